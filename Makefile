@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: demo test lint bench example docs
+
+demo: $(READY)
+	@$(BIN)/tool demo --format text
+
+test: $(READY)-dev
+	$(BIN)/pytest -q -n auto
+
+lint: $(READY)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict tool
+	$(BIN)/lint-imports
+	$(BIN)/tool validate --all
+
+bench: $(READY)-dev
+	$(BIN)/python -m benchmarks.run
+
+example: $(READY)
+	$(BIN)/python -m scripts.example_book
+
+docs: $(READY)
+	$(BIN)/python -m scripts.reference
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(READY)-dev: $(READY)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@

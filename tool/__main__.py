@@ -1,0 +1,3 @@
+from tool.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""Errors, next actions, the clock, the calendar and other small things every layer needs."""

@@ -1,0 +1,53 @@
+"""Commands that the tool suggests running next."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class NextAction(NamedTuple):
+    """`words` follow `tool`; a word such as `{slug}` is described by `params["slug"]`."""
+
+    words: tuple[str, ...]
+    description: str
+    params: Mapping[str, Mapping[str, object]] | None = None
+
+
+ACCOUNT_KINDS = ("taxable", "ira", "roth", "401k", "hsa")
+
+VALIDATE = NextAction(("validate",), "List every fault, with its line")
+GATHER = NextAction(("review", "gather"), "Fetch prices and start a review")
+STATUS = NextAction(("review", "status"), "See what is left to do")
+FINALIZE = NextAction(("review", "finalize"), "Work out the actions, seal the review and commit it")
+FINALIZE_UNSCORED = NextAction(
+    ("review", "finalize", "--allow-unscored"), "Finalize with the remaining scores left blank"
+)
+ABANDON = NextAction(("review", "abandon"), "Close the open review without decisions, keeping its files")
+LIST_RUNS = NextAction(("review", "list"), "List the reviews")
+LIST_POSITIONS = NextAction(("position", "list"), "List what you hold")
+LIST_THESES = NextAction(("thesis", "list"), "List your theses")
+DEMO = NextAction(("demo",), "Build a sample book and show its report")
+INIT = NextAction(
+    ("init", "{dir}"),
+    "Start a book of your own",
+    {"dir": {"description": "Folder for the new book", "default": "my-book"}},
+)
+NEW_ACCOUNT = NextAction(
+    ("account", "new", "{name}", "--kind", "{kind}"),
+    "Start an account file, then list your transactions in it",
+    {
+        "name": {"description": "A short name, not the account number", "default": "brokerage"},
+        "kind": {
+            "description": "How the account is taxed",
+            "enum": ACCOUNT_KINDS,
+            "default": "taxable",
+        },
+    },
+)
+NEW_THESIS = NextAction(
+    ("thesis", "new", "{slug}", "--symbols", "{symbols}"),
+    "Write down why you own something",
+    {
+        "slug": {"description": "A short name in lower case, with hyphens", "default": "my-thesis"},
+        "symbols": {"description": "Tickers, separated by commas", "default": "MSFT"},
+    },
+)
