@@ -1,0 +1,125 @@
+"""The one interface through which a book is read: the work tree, or git's index."""
+
+import json
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from tool.book.faults import Unreadable, position_at
+from tool.book.git_questions import ask, ask_paths
+from tool.book.layout import FOLDERS, is_litter
+
+MAX_FILE_BYTES = 32 * 2**20
+
+
+class WorkTree:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def read(self, path: str) -> bytes | None:
+        """The file's bytes, or None if there is no such file."""
+        try:
+            with open(f"{self.root}/{path}", "rb") as file:  # noqa: PTH123 - a Path costs more than the read
+                size = os.fstat(file.fileno()).st_size
+                if size > MAX_FILE_BYTES:
+                    raise Unreadable(
+                        "unreadable-file", f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB"
+                    )
+                return file.read(size)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise Unreadable("unreadable-file", f"the file cannot be read: {error.strerror}") from None
+
+    def names(self, folder: str) -> list[str]:
+        """What is directly in the folder, files and folders alike."""
+        try:
+            return sorted(name for name in os.listdir(f"{self.root}/{folder}") if not is_litter(name))  # noqa: PTH208
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    def walk(self, folder: str) -> list[str]:
+        """Every file under the folder, at any depth."""
+        start = len(str(self.root)) + 1
+        paths = (
+            f"{parent[start:]}/{name}".replace(os.sep, "/")
+            for parent, _, names in os.walk(f"{self.root}/{folder}")
+            for name in names
+        )
+        return _without_litter(paths)
+
+    def changed_since(self, commit: str) -> list[str]:
+        """Paths that differ from the commit, whether the change is committed or not."""
+        tracked = ask_paths(
+            self.root, "diff", "--name-only", "--no-renames", "--relative", commit, "--", *FOLDERS
+        )
+        return tracked + ask_paths(self.root, "ls-files", "--others", "--", *FOLDERS)
+
+
+class Index(WorkTree):
+    """What is staged. Files that are the same on disk are read from there, which is quicker."""
+
+    @cached_property
+    def _children(self) -> dict[str, set[str]]:
+        children: dict[str, set[str]] = {}
+        for path in ask_paths(self.root, "ls-files", "--", *FOLDERS):
+            while path:
+                path, _, name = path.rpartition("/")
+                known = path in children
+                children.setdefault(path, set()).add(name)
+                if known:
+                    break
+        return children
+
+    @cached_property
+    def _unlike_disk(self) -> set[str]:
+        return set(ask_paths(self.root, "diff", "--name-only", "--no-renames", "--relative", "--", *FOLDERS))
+
+    @cached_property
+    def _staged_blobs(self) -> dict[str, bytes]:
+        paths = sorted(self._unlike_disk)
+        request = b"".join(b":./%s\n" % os.fsencode(path) for path in paths)
+        reply = ask(self.root, "cat-file", "--batch", stdin=request)
+        blobs, start = {}, 0
+        for path in paths:
+            end = reply.index(b"\n", start)
+            size, start = reply[start:end].rpartition(b" ")[2], end + 1
+            if size.isdigit():
+                blobs[path] = reply[start : start + int(size)]
+                start += int(size) + 1
+        return blobs
+
+    def read(self, path: str) -> bytes | None:
+        folder, _, name = path.rpartition("/")
+        if name not in self._children.get(folder, ()):
+            return None
+        return self._staged_blobs.get(path) if path in self._unlike_disk else super().read(path)
+
+    def names(self, folder: str) -> list[str]:
+        return sorted(name for name in self._children.get(folder, ()) if not is_litter(name))
+
+    def walk(self, folder: str) -> list[str]:
+        paths = (f"{folder}/{name}" for name in self.names(folder))
+        return sorted(
+            file for path in paths for file in (self.walk(path) if path in self._children else [path])
+        )
+
+    def changed_since(self, commit: str) -> list[str]:
+        return ask_paths(
+            self.root, "diff", "--cached", "--name-only", "--no-renames", "--relative", commit, "--", *FOLDERS
+        )
+
+
+def _without_litter(paths: Iterable[str]) -> list[str]:
+    return sorted(path for path in paths if "/." not in path and not is_litter(path.rpartition("/")[2]))
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or whatever a byte-order mark says."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(errors="replace")
+        message = "this character is not UTF-8; save the file with the UTF-8 encoding"
+        raise Unreadable("unreadable-file", message, position_at(before, len(before))) from None

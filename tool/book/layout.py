@@ -1,0 +1,72 @@
+"""Where things are in a book. Paths are relative to its root and use `/`."""
+
+import re
+from pathlib import Path
+
+from tool.core import actions
+from tool.core.errors import ToolError
+
+FORMAT = 1
+FOLDERS = ("policy", "theses", "holdings", "reviews")
+
+SOUL = "policy/soul.yaml"
+POLICY = "policy/policy.yaml"
+RUBRIC = "policy/rubric.yaml"
+THESES = "theses"
+ACCOUNTS = "holdings/accounts"
+PROFILES = "holdings/symbols"
+PRICES = "holdings/prices"
+SECURITIES = "holdings/securities.yaml"
+REVIEWS = "reviews"
+CACHE = ".cache"
+
+_RUN_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(weekly|daily|card)(?:-(\d+))?")
+
+
+def find_root(start: Path) -> Path:
+    """The book at `start`, or the one that holds it."""
+    for folder in (start, *start.parents):
+        if is_book(folder):
+            return folder
+    raise ToolError(
+        "not_a_book",
+        f"There is no book in {start} or above it. Change to your book's folder, or name it with -C.",
+        actions.INIT,
+        actions.DEMO,
+    )
+
+
+def is_book(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in (POLICY, SOUL, RUBRIC, ACCOUNTS))
+
+
+def is_run_name(name: str) -> bool:
+    return bool(_RUN_NAME.fullmatch(name))
+
+
+def run_order(name: str) -> tuple[str, int]:
+    day, _, number = _RUN_NAME.findall(name)[0]
+    return day, int(number or 1)
+
+
+def run_folder(run: str) -> str:
+    return f"{REVIEWS}/{run}"
+
+
+def run_of(path: str) -> str | None:
+    """The run that a path lies in."""
+    parts = path.split("/")
+    return parts[1] if len(parts) > 1 and parts[0] == REVIEWS and is_run_name(parts[1]) else None
+
+
+def is_litter(name: str) -> bool:
+    """A file that an editor or the system leaves behind."""
+    return name.startswith((".", "#", "~$")) or name.endswith("~") or name in ("Thumbs.db", "desktop.ini")
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+def within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(f"{folder}/")

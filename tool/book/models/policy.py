@@ -1,0 +1,92 @@
+"""The investor's standing instructions. Every key has a default."""
+
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from tool.book.layout import FORMAT
+from tool.book.models.fields import Flag, Model, Parsed, Score, Share, Slug, Symbol, Whole, parse_whole
+
+THESIS_DIMENSION = "thesis_alignment"
+
+
+def parse_format(text: str) -> int:
+    number = parse_whole(text)
+    if number > FORMAT:
+        raise ValueError(f"format {number} is newer than this version of Thesisbook reads; upgrade it")
+    if number < 1:
+        raise ValueError(f"there is no format {number}; write {FORMAT}")
+    return number
+
+
+Format = Annotated[int, Parsed(parse_format, "a whole number")]
+
+
+class Soul(Model):
+    name: str = ""
+    who: str = ""
+    goals: str = ""
+    philosophy: str = ""
+    temperament: str = ""
+    notes: str = ""
+
+
+class Limits(Model):
+    max_position: Share = Decimal("0.15")
+    max_sector: Share = Decimal("0.40")
+    min_cash: Share = Decimal("0.02")
+    max_price_age_days: Whole = 5
+
+
+class Policy(Model):
+    format: Format = FORMAT
+    sample: Flag = False
+    benchmark: Symbol = "SPY"
+    guidance: str = ""
+    limits: Limits = Limits.model_construct()
+    targets: dict[Symbol, Share] = {}
+
+    @model_validator(mode="after")
+    def _targets_fit(self) -> Self:
+        if (total := sum(self.targets.values())) > 1:
+            raise ValueError(f"the targets add up to {total:.0%}, which is more than the whole portfolio")
+        return self
+
+
+class Dimension(Model):
+    weight: Share
+    asks: str = ""
+    anchors: dict[Whole, str] = {}
+
+
+class Thresholds(Model):
+    buy_more: Share = Decimal("0.70")
+    hold: Share = Decimal("0.40")
+    trim: Share = Decimal("0.20")
+
+    @model_validator(mode="after")
+    def _descend(self) -> Self:
+        if not self.buy_more > self.hold > self.trim:
+            raise ValueError(
+                f"buy_more ({self.buy_more}), hold ({self.hold}) and trim ({self.trim}) must descend"
+            )
+        return self
+
+
+_DEFAULT_WEIGHTS = {
+    THESIS_DIMENSION: "0.40",
+    "valuation_signal": "0.25",
+    "news_sentiment": "0.20",
+    "price_structure": "0.15",
+}
+
+
+class Rubric(Model):
+    dimensions: dict[Slug, Dimension] = {
+        name: Dimension.model_construct(weight=Decimal(weight)) for name, weight in _DEFAULT_WEIGHTS.items()
+    }
+    thresholds: Thresholds = Thresholds.model_construct()
+    min_weight_scored: Share = Decimal("0.5")
+    broken_thesis_score: Score = Decimal(2)
+    unscored_counts_as: Score = Decimal(5)

@@ -1,0 +1,72 @@
+"""The YAML files of a run."""
+
+from typing import Literal
+
+from tool.book.models.fields import Day, Flag, Model, Score, Symbol
+from tool.book.models.policy import Format
+from tool.book.models.security import Batch, Role
+
+
+class Manifest(Model):
+    """`run.yaml`."""
+
+    format: Format
+    status: Literal["open", "final", "abandoned"]
+    kind: Literal["weekly"]
+    date: Day
+    gathered: str
+    backdated: Flag = False
+    simulated: Flag = False
+    sample: Flag = False
+    offline: Flag = False
+    batches: dict[str, Batch] = {}
+    hashes: dict[str, str] = {}
+    closed: str | None = None
+    seal: str | None = None
+
+
+class Watched(Model):
+    name: str = ""
+    sector: str = ""
+    role: Role = "stock"
+    held: Flag = False
+    theses: list[str] = []
+
+    @property
+    def needs_scores(self) -> bool:
+        return self.role == "stock"
+
+
+class Notice(Model):
+    """Something that a reader of the run's figures has to know."""
+
+    subject: str
+    text: str
+
+
+class Watchlist(Model):
+    """`inputs/watchlist.yaml`: what the run covers."""
+
+    symbols: dict[Symbol, Watched] = {}
+    theses: dict[str, str] = {}
+    notices: list[Notice] = []
+
+
+class Answer(Model):
+    score: Score | None = None
+    why: str = ""
+
+    @property
+    def is_blank(self) -> bool:
+        return self.score is None and not self.why.strip()
+
+
+class ScoreSheet(Model):
+    """`scores/<SYMBOL>.yaml`."""
+
+    scorer: str = ""
+    scores: dict[str, Answer] = {}
+
+    @property
+    def is_blank(self) -> bool:
+        return all(answer.is_blank for answer in self.scores.values())

@@ -1,0 +1,192 @@
+"""Price files as people type them and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
+from decimal import Decimal
+
+from tool.book.faults import Fault, Unreadable
+from tool.book.models.fields import parse_date, parse_not_negative, parse_positive, parse_ratio
+from tool.book.prices import COLUMNS, SAMPLE_MARK, Bar, PriceHistory
+from tool.core.figures import rounded
+from tool.core.names import did_you_mean, quoted
+
+RULE = "price-file"
+MAX_FAULTS = 50
+_OTHER_NAMES = {"close/last": "close", "dividends": "dividend", "stock splits": "split"}
+_NO_VALUE = ("", "-", "--", "n/a", "#n/a", "na", "nan", "null", "none")
+_DATE_FORMS = (
+    *(
+        f"{order}{year}".replace("/", mark)
+        for order in ("%m/%d/", "%d/%m/")
+        for year in ("%Y", "%y")
+        for mark in "/-"
+    ),
+    *(
+        "%d.%m.%Y",
+        "%d.%m.%y",
+        "%Y%m%d",
+        "%b %d, %Y",
+        "%B %d, %Y",
+        "%d %b %Y",
+        "%d %B %Y",
+        "%d-%b-%Y",
+        "%d-%b-%y",
+    ),
+)
+_TIME_OF_DAY = re.compile(r"[T ]\d\d?:\d\d.*")
+
+Line = tuple[int, list[str]]
+
+
+def read_sheet(path: str, text: str) -> tuple[PriceHistory | None, list[Fault]]:
+    sheet = _Sheet(path, text)
+    history = sheet.history()
+    return None if sheet.faults else history, sheet.faults
+
+
+class _Sheet:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.faults: list[Fault] = []
+        lines = io.StringIO(text, newline=None).readlines()
+        header_index, self.delimiter, self.names = _find_header(lines)
+        self.annotated = any(line.strip(f" \t\n{self.delimiter}") for line in lines[:header_index]) or any(
+            name and name not in (*COLUMNS, "currency") for name in self.names
+        )
+        self.lines = list(self._data_lines(lines, header_index + 1))
+
+    def _data_lines(self, lines: list[str], start: int) -> Iterator[Line]:
+        reader = csv.reader(lines[start:], delimiter=self.delimiter, skipinitialspace=True)
+        try:
+            for cells in reader:
+                if cells and cells[0].startswith("#"):
+                    self.annotated = True
+                elif any(cell.strip() for cell in cells) and _column_names(cells) != self.names:
+                    yield start + reader.line_num, cells
+        except csv.Error as error:
+            raise Unreadable(RULE, f"this is not CSV: {error}", (start + reader.line_num, 1)) from None
+
+    def history(self) -> PriceHistory:
+        read_date = self._date_reader()
+        bars: dict[date, Bar] = {}
+        for line in self.lines:
+            bar = self._bar(line, read_date)
+            if bar and bars.setdefault(bar.date, bar) != bar:
+                self._report(line, "date", f"{bar.date} is given twice, with different figures; keep one row")
+            if len(self.faults) >= MAX_FAULTS:
+                break
+        history = PriceHistory.of(bars.values(), self._currency(), sample=SAMPLE_MARK in self.text)
+        history.annotated = self.annotated
+        return history
+
+    def _bar(self, line: Line, read_date: Callable[[str], date]) -> Bar | None:
+        if any(cell.strip() for cell in line[1][len(self.names) :]):
+            self._report(
+                line, "date", "this row has more cells than the header; is there a comma in a number?"
+            )
+            return None
+        cells = {name: self._cell(line, name) for name in COLUMNS}
+        if not any(cells[name] for name in ("close", "dividend", "split")) and cells["date"][:1].isdigit():
+            return None
+        values: list[object] = []
+        for name, cell in cells.items():
+            try:
+                values.append(
+                    read_date(_TIME_OF_DAY.sub("", cell)) if name == "date" else self._number(name, cell)
+                )
+            except ValueError as error:
+                self._report(line, name, f"{name}: {error}")
+        return Bar._make(values) if len(values) == len(COLUMNS) else None
+
+    def _number(self, name: str, cell: str) -> Decimal | None:
+        if not cell and name != "close":
+            return None
+        if self.delimiter != ",":
+            cell = _with_decimal_point(cell, is_count=name == "volume")
+        if name == "split":
+            # Downloads write 0 for a day with no split.
+            return rounded(parse_ratio(cell), 12) if cell.strip("0.") else None
+        return parse_positive(cell) if name == "close" else parse_not_negative(cell)
+
+    def _cell(self, line: Line, name: str) -> str:
+        index = self.names.index(name) if name in self.names else len(line[1])
+        cell = line[1][index].strip() if index < len(line[1]) else ""
+        return "" if cell.lower() in _NO_VALUE else cell
+
+    def _date_reader(self) -> Callable[[str], date]:
+        """One spelling must fit every date that is not ISO, and leave no doubt about day and month."""
+        texts = {_TIME_OF_DAY.sub("", self._cell(line, "date")): line for line in self.lines}
+        others = [text for text in texts if not re.match(r"\d{4}[-/.]|\D*$", text)]
+        readings = [reading for form in _DATE_FORMS if (reading := _read_dates(others, form))]
+        for text in others if readings else []:
+            if len(days := sorted({reading[text].isoformat() for reading in readings})) > 1:
+                self._report(
+                    texts[text], "date", f"{text} could be {' or '.join(days)}; write dates as YYYY-MM-DD"
+                )
+                break
+        known = readings[0] if readings else {}
+        return lambda text: known.get(text) or parse_date(text)
+
+    def _currency(self) -> str:
+        currency = None
+        for line in self.lines if "currency" in self.names else []:
+            code = self._cell(line, "currency")
+            if code and not re.fullmatch("[A-Z]{3}|usd", code):
+                self._report(line, "currency", f"{quoted(code)} is not a currency code such as USD or GBP")
+                break
+            if code and (currency := currency or code.upper()) != code.upper():
+                self._report(line, "currency", f"this row is in {code}, but earlier ones are in {currency}")
+                break
+        return currency or "USD"
+
+    def _report(self, line: Line, name: str, message: str) -> None:
+        before = line[1][: self.names.index(name)]
+        column = sum(len(cell) + 1 for cell in before) + 1
+        self.faults.append(Fault(self.path, message, rule=RULE, position=(line[0], column)))
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    names = [cell.strip().strip('"').lower() for cell in cells]
+    return [_OTHER_NAMES.get(name, name) for name in names]
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+    for index, line in enumerate(lines[:50]):
+        for delimiter in ",;\t|":
+            names = _column_names(line.split(delimiter))
+            if "date" in names and "close" in names:
+                _check_names(names, index + 1)
+                return index, delimiter, names
+    raise Unreadable(RULE, "a price file needs a header line with the columns date and close")
+
+
+def _check_names(names: list[str], line: int) -> None:
+    for name in names:
+        if name in COLUMNS and names.count(name) > 1:
+            raise Unreadable(RULE, f"the column '{name}' is given twice", (line, 1))
+        # Passing over a misspelt one of these would change what the prices mean.
+        absent = [column for column in ("split", "currency") if column not in names]
+        if name not in COLUMNS and (hint := did_you_mean(name, absent)):
+            raise Unreadable(RULE, f"the column {quoted(name)} is not known{hint}", (line, 1))
+
+
+def _read_dates(texts: list[str], form: str) -> dict[str, date]:
+    try:
+        return {text: datetime.strptime(text, form).date() for text in texts}
+    except ValueError:
+        return {}
+
+
+def _with_decimal_point(cell: str, *, is_count: bool) -> str:
+    """Where commas do not separate cells, one may be the decimal mark."""
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) and not is_count:
+        raise ValueError(
+            f"{cell} could be {cell.replace(',', '')} or {cell.replace(',', '.')}; write one of those"
+        )
+    if re.fullmatch(r"(\d+|\d{1,3}(\.\d{3})+),\d+", cell) and not is_count:
+        return cell.replace(".", "").replace(",", ".")
+    return cell

@@ -1,0 +1,204 @@
+"""A book's files as models, each read once."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tool.book import layout, seal, yaml_reader
+from tool.book.faults import Fault, Unreadable
+from tool.book.files import Index, WorkTree, decode
+from tool.book.models.account import Account
+from tool.book.models.policy import Policy, Rubric, Soul
+from tool.book.models.security import Batch, Profile, Securities, Security
+from tool.book.models.thesis import Hypothesis, Thesis
+from tool.book.prices import PriceHistory, read_as_stored
+from tool.core import actions
+from tool.core.errors import ToolError
+from tool.core.names import counted, parse_symbol
+
+M = TypeVar("M", bound=BaseModel)
+V = TypeVar("V")
+
+
+class Document(NamedTuple, Generic[V]):
+    """A file as read. `value` is None when it has faults; `raw` is its YAML, if that much could be read."""
+
+    path: str
+    value: V | None
+    faults: list[Fault]
+    raw: Any = None
+
+
+class Book:
+    def __init__(self, root: Path, *, staged: bool = False) -> None:
+        self.root = root
+        self.files = Index(root) if staged else WorkTree(root)
+        self._documents: dict[str, Document[Any]] = {}
+
+    def document(self, path: str, model: type[M]) -> Document[M]:
+        """A file that is absent or empty reads as one with no keys."""
+        if path not in self._documents:
+            self._documents[path] = self._read_yaml(path, model)
+        return self._documents[path]
+
+    def _read_yaml(self, path: str, model: type[M]) -> Document[M]:
+        try:
+            raw, faults = yaml_reader.parse(path, self.text(path))
+        except Unreadable as error:
+            return Document(path, None, [error.fault(path)])
+        try:
+            value = model.model_validate({} if raw is None else raw)
+        except ValidationError as error:
+            from tool.book.schema_faults import schema_faults
+
+            return Document(path, None, faults + schema_faults(path, model, error), raw)
+        return Document(path, None if faults else value, faults, raw)
+
+    def text(self, path: str) -> str:
+        return decode(self.files.read(path) or b"").replace("\r\n", "\n")
+
+    def batch_of(self, path: str) -> Batch:
+        """The provenance of facts that come from one of the book's own files."""
+        return Batch(source="book", url=path, sha256=seal.file_hash(self.files.read(path) or b""))
+
+    def load(self, path: str, model: type[M]) -> M:
+        return self.require(self.document(path, model))
+
+    def require(self, document: Document[V]) -> V:
+        if document.value is None:
+            raise self.refusal(document.faults)
+        return document.value
+
+    def refusal(self, faults: list[Fault]) -> ToolError:
+        first = self.placed(faults)[0]
+        line, column = first.position or (1, 1)
+        more = f" ({counted(len(faults) - 1, 'more fault')})" if len(faults) > 1 else ""
+        return ToolError(
+            "invalid_book", f"{first.path}:{line}:{column}: {first.message}{more}", actions.VALIDATE
+        )
+
+    def placed(self, faults: Iterable[Fault]) -> list[Fault]:
+        """The faults with their lines and columns, in the order of the files."""
+        from tool.book.yaml_positions import place
+
+        placed = []
+        for path, group in groupby(sorted(faults, key=lambda fault: fault.path), lambda fault: fault.path):
+            in_file = list(group)
+            placed += place(self.text(path) if any(fault.keys for fault in in_file) else "", in_file)
+        return sorted(placed, key=lambda fault: (fault.path, fault.position))
+
+    def paths_in(self, folder: str, suffix: str = ".yaml") -> list[str]:
+        return [f"{folder}/{name}" for name in self.files.names(folder) if name.endswith(suffix)]
+
+    def misnamed(self, folder: str, suffix: str = ".yaml") -> list[Fault]:
+        """Files that were meant to be read, but whose ending hides them."""
+        near_miss = re.compile(
+            r"(.+?)\.(ya?ml)(\.\w+)?" if suffix == ".yaml" else r"(.+?)\.(csv|tsv)(\.\w+)?", re.I
+        )
+        return [
+            Fault(f"{folder}/{name}", f"this file is not read; name it {match[1]}{suffix}")
+            for name in self.files.names(folder)
+            if not name.endswith((suffix, ".bak", ".orig")) and (match := near_miss.fullmatch(name))
+        ]
+
+    def paths_by_symbol(self, folder: str, suffix: str = ".yaml") -> dict[str, str]:
+        """`brk-b.csv` is the file of BRK.B. A name that is no symbol is left to `validate`."""
+        paths: dict[str, str] = {}
+        for path in self.paths_in(folder, suffix):
+            try:
+                paths.setdefault(parse_symbol(layout.stem(path)), path)
+            except ValueError:
+                continue
+        return paths
+
+    def refuse_newer_format(self) -> None:
+        raw = self.document(layout.POLICY, Policy).raw
+        written = raw.get("format") if isinstance(raw, dict) else None
+        if isinstance(written, str) and re.fullmatch("[0-9]{1,9}", written) and int(written) > layout.FORMAT:
+            message = (
+                f"This book is of format {written}, newer than this version of Thesisbook reads. Upgrade it."
+            )
+            raise ToolError("newer_format", message)
+
+    @property
+    def policy(self) -> Policy:
+        return self.load(layout.POLICY, Policy)
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.load(layout.RUBRIC, Rubric)
+
+    @property
+    def soul(self) -> Soul:
+        return self.load(layout.SOUL, Soul)
+
+    @cached_property
+    def thesis_documents(self) -> dict[str, Document[Thesis]]:
+        return self._documents_in(layout.THESES, Thesis)
+
+    @cached_property
+    def account_documents(self) -> dict[str, Document[Account]]:
+        return self._documents_in(layout.ACCOUNTS, Account)
+
+    @property
+    def accounts(self) -> dict[str, Account]:
+        # An account that was passed over would make every total wrong.
+        if faults := self.misnamed(layout.ACCOUNTS):
+            raise self.refusal(faults)
+        return self.values(self.account_documents)
+
+    @cached_property
+    def profile_documents(self) -> dict[str, Document[Profile]]:
+        paths = self.paths_by_symbol(layout.PROFILES)
+        return {symbol: self.document(path, Profile) for symbol, path in paths.items()}
+
+    def hypothesis_documents(self, slug: str) -> dict[str, Document[Hypothesis]]:
+        return self._documents_in(f"{layout.THESES}/{slug}", Hypothesis)
+
+    def _documents_in(self, folder: str, model: type[M]) -> dict[str, Document[M]]:
+        return {layout.stem(path): self.document(path, model) for path in self.paths_in(folder)}
+
+    def values(self, documents: dict[str, Document[V]]) -> dict[str, V]:
+        return {name: self.require(document) for name, document in documents.items()}
+
+    @property
+    def securities(self) -> dict[str, Security]:
+        return self.load(layout.SECURITIES, Securities).symbols
+
+    @cached_property
+    def price_paths(self) -> dict[str, str]:
+        return self.paths_by_symbol(layout.PRICES, ".csv")
+
+    def price_path(self, symbol: str) -> str:
+        return self.price_paths.get(symbol, f"{layout.PRICES}/{symbol}.csv")
+
+    def price_document(self, symbol: str, *, checked_before: bool = False) -> Document[PriceHistory]:
+        path = self.price_path(symbol)
+        if path not in self._documents:
+            try:
+                text = self.text(path)
+                history = (
+                    read_as_stored(text, checked_before=checked_before) if text.strip() else PriceHistory([])
+                )
+                if history is None:
+                    from tool.book.price_sheets import read_sheet
+
+                    self._documents[path] = Document(path, *read_sheet(path, text))
+                else:
+                    self._documents[path] = Document(path, history, [])
+            except Unreadable as error:
+                self._documents[path] = Document(path, None, [error.fault(path)])
+        return self._documents[path]
+
+    def prices(self, symbol: str) -> PriceHistory:
+        """Empty if the symbol has no price file."""
+        history = self.require(self.price_document(symbol))
+        if history.sample and not self.policy.sample:
+            message = "these are invented sample prices, and this is a real book; delete the file"
+            raise self.refusal([Fault(self.price_path(symbol), message)])
+        return history

@@ -1,0 +1,127 @@
+"""The runs of a book, and the files in each."""
+
+import re
+from functools import cached_property
+
+from tool.book import layout, seal
+from tool.book.faults import Unreadable
+from tool.book.git_questions import ignored_files
+from tool.book.models.policy import Policy, Rubric, Soul
+from tool.book.models.run import Manifest, ScoreSheet, Watchlist
+from tool.book.reader import Book, Document
+from tool.core import actions
+from tool.core.errors import ToolError
+from tool.core.names import did_you_mean, quoted
+
+FACTS = "inputs/facts.json"
+WATCHLIST = "inputs/watchlist.yaml"
+SOUL = "inputs/soul.yaml"
+POLICY = "inputs/policy.yaml"
+RUBRIC = "inputs/rubric.yaml"
+SCORES = "scores"
+OBSERVATIONS = "observations"
+OVERVIEW = "overview.md"
+SUMMARY = "summary.md"
+DECISIONS = "decisions.yaml"
+DECISIONS_JSON = "decisions.json"
+REPORT = "report.md"
+
+_HEAD_LINE = re.compile(rb"^(status|sample|seal): *['\"]?(\w+)", re.MULTILINE)
+
+
+class Run:
+    def __init__(self, book: Book, name: str) -> None:
+        self.book = book
+        self.name = name
+        self.folder = layout.run_folder(name)
+
+    def path(self, file: str) -> str:
+        return f"{self.folder}/{file}"
+
+    @cached_property
+    def head(self) -> dict[str, str]:
+        """`status`, `sample` and `seal`, found without parsing: a book has hundreds of runs."""
+        content = self._read(self.path(seal.MANIFEST))
+        return {key.decode(): value.decode() for key, value in _HEAD_LINE.findall(content)}
+
+    @cached_property
+    def status(self) -> str:
+        """Empty if the manifest is missing or names none."""
+        content = self._read(self.path(seal.MANIFEST))
+        line = _HEAD_LINE.search(content)
+        return line[2].decode() if line and line[1] == b"status" else self.head.get("status", "")
+
+    @property
+    def manifest_document(self) -> Document[Manifest]:
+        return self.book.document(self.path(seal.MANIFEST), Manifest)
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.book.require(self.manifest_document)
+
+    @property
+    def watchlist(self) -> Watchlist:
+        return self.book.load(self.path(WATCHLIST), Watchlist)
+
+    @property
+    def soul(self) -> Soul:
+        return self.book.load(self.path(SOUL), Soul)
+
+    @property
+    def policy(self) -> Policy:
+        return self.book.load(self.path(POLICY), Policy)
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.book.load(self.path(RUBRIC), Rubric)
+
+    @cached_property
+    def score_documents(self) -> dict[str, Document[ScoreSheet]]:
+        paths = self.book.paths_by_symbol(self.path(SCORES))
+        return {symbol: self.book.document(path, ScoreSheet) for symbol, path in paths.items()}
+
+    def contents(self, subfolder: str = "") -> dict[str, bytes]:
+        """The run's files, by their paths within the run."""
+        files, start = self.book.files, len(self.folder) + 1
+        paths = files.walk(self.path(subfolder) if subfolder else self.folder)
+        return {path[start:]: self._read(path) for path in paths if path[start:] not in seal.UNSEALED}
+
+    def without_ignored(self, contents: dict[str, bytes]) -> dict[str, bytes]:
+        ignored = ignored_files(self.book.root, self.folder)
+        return {name: content for name, content in contents.items() if self.path(name) not in ignored}
+
+    def has_seal(self, expected: str | None) -> bool:
+        # Few runs hold an ignored file, so git is asked only after a mismatch.
+        contents = self.contents()
+        return seal.seal_of(contents) == expected or seal.seal_of(self.without_ignored(contents)) == expected
+
+    def _read(self, path: str) -> bytes:
+        try:
+            return self.book.files.read(path) or b""
+        except Unreadable as error:
+            raise self.book.refusal([error.fault(path)]) from None
+
+
+def all_runs(book: Book) -> list[Run]:
+    """Newest first."""
+    names = filter(layout.is_run_name, book.files.names(layout.REVIEWS))
+    return [Run(book, name) for name in sorted(names, key=layout.run_order, reverse=True)]
+
+
+def open_runs(book: Book) -> list[Run]:
+    return [run for run in all_runs(book) if run.status == "open"]
+
+
+def find_run(book: Book, name: str | None = None) -> Run:
+    """By name or date. With neither: the open run, or else the latest that was not abandoned."""
+    every = all_runs(book)
+    if not every:
+        raise ToolError("no_runs", "This book has no review yet.", actions.GATHER)
+    wanted = (name or "latest").rstrip("/").rpartition("/")[2]
+    matching = [run for run in every if run.name == wanted] or [
+        run for run in every if wanted in ("latest", run.name[:10])
+    ]
+    if not matching:
+        hint = did_you_mean(wanted, [run.name for run in every]) or "."
+        raise ToolError("unknown_run", f"There is no review named {quoted(wanted)}{hint}", actions.LIST_RUNS)
+    return min(matching, key=lambda run: {"open": 0, "final": 1}.get(run.status, 2))

@@ -1,0 +1,29 @@
+"""The hashes that freeze a run. They are part of the format: changing them would break every stored book."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+
+MANIFEST = "run.yaml"
+INPUTS = "inputs"
+UNSEALED = frozenset(("verdicts.yaml", "decisions.json", "report.html"))
+_SEAL_LINE = re.compile(rb"^seal: .*\n?", re.MULTILINE)
+
+
+def file_hash(content: bytes) -> str:
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def digest_of(hashes: Mapping[str, str]) -> str:
+    """SHA-256 of the listing that `sha256sum` would print for these files, sorted by path."""
+    listing = "".join(f"{hashes[path]}  {path}\n" for path in sorted(hashes))
+    return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
+
+
+def seal_of(contents: Mapping[str, bytes]) -> str:
+    """`contents` is by path within the run. The manifest counts without the line that holds the seal."""
+    hashes = {
+        path: file_hash(_SEAL_LINE.sub(b"", content) if path == MANIFEST else content)
+        for path, content in contents.items()
+    }
+    return digest_of(hashes)

@@ -1,0 +1,103 @@
+"""Changes to a book that happen whole or not at all."""
+
+import shutil
+import signal
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import mkdtemp
+
+from filelock import FileLock, Timeout
+
+from tool.book import layout
+from tool.book.git_commits import Repository
+from tool.core.errors import ToolError
+
+_SCRATCH = "tmp"
+
+
+def cache_folder(root: Path, name: str) -> Path:
+    folder = root / layout.CACHE / name
+    folder.mkdir(parents=True, exist_ok=True)
+    # The cache ignores itself, whatever the book's own .gitignore says.
+    (root / layout.CACHE / ".gitignore").write_text("*\n")
+    return folder
+
+
+@contextmanager
+def exclusive(root: Path) -> Iterator[Repository]:
+    """Hold the book against other `tool` processes. The system frees the lock if this one dies."""
+    repository = Repository.holding(root)
+    repository.refuse_if_busy()
+    try:
+        with FileLock(repository.git_dir / "thesisbook.lock", timeout=0):
+            shutil.rmtree(root / layout.CACHE / _SCRATCH, ignore_errors=True)
+            yield repository
+    except Timeout:
+        raise ToolError(
+            "book_locked", "Another tool command is changing this book. Try again when it ends."
+        ) from None
+
+
+class Change:
+    """Each file or folder is written aside and then renamed into place, so a kill leaves no half of one."""
+
+    def __init__(self, root: Path, scratch: Path) -> None:
+        self._root = root
+        self._scratch = scratch
+        self._undo: list[Callable[[], object]] = []
+
+    def write(self, path: str, text: str) -> None:
+        target, draft = self._root / path, self._scratch / str(len(self._undo))
+        draft.write_bytes(text.encode())
+        if target.exists():
+            # Keeping the old file by rename alone lets the undo succeed on a full disk.
+            kept = Path(shutil.copy2(target, draft.with_suffix(".old")))
+            shutil.copymode(target, draft)
+            self._undo.append(lambda: kept.replace(target))
+        else:
+            self._undo.append(target.unlink)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.replace(target)
+
+    def add_folder(self, path: str, texts: Mapping[str, str]) -> None:
+        target, draft = self._root / path, self._scratch / str(len(self._undo))
+        for name, text in texts.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(text.encode())
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.rename(target)
+        self._undo.append(lambda: target.rename(draft))
+
+    def undo(self) -> None:
+        for step in reversed(self._undo):
+            with suppress(FileNotFoundError):
+                step()
+
+
+@contextmanager
+def changing(root: Path) -> Iterator[Change]:
+    """Undo the writes if the block fails. A signal cannot cut it short, though it may stop git, which fails it."""
+    scratch = Path(mkdtemp(dir=cache_folder(root, _SCRATCH)))
+    change = Change(root, scratch)
+    with ExitStack() as cleanup:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            cleanup.callback(signal.signal, number, signal.signal(number, lambda *_: None))
+        cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+        try:
+            yield change
+        except BaseException:
+            change.undo()
+            raise
+
+
+def create(root: Path, path: str, text: str) -> bool:
+    """Write a new file. False, with nothing changed, if it is already there."""
+    target = root / path
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with target.open("xb") as file:
+            file.write(text.encode())
+    except FileExistsError:
+        return False
+    return True

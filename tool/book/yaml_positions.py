@@ -1,0 +1,56 @@
+"""Lines and columns of YAML values. Only a file with a fault pays for finding them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from tool.book.faults import Fault, Keys, Position
+from tool.book.yaml_reader import start_of
+
+
+def place(text: str, faults: Iterable[Fault]) -> list[Fault]:
+    """Give each fault its position. One on a missing key points at the nearest thing that is there."""
+    faults = list(faults)
+    wanted = {fault.keys[:length] for fault in faults for length in range(1, len(fault.keys) + 1)}
+    found = _positions(text, wanted) if wanted else {}
+
+    def position(fault: Fault) -> Position:
+        for length in range(len(fault.keys), 0, -1):
+            if pair := found.get(fault.keys[:length]):
+                return pair[0] if fault.on_key or length < len(fault.keys) else pair[1]
+        return 1, 1
+
+    return [fault if fault.position else fault._replace(position=position(fault)) for fault in faults]
+
+
+def _positions(text: str, wanted: set[Keys]) -> dict[Keys, tuple[Position, Position]]:
+    """Where the key and the value of each wanted path start."""
+    next_event: Any = yaml.CBaseLoader(text).get_event
+    found: dict[Keys, tuple[Position, Position]] = {}
+
+    def skip(event: Any) -> None:
+        depth = isinstance(event, yaml.CollectionStartEvent) + 0
+        while depth:
+            event = next_event()
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+
+    def visit(start: Any, keys: Keys) -> None:
+        index = 0
+        while len(found) < len(wanted) and not isinstance(first := next_event(), yaml.CollectionEndEvent):
+            in_mapping = isinstance(start, yaml.MappingStartEvent)
+            value = next_event() if in_mapping else first
+            path = (*keys, first.value if in_mapping else index)
+            index += 1
+            if path in wanted:
+                found[path] = start_of(first), start_of(value)
+            if path in wanted and isinstance(value, yaml.CollectionStartEvent):
+                visit(value, path)
+            else:
+                skip(value)
+
+    while (event := next_event()) and not isinstance(event, yaml.CollectionStartEvent):
+        pass
+    if event:
+        visit(event, ())
+    return found
