@@ -1,0 +1,1 @@
+"""Metrics computed from prices and positions."""

@@ -1,0 +1,157 @@
+"""Facts from a symbol's daily prices. Past closes are brought to today's shares, so a split is not a loss."""
+
+import io
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import cached_property, partial
+
+import pandas as pd
+from dateutil.relativedelta import relativedelta
+
+from tool.book.prices import COLUMNS, Bar, PriceHistory
+from tool.core import calendar
+from tool.facts.model import DAYS, RATIO, SHARES, Fact, Facts, absent, measured
+
+# A year's return and a 200-day average, with room for holidays.
+HISTORY_NEEDED = timedelta(380)
+_SPANS = {
+    "1w": ("1 week", relativedelta(weeks=1)),
+    "1m": ("1 month", relativedelta(months=1)),
+    "3m": ("3 months", relativedelta(months=3)),
+    "6m": ("6 months", relativedelta(months=6)),
+    "1y": ("1 year", relativedelta(years=1)),
+}
+_GAPS = "the price file does not have every trading day"
+_VOLATILITY_DAYS = 63
+_TRADING_DAYS_A_YEAR = 252
+
+
+class _TooLittle(Exception):
+    """The message says what the history lacks."""
+
+
+def price_facts(
+    symbol: str, history: PriceHistory, day: date, unmarked_split: date | None, why_none: str
+) -> list[Fact]:
+    """`unmarked_split` is one that the price file lacks: closes before it cannot be compared with later ones."""
+    last = history.latest(day)
+    if last is None:
+        return [absent(f"{symbol}/close", "Close", why_none)]
+    batch = f"prices:{symbol}"
+    facts = [
+        measured(f"{symbol}/close", "Close", last.close, history.currency, last.date, batch=batch),
+        measured(
+            f"{symbol}/price_age", "Age of the close", Decimal((day - last.date).days), DAYS, day, batch=batch
+        ),
+    ]
+    if last.volume:
+        facts.append(measured(f"{symbol}/volume", "Volume", last.volume, SHARES, last.date, batch=batch))
+    for name, label, unit, compute in _Closes(history, last, unmarked_split).metrics():
+        try:
+            facts.append(measured(f"{symbol}/{name}", label, float(compute()), unit, last.date, batch=batch))
+        except _TooLittle as reason:
+            facts.append(absent(f"{symbol}/{name}", label, str(reason)))
+    return facts
+
+
+def benchmark_facts(symbol: str, benchmark: str, facts: Facts) -> Iterator[Fact]:
+    for span in ("1m", "3m"):
+        id, label = f"{symbol}/excess_{span}", f"Price return less {benchmark}'s, {_SPANS[span][0]}"
+        own, other = (facts.get(f"{subject}/return_{span}") for subject in (symbol, benchmark))
+        if own is None:
+            continue
+        if own.value is None or own.as_of is None:
+            yield absent(id, label, own.missing or "")
+        elif other is None or other.value is None or other.as_of != own.as_of:
+            yield absent(id, label, f"{benchmark} has no return for the same days")
+        else:
+            yield measured(id, label, own.value - other.value, RATIO, own.as_of, inputs=[own.id, other.id])
+
+
+class _Closes:
+    def __init__(self, history: PriceHistory, last: Bar, unmarked_split: date | None) -> None:
+        self.currency = history.currency
+        self.end = last.date
+        self.cut_at = unmarked_split if unmarked_split and unmarked_split <= last.date else None
+        rows = history.between(max(last.date - HISTORY_NEEDED, self.cut_at or date.min), last.date)
+        table = pd.read_csv(
+            io.StringIO("\n".join(rows)), names=COLUMNS, usecols=["close", "dividend", "split"], dtype=float
+        )
+        self.days = [date.fromisoformat(row[:10]) for row in rows]
+        later_splits = table["split"].fillna(1)[::-1].cumprod()[::-1].shift(-1, fill_value=1)
+        self.closes = table["close"] / later_splits
+        self.dividends = table["dividend"] / later_splits
+        self.last = float(last.close)
+
+    def metrics(self) -> Iterator[tuple[str, str, str, Callable[[], float]]]:
+        yield (
+            "return_1d",
+            "Price return, 1 day",
+            RATIO,
+            partial(self.change_since, self.end - timedelta(1), 0),
+        )
+        for name, (words, span) in _SPANS.items():
+            yield (
+                f"return_{name}",
+                f"Price return, {words}",
+                RATIO,
+                partial(self.change_since, self.end - span),
+            )
+        year_end = date(self.end.year - 1, 12, 31)
+        yield "return_ytd", "Price return, year to date", RATIO, partial(self.change_since, year_end)
+        for count in (50, 200):
+            yield f"sma_{count}", f"{count}-day average close", self.currency, partial(self.average, count)
+        yield "high_52w", "Highest close, 52 weeks", self.currency, lambda: self.past_year.max()
+        yield "low_52w", "Lowest close, 52 weeks", self.currency, lambda: self.past_year.min()
+        yield (
+            "from_high",
+            "Close against the 52-week high",
+            RATIO,
+            lambda: self.last / self.past_year.max() - 1,
+        )
+        yield "volatility_3m", "Annualised volatility, 3 months", RATIO, self.volatility
+        if self.dividends.notna().any():
+            yield "dividend_yield", "Dividend yield, past year", RATIO, self.dividend_yield
+
+    def change_since(self, start: date, slack_days: int = 4) -> float:
+        """From the last close on or before `start`. The slack allows for the holidays of other exchanges."""
+        index = bisect_right(self.days, start) - 1
+        if index < 0:
+            raise self._too_short()
+        if (calendar.trading_day_through(start) - self.days[index]).days > slack_days:
+            raise _TooLittle(_GAPS)
+        return self.last / float(self.closes.iat[index]) - 1
+
+    def average(self, count: int) -> float:
+        return float(self._last_days(count).mean())
+
+    def volatility(self) -> float:
+        return float(self._last_days(_VOLATILITY_DAYS + 1).pct_change().std() * _TRADING_DAYS_A_YEAR**0.5)
+
+    def dividend_yield(self) -> float:
+        return float(self.dividends.iloc[-len(self.past_year) :].sum()) / self.last
+
+    @cached_property
+    def past_year(self) -> "pd.Series[float]":
+        start = self.end - timedelta(weeks=52)
+        if self.days[0] > start:
+            raise self._too_short()
+        count = len(self.days) - bisect_right(self.days, start)
+        if count < 0.9 * _TRADING_DAYS_A_YEAR:
+            raise _TooLittle(_GAPS)
+        return self.closes.iloc[-count:]
+
+    def _last_days(self, count: int) -> "pd.Series[float]":
+        if len(self.days) < count:
+            raise self._too_short()
+        # Seven days for every five, and some holidays.
+        if (self.end - self.days[-count]).days > count * 1.5 + 7:
+            raise _TooLittle(_GAPS)
+        return self.closes.iloc[-count:]
+
+    def _too_short(self) -> _TooLittle:
+        if self.cut_at and self.cut_at > self.end - HISTORY_NEEDED:
+            return _TooLittle(f"an account lists a split on {self.cut_at} that the price file does not mark")
+        return _TooLittle("there is too little price history")

@@ -1,0 +1,1 @@
+"""Facts, their file, and citations of them."""

@@ -1,0 +1,53 @@
+"""Finding a run's facts by what a person types, and saying where each came from."""
+
+from tool.book.models.run import Manifest
+from tool.core.actions import NextAction
+from tool.core.errors import ToolError
+from tool.core.names import did_you_mean, parse_symbol, quoted
+from tool.facts.model import Fact, Facts
+
+
+def subjects(facts: Facts) -> list[str]:
+    return list(dict.fromkeys(fact.subject for fact in facts.values()))
+
+
+def about(facts: Facts, typed: str, run: str) -> list[Fact]:
+    known = subjects(facts)
+    try:
+        subject = typed.lower() if typed.lower() in known else parse_symbol(typed)
+    except ValueError:
+        subject = typed
+    if subject not in known:
+        raise ToolError(
+            "unknown_subject",
+            f"{run} has no facts about {quoted(typed)}{did_you_mean(typed, known) or '.'}",
+            NextAction(("fact", "list", "--run", run), "List the subjects"),
+        )
+    return [fact for fact in facts.values() if fact.subject == subject]
+
+
+def find(facts: Facts, typed: str, run: str) -> Fact:
+    subject, _, name = typed.strip("[]").rpartition("/")
+    candidates = about(facts, subject or name, run)
+    subject = candidates[0].subject
+    if (fact := facts.get(f"{subject}/{name.lower()}")) is None:
+        hint = did_you_mean(f"{subject}/{name}", [each.id for each in candidates]) or "."
+        raise ToolError(
+            "unknown_fact",
+            f"{run} has no fact {quoted(typed)}{hint}",
+            NextAction(("fact", "list", subject, "--run", run), f"List the facts about {subject}"),
+        )
+    return fact
+
+
+def describe(fact: Fact, manifest: Manifest) -> dict[str, object]:
+    batch = manifest.batches.get(fact.batch or "")
+    origin: dict[str, object]
+    if fact.value is None:
+        origin = {"source": None, "missing": fact.missing}
+    elif batch:
+        origin = {"known": fact.known, **batch.model_dump(exclude_none=True)}
+    else:
+        origin = {"known": fact.known, "source": "computed", "inputs": fact.inputs}
+    basics = {name: getattr(fact, name) for name in ("id", "label", "value", "unit", "shown", "as_of")}
+    return {**basics, **origin, **({"note": fact.note} if fact.note else {})}

@@ -1,0 +1,81 @@
+"""A fact: a value with its unit, its dates and where it came from, or the reason why there is none."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from tool.core import figures
+
+RATIO = "ratio"
+SHARES = "shares"
+DAYS = "days"
+USD = "USD"
+
+
+class Fact(NamedTuple):
+    """It has a `batch`, or the `inputs` that it was computed from. Money has its currency as its unit."""
+
+    id: str
+    label: str
+    value: Decimal | None = None
+    unit: str | None = None
+    as_of: date | None = None
+    known: date | None = None
+    batch: str | None = None
+    inputs: tuple[str, ...] = ()
+    note: str | None = None
+    missing: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return self.id.partition("/")[0]
+
+    @property
+    def shown(self) -> str:
+        return "missing" if self.value is None else show(self.value, self.unit or "")
+
+
+Facts = dict[str, Fact]
+
+
+def measured(
+    id: str,
+    label: str,
+    value: Decimal | float,
+    unit: str,
+    as_of: date,
+    *,
+    batch: str | None = None,
+    inputs: Iterable[str] = (),
+    note: str | None = None,
+) -> Fact:
+    """A fact that was known on the day it was true, as a price or a position is."""
+    number = figures.six_digits(value) if unit == RATIO or isinstance(value, float) else value
+    return Fact(id, label, number, unit, as_of, as_of, batch, tuple(inputs), note)
+
+
+def absent(id: str, label: str, reason: str) -> Fact:
+    return Fact(id, label, missing=reason)
+
+
+def show(value: Decimal, unit: str) -> str:
+    if unit == RATIO:
+        return figures.percent(value)
+    if unit in (SHARES, DAYS):
+        return f"{figures.quantity(value)} {unit.removesuffix('s') if value == 1 else unit}"
+    return figures.money(value, unit)
+
+
+def value_of(facts: Facts, id: str) -> Decimal | None:
+    return facts[id].value if id in facts else None
+
+
+def over_priced(id: str) -> str:
+    """The stand-in for a total or a weight while some holding has no price: `NVDA/priced_weight`."""
+    return id.replace("/", "/priced_")
+
+
+def sector_id(sector: str) -> str:
+    words = "".join(letter if letter.isalnum() else " " for letter in sector.lower()).split()
+    return f"portfolio/sector_{'_'.join(words)}"

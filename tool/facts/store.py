@@ -1,0 +1,37 @@
+"""`inputs/facts.json`: a JSON array with one fact a line, so that a diff reads well."""
+
+import json
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from tool.book import runs
+from tool.book.faults import Fault, Unreadable
+from tool.core.figures import json_value
+from tool.facts.model import Fact, Facts
+
+
+def to_json(facts: Iterable[Fact]) -> str:
+    encode = json.JSONEncoder(default=json_value, ensure_ascii=False).encode
+    lines = (
+        encode({key: value for key, value in fact._asdict().items() if value not in (None, ())})
+        for fact in facts
+    )
+    return "[\n" + ",\n".join(lines) + "\n]\n"
+
+
+def load_facts(run: runs.Run) -> Facts:
+    path = run.path(runs.FACTS)
+    try:
+        entries = json.loads(run.book.text(path), parse_float=Decimal, parse_int=Decimal)
+        return {entry["id"]: _fact(entry) for entry in entries}
+    except (Unreadable, ValueError, TypeError, KeyError):
+        raise run.book.refusal([Fault(path, "this is not the file that gather wrote")]) from None
+
+
+def _fact(entry: dict[str, Any]) -> Fact:
+    for key in ("as_of", "known"):
+        if key in entry:
+            entry[key] = date.fromisoformat(entry[key])
+    return Fact(**{**entry, "inputs": tuple(entry.get("inputs", ()))})

@@ -1,0 +1,1 @@
+"""Lots and cash from transactions, in Decimal. Pure."""

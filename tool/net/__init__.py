@@ -1,0 +1,1 @@
+"""HTTP within limits, and the cache of raw replies."""

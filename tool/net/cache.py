@@ -1,0 +1,44 @@
+"""The last good reply for each key, under `.cache/`. Deleting it loses nothing but time."""
+
+import hashlib
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from tool.book import layout
+from tool.book.models.security import Batch
+from tool.book.writes import cache_folder
+
+
+class Recording(NamedTuple):
+    url: str
+    fetched: datetime
+    body: bytes
+
+    def batch(self, source: str) -> Batch:
+        digest = hashlib.sha256(self.body).hexdigest()
+        return Batch(source=source, url=self.url, fetched=self.fetched.isoformat(), sha256=digest)
+
+
+class ReplyCache:
+    """A file is one line of provenance, then the body exactly as it came."""
+
+    def __init__(self, root: Path, source: str) -> None:
+        self._root = root
+        self._source = source
+
+    def get(self, key: str) -> Recording | None:
+        try:
+            head, _, body = (
+                (self._root / layout.CACHE / self._source / f"{key}.reply").read_bytes().partition(b"\n")
+            )
+            stored = json.loads(head)
+            recording = Recording(stored["url"], datetime.fromisoformat(stored["fetched"]), body)
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+        return recording if recording.batch(self._source).model_dump() == stored else None
+
+    def put(self, key: str, recording: Recording) -> None:
+        head = json.dumps(recording.batch(self._source).model_dump()).encode()
+        (cache_folder(self._root, self._source) / f"{key}.reply").write_bytes(head + b"\n" + recording.body)

@@ -1,0 +1,104 @@
+"""Today's positions as plain rows, from the accounts and the stored prices."""
+
+from typing import Any
+
+from tool.book.reader import Book
+from tool.core import actions, clock
+from tool.core.errors import ToolError
+from tool.core.figures import six_digits
+from tool.core.names import did_you_mean, some_of
+from tool.ledger.lots import ZERO
+from tool.portfolio.holdings import load_ledgers
+from tool.portfolio.valuation import Position, value_portfolio
+from tool.portfolio.watchlist import watched_symbols
+
+Row = dict[str, Any]
+NO_SECTOR = "(none)"
+
+
+class Positions:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.day = clock.today()
+        self.ledgers = load_ledgers(book, self.day)
+        self.portfolio = value_portfolio(self.ledgers, book.prices, self.day)
+        self.watched = watched_symbols(book, self.portfolio.positions, book.securities)
+
+    def rows(self) -> list[Row]:
+        return [self._row(position) for position in self.portfolio.positions.values()]
+
+    def in_sector(self, sector: str) -> list[Row]:
+        sectors = self._sectors()
+        if sector.casefold() not in sectors:
+            hint = did_you_mean(sector, [rows[0]["sector"] or NO_SECTOR for rows in sectors.values()]) or "."
+            listing = actions.NextAction(("position", "list", "--sector"), "Total the positions by sector")
+            raise ToolError("unknown_sector", f"Nothing is held in the sector {sector!r}{hint}", listing)
+        return sectors[sector.casefold()]
+
+    def by_sector(self) -> list[Row]:
+        totals = []
+        for rows in self._sectors().values():
+            values = [row["value"] for row in rows]
+            value = None if None in values else sum(values, ZERO)
+            symbols = [row["symbol"] for row in rows]
+            totals.append({"sector": rows[0]["sector"], "symbols": symbols, **self._sized(value)})
+        return sorted(totals, key=lambda total: (total["value"] is not None, -(total["value"] or 0)))
+
+    def detail(self, symbol: str) -> Row:
+        position = self.portfolio.positions.get(symbol)
+        if position is None:
+            hint = did_you_mean(symbol, self.portfolio.positions) or "."
+            raise ToolError("not_held", f"No account holds {symbol}{hint}", actions.LIST_POSITIONS)
+        return {**self._row(position), "lots": position.lot_rows()}
+
+    def stale(self) -> list[str]:
+        limit = self.book.policy.limits.max_price_age_days
+        prices = {symbol: position.price for symbol, position in self.portfolio.positions.items()}
+        return [symbol for symbol, price in prices.items() if price and (self.day - price.date).days > limit]
+
+    def warnings(self) -> list[str]:
+        positions = self.portfolio.positions
+        found = ["SAMPLE DATA: these companies and prices are invented."] if self.book.policy.sample else []
+        for reason in dict.fromkeys(
+            position.unvalued for position in positions.values() if position.unvalued
+        ):
+            symbols = some_of(symbol for symbol, position in positions.items() if position.unvalued == reason)
+            found.append(f"{symbols}: not valued, because {reason}.")
+        if stale := self.stale():
+            found.append(
+                f"{some_of(stale)}: the stored price is over {self.book.policy.limits.max_price_age_days} days old."
+            )
+        found += [
+            f"{symbol}: provisional: {doubt}." for symbol, each in positions.items() for doubt in each.doubts
+        ]
+        return found + [f"{text[0].upper()}{text[1:]}." for text in self.portfolio.overdrafts()]
+
+    def _sectors(self) -> dict[str, list[Row]]:
+        sectors: dict[str, list[Row]] = {}
+        for row in self.rows():
+            sectors.setdefault((row["sector"] or NO_SECTOR).casefold(), []).append(row)
+        return sectors
+
+    def _sized(self, value: Any) -> Row:
+        weight = self.portfolio.weight(value)
+        return {"value": value, "weight": None if weight is None else six_digits(weight)}
+
+    def _row(self, position: Position) -> Row:
+        watched, price = self.watched[position.symbol], position.price
+        return {
+            "symbol": position.symbol,
+            "name": watched.name or None,
+            "shares": position.shares,
+            "price": price.close if price else None,
+            "currency": self.book.prices(position.symbol).currency,
+            "price_date": price.date if price else None,
+            **self._sized(position.value),
+            "basis": position.basis,
+            "gain": position.gain,
+            "sector": watched.sector or None,
+            "role": watched.role,
+            "theses": watched.theses,
+            "accounts": [holding.account for holding in position.holdings],
+            "provisional": bool(position.doubts),
+            "note": "; ".join(filter(None, [position.unvalued, *position.doubts])) or None,
+        }

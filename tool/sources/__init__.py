@@ -1,0 +1,1 @@
+"""Where prices come from: a module a service."""

@@ -1,0 +1,158 @@
+"""Yahoo's chart reply, turned into bars as they were traded.
+
+Yahoo divides every past price and dividend by each later split, and multiplies the volume. A reply that runs
+through today lists all those splits, so they can be undone.
+"""
+
+from bisect import bisect_left
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import zip_longest
+from math import prod
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field, ValidationError
+
+from tool.book.prices import Bar
+from tool.core.figures import rounded
+from tool.core.text import one_line
+from tool.sources.quotes import NoQuotes
+
+_MINOR_UNITS = {"GBp": "GBP", "GBX": "GBP", "ZAc": "ZAR", "ILA": "ILS"}
+
+_Figure = Annotated[float, Field(allow_inf_nan=False, lt=1e14)]
+_Part = Annotated[float, Field(gt=0, lt=1e9)]
+
+
+class _Period(BaseModel):
+    end: int
+
+
+class _Meta(BaseModel):
+    currency: Annotated[str, Field(pattern="^[A-Za-z]{3}$")] | None = None
+    instrumentType: str | None = None
+    longName: str | None = None
+    shortName: str | None = None
+    exchangeTimezoneName: str | None = None
+    dataGranularity: str = "1d"
+    priceHint: Annotated[int, Field(ge=0, le=10)] = 2
+    regularMarketTime: int | None = None
+    currentTradingPeriod: dict[str, _Period] = {}
+
+
+class _Dividend(BaseModel):
+    date: int
+    amount: _Figure
+
+
+class _Split(BaseModel):
+    date: int
+    numerator: _Part
+    denominator: _Part
+
+
+class _Events(BaseModel):
+    dividends: dict[str, _Dividend] = {}
+    splits: dict[str, _Split] = {}
+
+
+class _Indicators(BaseModel):
+    quote: list[dict[str, list[_Figure | None]]]
+
+
+class _Result(BaseModel):
+    meta: _Meta
+    timestamp: list[int] = []
+    indicators: _Indicators
+    events: _Events = _Events()
+
+
+class _Results(BaseModel):
+    result: Annotated[list[_Result], Field(min_length=1)]
+
+
+class _Envelope(BaseModel):
+    chart: _Results
+
+
+class Chart:
+    """`through` is the last day that had closed when the reply was fetched."""
+
+    def __init__(self, body: bytes, through: date) -> None:
+        try:
+            self._result = _Envelope.model_validate_json(body).chart.result[0]
+        except ValidationError:
+            raise NoQuotes("Yahoo's reply was not price data") from None
+        meta = self._result.meta
+        if not self._result.timestamp or not meta.currency or not self._result.indicators.quote:
+            raise NoQuotes("Yahoo has no prices for it")
+        if meta.dataGranularity != "1d":
+            raise NoQuotes("Yahoo sent prices that are not daily")
+        self.currency = _MINOR_UNITS.get(meta.currency, meta.currency.upper())
+        self.name = one_line(meta.longName or meta.shortName or "")[:80]
+        self.type = one_line(meta.instrumentType or "").lower()[:20]
+        try:
+            self._zone = ZoneInfo(meta.exchangeTimezoneName or "")
+            self.bars = [bar for bar in self._bars() if bar.date <= through and bar.close]
+        except (ValueError, KeyError, ArithmeticError, OSError):
+            raise NoQuotes("Yahoo's reply has a date or a time zone that cannot be read") from None
+        if not self.bars:
+            raise NoQuotes("Yahoo has no finished trading day for it")
+
+    def _day(self, stamp: int) -> date:
+        return datetime.fromtimestamp(stamp, self._zone).date()
+
+    def _live_day(self) -> date | None:
+        meta = self._result.meta
+        session = meta.currentTradingPeriod.get("regular")
+        if session and meta.regularMarketTime and meta.regularMarketTime < session.end:
+            day = self._day(meta.regularMarketTime)
+            return day if day == self._day(session.end) else None
+        return None
+
+    def _bars(self) -> list[Bar]:
+        result = self._result
+        columns = [
+            result.indicators.quote[0].get(name, []) for name in ("open", "high", "low", "close", "volume")
+        ]
+        rows = zip(result.timestamp, zip_longest(*columns), strict=False)
+        by_day = {self._day(stamp): row for stamp, row in rows if row[3] and row[3] > 0}
+        by_day.pop(self._live_day(), None)  # type: ignore[arg-type]
+        days = sorted(by_day)
+
+        splits = {
+            self._day(split.date): Decimal(str(split.numerator)) / Decimal(str(split.denominator))
+            for split in result.events.splits.values()
+        }
+        unit = Decimal("0.01" if result.meta.currency in _MINOR_UNITS else 1)
+
+        def later_splits(day: date) -> Decimal:
+            return prod((ratio for when, ratio in splits.items() if when > day), start=Decimal(1))
+
+        bars = []
+        for day in days:
+            factor = later_splits(day)
+            open_, high, low, close = (self._price(figure, factor, unit) for figure in by_day[day][:4])
+            volume = by_day[day][4]
+            traded = None if volume is None or volume < 0 else rounded(Decimal(volume) / factor, 0)
+            bars.append(Bar(day, open_, high, low, close or Decimal(0), traded))
+
+        # An event on a day with no bar goes to the next bar, so that no split is lost.
+        for when, ratio in splits.items():
+            if (index := bisect_left(days, when)) < len(days) and self._day(result.timestamp[0]) <= when:
+                bars[index] = bars[index]._replace(split=rounded(ratio * (bars[index].split or 1), 12))
+        for dividend in result.events.dividends.values():
+            when = self._day(dividend.date)
+            if (index := bisect_left(days, when)) < len(days) and days[0] <= when and dividend.amount > 0:
+                paid = rounded(Decimal(str(dividend.amount)) * later_splits(days[index]) * unit, 6)
+                bars[index] = bars[index]._replace(dividend=paid + (bars[index].dividend or 0))
+        return bars
+
+    def _price(self, figure: float | None, factor: Decimal, unit: Decimal) -> Decimal | None:
+        if not figure or figure < 0:
+            return None
+        price = Decimal(figure) * factor
+        # Past the places that the exchange quotes, the digits are floating-point noise.
+        places = self._result.meta.priceHint
+        return rounded(price, max(places, 4) if price < 1 else places) * unit
