@@ -1,0 +1,116 @@
+"""What an account's transactions add up to."""
+
+from collections.abc import Iterator
+
+from tool.book.faults import Fault
+from tool.book.models.account import CashRow, Trade
+from tool.core.figures import cents, money
+from tool.lint.rule import rule
+from tool.lint.scope import Scope
+from tool.portfolio.holdings import account_path, fault_of
+from tool.portfolio.valuation import value_portfolio
+
+
+def _problems(scope: Scope, name: str) -> Iterator[Fault]:
+    for account, ledger in scope.ledgers.items():
+        yield from (fault_of(account, problem) for problem in ledger.problems if problem.rule == name)
+
+
+@rule("error")
+def oversold(scope: Scope) -> Iterator[Fault]:
+    """A sale is of more shares than the account held at that moment.
+
+    A purchase or a split is missing, or a purchase of the same day is listed after the sale.
+    """
+    return _problems(scope, "oversold")
+
+
+@rule("error")
+def unknown_lot(scope: Scope) -> Iterator[Fault]:
+    """A sale names a lot that does not have that many shares left.
+
+    A lot is named by the day it was bought. The message lists the open ones.
+    """
+    return _problems(scope, "unknown-lot")
+
+
+@rule("error")
+def repeated_split(scope: Scope) -> Iterator[Fault]:
+    """One account lists the same split twice, which would multiply its shares twice."""
+    return _problems(scope, "repeated-split")
+
+
+@rule("error")
+def balance_mismatch(scope: Scope) -> Iterator[Fault]:
+    """A `balance` row differs from what the transactions give at the end of that day.
+
+    A transaction is missing or mistyped. Cash must match to the cent, and shares to three places.
+    """
+    return _problems(scope, "balance-mismatch")
+
+
+@rule("warning")
+def negative_cash(scope: Scope) -> Iterator[Fault]:
+    """An account's cash is below zero today.
+
+    Unless you borrow on margin, a deposit is missing. The portfolio's value includes cash, so it is then too low
+    and every weight too high. The finding points at the row after which cash stayed negative.
+    """
+    for account, ledger in scope.ledgers.items():
+        if ledger.overdrawn_since is not None:
+            message = f"cash goes below zero here and is now {money(ledger.cash)}; is a deposit missing?"
+            yield Fault(account_path(account), message, ("transactions", ledger.overdrawn_since))
+
+
+@rule("warning")
+def future_transaction(scope: Scope) -> Iterator[Fault]:
+    """A transaction is dated after today, so it does not count yet. Often its year is mistyped."""
+    for account, ledger in scope.ledgers.items():
+        for index, row in enumerate(ledger.account.transactions):
+            if row.date > scope.today:
+                message = f"{row.date} is after today, {scope.today}, so this row does not count yet"
+                yield Fault(account_path(account), message, ("transactions", index, "date"))
+
+
+@rule("warning")
+def double_dividend(scope: Scope) -> Iterator[Fault]:
+    """A dividend is listed both as `dividend` and as `reinvest`, so it counts twice.
+
+    A `reinvest` row is the dividend and the purchase together. Delete the `dividend` row, or keep it and make
+    the other a `buy`.
+    """
+    for account, ledger in scope.ledgers.items():
+        rows = ledger.account.transactions
+        reinvested = {
+            (row.date, row.symbol, cents(row.net_amount))
+            for row in rows
+            if type(row) is Trade and row.type == "reinvest"
+        }
+        for index, row in enumerate(rows if reinvested else ()):
+            if (
+                type(row) is CashRow
+                and row.type == "dividend"
+                and (row.date, row.symbol, row.amount) in reinvested
+            ):
+                message = (
+                    f"a reinvest row of the same day already counts this {money(row.amount)}; delete this one"
+                )
+                yield Fault(account_path(account), message, ("transactions", index))
+
+
+@rule("warning")
+def missing_split(scope: Scope) -> Iterator[Fault]:
+    """The prices, or another account, show a split that this account does not list.
+
+    Until it does, the holding is valued as if the split had given it new shares, and is marked provisional.
+    Price sources record a spin-off as a split too. It gives no new shares of the parent, so list it with
+    `ratio: 1`.
+
+        - {date: 2024-06-10, type: split, symbol: NVDA, ratio: 10}
+    """
+    for position in value_portfolio(scope.ledgers, scope.prices, scope.today).positions.values():
+        for holding in position.holdings:
+            if holding.doubt:
+                yield Fault(
+                    account_path(holding.account), holding.doubt.message, ("transactions", holding.doubt.row)
+                )

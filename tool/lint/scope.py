@@ -1,0 +1,132 @@
+"""What one `validate` looks at.
+
+Git is the cache. Gather and finalize commit only a valid book, so the price files and closed runs that have not
+changed since the last such commit need no second look.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from tool.book import layout, runs
+from tool.book.faults import Fault
+from tool.book.git_questions import RunCommit, run_commits
+from tool.book.models.policy import Policy, Rubric, Soul
+from tool.book.models.run import ScoreSheet, Watchlist
+from tool.book.models.security import Securities
+from tool.book.prices import PriceHistory
+from tool.book.reader import Book, Document
+from tool.core import clock
+from tool.ledger.replay import Ledger
+
+_RECENT_COMMITS = 8
+
+
+class Scope:
+    def __init__(self, book: Book, *, everything: bool = False) -> None:
+        self.book = book
+        self.everything = everything
+        self.today = clock.today()
+
+    @cached_property
+    def _recent_commits(self) -> list[RunCommit]:
+        return run_commits(self.book.root, None if self.everything else _RECENT_COMMITS)
+
+    @cached_property
+    def _every_commit(self) -> list[RunCommit]:
+        is_whole = self.everything or len(self._recent_commits) < _RECENT_COMMITS
+        return self._recent_commits if is_whole else run_commits(self.book.root)
+
+    @cached_property
+    def sealing_commits(self) -> dict[str, RunCommit]:
+        return {commit.run: commit for commit in reversed(self._every_commit) if commit.step == "finalize"}
+
+    def gather_commit(self, run: str) -> RunCommit | None:
+        def among(commits: list[RunCommit]) -> RunCommit | None:
+            return next((commit for commit in commits if (commit.step, commit.run) == ("gather", run)), None)
+
+        return among(self._recent_commits) or among(self._every_commit)
+
+    @cached_property
+    def changed(self) -> set[str] | None:
+        """Paths that differ from the last commit known to be valid. None when everything must be read."""
+        base = next(
+            (commit for commit in self._recent_commits if commit.step in ("gather", "finalize")), None
+        )
+        # Whether the book is a sample decides what every other file may be.
+        if self.everything or base is None or base.sample != self.is_sample:
+            return None
+        return set(self.book.files.changed_since(base.commit))
+
+    @cached_property
+    def is_sample(self) -> bool | None:
+        policy = self.book.document(layout.POLICY, Policy).value
+        return policy.sample if policy else None
+
+    @cached_property
+    def open_runs(self) -> list[runs.Run]:
+        return runs.open_runs(self.book)
+
+    @cached_property
+    def touched_runs(self) -> list[runs.Run]:
+        """The open runs and those that changed, including any that was deleted."""
+        if self.changed is None:
+            names = {run.name for run in runs.all_runs(self.book)} | set(self.sealing_commits)
+        else:
+            names = {run for path in self.changed if (run := layout.run_of(path))}
+        by_name = {name: runs.Run(self.book, name) for name in names if layout.is_run_name(name)}
+        return list((by_name | {run.name: run for run in self.open_runs}).values())
+
+    @cached_property
+    def runs_to_score(self) -> list[tuple[runs.Run, Watchlist, Rubric]]:
+        """Open runs, with the watchlist and the rubric that they were gathered with."""
+        found = []
+        for run in self.open_runs:
+            watchlist = self.book.document(run.path(runs.WATCHLIST), Watchlist).value
+            rubric = self.book.document(run.path(runs.RUBRIC), Rubric).value
+            if watchlist and rubric:
+                found.append((run, watchlist, rubric))
+        return found
+
+    def score_sheets(self) -> Iterator[tuple[str, ScoreSheet]]:
+        documents = (document for run in self.open_runs for document in run.score_documents.values())
+        return ((document.path, document.value) for document in documents if document.value)
+
+    @cached_property
+    def price_documents(self) -> list[Document[PriceHistory]]:
+        paths = self.book.price_paths.items()
+        return [self.book.price_document(symbol) for symbol, path in paths if self._is_changed(path)]
+
+    def prices(self, symbol: str) -> PriceHistory:
+        unchanged = not self._is_changed(self.book.price_path(symbol))
+        return self.book.price_document(symbol, checked_before=unchanged).value or PriceHistory([])
+
+    def _is_changed(self, path: str) -> bool:
+        return self.changed is None or path in self.changed
+
+    @cached_property
+    def ledgers(self) -> dict[str, Ledger]:
+        documents = self.book.account_documents.items()
+        return {name: Ledger(document.value, self.today) for name, document in documents if document.value}
+
+    @cached_property
+    def _reading_faults(self) -> list[Fault]:
+        book = self.book
+        documents: list[Document[Any]] = [
+            book.document(layout.SOUL, Soul),
+            book.document(layout.POLICY, Policy),
+            book.document(layout.RUBRIC, Rubric),
+            *book.thesis_documents.values(),
+            *(each for slug in book.thesis_documents for each in book.hypothesis_documents(slug).values()),
+            *book.account_documents.values(),
+            *book.profile_documents.values(),
+            *self.price_documents,
+            *(run.manifest_document for run in self.open_runs),
+            *(each for run in self.open_runs for each in run.score_documents.values()),
+        ]
+        if self._is_changed(layout.SECURITIES):
+            documents.append(book.document(layout.SECURITIES, Securities))
+        return [fault for document in documents for fault in document.faults]
+
+    def reading_faults(self, rule: str) -> list[Fault]:
+        return [fault for fault in self._reading_faults if fault.rule == rule]

@@ -1,0 +1,47 @@
+"""Running the rules."""
+
+from typing import NamedTuple
+
+from tool.book.reader import Book
+from tool.core import actions
+from tool.core.errors import ToolError
+from tool.core.names import counted
+from tool.lint.rule import Severity, all_rules
+from tool.lint.scope import Scope
+
+
+class Finding(NamedTuple):
+    path: str
+    line: int
+    column: int
+    severity: Severity
+    rule: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}: {self.severity} {self.rule} {self.message}"
+
+
+def validate(book: Book, *, everything: bool = False, errors_only: bool = False) -> list[Finding]:
+    """Errors first, then by file and position."""
+    scope, rules = Scope(book, everything=everything), all_rules()
+    faults = [
+        fault._replace(rule=rule.name)
+        for rule in rules.values()
+        if rule.severity == "error" or not errors_only
+        for fault in rule.check(scope)
+    ]
+    findings = [
+        Finding(
+            fault.path, *(fault.position or (1, 1)), rules[fault.rule].severity, fault.rule, fault.message
+        )
+        for fault in (book.placed(faults) if faults else [])
+    ]
+    return sorted(findings, key=lambda finding: finding.severity)
+
+
+def refuse_on(errors: list[Finding], step: str) -> None:
+    if errors:
+        listed = "\n".join(map(str, errors[:5]))
+        message = f"The book has {counted(len(errors), 'error')} to mend before {step}:\n{listed}"
+        raise ToolError("invalid_book", message, actions.VALIDATE)
