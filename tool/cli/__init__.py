@@ -1,0 +1,1 @@
+"""Parse the call, run one function, present the result."""

@@ -1,0 +1,105 @@
+"""`fact`."""
+
+from collections import Counter
+from typing import Any
+
+import click
+
+from tool.book.runs import find_run
+from tool.cli.call import Call, presented
+from tool.cli.output import Result
+from tool.cli.terminal import Column, Terminal
+from tool.core.actions import NextAction
+from tool.facts import lookup
+from tool.facts.store import load_facts
+from tool.review.wording import marks
+
+_RUN_OPTION = click.option(
+    "--run", "name", metavar="RUN", help="A review's name or date. Default: the latest."
+)
+
+
+@click.group()
+def fact() -> None:
+    """The facts of a review, and where they came from."""
+
+
+@fact.command("list")
+@click.argument("subject", required=False)
+@_RUN_OPTION
+@presented
+def list_facts(call: Call, subject: str | None, name: str | None) -> Result:
+    """List the facts about a symbol, `portfolio` or `policy`; without SUBJECT, the subjects.
+
+    \b
+    Example:
+      tool fact list QUILL --limit 0
+    """
+    run = find_run(call.book, name)
+    facts = load_facts(run)
+    meta: dict[str, object] = {"run": run.name, "marks": marks(run.manifest)}
+    if subject is None:
+        counts = Counter(each.subject for each in facts.values())
+        rows = [{"subject": each, "facts": count} for each, count in counts.items()]
+        columns = [Column("Subject", "subject"), Column("Facts", "facts", is_number=True)]
+        step = NextAction(("fact", "list", "portfolio", "--run", run.name), "List a subject's facts")
+    else:
+        found = lookup.about(facts, subject, run.name)
+        rows = [lookup.describe(each, run.manifest) for each in found]
+        columns = [Column("Id", "id"), Column("Value", "shown", is_number=True), Column("As of", "as_of")]
+        columns.append(
+            Column(
+                "Label", lambda row: f"{row['label']}: {row['missing']}" if "missing" in row else row["label"]
+            )
+        )
+        step = NextAction(("fact", "show", found[0].id, "--run", run.name), "Trace it to its source")
+
+    def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
+        terminal.heading(run.name, marks(run.manifest))
+        terminal.table(shown, *columns)
+
+    return Result(rows, view, [step], meta)
+
+
+@fact.command()
+@click.argument("id")
+@_RUN_OPTION
+@presented
+def show(call: Call, id: str, name: str | None) -> Result:
+    """Show one fact and its provenance. ID may end in @DATE to name the review.
+
+    \b
+    Example:
+      tool fact show QUILL/close
+    """
+    id, _, cited_run = id.strip("[]").partition("@")
+    run = find_run(call.book, name or cited_run)
+    found = lookup.find(load_facts(run), id, run.name)
+
+    def view(terminal: Terminal, data: dict[str, Any]) -> None:
+        terminal.heading(run.name, marks(run.manifest))
+        terminal.line(f"{found.label}: {found.shown} [{found.id}]", bold=True)
+        for key in (
+            "missing",
+            "note",
+            "value",
+            "unit",
+            "as_of",
+            "source",
+            "inputs",
+            "url",
+            "fetched",
+            "sha256",
+        ):
+            if data.get(key) is not None:
+                terminal.line(f"  {key:8}{', '.join(data[key]) if key == 'inputs' else data[key]}")
+
+    steps = [
+        NextAction(("fact", "show", each, "--run", run.name), "Trace this input") for each in found.inputs[:2]
+    ]
+    steps = steps or [
+        NextAction(("fact", "list", found.subject, "--run", run.name), "List the subject's other facts")
+    ]
+    return Result(
+        lookup.describe(found, run.manifest), view, steps, {"run": run.name, "marks": marks(run.manifest)}
+    )

@@ -1,0 +1,116 @@
+"""The entry point, and the one place where a failure becomes a message and an exit code."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from tool import __version__
+from tool.cli.call import Call, common_options
+from tool.cli.output import present_error
+from tool.core.actions import NextAction
+from tool.core.errors import ToolError, WrongCall
+
+# Each command is imported on use, from the module named here.
+COMMANDS = {
+    "init": "start",
+    "demo": "start",
+    "account": "start",
+    "thesis": "theses",
+    "watchlist": "theses",
+    "position": "positions",
+    "review": "reviews",
+    "report": "reviews",
+    "fact": "facts",
+    "validate": "checks",
+    "rule": "checks",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return (
+            getattr(import_module(f"tool.cli.{COMMANDS[cmd_name]}"), cmd_name)
+            if cmd_name in COMMANDS
+            else None
+        )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from tool.core.names import did_you_mean, quoted
+
+            ctx.fail(f"No such command {quoted(args[0])}{did_you_mean(args[0], COMMANDS) or '.'}")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    "tool", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, message="thesisbook %(version)s")
+@common_options
+def cli() -> None:
+    """Thesisbook, a linter for investment reasoning.
+
+    It gathers facts into a dated folder of a git repository, checks the scores that you or an agent write there,
+    and works out actions for you to follow or refuse. It never trades.
+
+    \b
+    Example:
+      tool demo
+    """
+
+
+def main(words: list[str]) -> int:
+    call = Call(words)
+    try:
+        return int(cli.main(words, prog_name="tool", obj=call, standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        if not call.wants_json:
+            click.echo(error.format_message(), err=True)
+            return 2
+        return present_error(call, _wrong_call(error, "A command is needed."))
+    except click.UsageError as error:
+        return present_error(call, _wrong_call(error, error.format_message()))
+    except (click.Abort, KeyboardInterrupt):
+        present_error(call, ToolError("interrupted", "Interrupted. The book is as it was."))
+        return 130
+    except ToolError as error:
+        return present_error(call, error)
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        return present_error(call, ToolError("file_error", f"{error.strerror or error}{place}."))
+    except Exception as error:
+        if os.environ.get("TOOL_DEBUG"):
+            raise
+        message = (
+            f"A fault in Thesisbook itself ({type(error).__name__}: {error}). Set TOOL_DEBUG=1 to see where."
+        )
+        return present_error(call, ToolError("internal_error", message))
+
+
+def _wrong_call(error: click.UsageError, message: str) -> WrongCall:
+    path = error.ctx.command_path.split()[1:] if error.ctx else []
+    return WrongCall("usage", message, NextAction((*path, "--help"), "See how to call it"))
+
+
+def run() -> NoReturn:
+    # A command is short-lived: collecting garbage, looking for pydantic plugins and tearing the interpreter
+    # down would together take a quarter of the time of `validate`.
+    gc.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    status = main(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        os._exit(status)

@@ -1,0 +1,118 @@
+"""The envelope, truncation and next actions of every command and every error."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from tool.cli.call import Call
+from tool.core.actions import NextAction
+from tool.core.errors import ToolError
+from tool.core.text import printable
+
+if TYPE_CHECKING:
+    from tool.cli.terminal import Terminal
+
+ITEMS_SHOWN = 5
+LINES_SHOWN = 30
+_NEED_NO_BOOK = ("init", "demo", "rule")
+
+
+@dataclass
+class Result:
+    """`data` is a list, or a dict in which `clip` names the lists and texts to cut short, the main one first."""
+
+    data: Any
+    view: Callable[["Terminal", Any], None]
+    next_actions: Sequence[NextAction] = ()
+    meta: dict[str, object] = field(default_factory=dict)
+    clip: Sequence[str] = ()
+    # Turns an item of a list into its row. Only the items shown pay for it.
+    expand: Callable[[Any], object] | None = None
+    # The command that shows the same again. Unset, it is this call, which suits one that changes nothing.
+    again: tuple[str, ...] | None = None
+    items_shown: int = ITEMS_SHOWN
+    exit_code: int = 0
+
+
+def present(call: Call, result: Result) -> int:
+    data, counts = _clipped(call, result)
+    cut = [(showing, total) for showing, total in counts if showing < total]
+    showing, total = (cut or counts or [(1, 1)])[0]
+    meta = {"showing": showing, "total": total, "truncated": bool(cut), **result.meta}
+    next_actions = list(result.next_actions)
+    if cut:
+        words = (
+            *(result.again or _without_shared_options(call.words)),
+            "--limit",
+            str(max(count for _, count in cut)),
+        )
+        next_actions.insert(0, NextAction(words, f"Show all {total}, not just {showing}"))
+    if call.wants_json:
+        _write_json(
+            {"data": data, "meta": meta, "next_actions": [_described(call, each) for each in next_actions]}
+        )
+    else:
+        from tool.cli.terminal import Terminal
+
+        terminal = Terminal(sys.stdout, meta)
+        result.view(terminal, data)
+        terminal.next_steps([_described(call, each) for each in next_actions])
+    return result.exit_code
+
+
+def present_error(call: Call, error: ToolError) -> int:
+    next_actions = [_described(call, each) for each in error.next_actions]
+    if call.wants_json:
+        _write_json({"error": error.code, "message": printable(error.message), "next_actions": next_actions})
+    else:
+        from tool.cli.terminal import Terminal
+
+        terminal = Terminal(sys.stderr, {})
+        terminal.line(f"Error: {error.message}", "red")
+        terminal.next_steps(next_actions)
+    return error.exit_code
+
+
+def _clipped(call: Call, result: Result) -> tuple[Any, list[tuple[int, int]]]:
+    counts = []
+
+    def clip(whole: Any) -> Any:
+        is_text = isinstance(whole, str)
+        items = whole.splitlines(keepends=True) if is_text else whole
+        limit = (LINES_SHOWN if is_text else result.items_shown) if call.limit is None else call.limit
+        shown = items[: limit or None]
+        counts.append((len(shown), len(items)))
+        return "".join(shown) if is_text else list(map(result.expand, shown)) if result.expand else shown
+
+    if isinstance(result.data, list):
+        return clip(result.data), counts
+    return result.data | {key: clip(result.data[key]) for key in result.clip}, counts
+
+
+def _without_shared_options(words: list[str]) -> list[str]:
+    kept, rest = [], iter(words)
+    for word in rest:
+        if word in ("-C", "--limit", "-n"):
+            next(rest, None)
+        elif not word.startswith(("-C", "--limit=", "-n")):
+            kept.append(word)
+    return kept
+
+
+def _described(call: Call, action: NextAction) -> dict[str, Any]:
+    needs_book = call.folder and action.words[0] not in _NEED_NO_BOOK and action.words[-1] != "--help"
+    placeholders = {f"{{{name}}}" for name in action.params or ()}
+    words = ["tool", *(("-C", call.folder or "") if needs_book else ()), *action.words]
+    command = " ".join(word if word in placeholders else shlex.quote(word) for word in words)
+    return {"command": command, "description": action.description} | (
+        {"params": action.params} if action.params else {}
+    )
+
+
+def _write_json(envelope: dict[str, Any]) -> None:
+    from tool.core.figures import json_value
+
+    sys.stdout.write(json.dumps(envelope, default=json_value) + "\n")

@@ -1,0 +1,112 @@
+"""`position`."""
+
+from typing import Any
+
+import click
+
+from tool.cli.call import Call, Parsed, presented
+from tool.cli.output import Result
+from tool.cli.terminal import Column, Terminal
+from tool.core.actions import NextAction
+from tool.core.figures import money, percent, quantity
+from tool.core.names import parse_symbol, some_of
+from tool.portfolio.positions import NO_SECTOR, Positions
+from tool.review.progress import next_steps
+
+_SHARES = Column("Shares", "shares", quantity, is_number=True)
+_VALUE = Column("Value", "value", money, is_number=True, if_none="missing")
+_WEIGHT = Column("Weight", "weight", percent, is_number=True)
+_COST = Column("Cost", "basis", money, is_number=True)
+_POSITION = (
+    Column("Symbol", "symbol"),
+    _SHARES,
+    Column("Price", lambda row: row["price"] and money(row["price"], row["currency"]), is_number=True),
+    Column("As of", "price_date"),
+    _VALUE,
+    _WEIGHT,
+    Column("Gain", "gain", money, is_number=True),
+)
+
+
+@click.group()
+def position() -> None:
+    """What you hold, at the last stored prices."""
+
+
+@position.command("list")
+@click.option(
+    "--sector",
+    is_flag=False,
+    flag_value="",
+    metavar="[NAME]",
+    help="Total by sector; with NAME, list that sector.",
+)
+@presented
+def list_positions(call: Call, sector: str | None) -> Result:
+    """List positions across all accounts, largest first.
+
+    \b
+    Example:
+      tool position list --sector
+    """
+    positions = Positions(call.book)
+    portfolio = positions.portfolio
+    rows = (
+        positions.rows()
+        if sector is None
+        else positions.in_sector(sector)
+        if sector
+        else positions.by_sector()
+    )
+    by_sector = (
+        Column("Sector", "sector", if_none=NO_SECTOR),
+        _VALUE,
+        _WEIGHT,
+        Column("Symbols", "symbols", some_of),
+    )
+    meta: dict[str, object] = {
+        "value": portfolio.value,
+        "cash": portfolio.cash,
+        "cash_by_account": portfolio.cash_by_account,
+        "warnings": positions.warnings(),
+    }
+
+    def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
+        terminal.table(shown, *(by_sector if sector == "" else _POSITION))
+        total = "not known" if portfolio.value is None else money(portfolio.value)
+        terminal.line(
+            f"{'' if shown else 'Nothing is held. '}Cash {money(portfolio.cash)}. Portfolio value {total}."
+        )
+        for warning in terminal.meta["warnings"]:
+            terminal.line(warning, "yellow")
+
+    steps = next_steps(call.book) if portfolio.unvalued or positions.stale() or not rows else []
+    if rows and sector != "":
+        steps.append(NextAction(("position", "detail", rows[0]["symbol"]), "Show its lots"))
+    return Result(rows, view, steps, meta)
+
+
+@position.command()
+@click.argument("symbol", type=Parsed("symbol", parse_symbol))
+@presented
+def detail(call: Call, symbol: str) -> Result:
+    """Show one position and its lots.
+
+    \b
+    Example:
+      tool position detail QUILL
+    """
+
+    def view(terminal: Terminal, data: dict[str, Any]) -> None:
+        about = [data["name"], data["sector"], data["role"], f"theses: {', '.join(data['theses']) or 'none'}"]
+        terminal.line("; ".join(filter(None, about)), bold=True)
+        terminal.table([data], *_POSITION)
+        terminal.line()
+        terminal.table(
+            data["lots"], Column("Account", "account"), Column("Bought", "acquired"), _SHARES, _COST, _VALUE
+        )
+        if data["note"]:
+            terminal.line(f"{symbol}: {data['note']}", "yellow")
+
+    steps = [NextAction(("thesis", "list", "--symbol", symbol), "Recall why you own it")]
+    return Result(Positions(call.book).detail(symbol), view, steps, clip=["lots"])

@@ -1,0 +1,314 @@
+"""`review` and `report`."""
+
+from datetime import date
+from typing import Any
+
+import click
+
+from tool.book import layout, runs
+from tool.book.models.fields import parse_date
+from tool.cli.call import Call, Parsed, presented, remember
+from tool.cli.output import Result
+from tool.cli.terminal import Column, Terminal, progress_bar
+from tool.core import actions
+from tool.core.actions import NextAction
+from tool.core.figures import plain
+from tool.core.names import counted
+from tool.review import lookback, wording
+from tool.review.progress import Progress, next_steps
+from tool.review.review import read_prose
+
+Data = dict[str, Any]
+_RUN_ARGUMENT = click.argument("name", metavar="[RUN]", required=False)
+_DECISION = (
+    Column("Symbol", "symbol"),
+    Column("Action", lambda row: wording.action_word(row["action"], row["held"])),
+    Column("Composite", "composite", wording.composite_text, is_number=True),
+    Column("Note", "note"),
+)
+
+
+def _read_report(run: str) -> NextAction:
+    return NextAction(("report", run), "Read the report")
+
+
+def _show_notices(terminal: Terminal, notices: list[Data]) -> None:
+    for notice in notices:
+        terminal.line(f"{notice['subject']}: {notice['text']}.", "yellow")
+
+
+@click.group()
+def review() -> None:
+    """The weekly review: gather, score, finalize."""
+
+
+@review.command()
+@click.option(
+    "--date", "day", type=Parsed("date", parse_date), help="Review a past day; the run is marked backdated."
+)
+@click.option("--offline", is_flag=True, help="Use stored prices and the cache; open no connection.")
+@click.option("--dry-run", is_flag=True, help="Say what would be fetched, and change nothing.")
+@presented
+def gather(call: Call, day: date | None, offline: bool, dry_run: bool) -> Result:
+    """Fetch prices, write a review's facts, packets and blank scores, and commit them.
+
+    An open review with no scores is abandoned first. A source that fails costs only its own facts.
+
+    \b
+    Example:
+      tool review gather
+    """
+    from tool.review import gather as gathering
+
+    if dry_run:
+        plan = gathering.plan_gather(call.book, day)
+        fetches = (
+            []
+            if offline
+            else [{"symbol": symbol, "from": start} for symbol, start in plan.fetches(call.book).items()]
+        )
+        data = {
+            "run": plan.run,
+            "path": call.path(layout.run_folder(plan.run)),
+            "dry_run": True,
+            "fetch": fetches,
+        }
+        data["abandoned"] = [run.name for run in plan.to_abandon]
+        words = (
+            *actions.GATHER.words,
+            *(("--date", str(day)) if day else ()),
+            *(["--offline"] if offline else []),
+        )
+        return Result(data, _show_plan, [NextAction(words, "Do it")], clip=["fetch"])
+    with progress_bar("Fetching prices") as progress:
+        gathered = gathering.gather(call.book.root, day, offline=offline, progress=progress)
+    data = {**gathered._asdict(), "path": call.path(layout.run_folder(gathered.run))}
+    data["notices"] = [notice.model_dump() for notice in gathered.notices]
+    return Result(data, _show_gathered, [actions.STATUS, _read_report(gathered.run)])
+
+
+def _show_plan(terminal: Terminal, data: Data) -> None:
+    terminal.line(
+        f"Would write {data['path']}, fetching prices for {counted(terminal.meta['total'], 'symbol')}."
+    )
+    terminal.table(data["fetch"], Column("Symbol", "symbol"), Column("From", "from"))
+    for name in data["abandoned"]:
+        terminal.line(f"Would abandon {name}, which has no scores.")
+
+
+def _show_gathered(terminal: Terminal, data: Data) -> None:
+    for name in data["abandoned"]:
+        terminal.line(f"Abandoned {name}, which had no scores.")
+    counts = f"{counted(data['symbols'], 'symbol')}, {counted(data['facts'], 'fact')}"
+    terminal.line(f"Gathered and committed {data['run']}: {counts}.", "green")
+    _show_notices(terminal, data["notices"])
+    terminal.line(f"Start with {data['path']}/{runs.OVERVIEW}, then fill in the files in {runs.SCORES}/.")
+
+
+@review.command()
+@presented
+def status(call: Call) -> Result:
+    """Say what is left to do in the open review.
+
+    \b
+    Example:
+      tool review status
+    """
+    opened = runs.open_runs(call.book)
+    if not opened:
+        data: Data = {"run": None, "status": None, "ready": False, "to_do": []}
+        return Result(data, lambda terminal, _: terminal.line("No review is open."), next_steps(call.book))
+    run = opened[0]
+    progress = Progress(run)
+    left = {each.symbol for each in progress.to_do}
+    data = {
+        "run": run.name,
+        "status": run.status,
+        "overview": call.path(run.path(runs.OVERVIEW)),
+        "required": len(progress.required),
+        "scored": len(set(progress.required) - left),
+        "errors": len(progress.errors),
+        "ready": not left and not progress.errors,
+        "to_do": [each._asdict() for each in progress.to_do],
+    }
+    steps = (
+        [NextAction(("validate",), "Check your scores as you write them")]
+        if left and not progress.errors
+        else []
+    )
+    return Result(data, _show_status, steps + progress.ways_to_close(), clip=["to_do"])
+
+
+def _show_status(terminal: Terminal, data: Data) -> None:
+    terminal.line(f"{data['run']} is open: {data['scored']} of {data['required']} scored.", bold=True)
+    if data["to_do"]:
+        terminal.line(f"Read {data['overview']} first.")
+    for each in data["to_do"]:
+        terminal.line(f"  {each['scores']}: {', '.join(each['dimensions'])}")
+    if data["errors"]:
+        terminal.line(f"{counted(data['errors'], 'error')} to mend before it can be finalized.", "red")
+    if data["ready"]:
+        terminal.line("It is ready to finalize.", "green")
+
+
+@review.command()
+@click.option("--allow-unscored", is_flag=True, help="Go on though some scores are blank.")
+@presented
+def finalize(call: Call, allow_unscored: bool) -> Result:
+    """Work out the actions, write the report, seal the review and commit it.
+
+    \b
+    Example:
+      tool review finalize --allow-unscored
+    """
+    from tool.review import closing
+
+    run = closing.finalize(call.book.root, allow_unscored=allow_unscored)
+    decisions = [lookback.decision_row(each) for each in wording.by_urgency(lookback.decisions_of(run))]
+
+    def view(terminal: Terminal, data: Data) -> None:
+        terminal.line(f"Sealed and committed {run.name}.", "green")
+        terminal.table(data["decisions"], *_DECISION)
+
+    return Result(
+        {"run": run.name, "path": call.path(run.folder), "seal": run.head["seal"], "decisions": decisions},
+        view,
+        [_read_report(run.name)],
+        {"full_output": call.path(run.path(runs.REPORT))},
+        clip=["decisions"],
+        again=("review", "show", run.name),
+    )
+
+
+@review.command()
+@presented
+def abandon(call: Call) -> Result:
+    """Close the open review without decisions. Its files are kept and committed.
+
+    \b
+    Example:
+      tool review abandon
+    """
+    from tool.review import closing
+
+    run = closing.abandon(call.book.root)
+    return Result(
+        {"run": run.name, "status": "abandoned", "path": call.path(run.folder)},
+        lambda terminal, _: terminal.line(f"Abandoned {run.name}. Its files are kept."),
+        next_steps(call.book),
+    )
+
+
+@review.command("list")
+@click.option(
+    "-n",
+    "limit",
+    type=click.IntRange(0),
+    metavar="N",
+    callback=remember,
+    expose_value=False,
+    help="The same as --limit.",
+)
+@presented
+def list_runs(call: Call) -> Result:
+    """List the reviews, newest first.
+
+    \b
+    Example:
+      tool review list -n 10
+    """
+
+    def view(terminal: Terminal, shown: list[Data]) -> None:
+        tally = Column(
+            "Actions",
+            "actions",
+            lambda counts: ", ".join(f"{count} {word}" for word, count in counts.items()),
+        )
+        terminal.table(
+            shown,
+            Column("Review", "run"),
+            Column("Status", "status"),
+            tally,
+            Column("Marks", "marks", ", ".join),
+        )
+        if not shown:
+            terminal.line("There is no review yet.")
+
+    every = runs.all_runs(call.book)
+    steps = [NextAction(("review", "show", run.name), "Show its scores and decisions") for run in every[:1]]
+    return Result(every, view, steps + next_steps(call.book), expand=lookback.run_row)
+
+
+@review.command()
+@_RUN_ARGUMENT
+@presented
+def show(call: Call, name: str | None) -> Result:
+    """Show a review's decisions, scores and observations. RUN is its name or date; default: the latest.
+
+    \b
+    Example:
+      tool review show 2026-03-22
+    """
+    run = runs.find_run(call.book, name)
+    return Result(
+        lookback.run_in_full(run),
+        _show_run,
+        [_read_report(run.name), *([actions.STATUS] if run.status == "open" else [])],
+        {"full_output": call.path(run.path(runs.REPORT))},
+        clip=["decisions", "observations", "summary", "notices"],
+    )
+
+
+def _show_run(terminal: Terminal, data: Data) -> None:
+    terminal.heading(data["run"], [data["status"], *data["marks"]])
+    if data["status"] == "open":
+        terminal.line("These actions follow from the scores so far, and are not final.")
+    terminal.table(data["decisions"], *_DECISION)
+    _show_notices(terminal, data["notices"])
+    for decision in data["decisions"]:
+        answers = {
+            name: each
+            for name, each in decision["scores"].items()
+            if each["score"] is not None or each["why"]
+        }
+        if answers:
+            terminal.line(
+                f"\n{decision['symbol']}, scored by {decision['scorer'] or 'an unnamed scorer'}", bold=True
+            )
+        for name, answer in answers.items():
+            score = "no score" if answer["score"] is None else plain(answer["score"])
+            terminal.line(f"  {name}: {score}. {' '.join(answer['why'].split())}")
+    for each in data["observations"]:
+        terminal.line(f"\n{', '.join(filter(None, (each['thesis'], each['prefix'])))}: {each['text']}")
+    if data["summary"]:
+        terminal.line(f"\nSummary: {data['summary']}")
+
+
+@click.command()
+@_RUN_ARGUMENT
+@presented
+def report(call: Call, name: str | None) -> Result:
+    """Show a review's report. RUN is its name or date; default: the latest.
+
+    \b
+    Example:
+      tool report --limit 0
+    """
+    return report_result(call, runs.find_run(call.book, name))
+
+
+def report_result(call: Call, run: runs.Run) -> Result:
+    path = run.path(runs.REPORT)
+
+    def view(terminal: Terminal, data: Data) -> None:
+        terminal.markdown(data["report"])
+        terminal.line(f"\nThe whole report: {call.path(path)}")
+
+    return Result(
+        {"run": run.name, "status": run.status, "report": read_prose(run, path)},
+        view,
+        next_steps(call.book),
+        {"full_output": call.path(path)},
+        clip=["report"],
+        again=("report", run.name),
+    )

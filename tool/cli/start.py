@@ -1,0 +1,119 @@
+"""`init`, `demo` and `account new`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tool.cli.call import Call, Parsed, presented
+from tool.cli.output import Result
+from tool.cli.terminal import Terminal
+from tool.core import actions
+from tool.core.actions import NextAction
+from tool.core.names import parse_slug
+
+ACCOUNT_KIND = click.Choice(actions.ACCOUNT_KINDS)
+
+
+@click.command()
+@click.argument("directory", metavar="DIR")
+@click.option(
+    "--template",
+    type=click.Choice(["long-term", "income", "swing"]),
+    default="long-term",
+    show_default=True,
+    help="The policy to start from.",
+)
+@presented
+def init(call: Call, directory: str, template: str) -> Result:
+    """Start a book: a git repository with your soul, policy and rubric.
+
+    Installs a pre-commit check and makes the first commit. No file is ever overwritten.
+
+    \b
+    Example:
+      tool init my-book --template income
+    """
+    from tool.review.progress import next_steps
+    from tool.setup.init import init_book
+
+    root = call.resolve(directory)
+    made = init_book(root, template)
+    _move_to(call, root)
+
+    def view(terminal: Terminal, data: dict[str, Any]) -> None:
+        terminal.line(f"{'Started' if data['created'] else 'There is already'} a book in {root}", "green")
+        for word in ("created", "kept"):
+            for path in data[word]:
+                terminal.line(f"  {word:8}{path}")
+        for note in data["notes"]:
+            terminal.line(note, "yellow")
+        terminal.line(data["advice"])
+
+    advice = "Say who you are in policy/soul.yaml, and set your limits in policy/policy.yaml."
+    return Result({"path": str(root), **made._asdict(), "advice": advice}, view, next_steps(call.book))
+
+
+@click.command()
+@click.argument("directory", metavar="[DIR]", required=False)
+@presented
+def demo(call: Call, directory: str | None) -> Result:
+    """Build a sample book and show its latest report.
+
+    Its companies are fictional, and it needs no network and no keys. DIR must be new or empty; without it, the
+    book goes to a temporary folder.
+
+    \b
+    Example:
+      tool demo
+    """
+    from tempfile import mkdtemp
+
+    from tool.cli.reviews import report_result
+    from tool.setup.demo import build_demo
+
+    root = call.resolve(directory or mkdtemp(prefix="thesisbook-demo-"))
+    run = build_demo(root)
+    _move_to(call, root)
+    result = report_result(call, run)
+    result.data |= {"path": str(root), "sample": True}
+    result.next_actions = [
+        NextAction(("fact", "show", "QUILL/weight"), "Trace a figure to its source"),
+        NextAction(("review", "gather"), "Start a review of the sample book, to score yourself"),
+        actions.INIT,
+    ]
+    return result
+
+
+def _move_to(call: Call, root: Path) -> None:
+    """From here on the call is about the new book, and so are its next actions."""
+    here = Path.cwd()
+    call.folder = None if root == here else str(root.relative_to(here) if root.is_relative_to(here) else root)
+
+
+@click.group()
+def account() -> None:
+    """Your accounts."""
+
+
+@account.command("new")
+@click.argument("name", type=Parsed("name", parse_slug))
+@click.option("--kind", type=ACCOUNT_KIND, required=True, help="How the account is taxed.")
+@presented
+def new_account(call: Call, name: str, kind: str) -> Result:
+    """Start an account file, with example transactions to copy.
+
+    \b
+    Example:
+      tool account new roth-ira --kind roth
+    """
+    from tool.setup import new_files
+
+    path = call.path(new_files.new_account(call.book, name, kind))
+    return Result(
+        {"account": name, "kind": kind, "path": path},
+        lambda terminal, _: terminal.line(
+            f"Created {path}\nList your deposits and trades in it, one a line."
+        ),
+        [NextAction(("validate",), "Check what you typed"), actions.LIST_POSITIONS],
+    )

@@ -1,0 +1,119 @@
+"""Output for people. Everything is printed as plain text: nothing from a book or a service is read as markup."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
+
+import click
+
+from tool.core.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_COLOURS = {
+    "BUY_MORE": "green",
+    "buy": "green",
+    "TRIM": "yellow",
+    "EXIT": "red",
+    "avoid": "red",
+    "missing": "yellow",
+}
+
+
+class Column(NamedTuple):
+    """`key` picks the row's value, or is a function of the row. `show` formats a value that is not None."""
+
+    title: str
+    key: str | Callable[[Any], object]
+    show: Callable[[Any], str] = str
+    is_number: bool = False
+    if_none: str = ""
+
+    def cell(self, row: Mapping[str, Any]) -> str:
+        value = row[self.key] if isinstance(self.key, str) else self.key(row)
+        return self.if_none if value is None else printable(self.show(value))
+
+
+class Terminal:
+    def __init__(self, stream: TextIO, meta: Mapping[str, Any]) -> None:
+        self.stream = stream
+        self.meta = meta
+
+    @cached_property
+    def _console(self) -> "Console":
+        from rich.console import Console
+
+        width = None if self.stream.isatty() else 120
+        return Console(file=self.stream, width=width, markup=False, emoji=False, highlight=False)
+
+    def line(self, text: str = "", colour: str | None = None, *, bold: bool = False) -> None:
+        click.secho(printable(text), self.stream, fg=colour, bold=bold or None)
+
+    def heading(self, title: str, marks: Sequence[str]) -> None:
+        self.line(f"{title} ({', '.join(marks)})" if marks else title, bold=True)
+
+    def table(self, rows: Sequence[Mapping[str, Any]], *columns: Column) -> None:
+        from rich import box
+        from rich.table import Table
+        from rich.text import Text
+
+        cells = {column: [column.cell(row) for row in rows] for column in columns}
+        cells = {column: texts for column, texts in cells.items() if any(texts)}
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for column, texts in cells.items():
+            # Folding, never an ellipsis: half a figure would be a wrong figure.
+            wraps = any(" " in text for text in texts)
+            table.add_column(
+                column.title,
+                justify="right" if column.is_number else "left",
+                overflow="fold",
+                no_wrap=not wraps and self._fits(cells),
+            )
+        for row in zip(*cells.values(), strict=True):
+            table.add_row(*(Text(text, _COLOURS.get(text, "")) for text in row))
+        if rows:
+            self._console.print(table)
+
+    def _fits(self, cells: Mapping[Column, list[str]]) -> bool:
+        words = (
+            [column.title, *(word for text in texts for word in text.split())]
+            for column, texts in cells.items()
+        )
+        return sum(max(map(len, column)) + 2 for column in words) <= self._console.width
+
+    def markdown(self, text: str) -> None:
+        if not self.stream.isatty():
+            self.line(text.rstrip())
+            return
+        from rich.markdown import Markdown
+
+        self._console.print(Markdown(printable(text), hyperlinks=False))
+
+    def next_steps(self, actions: Sequence[Mapping[str, Any]]) -> None:
+        if actions:
+            self.line("\nNext:", bold=True)
+        for action in actions:
+            hints = [
+                f"{{{name}}}: {' | '.join(param['enum']) if 'enum' in param else 'such as ' + param['default']}"
+                for name, param in action.get("params", {}).items()
+            ]
+            self.line(f"  {action['command']}", "cyan")
+            self.line(f"      {action['description']}" + (f" ({'; '.join(hints)})" if hints else ""))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of the count done and the total. The bar is drawn only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, visible=False)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=done < total)

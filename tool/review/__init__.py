@@ -1,0 +1,1 @@
+"""A run's life: gather, status, finalize, abandon, and the pages they write."""

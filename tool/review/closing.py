@@ -1,0 +1,71 @@
+"""`review finalize` and `review abandon`: the two ways a run ends."""
+
+import json
+from pathlib import Path
+
+from tool.book import runs, seal
+from tool.book.reader import Book
+from tool.book.writes import changing, exclusive
+from tool.book.yaml_writer import to_yaml
+from tool.core import actions
+from tool.core.errors import ToolError
+from tool.core.figures import json_value
+from tool.core.names import counted, some_of
+from tool.lint.validate import refuse_on
+from tool.review import commits
+from tool.review.progress import Progress, next_steps
+from tool.review.report import render_report
+from tool.review.review import Review
+
+
+def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
+    with exclusive(root) as repository:
+        book = Book(root)
+        if finished := commits.finish_interrupted_finalize(book, repository):
+            return finished
+        run = _open_run(book)
+        progress = Progress(run)
+        refuse_on(progress.errors, "it can be finalized")
+        if progress.to_do and not allow_unscored:
+            left = [f"{each.symbol} ({', '.join(each.dimensions)})" for each in progress.to_do]
+            raise ToolError(
+                "unscored",
+                f"Scores are blank for {counted(len(left), 'symbol')}: {some_of(left, 3)}. Give each dimension a "
+                "score, or leave it null and say why.",
+                actions.STATUS,
+                actions.FINALIZE_UNSCORED,
+            )
+        review = Review.of(run)
+        as_json = json.dumps(review.decisions.model_dump(), default=json_value, indent=1)
+        with changing(root) as change:
+            change.write(run.path(runs.DECISIONS), to_yaml(review.decisions))
+            change.write(run.path(runs.DECISIONS_JSON), as_json + "\n")
+            change.write(run.path(runs.REPORT), render_report(review, final=True))
+            # The manifest goes last: until it is in place, the run is still open.
+            change.write(run.path(seal.MANIFEST), _sealed_manifest(run))
+            run = runs.Run(Book(root), run.name)
+            commits.commit_final(repository, run, review.decisions)
+    return run
+
+
+def abandon(root: Path) -> runs.Run:
+    with exclusive(root) as repository, changing(root) as change:
+        book = Book(root)
+        run = commits.interrupted(book, repository, "abandoned")
+        if run is None:
+            run = _open_run(book)
+            change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))
+        commits.commit_abandoned(repository, run)
+    return run
+
+
+def _open_run(book: Book) -> runs.Run:
+    if opened := runs.open_runs(book):
+        return opened[0]
+    raise ToolError("no_open_run", "No review is open.", *next_steps(book))
+
+
+def _sealed_manifest(run: runs.Run) -> str:
+    manifest = commits.closed_manifest(run, "final")
+    contents = run.without_ignored(run.contents())
+    return f"{manifest}seal: {seal.seal_of(contents | {seal.MANIFEST: manifest.encode()})}\n"

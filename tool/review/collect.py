@@ -1,0 +1,94 @@
+"""Everything a run will know, put together in memory."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+
+from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioFacts, policy_facts
+from tool.analysis.price_facts import benchmark_facts, price_facts
+from tool.book import layout, seal
+from tool.book.models.run import Notice, Watchlist
+from tool.book.models.security import Batch
+from tool.book.reader import Book
+from tool.core import calendar, clock
+from tool.core.names import counted
+from tool.facts.model import Facts
+from tool.ledger.replay import Ledger
+from tool.portfolio.holdings import account_path
+from tool.portfolio.splits import listed_splits, unmarked_splits
+from tool.portfolio.valuation import value_portfolio
+from tool.portfolio.watchlist import active_theses, watched_symbols
+from tool.sources.price_update import PriceUpdate
+
+
+def last_close_by(day: date) -> date:
+    return min(calendar.trading_day_through(day), calendar.last_close(clock.now()))
+
+
+class Collection:
+    def __init__(self, book: Book, day: date, ledgers: dict[str, Ledger], prices: PriceUpdate) -> None:
+        self.book = book
+        self.day = day
+        self.ledgers = ledgers
+        self.prices = prices
+        self.portfolio = value_portfolio(ledgers, prices.histories.__getitem__, day)
+        self.watched = watched_symbols(book, self.portfolio.positions, prices.securities)
+
+    @cached_property
+    def watchlist(self) -> Watchlist:
+        titles = {slug: thesis.title for slug, thesis in active_theses(self.book).items()}
+        return Watchlist(symbols=self.watched, theses=titles, notices=list(self._notices()))
+
+    @cached_property
+    def facts(self) -> Facts:
+        policy = self.book.policy
+        facts = {fact.id: fact for fact in PortfolioFacts(self.portfolio, self.watched, policy, self.day)}
+        facts |= {fact.id: fact for fact in policy_facts(policy, self.day)}
+        for symbol, history in self.prices.histories.items():
+            unmarked = unmarked_splits(listed_splits(self.ledgers.values(), symbol), history)
+            found = price_facts(
+                symbol, history, self.day, max(unmarked, default=None), self._why_no_price(symbol)
+            )
+            facts |= {fact.id: fact for fact in found}
+        for symbol in self.watched.keys() - {policy.benchmark}:
+            facts |= {fact.id: fact for fact in benchmark_facts(symbol, policy.benchmark, facts)}
+        return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
+
+    @property
+    def batches(self) -> dict[str, Batch]:
+        hashes = {path: self.book.batch_of(path).sha256 for path in map(account_path, self.ledgers)}
+        return {
+            POLICY_BATCH: self.book.batch_of(layout.POLICY),
+            LEDGER_BATCH: Batch(source="book", url=layout.ACCOUNTS, sha256=seal.digest_of(hashes)),
+            **{f"prices:{symbol}": batch for symbol, batch in sorted(self.prices.batches.items())},
+        }
+
+    def _why_no_price(self, symbol: str) -> str:
+        return self.prices.failures.get(symbol, f"there is no close on or before {self.day}")
+
+    def _notices(self) -> Iterator[Notice]:
+        for symbol in sorted(self.prices.histories):
+            if text := self._price_notice(symbol):
+                yield Notice(subject=symbol, text=text)
+        for symbol, position in self.portfolio.positions.items():
+            if position.unvalued:
+                text = (
+                    f"held but not valued, because {position.unvalued}; totals cover the priced holdings only"
+                )
+                yield Notice(subject=symbol, text=text)
+            for doubt in position.doubts:
+                yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
+        for text in self.portfolio.overdrafts():
+            yield Notice(subject="portfolio", text=text)
+
+    def _price_notice(self, symbol: str) -> str | None:
+        last = self.prices.histories[symbol].latest(self.day)
+        failure = self.prices.failures.get(symbol)
+        if last is None:
+            return f"no price: {self._why_no_price(symbol)}"
+        if last.date < last_close_by(self.day):
+            age = counted((self.day - last.date).days, "day")
+            return f"the stored price is {age} old, from {last.date}: {failure or 'the source has no later close'}"
+        if symbol in self.prices.mismatched:
+            return f"the stored prices were used unconfirmed: {failure}"
+        return None

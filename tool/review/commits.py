@@ -1,0 +1,98 @@
+"""What each step of a run commits. Trailers mark these commits, so they are found again after a rebase."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from tool.book import layout, runs, seal
+from tool.book.git_commits import Repository
+from tool.book.git_questions import ignored_files, run_commits
+from tool.book.models.decision import Decisions
+from tool.book.reader import Book
+from tool.core import clock
+from tool.core.errors import ToolError
+from tool.core.names import counted, some_of
+from tool.review.review import Review
+
+# Only files of these shapes: a broker's export dropped into holdings/ may hold an account number.
+_THESIS_FILE = re.compile(r"theses/[^/]+(/[^/]+)?\.yaml")
+_BOOK_FILE = re.compile(
+    r"policy/(soul|policy|rubric)\.yaml|holdings/(securities|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
+)
+_GENERATED = (runs.DECISIONS_JSON, "report.html")
+
+
+def closed_manifest(run: runs.Run, status: str) -> str:
+    text = run.book.text(run.path(seal.MANIFEST)).rstrip("\n")
+    text = re.sub(r"^status:.*", f"status: {status}", text, count=1, flags=re.MULTILINE)
+    return f"{text}\nclosed: '{clock.now().isoformat()}'\n"
+
+
+def commit_gather(book: Book, repository: Repository, review: Review) -> None:
+    if ignored := ignored_files(book.root, layout.run_folder(review.name)):
+        message = f"git ignores {some_of(sorted(ignored), 2)}, so the review could not be kept whole. "
+        raise ToolError("ignored_by_git", message + "Find the rule with `git check-ignore -v` and remove it.")
+    changes = repository.uncommitted(*layout.FOLDERS)
+    touched = {run for path in changes if (run := layout.run_of(path))}
+    abandoned = {run for run in touched if runs.Run(book, run).status == "abandoned"}
+
+    def is_wanted(path: str) -> bool:
+        in_run = layout.run_of(path) in (review.name, *abandoned)
+        return in_run or bool(_BOOK_FILE.fullmatch(path) or _THESIS_FILE.fullmatch(path))
+
+    body = f"{counted(len(review.watchlist.symbols), 'symbol')}, {counted(len(review.facts), 'fact')}."
+    body += f" Abandons {some_of(sorted(abandoned))}." if abandoned else ""
+    trailers = {"Inputs": seal.digest_of(review.manifest.hashes)}
+    repository.commit(
+        _kept(changes, is_wanted), _message("gather", runs.Run(book, review.name), body, trailers)
+    )
+
+
+def commit_final(repository: Repository, run: runs.Run, decisions: Decisions) -> None:
+    changes = repository.uncommitted(run.folder, layout.THESES)
+    tally = Counter(decision.action for decision in decisions.decisions)
+    body = ", ".join(f"{count} {action}" for action, count in sorted(tally.items())) or "No decisions"
+    wanted = _kept(
+        changes, lambda path: layout.run_of(path) == run.name or bool(_THESIS_FILE.fullmatch(path))
+    )
+    repository.commit(wanted, _message("finalize", run, f"{body}.", {"Seal": run.head["seal"]}))
+
+
+def commit_abandoned(repository: Repository, run: runs.Run) -> None:
+    changes = _kept(repository.uncommitted(run.folder), lambda _: True)
+    repository.commit(changes, _message("abandon", run, "Closed without decisions; its files are kept.", {}))
+
+
+def interrupted(book: Book, repository: Repository, status: str) -> runs.Run | None:
+    """A run that was given this status by a process that was killed before it could commit."""
+    for path in repository.uncommitted(layout.REVIEWS):
+        run = runs.Run(book, layout.run_of(path) or "")
+        if path == run.path(seal.MANIFEST) and run.status == status:
+            steps = {commit.step for commit in run_commits(book.root) if commit.run == run.name}
+            if not steps - {"gather"} and (status != "final" or run.has_seal(run.head.get("seal"))):
+                return run
+    return None
+
+
+def finish_interrupted_finalize(book: Book, repository: Repository) -> runs.Run | None:
+    if run := interrupted(book, repository, "final"):
+        commit_final(repository, run, book.load(run.path(runs.DECISIONS), Decisions))
+    return run
+
+
+def _kept(changes: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str, str]:
+    return {
+        path: state
+        for path, state in changes.items()
+        if is_wanted(path)
+        and not any(map(layout.is_litter, path.split("/")))
+        and not path.endswith(_GENERATED)
+    }
+
+
+def _message(step: str, run: runs.Run, body: str, trailers: dict[str, str]) -> str:
+    trailers = {"Step": step, "Run": run.name, **trailers}
+    if run.head.get("sample") == "true":
+        trailers["Sample"] = "true"
+    lines = "\n".join(f"Thesisbook-{key}: {value}" for key, value in trailers.items())
+    return f"{step.capitalize()} {run.name}\n\n{body}\n\n{lines}"

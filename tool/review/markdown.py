@@ -1,0 +1,87 @@
+"""Rendering Markdown in which text from anywhere else stays text."""
+
+import re
+from decimal import Decimal
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tool.core import figures
+from tool.core.text import one_line, printable
+from tool.facts.model import Fact
+
+_SYNTAX = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^#")
+_BREAKS = re.compile(r"\s+")
+# Prose may keep emphasis, lists and web links, but not HTML, images or links of another scheme.
+_ACTIVE = (
+    (re.compile(r"<(?=[A-Za-z/!?])"), "&lt;"),
+    (re.compile(r"!\["), "! ["),
+    (re.compile(r"\]\((?!https?://)"), "] ("),
+    (re.compile(r"^([-*+>\d.)\s]*\[[^\]]*\]):", re.MULTILINE), r"\1 :"),
+)
+
+
+class Markdown(str):
+    """Text that is already fit for the page."""
+
+
+def escaped(value: object) -> str:
+    if isinstance(value, Markdown):
+        return value
+    return "" if value is None else _SYNTAX.sub(r"\\\g<0>", _BREAKS.sub(" ", printable(str(value))))
+
+
+def prose(text: str) -> Markdown:
+    text = printable(text)
+    for pattern, replacement in _ACTIVE:
+        text = pattern.sub(replacement, text)
+    return Markdown(text)
+
+
+def quote(text: str) -> Markdown:
+    """Inside a block quote, a heading or an unclosed fence cannot spill into the page."""
+    return Markdown("\n".join(f"> {line}".rstrip() for line in prose(text).strip().splitlines()))
+
+
+def cite(fact: Fact | None) -> Markdown:
+    """A fact as prose should quote it: the figure, then its id."""
+    if fact is None or fact.value is None:
+        return Markdown("" if fact is None else "missing")
+    return Markdown(f"{fact.shown}{' (provisional)' if fact.note else ''} [{fact.id}]")
+
+
+def shown(fact: Fact | None) -> str:
+    return "" if fact is None else fact.shown + (" (provisional)" if fact.note else "")
+
+
+def _optional_money(amount: Decimal | None) -> str:
+    return "" if amount is None else figures.money(amount)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("tool.review"),
+        undefined=StrictUndefined,
+        finalize=escaped,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        quote=quote,
+        inline=lambda text: prose(one_line(text)),
+        cite=cite,
+        shown=shown,
+        money=_optional_money,
+        percent=figures.percent,
+        plain=figures.plain,
+        quantity=figures.quantity,
+    )
+    return environment
+
+
+def render(template: str, **context: object) -> str:
+    page = _environment().get_template(f"{template}.j2").render(context)
+    # No trailing spaces or spare blank lines, so that a whitespace hook has nothing to change in a sealed file.
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"[ \t]+\n", "\n", page)).strip() + "\n"

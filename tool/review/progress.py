@@ -1,0 +1,62 @@
+"""What is left to do in the open run, and in the book."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from tool.book import runs
+from tool.book.reader import Book
+from tool.core import actions
+from tool.core.actions import NextAction
+from tool.lint.validate import Finding, validate
+
+
+class ToDo(NamedTuple):
+    symbol: str
+    dimensions: list[str]
+    packet: str
+    scores: str
+
+
+class Progress:
+    def __init__(self, run: runs.Run) -> None:
+        self.run = run
+
+    @cached_property
+    def required(self) -> list[str]:
+        return [symbol for symbol, watched in self.run.watchlist.symbols.items() if watched.needs_scores]
+
+    @cached_property
+    def to_do(self) -> list[ToDo]:
+        """A dimension is done once it has a score, or a why that says there is no data."""
+        run, left = self.run, []
+        for symbol in run.watchlist.symbols:
+            document = run.score_documents.get(symbol)
+            answers = document.value.scores if document and document.value else {}
+            blank = [name for name in run.rubric.dimensions if name not in answers or answers[name].is_blank]
+            started = len(blank) < len(run.rubric.dimensions)
+            if blank and (started or symbol in self.required):
+                sheet = document.path if document else run.path(f"{runs.SCORES}/{symbol}.yaml")
+                left.append(ToDo(symbol, blank, run.path(f"holdings/{symbol}.md"), sheet))
+        return left
+
+    @cached_property
+    def errors(self) -> list[Finding]:
+        # The run keeps its own copy of the policy, so an edit in progress there blocks nothing.
+        return [
+            each for each in validate(self.run.book, errors_only=True) if not each.path.startswith("policy/")
+        ]
+
+    def ways_to_close(self) -> list[NextAction]:
+        if self.errors:
+            return [actions.VALIDATE, actions.ABANDON]
+        return [actions.FINALIZE_UNSCORED if self.to_do else actions.FINALIZE, actions.ABANDON]
+
+
+def next_steps(book: Book) -> list[NextAction]:
+    """For a valid book, what its state calls for."""
+    if runs.open_runs(book):
+        return [actions.STATUS]
+    has_account, has_thesis = (bool(book.paths_in(folder)) for folder in ("holdings/accounts", "theses"))
+    steps = [] if has_account else [actions.NEW_ACCOUNT]
+    steps += [] if has_thesis else [actions.NEW_THESIS]
+    return [*steps, actions.GATHER] if has_account or has_thesis else steps

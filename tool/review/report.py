@@ -1,0 +1,63 @@
+"""`report.md`, made from nothing but the run."""
+
+from collections import Counter
+from typing import Any
+
+from tool.book.models.decision import Decision
+from tool.core.figures import percent, plain
+from tool.facts.citations import cited_ids
+from tool.facts.model import Fact, over_priced, value_of
+from tool.review import wording
+from tool.review.markdown import render
+from tool.review.review import Review
+
+
+def shared_context(review: Review) -> dict[str, Any]:
+    facts = review.facts
+
+    def best(id: str) -> Fact | None:
+        """The fact, or its stand-in while some holding has no price."""
+        return facts.get(over_priced(id)) or facts.get(id)
+
+    symbols = review.watchlist.symbols
+    return {
+        "review": review,
+        "manifest": review.manifest,
+        "facts": facts,
+        "best": best,
+        "is_partial": over_priced("portfolio/value") in facts,
+        "symbols": sorted(
+            symbols, key=lambda each: (not symbols[each].held, -(value_of(facts, f"{each}/value") or 0))
+        ),
+        "notices": review.grouped_notices(),
+    }
+
+
+def render_report(review: Review, *, final: bool) -> str:
+    def evidence(text: str) -> list[tuple[str, Fact | None]]:
+        return [(id, review.facts.get(id)) for id in cited_ids(text)]
+
+    def arithmetic(decision: Decision) -> str:
+        weights = {name: review.rubric.dimensions[name].weight for name in decision.scores}
+        terms = " + ".join(
+            f"{plain(weights[name])} x {plain(score)}" for name, score in decision.scores.items()
+        )
+        text = f"({terms}) / {sum(weights.values()):.4g} / 10 = {wording.composite_text(decision.composite)}"
+        return (
+            text
+            if decision.weight_scored == 1
+            else f"{text}, on {percent(decision.weight_scored)} of the weight"
+        )
+
+    batches = review.manifest.batches.values()
+    return render(
+        "report.md",
+        **shared_context(review),
+        final=final,
+        decisions=wording.by_urgency(review.decisions.decisions),
+        wording=wording,
+        evidence=evidence,
+        arithmetic=arithmetic,
+        fetches=Counter((batch.source, batch.fetched[:10]) for batch in batches if batch.fetched),
+        own_files=[batch.url for batch in batches if not batch.fetched],
+    )

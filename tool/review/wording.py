@@ -1,0 +1,69 @@
+"""Decisions in words, for the report and the terminal alike."""
+
+from collections.abc import Iterable
+from decimal import ROUND_DOWN, Decimal
+
+from tool.book.models.decision import Action, Decision, Restraint
+from tool.book.models.run import Manifest
+from tool.core.figures import percent, plain
+
+_URGENCY = ("EXIT", "TRIM", "BUY_MORE", "HOLD", "UNSCORED")
+_IF_NOT_HELD = {"BUY_MORE": "buy", "HOLD": "watch", "TRIM": "avoid", "EXIT": "avoid", "UNSCORED": "UNSCORED"}
+_CAUSES = {
+    "broken_thesis": "thesis_alignment is {number}, and {bar} or less caps the action at TRIM",
+    "thesis_unscored": "thesis_alignment has no score",
+    "missing_scores": "with the unscored dimensions counted as middling, the composite is {composite}, under {bar}",
+    "max_position": "its weight is {share}, and the limit is {share_bar}",
+    "max_sector": "its sector's weight is {share}, and the limit is {share_bar}",
+    "min_cash": "cash is {share}, under the minimum of {share_bar}",
+    "stale_price": "its price is {number} days old, and the limit is {bar}",
+    "no_price": "it has no price",
+    "no_weight": "the limits cannot be checked without its weight and that of cash",
+}
+
+
+def marks(manifest: Manifest) -> list[str]:
+    return [mark for mark in ("sample", "backdated", "simulated", "offline") if getattr(manifest, mark)]
+
+
+def by_urgency(decisions: Iterable[Decision]) -> list[Decision]:
+    return sorted(decisions, key=lambda each: (not each.held, _URGENCY.index(each.action), each.symbol))
+
+
+def action_word(action: Action, held: bool) -> str:
+    return action if held else _IF_NOT_HELD[action]
+
+
+def composite_text(composite: Decimal | None) -> str:
+    """Cut, not rounded: 0.6996 must not read as the 0.700 that would have been a buy."""
+    return "" if composite is None else str(composite.quantize(Decimal("0.001"), ROUND_DOWN))
+
+
+def cause_text(restraint: Restraint) -> str:
+    value, limit = restraint.value or Decimal(0), restraint.limit or Decimal(0)
+    return _CAUSES[restraint.cause].format(
+        number=plain(value),
+        bar=plain(limit),
+        share=percent(value),
+        share_bar=percent(limit),
+        composite=composite_text(value),
+    )
+
+
+def decision_note(decision: Decision) -> str:
+    if decision.action == "UNSCORED":
+        return f"only {percent(decision.weight_scored)} of the weight is scored" if decision.scores else ""
+    if decision.held_back:
+        causes = "; ".join(map(cause_text, decision.causes))
+        return f"{action_word(decision.held_back, decision.held)} held back: {causes}"
+    return "one point would flip it" if visible_flips(decision) else ""
+
+
+def visible_flips(decision: Decision) -> list[str]:
+    """For a name that is not held, TRIM and EXIT both read as avoid, so a flip between them is none."""
+    now = action_word(decision.action, decision.held)
+    return [
+        f"{flip.dimension} at {plain(flip.score)} gives {word}"
+        for flip in decision.flips
+        if (word := action_word(flip.action, decision.held)) != now
+    ]

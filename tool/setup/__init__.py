@@ -1,0 +1,1 @@
+"""New books, real and sample, and new files in them."""

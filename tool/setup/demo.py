@@ -1,0 +1,66 @@
+"""`tool demo`: a sample book, built by the same gather and finalize that a real one uses."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from tool.book import layout, runs
+from tool.book.git_commits import STAND_IN
+from tool.book.reader import Book
+from tool.book.writes import create
+from tool.core import actions, clock
+from tool.core.errors import ToolError
+from tool.review.closing import finalize
+from tool.review.gather import gather
+from tool.setup import demo_scorer
+from tool.setup.init import TEMPLATES, start_book, starter_files
+
+LAST_REVIEW = date(2026, 3, 22)
+WEEKS = 4
+# The demo must work whatever the user's own git asks for, and must not sign sample data in their name.
+_GIT_SETTINGS = {
+    "user.name": STAND_IN[0],
+    "user.email": STAND_IN[1],
+    "commit.gpgsign": "false",
+    "core.hooksPath": ".git/hooks",
+    "core.excludesFile": "",
+}
+
+
+def build_demo(root: Path, weeks: int = WEEKS) -> runs.Run:
+    _refuse_unless_apart(root)
+    days = [LAST_REVIEW - timedelta(weeks=back) for back in reversed(range(weeks))]
+    with clock.set_to(f"{days[0]}T09:00"):
+        start_book(
+            root, starter_files("long-term") | dict(_sample_files(TEMPLATES / "sample")), _GIT_SETTINGS
+        )
+    for day in days:
+        with clock.set_to(f"{day}T18:00"):
+            run = runs.Run(Book(root), gather(root).run)
+        for path, text in demo_scorer.judgement(run, weeks_left=(LAST_REVIEW - day).days // 7).items():
+            (root / run.path(path)).unlink(missing_ok=True)
+            create(root, run.path(path), text)
+        with clock.set_to(f"{day}T19:00"):
+            run = finalize(root)
+    return run
+
+
+def _refuse_unless_apart(root: Path) -> None:
+    if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        message = (
+            f"{root} is not an empty folder. The demo needs one, so that sample data never mixes with yours."
+        )
+        raise ToolError("not_empty", message, actions.DEMO)
+    for book in filter(layout.is_book, root.parents):
+        if root.relative_to(book).parts[0] in layout.FOLDERS:
+            message = f"{root} is among the files of the book at {book}. Sample data must stay out of it."
+            raise ToolError("inside_book", message, actions.DEMO)
+
+
+def _sample_files(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            yield from _sample_files(entry, f"{prefix}{entry.name}/")
+        else:
+            yield prefix + entry.name, entry.read_text(encoding="utf-8")

@@ -1,0 +1,70 @@
+"""The script that plays the scorer in the demo. Its opinions are made up; its figures come from the run."""
+
+from decimal import Decimal
+
+from tool.book import runs
+from tool.book.models.run import Answer, ScoreSheet
+from tool.book.yaml_writer import to_yaml
+from tool.facts.model import RATIO, Facts, show, value_of
+from tool.facts.store import load_facts
+
+# For each symbol, its thesis_alignment from the last review backwards, and the view behind it.
+_VIEWS = {
+    "QUILL": ((9, 9, 8, 8), "The market is paying for the grid story"),
+    "VOLTA": ((9, 8, 7, 7), "Substation builders are being rewarded, as the thesis expects"),
+    "BRINE": ((5, 5, 5, 5), "Nothing yet ties it to data centres"),
+    "FERRO": ((2, 3, 4, 5), "The shares were meant to stop falling within a year"),
+}
+_VALUATIONS = {"QUILL": 7, "VOLTA": 7, "BRINE": 5, "FERRO": 6}
+
+
+def judgement(run: runs.Run, weeks_left: int) -> dict[str, str]:
+    """The files that a scorer would write, by their paths within the run."""
+    facts = load_facts(run)
+    files = {f"{runs.SCORES}/{symbol}.yaml": to_yaml(_sheet(symbol, facts, weeks_left)) for symbol in _VIEWS}
+    files[f"{runs.OBSERVATIONS}/freight-recovery.md"] = (
+        f"REFLECTION: FERRO {_moved(facts, 'FERRO/gain_pct')} since it was bought. "
+        "The soul asks to be told when a loser is held in hope, and this may be one.\n"
+    )
+    files[runs.SUMMARY] = (
+        f"The grid thesis is working, and QUILL is now {_cited(facts, 'QUILL/weight')} of the portfolio. "
+        "The freight thesis is running out of time.\n"
+    )
+    return files
+
+
+def _sheet(symbol: str, facts: Facts, weeks_left: int) -> ScoreSheet:
+    alignments, view = _VIEWS[symbol]
+    close = value_of(facts, f"{symbol}/close") or 0
+    averages_beaten = sum(close > (value_of(facts, f"{symbol}/sma_{days}") or 0) for days in (50, 200))
+    answers = {
+        "thesis_alignment": (
+            alignments[weeks_left],
+            f"{view}. The price {_moved(facts, f'{symbol}/return_1y')} in a year.",
+        ),
+        "valuation_signal": (
+            _VALUATIONS[symbol],
+            f"Judged on price alone, between a 52-week low of {_cited(facts, f'{symbol}/low_52w')} "
+            f"and a high of {_cited(facts, f'{symbol}/high_52w')}.",
+        ),
+        "news_sentiment": (None, "This review has no news to go on."),
+        "price_structure": (
+            2 + 3 * averages_beaten,
+            f"It closed at {_cited(facts, f'{symbol}/close')}, against averages of "
+            f"{_cited(facts, f'{symbol}/sma_50')} and {_cited(facts, f'{symbol}/sma_200')}.",
+        ),
+    }
+    scores = {
+        name: Answer(score=None if score is None else Decimal(score), why=why)
+        for name, (score, why) in answers.items()
+    }
+    return ScoreSheet(scorer="demo-script", scores=scores)
+
+
+def _cited(facts: Facts, id: str) -> str:
+    return f"{facts[id].shown} [{id}]"
+
+
+def _moved(facts: Facts, id: str) -> str:
+    change = facts[id].value or Decimal(0)
+    return f"{'rose' if change > 0 else 'fell'} {show(abs(change), RATIO)} [{id}]"

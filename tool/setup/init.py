@@ -1,0 +1,96 @@
+"""`tool init`: a new book in a new git repository. It never overwrites a file."""
+
+import shlex
+import sys
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from tool.book import layout
+from tool.book.git_commits import Repository
+from tool.book.git_questions import ask, repository_top
+from tool.book.models.policy import Policy
+from tool.book.reader import Book
+from tool.book.writes import create
+from tool.core import actions
+from tool.core.errors import ToolError
+
+TEMPLATES = files("tool.setup") / "templates"
+CHECK = "tool validate --staged"
+_FOLDERS = (layout.THESES, layout.ACCOUNTS, layout.PROFILES, layout.PRICES, layout.REVIEWS)
+
+
+class NewBook(NamedTuple):
+    created: list[str]
+    kept: list[str]
+    notes: list[str]
+
+
+def template(name: str) -> str:
+    return TEMPLATES.joinpath(name).read_text(encoding="utf-8")
+
+
+def starter_files(policy: str) -> dict[str, str]:
+    return {
+        layout.SOUL: template("soul.yaml"),
+        layout.POLICY: template(f"policy/{policy}.yaml"),
+        layout.RUBRIC: template("rubric.yaml"),
+        **{f".{name}": template(name) for name in ("gitignore", "gitattributes", "pre-commit-config.yaml")},
+    }
+
+
+def init_book(root: Path, policy: str) -> NewBook:
+    existing = Book(root).document(layout.POLICY, Policy).value
+    if existing and existing.sample:
+        message = f"{root} is a sample book, with invented prices. Start your own in another folder."
+        raise ToolError("sample_book", message, actions.INIT)
+    return start_book(root, starter_files(policy))
+
+
+def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, str] = {}) -> NewBook:
+    root.mkdir(parents=True, exist_ok=True)
+    repository = Repository(root)
+    # Inside some other project's repository, a book gets its own, so that it is never pushed with that project.
+    top = repository_top(root)
+    if top is None or (top != root and not ask(root, "ls-files", "--", layout.POLICY)):
+        repository.run("init", "--quiet")
+    for key, value in git_settings.items():
+        repository.run("config", key, value)
+    repository.refuse_if_busy()
+
+    created = [path for path, text in texts.items() if create(root, path, text)]
+    for folder in _FOLDERS:
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    notes = _install_hook(repository)
+    # Files still exactly as an earlier, interrupted init wrote them are committed too.
+    ours = [path for path, text in texts.items() if (root / path).read_bytes() == text.encode()]
+    if ours and (changes := repository.uncommitted(*ours)):
+        repository.commit(changes, "Start the book")
+    return NewBook(created, [path for path in texts if path not in created], notes)
+
+
+def _install_hook(repository: Repository) -> list[str]:
+    hooks, common = (
+        (repository.root / repository.run("rev-parse", *words)).resolve()
+        for words in (("--git-path", "hooks"), ("--git-common-dir",))
+    )
+    book = shlex.quote(repository.run("rev-parse", "--show-prefix") or ".")
+    python = shlex.quote(sys.executable)
+    # -P keeps a folder named tool/ in the book from being run in place of the program.
+    script = (
+        f"#!/bin/sh\n# Written by `tool init`: runs `{CHECK}` before each commit.\n"
+        f"if [ -x {python} ]; then exec {python} -P -m tool -C {book} validate --staged; fi\n"
+        f"exec tool -C {book} validate --staged\n"
+    )
+    hook = hooks / "pre-commit"
+    if hook.is_file():
+        has_check = CHECK in hook.read_text(errors="replace")
+        return [] if has_check else [f"{hook} was left as it is. Add `{CHECK}` to it to check each commit."]
+    if not hooks.is_relative_to(common):
+        return [
+            f"core.hooksPath is set, so no hook was installed. Run `{CHECK}` from {hook} to check each commit."
+        ]
+    create(hooks, hook.name, script)
+    hook.chmod(0o755)
+    return []

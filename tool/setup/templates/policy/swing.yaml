@@ -1,0 +1,19 @@
+# Your standing rules. A review keeps the policy it was gathered with; edits apply from the next gather.
+format: 1
+benchmark: SPY
+
+# Read by whoever scores, before the facts.
+guidance: |
+  I hold a few stocks for weeks at a time. The question is which one deserves the money now.
+  Act on price structure and fresh catalysts, never on a headline alone.
+  Cut a position when its trend breaks, and keep cash for the next one.
+
+# A limit only ever holds back a buy. Core holdings (funds, by default) are outside the first two.
+limits:
+  max_position: 60%
+  max_sector: 70%
+  min_cash: 30%
+  max_price_age_days: 3
+
+# The weights that you aim for, such as `VTI: 40%`. The report shows the drift from each.
+targets: {}
