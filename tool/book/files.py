@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from tool.book.faults import Unreadable, position_at
-from tool.book.git_questions import ask, ask_paths
+from tool.book.git_questions import Question, ask_paths
+from tool.book.history import History
 from tool.book.layout import FOLDERS, is_litter
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -49,16 +50,13 @@ class WorkTree:
         )
         return _without_litter(paths)
 
-    def changed_since(self, commit: str) -> list[str]:
-        """Paths that differ from the commit, whether the change is committed or not."""
-        tracked = ask_paths(
-            self.root, "diff", "--name-only", "--no-renames", "--relative", commit, "--", *FOLDERS
-        )
-        return tracked + ask_paths(self.root, "ls-files", "--others", "--", *FOLDERS)
-
 
 class Index(WorkTree):
     """What is staged. Files that are the same on disk are read from there, which is quicker."""
+
+    def __init__(self, history: History) -> None:
+        super().__init__(history.root)
+        self._history = history
 
     @cached_property
     def _children(self) -> dict[str, set[str]]:
@@ -74,13 +72,13 @@ class Index(WorkTree):
 
     @cached_property
     def _unlike_disk(self) -> set[str]:
-        return set(ask_paths(self.root, "diff", "--name-only", "--no-renames", "--relative", "--", *FOLDERS))
+        return {path for path, state in self._history.states.items() if state[1] not in ".?!"}
 
     @cached_property
     def _staged_blobs(self) -> dict[str, bytes]:
         paths = sorted(self._unlike_disk)
         request = b"".join(b":./%s\n" % os.fsencode(path) for path in paths)
-        reply = ask(self.root, "cat-file", "--batch", stdin=request)
+        reply = Question(self.root, "cat-file", "--batch").answer(request)
         blobs, start = {}, 0
         for path in paths:
             end = reply.index(b"\n", start)
@@ -103,11 +101,6 @@ class Index(WorkTree):
         paths = (f"{folder}/{name}" for name in self.names(folder))
         return sorted(
             file for path in paths for file in (self.walk(path) if path in self._children else [path])
-        )
-
-    def changed_since(self, commit: str) -> list[str]:
-        return ask_paths(
-            self.root, "diff", "--cached", "--name-only", "--no-renames", "--relative", commit, "--", *FOLDERS
         )
 
 

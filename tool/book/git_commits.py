@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from tool.book.git_questions import repository_top
-from tool.core import clock
-from tool.core.actions import NextAction
+from tool.core import actions, clock
 from tool.core.errors import ToolError
 
 # Without this, importing GitPython runs git once just to look at it.
@@ -38,7 +37,7 @@ class Repository:
             raise ToolError(
                 "not_a_repository",
                 f"{root} is not in a git repository, and git is what keeps a review's record.",
-                NextAction(("init", str(root)), "Make it one; no file is overwritten"),
+                actions.MAKE_REPOSITORY,
             )
         return cls(root)
 

@@ -1,65 +1,44 @@
 """Read-only questions to git. They go to it directly, since importing GitPython would slow `validate`."""
 
 import os
-import re
-import subprocess
 from pathlib import Path
-from typing import NamedTuple
+from subprocess import PIPE, Popen
 
 from tool.core.errors import ToolError
 
-_TRAILER = re.compile(r"^Thesisbook-(\w+): (\S+)$", re.MULTILINE)
 
+class Question:
+    """Git starts on it at once, and works while the caller does."""
 
-class RunCommit(NamedTuple):
-    """A commit that gathered, finalized or abandoned a run, as its trailers tell."""
+    def __init__(self, root: Path, *words: str) -> None:
+        # Inside a hook, GIT_DIR would make git take a book in a subfolder for the top of the repository.
+        env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+        self._name = words[0]
+        try:
+            self._git = Popen(
+                ["git", "--no-optional-locks", *words],
+                cwd=root,
+                env=env,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+            )
+        except FileNotFoundError:
+            raise ToolError("git_missing", "git is not installed, or is not on the PATH.") from None
 
-    commit: str
-    step: str
-    run: str
-    digest: str
-    sample: bool
-
-
-def ask(root: Path, *words: str, stdin: bytes = b"") -> bytes:
-    # Inside a hook, GIT_DIR would make git take a book in a subfolder for the top of the repository.
-    env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
-    command = ["git", "--no-optional-locks", *words]
-    try:
-        done = subprocess.run(command, cwd=root, env=env, input=stdin, capture_output=True, check=False)
-    except FileNotFoundError:
-        raise ToolError("git_missing", "git is not installed, or is not on the PATH.") from None
-    if done.returncode:
-        raise ToolError(
-            "git_failed", f"git {words[0]} failed: {done.stderr.decode(errors='replace').strip()}"
-        )
-    return done.stdout
+    def answer(self, stdin: bytes = b"") -> bytes:
+        out, err = self._git.communicate(stdin)
+        if self._git.returncode:
+            raise ToolError("git_failed", f"git {self._name} failed: {err.decode(errors='replace').strip()}")
+        return out
 
 
 def ask_paths(root: Path, command: str, *words: str) -> list[str]:
-    return os.fsdecode(ask(root, command, "-z", *words)).split("\0")[:-1]
+    return os.fsdecode(Question(root, command, "-z", *words).answer()).split("\0")[:-1]
 
 
 def repository_top(root: Path) -> Path | None:
     return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
-
-
-def run_commits(root: Path, last: int | None = None) -> list[RunCommit]:
-    """The tool's own commits, newest first."""
-    top = repository_top(root)
-    if top is None:
-        return []
-    words = ["log", "-z", "--no-show-signature", "--format=%H%n%b", "--grep=^Thesisbook-Step: "]
-    words += [f"--max-count={last}"] if last else []
-    # --ignore-missing lets a repository have no commit yet; the path keeps other books in it apart.
-    words += ["--ignore-missing", "HEAD", "--"] + (["."] if top != root else [])
-    commits = []
-    for entry in ask(root, *words).decode(errors="replace").split("\0")[:-1]:
-        trailers = dict(_TRAILER.findall(entry))
-        digest = trailers.get("Seal") or trailers.get("Inputs", "")
-        step, run = trailers.get("Step", ""), trailers.get("Run", "")
-        commits.append(RunCommit(entry.partition("\n")[0], step, run, digest, "Sample" in trailers))
-    return commits
 
 
 def ignored_files(root: Path, folder: str) -> set[str]:
@@ -73,7 +52,8 @@ def first_commit_dates(root: Path, folder: str) -> dict[str, str]:
     if repository_top(root) is None:
         return {}
     words = ["--no-show-signature", "--format=%x01%aI", "--name-only", "--diff-filter=A", "--no-renames"]
-    log = os.fsdecode(ask(root, "log", "-z", *words, "--relative", "--ignore-missing", "HEAD", "--", folder))
+    question = Question(root, "log", "-z", *words, "--relative", "--ignore-missing", "HEAD", "--", folder)
+    log = os.fsdecode(question.answer())
     dates = {}
     for entry in log.split("\x01")[1:]:
         when, *paths = entry.split("\0")

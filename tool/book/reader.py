@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from tool.book import layout, seal, yaml_reader
 from tool.book.faults import Fault, Unreadable
 from tool.book.files import Index, WorkTree, decode
+from tool.book.history import History
 from tool.book.models.account import Account
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.security import Batch, Profile, Securities, Security
@@ -35,9 +36,11 @@ class Document(NamedTuple, Generic[V]):
 
 
 class Book:
-    def __init__(self, root: Path, *, staged: bool = False) -> None:
+    def __init__(self, root: Path, *, staged: bool = False, history: History | None = None) -> None:
         self.root = root
-        self.files = Index(root) if staged else WorkTree(root)
+        self.staged = staged
+        self.history = history or History(root)
+        self.files = Index(self.history) if staged else WorkTree(root)
         self._documents: dict[str, Document[Any]] = {}
 
     def document(self, path: str, model: type[M]) -> Document[M]:

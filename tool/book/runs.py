@@ -5,11 +5,12 @@ from functools import cached_property
 
 from tool.book import layout, seal
 from tool.book.faults import Unreadable
-from tool.book.git_questions import ignored_files
+from tool.book.git_questions import ignored_files, repository_top
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import Manifest, ScoreSheet, Watchlist
 from tool.book.reader import Book, Document
 from tool.core import actions
+from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, quoted
 
@@ -112,11 +113,23 @@ def open_runs(book: Book) -> list[Run]:
     return [run for run in all_runs(book) if run.status == "open"]
 
 
+def next_steps(book: Book) -> list[NextAction]:
+    """For a valid book, what its state calls for."""
+    if repository_top(book.root) is None:
+        return [actions.MAKE_REPOSITORY]
+    if open_runs(book):
+        return [actions.STATUS]
+    has_account, has_thesis = (bool(book.paths_in(folder)) for folder in (layout.ACCOUNTS, layout.THESES))
+    steps = [] if has_account else [actions.NEW_ACCOUNT]
+    steps += [] if has_thesis else [actions.NEW_THESIS]
+    return [*steps, actions.GATHER] if has_account or has_thesis else steps
+
+
 def find_run(book: Book, name: str | None = None) -> Run:
     """By name or date. With neither: the open run, or else the latest that was not abandoned."""
     every = all_runs(book)
     if not every:
-        raise ToolError("no_runs", "This book has no review yet.", actions.GATHER)
+        raise ToolError("no_runs", "This book has no review yet.", *next_steps(book))
     wanted = (name or "latest").rstrip("/").rpartition("/")[2]
     matching = [run for run in every if run.name == wanted] or [
         run for run in every if wanted in ("latest", run.name[:10])

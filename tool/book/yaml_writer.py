@@ -29,10 +29,9 @@ def _number(dumper: Any, number: Decimal) -> Any:
 
 def _mapping(dumper: Any, entries: dict[str, Any]) -> Any:
     node = dumper.represent_dict(entries)
-    holds_prose = any(
-        isinstance(value, str) and (value.count(" ") > 6 or "\n" in value) for value in entries.values()
-    )
-    node.flow_style = node.flow_style and not holds_prose
+    texts = [value for value in entries.values() if isinstance(value, str)]
+    is_long = sum(map(len, texts)) > 280 or any(text.count(" ") > 6 or "\n" in text for text in texts)
+    node.flow_style = node.flow_style and not is_long
     return node
 
 
@@ -49,9 +48,9 @@ _Dumper.add_representer(list, _sequence)
 _Dumper.add_representer(datetime, lambda dumper, moment: dumper.represent_str(moment.isoformat()))
 
 
-def to_yaml(model: BaseModel, comment: str = "") -> str:
+def to_yaml(model: BaseModel, comment: str = "", *, nulls: bool = False) -> str:
     dumper: Any = _Dumper(None, default_flow_style=None, sort_keys=False)  # type: ignore[arg-type]
-    top = dumper.represent_data(model.model_dump(exclude_none=True))
+    top = dumper.represent_data(model.model_dump(exclude_none=not nulls))
     top.flow_style = False
     body = yaml.serialize(top, Dumper=_Dumper, width=2**20, allow_unicode=True)
     return f"# {comment}\n{body}" if comment else body

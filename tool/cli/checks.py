@@ -8,16 +8,14 @@ from typing import Any
 import click
 
 from tool.book import layout
-from tool.book.reader import Book
+from tool.book.history import History
 from tool.cli.call import Call, presented
 from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
 from tool.core.errors import WrongCall
 from tool.core.names import counted, did_you_mean, quoted
-from tool.lint import validate as lint
-from tool.lint.rule import all_rules
-from tool.review.progress import next_steps
+from tool.lint.finding import Finding
 
 FINDINGS_SHOWN = 30
 _WARNINGS_OF_A_RULE = 3
@@ -40,7 +38,14 @@ def validate(call: Call, paths: tuple[str, ...], everything: bool, staged: bool,
       tool validate --all
     """
     wanted = [_in_book(call, path) for path in paths]
-    book = Book(call.root, staged=staged)
+    history = History(call.root)
+    history.start_asking()
+    # Loaded only now, while git is at work.
+    from tool.book.reader import Book
+    from tool.book.runs import next_steps
+    from tool.lint import validate as lint
+
+    book = Book(call.root, staged=staged, history=history)
     findings = lint.validate(book, everything=everything or bool(wanted))
     if wanted and "." not in wanted:
         findings = [each for each in findings if any(layout.within(each.path, path) for path in wanted)]
@@ -55,7 +60,7 @@ def validate(call: Call, paths: tuple[str, ...], everything: bool, staged: bool,
         _show_findings,
         steps if call.wants_json or sys.stdout.isatty() else [],
         {"errors": tally["error"], "warnings": tally["warning"]},
-        expand=lint.Finding._asdict,
+        expand=Finding._asdict,
         items_shown=FINDINGS_SHOWN,
         exit_code=int(bool(findings if strict else tally["error"])),
     )
@@ -68,7 +73,7 @@ def _in_book(call: Call, typed: str) -> str:
     return path.relative_to(call.root).as_posix()
 
 
-def _folded(findings: list[lint.Finding]) -> list[lint.Finding]:
+def _folded(findings: list[Finding]) -> list[Finding]:
     """Many warnings of one rule become one line, so that they do not bury the rest."""
     shown = [finding for finding in findings if finding.severity == "error"]
     for _, group in groupby(
@@ -82,7 +87,7 @@ def _folded(findings: list[lint.Finding]) -> list[lint.Finding]:
 
 def _show_findings(terminal: Terminal, findings: list[dict[str, Any]]) -> None:
     for finding in findings:
-        terminal.line(str(lint.Finding(**finding)), "red" if finding["severity"] == "error" else "yellow")
+        terminal.line(str(Finding(**finding)), "red" if finding["severity"] == "error" else "yellow")
     errors, warnings = terminal.meta["errors"], terminal.meta["warnings"]
     if errors or warnings:
         terminal.line(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}.", bold=True)
@@ -100,6 +105,8 @@ def rule(call: Call, name: str | None) -> Result:
     Example:
       tool rule split-value
     """
+    from tool.lint.rule import all_rules
+
     rules = all_rules()
     if name is None:
         rows = [

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 ITEMS_SHOWN = 5
 LINES_SHOWN = 30
-_NEED_NO_BOOK = ("init", "demo", "rule")
+_NEED_NO_BOOK = (("init", "{dir}"), ("demo",))
 
 
 @dataclass
@@ -103,7 +103,7 @@ def _without_shared_options(words: list[str]) -> list[str]:
 
 
 def _described(call: Call, action: NextAction) -> dict[str, Any]:
-    needs_book = call.folder and action.words[0] not in _NEED_NO_BOOK and action.words[-1] != "--help"
+    needs_book = call.folder and action.words not in _NEED_NO_BOOK and action.words[-1] != "--help"
     placeholders = {f"{{{name}}}" for name in action.params or ()}
     words = ["tool", *(("-C", call.folder or "") if needs_book else ()), *action.words]
     command = " ".join(word if word in placeholders else shlex.quote(word) for word in words)

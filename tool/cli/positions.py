@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from tool.book.runs import next_steps
 from tool.cli.call import Call, Parsed, presented
 from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
@@ -11,7 +12,6 @@ from tool.core.actions import NextAction
 from tool.core.figures import money, percent, quantity
 from tool.core.names import parse_symbol, some_of
 from tool.portfolio.positions import NO_SECTOR, Positions
-from tool.review.progress import next_steps
 
 _SHARES = Column("Shares", "shares", quantity, is_number=True)
 _VALUE = Column("Value", "value", money, is_number=True, if_none="missing")

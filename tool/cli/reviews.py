@@ -7,6 +7,7 @@ import click
 
 from tool.book import layout, runs
 from tool.book.models.fields import parse_date
+from tool.book.runs import next_steps
 from tool.cli.call import Call, Parsed, presented, remember
 from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal, progress_bar
@@ -15,7 +16,7 @@ from tool.core.actions import NextAction
 from tool.core.figures import plain
 from tool.core.names import counted
 from tool.review import lookback, wording
-from tool.review.progress import Progress, next_steps
+from tool.review.progress import Progress
 from tool.review.review import read_prose
 
 Data = dict[str, Any]

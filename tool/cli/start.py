@@ -26,15 +26,16 @@ ACCOUNT_KIND = click.Choice(actions.ACCOUNT_KINDS)
 )
 @presented
 def init(call: Call, directory: str, template: str) -> Result:
-    """Start a book: a git repository with your soul, policy and rubric.
+    """Start a book in a new git repository.
 
-    Installs a pre-commit check and makes the first commit. No file is ever overwritten.
+    Writes your soul, policy and rubric, installs a pre-commit check and makes the first commit. No file is ever
+    overwritten.
 
     \b
     Example:
       tool init my-book --template income
     """
-    from tool.review.progress import next_steps
+    from tool.book.runs import next_steps
     from tool.setup.init import init_book
 
     root = call.resolve(directory)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from tool.book.runs import next_steps
 from tool.cli.call import Call, Parsed, presented
 from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
@@ -12,7 +13,6 @@ from tool.core import actions, clock
 from tool.core.names import parse_slug, parse_symbol
 from tool.portfolio.holdings import held_since, load_ledgers
 from tool.portfolio.watchlist import watched_symbols
-from tool.review.progress import next_steps
 
 _STATUS_ORDER = ("active", "draft", "archived")
 
@@ -92,7 +92,9 @@ def list_theses(call: Call, symbol: str | None) -> Result:
 @click.command()
 @presented
 def watchlist(call: Call) -> Result:
-    """List what the next review will cover: holdings, and the symbols of active theses.
+    """List what the next review will cover.
+
+    That is every holding, and the symbols of active theses.
 
     \b
     Example:

@@ -31,6 +31,7 @@ INIT = NextAction(
     "Start a book of your own",
     {"dir": {"description": "Folder for the new book", "default": "my-book"}},
 )
+MAKE_REPOSITORY = NextAction(("init", "."), "Put the book in a git repository; no file is overwritten")
 NEW_ACCOUNT = NextAction(
     ("account", "new", "{name}", "--kind", "{kind}"),
     "Start an account file, then list your transactions in it",

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tool.book.faults import Fault
 from tool.lint import rules
+from tool.lint.finding import Severity
 from tool.lint.scope import Scope
 
-Severity = Literal["error", "warning"]
 Check = Callable[[Scope], Iterable[Fault]]
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from tool.book import layout, runs
+from tool.book import layout, runs, seal
 from tool.book.faults import Fault
-from tool.book.git_questions import RunCommit, run_commits
+from tool.book.history import RunCommit
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import ScoreSheet, Watchlist
 from tool.book.models.security import Securities
@@ -18,8 +18,6 @@ from tool.book.prices import PriceHistory
 from tool.book.reader import Book, Document
 from tool.core import clock
 from tool.ledger.replay import Ledger
-
-_RECENT_COMMITS = 8
 
 
 class Scope:
@@ -29,34 +27,30 @@ class Scope:
         self.today = clock.today()
 
     @cached_property
-    def _recent_commits(self) -> list[RunCommit]:
-        return run_commits(self.book.root, None if self.everything else _RECENT_COMMITS)
-
-    @cached_property
-    def _every_commit(self) -> list[RunCommit]:
-        is_whole = self.everything or len(self._recent_commits) < _RECENT_COMMITS
-        return self._recent_commits if is_whole else run_commits(self.book.root)
-
-    @cached_property
     def sealing_commits(self) -> dict[str, RunCommit]:
-        return {commit.run: commit for commit in reversed(self._every_commit) if commit.step == "finalize"}
+        return {
+            commit.run: commit for commit in reversed(self.book.history.every) if commit.step == "finalize"
+        }
 
-    def gather_commit(self, run: str) -> RunCommit | None:
-        def among(commits: list[RunCommit]) -> RunCommit | None:
-            return next((commit for commit in commits if (commit.step, commit.run) == ("gather", run)), None)
-
-        return among(self._recent_commits) or among(self._every_commit)
+    def sealing_commit(self, run: str) -> RunCommit | None:
+        # A run's finalize comes after its gather, so for the open run the recent commits are enough.
+        for commit in self.book.history.recent:
+            if commit.run == run and commit.step in ("gather", "finalize"):
+                return commit if commit.step == "finalize" else None
+        return self.sealing_commits.get(run)
 
     @cached_property
     def changed(self) -> set[str] | None:
         """Paths that differ from the last commit known to be valid. None when everything must be read."""
-        base = next(
-            (commit for commit in self._recent_commits if commit.step in ("gather", "finalize")), None
-        )
+        history = self.book.history
+        base = next((commit for commit in history.recent if commit.step in ("gather", "finalize")), None)
         # Whether the book is a sample decides what every other file may be.
         if self.everything or base is None or base.sample != self.is_sample:
             return None
-        return set(self.book.files.changed_since(base.commit))
+        changed = history.changed_since(base.commit, staged=self.book.staged)
+        if any(path.endswith("/") for path in changed):
+            return None
+        return {path for path in changed if path.rpartition("/")[2] not in seal.UNSEALED}
 
     @cached_property
     def is_sample(self) -> bool | None:

@@ -1,25 +1,12 @@
 """Running the rules."""
 
-from typing import NamedTuple
-
 from tool.book.reader import Book
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import counted
-from tool.lint.rule import Severity, all_rules
+from tool.lint.finding import Finding
+from tool.lint.rule import all_rules
 from tool.lint.scope import Scope
-
-
-class Finding(NamedTuple):
-    path: str
-    line: int
-    column: int
-    severity: Severity
-    rule: str
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}:{self.column}: {self.severity} {self.rule} {self.message}"
 
 
 def validate(book: Book, *, everything: bool = False, errors_only: bool = False) -> list[Finding]:

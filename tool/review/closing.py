@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tool.book import runs, seal
 from tool.book.reader import Book
+from tool.book.runs import next_steps
 from tool.book.writes import changing, exclusive
 from tool.book.yaml_writer import to_yaml
 from tool.core import actions
@@ -13,7 +14,7 @@ from tool.core.figures import json_value
 from tool.core.names import counted, some_of
 from tool.lint.validate import refuse_on
 from tool.review import commits
-from tool.review.progress import Progress, next_steps
+from tool.review.progress import Progress
 from tool.review.report import render_report
 from tool.review.review import Review
 
@@ -27,10 +28,10 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
         progress = Progress(run)
         refuse_on(progress.errors, "it can be finalized")
         if progress.to_do and not allow_unscored:
-            left = [f"{each.symbol} ({', '.join(each.dimensions)})" for each in progress.to_do]
+            left = [each.symbol for each in progress.to_do]
             raise ToolError(
                 "unscored",
-                f"Scores are blank for {counted(len(left), 'symbol')}: {some_of(left, 3)}. Give each dimension a "
+                f"Some scores are blank for {counted(len(left), 'symbol')}: {some_of(left)}. Give each dimension a "
                 "score, or leave it null and say why.",
                 actions.STATUS,
                 actions.FINALIZE_UNSCORED,
@@ -38,7 +39,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
         review = Review.of(run)
         as_json = json.dumps(review.decisions.model_dump(), default=json_value, indent=1)
         with changing(root) as change:
-            change.write(run.path(runs.DECISIONS), to_yaml(review.decisions))
+            change.write(run.path(runs.DECISIONS), to_yaml(review.decisions, nulls=True))
             change.write(run.path(runs.DECISIONS_JSON), as_json + "\n")
             change.write(run.path(runs.REPORT), render_report(review, final=True))
             # The manifest goes last: until it is in place, the run is still open.

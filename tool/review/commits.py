@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from tool.book import layout, runs, seal
 from tool.book.git_commits import Repository
-from tool.book.git_questions import ignored_files, run_commits
+from tool.book.git_questions import ignored_files
+from tool.book.history import History
 from tool.book.models.decision import Decisions
 from tool.book.reader import Book
 from tool.core import clock
@@ -68,7 +69,7 @@ def interrupted(book: Book, repository: Repository, status: str) -> runs.Run | N
     for path in repository.uncommitted(layout.REVIEWS):
         run = runs.Run(book, layout.run_of(path) or "")
         if path == run.path(seal.MANIFEST) and run.status == status:
-            steps = {commit.step for commit in run_commits(book.root) if commit.run == run.name}
+            steps = {commit.step for commit in History(book.root).every if commit.run == run.name}
             if not steps - {"gather"} and (status != "final" or run.has_seal(run.head.get("seal"))):
                 return run
     return None

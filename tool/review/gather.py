@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tool.analysis.price_facts import HISTORY_NEEDED
 from tool.book import layout, runs, seal
+from tool.book.git_commits import Repository
 from tool.book.models.run import Manifest, Notice
 from tool.book.reader import Book
 from tool.book.writes import changing, exclusive
@@ -50,6 +51,7 @@ class Gathered(NamedTuple):
 
 def plan_gather(book: Book, day: date | None) -> Plan:
     """Everything that can refuse a gather before it fetches. Changes nothing."""
+    Repository.holding(book.root)
     day = day or clock.today()
     if day > clock.today():
         raise WrongCall("future_date", f"{day} is after today, {clock.today()}, in New York.")

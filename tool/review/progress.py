@@ -1,13 +1,12 @@
-"""What is left to do in the open run, and in the book."""
+"""What is left to do in the open run."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 from tool.book import runs
-from tool.book.reader import Book
 from tool.core import actions
 from tool.core.actions import NextAction
-from tool.lint.validate import Finding, validate
+from tool.lint.finding import Finding
 
 
 class ToDo(NamedTuple):
@@ -41,6 +40,8 @@ class Progress:
 
     @cached_property
     def errors(self) -> list[Finding]:
+        from tool.lint.validate import validate
+
         # The run keeps its own copy of the policy, so an edit in progress there blocks nothing.
         return [
             each for each in validate(self.run.book, errors_only=True) if not each.path.startswith("policy/")
@@ -50,13 +51,3 @@ class Progress:
         if self.errors:
             return [actions.VALIDATE, actions.ABANDON]
         return [actions.FINALIZE_UNSCORED if self.to_do else actions.FINALIZE, actions.ABANDON]
-
-
-def next_steps(book: Book) -> list[NextAction]:
-    """For a valid book, what its state calls for."""
-    if runs.open_runs(book):
-        return [actions.STATUS]
-    has_account, has_thesis = (bool(book.paths_in(folder)) for folder in ("holdings/accounts", "theses"))
-    steps = [] if has_account else [actions.NEW_ACCOUNT]
-    steps += [] if has_thesis else [actions.NEW_THESIS]
-    return [*steps, actions.GATHER] if has_account or has_thesis else steps

@@ -27,7 +27,16 @@ def marks(manifest: Manifest) -> list[str]:
 
 
 def by_urgency(decisions: Iterable[Decision]) -> list[Decision]:
-    return sorted(decisions, key=lambda each: (not each.held, _URGENCY.index(each.action), each.symbol))
+    """Sales, then purchases, then the rest; names that are not held come last, best first."""
+
+    def rank(each: Decision) -> tuple[bool, Decimal | int, str]:
+        return (
+            not each.held,
+            _URGENCY.index(each.action) if each.held else -(each.composite or -1),
+            each.symbol,
+        )
+
+    return sorted(decisions, key=rank)
 
 
 def action_word(action: Action, held: bool) -> str:

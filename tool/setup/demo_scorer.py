@@ -21,7 +21,10 @@ _VALUATIONS = {"QUILL": 7, "VOLTA": 7, "BRINE": 5, "FERRO": 6}
 def judgement(run: runs.Run, weeks_left: int) -> dict[str, str]:
     """The files that a scorer would write, by their paths within the run."""
     facts = load_facts(run)
-    files = {f"{runs.SCORES}/{symbol}.yaml": to_yaml(_sheet(symbol, facts, weeks_left)) for symbol in _VIEWS}
+    files = {
+        f"{runs.SCORES}/{symbol}.yaml": to_yaml(_sheet(symbol, facts, weeks_left), nulls=True)
+        for symbol in _VIEWS
+    }
     files[f"{runs.OBSERVATIONS}/freight-recovery.md"] = (
         f"REFLECTION: FERRO {_moved(facts, 'FERRO/gain_pct')} since it was bought. "
         "The soul asks to be told when a loser is held in hope, and this may be one.\n"

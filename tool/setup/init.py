@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tool.book import layout
 from tool.book.git_commits import Repository
-from tool.book.git_questions import ask, repository_top
+from tool.book.git_questions import ask_paths, repository_top
 from tool.book.models.policy import Policy
 from tool.book.reader import Book
 from tool.book.writes import create
@@ -53,7 +53,7 @@ def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, 
     repository = Repository(root)
     # Inside some other project's repository, a book gets its own, so that it is never pushed with that project.
     top = repository_top(root)
-    if top is None or (top != root and not ask(root, "ls-files", "--", layout.POLICY)):
+    if top is None or (top != root and not ask_paths(root, "ls-files", "--", layout.POLICY)):
         repository.run("init", "--quiet")
     for key, value in git_settings.items():
         repository.run("config", key, value)

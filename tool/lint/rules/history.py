@@ -3,9 +3,10 @@
 import shlex
 from collections.abc import Iterator
 
-from tool.book import layout, seal
+from tool.book import seal
 from tool.book.faults import Fault
-from tool.book.git_questions import RunCommit, ignored_files
+from tool.book.git_questions import ask_paths, ignored_files
+from tool.book.history import RunCommit
 from tool.book.runs import Run
 from tool.core.errors import ToolError
 from tool.lint.rule import rule
@@ -23,7 +24,7 @@ def frozen_inputs(scope: Scope) -> Iterator[Fault]:
         manifest = run.manifest_document.value if run.status in ("open", "abandoned") else None
         if manifest is None:
             continue
-        commit = scope.gather_commit(run.name)
+        commit = scope.book.history.find("gather", run.name)
         if commit and commit.digest != seal.digest_of(manifest.hashes):
             path = run.path(seal.MANIFEST)
             yield Fault(
@@ -52,7 +53,7 @@ def sealed_review(scope: Scope) -> Iterator[Fault]:
     `verdicts.yaml` and files that git ignores are outside the seal. Record a change of mind in the next review.
     """
     for run in scope.touched_runs:
-        commit = scope.sealing_commits.get(run.name)
+        commit = scope.sealing_commit(run.name)
         recorded = run.head.get("seal")
         if not (commit or recorded or run.status == "final"):
             continue
@@ -67,21 +68,25 @@ def _broken(scope: Scope, run: Run, commit: RunCommit | None) -> Iterator[Fault]
         if commit and not (commit.sample and scope.is_sample is False):
             yield Fault(run.folder, f"this final review was deleted{_remedy(commit, run.folder)}")
         return
-    ignored = ignored_files(scope.book.root, run.folder)
-    paths = [
-        path
-        for path in (scope.book.files.changed_since(commit.commit) if commit else [])
-        if layout.within(path, run.folder)
-        and path not in ignored
-        and path[len(run.folder) + 1 :] not in seal.UNSEALED
-        and not layout.is_litter(path.rpartition("/")[2])
+    differences = list(_differences(scope, run, commit)) if commit else []
+    yield from differences or [
+        Fault(run.path(seal.MANIFEST), "this review is final, and its files no longer match its seal")
     ]
-    for path in paths:
-        yield Fault(
-            path, f"this review is final, and the file differs from what was sealed{_remedy(commit, path)}"
-        )
-    if not paths:
-        yield Fault(run.path(seal.MANIFEST), "this review is final, and its files no longer match its seal")
+
+
+def _differences(scope: Scope, run: Run, commit: RunCommit) -> Iterator[Fault]:
+    book = scope.book
+    sealed = set(ask_paths(book.root, "ls-tree", "-r", "--name-only", commit.commit, "--", run.folder))
+    present = set(map(run.path, run.without_ignored(run.contents())))
+    for path in present - sealed:
+        yield Fault(path, "this review is final, and the file was added after it was sealed; move it out")
+    options = ("--name-only", "--no-renames", "--relative", *(["--cached"] if book.staged else []))
+    for path in ask_paths(book.root, "diff", *options, commit.commit, "--", run.folder):
+        if path in sealed:
+            yield Fault(
+                path,
+                f"this review is final, and the file differs from what was sealed{_remedy(commit, path)}",
+            )
 
 
 def _remedy(commit: RunCommit | None, *paths: str) -> str:
@@ -94,7 +99,7 @@ def _remedy(commit: RunCommit | None, *paths: str) -> str:
 def broken_run(scope: Scope) -> Iterator[Fault]:
     """A run's `run.yaml` is missing, is damaged, or is of a newer format than this version reads."""
     for run in scope.touched_runs:
-        if run.status in ("open", "final") or run.name in scope.sealing_commits or not run.contents():
+        if run.status in ("open", "final") or scope.sealing_commit(run.name) or not run.contents():
             continue
         try:
             _ = run.manifest
