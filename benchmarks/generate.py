@@ -1,0 +1,146 @@
+"""Builds a book of any size, with invented prices, through the real gather and finalize.
+
+python -m benchmarks.generate DIR --symbols 47 --weeks 260 --transactions 2000
+"""
+
+import argparse
+import random
+from datetime import date, timedelta
+from itertools import product
+from pathlib import Path
+from string import ascii_uppercase
+
+from tool.book import runs
+from tool.book.reader import Book
+from tool.core import calendar, clock
+from tool.facts.store import load_facts
+from tool.review.closing import finalize
+from tool.review.gather import gather
+from tool.setup.init import init_book
+
+LAST_REVIEW = date(2026, 12, 27)
+BENCHMARK = "SPY"
+SECTORS = ("Technology", "Health Care", "Financials", "Energy", "Industrials", "Utilities")
+ACCOUNTS = {"brokerage": "taxable", "joint": "taxable", "retirement": "ira"}
+CITED = {
+    "thesis_alignment": ("return_3m", "weight"),
+    "valuation_signal": ("close", "high_52w"),
+    "news_sentiment": ("return_1w", "excess_1m"),
+    "price_structure": ("sma_50", "sma_200"),
+}
+
+
+def generate(root: Path, symbols: int = 47, weeks: int = 1, transactions: int = 500, seed: int = 0) -> Path:
+    """The last of the `weeks` reviews is left open and fully scored. Returns its folder."""
+    dice = random.Random(seed)
+    names = [
+        "Z" + "".join(letters) for letters in dice.sample(list(product(ascii_uppercase, repeat=3)), symbols)
+    ]
+    reviews = [LAST_REVIEW - timedelta(weeks=back) for back in reversed(range(weeks))]
+    start = reviews[0] - timedelta(400)
+    days = [
+        day for n in range((LAST_REVIEW - start).days) if calendar.is_trading_day(day := start + timedelta(n))
+    ]
+    closes = {name: _walk(dice, days) for name in [*names, BENCHMARK]}
+
+    with clock.set_to(str(reviews[0])):
+        init_book(root, "long-term")
+    # The hook would double the time of generating; it is put back for the measurements.
+    hook = root / ".git/hooks/pre-commit"
+    hook.chmod(0o644)
+    _write_theses(root, names, start)
+    trades = _trades(dice, names, days, closes, transactions)
+    written = date.min
+    for day in reviews:
+        _append_through(root, closes, trades, written, day)
+        written = day
+        with clock.set_to(str(day)):
+            run = runs.Run(Book(root), gather(root, offline=True).run)
+            _score(dice, run)
+            if day != LAST_REVIEW:
+                finalize(root)
+    hook.chmod(0o755)
+    return root / run.folder
+
+
+def _walk(dice, days):
+    close, closes = dice.uniform(20, 400), {}
+    for day in days:
+        close = max(2, close * (1 + dice.gauss(0.0004, 0.018)))
+        closes[day] = round(close, 2)
+    return closes
+
+
+def _write_theses(root, names, created):
+    for number, first in enumerate(range(0, len(names), 6)):
+        slug = f"thesis-{number}"
+        (root / f"theses/{slug}.yaml").write_text(
+            f"slug: {slug}\ntitle: Invented story {number}\ntime_horizon: 12-18 months\ncreated: {created}\n"
+            f"symbols: [{', '.join(names[first : first + 6])}]\nnarrative: |\n  Demand outruns supply for years.\n"
+        )
+        (root / "theses" / slug).mkdir()
+        for index in (1, 2, 3):
+            (root / f"theses/{slug}/H{index}.yaml").write_text(
+                f"claim: {names[first]} beats the market\ninvalidated_if: It trails\ncreated: {created}\n"
+                "due: 2027-06-01\nprobability: 0.6\n"
+            )
+    for index, name in enumerate(names):
+        (root / f"holdings/symbols/{name}.yaml").write_text(f"sector: {SECTORS[index % len(SECTORS)]}\n")
+
+
+def _trades(dice, names, days, closes, count):
+    """By account, dated rows. Every symbol is bought on the first day and never sold out."""
+    rows = {account: [(days[0], f"type: deposit, amount: {20000 * count}")] for account in ACCOUNTS}
+    held = {}
+    for index, day in enumerate(
+        [days[0]] * len(names) + sorted(dice.choices(days, k=max(0, count - len(names))))
+    ):
+        account, name = (
+            dice.choice(list(ACCOUNTS)),
+            names[index] if index < len(names) else dice.choice(names),
+        )
+        shares = dice.randint(1, 40)
+        sells = held.get((account, name), 0) > shares and dice.random() < 0.45
+        held[account, name] = held.get((account, name), 0) + (-shares if sells else shares)
+        kind = "sell" if sells else "buy"
+        rows[account].append(
+            (day, f"type: {kind}, symbol: {name}, shares: {shares}, price: {closes[name][day]:.2f}")
+        )
+    return rows
+
+
+def _append_through(root, closes, trades, after, through):
+    def append(path, header, lines):
+        with (root / path).open("a") as file:
+            file.writelines([header] * (after == date.min) + lines)
+
+    for name, by_day in closes.items():
+        bars = [
+            f"{day},{close:.2f},{close * 1.01:.2f},{close * 0.99:.2f},{close:.2f},1234500,,\n"
+            for day, close in by_day.items()
+            if after < day <= through
+        ]
+        append(f"holdings/prices/{name}.csv", "date,open,high,low,close,volume,dividend,split\n", bars)
+    for account, rows in trades.items():
+        lines = [f"  - {{date: {day}, {row}}}\n" for day, row in rows if after < day <= through]
+        append(f"holdings/accounts/{account}.yaml", f"kind: {ACCOUNTS[account]}\ntransactions:\n", lines)
+
+
+def _score(dice, run):
+    facts = load_facts(run)
+    for symbol in run.watchlist.symbols:
+        lines = ["scorer: benchmark", "scores:"]
+        for dimension, names in CITED.items():
+            first, second = (f"{facts[f'{symbol}/{name}'].shown} [{symbol}/{name}]" for name in names)
+            why = f"The first figure that matters here is {first}, and it has to be read against {second}."
+            lines += [f"  {dimension}:", f"    score: {dice.randint(2, 9)}", f"    why: {why}"]
+        (run.book.root / run.path(f"scores/{symbol}.yaml")).write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("dir", type=Path)
+    for option, default in (("symbols", 47), ("weeks", 1), ("transactions", 500), ("seed", 0)):
+        parser.add_argument(f"--{option}", type=int, default=default)
+    arguments = vars(parser.parse_args())
+    print(generate(arguments.pop("dir").resolve(), **arguments))

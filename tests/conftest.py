@@ -1,0 +1,99 @@
+import os
+import shutil
+
+import pytest
+from support import Tool, git, write
+from yahoo_server import YahooServer
+
+from tool.setup.demo import build_demo
+
+NOW = "2026-03-15"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def sealed_off():
+    """No test sees the developer's git settings, and none can reach a real service."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("GIT_", "TOOL_")):
+                patch.delenv(name)
+        settings = {
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_AUTHOR_NAME": "Test",
+            "GIT_AUTHOR_EMAIL": "test@example.com",
+            "GIT_COMMITTER_NAME": "Test",
+            "GIT_COMMITTER_EMAIL": "test@example.com",
+            "NO_PROXY": "127.0.0.1",
+            "no_proxy": "127.0.0.1",
+            "TOOL_YAHOO_URL": "http://127.0.0.1:1",
+            "TOOL_YAHOO_RATE": "500",
+            "TOOL_NOW": NOW,
+        }
+        for name, value in settings.items():
+            patch.setenv(name, value)
+        yield
+
+
+@pytest.fixture
+def yahoo(monkeypatch):
+    with YahooServer() as server:
+        monkeypatch.setenv("TOOL_YAHOO_URL", server.url)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def _new_book(tmp_path_factory):
+    root = tmp_path_factory.mktemp("new") / "book"
+    Tool(root.parent)("init", root).ok()
+    # Most tests are not about the hook, and it costs a process for each commit.
+    (root / ".git/hooks/pre-commit").unlink()
+    return root
+
+
+@pytest.fixture
+def book(_new_book, tmp_path):
+    """A new book, with no hook."""
+    return shutil.copytree(_new_book, tmp_path / "book")
+
+
+@pytest.fixture
+def tool(book):
+    return Tool(book)
+
+
+@pytest.fixture
+def holder(book):
+    """A book with $9,000 of cash and 10 ACME, bought at $80 and now at $100."""
+    write(
+        book,
+        {
+            "holdings/accounts/main.yaml": """
+                kind: taxable
+                transactions:
+                  - {date: 2026-01-05, type: deposit, amount: 9800}
+                  - {date: 2026-01-06, type: buy, symbol: ACME, shares: 10, price: 80}
+            """,
+            "holdings/prices/ACME.csv": "date,close\n2026-01-06,80\n2026-03-13,100\n",
+            "theses/anvils.yaml": "title: Anvils are back\nsymbols: [ACME]\nnarrative: Coyotes keep buying.\n",
+        },
+    )
+    return book
+
+
+@pytest.fixture
+def open_run(holder, tool):
+    return holder / "reviews" / tool("review gather --offline").data["run"]
+
+
+@pytest.fixture(scope="session")
+def _demo(tmp_path_factory):
+    root = tmp_path_factory.mktemp("demo") / "book"
+    build_demo(root)
+    assert not git(root, "status", "--porcelain")
+    return root
+
+
+@pytest.fixture
+def demo(_demo, tmp_path):
+    return shutil.copytree(_demo, tmp_path / "demo")

@@ -1,0 +1,131 @@
+"""Every command is run in every state of a book, and then every next action that it printed."""
+
+import re
+import shutil
+
+import pytest
+from support import Tool, score, write
+
+from scripts.reference import commands
+
+CALLS = [
+    "init fresh",
+    "account new extra --kind ira",
+    "account new main --kind ira",
+    "thesis new extra",
+    "thesis new anvils",
+    "thesis list",
+    "thesis list --symbol NONE",
+    "watchlist --limit 1",
+    "position list",
+    "position list --sector",
+    "position list --sector nowhere",
+    "position detail ACME",
+    "position detail NONE",
+    "review gather --offline",
+    "review gather --dry-run --offline --date 2026-03-13",
+    "review status",
+    "review finalize",
+    "review finalize --allow-unscored --limit 1",
+    "review abandon",
+    "review list -n 1",
+    "review show --limit 1",
+    "review show 1999-01-01",
+    "report",
+    "fact list",
+    "fact list ACME",
+    "fact list NONE",
+    "fact show ACME/weight",
+    "fact show ACME/close",
+    "fact show ACME/none",
+    "validate",
+    "rule",
+    "rule oversold --limit 1",
+    "rule none",
+    "review nonsense",
+]
+
+
+def gathered(book):
+    write(book, {"theses/more.yaml": "title: More\nsymbols: [BOLT]"})
+    return book / "reviews" / Tool(book)("review gather --offline").data["run"]
+
+
+def scored(book):
+    run = gathered(book)
+    for symbol in ("ACME", "BOLT"):
+        score(run, symbol, 5, 5, 5, 5)
+    return run
+
+
+def emptied(book, *folders):
+    for folder in folders:
+        shutil.rmtree(book / folder)
+
+
+STATES = {
+    "no book": lambda book: emptied(book, "policy", "holdings", "theses", ".git"),
+    "new": lambda book: emptied(book, "holdings", "theses"),
+    "no repository": lambda book: emptied(book, ".git"),
+    "never reviewed": lambda book: None,
+    "open": gathered,
+    "partly scored": lambda book: score(gathered(book), "ACME", 5, 5, 5, 5),
+    "scored": scored,
+    "bad score": lambda book: score(gathered(book), "ACME", 11, 5, 5, 5),
+    "bad account": lambda book: write(book, {"holdings/accounts/bad.yaml": "kind: x"}),
+    "final": lambda book: (scored(book), Tool(book)("review finalize").ok()),
+}
+
+
+def filled_in(action):
+    assert action["description"]
+    params = action.get("params", {})
+    assert set(re.findall(r"\{(\w+)\}", action["command"])) == set(params)
+    assert all(
+        param["description"] and param["default"] in param.get("enum", [param["default"]])
+        for param in params.values()
+    )
+    return action["command"].format(**{name: param["default"] for name, param in params.items()})
+
+
+def follow(folder, call, tried, copy, is_broken=False):
+    """Runs the call in a copy of the folder, and each action that it prints in a copy of the result."""
+    after = copy(folder)
+    reply = Tool(after)(f"{call} --format json")
+    assert reply.json.get("error") != "internal_error", reply.out
+    changes_the_book = reply.code == 0 and re.search(r"\b(init|new|gather|finalize|abandon|demo)\b", call)
+    for command in map(filled_in, reply.json["next_actions"]):
+        if (key := (command, call if changes_the_book else None)) not in tried:
+            tried.add(key)
+            assert command.startswith("tool ")
+            done = Tool(copy(after))(command.removeprefix("tool "))
+            found_faults = ": error " in done.out or '"error": "invalid_book"' in done.out
+            assert done.code == 0 or (is_broken and found_faults), (
+                f"`{call}` printed `{command}`, which gave {done.out}"
+            )
+
+
+@pytest.fixture
+def copy(tmp_path_factory):
+    return lambda folder: shutil.copytree(folder, tmp_path_factory.mktemp("state"), dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("state", STATES)
+def test_every_next_action_runs_as_printed(holder, copy, state):
+    STATES[state](holder)
+    tried = set()
+    for call in CALLS:
+        follow(holder.parent, f"-C book {call}", tried, copy, is_broken=state.startswith("bad"))
+    assert len(tried) >= 6
+
+
+def test_so_do_those_of_the_demo(tmp_path, copy, monkeypatch):
+    monkeypatch.delenv("TOOL_NOW")
+    tried = set()
+    follow(tmp_path, "demo sample", tried, copy)
+    assert len(tried) == 4
+
+
+def test_no_command_is_left_out():
+    calls = [f"tool {call} " for call in (*CALLS, "demo")]
+    assert [path for path, _ in commands() if not any(call.startswith(f"{path} ") for call in calls)] == []
