@@ -1,0 +1,41 @@
+dimensions:
+  thesis_alignment:
+    weight: 0.4
+    asks: Does the evidence still support the reason for owning it?
+    anchors:
+      10: New evidence confirms the thesis, and none contradicts it.
+      8: On track. What was forecast is happening.
+      5: Mixed evidence, or nothing new either way.
+      2: A claim that the thesis rests on has failed.
+      0: The reason for owning it is gone.
+  valuation_signal:
+    weight: 0.25
+    asks: How much of the thesis does the price already assume?
+    anchors:
+      10: Cheap against its history and its peers, even if the thesis only half works.
+      8: The price assumes less than the thesis expects.
+      5: Fair. The price assumes about what the thesis expects.
+      2: The price needs more than the thesis promises.
+      0: No plausible outcome justifies the price.
+  news_sentiment:
+    weight: 0.2
+    asks: Did recent news change the outlook?
+    anchors:
+      10: Fresh, material good news that the price has not absorbed.
+      8: Good news on balance, from primary sources.
+      5: Quiet, balanced, or already in the price.
+      2: Material bad news.
+      0: News that threatens the business, such as fraud or insolvency.
+  price_structure:
+    weight: 0.15
+    asks: Does the price trend agree with the thesis?
+    anchors:
+      10: Above both averages, near its high, and ahead of the benchmark.
+      8: Above both averages.
+      5: Sideways, or between its averages.
+      2: Below both averages and behind the benchmark.
+      0: At new lows, and falling faster than the benchmark.
+thresholds: {buy_more: 0.7, hold: 0.4, trim: 0.2}
+min_weight_scored: 0.5
+broken_thesis_score: 2
+unscored_counts_as: 5

@@ -1,0 +1,8 @@
+format: 1
+sample: true
+benchmark: WHOLE
+guidance: |
+  I hold for years. Judge the business and the thesis before the price.
+  A falling price is not a reason to sell; a failed thesis is.
+limits: {max_position: 0.2, max_sector: 0.4, min_cash: 0.02, max_price_age_days: 5}
+targets: {WHOLE: 0.5}

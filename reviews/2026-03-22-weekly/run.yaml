@@ -1,0 +1,25 @@
+format: 1
+status: final
+kind: weekly
+date: 2026-03-22
+gathered: '2026-03-22T18:00:00-04:00'
+backdated: false
+simulated: true
+sample: true
+offline: false
+batches:
+  policy: {source: book, url: policy/policy.yaml, sha256: d8e87a9de169e8cec5dbb11bf0018210d1020c8f4c8472d76c5920960f3f8d0a}
+  accounts: {source: book, url: holdings/accounts, sha256: 5b94e4b0841de59c73b9fca3685bb8f542a5b969e32c9598ad53088761158705}
+  prices:BRINE: {source: sample, url: 'sample:BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 301e9222b4a1420c75cc5c80b9c5ad76c1ef5c758188c6a5b6545df54a028742}
+  prices:FERRO: {source: sample, url: 'sample:FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: d2108b765b5ec4e95c761dff8003fe7d3335250086e7631fc9b5e95222b367e7}
+  prices:QUILL: {source: sample, url: 'sample:QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: fd25d905715cdd53fd39cb0123226065c9fbd17659204e9460022169b4b49c49}
+  prices:VOLTA: {source: sample, url: 'sample:VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 82cd53e5df833022a4d7d17cf5e3ac0af5e88ecd0e13a5b92cb580fb3dd3469f}
+  prices:WHOLE: {source: sample, url: 'sample:WHOLE', fetched: '2026-03-22T18:00:00-04:00', sha256: 8f1efc921be3e4efa9d2b8a5b01564547c3f6214957d5e88440ecca03abcb1c9}
+hashes:
+  inputs/facts.json: 1ff6b13ed378123eb0a4c7e36136a1bd0e0315e41e54e1970e6164a5cecc8001
+  inputs/policy.yaml: bbc2fafa248bcd5100d0fedbd1786d034aacfdd8f7c619cdfedb40043fbc7e0b
+  inputs/rubric.yaml: b2a572f34bd7a940d7751f2d25856d8cff56fcc4e2a4abe5ec4adc9377800aa7
+  inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
+  inputs/watchlist.yaml: 5e82c48a10cecd79942f8a5c6985f181a86d25df2ebfd4ba44d32d57f6f6e84d
+closed: '2026-03-22T19:00:00-04:00'
+seal: 2059a37d23df8716d050c50c6c7cf7050648575ccab59cc34e64bdd19039ed38
