@@ -56,6 +56,7 @@ def test_each_spelling_gives_the_same_prices(book, content):
         ("date,close,split\n2026-03-04,,2\n", "2:12", "close:"),
         ("date,close,spilt\n2026-03-04,1,2\n", "1:1", "did you mean 'split'"),
         ("date,close,currency\n2026-03-04,1,GBp\n", "2:14", "not a currency code"),
+        ("date,close\n2026-03-04,6.5E+01\n", "2:12", "a spreadsheet has shortened it"),
         ("2026-03-04,1\n", "1:1", "needs a header"),
     ],
 )
@@ -63,6 +64,20 @@ def test_what_is_wrong_or_in_doubt_is_named(book, content, spot, says):
     write(book, {PATH: content})
     assert spots(book) == [f"ACME.csv:{spot} price-file"]
     assert says in findings(book)[0].message
+
+
+def test_where_commas_are_decimal_marks_points_and_spaces_group_digits(book):
+    write(
+        book,
+        {
+            PATH: "date;close;volume\n2026-03-02;1.234;1.650.000\n2026-03-03;1\xa0266,1;712.000\n2026-03-04;1,234;\n"
+        },
+    )
+    assert Book(book).prices("ACME").rows == [
+        "2026-03-02,,,,1234,1650000,,",
+        "2026-03-03,,,,1266.1,712000,,",
+        "2026-03-04,,,,1.234,,,",
+    ]
 
 
 def test_a_sparse_file_gives_only_the_facts_that_it_supports(open_run, tool):

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 
 from tool.book.faults import Fault, Unreadable
-from tool.book.models.fields import parse_date, parse_not_negative, parse_positive, parse_ratio
+from tool.book.models.fields import parse_not_negative, parse_positive, parse_ratio
 from tool.book.prices import COLUMNS, SAMPLE_MARK, Bar, PriceHistory
+from tool.book.spellings import DateReader, has_decimal_commas, with_decimal_point
 from tool.core.figures import rounded
 from tool.core.names import did_you_mean, quoted
 
@@ -17,26 +18,6 @@ RULE = "price-file"
 MAX_FAULTS = 50
 _OTHER_NAMES = {"close/last": "close", "dividends": "dividend", "stock splits": "split"}
 _NO_VALUE = ("", "-", "--", "n/a", "#n/a", "na", "nan", "null", "none")
-_DATE_FORMS = (
-    *(
-        f"{order}{year}".replace("/", mark)
-        for order in ("%m/%d/", "%d/%m/")
-        for year in ("%Y", "%y")
-        for mark in "/-"
-    ),
-    *(
-        "%d.%m.%Y",
-        "%d.%m.%y",
-        "%Y%m%d",
-        "%b %d, %Y",
-        "%B %d, %Y",
-        "%d %b %Y",
-        "%d %B %Y",
-        "%d-%b-%Y",
-        "%d-%b-%y",
-    ),
-)
-_TIME_OF_DAY = re.compile(r"[T ]\d\d?:\d\d.*")
 
 Line = tuple[int, list[str]]
 
@@ -58,6 +39,9 @@ class _Sheet:
             name and name not in (*COLUMNS, "currency") for name in self.names
         )
         self.lines = list(self._data_lines(lines, header_index + 1))
+        self.has_decimal_commas = has_decimal_commas(
+            self._cell(line, name) for line in self.lines for name in COLUMNS[1:]
+        )
 
     def _data_lines(self, lines: list[str], start: int) -> Iterator[Line]:
         reader = csv.reader(lines[start:], delimiter=self.delimiter, skipinitialspace=True)
@@ -71,7 +55,7 @@ class _Sheet:
             raise Unreadable(RULE, f"this is not CSV: {error}", (start + reader.line_num, 1)) from None
 
     def history(self) -> PriceHistory:
-        read_date = self._date_reader()
+        read_date = DateReader(self._cell(line, "date") for line in self.lines)
         bars: dict[date, Bar] = {}
         for line in self.lines:
             bar = self._bar(line, read_date)
@@ -95,9 +79,7 @@ class _Sheet:
         values: list[object] = []
         for name, cell in cells.items():
             try:
-                values.append(
-                    read_date(_TIME_OF_DAY.sub("", cell)) if name == "date" else self._number(name, cell)
-                )
+                values.append(read_date(cell) if name == "date" else self._number(name, cell))
             except ValueError as error:
                 self._report(line, name, f"{name}: {error}")
         return Bar._make(values) if len(values) == len(COLUMNS) else None
@@ -106,7 +88,7 @@ class _Sheet:
         if not cell and name != "close":
             return None
         if self.delimiter != ",":
-            cell = _with_decimal_point(cell, is_count=name == "volume")
+            cell = with_decimal_point(cell, self.has_decimal_commas, is_count=name == "volume")
         if name == "split":
             # Downloads write 0 for a day with no split.
             return rounded(parse_ratio(cell), 12) if cell.strip("0.") else None
@@ -116,20 +98,6 @@ class _Sheet:
         index = self.names.index(name) if name in self.names else len(line[1])
         cell = line[1][index].strip() if index < len(line[1]) else ""
         return "" if cell.lower() in _NO_VALUE else cell
-
-    def _date_reader(self) -> Callable[[str], date]:
-        """One spelling must fit every date that is not ISO, and leave no doubt about day and month."""
-        texts = {_TIME_OF_DAY.sub("", self._cell(line, "date")): line for line in self.lines}
-        others = [text for text in texts if not re.match(r"\d{4}[-/.]|\D*$", text)]
-        readings = [reading for form in _DATE_FORMS if (reading := _read_dates(others, form))]
-        for text in others if readings else []:
-            if len(days := sorted({reading[text].isoformat() for reading in readings})) > 1:
-                self._report(
-                    texts[text], "date", f"{text} could be {' or '.join(days)}; write dates as YYYY-MM-DD"
-                )
-                break
-        known = readings[0] if readings else {}
-        return lambda text: known.get(text) or parse_date(text)
 
     def _currency(self) -> str:
         currency = None
@@ -172,21 +140,3 @@ def _check_names(names: list[str], line: int) -> None:
         absent = [column for column in ("split", "currency") if column not in names]
         if name not in COLUMNS and (hint := did_you_mean(name, absent)):
             raise Unreadable(RULE, f"the column {quoted(name)} is not known{hint}", (line, 1))
-
-
-def _read_dates(texts: list[str], form: str) -> dict[str, date]:
-    try:
-        return {text: datetime.strptime(text, form).date() for text in texts}
-    except ValueError:
-        return {}
-
-
-def _with_decimal_point(cell: str, *, is_count: bool) -> str:
-    """Where commas do not separate cells, one may be the decimal mark."""
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) and not is_count:
-        raise ValueError(
-            f"{cell} could be {cell.replace(',', '')} or {cell.replace(',', '.')}; write one of those"
-        )
-    if re.fullmatch(r"(\d+|\d{1,3}(\.\d{3})+),\d+", cell) and not is_count:
-        return cell.replace(".", "").replace(",", ".")
-    return cell

@@ -27,7 +27,7 @@ _SYNTAX_HINTS = (
         "this is a merge-conflict marker; keep one side and delete the markers",
     ),
     (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
-    (re.compile("^ *\xa0"), "this line is indented with no-break spaces; use plain ones"),
+    (re.compile("^```"), "this is a Markdown code fence; delete it and the one that closes it"),
     (re.compile(r"^\s*-?\s*\w+: [^\"'{\[].*: "), f"a colon and a space start a new key; {_BLOCK_TEXT}"),
     (
         re.compile(r"^\s*\w+: ([\[\"'].*[\]\"'] *\S|[*&!%@`>|]\S)"),
@@ -104,7 +104,10 @@ class _Reader:
                 hint = "; a key must be plain text" if type(key_event) is SequenceStartEvent else ""
                 raise Unreadable("yaml-syntax", f"a key was expected here{hint}", start_of(key_event))
             key = key_event.value
-            value = node(next_event(), key, depth)
+            event = next_event()
+            # Most values are a word or a number, and a ledger has hundreds of thousands: they skip the call.
+            is_simple = type(event) is ScalarEvent and not (event.anchor or event.tag or key in _PROSE_KEYS)
+            value = event.value if is_simple and event.value not in _NULLS else node(event, key, depth)
             if value is None:
                 has_blanks = True
                 if start.flow_style and self.lacks_colon(key_event, entries):
@@ -146,6 +149,9 @@ class _Reader:
 
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
     lines = text.splitlines() or [""]
+    if no_break := re.search("(?m)^[ -]*(\\w+:)?\xa0", text):
+        message = "this is a no-break space, as pasted from a web page; use a plain one"
+        return Unreadable("yaml-syntax", message, position_at(text, no_break.end() - 1))
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
     for mark in marks:
         line = lines[mark.line][:2000] if mark.line < len(lines) else ""

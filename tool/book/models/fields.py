@@ -59,6 +59,8 @@ def parse_number(text: str) -> Decimal:
     digits = text.strip().replace("\N{MINUS SIGN}", "-")
     if not _NUMBER.fullmatch(digits):
         hint = "; write decimals with a point" if "," in text else ""
+        if re.fullmatch(r"[-+.0-9]+E[-+][0-9]+", digits):
+            hint = "; a spreadsheet has shortened it, so format the column as plain numbers"
         raise ValueError(f"{quoted(text)} is not a number such as 1234.50{hint}")
     return Decimal(digits.replace(",", "").replace("$", ""))
 
