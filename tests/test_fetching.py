@@ -111,7 +111,7 @@ def test_an_edited_price_file_no_longer_claims_to_be_from_yahoo(book, tool, mark
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
-        (status(404), "Yahoo has no prices for it"),
+        (status(404), "Yahoo has no prices under that ticker; check its spelling"),
         (status(403), "Yahoo refused the request (HTTP 403)"),
         (status(503), "Yahoo has a fault (HTTP 503)"),
         (status(200, b"<html>consent</html>"), "Yahoo's reply was not price data"),
@@ -193,7 +193,7 @@ def test_funds_are_core_and_other_currencies_are_never_added_as_dollars(book, to
     ]
     write(book, {"holdings/accounts/a.yaml": account("date: 2026-03-02, type: deposit, amount: 1000", *rows)})
     market.replies["OCDO.L"] = flat(1259.5, currency="GBp")
-    assert "priced in GBP" in notices(tool("review gather"))["OCDO.L"]
+    assert "price is in GBP" in notices(tool("review gather"))["OCDO.L"]
     assert tool("fact show OCDO.L/close").data["shown"] == "12.60 GBP"
     assert (tool.fact("portfolio/value"), tool.fact("portfolio/priced_value")) == (None, 800 + 500)
     assert tool.fact("SPY/priced_weight") == Decimal("0.384615")

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 import pytest
-from support import account, findings, spots, write
+from support import account, findings, replace, spots, write
 
 ACCOUNT = "holdings/accounts/a.yaml"
 PRICES = "holdings/prices/ACME.csv"
@@ -128,6 +128,20 @@ def test_a_balance_is_for_the_end_of_its_day_and_a_passing_overdraft_is_no_findi
     assert spots(book) == []
 
 
+@pytest.mark.parametrize(
+    ("figures", "found"),
+    [
+        ("shares: 10, price: 8", ["main.yaml:4:68 unlikely-price"]),
+        ("shares: 10, price: 80, amount: 80", ["main.yaml:4:80 unlikely-price"]),
+        ("shares: 10, price: 83, amount: -849.95", []),
+    ],
+)
+def test_a_slipped_decimal_point_is_questioned(holder, tool, figures, found):
+    replace(holder / "holdings/accounts/main.yaml", "shares: 10, price: 80", figures)
+    assert spots(holder) == found
+    assert ("looks mistyped" in str(tool("review gather --offline").data["notices"])) == bool(found)
+
+
 def test_nothing_is_valued_after_an_impossible_sale(book, tool):
     write(book, {ACCOUNT: account(DEPOSIT, trade("sell", "2025-03-10", 1, 1))})
     assert tool("position list").refused("invalid_book").startswith(f"{ACCOUNT}:4:58: ")
@@ -144,10 +158,10 @@ def test_a_holding_with_no_price_is_never_valued_at_zero(holder, tool):
     ]
     assert (listing["meta"]["value"], listing["meta"]["warnings"]) == (
         None,
-        ["DARK: not valued, because it has no price."],
+        ["DARK: not valued, because there is no price."],
     )
     run = holder / "reviews" / tool("review gather --offline").data["run"]
-    assert tool("fact show portfolio/value").data["missing"] == "no value for DARK"
+    assert tool("fact show portfolio/value").data["missing"] == "there is no value for DARK"
     assert "The portfolio's value is not known" in (run / "report.md").read_text()
 
 

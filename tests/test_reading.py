@@ -109,6 +109,7 @@ def test_every_fault_of_every_file_is_reported_in_one_run(book):
         ("- a list\n", "1:1 invalid-value", "expected keys and values, not a list"),
         ("```yaml\ntitle: T\n```\n", "1:1 yaml-syntax", "code fence"),
         ("title:\xa0T\nnotes: N\n", "1:7 yaml-syntax", "no-break space"),
+        ("narrative: |\nI believe\n\ntitle: T\n", "2:1 yaml-syntax", "indent it"),
         ("title: T\nsymbols: NVDA\n", "2:10 invalid-value", "expected a list"),
         ("title: T\nsymbols: [../../x]\n", "2:11 invalid-value", "not a ticker"),
         ("title: T\nslug: other\n", "2:7 misnamed-file", "the file is t.yaml"),

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 import yaml
-from support import account, git, replace, score, snapshot, spots, write
+from support import account, findings, git, replace, score, snapshot, spots, write
 
 RUN = "2026-03-15-weekly"
 
@@ -55,8 +55,8 @@ def test_the_overview_starts_with_soul_and_policy(holder, tool):
 
 def test_a_gather_alone_gives_a_complete_report(open_run):
     report = (open_run / "report.md").read_text()
-    assert "| ACME | UNSCORED |  | 10% |" in report
-    assert "| ACME | 10 | $100.00 | $1,000.00 | 10% | 25% |" in report
+    assert "| ACME | UNSCORED |  | 10.00% |" in report
+    assert "| ACME | 10 | $100.00 | $1,000.00 | 10.00% | 25.00% |" in report
     lines = (open_run / "inputs/facts.json").read_text().splitlines()
     assert [json.loads(line.rstrip(",")) for line in lines[1:-1]] == json.loads("\n".join(lines))
 
@@ -126,7 +126,7 @@ def test_faults_in_scores_are_all_found_and_block_finalize(holder, tool, open_ru
 
 
 def test_finalize_commits_the_judgement_and_shows_it_again(holder, tool, open_run):
-    score(open_run, "ACME", 8, 7, None, 6, why="It is 10% [ACME/weight] of the book [ACME/nonsense].")
+    score(open_run, "ACME", 8, 7, None, 6, why="It is 10% [ACME/weight] of the book.")
     notes = "# Notes\n\nREFLECTION: Too early\nlast time.\nPOLICY: Loosen it.\n\nNo prefix here.\n"
     write(open_run, {"observations/anvils.md": notes, "summary.md": "A quiet week."})
     write(holder, {"theses/anvils/H1.yaml": "claim: Sales double", "policy/soul.yaml": "who: Edited."})
@@ -160,8 +160,7 @@ def test_finalize_commits_the_judgement_and_shows_it_again(holder, tool, open_ru
         (None, "No prefix here."),
     ]
     report = (open_run / "report.md").read_text()
-    assert "ACME/weight: Weight: 10% on 2026-03-15" in report
-    assert "ACME/nonsense: **not a fact of this review**" in report
+    assert "Weight [ACME/weight]: 10.00% on 2026-03-15" in report
     assert "the composite is 0.685, under 0.7" in report
 
 
@@ -221,6 +220,37 @@ def test_a_thesis_with_no_date_is_dated_by_its_first_commit(holder, tool, open_r
     replace(holder / "theses/anvils.yaml", "Coyotes", "Roadrunners")
     tool("review gather --offline").ok()
     assert "written on 2026-03-15" in (holder / "reviews/2026-03-22-weekly/theses/anvils.md").read_text()
+
+
+def test_a_citation_must_name_a_fact_of_the_run(holder, open_run):
+    score(
+        open_run,
+        "ACME",
+        5,
+        5,
+        5,
+        5,
+        why="Fine [ACME/close, ACME/weight] [and/or] [anvils/H1] [a/b](https://x.y).",
+    )
+    assert spots(holder) == []
+    write(
+        open_run,
+        {"summary.md": "Fine.\nUp [ACME/return_1mo] and [acme/close].", "observations/anvil.md": "x"},
+    )
+    assert spots(holder) == [
+        "summary.md:2:5 unknown-fact",
+        "summary.md:2:27 unknown-fact",
+        "anvil.md:1:1 stray-observation",
+    ]
+    assert findings(holder)[0].message.endswith("did you mean 'ACME/return_1m'?")
+
+
+def test_an_open_run_can_be_previewed_and_says_when_the_accounts_have_moved_on(holder, tool, open_run):
+    score(open_run, "ACME", 8, 8, 8, 8)
+    assert "| ACME | BUY_MORE | 0.800 |" in tool("report").data["report"]
+    assert tool("review status").data["warnings"] == []
+    replace(holder / "holdings/accounts/main.yaml", "shares: 10", "shares: 20")
+    assert "accounts have changed" in tool("review status").data["warnings"][0]
 
 
 def test_a_scorers_words_cannot_become_markup(tool, open_run):

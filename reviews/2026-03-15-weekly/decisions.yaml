@@ -30,8 +30,8 @@ decisions:
   held_back: null
   causes: []
   flips:
-  - {dimension: thesis_alignment, score: 4, action: HOLD}
-  - {dimension: valuation_signal, score: 7, action: HOLD}
+  - {dimension: thesis_alignment, score: 4, action: HOLD, cause: null}
+  - {dimension: valuation_signal, score: 7, action: HOLD, cause: null}
   cites: [FERRO/return_1y, FERRO/low_52w, FERRO/high_52w, FERRO/close, FERRO/sma_50, FERRO/sma_200]
 - symbol: QUILL
   action: HOLD
@@ -57,6 +57,6 @@ decisions:
   held_back: null
   causes: []
   flips:
-  - {dimension: thesis_alignment, score: 7, action: HOLD}
-  - {dimension: valuation_signal, score: 6, action: HOLD}
+  - {dimension: thesis_alignment, score: 7, action: HOLD, cause: missing_scores}
+  - {dimension: valuation_signal, score: 6, action: HOLD, cause: missing_scores}
   cites: [VOLTA/return_1y, VOLTA/low_52w, VOLTA/high_52w, VOLTA/close, VOLTA/sma_50, VOLTA/sma_200]

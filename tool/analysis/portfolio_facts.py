@@ -36,7 +36,7 @@ class PortfolioFacts:
         self.watched = watched
         self.targets = policy.targets
         self.day = day
-        self.no_total = f"no value for {some_of(portfolio.unvalued)}" if portfolio.unvalued else None
+        self.no_total = f"there is no value for {some_of(portfolio.unvalued)}" if portfolio.unvalued else None
         doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubts]
         self.note = f"provisional: see {some_of(doubted)}" if doubted else None
 

@@ -67,6 +67,12 @@ class PriceHistory:
         count = self._count_through(through)
         return Bar.from_row(self.rows[count - 1]) if count else None
 
+    def close_on(self, day: date) -> Decimal | None:
+        wanted = day.isoformat()
+        index = bisect_left(self.rows, wanted)
+        found = index < len(self.rows) and self.rows[index].startswith(wanted)
+        return Decimal(self.rows[index].split(",")[4]) if found else None
+
     def date_at(self, index: int) -> date:
         return date.fromisoformat(self.rows[index][:10])
 

@@ -69,6 +69,11 @@ class Book:
         """The provenance of facts that come from one of the book's own files."""
         return Batch(source="book", url=path, sha256=seal.file_hash(self.files.read(path) or b""))
 
+    @property
+    def accounts_batch(self) -> Batch:
+        hashes = {path: self.batch_of(path).sha256 for path in self.paths_in(layout.ACCOUNTS)}
+        return Batch(source="book", url=layout.ACCOUNTS, sha256=seal.digest_of(hashes))
+
     def load(self, path: str, model: type[M]) -> M:
         return self.require(self.document(path, model))
 

@@ -42,13 +42,13 @@ class Run:
     @cached_property
     def head(self) -> dict[str, str]:
         """`status`, `sample` and `seal`, found without parsing: a book has hundreds of runs."""
-        content = self._read(self.path(seal.MANIFEST))
+        content = self.read(seal.MANIFEST)
         return {key.decode(): value.decode() for key, value in _HEAD_LINE.findall(content)}
 
     @cached_property
     def status(self) -> str:
         """Empty if the manifest is missing or names none."""
-        content = self._read(self.path(seal.MANIFEST))
+        content = self.read(seal.MANIFEST)
         line = _HEAD_LINE.search(content)
         return line[2].decode() if line and line[1] == b"status" else self.head.get("status", "")
 
@@ -81,11 +81,15 @@ class Run:
         paths = self.book.paths_by_symbol(self.path(SCORES))
         return {symbol: self.book.document(path, ScoreSheet) for symbol, path in paths.items()}
 
+    @property
+    def prose_paths(self) -> list[str]:
+        return [*self.book.paths_in(self.path(OBSERVATIONS), ".md"), self.path(SUMMARY)]
+
     def contents(self, subfolder: str = "") -> dict[str, bytes]:
         """The run's files, by their paths within the run."""
         files, start = self.book.files, len(self.folder) + 1
         paths = files.walk(self.path(subfolder) if subfolder else self.folder)
-        return {path[start:]: self._read(path) for path in paths if path[start:] not in seal.UNSEALED}
+        return {path[start:]: self.read(path[start:]) for path in paths if path[start:] not in seal.UNSEALED}
 
     def without_ignored(self, contents: dict[str, bytes]) -> dict[str, bytes]:
         ignored = ignored_files(self.book.root, self.folder)
@@ -96,7 +100,8 @@ class Run:
         contents = self.contents()
         return seal.seal_of(contents) == expected or seal.seal_of(self.without_ignored(contents)) == expected
 
-    def _read(self, path: str) -> bytes:
+    def read(self, file: str) -> bytes:
+        path = self.path(file)
         try:
             return self.book.files.read(path) or b""
         except Unreadable as error:

@@ -58,6 +58,8 @@ def _fault(path: str, detail: ErrorDetails, keys: Keys, known: list[str]) -> Fau
         message = f"expected {_EXPECTED[kind]}, not {describe(given)}"
         if kind == "string_type" and isinstance(given, dict | list):
             message += "; text that holds a colon or starts with a bracket needs quotes"
+        elif kind == "model_type" and isinstance(given, str) and len(keys) == 2 and keys[0] == "scores":
+            message += f"; write `score: {given[:10]}` and `why:` on indented lines below"
     else:
         message = str(context.get("error", detail["msg"]))
     on_key = detail["loc"][-1:] == ("[key]",)

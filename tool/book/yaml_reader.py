@@ -158,6 +158,11 @@ def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
         for pattern, hint in _SYNTAX_HINTS:
             if pattern.search(line):
                 return Unreadable("yaml-syntax", hint, (mark.line + 1, mark.column + 1))
+    if error.context == "while scanning a simple key":
+        message = (
+            "this line is not `key: value`; if it goes on with the text above, indent it by two more spaces"
+        )
+        return Unreadable("yaml-syntax", message, (marks[-1].line + 1, marks[-1].column + 1))
     began = f" ({error.context} that starts on line {marks[-1].line + 1})" if error.context else ""
     position = min(marks[0].line + 1, len(lines)), marks[0].column + 1
     return Unreadable(

@@ -47,8 +47,13 @@ class _LazyGroup(click.Group):
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
             from tool.core.names import did_you_mean, quoted
 
-            ctx.fail(f"No such command {quoted(args[0])}{did_you_mean(args[0], COMMANDS) or '.'}")
+            hint = did_you_mean(args[0], COMMANDS) or self._as_verb(ctx, args[0]) or "."
+            ctx.fail(f"No such command {quoted(args[0])}{hint}")
         return super().resolve_command(ctx, args)
+
+    def _as_verb(self, ctx: click.Context, word: str) -> str:
+        nouns = [name for name in COMMANDS if word in getattr(self.get_command(ctx, name), "commands", ())]
+        return f"; did you mean '{nouns[0]} {word}'?" if nouns else ""
 
 
 @click.group(

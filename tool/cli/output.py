@@ -44,12 +44,13 @@ def present(call: Call, result: Result) -> int:
     meta = {"showing": showing, "total": total, "truncated": bool(cut), **result.meta}
     next_actions = list(result.next_actions)
     if cut:
+        unit = " lines" if result.clip and isinstance(result.data[result.clip[0]], str) else ""
         words = (
             *(result.again or _without_shared_options(call.words)),
             "--limit",
             str(max(count for _, count in cut)),
         )
-        next_actions.insert(0, NextAction(words, f"Show all {total}, not just {showing}"))
+        next_actions.insert(0, NextAction(words, f"Show all {total}{unit}, not just {showing}"))
     if call.wants_json:
         _write_json(
             {"data": data, "meta": meta, "next_actions": [_described(call, each) for each in next_actions]}

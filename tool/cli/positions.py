@@ -1,5 +1,6 @@
 """`position`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -15,7 +16,7 @@ from tool.portfolio.positions import NO_SECTOR, Positions
 
 _SHARES = Column("Shares", "shares", quantity, is_number=True)
 _VALUE = Column("Value", "value", money, is_number=True, if_none="missing")
-_WEIGHT = Column("Weight", "weight", percent, is_number=True)
+_WEIGHT = Column("Weight", "weight", partial(percent, fixed=True), is_number=True)
 _COST = Column("Cost", "basis", money, is_number=True)
 _POSITION = (
     Column("Symbol", "symbol"),

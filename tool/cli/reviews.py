@@ -17,7 +17,6 @@ from tool.core.figures import plain
 from tool.core.names import counted
 from tool.review import lookback, wording
 from tool.review.progress import Progress
-from tool.review.review import read_prose
 
 Data = dict[str, Any]
 _RUN_ARGUMENT = click.argument("name", metavar="[RUN]", required=False)
@@ -99,7 +98,7 @@ def _show_plan(terminal: Terminal, data: Data) -> None:
 
 def _show_gathered(terminal: Terminal, data: Data) -> None:
     for name in data["abandoned"]:
-        terminal.line(f"Abandoned {name}, which had no scores.")
+        terminal.line(f"Abandoned {name}, which had no scores. Its files are kept.")
     counts = f"{counted(data['symbols'], 'symbol')}, {counted(data['facts'], 'fact')}"
     terminal.line(f"Gathered and committed {data['run']}: {counts}.", "green")
     _show_notices(terminal, data["notices"])
@@ -122,13 +121,15 @@ def status(call: Call) -> Result:
     run = opened[0]
     progress = Progress(run)
     left = {each.symbol for each in progress.to_do}
+    broken = {symbol for symbol, document in run.score_documents.items() if document.faults}
     data = {
         "run": run.name,
         "status": run.status,
         "overview": call.path(run.path(runs.OVERVIEW)),
         "required": len(progress.required),
-        "scored": len(set(progress.required) - left),
+        "scored": len((set(progress.required) - left) - broken),
         "errors": len(progress.errors),
+        "warnings": progress.warnings,
         "ready": not left and not progress.errors,
         "to_do": [each._asdict() for each in progress.to_do],
     }
@@ -145,7 +146,9 @@ def _show_status(terminal: Terminal, data: Data) -> None:
     if data["to_do"]:
         terminal.line(f"Read {data['overview']} first.")
     for each in data["to_do"]:
-        terminal.line(f"  {each['scores']}: {', '.join(each['dimensions'])}")
+        terminal.line(f"  {each['scores']}\n    blank: {', '.join(each['dimensions'])}")
+    for warning in data["warnings"]:
+        terminal.line(warning, "yellow")
     if data["errors"]:
         terminal.line(f"{counted(data['errors'], 'error')} to mend before it can be finalized.", "red")
     if data["ready"]:
@@ -170,12 +173,14 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
     def view(terminal: Terminal, data: Data) -> None:
         terminal.line(f"Sealed and committed {run.name}.", "green")
         terminal.table(data["decisions"], *_DECISION)
+        for warning in terminal.meta["warnings"]:
+            terminal.line(warning, "yellow")
 
     return Result(
         {"run": run.name, "path": call.path(run.folder), "seal": run.head["seal"], "decisions": decisions},
         view,
         [_read_report(run.name)],
-        {"full_output": call.path(run.path(runs.REPORT))},
+        {"full_output": call.path(run.path(runs.REPORT)), "warnings": Progress(run).warnings},
         clip=["decisions"],
         again=("review", "show", run.name),
     )
@@ -278,11 +283,13 @@ def _show_run(terminal: Terminal, data: Data) -> None:
             )
         for name, answer in answers.items():
             score = "no score" if answer["score"] is None else plain(answer["score"])
-            terminal.line(f"  {name}: {score}. {' '.join(answer['why'].split())}")
+            terminal.paragraph(f"{name}: {score}. {answer['why']}", indent=2)
     for each in data["observations"]:
-        terminal.line(f"\n{', '.join(filter(None, (each['thesis'], each['prefix'])))}: {each['text']}")
+        terminal.line()
+        terminal.paragraph(f"{', '.join(filter(None, (each['thesis'], each['prefix'])))}: {each['text']}")
     if data["summary"]:
-        terminal.line(f"\nSummary: {data['summary']}")
+        terminal.line()
+        terminal.paragraph(f"Summary: {data['summary']}")
 
 
 @click.command()
@@ -290,6 +297,8 @@ def _show_run(terminal: Terminal, data: Data) -> None:
 @presented
 def report(call: Call, name: str | None) -> Result:
     """Show a review's report. RUN is its name or date; default: the latest.
+
+    For the open review it is a preview, with the actions that the scores give so far.
 
     \b
     Example:
@@ -303,10 +312,14 @@ def report_result(call: Call, run: runs.Run) -> Result:
 
     def view(terminal: Terminal, data: Data) -> None:
         terminal.markdown(data["report"])
-        terminal.line(f"\nThe whole report: {call.path(path)}")
+        terminal.line(
+            f"\nThe report as last written: {call.path(path)}"
+            if run.status == "open"
+            else f"\nThe whole report: {call.path(path)}"
+        )
 
     return Result(
-        {"run": run.name, "status": run.status, "report": read_prose(run, path)},
+        {"run": run.name, "status": run.status, "report": lookback.report_of(run)},
         view,
         next_steps(call.book),
         {"full_output": call.path(path)},

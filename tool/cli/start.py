@@ -12,7 +12,7 @@ from tool.core import actions
 from tool.core.actions import NextAction
 from tool.core.names import parse_slug
 
-ACCOUNT_KIND = click.Choice(actions.ACCOUNT_KINDS)
+ACCOUNT_KIND = click.Choice(actions.ACCOUNT_KINDS, case_sensitive=False)
 
 
 @click.command()

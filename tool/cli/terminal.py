@@ -52,6 +52,10 @@ class Terminal:
     def line(self, text: str = "", colour: str | None = None, *, bold: bool = False) -> None:
         click.secho(printable(text), self.stream, fg=colour, bold=bold or None)
 
+    def paragraph(self, text: str, indent: int = 0) -> None:
+        width = min(self._console.width, 120)
+        self.line(click.wrap_text(" ".join(text.split()), width, " " * indent, " " * (indent * 2)))
+
     def heading(self, title: str, marks: Sequence[str]) -> None:
         self.line(f"{title} ({', '.join(marks)})" if marks else title, bold=True)
 

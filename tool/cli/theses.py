@@ -14,6 +14,7 @@ from tool.core.names import parse_slug, parse_symbol
 from tool.portfolio.holdings import held_since, load_ledgers
 from tool.portfolio.watchlist import watched_symbols
 
+Groups = tuple[list[str], ...]
 _STATUS_ORDER = ("active", "draft", "archived")
 
 
@@ -28,6 +29,7 @@ def thesis() -> None:
 
 @thesis.command("new")
 @click.argument("slug", type=Parsed("slug", parse_slug))
+@click.argument("more_symbols", nargs=-1, type=Parsed("A,B", _parse_symbols), metavar="[SYMBOL]...")
 @click.option("--title", default="", help="The belief, in one line.")
 @click.option(
     "--symbols",
@@ -40,7 +42,7 @@ def thesis() -> None:
 @click.option("--narrative", default="", help="What you believe, why, and what would change your mind.")
 @click.option("--draft", is_flag=True, help="Keep it out of reviews for now.")
 @presented
-def new_thesis(call: Call, slug: str, symbols: tuple[list[str], ...], **details: Any) -> Result:
+def new_thesis(call: Call, slug: str, symbols: Groups, more_symbols: Groups, **details: Any) -> Result:
     """Start a thesis file.
 
     \b
@@ -49,7 +51,7 @@ def new_thesis(call: Call, slug: str, symbols: tuple[list[str], ...], **details:
     """
     from tool.setup import new_files
 
-    listed = [symbol for group in symbols for symbol in group]
+    listed = [symbol for group in symbols + more_symbols for symbol in group]
     path = call.path(new_files.new_thesis(call.book, slug, symbols=listed, **details))
     left = [name for name, given in (("symbols", listed), ("narrative", details["narrative"])) if not given]
     advice = f"\nFill in its {' and '.join(left)}." if left else ""

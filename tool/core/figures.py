@@ -39,8 +39,10 @@ def money(amount: Decimal, currency: str = "USD") -> str:
     return f"{sign}${digits}" if currency == "USD" else f"{sign}{digits} {currency}"
 
 
-def percent(ratio: Decimal) -> str:
-    return f"{rounded(ratio * 100, 2).normalize(_WIDE):,f}%"
+def percent(ratio: Decimal, *, fixed: bool = False) -> str:
+    """`fixed` keeps trailing zeros, so that a column lines up."""
+    number = rounded(ratio * 100, 2)
+    return f"{number if fixed else number.normalize(_WIDE):,f}%"
 
 
 def json_value(value: object) -> object:

@@ -1,6 +1,7 @@
 """`inputs/facts.json`: a JSON array with one fact a line, so that a diff reads well."""
 
 import json
+import re
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
@@ -28,6 +29,12 @@ def load_facts(run: runs.Run) -> Facts:
         return {entry["id"]: _fact(entry) for entry in entries}
     except (Unreadable, ValueError, TypeError, KeyError):
         raise run.book.refusal([Fault(path, "this is not the file that gather wrote")]) from None
+
+
+def fact_ids(run: runs.Run) -> set[str]:
+    """Without parsing the file, which would take `validate` several times as long."""
+    content = run.read(runs.FACTS).decode(errors="replace")
+    return set(re.findall(r'\n\{"id": "([^"]+)"', content))
 
 
 def _fact(entry: dict[str, Any]) -> Fact:

@@ -59,9 +59,10 @@ def flips(scores: Scores, rubric: Rubric, constraints: Sequence[Restraint] = ())
     found = []
     for name, score in scores.items():
         for moved in (max(score - 1, Decimal(0)), min(score + 1, Decimal(10))):
-            other = judge({**scores, name: moved}, rubric, constraints).action
-            if other != action:
-                found.append(Flip(dimension=name, score=moved, action=other))
+            other = judge({**scores, name: moved}, rubric, constraints)
+            if other.action != action:
+                cause = other.causes[0].cause if other.causes else None
+                found.append(Flip(dimension=name, score=moved, action=other.action, cause=cause))
     return found
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from tool.book import layout, runs, seal
-from tool.book.faults import Fault
+from tool.book.faults import Fault, Unreadable
 from tool.book.history import RunCommit
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import ScoreSheet, Watchlist
@@ -120,7 +120,13 @@ class Scope:
         ]
         if self._is_changed(layout.SECURITIES):
             documents.append(book.document(layout.SECURITIES, Securities))
-        return [fault for document in documents for fault in document.faults]
+        faults = [fault for document in documents for fault in document.faults]
+        for path in (path for run in self.open_runs for path in run.prose_paths):
+            try:
+                book.text(path)
+            except Unreadable as error:
+                faults.append(error.fault(path))
+        return faults
 
     def reading_faults(self, rule: str) -> list[Fault]:
         return [fault for fault in self._reading_faults if fault.rule == rule]

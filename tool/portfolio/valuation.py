@@ -131,14 +131,14 @@ def _position(
     price = history.latest(day)
     unvalued = None
     if price is None:
-        unvalued = "it has no price"
+        unvalued = "there is no price"
     elif history.currency != "USD":
-        unvalued = f"it is priced in {history.currency}, which is not converted to dollars"
+        unvalued = f"the price is in {history.currency}, which is not converted to dollars"
     holdings = []
     for name, ledger in accounts.items():
         count = count_shares(ledger, symbol, history, unmarked, price.date if price else day, day)
         if count.shares <= 0:
-            unvalued = "its shares cannot be squared with its splits"
+            unvalued = "the shares cannot be squared with the splits"
         value = count.shares * price.close if price and not unvalued else None
         holdings.append(Holding(name, ledger.lots[symbol], value, count.doubt))
     return Position(symbol, holdings, price, unvalued)

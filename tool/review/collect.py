@@ -6,7 +6,7 @@ from functools import cached_property
 
 from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioFacts, policy_facts
 from tool.analysis.price_facts import benchmark_facts, price_facts
-from tool.book import layout, seal
+from tool.book import layout
 from tool.book.models.run import Notice, Watchlist
 from tool.book.models.security import Batch
 from tool.book.reader import Book
@@ -14,7 +14,7 @@ from tool.core import calendar, clock
 from tool.core.names import counted
 from tool.facts.model import Facts
 from tool.ledger.replay import Ledger
-from tool.portfolio.holdings import account_path
+from tool.portfolio.slips import slips
 from tool.portfolio.splits import listed_splits, unmarked_splits
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import active_theses, watched_symbols
@@ -56,10 +56,9 @@ class Collection:
 
     @property
     def batches(self) -> dict[str, Batch]:
-        hashes = {path: self.book.batch_of(path).sha256 for path in map(account_path, self.ledgers)}
         return {
             POLICY_BATCH: self.book.batch_of(layout.POLICY),
-            LEDGER_BATCH: Batch(source="book", url=layout.ACCOUNTS, sha256=seal.digest_of(hashes)),
+            LEDGER_BATCH: self.book.accounts_batch,
             **{f"prices:{symbol}": batch for symbol, batch in sorted(self.prices.batches.items())},
         }
 
@@ -78,6 +77,10 @@ class Collection:
                 yield Notice(subject=symbol, text=text)
             for doubt in position.doubts:
                 yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
+        for name, ledger in self.ledgers.items():
+            if found := list(slips(ledger, self.prices.histories.__getitem__)):
+                more = f" (and {len(found) - 1} more; see tool validate)" if found[1:] else ""
+                yield Notice(subject=name, text=f"a trade looks mistyped: {found[0].message}{more}")
         for text in self.portfolio.overdrafts():
             yield Notice(subject="portfolio", text=text)
 

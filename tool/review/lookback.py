@@ -21,6 +21,14 @@ def decision_row(decision: Decision) -> dict[str, Any]:
     return {**decision.model_dump(include=shown), "note": decision_note(decision) or None}
 
 
+def report_of(run: runs.Run) -> str:
+    if run.status == "open" and all(document.value for document in run.score_documents.values()):
+        from tool.review.report import render_report
+
+        return render_report(Review.of(run), final=False)
+    return read_prose(run, run.path(runs.REPORT))
+
+
 def run_row(run: runs.Run) -> dict[str, Any]:
     manifest = run.manifest
     tally = Counter(each.action for each in by_urgency(decisions_of(run))) if run.status == "final" else {}

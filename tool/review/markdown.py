@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tool.core import figures
 from tool.core.text import one_line, printable
-from tool.facts.model import Fact
+from tool.facts.model import RATIO, Fact
 
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^#")
 _BREAKS = re.compile(r"\s+")
@@ -51,7 +51,15 @@ def cite(fact: Fact | None) -> Markdown:
 
 
 def shown(fact: Fact | None) -> str:
-    return "" if fact is None else fact.shown + (" (provisional)" if fact.note else "")
+    """A fact as a table shows it."""
+    if fact is None:
+        return ""
+    text = (
+        figures.percent(fact.value, fixed=True)
+        if fact.value is not None and fact.unit == RATIO
+        else fact.shown
+    )
+    return text + (" (provisional)" if fact.note else "")
 
 
 def _optional_money(amount: Decimal | None) -> str:

@@ -30,6 +30,9 @@ class Progress:
         run, left = self.run, []
         for symbol in run.watchlist.symbols:
             document = run.score_documents.get(symbol)
+            # What a file with faults leaves blank is not known until they are mended.
+            if document and document.value is None:
+                continue
             answers = document.value.scores if document and document.value else {}
             blank = [name for name in run.rubric.dimensions if name not in answers or answers[name].is_blank]
             started = len(blank) < len(run.rubric.dimensions)
@@ -46,6 +49,12 @@ class Progress:
         return [
             each for each in validate(self.run.book, errors_only=True) if not each.path.startswith("policy/")
         ]
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.run.book.accounts_batch in self.run.manifest.batches.values():
+            return []
+        return ["The accounts have changed since the gather. This review uses them as they were then."]
 
     def ways_to_close(self) -> list[NextAction]:
         if self.errors:

@@ -49,11 +49,16 @@ def render_report(review: Review, *, final: bool) -> str:
             else f"{text}, on {percent(decision.weight_scored)} of the weight"
         )
 
+    cash = value_of(review.facts, "portfolio/cash")
+    total = value_of(review.facts, "portfolio/value") or value_of(
+        review.facts, over_priced("portfolio/value")
+    )
     batches = review.manifest.batches.values()
     return render(
         "report.md",
         **shared_context(review),
         final=final,
+        cash_share=percent(cash / total, fixed=True) if cash is not None and total and total > 0 else "",
         decisions=wording.by_urgency(review.decisions.decisions),
         wording=wording,
         evidence=evidence,

@@ -20,6 +20,10 @@ _CAUSES = {
     "no_price": "it has no price",
     "no_weight": "the limits cannot be checked without its weight and that of cash",
 }
+_FLIP_CAUSES: dict[str | None, str] = {
+    "missing_scores": " (a buy must also hold with the unscored dimensions counted as middling)",
+    "broken_thesis": " (a failed thesis caps the action)",
+}
 
 
 def marks(manifest: Manifest) -> list[str]:
@@ -65,14 +69,16 @@ def decision_note(decision: Decision) -> str:
     if decision.held_back:
         causes = "; ".join(map(cause_text, decision.causes))
         return f"{action_word(decision.held_back, decision.held)} held back: {causes}"
-    return "one point would flip it" if visible_flips(decision) else ""
+    others = {action_word(flip.action, decision.held) for flip in decision.flips}
+    others.discard(action_word(decision.action, decision.held))
+    return f"one point from {' or '.join(sorted(others))}" if others else ""
 
 
 def visible_flips(decision: Decision) -> list[str]:
     """For a name that is not held, TRIM and EXIT both read as avoid, so a flip between them is none."""
     now = action_word(decision.action, decision.held)
     return [
-        f"{flip.dimension} at {plain(flip.score)} gives {word}"
+        f"{flip.dimension} at {plain(flip.score)} gives {word}{_FLIP_CAUSES.get(flip.cause, '')}"
         for flip in decision.flips
         if (word := action_word(flip.action, decision.held)) != now
     ]

@@ -75,7 +75,7 @@ class Yahoo:
         except Unavailable as failure:
             raise NoQuotes(str(failure)) from None
         if reply.status in (400, 404):
-            raise NoQuotes("Yahoo has no prices for it")
+            raise NoQuotes("Yahoo has no prices under that ticker; check its spelling")
         if reply.status != 200:
             raise NoQuotes(f"Yahoo refused the request (HTTP {reply.status})")
         return reply.body

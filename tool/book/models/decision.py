@@ -32,6 +32,7 @@ class Flip(Model):
     dimension: str
     score: Score
     action: Action
+    cause: Cause | None = None
 
 
 class Decision(Model):

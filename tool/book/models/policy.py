@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, Self
 
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from tool.book.layout import FORMAT
 from tool.book.models.fields import Flag, Model, Parsed, Score, Share, Slug, Symbol, Whole, parse_whole
@@ -39,19 +39,19 @@ class Limits(Model):
     max_price_age_days: Whole = 5
 
 
+def _fit_in_the_whole(targets: dict[str, Decimal]) -> dict[str, Decimal]:
+    if (total := sum(targets.values())) > 1:
+        raise ValueError(f"these add up to {total:.0%}, which is more than the whole portfolio")
+    return targets
+
+
 class Policy(Model):
     format: Format = FORMAT
     sample: Flag = False
     benchmark: Symbol = "SPY"
     guidance: str = ""
     limits: Limits = Limits.model_construct()
-    targets: dict[Symbol, Share] = {}
-
-    @model_validator(mode="after")
-    def _targets_fit(self) -> Self:
-        if (total := sum(self.targets.values())) > 1:
-            raise ValueError(f"the targets add up to {total:.0%}, which is more than the whole portfolio")
-        return self
+    targets: Annotated[dict[Symbol, Share], AfterValidator(_fit_in_the_whole)] = {}
 
 
 class Dimension(Model):

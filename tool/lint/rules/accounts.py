@@ -8,6 +8,7 @@ from tool.core.figures import cents, money
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, fault_of
+from tool.portfolio.slips import slips
 from tool.portfolio.valuation import value_portfolio
 
 
@@ -96,6 +97,16 @@ def double_dividend(scope: Scope) -> Iterator[Fault]:
                     f"a reinvest row of the same day already counts this {money(row.amount)}; delete this one"
                 )
                 yield Fault(account_path(account), message, ("transactions", index))
+
+
+@rule("warning")
+def unlikely_price(scope: Scope) -> Iterator[Fault]:
+    """A trade is at under half or over twice that day's close, or its `amount` is far from shares times price.
+
+    Usually a decimal point has slipped. Only trades in symbols still held are checked.
+    """
+    for account, ledger in scope.ledgers.items():
+        yield from (fault_of(account, problem) for problem in slips(ledger, scope.prices))
 
 
 @rule("warning")

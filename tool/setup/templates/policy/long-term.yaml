@@ -15,5 +15,6 @@ limits:
   min_cash: 2%
   max_price_age_days: 5
 
-# The weights that you aim for, such as `VTI: 40%`. The report shows the drift from each.
-targets: {}
+# The weights that you aim for. The report shows the drift from each.
+targets:
+#  VTI: 40%

@@ -1,0 +1,34 @@
+"""Trades whose figures look mistyped. A slipped decimal point makes cost, gain and cash all wrong."""
+
+from collections.abc import Callable, Iterator
+from math import prod
+
+from tool.book.models.account import Trade
+from tool.book.prices import PriceHistory
+from tool.core.figures import money
+from tool.ledger.replay import Ledger, Problem
+
+# Few stocks ever trade at half or twice their close of the same day.
+_FAR = 2
+
+
+def slips(ledger: Ledger, prices: Callable[[str], PriceHistory]) -> Iterator[Problem]:
+    for symbol in ledger.held:
+        history = prices(symbol)
+        for index, row, _ in ledger.share_history[symbol]:
+            if type(row) is not Trade:
+                continue
+            paid = row.net_amount
+            if row.amount is not None and row.price:
+                gross = row.shares * row.price
+                if abs(paid - gross) > row.fees + gross / 20 + 25:
+                    message = f"the amount, which counts, is {money(paid)}, but shares times price is {money(gross)}"
+                    yield Problem("unlikely-price", index, "amount", message)
+                    continue
+            each = row.price or paid / row.shares
+            close = history.close_on(row.date) if each and history.currency == "USD" else None
+            if close and not close / _FAR < each < close * _FAR:
+                restated = each * prod(factor for when, factor in history.splits.items() if when > row.date)
+                if not close / _FAR < restated < close * _FAR:
+                    message = f"{symbol} closed at {money(close)} on {row.date}, but this trade is at {money(each)}"
+                    yield Problem("unlikely-price", index, "price" if row.price else "amount", message)
