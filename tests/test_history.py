@@ -111,6 +111,27 @@ def test_plain_validate_trusts_git_and_all_does_not(holder, final_run):
     assert spots(holder, everything=True) == ["run.yaml:1:1 sealed-review"]
 
 
+def test_squashed_commits_still_vouch_for_their_runs(holder, tool, final_run):
+    tool("review gather --offline").ok()
+    messages = git(holder, "log", "--reverse", "--format=%B", "-3")
+    git(holder, "reset", "--soft", "HEAD~3")
+    git(holder, "commit", "--message", messages)
+    assert spots(holder, everything=True) == []
+    shutil.rmtree(final_run)
+    assert spots(holder) == ["2026-03-15-weekly:1:1 sealed-review"]
+
+
+def test_after_a_merge_of_two_open_runs_the_scored_one_is_closed_first(holder, tool, open_run, monkeypatch):
+    git(holder, "switch", "--create", "laptop", "HEAD~")
+    monkeypatch.setenv("TOOL_NOW", "2026-03-16")
+    tool("thesis new other --symbols BOLT").ok()
+    tool("review gather --offline").ok()
+    git(holder, "merge", "--no-edit", "-")
+    score(open_run, "ACME", 5, 5, 5, 5)
+    assert open_run.name in tool("review gather --offline").refused("run_open")
+    assert tool("review finalize").data["run"] == open_run.name
+
+
 def test_a_run_with_no_manifest_is_broken(holder, open_run):
     (open_run / "run.yaml").unlink()
     assert spots(holder) == ["run.yaml:1:1 broken-run"]

@@ -61,22 +61,60 @@ def test_a_refusing_hook_undoes_the_step_and_the_same_command_retries(holder, to
 
 
 @pytest.mark.parametrize("step", STEPS)
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_during_the_commit(holder, ready_for, step, number):
     before = ready_for(step)
-    hook = set_hook(holder, "touch .git/in-hook; sleep 30")
-    process = start(holder, step)
-    wait_until((holder / ".git/in-hook").exists)
+    stop_in_hook(holder, step, number)
+    if number == signal.SIGKILL:
+        assert spots(holder) == []
+    else:
+        assert snapshot(holder) == before
+    assert_finishes(holder, step)
+
+
+def stop_in_hook(book, step, number, hook_name="pre-commit"):
+    hook = set_hook(book, "touch .git/in-hook; sleep 30").rename(book / ".git/hooks" / hook_name)
+    process = start(book, step)
+    wait_until((book / ".git/in-hook").exists)
     os.killpg(process.pid, number)
     process.communicate()
     hook.unlink()
-    if number == signal.SIGINT:
-        assert snapshot(holder) == before
-    else:
-        # A killed git leaves its lock, as it would after any command.
-        (holder / ".git/index.lock").unlink()
-        assert spots(holder) == []
-    assert_finishes(holder, step)
+    (book / ".git/index.lock").unlink(missing_ok=True)
+    return process.returncode
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_ctrl_c_after_the_commit_leaves_it_complete(holder, ready_for, step):
+    ready_for(step)
+    assert stop_in_hook(holder, step, signal.SIGINT, "post-commit") == 0
+    assert (git(holder, "status", "--porcelain", "--", "reviews", "holdings"), spots(holder)) == ("", [])
+
+
+def test_scores_can_still_be_mended_after_a_killed_finalize(holder, tool, ready_for):
+    ready_for("review finalize")
+    stop_in_hook(holder, "review finalize", signal.SIGKILL)
+    tool("review status").refused("run_open")
+    score(holder / "reviews/2026-03-15-weekly", "ACME", 1, 1, 1, 1)
+    assert_finishes(holder, "review finalize")
+    assert tool("review show").data["decisions"][0]["action"] == "EXIT"
+
+
+def test_finalize_first_commits_a_gather_that_was_killed(holder):
+    stop_in_hook(holder, "review gather --offline", signal.SIGKILL)
+    assert_finishes(holder, "review finalize --allow-unscored")
+    assert [line.split()[0] for line in git(holder, "log", "--format=%s").splitlines()] == [
+        "Finalize",
+        "Gather",
+        "Start",
+    ]
+
+
+def test_a_hook_that_tidies_a_file_cannot_commit_a_broken_seal(holder, tool, open_run):
+    write(open_run, {"summary.md": "Untidy. ", "research/annual-report.html": "Kept."})
+    summary = open_run / "summary.md"
+    set_hook(holder, f"echo Tidy. > '{summary}'; git add '{summary}'")
+    assert "taken back" in tool("review finalize --allow-unscored").refused("commit_refused")
+    assert_finishes(holder, "review finalize --allow-unscored")
 
 
 def test_ctrl_c_while_fetching_changes_nothing(holder, ready_for, yahoo):

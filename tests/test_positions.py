@@ -223,6 +223,47 @@ def test_a_split_never_distorts_the_value(book, tool, rows, prices, value, provi
     assert [each.rule for each in findings(book)] == ["missing-split"] * provisional
 
 
+@pytest.mark.parametrize(
+    ("closes", "value", "provisional"),
+    [
+        ("2025-01-06,400\n2026-03-12,400\n2026-03-13,400", 40000, True),
+        ("2025-01-06,400\n2026-03-12,400\n2026-03-13,100", 40000, False),
+        ("2025-01-06,100\n2026-03-12,100\n2026-03-13,100", 40000, False),
+    ],
+    ids=["not-yet-in-the-price", "in-the-price", "adjusted-download"],
+)
+def test_an_unmarked_split_counts_once_the_closes_show_it(book, tool, closes, value, provisional):
+    write(
+        book, {ACCOUNT: account(DEPOSIT, BOUGHT, split("2026-03-13", 4)), PRICES: f"date,close\n{closes}\n"}
+    )
+    (position,) = tool("position list").data
+    assert (position["value"], position["provisional"]) == (value, provisional)
+
+
+def test_a_sale_after_an_unlisted_split_does_not_hide_the_rest(book, tool):
+    write(
+        book,
+        {ACCOUNT: account(DEPOSIT, BOUGHT, trade("sell", "2025-07-01", 100, 100)), PRICES: SPLIT_IN_JUNE},
+    )
+    assert spots(book) == ["a.yaml:4:12 missing-split"]
+    assert "had a split" in tool("position list").json["meta"]["warnings"][0]
+
+
+def test_what_follows_from_a_provisional_value_is_provisional(book, tool):
+    write(book, {ACCOUNT: account(DEPOSIT, BOUGHT), PRICES: SPLIT_IN_JUNE})
+    tool("review gather --offline").ok()
+    for id in ("ACME/value", "ACME/gain_pct", "ACME/weight", "portfolio/value", "portfolio/cash_weight"):
+        assert tool("fact show", id).data["note"].startswith("provisional")
+
+
+def test_positions_mention_a_balance_that_fails(book, tool):
+    write(
+        book,
+        {ACCOUNT: account(DEPOSIT, BOUGHT, "date: 2025-06-30, type: balance, symbol: ACME, shares: 150")},
+    )
+    assert "the balance is 150 ACME" in str(tool("position list").json["meta"]["warnings"])
+
+
 def test_a_split_listed_in_one_account_reaches_the_other(book, tool):
     write(
         book,

@@ -57,6 +57,7 @@ def test_each_spelling_gives_the_same_prices(book, content):
         ("date,close,spilt\n2026-03-04,1,2\n", "1:1", "did you mean 'split'"),
         ("date,close,currency\n2026-03-04,1,GBp\n", "2:14", "not a currency code"),
         ("date,close\n2026-03-04,6.5E+01\n", "2:12", "a spreadsheet has shortened it"),
+        ("Date,Close,Stock Splits\n2026-03-03,100,0\n2026-03-04,101,4\n", "3:16", "already adjusted"),
         ("2026-03-04,1\n", "1:1", "needs a header"),
     ],
 )

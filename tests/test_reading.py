@@ -180,6 +180,7 @@ def test_input_past_the_limits_is_refused_without_being_walked(book):
         "holdings/accounts/a.yml",
         "holdings/accounts/a.yaml.txt",
         "holdings/brokerage.yaml",
+        "holdings/accounts/roth",
         "theses/My Thesis.yaml",
         "policy/rubrik.yaml",
         "holdings/prices/ACME.CSV",

@@ -41,6 +41,16 @@ class PortfolioFacts:
         self.note = f"provisional: see {some_of(doubted)}" if doubted else None
 
     def __iter__(self) -> Iterator[Fact]:
+        """What is computed from a provisional figure is provisional too."""
+        facts = list(self._all())
+        doubted = {fact.id for fact in facts if fact.note}
+        for fact in facts:
+            if not fact.note and doubted.intersection(fact.inputs):
+                doubted.add(fact.id)
+                fact = fact._replace(note=self.note)
+            yield fact
+
+    def _all(self) -> Iterator[Fact]:
         if self.portfolio.cash_by_account:
             yield from self._totals()
             yield from self._sectors()

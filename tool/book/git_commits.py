@@ -1,7 +1,7 @@
 """Commits of exactly the given paths, with the user's hooks and signing left on."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -85,9 +85,12 @@ class Repository:
         start = len(self.run("rev-parse", "--show-prefix"))
         return {entry[3 + start :]: entry[:2] for entry in listing.split("\0") if entry}
 
-    def commit(self, changes: dict[str, str], message: str) -> None:
-        """Whatever else the user has staged stays staged. If git refuses, the index is as it was."""
+    def commit(
+        self, changes: dict[str, str], message: str, is_intact: Callable[[], bool] = lambda: True
+    ) -> None:
+        """Whatever else the user has staged stays staged. If the commit fails, the index is as it was."""
         new = [path for path, state in changes.items() if state == "??"]
+        before = self._head()
         if new:
             self.run("add", "--intent-to-add", paths=new)
         try:
@@ -95,10 +98,23 @@ class Repository:
                 "commit", "--quiet", "--only", "--message", message, paths=changes, env=self._signature()
             )
         except ToolError as error:
-            if new:
-                with suppress(ToolError):
-                    self.run("rm", "--cached", "--quiet", "--force", "--ignore-unmatch", paths=new)
-            raise ToolError("commit_refused", error.message) from None
+            # Git can be stopped after the commit is made, as during a post-commit hook.
+            if self._head() == before:
+                if new:
+                    with suppress(ToolError):
+                        self.run("rm", "--cached", "--quiet", "--force", "--ignore-unmatch", paths=new)
+                raise ToolError("commit_refused", error.message) from None
+        if before and not is_intact():
+            self.run("reset", "--quiet", "--soft", before)
+            self.run("reset", "--quiet", paths=changes)
+            raise ToolError(
+                "commit_refused",
+                "A git hook changed the review's files as they were committed, so the commit was taken back. "
+                "Try again; if it happens again, keep that hook out of reviews/.",
+            )
+
+    def _head(self) -> str:
+        return self.run("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
 
     def _signature(self) -> dict[str, str]:
         env = {}

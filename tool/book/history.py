@@ -103,8 +103,10 @@ class History:
 def _commits(log: bytes) -> list[RunCommit]:
     commits = []
     for entry in log.decode(errors="replace").split("\0")[:-1]:
-        trailers = dict(_TRAILER.findall(entry))
-        step, run = trailers.get("Step", ""), trailers.get("Run", "")
-        digest = trailers.get("Seal") or trailers.get("Inputs", "")
-        commits.append(RunCommit(entry.partition("\n")[0], step, run, digest, "Sample" in trailers))
+        # A squashed commit holds the trailers of several steps, oldest first.
+        for block in reversed(re.split("(?m)^(?=Thesisbook-Step: )", entry)[1:]):
+            trailers = dict(_TRAILER.findall(block))
+            step, run = trailers.get("Step", ""), trailers.get("Run", "")
+            digest = trailers.get("Seal") or trailers.get("Inputs", "")
+            commits.append(RunCommit(entry.partition("\n")[0], step, run, digest, "Sample" in trailers))
     return commits

@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 from tool.book.faults import Fault, Unreadable
 from tool.book.models.fields import parse_not_negative, parse_positive, parse_ratio
-from tool.book.prices import COLUMNS, SAMPLE_MARK, Bar, PriceHistory
+from tool.book.prices import COLUMNS, SAMPLE_MARK, Bar, PriceHistory, is_plain_to_see, shows_split
 from tool.book.spellings import DateReader, has_decimal_commas, with_decimal_point
 from tool.core.figures import rounded
 from tool.core.names import did_you_mean, quoted
@@ -57,15 +58,28 @@ class _Sheet:
     def history(self) -> PriceHistory:
         read_date = DateReader(self._cell(line, "date") for line in self.lines)
         bars: dict[date, Bar] = {}
+        lines: dict[date, Line] = {}
         for line in self.lines:
             bar = self._bar(line, read_date)
+            lines |= {bar.date: line} if bar else {}
             if bar and bars.setdefault(bar.date, bar) != bar:
                 self._report(line, "date", f"{bar.date} is given twice, with different figures; keep one row")
             if len(self.faults) >= MAX_FAULTS:
                 break
+        self._check_as_traded(bars, lines)
         history = PriceHistory.of(bars.values(), self._currency(), sample=SAMPLE_MARK in self.text)
         history.annotated = self.annotated
         return history
+
+    def _check_as_traded(self, bars: dict[date, Bar], lines: dict[date, Line]) -> None:
+        for before, bar in pairwise(bars[day] for day in sorted(bars)):
+            is_telling = bar.split and is_plain_to_see(bar.split) and (bar.date - before.date).days <= 7
+            if bar.split and is_telling and not shows_split(before.close, bar.close, bar.split):
+                message = (
+                    "the close does not move with this split, so the earlier closes are already adjusted; "
+                    "prices must be as traded, so delete the earlier rows or multiply them back"
+                )
+                self._report(lines[bar.date], "split", message)
 
     def _bar(self, line: Line, read_date: Callable[[str], date]) -> Bar | None:
         if any(cell.strip() for cell in line[1][len(self.names) :]):

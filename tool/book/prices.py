@@ -91,6 +91,16 @@ class PriceHistory:
         return bisect_right(self.rows, f"{day}~")
 
 
+def is_plain_to_see(ratio: Decimal) -> bool:
+    """Whether a split moves the price by more than an ordinary day could."""
+    return not Decimal("0.7") < ratio < Decimal("1.4")
+
+
+def shows_split(before: Decimal, after: Decimal, ratio: Decimal) -> bool:
+    """Whether the move between two prices is nearer to that of the split than to none."""
+    return ((before / after) ** 2 > ratio) == (ratio > 1)
+
+
 def read_as_stored(text: str, *, checked_before: bool) -> PriceHistory | None:
     """The quick way, for a file in exactly the form that gather writes. Otherwise None."""
     sample = text.startswith(SAMPLE_MARK)

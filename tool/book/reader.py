@@ -108,7 +108,13 @@ class Book:
         near_miss = re.compile(
             r"(.+?)\.(ya?ml)(\.\w+)?" if suffix == ".yaml" else r"(.+?)\.(csv|tsv)(\.\w+)?", re.I
         )
-        return [
+        hidden = (
+            [name for name in self.files.names(folder) if "." not in name]
+            if folder == layout.ACCOUNTS
+            else []
+        )
+        message = f"this is not read; each account is a .yaml file directly in {folder}/"
+        return [Fault(f"{folder}/{name}", message) for name in hidden] + [
             Fault(f"{folder}/{name}", f"this file is not read; name it {match[1]}{suffix}")
             for name in self.files.names(folder)
             if not name.endswith((suffix, ".bak", ".orig")) and (match := near_miss.fullmatch(name))

@@ -91,6 +91,15 @@ class Run:
         paths = files.walk(self.path(subfolder) if subfolder else self.folder)
         return {path[start:]: self.read(path[start:]) for path in paths if path[start:] not in seal.UNSEALED}
 
+    def input_hashes(self) -> dict[str, str]:
+        return {name: seal.file_hash(content) for name, content in self.contents(seal.INPUTS).items()}
+
+    @property
+    def has_scores(self) -> bool:
+        return any(
+            not (document.value and document.value.is_blank) for document in self.score_documents.values()
+        )
+
     def without_ignored(self, contents: dict[str, bytes]) -> dict[str, bytes]:
         ignored = ignored_files(self.book.root, self.folder)
         return {name: content for name, content in contents.items() if self.path(name) not in ignored}
@@ -115,7 +124,27 @@ def all_runs(book: Book) -> list[Run]:
 
 
 def open_runs(book: Book) -> list[Run]:
-    return [run for run in all_runs(book) if run.status == "open"]
+    """One at most, unless two clones were merged. Then one with scores comes first."""
+    opened = [run for run in all_runs(book) if run.status == "open"]
+    return sorted(opened, key=lambda run: not run.has_scores) if opened[1:] else opened
+
+
+def half_closed(book: Book, status: str) -> Run | None:
+    """A run that was given this status by a process that was killed before it could commit."""
+    history = book.history
+    for path in history.states:
+        run = Run(book, layout.run_of(path) or "")
+        if path == run.path(seal.MANIFEST) and run.status == status:
+            steps = {commit.step for commit in history.every if commit.run == run.name}
+            if steps == {"gather"}:
+                return run
+    return None
+
+
+def refuse_if_half_final(book: Book) -> None:
+    if repository_top(book.root) and (run := half_closed(book, "final")):
+        message = f"The finalize of {run.name} was stopped before its commit."
+        raise ToolError("run_open", message, actions.FINALIZE)
 
 
 def next_steps(book: Book) -> list[NextAction]:

@@ -14,6 +14,7 @@ from tool.book.git_commits import Repository
 from tool.core.errors import ToolError
 
 _SCRATCH = "tmp"
+_STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def cache_folder(root: Path, name: str) -> Path:
@@ -81,7 +82,7 @@ def changing(root: Path) -> Iterator[Change]:
     scratch = Path(mkdtemp(dir=cache_folder(root, _SCRATCH)))
     change = Change(root, scratch)
     with ExitStack() as cleanup:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _STOP_SIGNALS:
             cleanup.callback(signal.signal, number, signal.signal(number, lambda *_: None))
         cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
         try:

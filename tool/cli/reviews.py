@@ -116,6 +116,7 @@ def status(call: Call) -> Result:
     """
     opened = runs.open_runs(call.book)
     if not opened:
+        runs.refuse_if_half_final(call.book)
         data: Data = {"run": None, "status": None, "ready": False, "to_do": []}
         return Result(data, lambda terminal, _: terminal.line("No review is open."), next_steps(call.book))
     run = opened[0]

@@ -9,6 +9,7 @@ from tool.core.figures import six_digits
 from tool.core.names import did_you_mean, some_of
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import load_ledgers
+from tool.portfolio.slips import slip_summaries
 from tool.portfolio.valuation import Position, value_portfolio
 from tool.portfolio.watchlist import watched_symbols
 
@@ -71,6 +72,7 @@ class Positions:
         found += [
             f"{symbol}: provisional: {doubt}." for symbol, each in positions.items() for doubt in each.doubts
         ]
+        found += [f"{name}: {text}." for name, text in slip_summaries(self.ledgers, self.book.prices)]
         return found + [f"{text[0].upper()}{text[1:]}." for text in self.portfolio.overdrafts()]
 
     def _sectors(self) -> dict[str, list[Row]]:

@@ -1,18 +1,34 @@
 """Trades whose figures look mistyped. A slipped decimal point makes cost, gain and cash all wrong."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from math import prod
 
 from tool.book.models.account import Trade
 from tool.book.prices import PriceHistory
 from tool.core.figures import money
 from tool.ledger.replay import Ledger, Problem
+from tool.portfolio.splits import sold_out_doubt
 
+Prices = Callable[[str], PriceHistory]
 # Few stocks ever trade at half or twice their close of the same day.
 _FAR = 2
 
 
-def slips(ledger: Ledger, prices: Callable[[str], PriceHistory]) -> Iterator[Problem]:
+def slip_summaries(ledgers: Mapping[str, Ledger], prices: Prices) -> Iterator[tuple[str, str]]:
+    """A line for each account whose figures are in doubt."""
+    for name, ledger in ledgers.items():
+        if found := [*ledger.problems, *slips(ledger, prices), *vanished(ledger, prices)]:
+            more = f" (and {len(found) - 1} more; see tool validate)" if found[1:] else ""
+            yield name, f"a row looks mistyped or missing: {found[0].message}{more}"
+
+
+def vanished(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
+    for symbol in sorted(ledger.share_history.keys() - ledger.held.keys()):
+        if doubt := sold_out_doubt(ledger, symbol, prices(symbol)):
+            yield Problem("missing-split", doubt.row, "date", doubt.message)
+
+
+def slips(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
     for symbol in ledger.held:
         history = prices(symbol)
         for index, row, _ in ledger.share_history[symbol]:
@@ -30,5 +46,7 @@ def slips(ledger: Ledger, prices: Callable[[str], PriceHistory]) -> Iterator[Pro
             if close and not close / _FAR < each < close * _FAR:
                 restated = each * prod(factor for when, factor in history.splits.items() if when > row.date)
                 if not close / _FAR < restated < close * _FAR:
-                    message = f"{symbol} closed at {money(close)} on {row.date}, but this trade is at {money(each)}"
+                    message = (
+                        f"{symbol} closed at {money(close)} on {row.date}, but this trade is at {money(each)}"
+                    )
                     yield Problem("unlikely-price", index, "price" if row.price else "amount", message)

@@ -7,11 +7,12 @@ a loss of 75%. The holding is valued as the 400 shares that the price implies, a
 from collections.abc import Iterable
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
 from tool.book.models.account import Balance, Split, Trade
-from tool.book.prices import PriceHistory
+from tool.book.prices import Bar, PriceHistory, is_plain_to_see, shows_split
 from tool.core.figures import plain, rounded
 from tool.ledger.lots import DUST, ZERO
 from tool.ledger.replay import Ledger
@@ -34,18 +35,38 @@ class Count(NamedTuple):
     doubt: Doubt | None
 
 
-def listed_splits(ledgers: Iterable[Ledger], symbol: str) -> list[Split]:
-    histories = (ledger.share_history.get(symbol, ()) for ledger in ledgers)
-    return [row for history in histories for _, row, _ in history if type(row) is Split]
+def unmarked_splits(ledgers: Iterable[Ledger], symbol: str, history: PriceHistory) -> dict[date, Decimal]:
+    """Splits that some account lists and the price file does not mark, each on the day that the price fell.
 
-
-def unmarked_splits(listed: Iterable[Split], history: PriceHistory) -> dict[date, Decimal]:
-    """Splits that some account lists and the price file does not."""
+    One that the closes plainly do not show is left out: it was listed before its first day, or never happened.
+    """
+    rows = [row for ledger in ledgers for _, row, _ in ledger.share_history.get(symbol, ())]
     unmarked: dict[date, Decimal] = {}
-    for split in listed:
-        if split.ratio != 1 and _same_split(split, history.splits | unmarked) is None:
-            unmarked[split.date] = _ratio(split)
+    for split in rows:
+        if (
+            type(split) is Split
+            and split.ratio != 1
+            and _same_split(split, history.splits | unmarked) is None
+        ):
+            earlier = [row for row in rows if type(row) is Trade and row.date < split.date]
+            if when := _day_in_prices(split, history, earlier):
+                unmarked[when] = _ratio(split)
     return unmarked
+
+
+def _day_in_prices(split: Split, history: PriceHistory, earlier: list[Trade]) -> date | None:
+    ratio, span = _ratio(split), timedelta(_SAME_RATIO_DAYS)
+    if not is_plain_to_see(ratio):
+        return split.date
+    bars = [Bar.from_row(row) for row in history.between(split.date - span, split.date + span)]
+    for before, after in pairwise(bars):
+        if shows_split(before.close, after.close, ratio) and (after.date - before.date).days <= 7:
+            return split.date if before.date < split.date <= after.date else after.date
+    spans_it = any(a.date < split.date <= b.date and (b.date - a.date).days <= 7 for a, b in pairwise(bars))
+    # A download that is already adjusted has no fall either, but its old closes differ from the prices paid.
+    closes = ((row, history.close_on(row.date)) for row in earlier)
+    as_traded = any(close and not shows_split(_price(row), close, ratio) for row, close in closes)
+    return None if spans_it and as_traded else split.date
 
 
 def count_shares(
@@ -58,7 +79,7 @@ def count_shares(
 ) -> Count:
     factors = history.splits | unmarked
     rows = ledger.share_history[symbol]
-    if not factors:
+    if not factors and not any(type(row) is Split for _, row, _ in rows):
         return Count(rows[-1][2], None)
 
     listed = {_same_split(row, factors): (index, row) for index, row, _ in rows if type(row) is Split}
@@ -91,11 +112,33 @@ def count_shares(
     # A split that the account lists before the price shows it has not reached the price yet.
     early = prod((factors[when] for when in listed if when and when > day), start=ONE)
     differs = abs(total / since(day) * early - rows[-1][2]) >= DUST
+    index, unshown = listed.get(None, (rows[-1][0], None))
     misdated = Doubt(
-        rows[-1][0], f"a trade in {symbol} is on the wrong side of a split; check the split's date"
+        index,
+        f"the prices of {symbol} do not show the split listed on {unshown.date}; date it by its first trading day"
+        if unshown
+        else f"a trade in {symbol} is on the wrong side of a split; check the split's date",
     )
     doubt = restated or next((doubt for when, doubt in sorted(doubts.items()) if when > settled), misdated)
     return Count(total / since(price_date), doubt if differs else None)
+
+
+def sold_out_doubt(ledger: Ledger, symbol: str, history: PriceHistory) -> Doubt | None:
+    """An unlisted split before a sale that only seems to close the position: the new shares may still be there."""
+    rows = ledger.share_history[symbol]
+    opened = max((number + 1 for number, (_, _, left) in enumerate(rows[:-1]) if not left), default=0)
+    (index, first, _), (_, last, _) = rows[opened], rows[-1]
+    listed = {_same_split(row, history.splits) for _, row, _ in rows if type(row) is Split}
+    for when, factor in history.splits.items():
+        if first.date < when <= last.date and factor > 1 and is_plain_to_see(factor) and when not in listed:
+            close = history.close_on(first.date)
+            if not (close and type(first) is Trade and shows_split(close, _price(first), factor)):
+                return Doubt(index, _doubt(symbol, when, factor, None))
+    return None
+
+
+def _price(row: Trade) -> Decimal:
+    return row.price or row.net_amount / row.shares
 
 
 def _ratio(split: Split) -> Decimal:
@@ -116,10 +159,9 @@ def _same_split(split: Split, factors: dict[date, Decimal]) -> date | None:
 
 def _is_restated(row: Trade, history: PriceHistory, factor: Decimal) -> bool:
     """Whether a trade was typed as brokers show old lots: in today's shares, at a price divided to match."""
-    if Decimal("0.7") < factor < Decimal("1.4") or not (bar := history.latest(row.date)):
+    if not is_plain_to_see(factor) or not (bar := history.latest(row.date)):
         return False
-    price = row.price or row.net_amount / row.shares
-    return (row.date - bar.date).days <= 7 and abs(price * factor / bar.close - 1) < Decimal("0.15")
+    return (row.date - bar.date).days <= 7 and abs(_price(row) * factor / bar.close - 1) < Decimal("0.15")
 
 
 def _doubt(symbol: str, when: date, factor: Decimal, split: Split | None) -> str:

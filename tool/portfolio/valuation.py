@@ -11,7 +11,7 @@ from tool.book.prices import Bar, PriceHistory
 from tool.core.figures import cents, money, rounded
 from tool.ledger.lots import ZERO, Lots
 from tool.ledger.replay import Ledger
-from tool.portfolio.splits import Doubt, count_shares, listed_splits, unmarked_splits
+from tool.portfolio.splits import Doubt, count_shares, unmarked_splits
 
 
 class Holding(NamedTuple):
@@ -118,7 +118,7 @@ def value_portfolio(
     positions = []
     for symbol, accounts in holders.items():
         history = prices(symbol)
-        unmarked = unmarked_splits(listed_splits(ledgers.values(), symbol), history)
+        unmarked = unmarked_splits(ledgers.values(), symbol, history)
         positions.append(_position(symbol, accounts, history, unmarked, day))
     positions.sort(key=lambda position: (position.value is not None, -(position.value or 0), position.symbol))
     cash = {name: ledger.cash for name, ledger in ledgers.items() if not ledger.is_empty}

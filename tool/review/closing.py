@@ -22,12 +22,14 @@ from tool.review.review import Review
 def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
     with exclusive(root) as repository:
         book = Book(root)
-        if finished := commits.finish_interrupted_finalize(book, repository):
-            return finished
+        if stopped := runs.half_closed(book, "final"):
+            with changing(root) as change:
+                change.write(stopped.path(seal.MANIFEST), commits.reopened_manifest(stopped))
+            book = Book(root)
         run = _open_run(book)
         progress = Progress(run)
         refuse_on(progress.errors, "it can be finalized")
-        if progress.to_do and not allow_unscored:
+        if progress.to_do and not (allow_unscored or stopped):
             left = [each.symbol for each in progress.to_do]
             raise ToolError(
                 "unscored",
@@ -37,6 +39,9 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
                 actions.FINALIZE_UNSCORED,
             )
         review = Review.of(run)
+        if book.history.states.get(run.path(seal.MANIFEST)) in ("??", ".A"):
+            # Its gather was killed before the commit.
+            commits.commit_gather(book, repository, review)
         as_json = json.dumps(review.decisions.model_dump(), default=json_value, indent=1)
         with changing(root) as change:
             change.write(run.path(runs.DECISIONS), to_yaml(review.decisions, nulls=True))
@@ -52,7 +57,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
 def abandon(root: Path) -> runs.Run:
     with exclusive(root) as repository, changing(root) as change:
         book = Book(root)
-        run = commits.interrupted(book, repository, "abandoned")
+        run = runs.half_closed(book, "abandoned")
         if run is None:
             run = _open_run(book)
             change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))

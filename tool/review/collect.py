@@ -9,13 +9,14 @@ from tool.analysis.price_facts import benchmark_facts, price_facts
 from tool.book import layout
 from tool.book.models.run import Notice, Watchlist
 from tool.book.models.security import Batch
+from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import calendar, clock
 from tool.core.names import counted
 from tool.facts.model import Facts
 from tool.ledger.replay import Ledger
-from tool.portfolio.slips import slips
-from tool.portfolio.splits import listed_splits, unmarked_splits
+from tool.portfolio.slips import slip_summaries
+from tool.portfolio.splits import unmarked_splits
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.sources.price_update import PriceUpdate
@@ -45,7 +46,7 @@ class Collection:
         facts = {fact.id: fact for fact in PortfolioFacts(self.portfolio, self.watched, policy, self.day)}
         facts |= {fact.id: fact for fact in policy_facts(policy, self.day)}
         for symbol, history in self.prices.histories.items():
-            unmarked = unmarked_splits(listed_splits(self.ledgers.values(), symbol), history)
+            unmarked = unmarked_splits(self.ledgers.values(), symbol, history)
             found = price_facts(
                 symbol, history, self.day, max(unmarked, default=None), self._why_no_price(symbol)
             )
@@ -62,6 +63,9 @@ class Collection:
             **{f"prices:{symbol}": batch for symbol, batch in sorted(self.prices.batches.items())},
         }
 
+    def _prices_of(self, symbol: str) -> PriceHistory:
+        return self.prices.histories.get(symbol) or self.book.prices(symbol)
+
     def _why_no_price(self, symbol: str) -> str:
         return self.prices.failures.get(symbol, f"there is no close on or before {self.day}")
 
@@ -77,10 +81,8 @@ class Collection:
                 yield Notice(subject=symbol, text=text)
             for doubt in position.doubts:
                 yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
-        for name, ledger in self.ledgers.items():
-            if found := list(slips(ledger, self.prices.histories.__getitem__)):
-                more = f" (and {len(found) - 1} more; see tool validate)" if found[1:] else ""
-                yield Notice(subject=name, text=f"a trade looks mistyped: {found[0].message}{more}")
+        for name, text in slip_summaries(self.ledgers, self._prices_of):
+            yield Notice(subject=name, text=text)
         for text in self.portfolio.overdrafts():
             yield Notice(subject="portfolio", text=text)
 

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from tool.book import layout, runs, seal
 from tool.book.git_commits import Repository
 from tool.book.git_questions import ignored_files
-from tool.book.history import History
 from tool.book.models.decision import Decisions
 from tool.book.reader import Book
 from tool.core import clock
@@ -20,7 +19,7 @@ _THESIS_FILE = re.compile(r"theses/[^/]+(/[^/]+)?\.yaml")
 _BOOK_FILE = re.compile(
     r"policy/(soul|policy|rubric)\.yaml|holdings/(securities|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
 )
-_GENERATED = (runs.DECISIONS_JSON, "report.html")
+_GENERATED = re.compile(r"reviews/[^/]+/(decisions\.json|report\.html)")
 
 
 def closed_manifest(run: runs.Run, status: str) -> str:
@@ -29,12 +28,17 @@ def closed_manifest(run: runs.Run, status: str) -> str:
     return f"{text}\nclosed: '{clock.now().isoformat()}'\n"
 
 
+def reopened_manifest(run: runs.Run) -> str:
+    text = re.sub(r"(?m)^(closed|seal):.*\n", "", run.book.text(run.path(seal.MANIFEST)))
+    return re.sub(r"(?m)^status:.*", "status: open", text, count=1)
+
+
 def commit_gather(book: Book, repository: Repository, review: Review) -> None:
     if ignored := ignored_files(book.root, layout.run_folder(review.name)):
         message = f"git ignores {some_of(sorted(ignored), 2)}, so the review could not be kept whole. "
         raise ToolError("ignored_by_git", message + "Find the rule with `git check-ignore -v` and remove it.")
     changes = repository.uncommitted(*layout.FOLDERS)
-    touched = {run for path in changes if (run := layout.run_of(path))}
+    touched = set(filter(None, map(layout.run_of, changes)))
     abandoned = {run for run in touched if runs.Run(book, run).status == "abandoned"}
 
     def is_wanted(path: str) -> bool:
@@ -44,8 +48,10 @@ def commit_gather(book: Book, repository: Repository, review: Review) -> None:
     body = f"{counted(len(review.watchlist.symbols), 'symbol')}, {counted(len(review.facts), 'fact')}."
     body += f" Abandons {some_of(sorted(abandoned))}." if abandoned else ""
     trailers = {"Inputs": seal.digest_of(review.manifest.hashes)}
+    run = runs.Run(book, review.name)
+    message = _message("gather", run, body, trailers)
     repository.commit(
-        _kept(changes, is_wanted), _message("gather", runs.Run(book, review.name), body, trailers)
+        _kept(changes, is_wanted), message, lambda: run.input_hashes() == review.manifest.hashes
     )
 
 
@@ -56,29 +62,13 @@ def commit_final(repository: Repository, run: runs.Run, decisions: Decisions) ->
     wanted = _kept(
         changes, lambda path: layout.run_of(path) == run.name or bool(_THESIS_FILE.fullmatch(path))
     )
-    repository.commit(wanted, _message("finalize", run, f"{body}.", {"Seal": run.head["seal"]}))
+    message = _message("finalize", run, f"{body}.", {"Seal": run.head["seal"]})
+    repository.commit(wanted, message, lambda: run.has_seal(run.head["seal"]))
 
 
 def commit_abandoned(repository: Repository, run: runs.Run) -> None:
     changes = _kept(repository.uncommitted(run.folder), lambda _: True)
     repository.commit(changes, _message("abandon", run, "Closed without decisions; its files are kept.", {}))
-
-
-def interrupted(book: Book, repository: Repository, status: str) -> runs.Run | None:
-    """A run that was given this status by a process that was killed before it could commit."""
-    for path in repository.uncommitted(layout.REVIEWS):
-        run = runs.Run(book, layout.run_of(path) or "")
-        if path == run.path(seal.MANIFEST) and run.status == status:
-            steps = {commit.step for commit in History(book.root).every if commit.run == run.name}
-            if not steps - {"gather"} and (status != "final" or run.has_seal(run.head.get("seal"))):
-                return run
-    return None
-
-
-def finish_interrupted_finalize(book: Book, repository: Repository) -> runs.Run | None:
-    if run := interrupted(book, repository, "final"):
-        commit_final(repository, run, book.load(run.path(runs.DECISIONS), Decisions))
-    return run
 
 
 def _kept(changes: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str, str]:
@@ -87,7 +77,7 @@ def _kept(changes: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str
         for path, state in changes.items()
         if is_wanted(path)
         and not any(map(layout.is_litter, path.split("/")))
-        and not path.endswith(_GENERATED)
+        and not _GENERATED.fullmatch(path)
     }
 
 

@@ -55,9 +55,10 @@ def plan_gather(book: Book, day: date | None) -> Plan:
     day = day or clock.today()
     if day > clock.today():
         raise WrongCall("future_date", f"{day} is after today, {clock.today()}, in New York.")
+    runs.refuse_if_half_final(book)
     to_abandon = runs.open_runs(book)
     for run in to_abandon:
-        if any(not (document.value and document.value.is_blank) for document in run.score_documents.values()):
+        if run.has_scores:
             message = f"{run.name} is still open and has scores. Finalize or abandon it first."
             raise ToolError("run_open", message, *Progress(run).ways_to_close())
     refuse_on(validate(book, errors_only=True), "a gather")
@@ -82,7 +83,6 @@ def gather(
 ) -> Gathered:
     with exclusive(root) as repository:
         book = Book(root)
-        commits.finish_interrupted_finalize(book, repository)
         plan = plan_gather(book, day)
         source: PriceSource = SamplePrices() if book.policy.sample else Yahoo(root, offline=offline)
         prices = price_update.update_prices(book, plan.needed_from, last_close_by(plan.day), source, progress)

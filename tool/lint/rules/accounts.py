@@ -8,7 +8,7 @@ from tool.core.figures import cents, money
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, fault_of
-from tool.portfolio.slips import slips
+from tool.portfolio.slips import slips, vanished
 from tool.portfolio.valuation import value_portfolio
 
 
@@ -119,6 +119,8 @@ def missing_split(scope: Scope) -> Iterator[Fault]:
 
         - {date: 2024-06-10, type: split, symbol: NVDA, ratio: 10}
     """
+    for account, ledger in scope.ledgers.items():
+        yield from (fault_of(account, problem) for problem in vanished(ledger, scope.prices))
     for position in value_portfolio(scope.ledgers, scope.prices, scope.today).positions.values():
         for holding in position.holdings:
             if holding.doubt:

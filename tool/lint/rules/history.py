@@ -34,7 +34,7 @@ def frozen_inputs(scope: Scope) -> Iterator[Fault]:
                 on_key=True,
             )
             continue
-        found = {name: seal.file_hash(content) for name, content in run.contents(seal.INPUTS).items()}
+        found = run.input_hashes()
         for name in sorted(found.keys() | manifest.hashes.keys()):
             path = run.path(name)
             if name not in manifest.hashes:
