@@ -20,7 +20,7 @@ _GROUPED_BY_POINTS = re.compile("(?<![\\d.,])[1-9]\\d{0,2}([. \xa0\u202f]\\d{3})
 class DateReader:
     """Reads the dates of one file. 03/04/2026 is refused unless another of them shows which part is the month."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], *, month_first: bool = False) -> None:
         days = {_TIME_OF_DAY.sub("", text) for text in texts}
         numeric = [text for text in days if re.fullmatch(r"\d\d?([/-])\d\d?\1\d{2,4}", text)]
         readings = [
@@ -30,6 +30,7 @@ class DateReader:
         self._readings = [
             reading for reading, count in zip(readings, fits, strict=True) if count == max(fits)
         ]
+        self._readings = self._readings[:1] if month_first else self._readings
 
     def __call__(self, text: str) -> date:
         text = _TIME_OF_DAY.sub("", text)

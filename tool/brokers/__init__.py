@@ -1,0 +1,1 @@
+"""Reading what brokers export, and merging it into an account."""

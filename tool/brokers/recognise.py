@@ -1,0 +1,25 @@
+"""Finding the format that a file is in."""
+
+import pkgutil
+from importlib import import_module
+
+from tool.brokers import formats
+from tool.brokers.export import Export
+from tool.brokers.statement import NotUnderstood, Statement
+
+_WORKBOOK_STARTS = ("PK\x03\x04", "\ufffd\ufffd\x11")
+
+
+def read_statements(export: Export) -> list[Statement]:
+    """One for each account in the file."""
+    if export.text.startswith(_WORKBOOK_STARTS):
+        raise NotUnderstood(None, "this is a spreadsheet workbook; download or save it as CSV")
+    for module in pkgutil.iter_modules(formats.__path__):
+        statements: list[Statement] | None = import_module(f"{formats.__name__}.{module.name}").read(export)
+        if statements is not None:
+            return statements
+    raise NotUnderstood(
+        None,
+        "this is not an export of E*TRADE, Schwab, Fidelity, Vanguard, Robinhood or Interactive Brokers, an OFX file, "
+        "or a CSV with the ledger's own columns (date, type, symbol, shares, price, amount)",
+    )

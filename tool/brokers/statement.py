@@ -1,0 +1,143 @@
+"""What a broker's file says about one account, in terms that no longer depend on the broker."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from enum import Enum, auto
+from fractions import Fraction
+from typing import NamedTuple
+
+from tool.book.models.account import AccountKind
+
+
+class Source(NamedTuple):
+    """Where in the file something was read."""
+
+    line: int
+    text: str
+
+
+class NotUnderstood(Exception):
+    """Stops the import. `reason` says what is wrong and, where there is one, the way forward."""
+
+    def __init__(self, source: Source | None, reason: str) -> None:
+        super().__init__(reason)
+        self.source = source
+        self.reason = reason
+
+
+class Action(Enum):
+    # These need a symbol and shares. The action gives the direction, so the sign of the shares does not matter.
+    BUY = auto()
+    SELL = auto()
+    REINVESTED_BUY = auto()  # only the purchase; the dividend is an activity of its own
+    VEST = auto()  # no cash; `price` is the value taxed as wages, if the file gives it
+    CANCELLED_BUY = auto()  # voids an earlier buy of the same symbol and shares
+    CANCELLED_SELL = auto()
+
+    # These need an amount, and may have a symbol. A reversal has the opposite sign.
+    DIVIDEND = auto()
+    QUALIFIED_DIVIDEND = auto()
+    NONQUALIFIED_DIVIDEND = auto()
+    LONG_TERM_GAIN = auto()  # a fund's distribution
+    SHORT_TERM_GAIN = auto()
+    EXEMPT_INTEREST = auto()
+    INTEREST = auto()
+    FEE = auto()  # margin interest too
+    WITHHOLDING = auto()
+    RETURN_OF_CAPITAL = auto()
+    CASH_IN_LIEU = auto()
+    ADJUSTMENT = auto()  # cash that is neither income nor the investor's own transfer
+
+    # With signed shares, shares in or out (`basis` and `acquired` if truly given); else cash in or out by its sign.
+    TRANSFER = auto()
+
+    SPLIT = auto()  # `shares` are the added ones, or `ratio` is given
+    SPINOFF = auto()  # `symbol` and `shares` are the new company's; `parent` if the file names it
+    # One leg of a reverse split, rename or merger: negative shares leave, positive ones arrive. Legs of one date and
+    # `group` are paired later. The old leg may have no symbol, only a `cusip` or a `description`.
+    EXCHANGE = auto()
+    # Shares bought out for cash. The shares and the amount may be on one activity, or on two of the same date.
+    CASH_MERGER = auto()
+
+    # Not analysed: only the amount counts, and it may be zero.
+    OPTION = auto()
+    BOND = auto()
+    OTHER_ASSET = auto()  # futures, currency trades, funds with no ticker
+
+
+class Activity(NamedTuple):
+    """`amount` is the effect on the account's dollar cash, net of fees: negative for a purchase."""
+
+    source: Source
+    date: date
+    action: Action
+    symbol: str | None = None
+    shares: Decimal | None = None
+    price: Decimal | None = None
+    amount: Decimal | None = None
+    fees: Decimal | None = None
+    description: str = ""
+    cusip: str = ""
+    group: str = ""
+    order: str = ""
+    ratio: Fraction | None = None
+    parent: str | None = None
+    basis: Decimal | None = None
+    acquired: date | None = None
+
+
+class Held(NamedTuple):
+    """A position, or with `acquired` one lot of it. `basis` is a total, and None when it is not given."""
+
+    source: Source
+    symbol: str
+    shares: Decimal
+    basis: Decimal | None = None
+    acquired: date | None = None
+
+
+@dataclass
+class Snapshot:
+    """What the account held at the end of `date`, which is None if the file does not say."""
+
+    date: date | None
+    held: list[Held] = field(default_factory=list)
+    # Sweep funds included. None if the file does not say.
+    cash: Decimal | None = None
+    # False for a file of some symbols' lots, which says nothing of the others.
+    is_whole_account: bool = True
+    # Options, bonds, short positions and the like, each with a few words that say what it is.
+    not_analysed: list[tuple[Source, str]] = field(default_factory=list)
+
+
+@dataclass
+class Statement:
+    """Every data row of the file is an activity, part of the snapshot, or skipped with a reason."""
+
+    # As in an account file's `broker`, such as "schwab". Empty for a format that many brokers share.
+    broker: str
+    # For people, such as "Schwab transactions".
+    format: str
+    # As the file gives them, masked or not. They pick and recognise the account, and are never stored.
+    number: str = ""
+    name: str = ""
+    # Only if the file states it.
+    kind: AccountKind | None = None
+    # Oldest first, as far as the file's order tells. They are sorted by date later, stably.
+    activities: list[Activity] = field(default_factory=list)
+    snapshot: Snapshot | None = None
+    skipped: list[tuple[Source, str]] = field(default_factory=list)
+    # The days for which the file states that it has every transaction. None where it does not say.
+    first_day: date | None = None
+    last_day: date | None = None
+
+
+def holdings_day(taken: datetime) -> date:
+    """The day whose end a snapshot taken at this New York time shows: before the opening bell, the day before."""
+    return taken.date() - timedelta(taken.time() < time(9, 30))
+
+
+def last_whole_day(downloaded: datetime) -> date:
+    """The last day that a download made at this New York time is sure to cover. Give midnight for no time."""
+    return downloaded.date() - timedelta(downloaded.time() < time(20))
