@@ -210,6 +210,12 @@ def test_vmfxx_is_an_ordinary_fund_at_another_broker():
     assert brief(statement(BUY.replace(ACME, VMFXX), broker="etrade.com")) == ["BUY VMFXX 10 $-50"]
 
 
+@pytest.mark.parametrize(("ticker", "expected"), [("BRKB", ["BUY BRK.B 10 $-50"]), ("SPAXX", [])])
+def test_tickers_mean_what_they_do_in_fidelitys_csv(ticker, expected):
+    (found,) = read(document(account(BUY, broker="fidelity.com")).replace("ACME", ticker))
+    assert brief(found) == expected
+
+
 def test_a_split_with_only_a_ratio():
     assert statement(record("SPLIT", "<NUMERATOR>3<DENOMINATOR>2")).activities[0].ratio == Fraction(3, 2)
 

@@ -20,6 +20,7 @@ from tool.brokers.markup import (
     ticker,
     without_account_numbers,
 )
+from tool.brokers.securities import ETRADE_SWEEPS, fidelity_ticker, is_fidelity_sweep
 from tool.brokers.statement import (
     Action,
     Activity,
@@ -43,7 +44,6 @@ _FEES = ("COMMISSION", "FEES", "TAXES", "LOAD")
 _TRADES = frozenset(
     side + asset for side in ("BUY", "SELL") for asset in ("STOCK", "MF", "DEBT", "OPT", "OTHER")
 )
-_SWEEP_FUNDS = frozenset(("MSBNK", "#2145605", "SPAXX", "FDRXX", "FZFXX", "FCASH"))
 _SWEEP_MEMO = re.compile(r"\bSWEEP\b|MONEY FUND (PURCHASE|REDEMPTION)|CORE ACCOUNT")
 _IS_CASH = "a sweep fund is counted as cash"
 
@@ -201,7 +201,7 @@ class _Account:
         }
         # At another broker VMFXX is bought by hand, like any fund.
         is_vanguard = "vanguard" in identity.text("BROKERID").lower()
-        self.sweep_funds = _SWEEP_FUNDS | {"VMFXX"} if is_vanguard else _SWEEP_FUNDS
+        self.sweep_funds = ETRADE_SWEEPS | {"VMFXX"} if is_vanguard else ETRADE_SWEEPS
         self.securities: dict[tuple[str, str], _Security] = {}
 
     def read(self, sign_on: Element) -> Statement:
@@ -247,13 +247,14 @@ class _Account:
         written = info.text("TICKER") or (identifier if record.text("UNIQUEIDTYPE") == "TICKER" else "")
         name = info.text("SECNAME") or identifier
         cusip = identifier if is_cusip(identifier) else ""
-        if identifier in self.swept or written.rstrip("*") in self.sweep_funds:
+        written = written.rstrip("*")
+        if identifier in self.swept or written in self.sweep_funds or is_fidelity_sweep(written, name):
             return _Security(name, is_sweep=True)
         if record.tag.endswith("OPT") or info.tag == "OPTINFO":
             return _Security(name, None, cusip, Action.OPTION)
         if record.tag.endswith("DEBT") or info.tag == "DEBTINFO":
             return _Security(name, None, cusip, Action.BOND)
-        symbol = ticker(written)
+        symbol = ticker(fidelity_ticker(written))
         return _Security(name, symbol, cusip, None if symbol else Action.OTHER_ASSET)
 
     def _activities(self, record: Element) -> list[Activity]:
