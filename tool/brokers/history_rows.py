@@ -1,0 +1,266 @@
+"""From a row of a broker's history to an activity: the rules that hold for every broker."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from tool.brokers.export import Row, as_symbol
+from tool.brokers.securities import Asset, as_cusip, label_of
+from tool.brokers.statement import Action, Activity, Source, Statement
+from tool.core.names import quoted
+
+BY_HAND = "delete the row from the file and enter it in the account by hand"
+SWEEP_MOVE = "a move between cash and the sweep fund"
+INTERNAL_MOVE = "a move within the account"
+
+_PURCHASES = frozenset((Action.BUY, Action.REINVESTED_BUY))
+_TRADES = _PURCHASES | {Action.SELL, Action.CANCELLED_BUY, Action.CANCELLED_SELL}
+_SHARES_ONLY = frozenset((Action.VEST, Action.SPLIT, Action.SPINOFF, Action.EXCHANGE))
+_NOT_ANALYSED = {Asset.OPTION: Action.OPTION, Asset.BOND: Action.BOND, Asset.NO_TICKER: Action.OTHER_ASSET}
+_MOVES_ASSETS = _TRADES | _SHARES_ONLY | {Action.TRANSFER, Action.CASH_MERGER, *_NOT_ANALYSED.values()}
+# Wide, since a sales load or an unlisted fee is in the amount alone. A figure from the wrong column is further off.
+_PLAUSIBLE_GAP = Decimal("0.25")
+_PRICE_ROUNDING = Decimal("0.005")
+
+
+class Skip(NamedTuple):
+    reason: str
+
+
+class Refuse(NamedTuple):
+    reason: str
+
+
+Meaning = Action | Skip | Refuse
+SHORT_SALE = Refuse("short sales are not supported; delete the sale and its cover from the file")
+
+
+def unknown(words: str) -> Refuse:
+    return Refuse(f"{quoted(words)} is not an action that this reader knows; {BY_HAND}")
+
+
+def vocabulary(words: dict[Meaning, str]) -> dict[str, Meaning]:
+    """Each meaning's phrases, separated by commas, as a table by lower-case phrase."""
+    return {
+        phrase.strip().lower(): meaning for meaning, phrases in words.items() for phrase in phrases.split(",")
+    }
+
+
+def look_up(words: str, table: dict[str, Meaning]) -> Meaning:
+    return table.get(" ".join(words.lower().split())) or unknown(words)
+
+
+@dataclass(slots=True)
+class Entry:
+    """A row's columns. Shares are signed, except on a trade. A broker's zero for "none" may be left in."""
+
+    row: Row
+    date: date
+    asset: Asset
+    security: str
+    description: str
+    shares: Decimal | None = None
+    price: Decimal | None = None
+    amount: Decimal | None = None
+    fees: Decimal | None = None
+    cusip: str = ""
+    group: str = ""
+
+    def meaning(self, meaning: Meaning) -> Activity | Skip:
+        """Raises NotUnderstood if the figures do not fit what the row's words mean."""
+        self.row.check_width()
+        if isinstance(meaning, Skip):
+            return meaning
+        if isinstance(meaning, Refuse):
+            if meaning is SHORT_SALE and self.asset is Asset.OPTION:
+                return self._not_analysed(Action.OPTION)
+            raise self.row.refusal(meaning.reason)
+        if meaning is Action.TRANSFER:
+            return self._transfer()
+        if meaning not in _MOVES_ASSETS:
+            return self._cash(meaning)
+        if meaning in _NOT_ANALYSED.values():
+            return self._not_analysed(meaning)
+        if self.asset is Asset.SWEEP:
+            return Skip(SWEEP_MOVE)
+        return self._trade(meaning) if meaning in _TRADES else self._corporate_action(meaning)
+
+    def _activity(
+        self,
+        action: Action,
+        shares: Decimal | None = None,
+        amount: Decimal | None = None,
+        price: Decimal | None = None,
+    ) -> Activity:
+        source = self.row.source
+        symbol = as_symbol(self.security, source) if self.asset is Asset.SHARES else None
+        cusip = self.cusip or (self.security if self.asset in (Asset.NO_TICKER, Asset.BOND) else "")
+        fees = abs(self.fees) if self.fees and shares and amount else None
+        description = " ".join(self.description.split())
+        return Activity(
+            source,
+            self.date,
+            action,
+            symbol,
+            shares,
+            price,
+            amount,
+            fees,
+            description,
+            as_cusip(cusip),
+            self.group,
+        )
+
+    def _not_analysed(self, action: Action) -> Activity:
+        # An option's symbol says more than its description, unless the symbol is only the underlying's.
+        is_contract = action is Action.OPTION and " " in self.security
+        label = label_of(self.security, "" if is_contract else self.description)
+        return Activity(
+            self.row.source, self.date, action, amount=self.amount or Decimal(0), description=label
+        )
+
+    def _cash(self, action: Action) -> Activity | Skip:
+        if self.amount:
+            return self._activity(action, amount=self.amount)
+        if self.shares:
+            raise self.row.refusal(f"this row should move cash, but it has shares and no amount; {BY_HAND}")
+        if self.amount is None:
+            raise self.row.refusal("this row has no amount; fill it in, or delete the row from the file")
+        return Skip("a note that moves no cash")
+
+    def _transfer(self) -> Activity | Skip:
+        if self.asset is Asset.SWEEP:
+            self.amount = self.amount or self.shares or self.amount
+        if not self.shares or self.asset in (Asset.SWEEP, Asset.NOTHING):
+            return self._cash(Action.TRANSFER)
+        # A figure beside shares that arrive or leave is their value that day: neither cash nor what was paid.
+        self.amount = None
+        if self.asset in _NOT_ANALYSED:
+            return self._not_analysed(_NOT_ANALYSED[self.asset])
+        return self._activity(Action.TRANSFER, self.shares)
+
+    def _trade(self, action: Action) -> Activity:
+        if self.amount is None and (self.price or self.asset is Asset.SHARES):
+            raise self.row.refusal("this trade has no amount; fill in what was paid or received")
+        if self.asset in _NOT_ANALYSED:
+            return self._not_analysed(_NOT_ANALYSED[self.asset])
+        shares, amount = self._shares_of_a_ticker(), self.amount or Decimal(0)
+        if action is Action.REINVESTED_BUY and shares < 0 < amount:
+            action = Action.CANCELLED_BUY
+        self._check_figures(action, shares, amount)
+        return self._activity(action, abs(shares), amount, self.price or None)
+
+    def _check_figures(self, action: Action, shares: Decimal, amount: Decimal) -> None:
+        price, fees = self.price or Decimal(0), abs(self.fees or Decimal(0))
+        worth = abs(shares) * price
+        is_backwards = action in _PURCHASES and (amount > 0 or shares < 0)
+        if is_backwards or price < 0 or (action is Action.SELL and amount < -fees):
+            problem = f"the signs of {shares} shares at {price} for {amount} do not fit this trade"
+        elif (
+            price
+            and abs(worth - abs(amount)) > worth * _PLAUSIBLE_GAP + abs(shares) * _PRICE_ROUNDING + fees + 1
+        ):
+            problem = f"{abs(shares)} shares at {price} come to {worth:.2f}, but the amount is {abs(amount)}"
+        elif action in _PURCHASES and not price and not amount:
+            problem = "this purchase has neither a price nor an amount"
+        else:
+            return
+        raise self.row.refusal(
+            f"{problem}; the columns may be mislabelled, so download the file again or correct the row"
+        )
+
+    def _shares_of_a_ticker(self) -> Decimal:
+        if self.asset is not Asset.SHARES:
+            raise self.row.refusal("this row has no ticker symbol; fill it in")
+        if not self.shares:
+            raise self.row.refusal(f"this row has no quantity; fill it in, or {BY_HAND}")
+        return self.shares
+
+    def _corporate_action(self, action: Action) -> Activity:
+        # The old leg of a merger is often under a CUSIP, so having no ticker does not put it out of reach.
+        if self.asset in (Asset.OPTION, Asset.BOND):
+            return self._not_analysed(_NOT_ANALYSED[self.asset])
+        shares, amount = self.shares or None, self.amount or None
+        if (
+            self.asset is Asset.NO_TICKER
+            and action is Action.CASH_MERGER
+            and shares
+            and abs(shares) == amount
+        ):
+            # Paid back at face value.
+            return self._not_analysed(Action.BOND)
+        is_paid_out = action is Action.EXCHANGE and (shares or 0) <= 0 < (amount or 0)
+        if (action is Action.CASH_MERGER or is_paid_out) and (shares or amount):
+            return self._activity(Action.CASH_MERGER, shares, amount)
+        if amount:
+            raise self.row.refusal(f"it is not clear whether this row's amount is cash or a value; {BY_HAND}")
+        if action is Action.EXCHANGE and shares:
+            return self._activity(action, shares)
+        if self._shares_of_a_ticker() < 0:
+            raise self.row.refusal(f"shares should arrive on this row, but they leave; {BY_HAND}")
+        return self._activity(action, shares, price=self.price or None if action is Action.VEST else None)
+
+
+def plan_activity(row: Row, day: date, words: str, fund: str) -> Activity:
+    """An employer's plan holds funds with no ticker and no cash: money goes straight into units and out of them."""
+    label = label_of("", f"{words}: {fund}")
+    return Activity(row.source, day, Action.OTHER_ASSET, amount=Decimal(0), description=label)
+
+
+class History:
+    """Collects the rows of one file, which may be of several accounts, and puts them in order."""
+
+    def __init__(self, *, is_usually_newest_first: bool = True) -> None:
+        self._is_usually_newest_first = is_usually_newest_first
+        self._posted: list[date] = []
+        self._statements: dict[int, Statement] = {}
+
+    def add(self, statement: Statement, source: Source, posted: date, outcome: Activity | Skip) -> None:
+        """`posted` is the date that the file is sorted by, which an "as of" date is not."""
+        self._posted.append(posted)
+        self._statements[id(statement)] = statement
+        if isinstance(outcome, Skip):
+            statement.skipped.append((source, outcome.reason))
+        else:
+            statement.activities.append(outcome)
+
+    def finish(self) -> None:
+        falls = sum((above > below) - (above < below) for above, below in pairwise(self._posted))
+        for statement in self._statements.values():
+            if falls > 0 or (falls == 0 and self._is_usually_newest_first):
+                statement.activities.reverse()
+            statement.activities.sort(key=lambda activity: activity.date)
+            _skip_journal_pairs(statement)
+
+
+def read_history(
+    statement: Statement, rows: Iterable[Row], translate: Callable[[Row], tuple[date, Activity | Skip]]
+) -> list[Statement]:
+    """For a file of one account. `translate` gives a row's posting date and what it means."""
+    history = History()
+    for row in rows:
+        if row.is_total:
+            statement.skipped.append((row.source, "a total"))
+        elif not row.is_note:
+            history.add(statement, row.source, *translate(row))
+    history.finish()
+    return [statement]
+
+
+def _skip_journal_pairs(statement: Statement) -> None:
+    """The same shares out and in on one day never left. Booked as transfers, they would lose their basis."""
+    waiting: dict[tuple[date, str | None, Decimal], list[Source]] = defaultdict(list)
+    paired: set[int] = set()
+    for leg in statement.activities:
+        if leg.action is Action.TRANSFER and leg.shares:
+            if opposites := waiting[leg.date, leg.symbol, -leg.shares]:
+                for source in (opposites.pop(), leg.source):
+                    paired.add(id(source))
+                    statement.skipped.append((source, INTERNAL_MOVE))
+            else:
+                waiting[leg.date, leg.symbol, leg.shares].append(leg.source)
+    statement.activities = [each for each in statement.activities if id(each.source) not in paired]

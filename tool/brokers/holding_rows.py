@@ -1,0 +1,61 @@
+"""From a row of positions or lots to a part of a snapshot: the rules that hold for every broker."""
+
+from datetime import date
+from decimal import Decimal
+
+from tool.brokers.export import Row, as_symbol
+from tool.brokers.securities import Asset, asset_of, label_of
+from tool.brokers.statement import Held, Snapshot
+
+_UNKNOWN = frozenset(("", "incomplete", "unknown", "various", "not available", "missing"))
+_WHAT = {Asset.OPTION: "an option", Asset.BOND: "a bond or CD"}
+_CENT = Decimal("0.01")
+
+
+def add_cash(snapshot: Snapshot, row: Row, amount: Decimal | None) -> None:
+    row.check_width()
+    if amount is not None:
+        snapshot.cash = amount + (snapshot.cash or 0)
+
+
+def add_holding(
+    snapshot: Snapshot,
+    row: Row,
+    security: str,
+    description: str,
+    shares: Decimal | None,
+    basis: Decimal | None = None,
+    acquired: date | None = None,
+) -> None:
+    row.check_width()
+    asset = asset_of(security, description)
+    if asset is not Asset.SHARES:
+        label = label_of(security, "" if asset is Asset.OPTION else description)
+        snapshot.not_analysed.append((row.source, f"{_WHAT.get(asset, 'no ticker')}: {label}"))
+    elif shares is None:
+        raise row.refusal("this holding has no quantity; fill it in, or delete the row from the file")
+    elif shares <= 0:
+        snapshot.not_analysed.append(
+            (row.source, f"{'a short position' if shares else 'no shares'}: {security}")
+        )
+    elif basis and basis < 0:
+        raise row.refusal(f"a cost of {basis} cannot be right; correct it, or empty the cell")
+    elif symbol := as_symbol(security, row.source):
+        snapshot.held.append(Held(row.source, symbol, shares, basis, acquired))
+
+
+def stated_cost(row: Row, *columns: str) -> Decimal | None:
+    """Brokers show zero, or a word, for a cost that they were never told."""
+    return None if row.text(*columns).lower() in _UNKNOWN else row.number(*columns) or None
+
+
+def lot_basis(row: Row, total: str, per_share: str, shares: Decimal | None) -> Decimal | None:
+    """The cost of one share is rounded, so it serves only where there is no total."""
+    if cost := stated_cost(row, total):
+        return cost
+    each = stated_cost(row, per_share)
+    return (each * shares).quantize(_CENT) if each and shares else None
+
+
+def lot_date(row: Row, column: str) -> date | None:
+    return None if row.text(column).lower() in _UNKNOWN else row.date(column)
