@@ -1,0 +1,158 @@
+"""E*TRADE's DownloadTxnHistory.csv, in its current and its classic layout."""
+
+import re
+from datetime import date
+from fractions import Fraction
+
+from tool.brokers.export import Export, Row, Sheet
+from tool.brokers.history_rows import (
+    BY_HAND,
+    INTERNAL_MOVE,
+    SHORT_SALE,
+    Entry,
+    Meaning,
+    Refuse,
+    Skip,
+    look_up,
+    read_history,
+    vocabulary,
+)
+from tool.brokers.securities import ETRADE_SWEEPS, Asset, asset_of
+from tool.brokers.statement import Action, Activity, NotUnderstood, Statement
+from tool.brokers.titles import DATE, effective_date, name_and_number, statement_for, written_date
+
+_CURRENT = ("Activity/Trade Date", "Activity Type", "Symbol", "Quantity", "Amount")
+_CLASSIC = ("TransactionDate", "TransactionType", "Symbol", "Quantity", "Amount")
+_TYPES = vocabulary(
+    {
+        Action.BUY: "Bought",
+        Action.SELL: "Sold",
+        SHORT_SALE: "Sold Short, Bought To Cover",
+        Action.REINVESTED_BUY: "Dividend Reinvestment",
+        Action.DIVIDEND: "Dividend",
+        Action.QUALIFIED_DIVIDEND: "Qualified Dividend",
+        Action.NONQUALIFIED_DIVIDEND: "Non-Qualified Dividend",
+        Action.LONG_TERM_GAIN: "LT Cap Gain Distribution",
+        Action.SHORT_TERM_GAIN: "ST Cap Gain Distribution",
+        Action.INTEREST: "Interest, Interest Income",
+        Action.FEE: "Fee, Service Fee, Margin Interest",
+        Action.WITHHOLDING: "Tax, Tax Withholding",
+        Action.RETURN_OF_CAPITAL: "Return of Capital",
+        Action.CASH_IN_LIEU: "Cash in Lieu",
+        Action.ADJUSTMENT: "Adjustment, Misc Trade, MISC",
+        Action.TRANSFER: """Transfer, Online Transfer, Wire, Direct Debit, Direct Deposit, Deposit, Check,
+            Contribution, Distribution""",
+        Action.SPLIT: "Stock Split",
+        Action.EXCHANGE: "Reorganization",
+        Action.CASH_MERGER: "Redemption",
+        Action.OPTION: """Bought To Open, Sold To Close, Sold To Open, Bought To Close, Option Expired,
+            Option Expiration, Option Assigned, Option Assignment, Option Exercised, Option Exercise""",
+    }
+)
+_DISTRIBUTIONS = frozenset(
+    (
+        *(Action.DIVIDEND, Action.QUALIFIED_DIVIDEND, Action.NONQUALIFIED_DIVIDEND),
+        *(Action.LONG_TERM_GAIN, Action.SHORT_TERM_GAIN),
+    )
+)
+# Some types cover several things, which only the description tells apart. The first that fits decides.
+_WITH_SHARES: dict[Meaning, dict[str, Meaning]] = {
+    Action.EXCHANGE: {"CASH MERGER|EXCHANGE FOR CASH": Action.CASH_MERGER, "SPIN.?OFF": Action.SPINOFF},
+    Action.ADJUSTMENT: {"FREE (REC|DEL)": Action.TRANSFER},
+    Action.DIVIDEND: {"SPIN.?OFF": Action.SPINOFF, "ST(OC)?K (SPLIT|DIV) +ON": Action.SPLIT},
+}
+_WITHOUT_SHARES: dict[Meaning, dict[str, Meaning]] = {
+    Action.EXCHANGE: {"IN LIEU": Action.CASH_IN_LIEU, r"\bFEE\b": Action.FEE},
+    Action.TRANSFER: {"TRNSFR (CASH TO MARGIN|MARGIN TO CASH)": Skip(INTERNAL_MOVE)},
+    Action.DIVIDEND: {"IN LIEU OF FRAC": Action.CASH_IN_LIEU, "RETURN OF CAPITAL": Action.RETURN_OF_CAPITAL},
+}
+_CONTRACT = re.compile(r"\b(PUT|CALL) +\S+ +\d\d/\d\d/\d\d")
+_SPLIT_RATIO = re.compile(r"SPLIT RATIO +(\d+(?:\.\d+)?) ?: ?([1-9]\d*(?:\.\d+)?)")
+_ACCOUNT = re.compile(r"(?:Account Activity for (.*) from |For Account:,? *(.*))", re.IGNORECASE)
+
+
+def read(export: Export) -> list[Statement] | None:
+    header = _CURRENT if export.sheet(*_CURRENT) else _CLASSIC
+    sheet = export.sheet(*header)
+    if export.file_name.lower().startswith("tradesdownload") or export.sheet("Order Type", "Executed Price"):
+        raise NotUnderstood(
+            None,
+            "this is E*TRADE's list of trades, which repeats those of the transaction history without its "
+            "dividends and transfers; import DownloadTxnHistory.csv instead",
+        )
+    if not sheet:
+        return None
+    statement = _titled(sheet)
+    read_history(statement, sheet.under(*header), _translate)
+    _skip_repeated_ratios(statement)
+    return [statement]
+
+
+def _titled(sheet: Sheet) -> Statement:
+    title, found = sheet.find(_ACCOUNT) or (None, None)
+    label = found[1] or found[2] or "" if found else ""
+    statement = statement_for("etrade", "E*TRADE transactions", *name_and_number(label))
+    if title and (days := re.search(rf" from ({DATE}) to ({DATE})", title.sentence)):
+        statement.first_day, statement.last_day = (written_date(day, title.source) for day in days.groups())
+    return statement
+
+
+def _translate(row: Row) -> tuple[date, Activity | Skip]:
+    posted, description = row.date("Activity/Trade Date", "TransactionDate"), row.text("Description")
+    security, cusip = row.security("Symbol"), row.text("Cusip")
+    entry = Entry(row, posted, _asset(row, security or cusip, description), security or cusip, description)
+    entry.shares, entry.price, entry.cusip = row.number("Quantity"), row.number("Price"), cusip
+    entry.amount, entry.fees = row.number("Amount"), row.number("Commission")
+    entry.date = effective_date(description, row.source) or posted
+    outcome = entry.meaning(_meaning(entry))
+    stated = _SPLIT_RATIO.search(description)
+    if stated and isinstance(outcome, Activity) and outcome.action is Action.SPLIT:
+        # The ratio is certain, while the quantity is not known to be the added shares.
+        ratio = Fraction(stated[1]) / Fraction(stated[2])
+        if ratio <= 1:
+            raise row.refusal(f"it is not clear how many shares this split leaves; {BY_HAND}")
+        outcome = outcome._replace(shares=None, ratio=ratio)
+    return posted, outcome
+
+
+def _asset(row: Row, security: str, description: str) -> Asset:
+    if security in ETRADE_SWEEPS:
+        return Asset.SWEEP
+    kind = row.text("SecurityType")
+    # An option has its underlying in the symbol column. Shares delivered for one name the contract later on.
+    if kind == "OPTN" or _CONTRACT.match(description):
+        return Asset.OPTION
+    return Asset.BOND if kind == "BOND" else asset_of(security, description)
+
+
+def _meaning(entry: Entry) -> Meaning:
+    words = entry.row.text("Activity Type", "TransactionType")
+    meaning = look_up(words, _TYPES)
+    shares, amount = entry.shares or 0, entry.amount or 0
+    if amount < 0 < shares and (
+        meaning in _DISTRIBUTIONS or (meaning, entry.asset) == (Action.INTEREST, Asset.SWEEP)
+    ):
+        return Action.REINVESTED_BUY
+    for pattern, refined in (_WITH_SHARES if shares else _WITHOUT_SHARES).get(meaning, {}).items():
+        if re.search(pattern, entry.description):
+            return refined
+    # Sweep and money funds repeat the amount as a quantity.
+    if meaning in _DISTRIBUTIONS and shares and abs(shares) != abs(amount):
+        return Refuse(f"this distribution has shares, but is no reinvestment; {BY_HAND}")
+    if words.lower().startswith("option") and amount and entry.asset is not Asset.OPTION:
+        return Refuse(f"it is not clear whether this row moves an option or its shares; {BY_HAND}")
+    return meaning
+
+
+def _skip_repeated_ratios(statement: Statement) -> None:
+    """Whole and fractional shares can be separate rows, but their split happens once."""
+    seen: set[tuple[date, str | None, Fraction]] = set()
+    kept = []
+    for activity in statement.activities:
+        if activity.ratio and (activity.date, activity.symbol, activity.ratio) in seen:
+            statement.skipped.append((activity.source, "a second row of the same split"))
+            continue
+        if activity.ratio:
+            seen.add((activity.date, activity.symbol, activity.ratio))
+        kept.append(activity)
+    statement.activities = kept
