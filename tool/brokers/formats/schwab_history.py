@@ -1,0 +1,133 @@
+"""Schwab's transactions, as CSV or JSON."""
+
+import json
+import re
+from datetime import date, datetime, time
+
+from tool.brokers.export import Export, Row, Sheet, column_key
+from tool.brokers.history_rows import SHORT_SALE, Entry, Meaning, Skip, look_up, read_history, vocabulary
+from tool.brokers.securities import asset_of
+from tool.brokers.statement import Action, Activity, NotUnderstood, Source, Statement, last_whole_day
+from tool.brokers.titles import effective_date, name_and_number, statement_for, timestamp, written_date
+
+_COLUMNS = ("Date", "Action", "Symbol", "Description", "Quantity", "Price", "Fees & Comm", "Amount")
+_HEADER = ("Date", "Action", "Symbol", "Quantity", "Fees & Comm", "Amount")
+_ACTIONS = vocabulary(
+    {
+        Action.BUY: "Buy",
+        Action.SELL: "Sell",
+        SHORT_SALE: "Sell Short, Buy to Cover",
+        Action.CANCELLED_BUY: "Cancel Buy",
+        Action.CANCELLED_SELL: "Cancel Sell",
+        Action.REINVESTED_BUY: "Reinvest Shares, Reinvestment Adj",
+        Action.VEST: "Stock Plan Activity",
+        Action.DIVIDEND: """Cash Dividend, Reinvest Dividend, Special Dividend, Div Adjustment, Pr Yr Cash Div,
+            Pr Yr Div Reinvest, Pr Yr Special Div""",
+        Action.QUALIFIED_DIVIDEND: "Qualified Dividend, Qual Div Reinvest, Special Qual Div, Pr Yr Qual Div",
+        Action.NONQUALIFIED_DIVIDEND: "Non-Qualified Div, Special Non Qual Div, Pr Yr Non Qual Div",
+        Action.LONG_TERM_GAIN: "Long Term Cap Gain, Long Term Cap Gain Reinvest",
+        Action.SHORT_TERM_GAIN: "Short Term Cap Gain, Short Term Cap Gain Reinvest",
+        Action.INTEREST: "Bank Interest, Credit Interest, Bond Interest, CD Interest, Promotional Award",
+        Action.WITHHOLDING: "Foreign Tax Paid, Foreign Tax Reclaim, NRA Tax Adj, NRA Withholding, IRS Withhold Adj",
+        Action.FEE: "ADR Mgmt Fee, Advisor Fee, Service Fee, Margin Interest",
+        Action.RETURN_OF_CAPITAL: "Return Of Capital",
+        Action.CASH_IN_LIEU: "Cash In Lieu",
+        Action.ADJUSTMENT: "Misc Cash Entry, Misc Credits, Adjustment, Schwab ATM Rebate",
+        Action.TRANSFER: """MoneyLink Transfer, MoneyLink Deposit, MoneyLink Adj, Wire Funds, Wire Sent,
+            Wire Received, Wire Funds Received, Wire Funds Adj, Funds Received, Funds Paid, Bank Transfer,
+            Visa Purchase, ATM Withdrawal, Journal, Journaled Shares, Security Transfer, Internal Transfer""",
+        Action.SPLIT: "Stock Split, Stock Div Dist",
+        Action.SPINOFF: "Spin-off",
+        Action.EXCHANGE: "Reverse Split, Stock Merger, Name Change, Conversion",
+        Action.CASH_MERGER: "Cash Merger, Cash Merger Adj, Full Redemption, Full Redemption Adj",
+        Action.BOND: "CD Deposit Funds, CD Deposit Adj",
+        Action.OPTION: """Buy to Open, Sell to Open, Buy to Close, Sell to Close, Expired, Assigned,
+            Exchange or Exercise""",
+    }
+)
+_TITLE = re.compile(r"Transactions +for account (.*?) as of ", re.IGNORECASE)
+_FILE_NAME = re.compile(r"(?:(.*)_)?(X+-?\d+)_Transactions")
+_MOVED_FROM_AMERITRADE = re.compile(r"TDA TRAN - .*\(([A-Z.]{1,6})\)")
+
+
+def read(export: Export) -> list[Statement] | None:
+    if "VestFairMarketValue" in export.text or "FairMarketValuePrice" in export.text:
+        raise NotUnderstood(
+            None,
+            "this is Schwab's Equity Awards export, which can list a vest twice and restates only some figures "
+            "after a split; import the brokerage account's transactions, and its lot details for the basis",
+        )
+    if export.text.lstrip().startswith("{") and '"BrokerageTransactions"' in export.text:
+        return _read_json(export)
+    if not (sheet := export.sheet(*_HEADER)):
+        return None
+    statement = _named_by_file(export)
+    if titled := sheet.find(_TITLE):
+        title, found = titled
+        statement = statement_for("schwab", statement.format, *name_and_number(found[1]))
+        downloaded = timestamp(title, otherwise=time.min)
+        statement.last_day = last_whole_day(downloaded) if downloaded else None
+    return read_history(statement, sheet.under(*_HEADER), _translate)
+
+
+def _named_by_file(export: Export) -> Statement:
+    found = _FILE_NAME.match(export.file_name)
+    return statement_for("schwab", "Schwab transactions", *(found.groups("") if found else ()))
+
+
+def _read_json(export: Export) -> list[Statement]:
+    try:
+        document = json.loads(export.text, parse_float=str, parse_int=str)
+        records = [
+            {column: each.get(column) or "" for column in _COLUMNS}
+            for each in document["BrokerageTransactions"]
+        ]
+        cells = [[cell.strip() for cell in record.values()] for record in records]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise NotUnderstood(None, f"this Schwab JSON file is damaged ({error}); download it again") from None
+    lines = [
+        number
+        for number, line in enumerate(export.text.split("\n"), 1)
+        for _ in range(line.count('"Action"'))
+    ]
+    sheet, names = Sheet("", ","), {column_key(column): index for index, column in enumerate(_COLUMNS)}
+    for index, record in enumerate(records):
+        source = Source(lines[index] if len(lines) == len(records) else 1, json.dumps(record))
+        sheet.rows.append(Row(sheet, source, cells[index], names))
+
+    statement = _named_by_file(export)
+    statement.first_day, statement.last_day = (
+        written_date(str(document[key]), None) if document.get(key) else None
+        for key in ("FromDate", "ToDate")
+    )
+    # A range may end on the day of the download, when that day was not over.
+    if statement.last_day and (
+        stamp := re.search(rf"{statement.last_day:%Y%m%d}-([01]\d|2[0-3])", export.file_name)
+    ):
+        statement.last_day = last_whole_day(datetime.combine(statement.last_day, time(int(stamp[1]))))
+    return read_history(statement, sheet.rows, _translate)
+
+
+def _translate(row: Row) -> tuple[date, Activity | Skip]:
+    dates, words, description = row.text("Date"), row.text("Action"), row.text("Description")
+    effective = effective_date(dates, row.source)
+    posted = written_date(dates.split()[0], row.source) if effective else row.date("Date")
+    security = row.security("Symbol").replace("NO NUMBER", "")
+    if not security and (moved := _MOVED_FROM_AMERITRADE.fullmatch(description)):
+        security = moved[1]
+    entry = Entry(row, effective or posted, asset_of(security, description), security, description)
+    entry.shares, entry.price = row.number("Quantity"), row.number("Price")
+    entry.amount, entry.fees = row.number("Amount"), row.number("Fees & Comm")
+    meaning = _meaning(words, entry)
+    if meaning is Action.EXCHANGE:
+        entry.group = words.lower()
+    return posted, entry.meaning(meaning)
+
+
+def _meaning(words: str, entry: Entry) -> Meaning:
+    meaning = look_up(words, _ACTIONS)
+    if words.lower() == "reinvestment adj" and (entry.amount or 0) > 0:
+        return Action.CANCELLED_BUY
+    if meaning is Action.NONQUALIFIED_DIVIDEND and "NON-TAXABLE DIVIDENDS" in entry.description:
+        return Action.EXEMPT_INTEREST
+    return meaning
