@@ -1,0 +1,143 @@
+"""Vanguard's OfxDownload.csv, with up to four tables of several accounts, and its file of lots."""
+
+from datetime import date
+
+from tool.brokers.export import Export, Row, Sheet
+from tool.brokers.history_rows import (
+    BY_HAND,
+    SHORT_SALE,
+    SWEEP_MOVE,
+    Entry,
+    History,
+    Refuse,
+    Skip,
+    look_up,
+    plan_activity,
+    vocabulary,
+)
+from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date
+from tool.brokers.securities import Asset, asset_of
+from tool.brokers.statement import Action, Activity, Snapshot, Statement
+from tool.brokers.titles import Accounts, name_and_number
+
+_TABLES = (
+    ("Account Number", "Investment Name", "Shares", "Total Value"),
+    ("Account Number", "Trade Date", "Transaction Type", "Investment Name"),
+    ("Plan Number", "Fund Name", "Shares"),
+    ("Account Number", "Trade Date", "Transaction Activity", "Investment Name"),
+    ("Fund Account Number", "Shares"),
+)
+_LOTS = ("Account", "Symbol/CUSIP", "Acquired date", "Quantity")
+_TYPES = vocabulary(
+    {
+        Action.BUY: "Buy, Buy (exchange)",
+        Action.SELL: "Sell, Sell (exchange)",
+        SHORT_SALE: "Sell short, Buy to cover",
+        Action.REINVESTED_BUY: "Reinvestment, Reinvestment (LT gain), Reinvestment (ST gain)",
+        Action.DIVIDEND: "Dividend",
+        Action.LONG_TERM_GAIN: "Capital gain (LT)",
+        Action.SHORT_TERM_GAIN: "Capital gain (ST)",
+        Action.INTEREST: "Interest",
+        Action.FEE: "Fee",
+        Action.WITHHOLDING: "Withholding",
+        Action.RETURN_OF_CAPITAL: "Return of capital",
+        Action.CASH_IN_LIEU: "Corp Action (Cash in Lieu)",
+        Action.TRANSFER: """Funds Received, Withdrawal, Contribution, Distribution, Transfer, Transfer (incoming),
+            Transfer (outgoing), Rollover, Rollover (incoming), Rollover (outgoing), Conversion (incoming),
+            Conversion (outgoing)""",
+        Skip(SWEEP_MOVE): "Sweep in, Sweep out",
+        Action.SPLIT: "Stock split",
+        Action.SPINOFF: "Corp Action (Spinoff)",
+        Action.EXCHANGE: "Merger (incoming), Merger (outgoing), Corp Action (CUSIP change)",
+        Action.CASH_MERGER: "Corp Action (Redemption)",
+        Action.OPTION: "Buy to open, Sell to open, Buy to close, Sell to close, Expired",
+    }
+)
+_CASH_ONLY = (Action.FEE, Action.DIVIDEND, Action.LONG_TERM_GAIN, Action.SHORT_TERM_GAIN)
+
+
+def read(export: Export) -> list[Statement] | None:
+    if sheet := export.sheet(*_LOTS):
+        return _lots(sheet)
+    return next((_download(sheet) for header in _TABLES if (sheet := export.sheet(*header))), None)
+
+
+def _download(sheet: Sheet) -> list[Statement]:
+    rows = [
+        row for table in sheet.tables(*_TABLES) for row in table.rows if not row.is_note and not row.is_total
+    ]
+    accounts, history = Accounts("vanguard", "Vanguard download"), History(is_usually_newest_first=False)
+    class_changes = _share_class_changes(rows)
+    for row in rows:
+        number = row.text("Account Number", "Plan Number", "Fund Account Number")
+        statement = accounts.get(row.text("Plan Name"), number)
+        if row.has("Trade Date"):
+            day = row.date("Trade Date")
+            history.add(statement, row.source, day, _translate(row, day, row in class_changes))
+        else:
+            statement.snapshot = statement.snapshot or Snapshot(None)
+            _add_position(statement.snapshot, row)
+    history.finish()
+    return accounts.statements
+
+
+def _share_class_changes(rows: list[Row]) -> set[Row]:
+    """A conversion with both legs in one account changes a fund's share class. One leg alone goes to or from a Roth."""
+    days: dict[tuple[str, str], list[Row]] = {}
+    for row in rows:
+        if row.text("Transaction Type").lower().startswith("conversion") and row.number("Shares"):
+            days.setdefault((row.text("Account Number"), row.text("Trade Date")), []).append(row)
+    return {
+        leg
+        for legs in days.values()
+        if len({leg.text("Transaction Type") for leg in legs}) > 1
+        for leg in legs
+    }
+
+
+def _is_sweep(security: str, name: str) -> bool:
+    return security == "VMFXX" or (not security and "FEDERAL MONEY MARKET" in name.upper())
+
+
+def _translate(row: Row, day: date, changes_class: bool) -> Activity | Skip:
+    security, name = row.security("Symbol"), row.text("Investment Name")
+    if not row.has("Symbol"):
+        return plan_activity(row, day, row.text("Transaction Description", "Transaction Type"), name)
+    asset = Asset.SWEEP if _is_sweep(security, name) else asset_of(security, name)
+    if asset is Asset.NOTHING and name.upper() not in ("", "CASH"):
+        asset = Asset.NO_TICKER
+    entry = Entry(row, day, asset, security, name)
+    entry.shares, entry.price = row.number("Shares"), row.number("Share Price")
+    entry.amount, entry.fees = row.number("Net Amount"), row.number("Commissions and Fees", "Commission Fees")
+    meaning = look_up(row.text("Transaction Type"), _TYPES)
+    if changes_class:
+        # Both legs may show their value, but no cash moves.
+        meaning, entry.amount = Action.EXCHANGE, None
+    elif meaning in _CASH_ONLY and entry.shares and asset is Asset.SHARES:
+        meaning = Refuse(f"this row was paid in shares, not cash; {BY_HAND}")
+    return entry.meaning(meaning)
+
+
+def _add_position(snapshot: Snapshot, row: Row) -> None:
+    security, name = row.security("Symbol"), row.text("Investment Name", "Fund Name")
+    if row.has("Symbol") and _is_sweep(security, name):
+        add_cash(snapshot, row, row.number("Total Value"))
+    else:
+        add_holding(snapshot, row, security, name, row.number("Shares"))
+
+
+def _lots(sheet: Sheet) -> list[Statement]:
+    accounts = Accounts("vanguard", "Vanguard lots")
+    for row in sheet.under(*_LOTS):
+        if row.is_note or row.is_total:
+            continue
+        statement = accounts.get(*name_and_number(row.text("Account")))
+        # The settlement fund has no lots, and the file may have been made for some holdings only.
+        snapshot = statement.snapshot = statement.snapshot or Snapshot(None, is_whole_account=False)
+        security, name, shares = row.security("Symbol/CUSIP"), row.text("Description"), row.number("Quantity")
+        if _is_sweep(security, name):
+            statement.skipped.append((row.source, "the sweep fund, which is cash"))
+        else:
+            basis = lot_basis(row, "Total cost", "Cost per share", shares)
+            add_holding(snapshot, row, security, name, shares, basis, lot_date(row, "Acquired date"))
+    return accounts.statements
