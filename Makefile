@@ -19,6 +19,7 @@ lint: $(READY)-dev
 
 bench: $(READY)-dev
 	$(BIN)/python -m benchmarks.run
+	$(BIN)/python -m benchmarks.gains
 
 example: $(READY)
 	$(BIN)/python -m scripts.example_book

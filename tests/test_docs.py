@@ -20,6 +20,7 @@ def test_the_references_are_current(page):
 def test_every_command_has_help_with_an_example_that_runs(demo, tmp_path, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", "2026-03-29")
     Tool(demo)("review gather").ok()
+    write(demo, {"export.csv": "date,type,amount\n2026-02-02,deposit,5\n"})
     for number, (path, command) in enumerate(commands()):
         description, example = help_parts(command)
         assert description

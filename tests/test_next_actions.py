@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from support import Tool, score, write
+from support import Tool, account, score, write
 
 from scripts.reference import commands
 
@@ -12,6 +12,21 @@ CALLS = [
     "init fresh",
     "account new extra --kind ira",
     "account new main --kind ira",
+    "account list",
+    "account confirm main",
+    "account confirm none",
+    "import export.csv --account main",
+    "import export.csv --account main --dry-run --limit 1",
+    "import export.csv --account fresh --kind ira",
+    "cash",
+    "tax lots",
+    "tax gains",
+    "tax gains --csv out.csv",
+    "tax income",
+    "tax harvest --limit 1",
+    "trade check sell ACME 1 --account main",
+    "trade check sell ACME 999 --account main",
+    "trade check buy ACME 1 --account main",
     "thesis new extra",
     "thesis new anvils",
     "thesis list",
@@ -44,6 +59,13 @@ CALLS = [
     "rule none",
     "review nonsense",
 ]
+EXPORT = "date,type,amount\n2026-02-02,deposit,5\n2026-02-03,deposit,6\n"
+LOSER = (
+    "date: 2026-01-05, type: deposit, amount: 1000",
+    "date: 2026-01-07, type: buy, symbol: ACME, shares: 2, price: 150",
+    "date: 2026-01-08, type: buy, symbol: ACME, shares: 2, price: 140",
+    "date: 2026-03-02, type: sell, symbol: ACME, shares: 1, price: 100",
+)
 
 
 def gathered(book):
@@ -81,11 +103,11 @@ def filled_in(action):
     assert action["description"]
     params = action.get("params", {})
     assert set(re.findall(r"\{(\w+)\}", action["command"])) == set(params)
-    assert all(
-        param["description"] and param["default"] in param.get("enum", [param["default"]])
-        for param in params.values()
-    )
-    return action["command"].format(**{name: param["default"] for name, param in params.items()})
+    values = {name: param.get("default", "export.csv") for name, param in params.items()}
+    for name, param in params.items():
+        assert param["description"]
+        assert values[name] in param.get("enum", [values[name]])
+    return action["command"].format(**values)
 
 
 def follow(folder, call, tried, copy, is_broken=False):
@@ -93,7 +115,9 @@ def follow(folder, call, tried, copy, is_broken=False):
     after = copy(folder)
     reply = Tool(after)(f"{call} --format json")
     assert reply.json.get("error") != "internal_error", reply.out
-    changes_the_book = reply.code == 0 and re.search(r"\b(init|new|gather|finalize|abandon|demo)\b", call)
+    changes_the_book = reply.code == 0 and re.search(
+        r"\b(init|new|import|confirm|gather|finalize|abandon|demo)\b", call
+    )
     for command in map(filled_in, reply.json["next_actions"]):
         if (key := (command, call if changes_the_book else None)) not in tried:
             tried.add(key)
@@ -112,6 +136,8 @@ def copy(tmp_path_factory):
 
 @pytest.mark.parametrize("state", STATES)
 def test_every_next_action_runs_as_printed(holder, copy, state):
+    write(holder.parent, {"export.csv": EXPORT})
+    write(holder, {"holdings/accounts/loser.yaml": account(*LOSER)})
     STATES[state](holder)
     tried = set()
     for call in CALLS:

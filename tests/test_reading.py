@@ -9,7 +9,6 @@ from tool.book.reader import Book
 
 THESIS = "theses/t.yaml"
 ACCOUNT = "holdings/accounts/a.yaml"
-TYPES = "deposit, withdrawal, dividend, interest, fee, buy, sell, reinvest, split, balance"
 DEPOSIT = "date: 2026-01-02, type: deposit, amount: 1000"
 
 
@@ -79,7 +78,7 @@ def test_every_fault_of_every_file_is_reported_in_one_run(book):
         f"{ACCOUNT}:3:12 date: '0' is not a date written as YYYY-MM-DD",
         f"{ACCOUNT}:3:45 shares: '1e999999' is not a number such as 1234.50",
         f"{ACCOUNT}:3:55 'prise' is not a known key; did you mean 'price'?",
-        f"{ACCOUNT}:4:12 type: 'byu' is not one of {TYPES}; did you mean 'buy'?",
+        f"{ACCOUNT}:4:12 type: 'byu' is not one of the choices; did you mean 'buy'?",
         "policy/policy.yaml:2:3 'max_postion' is not a known key; did you mean 'max_position'?",
         "policy/policy.yaml:3:13 min_cash: must be between 0 and 100%, not 5; did you mean 5%?",
         f"{THESIS}:1:1 'titel' is not a known key; did you mean 'title'?",

@@ -28,10 +28,9 @@ def test_gather_commits_the_run_and_the_files_it_read_and_nothing_else(holder, t
     write(holder, strays)
     git(holder, "add", "staged.txt")
     tool("review gather --offline").ok()
-    run_files = (
-        "run.yaml overview.md report.md theses/anvils.md holdings/ACME.md scores/ACME.yaml inputs/facts.json"
-    )
+    run_files = "run.yaml overview.md report.md theses/anvils.md holdings/ACME.md scores/ACME.yaml"
     inputs = [f"inputs/{name}.yaml" for name in ("soul", "policy", "rubric", "watchlist")]
+    inputs += ["inputs/facts.json", "inputs/tax.json"]
     assert committed(holder) == {
         *(f"reviews/{RUN}/{name}" for name in (*run_files.split(), *inputs)),
         *("holdings/accounts/main.yaml", "holdings/prices/ACME.csv", "theses/anvils.yaml"),

@@ -15,7 +15,7 @@ def test_init_makes_a_valid_committed_book(tmp_path, template, limit):
     book = tmp_path / "book"
     assert f"max_position: {limit}" in git(book, "show", "HEAD:policy/policy.yaml")
     assert (git(book, "status", "--porcelain"), spots(book)) == ("", [])
-    assert reply.json["next_actions"][0]["command"] == "tool -C book account new {name} --kind {kind}"
+    assert reply.json["next_actions"][1]["command"] == "tool -C book account new {name} --kind {kind}"
 
 
 def test_init_overwrites_nothing_and_commits_only_its_own_files(tmp_path):

@@ -16,10 +16,11 @@ batches:
   prices:VOLTA: {source: sample, url: 'sample:VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 3a04b0f47756adc3532891b8a8bfc76e80bc942ad90f0171ab6d7f8dfa57db38}
   prices:WHOLE: {source: sample, url: 'sample:WHOLE', fetched: '2026-03-15T18:00:00-04:00', sha256: 45822ea8c97e044679eb9711721e8b10559ae7c521d862ebae35d32117a4b875}
 hashes:
-  inputs/facts.json: f330517c8c158d35a24cad7739c239f12b8a230fd054616b3359ff3ec731aa5f
+  inputs/facts.json: 25241c1f9ff770c581a1fe5c5d0d4d8c26a402b9a90ef6c45b5c49d8cd5800f9
   inputs/policy.yaml: bbc2fafa248bcd5100d0fedbd1786d034aacfdd8f7c619cdfedb40043fbc7e0b
   inputs/rubric.yaml: b2a572f34bd7a940d7751f2d25856d8cff56fcc4e2a4abe5ec4adc9377800aa7
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
+  inputs/tax.json: ab93dba4e4177afb68174e2e7ed5a87698f65b7dba86624c844393379460deb3
   inputs/watchlist.yaml: 5e82c48a10cecd79942f8a5c6985f181a86d25df2ebfd4ba44d32d57f6f6e84d
 closed: '2026-03-15T19:00:00-04:00'
-seal: 56d5a9965d480e90a5574ecec607be5a42c38554492f5ba252e75c46da031306
+seal: 32b51b8f326eed7fd45d716b560611d8f31f8205e95a328bfb6771e98507e2aa

@@ -16,10 +16,11 @@ batches:
   prices:VOLTA: {source: sample, url: 'sample:VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 82cd53e5df833022a4d7d17cf5e3ac0af5e88ecd0e13a5b92cb580fb3dd3469f}
   prices:WHOLE: {source: sample, url: 'sample:WHOLE', fetched: '2026-03-22T18:00:00-04:00', sha256: 8f1efc921be3e4efa9d2b8a5b01564547c3f6214957d5e88440ecca03abcb1c9}
 hashes:
-  inputs/facts.json: 1ff6b13ed378123eb0a4c7e36136a1bd0e0315e41e54e1970e6164a5cecc8001
+  inputs/facts.json: 64d152b80eb971a96b67e5ac56eb7592455629179479bf474316f0514288825b
   inputs/policy.yaml: bbc2fafa248bcd5100d0fedbd1786d034aacfdd8f7c619cdfedb40043fbc7e0b
   inputs/rubric.yaml: b2a572f34bd7a940d7751f2d25856d8cff56fcc4e2a4abe5ec4adc9377800aa7
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
+  inputs/tax.json: 1203835e440552a8d19a65f16224ec9ddfd4995874f4453b26e279ab33809cdc
   inputs/watchlist.yaml: 5e82c48a10cecd79942f8a5c6985f181a86d25df2ebfd4ba44d32d57f6f6e84d
 closed: '2026-03-22T19:00:00-04:00'
-seal: 8a809a0f4a9b74981ee1f300003318fe4be194a1a8d85e0b75a9f454b4d1d450
+seal: f895e4fbb4312a10864379583ab86693e32155b23d1b54d96d791055a92dd1a5

@@ -84,9 +84,10 @@ class PortfolioFacts:
         symbol, day = position.symbol, self.day
         note = "provisional: " + "; ".join(position.doubts) if position.doubts else None
         yield measured(f"{symbol}/shares", "Shares held", position.shares, SHARES, day, batch=LEDGER_BATCH)
-        yield measured(
-            f"{symbol}/cost_basis", "Cost of the shares held", position.basis, USD, day, batch=LEDGER_BATCH
-        )
+        if position.basis is None:
+            yield absent(f"{symbol}/cost_basis", "Cost basis", "the basis of some of its lots is not known")
+        else:
+            yield measured(f"{symbol}/cost_basis", "Cost basis", position.basis, USD, day, batch=LEDGER_BATCH)
         if position.value is None or position.price is None:
             yield absent(f"{symbol}/value", "Value", position.unvalued or "")
             yield absent(f"{symbol}/weight", "Weight", position.unvalued or "")
@@ -94,6 +95,8 @@ class PortfolioFacts:
         inputs = [f"{symbol}/shares", f"{symbol}/close"]
         yield measured(f"{symbol}/value", "Value", position.value, USD, day, inputs=inputs, note=note)
         yield from self._weight(f"{symbol}/weight", "Weight", [symbol])
+        if position.basis is None:
+            return
         gain, inputs = position.value - position.basis, [f"{symbol}/value", f"{symbol}/cost_basis"]
         yield measured(f"{symbol}/gain", "Unrealised gain", gain, USD, day, inputs=inputs)
         if position.basis:

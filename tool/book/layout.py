@@ -12,6 +12,7 @@ FOLDERS = ("policy", "theses", "holdings", "reviews")
 SOUL = "policy/soul.yaml"
 POLICY = "policy/policy.yaml"
 RUBRIC = "policy/rubric.yaml"
+TAX = "policy/tax.yaml"
 THESES = "theses"
 ACCOUNTS = "holdings/accounts"
 PROFILES = "holdings/symbols"

@@ -16,6 +16,7 @@ from tool.book.history import History
 from tool.book.models.account import Account
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.security import Batch, Profile, Securities, Security
+from tool.book.models.tax import TaxPolicy
 from tool.book.models.thesis import Hypothesis, Thesis
 from tool.book.prices import PriceHistory, read_as_stored
 from tool.core import actions
@@ -146,6 +147,10 @@ class Book:
     @property
     def rubric(self) -> Rubric:
         return self.load(layout.RUBRIC, Rubric)
+
+    @property
+    def tax(self) -> TaxPolicy:
+        return self.load(layout.TAX, TaxPolicy)
 
     @property
     def soul(self) -> Soul:

@@ -15,6 +15,7 @@ from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, quoted
 
 FACTS = "inputs/facts.json"
+TAX = "inputs/tax.json"
 WATCHLIST = "inputs/watchlist.yaml"
 SOUL = "inputs/soul.yaml"
 POLICY = "inputs/policy.yaml"
@@ -154,7 +155,7 @@ def next_steps(book: Book) -> list[NextAction]:
     if open_runs(book):
         return [actions.STATUS]
     has_account, has_thesis = (bool(book.paths_in(folder)) for folder in (layout.ACCOUNTS, layout.THESES))
-    steps = [] if has_account else [actions.NEW_ACCOUNT]
+    steps = [] if has_account else [actions.IMPORT, actions.NEW_ACCOUNT]
     steps += [] if has_thesis else [actions.NEW_THESIS]
     return [*steps, actions.GATHER] if has_account or has_thesis else steps
 

@@ -71,7 +71,8 @@ def _fault(path: str, detail: ErrorDetails, keys: Keys, known: list[str]) -> Fau
 def _not_one_of(given: object, expected: str) -> str:
     choices = re.findall(r"'([^']*)'", expected)
     hint = did_you_mean(given, choices) if isinstance(given, str) else ""
-    return f"{describe(given)} is not one of {', '.join(choices)}{hint}"
+    listed = "the choices" if hint and len(choices) > 8 else ", ".join(choices)
+    return f"{describe(given)} is not one of {listed}{hint}"
 
 
 def _follow(model: type[BaseModel], location: Keys) -> tuple[Keys, list[str]]:

@@ -3,7 +3,7 @@
 import shutil
 import signal
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from tool.book import layout
 from tool.book.git_commits import Repository
+from tool.book.git_questions import repository_top
 from tool.core.errors import ToolError
 
 _SCRATCH = "tmp"
@@ -40,6 +41,13 @@ def exclusive(root: Path) -> Iterator[Repository]:
         ) from None
 
 
+@contextmanager
+def exclusive_if_in_git(root: Path) -> Iterator[None]:
+    """For a change that commits nothing, and so needs no repository."""
+    with exclusive(root) if repository_top(root) else nullcontext():
+        yield
+
+
 class Change:
     """Each file or folder is written aside and then renamed into place, so a kill leaves no half of one."""
 
@@ -48,9 +56,9 @@ class Change:
         self._scratch = scratch
         self._undo: list[Callable[[], object]] = []
 
-    def write(self, path: str, text: str) -> None:
+    def write(self, path: str, text: str | bytes) -> None:
         target, draft = self._root / path, self._scratch / str(len(self._undo))
-        draft.write_bytes(text.encode())
+        draft.write_bytes(text.encode() if isinstance(text, str) else text)
         if target.exists():
             # Keeping the old file by rename alone lets the undo succeed on a full disk.
             kept = Path(shutil.copy2(target, draft.with_suffix(".old")))
@@ -90,6 +98,11 @@ def changing(root: Path) -> Iterator[Change]:
         except BaseException:
             change.undo()
             raise
+
+
+def write_file(root: Path, path: str, content: bytes) -> None:
+    with changing(root) as change:
+        change.write(path, content)
 
 
 def create(root: Path, path: str, text: str) -> bool:

@@ -5,12 +5,14 @@ value is left out, so that it takes its default.
 """
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import yaml
 from yaml import MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent
 
 from tool.book.faults import Fault, Position, Unreadable, position_at
+from tool.book.yaml_rows import Rows, set_rows_aside
 from tool.core.names import quoted
 
 MAX_DEPTH = 20
@@ -39,7 +41,15 @@ _SYNTAX_HINTS = (
 
 def parse(path: str, text: str) -> tuple[Any, list[Fault]]:
     """The file's value (None if it is empty), and the faults that do not stop the reading."""
-    reader = _Reader(path, text)
+    rest, aside = set_rows_aside(text)
+    if aside:
+        # Any fault is found again below, in the real text, where its position is right.
+        with suppress(yaml.YAMLError, Unreadable):
+            reader = _Reader(path, rest, aside)
+            value = reader.document()
+            if not reader.faults and not aside:
+                return value, []
+    reader = _Reader(path, text, {})
     try:
         return reader.document(), reader.faults
     except yaml.MarkedYAMLError as error:
@@ -55,7 +65,8 @@ def start_of(event: Any) -> Position:
 
 
 class _Reader:
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, aside: dict[str, Rows]) -> None:
+        self.aside = aside
         self.path = path
         self.text = text
         self.next_event: Any = yaml.CBaseLoader(text).get_event
@@ -90,9 +101,12 @@ class _Reader:
         return self.mapping(event, depth + 1) if kind is MappingStartEvent else self.sequence(key, depth + 1)
 
     def sequence(self, key: str, depth: int) -> list[Any]:
-        items = []
+        items: list[Any] = []
         while type(event := self.next_event()) is not SequenceEndEvent:
-            items.append(self.node(event, key, depth))
+            if self.aside and type(event) is ScalarEvent and event.value in self.aside:
+                items += self.aside.pop(event.value)
+            else:
+                items.append(self.node(event, key, depth))
         return items
 
     def mapping(self, start: Any, depth: int) -> dict[str, Any]:
@@ -104,10 +118,7 @@ class _Reader:
                 hint = "; a key must be plain text" if type(key_event) is SequenceStartEvent else ""
                 raise Unreadable("yaml-syntax", f"a key was expected here{hint}", start_of(key_event))
             key = key_event.value
-            event = next_event()
-            # Most values are a word or a number, and a ledger has hundreds of thousands: they skip the call.
-            is_simple = type(event) is ScalarEvent and not (event.anchor or event.tag or key in _PROSE_KEYS)
-            value = event.value if is_simple and event.value not in _NULLS else node(event, key, depth)
+            value = node(next_event(), key, depth)
             if value is None:
                 has_blanks = True
                 if start.flow_style and self.lacks_colon(key_event, entries):

@@ -32,6 +32,17 @@ class Call:
     def wants_json(self) -> bool:
         return self.format == "json" or (self.format is None and not sys.stdout.isatty())
 
+    @property
+    def own_words(self) -> list[str]:
+        """The call without the options that a next action sets for itself."""
+        kept, rest = [], iter(self.words)
+        for word in rest:
+            if word in ("-C", "--limit", "-n"):
+                next(rest, None)
+            elif not word.startswith(("-C", "--limit=", "-n")):
+                kept.append(word)
+        return kept
+
     def resolve(self, path: str = ".") -> Path:
         """As with git, -C is where a relative path starts."""
         return (Path(self.folder or ".").expanduser() / Path(path).expanduser()).resolve()

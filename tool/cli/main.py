@@ -18,10 +18,14 @@ from tool.core.errors import ToolError, WrongCall
 COMMANDS = {
     "init": "start",
     "demo": "start",
-    "account": "start",
+    "import": "accounts",
+    "account": "accounts",
     "thesis": "theses",
     "watchlist": "theses",
     "position": "positions",
+    "cash": "trading",
+    "tax": "tax",
+    "trade": "trading",
     "review": "reviews",
     "report": "reviews",
     "fact": "facts",
@@ -35,10 +39,11 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return (
-            getattr(import_module(f"tool.cli.{COMMANDS[cmd_name]}"), cmd_name)
-            if cmd_name in COMMANDS
-            else None
+        members = (
+            vars(import_module(f"tool.cli.{COMMANDS[cmd_name]}")).values() if cmd_name in COMMANDS else ()
+        )
+        return next(
+            (each for each in members if isinstance(each, click.Command) and each.name == cmd_name), None
         )
 
     def resolve_command(

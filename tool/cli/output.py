@@ -46,7 +46,7 @@ def present(call: Call, result: Result) -> int:
     if cut:
         unit = " lines" if result.clip and isinstance(result.data[result.clip[0]], str) else ""
         words = (
-            *(result.again or _without_shared_options(call.words)),
+            *(result.again or call.own_words),
             "--limit",
             str(max(count for _, count in cut)),
         )
@@ -91,16 +91,6 @@ def _clipped(call: Call, result: Result) -> tuple[Any, list[tuple[int, int]]]:
     if isinstance(result.data, list):
         return clip(result.data), counts
     return result.data | {key: clip(result.data[key]) for key in result.clip}, counts
-
-
-def _without_shared_options(words: list[str]) -> list[str]:
-    kept, rest = [], iter(words)
-    for word in rest:
-        if word in ("-C", "--limit", "-n"):
-            next(rest, None)
-        elif not word.startswith(("-C", "--limit=", "-n")):
-            kept.append(word)
-    return kept
 
 
 def _described(call: Call, action: NextAction) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from tool.portfolio.positions import NO_SECTOR, Positions
 _SHARES = Column("Shares", "shares", quantity, is_number=True)
 _VALUE = Column("Value", "value", money, is_number=True, if_none="missing")
 _WEIGHT = Column("Weight", "weight", partial(percent, fixed=True), is_number=True)
-_COST = Column("Cost", "basis", money, is_number=True)
+_COST = Column("Basis", "basis", money, is_number=True, if_none="unknown")
 _POSITION = (
     Column("Symbol", "symbol"),
     _SHARES,
@@ -104,7 +104,12 @@ def detail(call: Call, symbol: str) -> Result:
         terminal.table([data], *_POSITION)
         terminal.line()
         terminal.table(
-            data["lots"], Column("Account", "account"), Column("Bought", "acquired"), _SHARES, _COST, _VALUE
+            data["lots"],
+            Column("Account", "account"),
+            Column("Bought", "acquired", if_none="unknown"),
+            _SHARES,
+            _COST,
+            _VALUE,
         )
         if data["note"]:
             terminal.line(f"{symbol}: {data['note']}", "yellow")

@@ -1,18 +1,15 @@
-"""`init`, `demo` and `account new`."""
+"""`init` and `demo`."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tool.cli.call import Call, Parsed, presented
+from tool.cli.call import Call, presented
 from tool.cli.output import Result
 from tool.cli.terminal import Terminal
 from tool.core import actions
 from tool.core.actions import NextAction
-from tool.core.names import parse_slug
-
-ACCOUNT_KIND = click.Choice(actions.ACCOUNT_KINDS, case_sensitive=False)
 
 
 @click.command()
@@ -90,31 +87,3 @@ def _move_to(call: Call, root: Path) -> None:
     """From here on the call is about the new book, and so are its next actions."""
     here = Path.cwd()
     call.folder = None if root == here else str(root.relative_to(here) if root.is_relative_to(here) else root)
-
-
-@click.group()
-def account() -> None:
-    """Your accounts."""
-
-
-@account.command("new")
-@click.argument("name", type=Parsed("name", parse_slug))
-@click.option("--kind", type=ACCOUNT_KIND, required=True, help="How the account is taxed.")
-@presented
-def new_account(call: Call, name: str, kind: str) -> Result:
-    """Start an account file, with example transactions to copy.
-
-    \b
-    Example:
-      tool account new roth-ira --kind roth
-    """
-    from tool.setup import new_files
-
-    path = call.path(new_files.new_account(call.book, name, kind))
-    return Result(
-        {"account": name, "kind": kind, "path": path},
-        lambda terminal, _: terminal.line(
-            f"Created {path}\nList your deposits and trades in it, one a line."
-        ),
-        [NextAction(("validate",), "Check what you typed"), actions.LIST_POSITIONS],
-    )

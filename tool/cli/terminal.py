@@ -1,7 +1,7 @@
 """Output for people. Everything is printed as plain text: nothing from a book or a service is read as markup."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
@@ -20,6 +20,9 @@ _COLOURS = {
     "EXIT": "red",
     "avoid": "red",
     "missing": "yellow",
+    "clear": "green",
+    "wash": "red",
+    "unknown": "yellow",
 }
 
 
@@ -52,9 +55,13 @@ class Terminal:
     def line(self, text: str = "", colour: str | None = None, *, bold: bool = False) -> None:
         click.secho(printable(text), self.stream, fg=colour, bold=bold or None)
 
-    def paragraph(self, text: str, indent: int = 0) -> None:
+    def paragraph(self, text: str, indent: int = 0, colour: str | None = None) -> None:
         width = min(self._console.width, 120)
-        self.line(click.wrap_text(" ".join(text.split()), width, " " * indent, " " * (indent * 2)))
+        self.line(click.wrap_text(" ".join(text.split()), width, " " * indent, " " * (indent * 2)), colour)
+
+    def warnings(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            self.paragraph(text, colour="yellow")
 
     def heading(self, title: str, marks: Sequence[str]) -> None:
         self.line(f"{title} ({', '.join(marks)})" if marks else title, bold=True)
@@ -100,12 +107,15 @@ class Terminal:
         if actions:
             self.line("\nNext:", bold=True)
         for action in actions:
-            hints = [
-                f"{{{name}}}: {' | '.join(param['enum']) if 'enum' in param else 'such as ' + param['default']}"
-                for name, param in action.get("params", {}).items()
-            ]
+            hints = [f"{{{name}}}: {_hint(param)}" for name, param in action.get("params", {}).items()]
             self.line(f"  {action['command']}", "cyan")
             self.line(f"      {action['description']}" + (f" ({'; '.join(hints)})" if hints else ""))
+
+
+def _hint(param: Mapping[str, Any]) -> str:
+    if "enum" in param:
+        return " | ".join(param["enum"])
+    return f"such as {param['default']}" if "default" in param else str(param["description"]).lower()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.names import parse_slug, parse_symbol
-from tool.portfolio.holdings import held_since, load_ledgers
+from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.watchlist import watched_symbols
 
 Groups = tuple[list[str], ...]
@@ -103,7 +103,7 @@ def watchlist(call: Call) -> Result:
       tool watchlist --limit 0
     """
     book = call.book
-    watched = watched_symbols(book, held_since(load_ledgers(book, clock.today())), book.securities)
+    watched = watched_symbols(book, held_since(load_household(book, clock.today())), book.securities)
 
     def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
         terminal.table(

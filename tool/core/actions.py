@@ -24,6 +24,8 @@ FINALIZE_UNSCORED = NextAction(
 ABANDON = NextAction(("review", "abandon"), "Close the open review without decisions, keeping its files")
 LIST_RUNS = NextAction(("review", "list"), "List the reviews")
 LIST_POSITIONS = NextAction(("position", "list"), "List what you hold")
+LIST_ACCOUNTS = NextAction(("account", "list"), "List the accounts, and how up to date each is")
+HARVEST = NextAction(("tax", "harvest"), "Find losses to harvest")
 LIST_THESES = NextAction(("thesis", "list"), "List your theses")
 DEMO = NextAction(("demo",), "Build a sample book and show its report")
 INIT = NextAction(
@@ -34,7 +36,7 @@ INIT = NextAction(
 MAKE_REPOSITORY = NextAction(("init", "."), "Put the book in a git repository; no file is overwritten")
 NEW_ACCOUNT = NextAction(
     ("account", "new", "{name}", "--kind", "{kind}"),
-    "Start an account file, then list your transactions in it",
+    "Start an account file, to type your transactions in",
     {
         "name": {"description": "A short name, not the account number", "default": "brokerage"},
         "kind": {
@@ -44,6 +46,12 @@ NEW_ACCOUNT = NextAction(
         },
     },
 )
+_FILE = {"description": "Transactions, positions or lots from your broker"}
+IMPORT = NextAction(
+    ("import", "{file}", "--account", "{name}", "--kind", "{kind}"),
+    "Start an account from a broker's export",
+    {"file": _FILE, **(NEW_ACCOUNT.params or {})},
+)
 NEW_THESIS = NextAction(
     ("thesis", "new", "{slug}", "--symbols", "{symbols}"),
     "Write down why you own something",
@@ -52,3 +60,9 @@ NEW_THESIS = NextAction(
         "symbols": {"description": "Tickers, separated by commas", "default": "MSFT"},
     },
 )
+
+
+def import_into(account: str) -> NextAction:
+    return NextAction(
+        ("import", "{file}", "--account", account), f"Bring {account} up to date", {"file": _FILE}
+    )

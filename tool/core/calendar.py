@@ -1,4 +1,4 @@
-"""Days on which the New York Stock Exchange trades."""
+"""Days on which the New York Stock Exchange trades, and on which trades settle."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -6,6 +6,10 @@ import holidays
 
 CLOSING_BELL = time(16)
 _CLOSED = holidays.financial_holidays("NYSE")
+_T_PLUS_TWO_FROM = date(2017, 9, 5)
+_T_PLUS_ONE_FROM = date(2024, 5, 28)
+# A day of mourning on which payments ran.
+_CLOSED_BUT_SETTLING = (date(2025, 1, 9),)
 
 
 def is_trading_day(day: date) -> bool:
@@ -21,6 +25,30 @@ def trading_day_through(day: date) -> date:
 
 def trading_day_before(day: date) -> date:
     return trading_day_through(day - timedelta(1))
+
+
+def trading_day_after(day: date) -> date:
+    day += timedelta(1)
+    return day if is_trading_day(day) else trading_day_after(day)
+
+
+def settlement_day(trade: date) -> date:
+    """When the cash of a trade in stocks or ETFs moves."""
+    day = trade
+    for _ in range(1 if trade >= _T_PLUS_ONE_FROM else 2 if trade >= _T_PLUS_TWO_FROM else 3):
+        day += timedelta(1)
+        while not _settles_on(day):
+            day += timedelta(1)
+    return day
+
+
+def _settles_on(day: date) -> bool:
+    # On Columbus Day and Veterans Day the exchange is open but the banks are shut. Banks do not move a
+    # Saturday's holiday to the Friday, as the federal calendar does.
+    is_monday = day.weekday() == 0
+    columbus = day.month == 10 and is_monday and 8 <= day.day <= 14
+    veterans = day.month == 11 and (day.day == 11 or (day.day == 12 and is_monday))
+    return day in _CLOSED_BUT_SETTLING or (is_trading_day(day) and not columbus and not veterans)
 
 
 def last_close(moment: datetime) -> date:

@@ -18,6 +18,10 @@ def cents(amount: Decimal) -> Decimal:
     return rounded(amount, 2)
 
 
+def cents_or_none(amount: Decimal | None) -> Decimal | None:
+    return None if amount is None else cents(amount)
+
+
 def six_digits(number: Decimal | float) -> Decimal:
     return _SIX_DIGITS.create_decimal(str(number))
 

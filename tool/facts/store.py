@@ -2,15 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 from tool.book import runs
 from tool.book.faults import Fault, Unreadable
 from tool.core.figures import json_value
 from tool.facts.model import Fact, Facts
+
+T = TypeVar("T")
 
 
 def to_json(facts: Iterable[Fact]) -> str:
@@ -22,13 +24,20 @@ def to_json(facts: Iterable[Fact]) -> str:
     return "[\n" + ",\n".join(lines) + "\n]\n"
 
 
-def load_facts(run: runs.Run) -> Facts:
-    path = run.path(runs.FACTS)
+def parse_figures(text: str) -> Any:
+    return json.loads(text, parse_float=Decimal, parse_int=Decimal)
+
+
+def load_input(run: runs.Run, file: str, convert: Callable[[Any], T]) -> T:
+    path = run.path(file)
     try:
-        entries = json.loads(run.book.text(path), parse_float=Decimal, parse_int=Decimal)
-        return {entry["id"]: _fact(entry) for entry in entries}
+        return convert(parse_figures(run.book.text(path)))
     except (Unreadable, ValueError, TypeError, KeyError):
         raise run.book.refusal([Fault(path, "this is not the file that gather wrote")]) from None
+
+
+def load_facts(run: runs.Run) -> Facts:
+    return load_input(run, runs.FACTS, lambda entries: {entry["id"]: _fact(entry) for entry in entries})
 
 
 def fact_ids(run: runs.Run) -> set[str]:

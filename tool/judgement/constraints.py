@@ -16,6 +16,9 @@ def constraints_on(symbol: str, watchlist: Watchlist, facts: Facts, limits: Limi
     elif age > limits.max_price_age_days:
         found.append(_restraint("stale_price", facts[f"{symbol}/price_age"], limits.max_price_age_days))
 
+    if wash := facts.get(f"{symbol}/wash_days"):
+        found.append(Restraint(cause="wash_sale", fact=wash.id, value=wash.value))
+
     cash = _weight(facts, "portfolio/cash_weight")
     own = _weight(facts, f"{symbol}/weight")
     if watched.role == "stock":

@@ -14,10 +14,12 @@ from tool.book.history import RunCommit
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import ScoreSheet, Watchlist
 from tool.book.models.security import Securities
+from tool.book.models.tax import TaxPolicy
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book, Document
 from tool.core import clock
-from tool.ledger.replay import Ledger
+from tool.ledger.account_ledger import Ledger
+from tool.ledger.household import Household
 
 
 class Scope:
@@ -99,9 +101,15 @@ class Scope:
         return self.changed is None or path in self.changed
 
     @cached_property
+    def household(self) -> Household:
+        """Of the accounts that could be read."""
+        accounts = {name: each.value for name, each in self.book.account_documents.items() if each.value}
+        tax = self.book.document(layout.TAX, TaxPolicy).value
+        return Household(accounts, self.today, tax.identical if tax else ())
+
+    @property
     def ledgers(self) -> dict[str, Ledger]:
-        documents = self.book.account_documents.items()
-        return {name: Ledger(document.value, self.today) for name, document in documents if document.value}
+        return self.household.ledgers
 
     @cached_property
     def _reading_faults(self) -> list[Fault]:
@@ -110,6 +118,7 @@ class Scope:
             book.document(layout.SOUL, Soul),
             book.document(layout.POLICY, Policy),
             book.document(layout.RUBRIC, Rubric),
+            book.document(layout.TAX, TaxPolicy),
             *book.thesis_documents.values(),
             *(each for slug in book.thesis_documents for each in book.hypothesis_documents(slug).values()),
             *book.account_documents.values(),

@@ -1,14 +1,21 @@
 """The accounts of a book on a given day."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from tool.book import layout
 from tool.book.faults import Fault
+from tool.book.models.account import CashRow
 from tool.book.reader import Book
-from tool.ledger.replay import Ledger, Problem
+from tool.core import actions
+from tool.core.errors import ToolError
+from tool.core.figures import money
+from tool.core.names import counted, did_you_mean, quoted
+from tool.ledger.account_ledger import Ledger, Problem
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO
 
-# After one of these the count of shares is not known, so nothing may be valued.
-_UNSOUND = ("oversold", "unknown-lot", "repeated-split")
+NOT_ANALYSED = ("option", "bond", "other_asset")
 
 
 def account_path(name: str) -> str:
@@ -21,24 +28,50 @@ def fault_of(account: str, problem: Problem) -> Fault:
     )
 
 
-def load_ledgers(book: Book, day: date) -> dict[str, Ledger]:
-    ledgers = {name: Ledger(account, day) for name, account in book.accounts.items()}
-    faults = [
-        fault_of(name, problem)
-        for name, ledger in ledgers.items()
-        for problem in ledger.problems
-        if problem.rule in _UNSOUND
-    ]
-    if faults:
+def unsound(ledger: Ledger) -> list[Problem]:
+    """After one of these the count of shares is not known, so nothing may be valued or taxed."""
+    return [problem for problem in ledger.problems if problem.rule != "balance-mismatch"]
+
+
+def load_household(book: Book, day: date) -> Household:
+    household = Household(book.accounts, day, book.tax.identical)
+    if faults := [
+        fault_of(name, problem) for name, ledger in household.ledgers.items() for problem in unsound(ledger)
+    ]:
         raise book.refusal(faults)
-    return ledgers
+    return household
 
 
-def held_since(ledgers: dict[str, Ledger]) -> dict[str, date]:
+def require_account(book: Book, name: str) -> None:
+    names = [layout.stem(path) for path in book.paths_in(layout.ACCOUNTS)]
+    if name not in names:
+        message = f"There is no account named {quoted(name)}{did_you_mean(name, names) or '.'}"
+        raise ToolError("unknown_account", message, actions.LIST_ACCOUNTS)
+
+
+def held_since(household: Household) -> dict[str, date]:
     """Each symbol held, with the day of its first transaction."""
     firsts: dict[str, date] = {}
-    for ledger in ledgers.values():
+    for ledger in household.ledgers.values():
         for symbol in ledger.held:
-            first = ledger.share_history[symbol][0][1].date
+            first = ledger.changes[symbol][0].date
             firsts[symbol] = min(first, firsts.get(symbol, first))
     return firsts
+
+
+def not_analysed(household: Household) -> Iterator[tuple[str, str]]:
+    for name, ledger in household.ledgers.items():
+        every = ledger.account.transactions
+        rows = [
+            row
+            for row in every
+            if type(row) is CashRow and row.type in NOT_ANALYSED and row.date <= household.through
+        ]
+        if rows:
+            cash = money(sum((row.amount for row in rows), ZERO))
+            kinds = " or ".join(sorted({row.type.replace("_", " ") for row in rows}))
+            listed = counted(len(rows), f"{kinds} row")
+            yield (
+                name,
+                f"not analysed: {listed}; their cash ({cash}) counts, their value and gains do not",
+            )

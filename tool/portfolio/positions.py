@@ -1,6 +1,8 @@
 """Today's positions as plain rows, from the accounts and the stored prices."""
 
-from typing import Any
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from tool.book.reader import Book
 from tool.core import actions, clock
@@ -8,22 +10,31 @@ from tool.core.errors import ToolError
 from tool.core.figures import six_digits
 from tool.core.names import did_you_mean, some_of
 from tool.ledger.lots import ZERO
-from tool.portfolio.holdings import load_ledgers
+from tool.portfolio.holdings import load_household, not_analysed
 from tool.portfolio.slips import slip_summaries
 from tool.portfolio.valuation import Position, value_portfolio
 from tool.portfolio.watchlist import watched_symbols
+
+if TYPE_CHECKING:
+    from tool.portfolio.harvest import Harvest
 
 Row = dict[str, Any]
 NO_SECTOR = "(none)"
 
 
 class Positions:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, day: date | None = None) -> None:
         self.book = book
-        self.day = clock.today()
-        self.ledgers = load_ledgers(book, self.day)
-        self.portfolio = value_portfolio(self.ledgers, book.prices, self.day)
+        self.day = day or clock.today()
+        self.household = load_household(book, self.day)
+        self.portfolio = value_portfolio(self.household, book.prices)
         self.watched = watched_symbols(book, self.portfolio.positions, book.securities)
+
+    @cached_property
+    def harvest(self) -> "Harvest":
+        from tool.portfolio.harvest import Harvest
+
+        return Harvest(self.household, self.portfolio, self.book.tax, self.book.prices)
 
     def rows(self) -> list[Row]:
         return [self._row(position) for position in self.portfolio.positions.values()]
@@ -58,22 +69,31 @@ class Positions:
         return [symbol for symbol, price in prices.items() if price and (self.day - price.date).days > limit]
 
     def warnings(self) -> list[str]:
-        positions = self.portfolio.positions
-        found = ["SAMPLE DATA: these companies and prices are invented."] if self.book.policy.sample else []
+        positions, unvalued = self.portfolio.positions, []
         for reason in dict.fromkeys(
             position.unvalued for position in positions.values() if position.unvalued
         ):
             symbols = some_of(symbol for symbol, position in positions.items() if position.unvalued == reason)
-            found.append(f"{symbols}: not valued, because {reason}.")
-        if stale := self.stale():
-            found.append(
-                f"{some_of(stale)}: the stored price is over {self.book.policy.limits.max_price_age_days} days old."
-            )
-        found += [
-            f"{symbol}: provisional: {doubt}." for symbol, each in positions.items() for doubt in each.doubts
+            unvalued.append(f"{symbols}: not valued, because {reason}.")
+        overdrafts = [f"{text[0].upper()}{text[1:]}." for text in self.portfolio.overdrafts()]
+        return [*unvalued, *self.price_warnings(), *self.ledger_warnings(), *overdrafts]
+
+    def price_warnings(self) -> list[str]:
+        policy, stale = self.book.policy, self.stale()
+        found = ["SAMPLE DATA: these companies and prices are invented."] if policy.sample else []
+        old = f"{some_of(stale)}: the stored price is over {policy.limits.max_price_age_days} days old."
+        return [*found, old] if stale else found
+
+    def ledger_warnings(self) -> list[str]:
+        positions = self.portfolio.positions.items()
+        doubts = [
+            f"{symbol}: provisional: {doubt}." for symbol, position in positions for doubt in position.doubts
         ]
-        found += [f"{name}: {text}." for name, text in slip_summaries(self.ledgers, self.book.prices)]
-        return found + [f"{text[0].upper()}{text[1:]}." for text in self.portfolio.overdrafts()]
+        by_account = (
+            *slip_summaries(self.household.ledgers, self.book.prices),
+            *not_analysed(self.household),
+        )
+        return doubts + [f"{name}: {text}." for name, text in by_account]
 
     def _sectors(self) -> dict[str, list[Row]]:
         sectors: dict[str, list[Row]] = {}

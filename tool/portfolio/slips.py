@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from math import prod
 
-from tool.book.models.account import Trade
 from tool.book.prices import PriceHistory
 from tool.core.figures import money
-from tool.ledger.replay import Ledger, Problem
-from tool.portfolio.splits import sold_out_doubt
+from tool.ledger.account_ledger import Ledger, Problem
+from tool.portfolio.splits import price_of, sold_out_doubt
 
 Prices = Callable[[str], PriceHistory]
 # Few stocks ever trade at half or twice their close of the same day.
@@ -23,7 +22,7 @@ def slip_summaries(ledgers: Mapping[str, Ledger], prices: Prices) -> Iterator[tu
 
 
 def vanished(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
-    for symbol in sorted(ledger.share_history.keys() - ledger.held.keys()):
+    for symbol in sorted(ledger.changes.keys() - ledger.held.keys()):
         if doubt := sold_out_doubt(ledger, symbol, prices(symbol)):
             yield Problem("missing-split", doubt.row, "date", doubt.message)
 
@@ -31,8 +30,9 @@ def vanished(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
 def slips(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
     for symbol in ledger.held:
         history = prices(symbol)
-        for index, row, _ in ledger.share_history[symbol]:
-            if type(row) is not Trade:
+        for change in ledger.changes[symbol]:
+            index, row = change.row, change.trade
+            if row is None:
                 continue
             paid = row.net_amount
             if row.amount is not None and row.price:
@@ -41,7 +41,7 @@ def slips(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
                     message = f"the amount, which counts, is {money(paid)}, but shares times price is {money(gross)}"
                     yield Problem("unlikely-price", index, "amount", message)
                     continue
-            each = row.price or paid / row.shares
+            each = price_of(row)
             close = history.close_on(row.date) if each and history.currency == "USD" else None
             if close and not close / _FAR < each < close * _FAR:
                 restated = each * prod(factor for when, factor in history.splits.items() if when > row.date)

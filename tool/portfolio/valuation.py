@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tool.book.prices import Bar, PriceHistory
-from tool.core.figures import cents, money, rounded
-from tool.ledger.lots import ZERO, Lots
-from tool.ledger.replay import Ledger
+from tool.core.figures import cents, cents_or_none, money, rounded
+from tool.ledger.account_ledger import Ledger
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO, Lot, Lots, total
 from tool.portfolio.splits import Doubt, count_shares, unmarked_splits
 
 
@@ -21,6 +22,24 @@ class Holding(NamedTuple):
     lots: Lots
     value: Decimal | None
     doubt: Doubt | None
+
+    @property
+    def price(self) -> Decimal | None:
+        """Of one of the lots' shares. None where their count is in doubt, and with it each lot's part."""
+        return None if self.value is None or self.doubt else self.value / self.lots.shares
+
+    def lot_row(self, lot: Lot) -> dict[str, Any]:
+        value = None if self.price is None else self.price * lot.shares
+        return {
+            "account": self.account,
+            "acquired": lot.acquired,
+            "held_since": lot.held_since,
+            "shares": rounded(lot.shares, 9),
+            "basis": cents_or_none(lot.basis),
+            "wash_adjustment": cents(lot.deferred),
+            "value": cents_or_none(value),
+            "gain": None if value is None or lot.basis is None else cents(value - lot.basis),
+        }
 
 
 @dataclass
@@ -37,8 +56,8 @@ class Position:
         return rounded(sum((holding.lots.shares for holding in self.holdings), ZERO), 9)
 
     @cached_property
-    def basis(self) -> Decimal:
-        return cents(sum((holding.lots.basis for holding in self.holdings), ZERO))
+    def basis(self) -> Decimal | None:
+        return cents_or_none(total(holding.lots.basis for holding in self.holdings))
 
     @cached_property
     def value(self) -> Decimal | None:
@@ -48,7 +67,7 @@ class Position:
 
     @property
     def gain(self) -> Decimal | None:
-        return None if self.value is None else self.value - self.basis
+        return None if self.value is None or self.basis is None else self.value - self.basis
 
     @property
     def doubts(self) -> list[str]:
@@ -56,21 +75,8 @@ class Position:
             f"in {holding.account}, {holding.doubt.message}" for holding in self.holdings if holding.doubt
         ]
 
-    def lot_rows(self) -> list[dict[str, object]]:
-        return [
-            {
-                "account": holding.account,
-                "acquired": lot.acquired,
-                "shares": rounded(lot.shares, 9),
-                "basis": cents(lot.basis),
-                # Where the count is in doubt, so is each lot's part of the value.
-                "value": None
-                if holding.value is None or holding.doubt
-                else cents(holding.value * lot.shares / holding.lots.shares),
-            }
-            for holding in self.holdings
-            for lot in holding.lots.open
-        ]
+    def lot_rows(self) -> list[dict[str, Any]]:
+        return [holding.lot_row(lot) for holding in self.holdings for lot in holding.lots.oldest_first]
 
 
 @dataclass
@@ -79,6 +85,8 @@ class Portfolio:
 
     positions: dict[str, Position]
     cash_by_account: dict[str, Decimal]
+    # Accounts that start from a later snapshot, so that what they held on this day is not known.
+    unknown_accounts: list[str]
 
     @property
     def cash(self) -> Decimal:
@@ -86,7 +94,10 @@ class Portfolio:
 
     @cached_property
     def unvalued(self) -> list[str]:
-        return [symbol for symbol, position in self.positions.items() if position.value is None]
+        symbols = [symbol for symbol, position in self.positions.items() if position.value is None]
+        return symbols + [
+            f"the account {name}, which starts from a later snapshot" for name in self.unknown_accounts
+        ]
 
     @cached_property
     def priced_value(self) -> Decimal:
@@ -108,9 +119,10 @@ class Portfolio:
         ]
 
 
-def value_portfolio(
-    ledgers: dict[str, Ledger], prices: Callable[[str], PriceHistory], day: date
-) -> Portfolio:
+def value_portfolio(household: Household, prices: Callable[[str], PriceHistory]) -> Portfolio:
+    day = household.through
+    unknown = [name for name, ledger in household.ledgers.items() if ledger.starts_on]
+    ledgers = {name: ledger for name, ledger in household.ledgers.items() if not ledger.starts_on}
     holders: dict[str, dict[str, Ledger]] = {}
     for name, ledger in ledgers.items():
         for symbol in ledger.held:
@@ -122,7 +134,7 @@ def value_portfolio(
         positions.append(_position(symbol, accounts, history, unmarked, day))
     positions.sort(key=lambda position: (position.value is not None, -(position.value or 0), position.symbol))
     cash = {name: ledger.cash for name, ledger in ledgers.items() if not ledger.is_empty}
-    return Portfolio({position.symbol: position for position in positions}, cash)
+    return Portfolio({position.symbol: position for position in positions}, cash, unknown)
 
 
 def _position(

@@ -14,11 +14,14 @@ from tool.book.reader import Book
 from tool.core import calendar, clock
 from tool.core.names import counted
 from tool.facts.model import Facts
-from tool.ledger.replay import Ledger
+from tool.ledger.household import Household
+from tool.portfolio.harvest import Harvest
+from tool.portfolio.holdings import not_analysed
 from tool.portfolio.slips import slip_summaries
 from tool.portfolio.splits import unmarked_splits
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import active_theses, watched_symbols
+from tool.review.tax_inputs import tax_facts
 from tool.sources.price_update import PriceUpdate
 
 
@@ -27,13 +30,18 @@ def last_close_by(day: date) -> date:
 
 
 class Collection:
-    def __init__(self, book: Book, day: date, ledgers: dict[str, Ledger], prices: PriceUpdate) -> None:
+    def __init__(self, book: Book, household: Household, prices: PriceUpdate) -> None:
         self.book = book
-        self.day = day
-        self.ledgers = ledgers
+        self.household = household
+        self.day = household.through
+        self.ledgers = household.ledgers
         self.prices = prices
-        self.portfolio = value_portfolio(ledgers, prices.histories.__getitem__, day)
+        self.portfolio = value_portfolio(household, self._prices_of)
         self.watched = watched_symbols(book, self.portfolio.positions, prices.securities)
+
+    @cached_property
+    def harvest(self) -> Harvest:
+        return Harvest(self.household, self.portfolio, self.book.tax, self._prices_of)
 
     @cached_property
     def watchlist(self) -> Watchlist:
@@ -51,6 +59,7 @@ class Collection:
                 symbol, history, self.day, max(unmarked, default=None), self._why_no_price(symbol)
             )
             facts |= {fact.id: fact for fact in found}
+        facts |= {fact.id: fact for fact in tax_facts(self.harvest)}
         for symbol in self.watched.keys() - {policy.benchmark}:
             facts |= {fact.id: fact for fact in benchmark_facts(symbol, policy.benchmark, facts)}
         return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
@@ -81,7 +90,7 @@ class Collection:
                 yield Notice(subject=symbol, text=text)
             for doubt in position.doubts:
                 yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
-        for name, text in slip_summaries(self.ledgers, self._prices_of):
+        for name, text in (*slip_summaries(self.ledgers, self._prices_of), *not_analysed(self.household)):
             yield Notice(subject=name, text=text)
         for text in self.portfolio.overdrafts():
             yield Notice(subject="portfolio", text=text)

@@ -17,7 +17,7 @@ from tool.review.review import Review
 # Only files of these shapes: a broker's export dropped into holdings/ may hold an account number.
 _THESIS_FILE = re.compile(r"theses/[^/]+(/[^/]+)?\.yaml")
 _BOOK_FILE = re.compile(
-    r"policy/(soul|policy|rubric)\.yaml|holdings/(securities|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
+    r"policy/(soul|policy|rubric|tax)\.yaml|holdings/(securities|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
 )
 _GENERATED = re.compile(r"reviews/[^/]+/(decisions\.json|report\.html)")
 

@@ -11,18 +11,19 @@ from tool.book.models.run import Manifest, Notice
 from tool.book.reader import Book
 from tool.book.writes import changing, exclusive
 from tool.book.yaml_writer import to_yaml
-from tool.core import actions, clock
+from tool.core import clock
 from tool.core.errors import ToolError, WrongCall
-from tool.facts.store import to_json
-from tool.ledger.replay import Ledger
+from tool.facts.store import parse_figures, to_json
+from tool.ledger.household import Household
 from tool.lint.validate import refuse_on, validate
-from tool.portfolio.holdings import held_since, load_ledgers
+from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.watchlist import watched_symbols
 from tool.review import commits, packets
 from tool.review.collect import Collection, last_close_by
 from tool.review.progress import Progress
 from tool.review.report import render_report
 from tool.review.review import Review
+from tool.review.tax_inputs import tax_json
 from tool.sources import price_update
 from tool.sources.quotes import PriceSource
 from tool.sources.sample import SamplePrices
@@ -32,7 +33,7 @@ from tool.sources.yahoo import Yahoo
 class Plan(NamedTuple):
     run: str
     day: date
-    ledgers: dict[str, Ledger]
+    household: Household
     # The first day of prices that each symbol needs.
     needed_from: dict[str, date]
     to_abandon: list[runs.Run]
@@ -64,14 +65,14 @@ def plan_gather(book: Book, day: date | None) -> Plan:
     refuse_on(validate(book, errors_only=True), "a gather")
     if not book.account_documents and not book.thesis_documents:
         message = "There is nothing to review yet: the book has no account and no thesis."
-        raise ToolError("empty_book", message, actions.NEW_ACCOUNT, actions.NEW_THESIS)
+        raise ToolError("empty_book", message, *runs.next_steps(book))
 
-    ledgers = load_ledgers(book, day)
-    firsts = held_since(ledgers)
+    household = load_household(book, day)
+    firsts = held_since(household)
     symbols = [*firsts, book.policy.benchmark, *watched_symbols(book, firsts, {})]
     # Back to the first purchase, so that a split the account lacks is noticed.
     needed_from = {symbol: min(day - HISTORY_NEEDED, firsts.get(symbol, day)) for symbol in symbols}
-    return Plan(_free_name(book, day), day, ledgers, needed_from, to_abandon)
+    return Plan(_free_name(book, day), day, household, needed_from, to_abandon)
 
 
 def gather(
@@ -86,7 +87,7 @@ def gather(
         plan = plan_gather(book, day)
         source: PriceSource = SamplePrices() if book.policy.sample else Yahoo(root, offline=offline)
         prices = price_update.update_prices(book, plan.needed_from, last_close_by(plan.day), source, progress)
-        collection = Collection(book, plan.day, plan.ledgers, prices)
+        collection = Collection(book, plan.household, prices)
         review, files = _run_files(plan.run, collection, offline=offline)
         with changing(root) as change:
             for path, text in prices.files.items():
@@ -114,6 +115,7 @@ def _run_files(name: str, collection: Collection, *, offline: bool) -> tuple[Rev
         runs.POLICY: to_yaml(book.policy),
         runs.RUBRIC: to_yaml(book.rubric),
         runs.SOUL: to_yaml(book.soul),
+        runs.TAX: tax_json(collection.harvest),
         runs.WATCHLIST: to_yaml(collection.watchlist),
     }
     manifest = Manifest(
@@ -129,6 +131,14 @@ def _run_files(name: str, collection: Collection, *, offline: bool) -> tuple[Rev
         batches=collection.batches,
         hashes={path: seal.file_hash(text.encode()) for path, text in inputs.items()},
     )
-    review = Review(name, manifest, book.policy, book.rubric, collection.watchlist, collection.facts)
+    review = Review(
+        name,
+        manifest,
+        book.policy,
+        book.rubric,
+        collection.watchlist,
+        collection.facts,
+        parse_figures(inputs[runs.TAX]),
+    )
     pages = {**packets.render_packets(review, collection), runs.REPORT: render_report(review, final=False)}
     return review, {seal.MANIFEST: to_yaml(manifest), **inputs, **pages}

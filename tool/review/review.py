@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tool.book import layout, runs
 from tool.book.faults import Unreadable
@@ -14,7 +14,7 @@ from tool.core.figures import rounded
 from tool.core.names import some_of
 from tool.facts.citations import cited_ids
 from tool.facts.model import Facts
-from tool.facts.store import load_facts
+from tool.facts.store import load_facts, load_input
 from tool.judgement import actions
 from tool.judgement.constraints import constraints_on
 
@@ -36,6 +36,7 @@ class Review:
     rubric: Rubric
     watchlist: Watchlist
     facts: Facts
+    tax: dict[str, Any]
     sheets: dict[str, ScoreSheet] = field(default_factory=dict)
     observations: list[Observation] = field(default_factory=list)
     summary: str = ""
@@ -43,7 +44,14 @@ class Review:
     @classmethod
     def of(cls, run: runs.Run) -> "Review":
         sheets = run.book.values(run.score_documents)
-        frozen = run.manifest, run.policy, run.rubric, run.watchlist, load_facts(run)
+        frozen = (
+            run.manifest,
+            run.policy,
+            run.rubric,
+            run.watchlist,
+            load_facts(run),
+            load_input(run, runs.TAX, dict),
+        )
         return cls(run.name, *frozen, sheets, read_observations(run), read_prose(run, run.path(runs.SUMMARY)))
 
     def grouped_notices(self) -> list[Notice]:

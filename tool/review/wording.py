@@ -17,6 +17,7 @@ _CAUSES = {
     "max_sector": "its sector's weight is {share}, and the limit is {share_bar}",
     "min_cash": "cash is {share}, under the minimum of {share_bar}",
     "stale_price": "its price is {number} days old, and the limit is {bar}",
+    "wash_sale": "a purchase in the next {number} days would wash a recent loss",
     "no_price": "it has no price",
     "no_weight": "the limits cannot be checked without its weight and that of cash",
 }

@@ -36,6 +36,7 @@ def starter_files(policy: str) -> dict[str, str]:
         layout.SOUL: template("soul.yaml"),
         layout.POLICY: template(f"policy/{policy}.yaml"),
         layout.RUBRIC: template("rubric.yaml"),
+        layout.TAX: template("tax.yaml"),
         **{f".{name}": template(name) for name in ("gitignore", "gitattributes", "pre-commit-config.yaml")},
     }
 

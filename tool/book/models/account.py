@@ -1,14 +1,27 @@
 """An account and its transactions."""
 
+from datetime import date as Date
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from tool.book.models.fields import Day, Model, NotNegative, Number, Positive, Ratio, Symbol
+from tool.book.models import fields
+from tool.book.models.fields import Flag, Model, Ratio, Share, Typed
+from tool.core.names import parse_symbol
 
 AccountKind = Literal["taxable", "ira", "roth", "401k", "hsa"]
 LotMethod = Literal["fifo", "lifo", "hifo"]
+DividendKind = Literal["qualified", "nonqualified", "long_term_gain", "short_term_gain", "exempt"]
+
+Day = Annotated[Date, Typed(fields.parse_date, "a date")]
+Number = Annotated[Decimal, Typed(fields.parse_number, "a number")]
+Positive = Annotated[Decimal, Typed(fields.parse_positive, "a number")]
+NotNegative = Annotated[Decimal, Typed(fields.parse_not_negative, "a number")]
+Symbol = Annotated[str, Typed(parse_symbol, "a ticker symbol")]
+
+_ZERO = Decimal(0)
+_PAYMENTS = ("withdrawal", "fee", "withholding")
 
 
 class Row(Model):
@@ -18,20 +31,43 @@ class Row(Model):
 
 
 class CashRow(Row):
-    type: Literal["deposit", "withdrawal", "dividend", "interest", "fee"]
+    type: Literal[
+        "deposit",
+        "withdrawal",
+        "dividend",
+        "interest",
+        "fee",
+        "withholding",
+        "return_of_capital",
+        "cash_in_lieu",
+        "adjustment",
+        "option",
+        "bond",
+        "other_asset",
+    ]
     amount: Number
     symbol: Symbol | None = None
+    kind: DividendKind | None = None
+    refund: Flag = False
 
     @model_validator(mode="after")
     def _is_clear(self) -> Self:
         if self.type == "deposit" and self.amount < 0:
             raise ValueError("a deposit cannot be negative; money taken out is `type: withdrawal`")
+        if self.type in ("return_of_capital", "cash_in_lieu") and (not self.symbol or self.amount < 0):
+            raise ValueError(f"a {self.type} needs a symbol, and an amount that is not negative")
+        if self.kind and self.type != "dividend":
+            raise ValueError("only a dividend has a kind")
+        if self.refund and self.type not in ("fee", "withholding"):
+            raise ValueError("only a fee or a withholding can be a refund")
         return self
 
     @property
     def cash_change(self) -> Decimal:
         # Statements print money going out with a minus sign, and people type it without.
-        return -abs(self.amount) if self.type in ("withdrawal", "fee") else self.amount
+        if self.type in _PAYMENTS:
+            return abs(self.amount) if self.refund else -abs(self.amount)
+        return self.amount
 
 
 class NamedLot(Model):
@@ -40,21 +76,23 @@ class NamedLot(Model):
 
 
 class Trade(Row):
-    type: Literal["buy", "sell", "reinvest"]
+    type: Literal["buy", "sell", "reinvest", "vest"]
     symbol: Symbol
     shares: Positive
     price: NotNegative | None = None
-    fees: NotNegative = Decimal(0)
+    fees: NotNegative = _ZERO
     amount: Number | None = None
     order: str = ""
     lot: Day | None = None
     lots: tuple[NamedLot, ...] = ()
+    reinvested: Flag = False
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if self.price is None and self.amount is None:
-            raise ValueError(f"a {self.type} needs a price or an amount")
-        if self.type == "sell" and self.amount is not None and self.amount < 0:
+        if self.amount is None:
+            if self.price is None and self.type != "vest":
+                raise ValueError(f"a {self.type} needs a price or an amount")
+        elif self.amount < 0 and self.type == "sell":
             raise ValueError("a sale's amount is the cash received, so it cannot be negative")
         if self.lot or self.lots:
             if self.type != "sell":
@@ -67,41 +105,112 @@ class Trade(Row):
 
     @property
     def net_amount(self) -> Decimal:
-        """What a purchase cost or a sale brought in, after fees."""
+        """What a purchase cost or a sale brought in, after fees. Zero for a vest of unknown value."""
         if self.amount is not None:
             return abs(self.amount)
-        gross = self.shares * (self.price or 0)
+        gross = self.shares * (self.price or _ZERO)
         return gross - self.fees if self.type == "sell" else gross + self.fees
 
 
 class Split(Row):
+    """Brokers give the shares that a split `added`, which are negative for a reverse split, and not its ratio."""
+
     type: Literal["split"]
     symbol: Symbol
-    ratio: Ratio
-
-
-class Balance(Row):
-    """What a statement says is there at the end of the day: shares of a symbol, or cash."""
-
-    type: Literal["balance"]
-    symbol: Symbol | None = None
-    shares: NotNegative | None = None
-    amount: Number | None = None
+    ratio: Ratio | None = None
+    added: Number | None = None
+    # What was held before it, if the broker says.
+    shares: Positive | None = None
 
     @model_validator(mode="after")
-    def _asserts_one_thing(self) -> Self:
-        given = (self.symbol is not None, self.shares is not None, self.amount is not None)
-        if given not in ((True, True, False), (False, False, True)):
-            raise ValueError("a balance gives either symbol and shares, or the cash as amount")
+    def _has_one_size(self) -> Self:
+        if (self.ratio is None) == (self.added is None):
+            raise ValueError("a split needs either a ratio or the shares added")
         return self
 
 
-Transaction = CashRow | Trade | Split | Balance
+class Exchange(Row):
+    """A rename or a merger turns `symbol` into `to`. A spin-off leaves `symbol`, and adds `to`."""
+
+    type: Literal["rename", "merger", "spinoff"]
+    symbol: Symbol | None = None
+    to: Symbol
+    shares: Positive | None = None
+    ratio: Ratio | None = None
+    new_shares: Positive | None = None
+    basis_share: Share | None = None
+    amount: NotNegative | None = None
+    price: NotNegative | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not self.symbol and (self.type != "spinoff" or not self.new_shares):
+            raise ValueError(f"a {self.type} needs the symbol that was held")
+        if self.symbol == self.to:
+            raise ValueError("symbol and to are the same; a change in the count of shares is a split")
+        sizes = (self.ratio is not None) + (self.new_shares is not None)
+        if sizes != (self.type != "rename"):
+            needs = "no ratio or new_shares" if self.type == "rename" else "either a ratio or new_shares"
+            raise ValueError(f"a {self.type} takes {needs}")
+        if self.basis_share is not None and self.type != "spinoff":
+            raise ValueError("only a spinoff has a basis_share")
+        if (self.amount or self.price) and self.type != "merger":
+            raise ValueError("only a merger has an amount and a price")
+        return self
+
+
+class Transfer(Row):
+    type: Literal["transfer_in", "transfer_out"]
+    symbol: Symbol
+    shares: Positive
+    basis: NotNegative | None = None
+    acquired: Day | None = None
+    lot: Day | None = None
+    to: str = ""
+
+    @model_validator(mode="after")
+    def _fits_its_direction(self) -> Self:
+        if self.type == "transfer_in" and (self.lot or self.to):
+            raise ValueError("lot and to belong on the transfer_out")
+        if self.type == "transfer_out" and (self.basis is not None or self.acquired):
+            raise ValueError("basis and acquired belong on the transfer_in")
+        if self.acquired and self.acquired > self.date:
+            raise ValueError("the shares cannot have been acquired after they arrived")
+        return self
+
+
+class Count(Row):
+    """What is there at the end of the day. A `balance` is checked against the ledger; an `opening` is taken as it."""
+
+    type: Literal["balance", "opening"]
+    symbol: Symbol | None = None
+    shares: NotNegative | None = None
+    amount: Number | None = None
+    basis: NotNegative | None = None
+    acquired: Day | None = None
+
+    @model_validator(mode="after")
+    def _counts_one_thing(self) -> Self:
+        given = (self.symbol is not None, self.shares is not None, self.amount is not None)
+        if given not in ((True, True, False), (False, False, True)) and (
+            any(given) or self.type == "balance"
+        ):
+            raise ValueError("give either symbol and shares, or the cash as amount")
+        if (self.basis is not None or self.acquired) and not (self.type == "opening" and self.symbol):
+            raise ValueError("only an opening with a symbol has a basis and an acquired date")
+        if self.acquired and self.acquired > self.date:
+            raise ValueError("the shares cannot have been acquired after this day")
+        return self
+
+
+Transaction = CashRow | Trade | Split | Exchange | Transfer | Count
 
 
 class Account(Model):
     kind: AccountKind
     lot_method: LotMethod = "fifo"
     complete_through: Day | None = None
+    broker: str = ""
+    fingerprint: str = ""
     notes: str = ""
     transactions: list[Annotated[Transaction, Field(discriminator="type")]] = []

@@ -16,6 +16,7 @@ Cause = Literal[
     "stale_price",
     "no_price",
     "no_weight",
+    "wash_sale",
 ]
 
 

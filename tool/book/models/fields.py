@@ -49,12 +49,27 @@ class Parsed:
         )
 
 
+class Typed(Parsed):
+    """For the fields of a transaction, which only ever arrive as text. With a cached `parse`, no Python runs."""
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> core_schema.CoreSchema:
+        text = core_schema.custom_error_schema(
+            core_schema.str_schema(strict=True), "not_text", custom_error_message=f"expected {self.expected}"
+        )
+        return core_schema.no_info_after_validator_function(
+            self.parse, text, serialization=core_schema.simple_ser_schema("any")
+        )
+
+
 def describe(value: object) -> str:
     if isinstance(value, str):
         return quoted(value)
     return "an empty value" if value is None else "a list" if isinstance(value, list) else "keys and values"
 
 
+@lru_cache(maxsize=2**16)
 def parse_number(text: str) -> Decimal:
     digits = text.strip().replace("\N{MINUS SIGN}", "-")
     if not _NUMBER.fullmatch(digits):
@@ -73,7 +88,7 @@ def parse_positive(text: str) -> Decimal:
     return number
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**16)
 def parse_not_negative(text: str) -> Decimal:
     number = parse_number(text)
     if number < 0:

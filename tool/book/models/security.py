@@ -12,6 +12,7 @@ class Profile(Model):
     sector: str = ""
     role: Role | None = None
     prices: Literal["fetch", "manual"] = "fetch"
+    next_earnings: Day | None = None
     core_thesis: str = ""
     risks: list[str] = []
     notes: str = ""

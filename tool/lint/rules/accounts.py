@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from tool.book.faults import Fault
-from tool.book.models.account import CashRow, Trade
+from tool.book.models.account import CashRow, Exchange, Split, Trade
 from tool.core.figures import cents, money
+from tool.core.names import did_you_mean
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, fault_of
@@ -19,7 +20,7 @@ def _problems(scope: Scope, name: str) -> Iterator[Fault]:
 
 @rule("error")
 def oversold(scope: Scope) -> Iterator[Fault]:
-    """A sale is of more shares than the account held at that moment.
+    """A sale, a transfer or a merger is of more shares than the account held at that moment.
 
     A purchase or a split is missing, or a purchase of the same day is listed after the sale.
     """
@@ -45,9 +46,49 @@ def repeated_split(scope: Scope) -> Iterator[Fault]:
 def balance_mismatch(scope: Scope) -> Iterator[Fault]:
     """A `balance` row differs from what the transactions give at the end of that day.
 
-    A transaction is missing or mistyped. Cash must match to the cent, and shares to three places.
+    A transaction is missing or mistyped. Cash must match to the cent, and shares to three places. To take the
+    broker's figure as it is, import its positions again with `--opening`.
     """
     return _problems(scope, "balance-mismatch")
+
+
+@rule("error")
+def unknown_account(scope: Scope) -> Iterator[Fault]:
+    """A transfer's `to` is not the name of another account of the book."""
+    is_whole = len(scope.ledgers) == len(scope.book.account_documents)
+    return _problems(scope, "unknown-account") if is_whole else iter(())
+
+
+@rule("warning")
+def incomplete_action(scope: Scope) -> Iterator[Fault]:
+    """A corporate action lacks what its basis depends on, or is of a symbol that the account never traded.
+
+    Brokers' exports give neither a spin-off's parent nor how the basis is divided. The issuer publishes that
+    percentage on Form 8937. Until it is given, the basis stays unknown.
+
+        {type: spinoff, to: GEV, new_shares: 25}                                        # before
+        {type: spinoff, to: GEV, new_shares: 25, symbol: GE, basis_share: 20.38%}       # after
+    """
+    for account, ledger in scope.ledgers.items():
+        for index, row in enumerate(ledger.account.transactions):
+            if (
+                type(row) is Split
+                and row.ratio
+                and not any(each.moved or each.left for each in ledger.changes.get(row.symbol, ()))
+            ):
+                message = f"this account never held {row.symbol}{did_you_mean(row.symbol, ledger.held)}"
+            elif (
+                type(row) is Exchange
+                and row.type == "spinoff"
+                and (row.basis_share is None or not row.symbol)
+            ):
+                message = f"add the parent as symbol, and the part of its basis that goes to {row.to} as basis_share"
+            elif type(row) is Exchange and row.amount and row.price is None:
+                message = f"add the price of {row.to} on that day, which the gain on the cash depends on"
+            else:
+                continue
+            if ledger.is_taxable or type(row) is Split:
+                yield Fault(account_path(account), message, ("transactions", index))
 
 
 @rule("warning")
@@ -114,14 +155,15 @@ def missing_split(scope: Scope) -> Iterator[Fault]:
     """The prices, or another account, show a split that this account does not list.
 
     Until it does, the holding is valued as if the split had given it new shares, and is marked provisional.
-    Price sources record a spin-off as a split too. It gives no new shares of the parent, so list it with
-    `ratio: 1`.
+    Price sources record a spin-off as a split too. It gives no new shares of the parent, so list it as a
+    `spinoff`.
 
         - {date: 2024-06-10, type: split, symbol: NVDA, ratio: 10}
+        - {date: 2024-04-02, type: spinoff, symbol: GE, to: GEV, ratio: "1:4", basis_share: 20.38%}
     """
     for account, ledger in scope.ledgers.items():
         yield from (fault_of(account, problem) for problem in vanished(ledger, scope.prices))
-    for position in value_portfolio(scope.ledgers, scope.prices, scope.today).positions.values():
+    for position in value_portfolio(scope.household, scope.prices).positions.values():
         for holding in position.holdings:
             if holding.doubt:
                 yield Fault(

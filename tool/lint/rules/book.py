@@ -11,7 +11,7 @@ from tool.core.names import did_you_mean, parse_slug, parse_symbol
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
-_POLICY_FILES = (layout.SOUL, layout.POLICY, layout.RUBRIC)
+_POLICY_FILES = (layout.SOUL, layout.POLICY, layout.RUBRIC, layout.TAX)
 
 
 @rule("error")

@@ -1,0 +1,47 @@
+"""Times `tax gains` beside uncached `bean-check` on the same trades, and on ten times as many."""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.timing import race
+from benchmarks.trades import as_account, as_beancount, trades
+
+COUNT = 20_000
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        commands = {}
+        for count in (COUNT, 10 * COUNT):
+            accounts = Path(scratch, str(count), "holdings/accounts")
+            accounts.mkdir(parents=True)
+            (accounts / "main.yaml").write_text(as_account(trades(count, seed=arguments.seed)))
+            commands[f"tax gains, {count:,} trades"] = [
+                "tool",
+                "-C",
+                str(count),
+                "tax",
+                "gains",
+                "--year",
+                "2025",
+            ]
+        Path(scratch, "main.beancount").write_text(as_beancount(trades(COUNT, seed=arguments.seed)))
+        commands[f"bean-check --no-cache, {COUNT:,} trades"] = ["bean-check", "--no-cache", "main.beancount"]
+        times = race(commands, arguments.rounds, scratch, "2026-01-15")
+    ours, tenfold, peer = times.values()
+    print("| Command | Median, ms |\n|---|--:|")
+    for name, milliseconds in times.items():
+        print(f"| {name} | {milliseconds:,.0f} |")
+    print(
+        f"| **tax gains / bean-check** | {ours / peer:.2f} |\n| **ten times the "
+        f"trades / one time** | {tenfold / ours:.1f} |"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,196 @@
+"""`import` and `account`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tool.book.models.fields import parse_date
+from tool.book.runs import next_steps
+from tool.cli.call import Call, Parsed, presented
+from tool.cli.output import Result
+from tool.cli.terminal import Column, Terminal
+from tool.core import actions, clock
+from tool.core.actions import NextAction
+from tool.core.calendar import trading_day_before
+from tool.core.errors import WrongCall
+from tool.core.names import counted, parse_slug, some_of
+from tool.portfolio.holdings import account_path
+
+Data = dict[str, Any]
+_KIND = click.Choice(actions.ACCOUNT_KINDS, case_sensitive=False)
+_DATE = Parsed("date", parse_date)
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--account", "name", required=True, metavar="NAME", help="The account in the book. A new name starts one."
+)
+@click.option("--kind", type=_KIND, help="How a new account is taxed, unless the file says.")
+@click.option(
+    "--from",
+    "source_account",
+    metavar="TEXT",
+    help="In a file of several accounts: its name, or the end of its number.",
+)
+@click.option("--as-of", type=_DATE, help="The day of holdings that the file does not date.")
+@click.option(
+    "--opening",
+    is_flag=True,
+    help="Start the account from these holdings, instead of checking it against them.",
+)
+@click.option(
+    "--earlier-shares",
+    is_flag=True,
+    help="Take shares that are sold but never bought as held, at an unknown cost.",
+)
+@click.option("--dry-run", is_flag=True, help="Say what would be written, and change nothing.")
+@presented
+def import_exports(call: Call, files: tuple[str, ...], name: str, **options: Any) -> Result:
+    """Add a broker's export to an account.
+
+    Reads transactions, positions and lots from E*TRADE, Schwab, Fidelity, Vanguard, Robinhood, Interactive Brokers,
+    OFX and plain CSV. Importing again adds nothing twice. If any row is not understood, nothing is written.
+
+    \b
+    Example:
+      tool import export.csv --account joint --kind taxable
+    """
+    from tool.book.writes import exclusive_if_in_git
+    from tool.brokers.importing import Options, import_files
+
+    if call.book.files.read(account_path(name)) is None or "/" in name:
+        Parsed("name", parse_slug).convert(name, None, click.get_current_context())
+    # A download is rarely inside the book, so with -C it is also looked for from where the shell is.
+    paths = [call.resolve(file) if call.resolve(file).exists() else Path(file).expanduser() for file in files]
+    with exclusive_if_in_git(call.root):
+        data = import_files(call.book, paths, name, Options(**options))
+    data["path"] = call.path(account_path(name))
+    if options["dry_run"]:
+        words = tuple(word for word in call.own_words if word != "--dry-run")
+        return Result(data, _show_import, [NextAction(words, "Do it")], clip=["rows"])
+    del data["rows"]
+    steps = [NextAction(("validate",), "Check the account"), actions.LIST_POSITIONS]
+    disagrees = any("disagree" in note for note in data["notes"])
+    return Result(data, _show_import, steps if disagrees else [*steps, *next_steps(call.book)])
+
+
+def _show_import(terminal: Terminal, data: Data) -> None:
+    for file in data["files"]:
+        read = [counted(file[f"{noun}s"], noun) for noun in ("transaction", "holding") if file[f"{noun}s"]]
+        terminal.line(f"{file['file']}: {file['format']}, {' and '.join(read) or 'no rows'}", bold=True)
+        for reason, count in file["skipped"].items():
+            terminal.line(f"  skipped {count}: {reason}")
+        if file["holdings_not_analysed"]:
+            terminal.line(f"  not analysed: {some_of(file['holdings_not_analysed'], 3)}")
+    verb = "Would add" if data["dry_run"] else "Added"
+    where = f"the new {data['kind']} account {data['account']}" if data["created"] else data["account"]
+    terminal.line(
+        f"{verb} {counted(data['added'], 'row')} to {where}; {data['already_there']} already there.", "green"
+    )
+    for row in data.get("rows", ()):
+        terminal.line(f"  - {row}")
+    for row in data["replaced"]:
+        what = " ".join(filter(None, (row["type"], row["symbol"])))
+        terminal.line(
+            f"The broker's {counted(len(row['by']), 'row')} replaced the {what} of {row['date']} that you typed."
+        )
+    if data["not_analysed"]:
+        terminal.paragraph(
+            f"Not analysed: {counted(data['not_analysed'], 'row')} of options, "
+            "bonds or the like. Only their cash counts."
+        )
+    if data["complete_through"]:
+        terminal.line(f"Complete through {data['complete_through']}.")
+    terminal.warnings(data["notes"])
+
+
+@click.group()
+def account() -> None:
+    """Your accounts."""
+
+
+@account.command("new")
+@click.argument("name", type=Parsed("name", parse_slug))
+@click.option("--kind", type=_KIND, required=True, help="How the account is taxed.")
+@presented
+def new_account(call: Call, name: str, kind: str) -> Result:
+    """Start an account file, with example transactions to copy.
+
+    \b
+    Example:
+      tool account new roth-ira --kind roth
+    """
+    from tool.setup import new_files
+
+    path = call.path(new_files.new_account(call.book, name, kind))
+    return Result(
+        {"account": name, "kind": kind, "path": path},
+        lambda terminal, _: terminal.line(
+            f"Created {path}\nList your deposits and trades in it, one a line."
+        ),
+        [NextAction(("validate",), "Check what you typed"), actions.LIST_POSITIONS],
+    )
+
+
+@account.command("list")
+@presented
+def list_accounts(call: Call) -> Result:
+    """List the accounts, and how up to date each is.
+
+    \b
+    Example:
+      tool account list
+    """
+    needed = trading_day_before(clock.today())
+    rows: list[Data] = [
+        {
+            "account": name,
+            "kind": each.kind,
+            "broker": each.broker or None,
+            "transactions": len(each.transactions),
+            "complete_through": each.complete_through,
+            "up_to_date": (each.complete_through or date.min) >= needed,
+        }
+        for name, each in call.book.accounts.items()
+    ]
+
+    def view(terminal: Terminal, shown: list[Data]) -> None:
+        about = Column("Account", "account"), Column("Kind", "kind"), Column("Broker", "broker")
+        through = Column("Complete through", "complete_through", if_none="not confirmed")
+        terminal.table(shown, *about, Column("Rows", "transactions", is_number=True), through)
+        if not shown:
+            terminal.line("There is no account yet.")
+
+    steps = [actions.import_into(row["account"]) for row in rows if not row["up_to_date"]][:1]
+    return Result(rows, view, steps if rows else [actions.IMPORT, actions.NEW_ACCOUNT])
+
+
+@account.command()
+@click.argument("name")
+@click.option("--through", type=_DATE, help="The last day that you vouch for. Default: today.")
+@presented
+def confirm(call: Call, name: str, through: date | None) -> Result:
+    """Say that no transaction is missing from an account.
+
+    A harvest is called clear only when every account is complete through the previous trading day.
+
+    \b
+    Example:
+      tool account confirm brokerage
+    """
+    from tool.book.writes import exclusive_if_in_git
+    from tool.brokers.importing import confirm_account
+
+    day = through or clock.today()
+    if day > clock.today():
+        raise WrongCall("future_date", f"{day} is after today, {clock.today()}, in New York.")
+    with exclusive_if_in_git(call.root):
+        confirm_account(call.book, name, day)
+    return Result(
+        {"account": name, "complete_through": day},
+        lambda terminal, _: terminal.line(f"{name} is complete through {day}.", "green"),
+        [actions.HARVEST],
+    )

@@ -1,0 +1,162 @@
+"""`tax`."""
+
+from datetime import date
+from typing import Any
+
+import click
+
+from tool.book.models.fields import parse_date
+from tool.book.runs import next_steps
+from tool.cli import tax_views
+from tool.cli.call import Call, Parsed, presented
+from tool.cli.output import Result
+from tool.core import actions, clock
+from tool.core.actions import NextAction
+from tool.core.errors import ToolError
+from tool.core.figures import plain
+from tool.core.names import parse_symbol
+from tool.ledger.lots import Lot
+from tool.portfolio.holdings import load_household, require_account
+from tool.portfolio.positions import Positions
+from tool.portfolio.valuation import Holding
+from tool.portfolio.what_if import term_of
+
+DATE_OPTION = click.option(
+    "--date", "day", type=Parsed("date", parse_date), help="As of this day. Default: today."
+)
+_YEAR_OPTION = click.option(
+    "--year", type=click.IntRange(1900, 2199), metavar="YEAR", help="Default: this year."
+)
+
+
+@click.group()
+def tax() -> None:
+    """Lots, gains, income and losses to harvest, by US rules."""
+
+
+@tax.command()
+@click.option("--account", help="Only this account.")
+@click.option("--symbol", type=Parsed("symbol", parse_symbol), help="Only this symbol.")
+@presented
+def lots(call: Call, account: str | None, symbol: str | None) -> Result:
+    """List the open lots, with wash sales in their basis and dates.
+
+    \b
+    Example:
+      tool tax lots --symbol QUILL
+    """
+    if account:
+        require_account(call.book, account)
+    positions = Positions(call.book)
+    holdings = [
+        holding
+        for name, position in positions.portfolio.positions.items()
+        for holding in position.holdings
+        if account in (None, holding.account) and symbol in (None, name)
+    ]
+    holdings.sort(key=lambda holding: (holding.account, holding.lots.symbol))
+
+    def row(item: tuple[Holding, Lot]) -> dict[str, Any]:
+        holding, lot = item
+        term = term_of(lot, positions.day)
+        return {"account": holding.account, "symbol": holding.lots.symbol} | holding.lot_row(lot) | term
+
+    every = [(holding, lot) for holding in holdings for lot in holding.lots.oldest_first]
+    meta: dict[str, object] = {"warnings": positions.ledger_warnings()}
+    return Result(every, tax_views.lots, [actions.HARVEST], meta, expand=row)
+
+
+@tax.command()
+@_YEAR_OPTION
+@click.option(
+    "--csv",
+    "csv_file",
+    is_flag=False,
+    flag_value="-",
+    metavar="[FILE]",
+    help="Write every sale in Form 8949's columns, to a new FILE or to standard output.",
+)
+@presented
+def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
+    """Total a year's realised gains, after wash sales, netting and carryover.
+
+    \b
+    Example:
+      tool tax gains --year 2025
+    """
+    from tool.portfolio.gains import Gains, sale_row
+
+    today = clock.today()
+    report = Gains(load_household(call.book, today), call.book.tax, year or today.year)
+    meta: dict[str, object] = {"warnings": list(report.warnings())}
+    if csv_file == "-" and call.format != "json":
+        call.format = "text"
+        return Result({"csv": report.form_8949()}, tax_views.form_8949, meta=meta)
+    data = {**report.summary(), "sales": report.sales}
+    if csv_file == "-":
+        data["csv"] = report.form_8949()
+    elif csv_file:
+        from tool.book.writes import create
+
+        path = call.resolve(csv_file)
+        if not create(path.parent, path.name, report.form_8949()):
+            raise ToolError("already_exists", f"{path} is already there, and was left as it is.")
+        meta["full_output"] = str(path)
+    again = ("tax", "gains", "--year", str(report.year))
+    steps = [NextAction((*again, "--csv"), "Print every sale in Form 8949's columns")] if report.sales else []
+    if year is None and today.month <= 4:
+        steps.append(
+            NextAction(("tax", "gains", "--year", str(today.year - 1)), "Show last year, for its return")
+        )
+    return Result(
+        data, tax_views.gains, [*steps, actions.HARVEST], meta, clip=["sales"], expand=sale_row, again=again
+    )
+
+
+@tax.command()
+@_YEAR_OPTION
+@presented
+def income(call: Call, year: int | None) -> Result:
+    """Total a year's dividends, interest and tax withheld.
+
+    \b
+    Example:
+      tool tax income --year 2025
+    """
+    from tool.portfolio.income import income as income_of
+
+    today = clock.today()
+    data = income_of(load_household(call.book, today), year or today.year)
+    steps = [NextAction(("tax", "gains", "--year", str(data["year"])), "Show that year's gains")]
+    return Result(data, tax_views.income, steps, clip=["payers"])
+
+
+@tax.command()
+@DATE_OPTION
+@presented
+def harvest(call: Call, day: date | None) -> Result:
+    """Find the lots to sell for a tax loss, best first.
+
+    A lot is clear only if no purchase would wash it and every account is up to date.
+
+    \b
+    Example:
+      tool tax harvest
+    """
+    positions = Positions(call.book, day)
+    found = positions.harvest
+    warnings = [*found.summary["warnings"], *positions.price_warnings(), *positions.ledger_warnings()]
+    steps = []
+    for each in found.out_of_date[:3]:
+        steps.append(actions.import_into(each["account"]))
+        steps.append(
+            NextAction(("account", "confirm", each["account"]), "Or say that nothing is missing from it")
+        )
+    if positions.stale() or positions.portfolio.unvalued:
+        steps += next_steps(call.book)
+    for lot, shares, _ in found.ranked[:1] if positions.day == clock.today() else ():
+        words = ("trade", "check", "sell", lot.holder.symbol, plain(shares), "--account", lot.holder.account)
+        steps.append(NextAction(words, "Check the first sale before you make it"))
+    return Result(
+        found.ranked, tax_views.harvest, steps, found.summary | {"warnings": warnings}, expand=found.row
+    )

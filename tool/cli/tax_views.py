@@ -1,0 +1,190 @@
+"""How the `tax` commands look on a terminal."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from tool.cli.terminal import Column, Terminal
+from tool.core.figures import money, percent, quantity
+from tool.core.names import counted, some_of
+
+Row = dict[str, Any]
+ACCOUNT, SYMBOL = Column("Account", "account"), Column("Symbol", "symbol")
+SHARES = Column("Shares", "shares", quantity, is_number=True)
+BOUGHT = Column("Bought", "acquired", if_none="unknown")
+TERM = Column("Term", "term", if_none="unknown")
+
+
+def amount(title: str, key: str, if_none: str = "unknown") -> Column:
+    return Column(title, key, money, is_number=True, if_none=if_none)
+
+
+def rates_text(rates: Mapping[str, Any]) -> str:
+    text = f"{percent(rates['short_term'])} short-term and {percent(rates['long_term'])} long-term"
+    return f"assumed rates of {text} (set yours in policy/tax.yaml)" if rates["assumed"] else text
+
+
+def lots(terminal: Terminal, rows: list[Row]) -> None:
+    washed = Column("Of it washed", lambda row: row["wash_adjustment"] or None, money, is_number=True)
+    since = Column(
+        "Held since",
+        lambda row: None if row["held_since"] == row["acquired"] else row["held_since"] or "unknown",
+    )
+    terminal.table(
+        rows,
+        ACCOUNT,
+        SYMBOL,
+        BOUGHT,
+        since,
+        SHARES,
+        amount("Basis", "basis"),
+        washed,
+        amount("Gain", "gain"),
+        TERM,
+    )
+    if not rows:
+        terminal.line("There is no open lot.")
+    terminal.warnings(terminal.meta["warnings"])
+
+
+def form_8949(terminal: Terminal, data: Row) -> None:
+    terminal.stream.write(data["csv"])
+    Terminal(sys.stderr, {}).warnings(terminal.meta["warnings"])
+
+
+def gains(terminal: Terminal, data: Row) -> None:
+    terminal.line(f"Realised in taxable accounts in {data['year']}", bold=True)
+    rows = [
+        {"what": "Sales, after washes", **data},
+        {"what": "Funds' distributions", "short_term": None, "long_term": data["long_term_distributions"]},
+        {"what": f"Carried in, from the {data['carryover']['from']}", **data["carryover"]},
+        {"what": "Taxable after netting", **data["taxable"]},
+        {"what": "Carried forward", **data["carried_forward"]},
+    ]
+    rows = rows[:1] + [row for row in rows[1:] if row["short_term"] or row["long_term"]]
+    terminal.table(
+        rows, Column("", "what"), amount("Short-term", "short_term", ""), amount("Long-term", "long_term")
+    )
+    if data["disallowed"]:
+        lost = f", {money(data['lost_for_good'])} of it for good" if data["lost_for_good"] else ""
+        terminal.paragraph(f"Wash sales disallowed {money(data['disallowed'])}{lost}.")
+    if data["deduction"]:
+        terminal.paragraph(f"{money(data['deduction'])} is deducted from other income.")
+    terminal.paragraph(
+        f"Estimated effect on tax: {money(data['estimated_tax'])}, at {rates_text(data['rates'])}."
+    )
+    if data["sales"]:
+        terminal.line()
+    washed = Column("Washed", lambda row: row["disallowed"] or None, money, is_number=True)
+    terminal.table(
+        data["sales"],
+        ACCOUNT,
+        SYMBOL,
+        SHARES,
+        BOUGHT,
+        Column("Sold", "sold"),
+        washed,
+        amount("Gain", "gain"),
+        TERM,
+    )
+    terminal.warnings(terminal.meta["warnings"])
+    if "full_output" in terminal.meta:
+        terminal.line(f"Wrote {terminal.meta['full_output']}", "green")
+
+
+def income(terminal: Terminal, data: Row) -> None:
+    terminal.line(f"Income in taxable accounts in {data['year']}: {money(data['total'])}", bold=True)
+    labels = {
+        "qualified": "Qualified dividends",
+        "nonqualified": "Non-qualified dividends",
+        "unclassified": "Dividends not labelled either way",
+        "short_term_gain": "Funds' short-term distributions",
+        "long_term_gain": "Funds' long-term distributions",
+        "interest": "Interest",
+        "exempt": "Tax-exempt interest",
+        "return_of_capital": "Return of capital (not income)",
+        "withholding": "Tax withheld",
+        "sheltered": "Earned in sheltered accounts",
+    }
+    rows = [{"what": label, "amount": data[key]} for key, label in labels.items() if data[key]]
+    terminal.table(rows, Column("Kind", "what"), amount("Amount", "amount"))
+    if data["payers"]:
+        terminal.line()
+        terminal.table(
+            data["payers"], ACCOUNT, Column("From", "symbol", if_none="cash"), amount("Amount", "amount")
+        )
+        terminal.paragraph("The labels are the brokers' at the time. Your Form 1099-DIV has the final ones.")
+
+
+def harvest(terminal: Terminal, rows: list[Row]) -> None:
+    meta = terminal.meta
+    if rows:
+        lot, saves = Column("Lot", "lot", if_none="no date"), amount("Saves", "tax_saving")
+        terminal.table(
+            rows, ACCOUNT, SYMBOL, lot, SHARES, amount("Loss", "loss"), saves, Column("Status", "status")
+        )
+        carried = f", and carry {money(meta['carried_forward'])} forward" if meta["carried_forward"] else ""
+        washed = f" {money(meta['disallowed'])} of it would be washed today." if meta["disallowed"] else ""
+        terminal.line()
+        terminal.paragraph(
+            f"{money(meta['loss'])} of losses in {counted(meta['lots'], 'lot')}.{washed} Selling all by "
+            f"{meta['last_trading_day']} would save {money(meta['tax_saving'])} of this year's tax{carried}, at "
+            f"{rates_text(meta['rates'])}. Each row's saving is for selling it alone. After a sale today, do not buy "
+            f"the same symbol in any account through {rows[0]['do_not_buy_through']}."
+        )
+    else:
+        terminal.paragraph(
+            f"No taxable lot is known to be at a loss. The last trading day is {meta['last_trading_day']}."
+        )
+    for row in rows:
+        if notes := list(_harvest_notes(row)):
+            terminal.line(
+                f"\n{row['symbol']} in {row['account']}, lot {row['lot'] or 'with no date'}", bold=True
+            )
+        for note in notes:
+            terminal.paragraph(note, indent=2)
+    if general := [*_harvest_dates(meta), *meta["warnings"]]:
+        terminal.line()
+        terminal.warnings(general)
+
+
+def _harvest_notes(row: Row) -> Iterator[str]:
+    default = row["default_sale"]
+    if not default["is_this_lot"]:
+        result = "an unknown gain" if default["gain"] is None else money(default["gain"])
+        days = some_of((str(day or "no date") for day in default["lots"]), 3)
+        yield f"Name this lot at the broker: {default['method'].upper()} would sell from {days}, realising {result}."
+    if row["washed_by"]:
+        purchases = some_of(
+            f"{quantity(each['shares'])} {each['symbol']} bought in {each['account']} on {each['acquired']}"
+            for each in row["washed_by"]
+        )
+        lost = f", {money(row['lost_for_good'])} for good," if row["lost_for_good"] else ""
+        yield f"{money(row['disallowed'])} would be washed{lost} by {purchases}. It clears on {row['clears_on']}."
+    yield from (f"{doubt}." for doubt in row["unknown_because"] if "no purchase date" in doubt)
+    for each in row["reinvestments"]:
+        yield (
+            f"Turn off reinvestment in {each['account']}: {each['symbol']} is "
+            f"expected to pay about {each['expected']}."
+        )
+    if row["carried_forward"]:
+        yield f"{money(row['carried_forward'])} would be carried forward."
+    if row["swap_partners"]:
+        yield f"To stay invested, buy {' or '.join(row['swap_partners'])}."
+
+
+def _harvest_dates(meta: Mapping[str, Any]) -> Iterator[str]:
+    for each in meta["out_of_date"]:
+        yield f"{each['account']} is not up to date, so a wash cannot be ruled out. Import {each['fetch']}."
+    for each in meta["do_not_buy"]:
+        loss = "with an unknown basis" if each["loss"] is None else f"at a loss of {money(each['loss'])}"
+        yield (
+            f"Do not buy {each['symbol']} through {each['through']}: "
+            f"{each['sold_as']} was sold on {each['sold']} {loss}."
+        )
+    for each in meta["turning_long_term"][:5]:
+        gain = "" if each["gain"] is None else f" ({money(each['gain'])})"
+        yield (
+            f"{each['symbol']} in {each['account']}, lot {each['lot']}{gain}, "
+            f"turns long-term on {each['long_term_on']}."
+        )

@@ -1,0 +1,125 @@
+"""`cash` and `trade check`."""
+
+from datetime import date
+from decimal import Decimal
+from functools import partial
+
+import click
+
+from tool.book.models.fields import parse_positive
+from tool.cli.call import Call, Parsed, presented
+from tool.cli.output import Result
+from tool.cli.tax import DATE_OPTION
+from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, Row, amount, rates_text
+from tool.cli.terminal import Column, Terminal
+from tool.core import actions, clock
+from tool.core.actions import NextAction
+from tool.core.figures import money, percent, quantity
+from tool.core.names import parse_symbol
+from tool.portfolio.holdings import load_household
+from tool.portfolio.positions import Positions
+
+_NUMBER = Parsed("number", parse_positive)
+
+
+@click.command()
+@DATE_OPTION
+@presented
+def cash(call: Call, day: date | None) -> Result:
+    """Show settled and unsettled cash by account.
+
+    \b
+    Example:
+      tool cash
+    """
+    from tool.portfolio.cash_view import cash_view
+
+    def view(terminal: Terminal, data: Row) -> None:
+        columns = amount("Settled", "settled"), amount("Unsettled", "unsettled"), amount("Total", "total")
+        rows = [*data["accounts"], {"account": "All", "complete_through": None, **data}]
+        terminal.table(rows, ACCOUNT, *columns, Column("Complete through", "complete_through"))
+        if data["pending"]:
+            terminal.line()
+        terminal.table(
+            data["pending"],
+            ACCOUNT,
+            SYMBOL,
+            Column("Sold", "traded"),
+            amount("Proceeds", "amount"),
+            Column("Settles", "settles"),
+        )
+        terminal.warnings(
+            f"{name} is left out: it starts from a later snapshot." for name in data["left_out"]
+        )
+
+    data = cash_view(load_household(call.book, day or clock.today()))
+    return Result(data, view, [actions.LIST_ACCOUNTS], clip=["pending"])
+
+
+@click.group()
+def trade() -> None:
+    """Look before you trade. Nothing here places an order."""
+
+
+@trade.command()
+@click.argument("side", type=click.Choice(["buy", "sell"], case_sensitive=False))
+@click.argument("symbol", type=Parsed("symbol", parse_symbol))
+@click.argument("shares", type=_NUMBER)
+@click.option("--account", required=True, help="The account to trade in.")
+@click.option("--price", type=_NUMBER, help="A share's price. Default: the last stored close.")
+@presented
+def check(call: Call, side: str, symbol: str, shares: Decimal, account: str, price: Decimal | None) -> Result:
+    """Show a trade's lots, tax, wash risk, limits and cash. Changes nothing.
+
+    \b
+    Example:
+      tool trade check sell QUILL 20 --account brokerage
+    """
+    from tool.portfolio.trade_check import TradeCheck
+
+    checked = TradeCheck(Positions(call.book), account, symbol, shares, price)
+    steps = [NextAction(("tax", "lots", "--symbol", symbol), "List all its lots")] if side == "sell" else []
+    data = checked.sell() if side == "sell" else checked.buy()
+    return Result(data, _show_check, [*steps, NextAction(("cash",), "Show the cash in every account")])
+
+
+def _show_check(terminal: Terminal, data: Row) -> None:
+    close = f", the close of {data['price_date']}" if data["price_date"] else ""
+    what = f"{data['side'].capitalize()} {quantity(data['shares'])} {data['symbol']} in {data['account']}"
+    terminal.line(f"{what} at {money(data['price'])}{close}: {money(data['amount'])}", bold=True)
+    if data["side"] == "sell":
+        _show_sale(terminal, data)
+    cash = data["cash"]
+    terminal.paragraph(
+        f"Cash: {money(cash['settled'])} settled and {money(cash['unsettled'])} unsettled now, "
+        f"{money(cash['after'])} in all after. It settles on {data['settles']}."
+    )
+    terminal.paragraph(
+        f"Wash sale: {data['wash']['status']}. Next earnings: {data['earnings'] or 'not known'}."
+    )
+    share = partial(percent, fixed=True)
+    after = Column("After", "after", share, is_number=True, if_none="unknown")
+    terminal.line()
+    terminal.table(
+        data["limits"], Column("Limit", "limit"), Column("Set at", "value", share, is_number=True), after
+    )
+    if data["warnings"]:
+        terminal.line()
+    terminal.warnings(data["warnings"])
+
+
+def _show_sale(terminal: Terminal, data: Row) -> None:
+    terminal.table(data["lots"], BOUGHT, SHARES, amount("Basis", "basis"), amount("Gain", "gain"), TERM)
+    terminal.line()
+    if data["tax"] is None:
+        terminal.paragraph("The tax is not known, because a basis is not.")
+    elif data["is_taxable"]:
+        terminal.paragraph(
+            f"These lots change this year's tax by {money(data['tax'])}, at {rates_text(data['rates'])}."
+        )
+    else:
+        terminal.paragraph("There is no tax on a sale in this account.")
+    default = data["default_sale"]
+    if default["lots"] != data["lots"]:
+        tax = "an unknown amount" if default["tax"] is None else money(default["tax"])
+        terminal.paragraph(f"Name them at the broker: {default['method'].upper()} would change it by {tax}.")

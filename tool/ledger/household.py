@@ -1,0 +1,154 @@
+"""Every account's transactions, played together in order of date, since washes and transfers cross accounts."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import count
+from operator import itemgetter
+
+from tool.book.models.account import Account, CashRow, Count, Exchange, Split, Trade, Transaction, Transfer
+from tool.ledger import corporate, snapshots
+from tool.ledger.account_ledger import Change, Ledger
+from tool.ledger.lots import Lot
+from tool.ledger.sales import Sale
+from tool.ledger.transfers import Leg, Transfers
+from tool.ledger.washes import Washes
+
+_CENT = Decimal("0.01")
+# Accounts may date one split a few days apart.
+_SAME_SPLIT_DAYS = 10
+# A day's rows happen as listed, but no account trades the new shares of a split until every account has had it.
+_BEFORE_SPLIT, _SPLIT, _TRADING, _OPENING, _BALANCE = range(5)
+
+Event = tuple[int, Ledger, int, Transaction]
+
+
+class Household:
+    """The accounts at the end of the day `through`, and every taxable sale up to then."""
+
+    def __init__(
+        self, accounts: Mapping[str, Account], through: date, identical: Iterable[list[str]] = ()
+    ) -> None:
+        self.through = through
+        self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
+        self.sales: list[Sale] = []
+        self.washes = Washes(identical)
+        self._new_purchase = count(1).__next__
+        self._purchases: dict[tuple[str, date, str, str], int] = {}
+        self._last_fills: dict[tuple[str, date, str, str], int] = {}
+        self._unfinished_orders: dict[tuple[str, date, str, str], list[Sale]] = {}
+        self._last_splits: dict[str, tuple[str, date]] = {}
+        self._openings: dict[str, dict[date, snapshots.Numbered]] = {}
+        self._legs: list[Leg] = []
+
+        events = sorted(
+            (event for ledger in self.ledgers.values() for event in self._events(ledger)), key=itemgetter(0)
+        )
+        self._transfers = Transfers(self._legs, self.ledgers, self.washes, self._new_purchase)
+        for _, ledger, index, row in events:
+            if type(row) is Trade:
+                self._trade(ledger, index, row)
+            else:
+                self._other(ledger, index, row)
+            if ledger.cash >= 0:
+                ledger.overdrawn_since = None
+            elif ledger.overdrawn_since is None:
+                ledger.overdrawn_since = index
+
+    def _events(self, ledger: Ledger) -> list[Event]:
+        rows, through = ledger.account.transactions, self.through
+        last_split = {row.date: index for index, row in enumerate(rows) if type(row) is Split}
+        openings = self._openings[ledger.name] = {}
+        events = []
+        for index, row in enumerate(rows):
+            day, phase = row.date, _TRADING
+            if type(row) is Trade:
+                if row.order and row.type == "sell":
+                    self._last_fills[ledger.name, day, row.symbol, row.order] = index
+            elif type(row) is Count:
+                phase = _OPENING if row.type == "opening" else _BALANCE
+                if row.type == "opening":
+                    openings.setdefault(day, []).append((index, row))
+            elif type(row) is Transfer and day <= through:
+                self._legs.append(Leg(ledger, index, row))
+            if last_split and phase == _TRADING and index <= last_split.get(day, -1):
+                phase = _SPLIT if index == last_split[day] else _BEFORE_SPLIT
+            if day <= through:
+                events.append((day.toordinal() * 5 + phase, ledger, index, row))
+        ledger.is_empty = not events
+        if openings:
+            self._start_from_snapshot(ledger, openings)
+        return events
+
+    def _start_from_snapshot(self, ledger: Ledger, openings: dict[date, snapshots.Numbered]) -> None:
+        rows = ledger.account.transactions
+        ledger.starts_on = min(openings) if min(openings) > self.through else None
+        first_day = min(row.date for row in rows)
+        for symbol, shares in snapshots.earlier_shares(rows, openings).items():
+            ledger.lots_of(symbol).add(Lot(None, shares, None, self._new_purchase(), first_day))
+            ledger.note(symbol, 0, first_day, shares)
+
+    def _trade(self, ledger: Ledger, index: int, row: Trade) -> None:
+        symbol, day, kind, amount = row.symbol, row.date, row.type, row.net_amount
+        lots = ledger.lots.get(symbol) or ledger.lots_of(symbol)
+        if kind == "sell":
+            ledger.cash += amount.quantize(_CENT, ROUND_HALF_UP)
+            self._sell(ledger, index, row, amount)
+            ledger.changes[symbol].append(Change(index, day, lots.shares, -row.shares, row))
+            return
+        # A reinvestment is the dividend and the purchase in one row, and a vest is pay: neither moves cash.
+        if kind == "buy":
+            ledger.cash -= amount.quantize(_CENT, ROUND_HALF_UP)
+        purchase = self._new_purchase()
+        if row.order:
+            purchase = self._purchases.setdefault((ledger.name, day, symbol, row.order), purchase)
+        lot = Lot(day, row.shares, None if kind == "vest" and not amount else amount, purchase, day)
+        lots.add(lot)
+        self.washes.bought(lot)
+        ledger.changes[symbol].append(Change(index, day, lots.shares, row.shares, row))
+
+    def _sell(self, ledger: Ledger, index: int, row: Trade, proceeds: Decimal) -> None:
+        if row.lots:
+            sold = [
+                lot
+                for named in row.lots
+                for lot in ledger.take(index, row.symbol, named.shares, named.lot, "lots")
+            ]
+        else:
+            sold = ledger.take(index, row.symbol, row.shares, row.lot)
+        if not ledger.is_taxable:
+            return
+        sales = [Sale(lot, row.date, proceeds * lot.shares / row.shares) for lot in sold]
+        self.sales += sales
+        if row.order:
+            order = ledger.name, row.date, row.symbol, row.order
+            self._unfinished_orders.setdefault(order, []).extend(sales)
+            sales = self._unfinished_orders.pop(order) if self._last_fills[order] == index else []
+        self.washes.sold(sales)
+
+    def _other(self, ledger: Ledger, index: int, row: Transaction) -> None:
+        sales: list[Sale] = []
+        if type(row) is CashRow:
+            ledger.cash += row.cash_change
+            sales = (
+                list(corporate.cash_on_shares(ledger, row, ledger.lots_of(row.symbol))) if row.symbol else []
+            )
+        elif type(row) is Split:
+            self._split(ledger, index, row)
+        elif type(row) is Exchange:
+            sales = list(corporate.exchange(ledger, index, row, self.washes))
+        elif type(row) is Transfer:
+            self._transfers.apply(Leg(ledger, index, row))
+        elif type(row) is Count and row.type == "balance":
+            snapshots.check_balance(ledger, index, row)
+        elif (openings := self._openings[ledger.name][row.date])[0][0] == index:
+            snapshots.take_over(ledger, openings, self.washes, self._new_purchase)
+        if ledger.is_taxable:
+            self.sales += sales
+
+    def _split(self, ledger: Ledger, index: int, row: Split) -> None:
+        ratio = corporate.split(ledger, index, row)
+        account, day = self._last_splits.get(row.symbol, (ledger.name, date.min))
+        if ratio and (account == ledger.name or (row.date - day).days > _SAME_SPLIT_DAYS):
+            self._last_splits[row.symbol] = ledger.name, row.date
+            self.washes.split(row.symbol, ratio)

@@ -1,0 +1,75 @@
+"""One lot's part in a taxable sale: a row of Form 8949."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal
+
+from tool.ledger.lots import ZERO, Lot
+
+Term = Literal["short", "long"]
+
+
+@lru_cache(maxsize=2**14)
+def months_later(held_since: date, months: int) -> date:
+    """The first day on which shares have been held for more than that many calendar months."""
+    start = held_since + timedelta(1)
+    year, month = divmod(start.year * 12 + start.month - 1 + months, 12)
+    first = date(year, month + 1, 1)
+    # A day that the month lacks, such as February 29, is the first of the next month.
+    return min(first + timedelta(start.day - 1), (first + timedelta(31)).replace(day=1))
+
+
+def term_on(held_since: date | None, day: date) -> Term | None:
+    if held_since is None:
+        return None
+    return "long" if day >= months_later(held_since, 12) else "short"
+
+
+class Sale:
+    """`lot` is the part sold. A return of capital past the basis, and cash in a merger, are sales of no shares."""
+
+    __slots__ = (
+        "disallowed",
+        "loss_each",
+        "lost",
+        "lot",
+        "proceeds",
+        "sold",
+        "symbol",
+        "uncertain",
+        "unmatched",
+        "what",
+    )
+
+    def __init__(self, lot: Lot, sold: date, proceeds: Decimal, what: str = "") -> None:
+        self.lot = lot
+        # The symbol that a replacement would be bought under, which a rename changes.
+        self.symbol = lot.holder.symbol
+        self.sold = sold
+        self.proceeds = proceeds
+        self.what = what
+        # `lost` is the part of `disallowed` that went to a sheltered account and raises no basis.
+        self.disallowed = self.lost = ZERO
+        # Washed by a 401(k) or HSA, which no ruling covers.
+        self.uncertain = False
+        # The shares sold at a loss that nothing has replaced, and that loss per share, both in today's shares.
+        self.unmatched = self.loss_each = ZERO
+        if lot.basis is not None and lot.basis > proceeds:
+            self.unmatched, self.loss_each = lot.shares, (lot.basis - proceeds) / lot.shares
+
+    @property
+    def gain(self) -> Decimal | None:
+        return None if self.lot.basis is None else self.proceeds - self.lot.basis + self.disallowed
+
+    @property
+    def term(self) -> Term | None:
+        return term_on(self.lot.held_since, self.sold)
+
+    @property
+    def recast_loss(self) -> Decimal:
+        """A loss on fund shares held six months or less is long-term up to the long-term gains paid out on them."""
+        lot = self.lot
+        if not lot.distributions or not lot.held_since or self.sold >= months_later(lot.held_since, 6):
+            return ZERO
+        return min(lot.distributions, max(ZERO, -(self.gain or ZERO)))

@@ -1,0 +1,146 @@
+"""Wash sales, share by share, across every account.
+
+Sell 100 shares at a loss of $10 each, and buy 40 within 30 days before or after. $400 of the loss is disallowed and
+joins the basis of those 40, which also take over the time that the sold shares were held. If an IRA bought them,
+the $400 is lost for good.
+
+Losses go in order of sale, and each takes the earliest purchases in its window that are still held, are not part of
+the purchase that was sold, and have not washed another loss.
+"""
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from operator import attrgetter
+
+from tool.ledger.lots import DUST, ZERO, Lot
+from tool.ledger.sales import Sale
+
+WINDOW = timedelta(30)
+_SOLD, _ACQUIRED = attrgetter("sold"), attrgetter("acquired")
+
+
+def safe_from(day: date) -> date:
+    """The first day outside the window of a sale or a purchase."""
+    return day + WINDOW + timedelta(1)
+
+
+class Washes:
+    def __init__(self, identical: Iterable[list[str]]) -> None:
+        self._group_of = {symbol: group[0] for group in identical for symbol in group}
+        # By group and in order of date: losses that a purchase could still wash, and lots that could wash one.
+        self._losses: defaultdict[str, list[Sale]] = defaultdict(list)
+        self._lots: defaultdict[str, list[Lot]] = defaultdict(list)
+
+    def replacements(self, symbol: str, day: date) -> list[Lot]:
+        """The lots that could wash a sale on that day."""
+        lots = self._lots[self._group_of.get(symbol, symbol)]
+        return [lot for lot in lots[bisect_left(lots, day - WINDOW, key=_ACQUIRED) :] if lot.unused >= DUST]
+
+    def bought(self, lot: Lot, *, from_snapshot: bool = False) -> None:
+        if not lot.acquired:
+            return
+        symbol = lot.holder.symbol
+        losses = self._losses[self._group_of.get(symbol, symbol)]
+        index = bisect_left(losses, lot.acquired - WINDOW, key=_SOLD)
+        while index < len(losses) and lot.unused >= DUST and losses[index].sold - WINDOW <= lot.acquired:
+            sale = losses[index]
+            # A broker's own figure for a lot already holds the washes within that account.
+            counted = from_snapshot and sale.lot.holder is lot.holder
+            if sale.lot.purchase != lot.purchase and not counted:
+                _wash(sale, lot)
+            if sale.unmatched:
+                index += 1
+            else:
+                del losses[index]
+        self.watch(lot)
+
+    def watch(self, lot: Lot) -> None:
+        if lot.unused >= DUST:
+            symbol = lot.holder.symbol
+            insort(self._lots[self._group_of.get(symbol, symbol)], lot, key=_ACQUIRED)
+
+    def sold(self, sales: list[Sale]) -> None:
+        """All the sales of one order, so that none of its shares replaces another."""
+        for sale in _losses_in_order(sales):
+            group = self._group_of.get(sale.symbol, sale.symbol)
+            lots = self._lots[group]
+            index = bisect_left(lots, sale.sold - WINDOW, key=_ACQUIRED)
+            while index < len(lots) and sale.unmatched:
+                lot = lots[index]
+                if lot.unused >= DUST and lot.purchase != sale.lot.purchase:
+                    _wash(sale, lot)
+                if lot.unused >= DUST:
+                    index += 1
+                else:
+                    del lots[index]
+            if sale.unmatched:
+                self._losses[group].append(sale)
+
+    def preview(
+        self, sales: list[Sale], sold_from: dict[Lot, Decimal]
+    ) -> Iterator[tuple[Sale, Lot, Decimal]]:
+        """Match sales that have not happened, changing only them. Yields each sale, replacement and count."""
+        left: dict[Lot, Decimal] = {}
+        for sale in _losses_in_order(sales):
+            for lot in self.replacements(sale.symbol, sale.sold):
+                unused = left.setdefault(lot, min(lot.unused, lot.shares - sold_from.get(lot, ZERO)))
+                if sale.unmatched and unused >= DUST and lot.purchase != sale.lot.purchase:
+                    shares = min(unused, sale.unmatched)
+                    left[lot] -= shares
+                    _disallow(sale, lot, shares)
+                    yield sale, lot, shares
+
+    def split(self, symbol: str, ratio: Decimal) -> None:
+        for sale in self._losses[self._group_of.get(symbol, symbol)]:
+            if sale.symbol == symbol:
+                sale.unmatched *= ratio
+                sale.loss_each /= ratio
+
+    def rename(self, old: str, new: str) -> None:
+        losses = self._losses[self._group_of.get(old, old)]
+        for sale in [sale for sale in losses if sale.symbol == old]:
+            losses.remove(sale)
+            sale.symbol = new
+            insort(self._losses[self._group_of.get(new, new)], sale, key=_SOLD)
+
+
+def _losses_in_order(sales: list[Sale]) -> list[Sale]:
+    losses = [sale for sale in sales if sale.unmatched]
+    if len(losses) > 1:
+        losses.sort(key=lambda sale: (sale.lot.acquired or date.min, sale.lot.purchase))
+    return losses
+
+
+def _disallow(sale: Sale, lot: Lot, shares: Decimal) -> Decimal:
+    sale.unmatched -= shares
+    if sale.unmatched < DUST:
+        # The last shares take whatever is left, so that no fraction of a cent survives a full wash.
+        sale.unmatched, loss = ZERO, -(sale.gain or ZERO)
+    else:
+        loss = shares * sale.loss_each
+    sale.disallowed += loss
+    if lot.holder.kind != "taxable":
+        sale.lost += loss
+        sale.uncertain |= lot.holder.kind in ("401k", "hsa")
+    return loss
+
+
+def _wash(sale: Sale, lot: Lot) -> None:
+    shares, lots = min(sale.unmatched, lot.unused), lot.holder
+    loss = _disallow(sale, lot, shares)
+    if lots.kind != "taxable":
+        lot.unused -= shares
+        return
+    if lot.shares - shares < DUST:
+        lots.unfile(lot)
+    else:
+        lot = lot.cut(shares)
+    lot.unused = ZERO
+    lot.deferred += loss
+    lot.basis = None if lot.basis is None else lot.basis + loss
+    since = sale.lot.held_since
+    lot.held_since = lot.held_since - (sale.sold - since) if since and lot.held_since else None
+    lots.file(lot)

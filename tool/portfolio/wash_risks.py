@@ -1,0 +1,109 @@
+"""What could wash a loss that the ledger cannot show yet, and what must not be bought now."""
+
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+
+from tool.book.models.tax import TaxPolicy
+from tool.book.prices import Bar, PriceHistory
+from tool.core.calendar import trading_day_before
+from tool.core.figures import cents_or_none, rounded
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO, Lot, total
+from tool.ledger.sales import Sale
+from tool.ledger.washes import WINDOW, safe_from
+from tool.portfolio.what_if import Row
+
+_EXPORTS = {
+    "etrade": "E*TRADE's transactions, as CSV (DownloadTxnHistory.csv)",
+    "schwab": "Schwab's transaction history, as CSV or JSON",
+    "fidelity": "Fidelity's account history (Accounts_History.csv)",
+    "vanguard": "Vanguard's download, as CSV (OfxDownload.csv)",
+    "robinhood": "Robinhood's account activity report",
+    "ibkr": "an Activity Flex report, as XML",
+}
+_QUARTER = timedelta(91)
+# Payment days drift by about this much from one period to the next.
+_DRIFT = timedelta(7)
+
+
+def out_of_date(household: Household) -> list[Row]:
+    """Accounts that may hold a purchase that the book does not know of."""
+    needed = trading_day_before(household.through)
+    return [
+        {
+            "account": name,
+            "complete_through": through,
+            "fetch": _EXPORTS.get(ledger.account.broker, "its transactions")
+            + (f", from {through} or earlier" if through else ""),
+        }
+        for name, ledger in household.ledgers.items()
+        if (through := ledger.account.complete_through) is None or through < needed
+    ]
+
+
+def undated_lots(household: Household, symbols: list[str]) -> list[Lot]:
+    """Shares with no purchase date that may have been bought inside the window."""
+    holders = (
+        ledger.lots[symbol]
+        for ledger in household.ledgers.values()
+        for symbol in symbols
+        if symbol in ledger.lots
+    )
+    return [lot for lots in holders for lot in lots.bought_on(None) if lot.seen >= household.through - WINDOW]
+
+
+def expected_reinvestments(household: Household, prices: Callable[[str], PriceHistory]) -> Iterator[Row]:
+    """Where the last dividend was reinvested, the next is taken to be too, one usual interval later."""
+    day = household.through
+    for name, ledger in household.ledgers.items():
+        for symbol in ledger.held:
+            trades = (change.trade for change in ledger.changes[symbol])
+            days = sorted(
+                {each.date for each in trades if each and (each.reinvested or each.type == "reinvest")}
+            )
+            if days:
+                expected = days[-1] + (
+                    _interval(days) or _interval(_ex_dates(prices(symbol), day)) or _QUARTER
+                )
+                if day - _DRIFT <= expected <= day + WINDOW + _DRIFT:
+                    yield {"account": name, "symbol": symbol, "expected": max(expected, day)}
+
+
+def _ex_dates(history: PriceHistory, day: date) -> list[date]:
+    return [bar.date for bar in map(Bar.from_row, history.between(day - timedelta(800), day)) if bar.dividend]
+
+
+def _interval(days: list[date]) -> timedelta | None:
+    # A year-end distribution days after the regular one is not the interval.
+    return next((days[-1] - day for day in reversed(days) if days[-1] - day > timedelta(20)), None)
+
+
+def losses_at_risk(household: Household, policy: TaxPolicy) -> dict[str, list[Sale]]:
+    """By symbol, the sales that buying it today would wash, or might, where their basis is not known."""
+    start, at_risk = household.through - WINDOW, dict[str, list[Sale]]()
+    for sale in reversed(household.sales):
+        if sale.sold < start:
+            break
+        if sale.unmatched or (sale.lot.basis is None and sale.lot.shares):
+            for symbol in policy.identical_to(sale.symbol):
+                at_risk.setdefault(symbol, []).insert(0, sale)
+    return at_risk
+
+
+def do_not_buy(household: Household, policy: TaxPolicy) -> list[Row]:
+    rows = [
+        {
+            "symbol": symbol,
+            "through": sales[-1].sold + WINDOW,
+            "safe_from": safe_from(sales[-1].sold),
+            "sold": sales[-1].sold,
+            "sold_as": sales[-1].symbol,
+            "account": sales[-1].lot.holder.account,
+            "shares": rounded(sum(sale.unmatched or sale.lot.shares for sale in sales) + ZERO, 9),
+            "loss": cents_or_none(
+                total(sale.unmatched * sale.loss_each if sale.unmatched else None for sale in sales)
+            ),
+        }
+        for symbol, sales in losses_at_risk(household, policy).items()
+    ]
+    return sorted(rows, key=lambda row: (row["through"], row["symbol"]))

@@ -1,0 +1,124 @@
+"""What a sale would do, worked out without changing the ledger."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from tool.core.figures import cents, cents_or_none, rounded
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO, Lot, Lots, picks, total
+from tool.ledger.sales import Sale, months_later, term_on
+from tool.ledger.tax_years import TaxYears
+from tool.ledger.washes import safe_from
+
+Row = dict[str, Any]
+
+
+class Pick(NamedTuple):
+    lot: Lot
+    shares: Decimal
+    price: Decimal
+
+
+class Outcome(NamedTuple):
+    """`tax` is the change in this year's tax, and `carried` in the loss carried forward. None where a basis is."""
+
+    sales: list[Sale]
+    washed_by: list[Row]
+    tax: Decimal | None
+    carried: Decimal | None
+
+    @property
+    def gain(self) -> Decimal | None:
+        """After any wash."""
+        return cents_or_none(total(sale.gain for sale in self.sales))
+
+    @property
+    def disallowed(self) -> Decimal:
+        return cents(sum((sale.disallowed for sale in self.sales), ZERO))
+
+    @property
+    def lost(self) -> Decimal:
+        return cents(sum((sale.lost for sale in self.sales), ZERO))
+
+    def lot_rows(self) -> list[Row]:
+        return [
+            {
+                "acquired": sale.lot.acquired,
+                "shares": rounded(sale.lot.shares, 9),
+                "basis": cents_or_none(sale.lot.basis),
+                "gain": cents_or_none(sale.gain),
+                **term_of(sale.lot, sale.sold),
+            }
+            for sale in self.sales
+        ]
+
+
+def term_of(lot: Lot, day: date) -> Row:
+    term = term_on(lot.held_since, day)
+    turns = months_later(lot.held_since, 12) if lot.held_since and term == "short" else None
+    return {"term": term, "long_term_on": turns, "days_to_long_term": turns and (turns - day).days}
+
+
+class WhatIf:
+    def __init__(self, household: Household, years: TaxYears) -> None:
+        self.washes = household.washes
+        self.day = household.through
+        self.years = years
+
+    def sell(self, chosen: Iterable[Pick]) -> Outcome:
+        chosen = list(chosen)
+        sales = [Sale(lot.part(shares), self.day, shares * price) for lot, shares, price in chosen]
+        if chosen and chosen[0].lot.holder.kind != "taxable":
+            return Outcome(sales, [], cents(ZERO), cents(ZERO))
+        washing: dict[Lot, Decimal] = {}
+        for _, lot, shares in self.washes.preview(sales, {lot: shares for lot, shares, _ in chosen}):
+            washing[lot] = washing.get(lot, ZERO) + shares
+        washed_by = [
+            {
+                "account": lot.holder.account,
+                "symbol": lot.holder.symbol,
+                "acquired": lot.acquired,
+                "shares": rounded(shares, 9),
+                "for_good": lot.holder.kind != "taxable",
+            }
+            for lot, shares in washing.items()
+        ]
+        tax, carried = self.years.effect(self.day.year, sales) or (None, None)
+        return Outcome(sales, washed_by, cents_or_none(tax), cents_or_none(carried))
+
+    def clears_on(self, sold: Iterable[Lot]) -> date | None:
+        """When every purchase that could wash these lots has left the window, not only the ones that would."""
+        bought = (
+            other.acquired
+            for lot in sold
+            for other in self.washes.replacements(lot.holder.symbol, self.day)
+            if other.acquired and other.purchase != lot.purchase
+        )
+        last = max(bought, default=None)
+        return last and safe_from(last)
+
+    def in_order(self, lots: Iterable[Lot], shares: Decimal, price: Decimal) -> Outcome:
+        return self.sell(Pick(lot, taken, price) for lot, taken in picks(lots, shares))
+
+    def cheapest_first(self, lots: Lots, price: Decimal) -> list[Lot]:
+        """By the tax on each share at the policy's rates. Lots of unknown basis come last."""
+        policy = self.years.policy
+
+        def tax_each(lot: Lot) -> Decimal:
+            if lot.basis is None:
+                return Decimal("Infinity")
+            is_long = term_on(lot.held_since, self.day) == "long"
+            return (price - lot.basis / lot.shares) * (
+                policy.long_term_rate if is_long else policy.short_term_rate
+            )
+
+        return sorted(lots.open, key=tax_each)
+
+    def cheapest(self, lots: Lots, shares: Decimal, price: Decimal) -> Outcome:
+        """Washes and netting can undo the ranking by rate, so the other likely orders are tried as well."""
+        by_rate = self.cheapest_first(lots, price)
+        dearest = sorted(by_rate, key=lambda lot: -(lot.basis or ZERO) / lot.shares)
+        outcomes = (self.in_order(order, shares, price) for order in (by_rate, dearest, lots.open))
+        return min(outcomes, key=lambda each: (each.tax is None, each.tax or 0, -(each.carried or 0)))
