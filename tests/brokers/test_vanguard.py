@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from csv_exports import activities, held, read, read_one, refusal, sample_text
+from csv_exports import activities, held, read, read_one, sample_text
 from support import needs_shared
 
 HEADER = (
@@ -9,18 +9,13 @@ HEADER = (
 )
 
 
-def without(text, *lines):
-    return "\n".join(line for number, line in enumerate(text.splitlines(), 1) if number not in lines)
-
-
 @needs_shared
-def test_download_of_2017_once_its_scrambled_trades_are_gone():
+def test_download_of_2017():
     text = sample_text("vanguard/download_2017.csv")
-    assert refusal(text).startswith("18: 0.123 shares at 123.4567 come to 15.19, but the amount is 20.15")
-    statement = read_one(without(text, 18, 20, 23, 27))
+    statement = read_one(text)
     assert held(statement) == ["VT 10 - -", "VWO 20 - -", "VOO 100.1 - -", "VTI 50.5 - -"]
     assert (statement.snapshot.cash, statement.snapshot.date) == (Decimal("543.21"), None)
-    assert (len(statement.activities), len(statement.skipped)) == (12, 2)
+    assert (len(statement.activities), len(statement.skipped)) == (16, 2)
     assert {
         "2017-09-23 BOND - - 9987.65",
         "2017-09-23 DIVIDEND - - 43.21",
@@ -30,10 +25,10 @@ def test_download_of_2017_once_its_scrambled_trades_are_gone():
 
 
 @needs_shared
-def test_four_tables_once_the_scrambled_reinvestment_is_gone():
+def test_four_tables():
     text = sample_text("vanguard/download_four_tables_2023.csv")
-    assert refusal(text).startswith("16: 2.0 shares at 100.25 come to 200.50, but the amount is 584.5")
-    _, second, _, plan = read(without(text, 16))
+    first, second, _, plan = read(text)
+    assert activities(first)[-1] == "2022-12-29 REINVESTED_BUY BND 2 -584.5"
     assert held(second) == ["VXUS 100 - -", "VTI 10 - -"]
     assert activities(second) == ["2022-12-30 DIVIDEND - - 0.22"]
     assert (plan.kind, held(plan), len(plan.snapshot.not_analysed)) == ("401k", [], 2)

@@ -69,6 +69,8 @@ class Entry:
     fees: Decimal | None = None
     cusip: str = ""
     group: str = ""
+    # For a broker whose amount column is beyond doubt. `validate` still questions a price that is far from it.
+    amount_is_sure: bool = False
 
     def meaning(self, meaning: Meaning) -> Activity | Skip:
         """Raises NotUnderstood if the figures do not fit what the row's words mean."""
@@ -162,6 +164,7 @@ class Entry:
             problem = f"the signs of {shares} shares at {price} for {amount} do not fit this trade"
         elif (
             price
+            and not self.amount_is_sure
             and abs(worth - abs(amount)) > worth * _PLAUSIBLE_GAP + abs(shares) * _PRICE_ROUNDING + fees + 1
         ):
             problem = f"{abs(shares)} shares at {price} come to {worth:.2f}, but the amount is {abs(amount)}"

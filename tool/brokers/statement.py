@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from tool.book.models.account import AccountKind
 
+# Inside a class with a field named `date`, the type needs another name.
+Day = date
+
 
 class Source(NamedTuple):
     """Where in the file something was read."""
@@ -84,7 +87,7 @@ class Activity(NamedTuple):
     ratio: Fraction | None = None
     parent: str | None = None
     basis: Decimal | None = None
-    acquired: date | None = None
+    acquired: Day | None = None
 
 
 class Held(NamedTuple):
@@ -126,6 +129,8 @@ class Statement:
     kind: AccountKind | None = None
     # Oldest first, as far as the file's order tells. They are sorted by date later, stably.
     activities: list[Activity] = field(default_factory=list)
+    # Rows already in the ledger's own words, from a plain CSV.
+    typed: list[tuple[Source, dict[str, str]]] = field(default_factory=list)
     snapshot: Snapshot | None = None
     skipped: list[tuple[Source, str]] = field(default_factory=list)
     # The days for which the file states that it has every transaction. None where it does not say.

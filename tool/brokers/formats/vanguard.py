@@ -106,7 +106,7 @@ def _translate(row: Row, day: date, changes_class: bool) -> Activity | Skip:
     asset = Asset.SWEEP if _is_sweep(security, name) else asset_of(security, name)
     if asset is Asset.NOTHING and name.upper() not in ("", "CASH"):
         asset = Asset.NO_TICKER
-    entry = Entry(row, day, asset, security, name)
+    entry = Entry(row, day, asset, security, name, amount_is_sure=True)
     entry.shares, entry.price = row.number("Shares"), row.number("Share Price")
     entry.amount, entry.fees = row.number("Net Amount"), row.number("Commissions and Fees", "Commission Fees")
     meaning = look_up(row.text("Transaction Type"), _TYPES)

@@ -1,0 +1,200 @@
+"""One account with statements merged into it, in memory."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from tool.book.models.account import Account, Count, Split, Trade
+from tool.brokers import ownership
+from tool.brokers.cancels import CANCELS, apply_cancels
+from tool.brokers.drafts import Draft, draft, drafts_of, is_imported, typed_draft, with_ids
+from tool.brokers.legs import PAIRED, Legs
+from tool.brokers.merging import Entry, Merged, Rows
+from tool.brokers.snapshot_rows import merge_snapshot
+from tool.brokers.statement import NotUnderstood, Source, Statement, last_whole_day
+from tool.core import clock
+from tool.core.calendar import trading_day_after
+from tool.core.names import counted, some_of
+from tool.ledger.account_ledger import Ledger
+from tool.ledger.household import Household
+from tool.ledger.snapshots import earlier_shares
+from tool.portfolio.holdings import unsound
+
+
+class AccountImport:
+    def __init__(
+        self, name: str, account: Account, raw_rows: list[dict[str, Any]], others: Mapping[str, Account]
+    ) -> None:
+        self.name = name
+        self.before = account
+        self.others = others
+        self.rows = Rows(account.transactions, raw_rows)
+        # The account's own keys that are to be written.
+        self.keys: dict[str, Any] = {}
+        self.notes: list[str] = []
+        self._covered: list[tuple[date, date]] = []
+        self._snapshot_days: list[date] = []
+
+    @property
+    def account(self) -> Account:
+        return self.before.model_copy(update={**self.keys, "transactions": self.rows.rows})
+
+    def ledger(self, through: date = date.max, extra: list[Draft] | None = None) -> Ledger:
+        account = self.account
+        account.transactions.extend(each.row for each in extra or ())
+        return Household({**self.others, self.name: account}, through).ledgers[self.name]
+
+    def add_history(self, statement: Statement, file: str) -> Merged:
+        drafts = with_ids(self._drafts(statement))
+        ids = {each.row.id for each in drafts if each.row.type not in ("deposit", "withdrawal", "split")}
+        ownership.refuse_if_foreign(statement, ids, self.name, self.account, self.others, file)
+        for key, value in (("broker", statement.broker), ("fingerprint", ownership.fingerprint(statement))):
+            if value and not getattr(self.account, key):
+                self.keys[key] = value
+        typed = [typed_draft(source, fields) for source, fields in statement.typed]
+        days = [each.row.date for each in (*drafts, *typed)]
+        if late := next((each for each in (*drafts, *typed) if each.row.date > clock.today()), None):
+            raise NotUnderstood(late.source, f"this is dated {late.row.date}, which is after today")
+        first, last = (
+            statement.first_day or min(days, default=None),
+            statement.last_day or max(days, default=None),
+        )
+        if first and last:
+            self._covered.append((first, last))
+        if typed:
+            return self.rows.merge_typed(typed)
+        merged = self.rows.merge_imported(drafts, (first or date.max, last or date.min))
+        if cancelled := apply_cancels(self.rows, statement.activities):
+            self.notes.append(f"{counted(cancelled, 'trade')} cancelled by the broker will have no effect.")
+        return merged
+
+    def _drafts(self, statement: Statement) -> list[Draft]:
+        drafts: list[Draft] = []
+
+        def holdings(day: date) -> dict[str, Decimal]:
+            known = self.rows.by_id()
+            new = [each for each in with_ids(drafts) if each.row.id not in known]
+            return {symbol: lots.shares for symbol, lots in self.ledger(day - timedelta(1), new).held.items()}
+
+        activities = sorted(statement.activities, key=lambda activity: activity.date)
+        legs = Legs(activities, holdings)
+        for activity in activities:
+            if activity.action not in CANCELS:
+                drafts += list(legs.drafts_of(activity) if activity.action in PAIRED else drafts_of(activity))
+        return drafts
+
+    def add_snapshot(self, statement: Statement, as_of: date | None, *, as_opening: bool) -> Merged:
+        snapshot = statement.snapshot
+        if snapshot is None:
+            return Merged()
+        day = snapshot.date or as_of or max((each.date for each in statement.activities), default=None)
+        if day is None or day > clock.today():
+            raise NotUnderstood(
+                None, "it does not give a past day for these holdings; give the day with --as-of"
+            )
+        if not (snapshot.date or as_of):
+            self.notes.append(
+                f"The holdings have no date, so they are taken as of the last transaction, {day}; --as-of sets another."
+            )
+        openings = [row.date for row in self.before.transactions if row.type == "opening"]
+        is_first = not self.before.transactions and all(day <= other for other in self._snapshot_days)
+        starts = as_opening or is_first or bool(openings and day <= min(openings))
+        if starts:
+            self._snapshot_days.append(day)
+        if starts and snapshot.cash is None and snapshot.is_whole_account:
+            self.notes.append(
+                "The export does not give the cash. Put it as `amount` in the opening row that has no symbol."
+            )
+        return merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
+
+    def assume_earlier_shares(self) -> None:
+        """The fewest shares that the account must have held before its first row, at an unknown cost."""
+        rows = self.rows.rows
+        if not rows or any(row.type == "opening" for row in rows):
+            return
+        nothing = Count.model_construct(type="opening")
+        needed = earlier_shares(rows, {max(row.date for row in rows): [(0, nothing)]})
+        day, note = min(row.date for row in rows) - timedelta(1), "held before the first export"
+        self.rows.insert(
+            [
+                draft(Source(1, ""), day, "transfer_in", symbol=symbol, shares=shares, note=note)
+                for symbol, shares in needed.items()
+            ]
+        )
+        for problem in unsound(self.ledger()):
+            entry = self.rows.entries[problem.row]
+            row = entry.row
+            if entry.draft and type(row) is Split and (row.added or 0) > 0:
+                # With none held the ratio cannot be told, only how many shares arrived.
+                arrived = {"symbol": row.symbol, "shares": row.added, "note": "from a split", "id": row.id}
+                entry.becomes(draft(entry.draft.source, row.date, "transfer_in", **arrived))  # type: ignore[arg-type]
+        if needed:
+            self.notes.append(
+                f"Shares of {some_of(needed)} were taken as held before the export. Other holdings from that time are "
+                "still missing, so import the account's positions with --opening when you can."
+            )
+
+    def check(self) -> Iterator[tuple[Entry, str]]:
+        """Yields the new rows that the account cannot bear, each with the reason."""
+        ledger = self.ledger()
+        sales = [self.rows.entries[problem.row] for problem in unsound(ledger) if problem.rule == "oversold"]
+        if sum(self.rows.put_purchases_first(sale) for sale in sales):
+            ledger = self.ledger()
+        for problem in unsound(ledger):
+            if (entry := self.rows.entries[problem.row]).draft:
+                yield entry, problem.message.partition("; ")[0]
+        self.notes += self._remarks(ledger)
+
+    def _remarks(self, ledger: Ledger) -> Iterator[str]:
+        if differences := [
+            problem.message for problem in ledger.problems if problem.rule == "balance-mismatch"
+        ]:
+            yield (
+                f"The export and the ledger disagree: {some_of(differences, 3)}. Import the missing transactions, or "
+                "import the positions again with --opening to start from them."
+            )
+        unmatched = [
+            f"{row.type} {row.symbol} on {row.date}"
+            for entry in self.rows.entries
+            if type(row := entry.row) is Trade
+            and not entry.draft
+            and not is_imported(row)
+            and any(first <= row.date <= last for first, last in self._covered)
+        ]
+        if unmatched and any(is_imported(entry.row) for entry in self.rows.entries if entry.draft):
+            yield f"Typed by hand, and not in the export for those days: {some_of(unmatched)}."
+        unknown = Counter(
+            lots.symbol
+            for lots in ledger.held.values()
+            for lot in lots.open
+            if lot.basis is None or not lot.acquired
+        )
+        if unknown and ledger.is_taxable:
+            yield (
+                f"The basis or purchase date of some {some_of(unknown)} is not "
+                "known. Import the account's lots to supply it."
+            )
+
+    def advance_completeness(self) -> None:
+        """Only over days that join up with what was complete already."""
+        through = self.before.complete_through
+        openings = [row.date for row in self.rows.rows if row.type == "opening"]
+        if through is None:
+            # Whatever was typed before the first export is the investor's to vouch for.
+            starts = [first - timedelta(1) for first, _ in self._covered]
+            through = max(openings, default=None) or min(starts, default=None)
+        elif self._snapshot_days:
+            through = max(through, *self._snapshot_days)
+        for first, last in sorted(self._covered):
+            if through and first > trading_day_after(through):
+                self.notes.append(
+                    f"Nothing shows that no transaction fell between {through} and {first}, so complete_through stays. "
+                    f"Export from {through} or earlier, or run `tool account confirm {self.name}`."
+                )
+                break
+            through = max(through or last, last)
+        through = through and min(through, last_whole_day(clock.now()))
+        if through and through > (self.before.complete_through or date.min):
+            self.keys["complete_through"] = through

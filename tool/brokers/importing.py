@@ -1,0 +1,193 @@
+"""`tool import`: read the files, merge them, check the result, and only then write."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tool.book import yaml_reader
+from tool.book.account_text import AccountText, flow
+from tool.book.faults import Unreadable
+from tool.book.files import MAX_FILE_BYTES, decode
+from tool.book.models.account import Account, AccountKind
+from tool.book.reader import Book
+from tool.book.writes import write_file
+from tool.brokers import ownership
+from tool.brokers.account_import import AccountImport
+from tool.brokers.export import Export
+from tool.brokers.merging import Entry
+from tool.brokers.recognise import read_statements
+from tool.brokers.statement import NotUnderstood, Statement
+from tool.core import actions
+from tool.core.errors import ToolError, WrongCall
+from tool.core.text import one_line
+from tool.portfolio.holdings import NOT_ANALYSED, account_path, require_account
+
+
+class Options(NamedTuple):
+    kind: AccountKind | None = None
+    source_account: str | None = None
+    as_of: date | None = None
+    opening: bool = False
+    earlier_shares: bool = False
+    dry_run: bool = False
+
+
+def import_files(book: Book, paths: Sequence[Path], name: str, options: Options) -> dict[str, Any]:
+    path, accounts = account_path(name), book.accounts
+    known = accounts.pop(name, None)
+    statements = [(file.name, _statement_of(file, known, options)) for file in paths]
+    statements.sort(
+        key=lambda each: min((activity.date for activity in each[1].activities), default=date.max)
+    )
+    account = known or Account(kind=_kind_of([statement for _, statement in statements], name, options))
+    if options.kind not in (None, account.kind):
+        raise WrongCall(
+            "wrong_kind", f"{name} is {account.kind}, not {options.kind}. To change that, edit {path}."
+        )
+    work = AccountImport(
+        name, account, (book.document(path, Account).raw or {}).get("transactions", []), accounts
+    )
+
+    files: list[dict[str, Any]] = []
+    file_of: dict[Entry, str] = {}
+    for file, statement in statements:
+        with _reading(file):
+            merged = work.add_history(statement, file)
+        file_of |= {entry: file for entry in work.rows.entries if entry.draft and entry not in file_of}
+        files.append(_accounting(file, statement) | vars(merged))
+    for summary, (file, statement) in sorted(
+        zip(files, statements, strict=True), key=lambda each: _snapshot_order(each[1][1])
+    ):
+        with _reading(file):
+            merged = work.add_snapshot(statement, options.as_of, as_opening=options.opening)
+        summary |= {key: summary[key] + count for key, count in vars(merged).items()}
+    if options.earlier_shares:
+        work.assume_earlier_shares()
+    for entry, reason in work.check():
+        with _reading(file_of.get(entry, statements[0][0]), "oversold"):
+            raise NotUnderstood(
+                entry.draft.source if entry.draft else None,
+                f"{reason}. The export starts after those shares were bought: import it together with the account's "
+                "positions or its earlier history, or add --earlier-shares to take them as held, at an unknown cost",
+            )
+    work.advance_completeness()
+
+    content = _edited(book.files.read(path) if known else f"kind: {account.kind}\n".encode(), work)
+    if not options.dry_run and content != book.files.read(path):
+        write_file(book.root, path, content)
+    new = [entry.draft for entry in work.rows.entries if entry.draft]
+    return {
+        "account": name,
+        "kind": account.kind,
+        "created": known is None,
+        "dry_run": options.dry_run,
+        **{key: sum(each[key] for each in files) for key in ("added", "already_there")},
+        "replaced": [
+            {
+                "date": row.date,
+                "type": row.type,
+                "symbol": row.symbol,
+                "by": [flow(fill.fields) for fill in fills],
+            }
+            for row, fills in work.rows.replaced
+        ],
+        "not_analysed": sum(each.row.type in NOT_ANALYSED for each in new),
+        "complete_through": work.account.complete_through,
+        "files": files,
+        "notes": work.notes,
+        "rows": [flow(each.fields) for each in new],
+    }
+
+
+def confirm_account(book: Book, name: str, through: date) -> None:
+    require_account(book, name)
+    path = account_path(name)
+    book.load(path, Account)
+    text = AccountText(book.files.read(path) or b"")
+    text.set("complete_through", through.isoformat())
+    write_file(book.root, path, text.to_bytes())
+
+
+@contextmanager
+def _reading(file: str, code: str = "not_understood") -> Iterator[None]:
+    try:
+        yield
+    except NotUnderstood as error:
+        line, text = error.source or (None, "")
+        place, shown = f"{file}:{line}" if line else file, f"\n  {one_line(text)[:300]}" if text else ""
+        raise ToolError(code, f"{place}: {error.reason.rstrip('.')}.{shown}\nNothing was written.") from None
+
+
+def _statement_of(file: Path, account: Account | None, options: Options) -> Statement:
+    if not file.is_file():
+        raise WrongCall("unknown_path", f"There is no file {file}.")
+    with _reading(file.name):
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise NotUnderstood(
+                None, f"it is over the limit of {MAX_FILE_BYTES >> 20} MB; export a shorter range"
+            )
+        statements = read_statements(Export(file.name, file.read_bytes()))
+    return ownership.pick(statements, options.source_account, account, file.name)
+
+
+def _kind_of(statements: list[Statement], name: str, options: Options) -> AccountKind:
+    if kind := options.kind or next((statement.kind for statement in statements if statement.kind), None):
+        return kind
+    raise WrongCall(
+        "kind_needed",
+        f"{name} is a new account, and the export does not say how it is taxed. Add --kind with one of "
+        f"{', '.join(actions.ACCOUNT_KINDS)}: an IRA taken for a taxable account would offer false harvests.",
+    )
+
+
+def _snapshot_order(statement: Statement) -> tuple[date, bool]:
+    snapshot = statement.snapshot
+    return (snapshot.date or date.max, not snapshot.is_whole_account) if snapshot else (date.max, True)
+
+
+def _accounting(file: str, statement: Statement) -> dict[str, Any]:
+    """Every row of the file is a transaction, a holding, or skipped."""
+    snapshot = statement.snapshot
+    return {
+        "file": file,
+        "format": statement.format,
+        "transactions": len(statement.activities) + len(statement.typed),
+        "holdings": len(snapshot.held) + len(snapshot.not_analysed) if snapshot else 0,
+        "holdings_not_analysed": [one_line(what)[:80] for _, what in snapshot.not_analysed]
+        if snapshot
+        else [],
+        "skipped": dict(Counter(reason for _, reason in statement.skipped)),
+    }
+
+
+def _edited(content: bytes | None, work: AccountImport) -> bytes:
+    text = AccountText(content or b"")
+    for key, value in work.keys.items():
+        text.set(key, str(value))
+    after = None
+    waiting: dict[int | None, list[dict[str, Any]]] = {}
+    for entry in work.rows.entries:
+        if entry.origin is not None:
+            after = entry.origin
+        if entry.draft and entry.origin is None:
+            waiting.setdefault(after, []).append(entry.draft.fields)
+        elif entry.draft and entry.origin is not None:
+            text.replace_row(entry.origin, entry.draft.fields)
+    for index, rows in waiting.items():
+        text.insert_rows(index, rows)
+    edited = text.to_bytes()
+    # Parsed again, because a layout that the editing did not foresee must not cost a row.
+    try:
+        raw, faults = yaml_reader.parse("", decode(edited).replace("\r\n", "\n"))
+    except Unreadable:
+        raw, faults = {}, []
+    if faults or raw.get("transactions", []) != [entry.fields for entry in work.rows.entries]:
+        message = (
+            f"The layout of {account_path(work.name)} could not be kept, so "
+            "nothing was written. List its rows one a line."
+        )
+        raise ToolError("cannot_edit", message)
+    return edited

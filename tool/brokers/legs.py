@@ -1,0 +1,149 @@
+"""Corporate actions that brokers write as two rows, the old shares often under a CUSIP or no symbol at all."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
+from decimal import Decimal
+
+from tool.brokers.drafts import Draft, draft, trade_drafts, transfer_draft
+from tool.brokers.statement import Action, Activity, NotUnderstood
+from tool.ledger.account_ledger import SAME_COUNT
+
+PAIRED = (Action.EXCHANGE, Action.CASH_MERGER)
+_DAYS_APART = 5
+_BY_HAND = "enter it in the account by hand, and delete its rows from the export"
+
+# The shares held of each symbol on the morning of a day.
+Holdings = Callable[[date], dict[str, Decimal]]
+
+
+class Legs:
+    def __init__(self, activities: list[Activity], holdings: Holdings) -> None:
+        self._named = [each for each in activities if each.symbol and each.action not in PAIRED]
+        self._waiting = [each for each in activities if each.action in PAIRED]
+        self._holdings = holdings
+
+    def drafts_of(self, leg: Activity) -> Iterator[Draft]:
+        """Nothing for a leg that an earlier one has taken as its partner."""
+        if not any(leg is each for each in self._waiting):
+            return
+        self._take(leg)
+        if leg.action is Action.CASH_MERGER:
+            yield from self._bought_out(leg)
+            return
+        partner = self._partner(leg, lambda other: (other.shares or 0) * (leg.shares or 0) < 0)
+        if partner is None:
+            yield transfer_draft(
+                leg, leg.symbol or (self._old_symbol(leg, None) if (leg.shares or 0) < 0 else None)
+            )
+        else:
+            yield from self._exchanged(*sorted((leg, partner), key=lambda each: each.shares or 0))
+        for each in (leg, partner):
+            if each and each.amount:
+                yield draft(
+                    each.source,
+                    each.date,
+                    "adjustment",
+                    amount=each.amount,
+                    note="paid in an exchange of shares",
+                )
+
+    def _take(self, leg: Activity) -> None:
+        self._waiting = [each for each in self._waiting if each is not leg]
+
+    def _partner(self, leg: Activity, completes: Callable[[Activity], bool]) -> Activity | None:
+        def likeness(other: Activity) -> tuple[bool, ...]:
+            same_security = bool(leg.symbol and leg.symbol == other.symbol) or bool(
+                leg.cusip and leg.cusip == other.cusip
+            )
+            same_count = abs(other.shares or 0) == abs(leg.shares or 0)
+            return other.date == leg.date, same_security, _company(other, 1) == _company(leg, 1), same_count
+
+        near = [
+            other
+            for other in self._waiting
+            if (other.action, other.group) == (leg.action, leg.group)
+            and abs((other.date - leg.date).days) <= _DAYS_APART
+            and completes(other)
+        ]
+        near.sort(key=likeness, reverse=True)
+        if len(near) > 1 and likeness(near[0]) == likeness(near[1]) and near[0][2:6] != near[1][2:6]:
+            raise NotUnderstood(leg.source, f"several rows could be the other half of this one; {_BY_HAND}")
+        if near:
+            self._take(near[0])
+        return near[0] if near else None
+
+    def _exchanged(self, out: Activity, into: Activity) -> Iterator[Draft]:
+        gone, new = -(out.shares or Decimal(0)), into.shares or Decimal(0)
+        old, day = self._old_symbol(out, into), max(out.date, into.date)
+        if old is None or into.symbol is None:
+            yield from (transfer_draft(leg, symbol) for leg, symbol in ((out, old), (into, into.symbol)))
+        elif old == into.symbol:
+            yield draft(
+                into.source, day, "split", same_if=("split", old), symbol=old, shares=gone, added=new - gone
+            )
+        else:
+            kind, size = ("rename", None) if new == gone else ("merger", new)
+            same_if = ("exchange", into.symbol)
+            yield draft(
+                into.source,
+                day,
+                kind,
+                same_if=same_if,
+                symbol=old,
+                to=into.symbol,
+                shares=gone,
+                new_shares=size,
+            )
+
+    def _bought_out(self, leg: Activity) -> Iterator[Draft]:
+        other = (
+            None
+            if leg.shares and leg.amount
+            else self._partner(leg, lambda each: bool(each.shares) != bool(leg.shares))
+        )
+        with_shares, with_cash = (leg, other or leg) if leg.shares else (other or leg, leg)
+        if not with_shares.shares or with_cash.amount is None:
+            raise NotUnderstood(leg.source, f"this cash merger lacks its shares or its cash; {_BY_HAND}")
+        symbol = with_cash.symbol or self._old_symbol(with_shares, None)
+        if symbol is None:
+            raise NotUnderstood(leg.source, f"this cash merger names no holding; {_BY_HAND}")
+        yield from trade_drafts(
+            with_shares._replace(action=Action.SELL, symbol=symbol, amount=with_cash.amount, price=None)
+        )
+
+    def _old_symbol(self, out: Activity, into: Activity | None) -> str | None:
+        """By its CUSIP or its name on another row, or as the one holding of that many shares."""
+        if out.symbol:
+            return out.symbol
+        earlier = [each for each in self._named if each.date <= out.date]
+        if by_cusip := [each.symbol for each in earlier if out.cusip and each.cusip == out.cusip]:
+            return by_cusip[-1]
+        count = abs(out.shares or Decimal(0))
+        by_count = {
+            symbol for symbol, held in self._holdings(out.date).items() if abs(held - count) <= SAME_COUNT
+        }
+        by_name = {
+            each.symbol
+            for each in earlier
+            if each.symbol and _company(out) and _company(each) == _company(out)
+        }
+        same = (
+            {into.symbol}
+            if into and into.symbol and _company(out) and _company(into) == _company(out)
+            else set()
+        )
+        for found in (by_count & by_name, by_count & same, by_name, by_count, same):
+            if len(found) == 1:
+                return found.pop()
+        if len(by_count) > 1:
+            raise NotUnderstood(
+                out.source,
+                f"this row names no ticker, and could be {' or '.join(sorted(by_count))}; {_BY_HAND}",
+            )
+        # A holding from before the export began is known by nothing else.
+        return out.cusip or None
+
+
+def _company(activity: Activity, words: int = 2) -> list[str]:
+    return re.findall("[A-Z0-9]+", activity.description.upper())[:words]

@@ -1,0 +1,93 @@
+"""Whose export it is. Rows in the wrong account would make its holdings wrong, and offer false harvests."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+
+from tool.book.models.account import Account
+from tool.brokers.statement import Statement
+from tool.core import actions
+from tool.core.errors import ToolError
+from tool.core.names import quoted
+from tool.core.text import one_line
+
+
+def fingerprint(statement: Statement) -> str:
+    """Of the last three digits, which is all that some exports show. The number cannot be had back from it."""
+    digits = re.sub(r"\D", "", statement.number)[-3:]
+    return "f" + hashlib.sha256(digits.encode()).hexdigest()[:6] if len(digits) == 3 else ""
+
+
+def label(statement: Statement) -> str:
+    ending = re.sub(r"[^0-9A-Za-z]", "", statement.number)[-4:]
+    return (
+        " ".join(filter(None, (one_line(statement.name)[:40], ending and f"…{ending}")))
+        or "an account with no name"
+    )
+
+
+def pick(statements: list[Statement], wanted: str | None, account: Account | None, file: str) -> Statement:
+    """By the end of its number or its name; or else the only one, or the one that the account came from."""
+    if wanted and any(each.number or each.name for each in statements):
+        ending = wanted.lstrip("….").casefold()
+        found = [each for each in statements if ending in (each.name.casefold(), each.number.casefold())] or [
+            each
+            for each in statements
+            if each.number.casefold().endswith(ending) or ending in each.name.casefold()
+        ]
+    elif len(statements) > 1:
+        found = [
+            each
+            for each in statements
+            if account and account.fingerprint and fingerprint(each) == account.fingerprint
+        ]
+    else:
+        found = statements
+    if len(found) == 1:
+        return found[0]
+    if not statements:
+        raise ToolError("empty_export", f"{file} has no rows.")
+    problem = (
+        f"{quoted(wanted)} does not pick one account of {file}"
+        if wanted
+        else f"{file} holds several accounts"
+    )
+    choices = "; ".join(map(label, statements))
+    raise ToolError(
+        "several_accounts", f"{problem}: {choices}. Give the end of its number, or its name, with --from."
+    )
+
+
+def refuse_if_foreign(
+    statement: Statement, ids: set[str], name: str, own: Account, others: Mapping[str, Account], file: str
+) -> None:
+    """`ids` are those that the export's rows would get."""
+    mark = fingerprint(statement)
+    reason = None
+    if statement.kind and statement.kind != own.kind:
+        reason = f"it is of a {statement.kind} account, and {name} is {own.kind}"
+    elif statement.broker and own.broker and statement.broker != own.broker:
+        reason = (
+            f"it is from {statement.broker}, and {name} is at {own.broker} "
+            "(if it moved, change `broker` in its file)"
+        )
+    elif mark and own.fingerprint and mark != own.fingerprint:
+        reason = (
+            f"it is for {label(statement)}, which is not the number that {name} was imported from "
+            "(if that changed, delete `fingerprint` in its file)"
+        )
+    elif not (mark and mark == own.fingerprint):
+        shared = len(ids & {row.id for row in own.transactions})
+        for other, account in others.items():
+            is_apart = (mark and account.fingerprint and mark != account.fingerprint) or (
+                statement.broker and account.broker and statement.broker != account.broker
+            )
+            there = len(ids & {row.id for row in account.transactions})
+            if not is_apart and (
+                (mark and mark == account.fingerprint) or (there > shared and there * 2 > len(ids))
+            ):
+                reason = f"it belongs to the account {other}"
+    if reason:
+        raise ToolError(
+            "wrong_account", f"{file} was not imported into {name}: {reason}.", actions.LIST_ACCOUNTS
+        )

@@ -1,0 +1,115 @@
+"""A positions or lots export as `opening` rows, which start an account, or `balance` rows, which check it."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from tool.book.models.account import Count
+from tool.brokers.drafts import Draft, draft, note_from, with_ids
+from tool.brokers.merging import Merged, Rows
+from tool.brokers.statement import Held, Snapshot, Source
+from tool.core.figures import cents
+from tool.ledger.account_ledger import SAME_COUNT, Ledger
+from tool.ledger.lots import ZERO
+
+_NO_LINE = Source(1, "")
+
+
+def merge_snapshot(
+    rows: Rows, snapshot: Snapshot, day: date, ledger: Ledger, *, starts_account: bool
+) -> Merged:
+    """`ledger` is the account at the end of that day, without the snapshot."""
+    by_symbol: dict[str, list[Held]] = {}
+    for held in snapshot.held:
+        by_symbol.setdefault(held.symbol, []).append(held)
+    if snapshot.is_whole_account and not starts_account:
+        by_symbol |= {symbol: [] for symbol in ledger.held if symbol not in by_symbol}
+    counted: dict[str | None, list[Count]] = {}
+    for row in rows.rows:
+        if type(row) is Count and row.date == day:
+            counted.setdefault(row.symbol, []).append(row)
+
+    result, new = Merged(), []
+    for symbol, drafts in _drafts(snapshot, by_symbol, day, ledger, starts_account):
+        before = counted.get(symbol, [])
+        if before and not _says_more(drafts, before):
+            result.already_there += len(drafts)
+            continue
+        result.added += min(len(before), len(drafts)) if drafts[0].row.type == "opening" else 0
+        # The day's earlier count of this symbol gives way, so that the two do not add up.
+        if drafts[0].row.type == "opening":
+            drafts = rows.overwrite(before, drafts)
+        new += drafts
+    if starts_account:
+        unlisted = [
+            draft(source, day, "other_asset", amount="0", note=note_from(what))
+            for source, what in snapshot.not_analysed
+        ]
+        for each in unlisted:
+            each.identity += "held"
+        known = rows.by_id()
+        new += [each for each in with_ids(unlisted) if each.row.id not in known]
+    rows.insert(new)
+    result.added += len(new)
+    return result
+
+
+def _drafts(
+    snapshot: Snapshot, by_symbol: dict[str, list[Held]], day: date, ledger: Ledger, starts_account: bool
+) -> Iterator[tuple[str | None, list[Draft]]]:
+    cash = None if snapshot.cash is None else cents(snapshot.cash)
+    if starts_account and snapshot.is_whole_account:
+        yield None, with_ids([draft(_NO_LINE, day, "opening", amount=cash)])
+    elif cash is not None and not starts_account:
+        yield None, with_ids([draft(_NO_LINE, day, "balance", amount=cash)])
+    for symbol, listed in by_symbol.items():
+        shares = sum((held.shares for held in listed), ZERO)
+        if starts_account or _fills_a_gap(listed, shares, ledger, is_whole=snapshot.is_whole_account):
+            drafts = [
+                draft(
+                    held.source,
+                    day,
+                    "opening",
+                    symbol=symbol,
+                    shares=held.shares,
+                    basis=held.basis,
+                    acquired=held.acquired,
+                )
+                for held in listed
+            ]
+        else:
+            drafts = [
+                draft(listed[0].source if listed else _NO_LINE, day, "balance", symbol=symbol, shares=shares)
+            ]
+        yield symbol, with_ids(drafts)
+
+
+def _fills_a_gap(listed: list[Held], shares: Decimal, ledger: Ledger, *, is_whole: bool) -> bool:
+    """Lots that agree with the ledger's count, and give dates or costs that it lacks, are taken as they are."""
+    if not listed or not all(held.acquired for held in listed):
+        return False
+    lots = ledger.lots_of(listed[0].symbol)
+    if not ledger.changes.get(lots.symbol):
+        # Brokers export lots a symbol at a time, so a new symbol is the next file, not a discrepancy.
+        return not is_whole
+    return abs(lots.shares - shares) <= SAME_COUNT and any(
+        lot.basis is None or not lot.acquired for lot in lots.open
+    )
+
+
+def _says_more(drafts: list[Draft], before: list[Count]) -> bool:
+    now = [each.row for each in drafts if type(each.row) is Count]
+    openings = [row for row in before if row.type == "opening"]
+    if now[0].type == "opening":
+        return not openings or (
+            any(row.acquired for row in now) and not any(row.acquired for row in openings)
+        )
+    # A second balance for one day is news only if it differs.
+    stated = [(row.shares, row.amount) for row in before if row.type == "balance"]
+    stated.append(
+        (
+            sum((row.shares or ZERO for row in openings), ZERO) if now[0].symbol else None,
+            next((row.amount for row in openings), None),
+        )
+    )
+    return (now[0].shares, now[0].amount) not in stated
