@@ -8,6 +8,8 @@ from benchmarks.timing import race
 from benchmarks.trades import as_account, as_beancount, trades
 
 COUNT = 20_000
+# Trades and symbols. Crowding more trades into the same symbols makes washes cut the lots finer.
+SIZES = ((COUNT, 50), (10 * COUNT, 500), (10 * COUNT, 50))
 
 
 def main():
@@ -17,30 +19,22 @@ def main():
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         commands = {}
-        for count in (COUNT, 10 * COUNT):
-            accounts = Path(scratch, str(count), "holdings/accounts")
+        for number, (count, symbols) in enumerate(SIZES):
+            accounts = Path(scratch, str(number), "holdings/accounts")
             accounts.mkdir(parents=True)
-            (accounts / "main.yaml").write_text(as_account(trades(count, seed=arguments.seed)))
-            commands[f"tax gains, {count:,} trades"] = [
-                "tool",
-                "-C",
-                str(count),
-                "tax",
-                "gains",
-                "--year",
-                "2025",
-            ]
+            (accounts / "main.yaml").write_text(as_account(trades(count, symbols, arguments.seed)))
+            name = f"tax gains, {count:,} trades in {symbols} symbols"
+            commands[name] = ["tool", "-C", str(number), "tax", "gains", "--year", "2025"]
         Path(scratch, "main.beancount").write_text(as_beancount(trades(COUNT, seed=arguments.seed)))
         commands[f"bean-check --no-cache, {COUNT:,} trades"] = ["bean-check", "--no-cache", "main.beancount"]
         times = race(commands, arguments.rounds, scratch, "2026-01-15")
-    ours, tenfold, peer = times.values()
+    ours, wider, denser, peer = times.values()
     print("| Command | Median, ms |\n|---|--:|")
     for name, milliseconds in times.items():
         print(f"| {name} | {milliseconds:,.0f} |")
-    print(
-        f"| **tax gains / bean-check** | {ours / peer:.2f} |\n| **ten times the "
-        f"trades / one time** | {tenfold / ours:.1f} |"
-    )
+    print(f"| **tax gains / bean-check** | {ours / peer:.2f} |")
+    print(f"| **ten times the trades and symbols / one time** | {wider / ours:.1f} |")
+    print(f"| **ten times the trades, same symbols / one time** | {denser / ours:.1f} |")
 
 
 if __name__ == "__main__":

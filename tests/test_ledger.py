@@ -123,6 +123,15 @@ class TestWashes:
         )
         assert (gains(tool), rules(book)) == ((0, 0, 100), [])
 
+    def test_a_break_even_uses_up_no_replacement(self, book, tool):
+        thirds = [
+            row("buy", day, "ACME", shares=shares, amount=100 * shares // 3)
+            for day, shares in (("2024-01-02", 3), ("2024-01-03", 6))
+        ]
+        even = row("sell", "2025-03-03", "ACME", shares=9, amount=300)
+        set_account(book, "a", *thirds, even, buy("2025-03-10", 9, 30))
+        assert lots(tool) == ["a ACME 9 270 2025-03-10"]
+
     def test_a_transfer_is_no_purchase(self, book, tool):
         moved = row("transfer_out", "2025-03-05", "ACME", shares=10, to="b")
         set_account(book, "a", buy("2025-01-06", 20, 50), sell("2025-03-03", 10, 40), moved)

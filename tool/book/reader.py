@@ -61,7 +61,8 @@ class Book:
             from tool.book.schema_faults import schema_faults
 
             return Document(path, None, faults + schema_faults(path, model, error), raw)
-        return Document(path, None if faults else value, faults, raw)
+        # A ledger's raw rows would double its memory.
+        return Document(path, None if faults else value, faults, None if model is Account else raw)
 
     def text(self, path: str) -> str:
         return decode(self.files.read(path) or b"").replace("\r\n", "\n")

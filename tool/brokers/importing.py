@@ -48,7 +48,7 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
             "wrong_kind", f"{name} is {account.kind}, not {options.kind}. To change that, edit {path}."
         )
     work = AccountImport(
-        name, account, (book.document(path, Account).raw or {}).get("transactions", []), accounts
+        name, account, (yaml_reader.parse(path, book.text(path))[0] or {}).get("transactions", []), accounts
     )
 
     files: list[dict[str, Any]] = []

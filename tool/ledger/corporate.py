@@ -8,7 +8,7 @@ from fractions import Fraction
 from tool.book.models.account import CashRow, Exchange, Split
 from tool.core.figures import quantity
 from tool.ledger.account_ledger import SAME_COUNT, Change, Ledger, Problem
-from tool.ledger.lots import DUST, ZERO, Lot, Lots
+from tool.ledger.lots import DUST, ZERO, Lot, Lots, detached
 from tool.ledger.sales import Sale
 from tool.ledger.washes import Washes
 
@@ -63,7 +63,7 @@ def exchange(ledger: Ledger, index: int, row: Exchange, washes: Washes) -> Itera
         # Price sources record a spin-off as a split, and this answers that it gave no new shares of the parent.
         ledger.changes[row.symbol].append(Change(index, row.date, held, ratio=Decimal(1)))
     else:
-        arriving = old.take(held)
+        arriving = detached(old.take(held))
         ledger.note(row.symbol, index, row.date, -held)
     for lot in arriving:
         if row.amount:

@@ -9,7 +9,7 @@ from operator import itemgetter
 from tool.book.models.account import Account, CashRow, Count, Exchange, Split, Trade, Transaction, Transfer
 from tool.ledger import corporate, snapshots
 from tool.ledger.account_ledger import Change, Ledger
-from tool.ledger.lots import Lot
+from tool.ledger.lots import ZERO, Lot
 from tool.ledger.sales import Sale
 from tool.ledger.transfers import Leg, Transfers
 from tool.ledger.washes import Washes
@@ -116,9 +116,16 @@ class Household:
             ]
         else:
             sold = ledger.take(index, row.symbol, row.shares, row.lot)
+        for lot in sold:
+            lot.unused = ZERO
         if not ledger.is_taxable:
             return
-        sales = [Sale(lot, row.date, proceeds * lot.shares / row.shares) for lot in sold]
+        day, each = row.date, proceeds / row.shares
+        sales = (
+            [Sale(lot, day, each * lot.shares) for lot in sold]
+            if len(sold) > 1
+            else [Sale(lot, day, proceeds) for lot in sold]
+        )
         self.sales += sales
         if row.order:
             order = ledger.name, row.date, row.symbol, row.order

@@ -1,10 +1,10 @@
 """The open lots of one symbol in one account, kept in the order that the account's method would sell them."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import count
+from itertools import count as count_up
 from operator import attrgetter
 from typing import Any
 
@@ -15,7 +15,9 @@ ZERO = Decimal(0)
 DUST = Decimal("0.000001")
 
 _RANK = attrgetter("rank")
-_serial = count()
+_MINUS_DUST = -DUST
+_UNKNOWN_COST = Decimal("-Infinity")
+_next_serial = count_up().__next__
 
 
 class Lot:
@@ -26,7 +28,7 @@ class Lot:
         *("holder", "purchase", "rank", "seen", "shares", "unused"),
     )
     holder: "Lots"
-    rank: tuple[Any, ...]
+    rank: Any
 
     def __init__(
         self, acquired: date | None, shares: Decimal, basis: Decimal | None, purchase: int, seen: date
@@ -45,17 +47,17 @@ class Lot:
 
     def part(self, shares: Decimal) -> "Lot":
         """A copy of that many of the shares. A lot with no date may be many purchases, so a part has no basis."""
-        share = shares / self.shares
-        basis = (
-            self.basis * shares / self.shares
-            if self.basis is not None and (self.acquired or share == 1)
-            else None
-        )
+        whole, basis = self.shares, self.basis
+        if shares != whole:
+            basis = basis * shares / whole if basis is not None and self.acquired else None
         part = Lot(self.acquired, shares, basis, self.purchase, self.seen)
         part.held_since, part.holder = self.held_since, self.holder
-        part.unused = max(ZERO, self.unused - (self.shares - shares))
-        if self.deferred or self.distributions:
-            part.deferred, part.distributions = self.deferred * share, self.distributions * share
+        if self.unused != whole:
+            part.unused = max(ZERO, self.unused - whole + shares) if self.unused else ZERO
+        if self.deferred:
+            part.deferred = self.deferred * shares / whole
+        if self.distributions:
+            part.distributions = self.distributions * shares / whole
         return part
 
     def cut(self, shares: Decimal) -> "Lot":
@@ -63,9 +65,11 @@ class Lot:
         part = self.part(shares)
         self.shares -= shares
         self.basis = None if part.basis is None or self.basis is None else self.basis - part.basis
-        self.unused -= part.unused
-        if self.deferred or self.distributions:
+        if part.unused:
+            self.unused -= part.unused
+        if part.deferred:
             self.deferred -= part.deferred
+        if part.distributions:
             self.distributions -= part.distributions
         return part
 
@@ -97,19 +101,25 @@ class Lots:
 
     def file(self, lot: Lot) -> None:
         """Put a lot in its place. Within one purchase, shares that replaced a loss are sold first."""
-        day = lot.acquired.toordinal() if lot.acquired else 0
-        if self.method == "fifo":
-            lot.rank = (day, lot.purchase, not lot.deferred, next(_serial))
-        elif self.method == "lifo":
-            lot.rank = (-day, -lot.purchase, not lot.deferred, next(_serial))
-        else:
+        # One integer, because comparing tuples would take a good part of a large ledger's time.
+        age = ((lot.acquired.toordinal() if lot.acquired else 0) << 32) + lot.purchase
+        if self.method == "hifo":
             # An unknown basis might be the highest. Selling it first gives an unknown gain, not a wrong one.
-            cost = Decimal("Infinity") if lot.basis is None else lot.basis / lot.shares
-            lot.rank = (-cost, day, lot.purchase, next(_serial))
-        insort(self.open, lot, key=_RANK)
+            lot.rank = (_UNKNOWN_COST if lot.basis is None else -lot.basis / lot.shares, age, _next_serial())
+        else:
+            lot.rank = (
+                ((age if self.method == "fifo" else -age) << 41)
+                + (0 if lot.deferred else 1 << 40)
+                + _next_serial()
+            )
+        lots = self.open
+        if not lots or lots[-1].rank < lot.rank:
+            lots.append(lot)
+        else:
+            insort(lots, lot, key=_RANK)
 
     def unfile(self, lot: Lot) -> None:
-        del self.open[0 if self.open[0] is lot else bisect_left(self.open, lot.rank, key=_RANK)]
+        del self.open[bisect_left(self.open, lot.rank, key=_RANK)]
 
     def refile(self) -> None:
         """After the shares or the basis of the lots have changed."""
@@ -117,27 +127,37 @@ class Lots:
         for lot in lots:
             self.add(lot)
 
-    def take(self, shares: Decimal, among: Iterable[Lot] | None = None) -> list[Lot]:
-        """Remove shares, from the given lots or else by the account's method."""
-        taken = []
-        for lot, wanted in list(picks(self.open if among is None else among, shares)):
-            if wanted == lot.shares:
+    def take(self, shares: Decimal, among: list[Lot] | None = None) -> list[Lot]:
+        """Remove shares, from the given lots or else by the account's method.
+
+        A lot that goes whole is returned itself, and is still listed as one that could wash a loss.
+        """
+        lots = self.open if among is None else among
+        whole, rest = reach(lots, shares)
+        taken = lots[:whole]
+        cut = [lots[whole].cut(rest)] if rest else []
+        if among is None:
+            del lots[:whole]
+        else:
+            for lot in taken:
                 self.unfile(lot)
-            taken.append(lot.cut(wanted))
-            self.shares -= wanted
-        if not self.open:
-            self.shares = ZERO
-        return taken
+        self.shares = self.shares - shares if self.open else ZERO
+        return taken + cut
 
 
-def picks(lots: Iterable[Lot], shares: Decimal) -> Iterator[tuple[Lot, Decimal]]:
-    """How many shares come from each lot, taking them in order."""
-    for lot in lots:
-        wanted = lot.shares if lot.shares - shares < DUST else shares
-        yield lot, wanted
-        shares -= wanted
-        if shares < DUST:
-            return
+def reach(lots: Sequence[Lot], shares: Decimal) -> tuple[int, Decimal]:
+    """Taking shares from the lots in order: how many go whole, and how many shares come from the next."""
+    for count, lot in enumerate(lots):
+        left = shares - lot.shares
+        if left < DUST:
+            return (count + 1, ZERO) if left > _MINUS_DUST else (count, shares)
+        shares = left
+    return len(lots), ZERO
+
+
+def detached(lots: list[Lot]) -> list[Lot]:
+    """Copies of lots that were taken, to be held elsewhere. The originals can no longer wash a loss."""
+    return [lot.cut(lot.shares) for lot in lots]
 
 
 def shares_in(lots: Iterable[Lot]) -> Decimal:

@@ -8,6 +8,8 @@ from typing import Literal
 from tool.ledger.lots import ZERO, Lot
 
 Term = Literal["short", "long"]
+# Dividing a cost or proceeds by three can leave a break-even a hair under zero, and it must not wash.
+_LEAST_LOSS = Decimal("-1e-9")
 
 
 @lru_cache(maxsize=2**14)
@@ -31,7 +33,7 @@ class Sale:
 
     __slots__ = (
         "disallowed",
-        "loss_each",
+        "gain",
         "lost",
         "lot",
         "proceeds",
@@ -53,14 +55,15 @@ class Sale:
         self.disallowed = self.lost = ZERO
         # Washed by a 401(k) or HSA, which no ruling covers.
         self.uncertain = False
-        # The shares sold at a loss that nothing has replaced, and that loss per share, both in today's shares.
-        self.unmatched = self.loss_each = ZERO
-        if lot.basis is not None and lot.basis > proceeds:
-            self.unmatched, self.loss_each = lot.shares, (lot.basis - proceeds) / lot.shares
+        # After any wash.
+        self.gain = gain = None if lot.basis is None else proceeds - lot.basis
+        # The shares sold at a loss that nothing has replaced, counted in today's shares.
+        self.unmatched = lot.shares if gain is not None and gain < _LEAST_LOSS else ZERO
 
     @property
-    def gain(self) -> Decimal | None:
-        return None if self.lot.basis is None else self.proceeds - self.lot.basis + self.disallowed
+    def open_loss(self) -> Decimal:
+        """The loss that a purchase could still wash."""
+        return -self.gain if self.gain and self.unmatched else ZERO
 
     @property
     def term(self) -> Term | None:

@@ -13,7 +13,7 @@ from tool.book.models.account import Count, Exchange, Split, Trade, Transaction,
 from tool.core.figures import cents, money, quantity
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
 from tool.ledger.corporate import scaled
-from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in, total
+from tool.ledger.lots import DUST, ZERO, Lot, Lots, detached, shares_in, total
 from tool.ledger.washes import Washes
 
 Numbered = list[tuple[int, Count]]
@@ -111,7 +111,7 @@ def _replace(lots: Lots, rows: list[Count], new_purchase: Callable[[], int]) -> 
         if agrees and knows_more and total(lot.basis for lot in same_day) is not None:
             kept.add(day)
         else:
-            lots.take(shares_in(same_day), same_day)
+            detached(lots.take(shares_in(same_day), same_day))
     for row in rows:
         if row.acquired not in kept:
             purchase = (

@@ -1,8 +1,11 @@
 """Realised gains by year, each year's loss carrying into the next."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from decimal import Decimal
+from operator import attrgetter
 
 from tool.book.models.account import CashRow
 from tool.book.models.tax import TaxPolicy
@@ -12,26 +15,31 @@ from tool.ledger.netting import Netted, Terms, net
 from tool.ledger.sales import Sale
 
 
-def by_term(sales: Iterable[Sale]) -> Terms:
-    """Leaves out any sale whose gain or term is not known."""
+def by_term(sales: Iterable[Sale]) -> tuple[Terms, list[Sale]]:
+    """The totals, and the sales left out of them because a gain or a term is not known."""
     short = long = ZERO
+    unknown = []
     for sale in sales:
-        gain, term = sale.gain, sale.term
-        if gain is not None and term == "long":
+        gain, lot = sale.gain, sale.lot
+        if gain is None or lot.held_since is None:
+            unknown.append(sale)
+        elif gain and sale.term == "long":
             long += gain
-        elif gain is not None and term == "short":
-            recast = sale.recast_loss
-            short += gain + recast
-            long -= recast
-    return Terms(short, long)
+        elif gain:
+            recast = sale.recast_loss if lot.distributions else ZERO
+            short, long = short + gain + recast, long - recast
+    return Terms(short, long), unknown
 
 
 class TaxYears:
     def __init__(self, household: Household, policy: TaxPolicy) -> None:
         self.policy = policy
         self.sales: defaultdict[int, list[Sale]] = defaultdict(list)
-        for sale in household.sales:
-            self.sales[sale.sold.year].append(sale)
+        sales, start = household.sales, 0
+        while start < len(sales):
+            year = sales[start].sold.year
+            end = bisect_right(sales, date(year, 12, 31), key=attrgetter("sold"))
+            self.sales[year], start = sales[start:end], end
         # A fund's long-term distributions net with sales. Its short-term ones are taxed as dividends.
         self.distributions: defaultdict[int, Decimal] = defaultdict(Decimal)
         for ledger in household.ledgers.values():
@@ -39,16 +47,19 @@ class TaxYears:
                 if type(row) is CashRow and row.kind == "long_term_gain" and row.date <= household.through:
                     self.distributions[row.date.year] += row.amount
         self._first_year = min([*self.sales, *self.distributions, *policy.carryover], default=9999)
-        self._realised: dict[int, Terms] = {}
+        self._by_year: dict[int, tuple[Terms, list[Sale]]] = {}
         self._carried: dict[int, Terms] = {}
 
+    def _totals(self, year: int) -> tuple[Terms, list[Sale]]:
+        if year not in self._by_year:
+            self._by_year[year] = by_term(self.sales[year])
+        return self._by_year[year]
+
     def realised(self, year: int) -> Terms:
-        if year not in self._realised:
-            self._realised[year] = by_term(self.sales[year])
-        return self._realised[year]
+        return self._totals(year)[0]
 
     def unknown(self, year: int) -> list[Sale]:
-        return [sale for sale in self.sales[year] if sale.lot.basis is None or sale.lot.held_since is None]
+        return self._totals(year)[1]
 
     def carryover(self, year: int) -> Terms:
         """As the policy states it for that year, or else as the ledger's earlier years give it."""
@@ -70,7 +81,7 @@ class TaxYears:
         if any(sale.gain is None for sale in sales):
             return None
         undated = sum((sale.gain or ZERO for sale in sales if sale.term is None), ZERO)
-        before, extra = self.netted(year), by_term(sales)
+        before, extra = self.netted(year), by_term(sales)[0]
         guesses = (Terms(short=undated), Terms(long=undated)) if undated else (Terms(),)
         after = max(
             (self.netted(year, extra.plus(guess)) for guess in guesses), key=lambda netted: netted.tax

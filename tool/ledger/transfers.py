@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tool.book.models.account import Transfer
 from tool.core.names import did_you_mean, quoted
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
-from tool.ledger.lots import ZERO, Lot
+from tool.ledger.lots import ZERO, Lot, detached
 from tool.ledger.washes import Washes
 
 # A transfer between brokers takes about a week.
@@ -56,9 +56,8 @@ class Transfers:
     def _leave(self, leg: Leg) -> list[Lot]:
         """Once only: the receiving broker sometimes dates its row first."""
         if leg.key not in self._in_transit:
-            self._in_transit[leg.key] = leg.ledger.take(
-                leg.number, leg.row.symbol, leg.row.shares, leg.row.lot
-            )
+            taken = leg.ledger.take(leg.number, leg.row.symbol, leg.row.shares, leg.row.lot)
+            self._in_transit[leg.key] = detached(taken)
             leg.ledger.note(leg.row.symbol, leg.number, leg.row.date, -leg.row.shares)
         return self._in_transit[leg.key]
 

@@ -64,11 +64,15 @@ class Washes:
 
     def sold(self, sales: list[Sale]) -> None:
         """All the sales of one order, so that none of its shares replaces another."""
-        for sale in _losses_in_order(sales):
-            group = self._group_of.get(sale.symbol, sale.symbol)
-            lots = self._lots[group]
-            index = bisect_left(lots, sale.sold - WINDOW, key=_ACQUIRED)
-            while index < len(lots) and sale.unmatched:
+        losses = _losses_in_order(sales)
+        if not losses:
+            return
+        group = self._group_of.get(losses[0].symbol, losses[0].symbol)
+        lots = self._lots[group]
+        start = bisect_left(lots, losses[0].sold - WINDOW, key=_ACQUIRED)
+        for sale in losses:
+            index = start
+            while sale.unmatched and index < len(lots):
                 lot = lots[index]
                 if lot.unused >= DUST and lot.purchase != sale.lot.purchase:
                     _wash(sale, lot)
@@ -97,7 +101,6 @@ class Washes:
         for sale in self._losses[self._group_of.get(symbol, symbol)]:
             if sale.symbol == symbol:
                 sale.unmatched *= ratio
-                sale.loss_each /= ratio
 
     def rename(self, old: str, new: str) -> None:
         losses = self._losses[self._group_of.get(old, old)]
@@ -115,13 +118,14 @@ def _losses_in_order(sales: list[Sale]) -> list[Sale]:
 
 
 def _disallow(sale: Sale, lot: Lot, shares: Decimal) -> Decimal:
-    sale.unmatched -= shares
-    if sale.unmatched < DUST:
+    gain, left = sale.gain or ZERO, sale.unmatched - shares
+    if left < DUST:
         # The last shares take whatever is left, so that no fraction of a cent survives a full wash.
-        sale.unmatched, loss = ZERO, -(sale.gain or ZERO)
+        loss, sale.gain, sale.unmatched = -gain, ZERO, ZERO
     else:
-        loss = shares * sale.loss_each
-    sale.disallowed += loss
+        loss = -gain * shares / sale.unmatched
+        sale.gain, sale.unmatched = gain + loss, left
+    sale.disallowed = sale.disallowed + loss if sale.disallowed else loss
     if lot.holder.kind != "taxable":
         sale.lost += loss
         sale.uncertain |= lot.holder.kind in ("401k", "hsa")
@@ -129,18 +133,22 @@ def _disallow(sale: Sale, lot: Lot, shares: Decimal) -> Decimal:
 
 
 def _wash(sale: Sale, lot: Lot) -> None:
-    shares, lots = min(sale.unmatched, lot.unused), lot.holder
+    shares, lots = sale.unmatched if sale.unmatched < lot.unused else lot.unused, lot.holder
     loss = _disallow(sale, lot, shares)
     if lots.kind != "taxable":
         lot.unused -= shares
         return
-    if lot.shares - shares < DUST:
-        lots.unfile(lot)
-    else:
+    is_whole = lot.shares - shares < DUST
+    # The last of a purchase keeps its place, unless places go by cost.
+    moves = not is_whole or lots.method == "hifo"
+    if not is_whole:
         lot = lot.cut(shares)
+    elif moves:
+        lots.unfile(lot)
     lot.unused = ZERO
-    lot.deferred += loss
+    lot.deferred = lot.deferred + loss if lot.deferred else loss
     lot.basis = None if lot.basis is None else lot.basis + loss
     since = sale.lot.held_since
     lot.held_since = lot.held_since - (sale.sold - since) if since and lot.held_since else None
-    lots.file(lot)
+    if moves:
+        lots.file(lot)

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 from decimal import Decimal
+from operator import attrgetter
 
 from tool.book.models.tax import TaxPolicy
 from tool.core.figures import cents, cents_or_none, money, plain, rounded
@@ -48,8 +49,8 @@ class Gains:
         return {
             "year": year,
             **_terms(years.realised(year)),
-            "disallowed": cents(sum((sale.disallowed for sale in self.sales), ZERO)),
-            "lost_for_good": cents(sum((sale.lost for sale in self.sales), ZERO)),
+            "disallowed": cents(sum(map(attrgetter("disallowed"), self.sales), ZERO)),
+            "lost_for_good": cents(sum(filter(None, map(attrgetter("lost"), self.sales)), ZERO)),
             "long_term_distributions": cents(years.distributions[year]),
             "carryover": {
                 **_terms(years.carryover(year)),
@@ -80,7 +81,7 @@ class Gains:
         if earlier and not any(max(earlier) < year <= self.year for year in self.policy.carryover):
             yield f"The carryover leaves out such sales of {max(earlier)}; state it in policy/tax.yaml."
         if open_losses := [sale for sale in self.sales if sale.unmatched and sale.sold + WINDOW >= today]:
-            loss = money(cents(sum((sale.unmatched * sale.loss_each for sale in open_losses), ZERO)))
+            loss = money(cents(sum((sale.open_loss for sale in open_losses), ZERO)))
             yield f"{loss} of the losses can still be washed by a purchase through {open_losses[-1].sold + WINDOW}."
         if any(sale.uncertain for sale in self.sales):
             yield "A purchase in a 401(k) or HSA is counted as washing a loss for good. No ruling settles that."

@@ -58,7 +58,9 @@ class TradeCheck:
             raise ToolError("split_in_doubt", f"The lots cannot be priced: {doubts[0]}.", actions.VALIDATE)
         default = harvest.what_if.in_order(lots.open, self.shares, self.price)
         best = harvest.what_if.cheapest(lots, self.shares, self.price) if self.ledger.is_taxable else default
-        losses = [sale.lot for sale in best.sales if sale.loss_each and self.ledger.is_taxable]
+        losses = [
+            sale.lot for sale in best.sales if (sale.disallowed or sale.unmatched) and self.ledger.is_taxable
+        ]
         whole = [lot for lot in lots.open if lot.acquired is None and self.shares >= lot.shares]
         is_unknown = best.gain is None and self.ledger.is_taxable
         doubts = (
@@ -156,7 +158,10 @@ class TradeCheck:
         left, disallowed = self.shares, ZERO
         for sale in at_risk:
             matched = min(left, sale.unmatched)
-            left, disallowed = left - matched, disallowed + matched * sale.loss_each
+            left, disallowed = (
+                left - matched,
+                disallowed + (matched and sale.open_loss * matched / sale.unmatched),
+            )
         doubts = [
             f"{each['account']} is not up to date: import {each['fetch']}" for each in harvest.out_of_date
         ]

@@ -100,9 +100,7 @@ def do_not_buy(household: Household, policy: TaxPolicy) -> list[Row]:
             "sold_as": sales[-1].symbol,
             "account": sales[-1].lot.holder.account,
             "shares": rounded(sum(sale.unmatched or sale.lot.shares for sale in sales) + ZERO, 9),
-            "loss": cents_or_none(
-                total(sale.unmatched * sale.loss_each if sale.unmatched else None for sale in sales)
-            ),
+            "loss": cents_or_none(total(sale.open_loss or None for sale in sales)),
         }
         for symbol, sales in losses_at_risk(household, policy).items()
     ]

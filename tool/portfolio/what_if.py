@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tool.core.figures import cents, cents_or_none, rounded
 from tool.ledger.household import Household
-from tool.ledger.lots import ZERO, Lot, Lots, picks, total
+from tool.ledger.lots import ZERO, Lot, Lots, reach, total
 from tool.ledger.sales import Sale, months_later, term_on
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import safe_from
@@ -99,8 +99,10 @@ class WhatIf:
         last = max(bought, default=None)
         return last and safe_from(last)
 
-    def in_order(self, lots: Iterable[Lot], shares: Decimal, price: Decimal) -> Outcome:
-        return self.sell(Pick(lot, taken, price) for lot, taken in picks(lots, shares))
+    def in_order(self, lots: list[Lot], shares: Decimal, price: Decimal) -> Outcome:
+        whole, rest = reach(lots, shares)
+        chosen = [Pick(lot, lot.shares, price) for lot in lots[:whole]]
+        return self.sell([*chosen, Pick(lots[whole], rest, price)] if rest else chosen)
 
     def cheapest_first(self, lots: Lots, price: Decimal) -> list[Lot]:
         """By the tax on each share at the policy's rates. Lots of unknown basis come last."""
