@@ -30,7 +30,9 @@ def test_every_command_has_help_with_an_example_that_runs(demo, tmp_path, monkey
 
 def test_the_files_shown_in_the_docs_make_a_valid_book(book):
     blocks = re.findall(
-        r"```yaml\n# ((?:policy|theses|holdings)/\S+)\n(.*?)```", (PROJECT / "docs/book.md").read_text(), re.S
+        r"```yaml\n# ((?:policy|theses|holdings)/\S+)\n(.*?)```",
+        "".join(page.read_text() for page in DOCS),
+        re.S,
     )
     assert len(blocks) >= 5
     write(book, dict(blocks))
