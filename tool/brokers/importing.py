@@ -164,6 +164,8 @@ def _accounting(file: str, statement: Statement) -> dict[str, Any]:
 
 
 def _edited(content: bytes | None, work: AccountImport) -> bytes:
+    if not work.keys and not any(entry.draft for entry in work.rows.entries):
+        return content or b""
     text = AccountText(content or b"")
     for key, value in work.keys.items():
         text.set(key, str(value))

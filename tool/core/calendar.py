@@ -1,19 +1,26 @@
 """Days on which the New York Stock Exchange trades, and on which trades settle."""
 
+from collections.abc import Container
 from datetime import date, datetime, time, timedelta
-
-import holidays
+from functools import cache
 
 CLOSING_BELL = time(16)
-_CLOSED = holidays.financial_holidays("NYSE")
 _T_PLUS_TWO_FROM = date(2017, 9, 5)
 _T_PLUS_ONE_FROM = date(2024, 5, 28)
 # A day of mourning on which payments ran.
 _CLOSED_BUT_SETTLING = (date(2025, 1, 9),)
 
 
+@cache
+def _exchange_holidays() -> Container[date]:
+    # Loaded on use: it takes a fifth as long as a whole `validate`.
+    import holidays
+
+    return holidays.financial_holidays("NYSE")
+
+
 def is_trading_day(day: date) -> bool:
-    return day.weekday() < 5 and day not in _CLOSED
+    return day.weekday() < 5 and day not in _exchange_holidays()
 
 
 def trading_day_through(day: date) -> date:

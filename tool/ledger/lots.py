@@ -24,20 +24,28 @@ class Lot:
     """What is not known is None. `held_since` is earlier than `acquired` once a wash sale has added to it."""
 
     __slots__ = (
-        *("acquired", "basis", "deferred", "distributions", "held_since"),
+        *("acquired", "age", "basis", "deferred", "distributions", "held_since"),
         *("holder", "purchase", "rank", "seen", "shares", "unused"),
     )
     holder: "Lots"
     rank: Any
 
     def __init__(
-        self, acquired: date | None, shares: Decimal, basis: Decimal | None, purchase: int, seen: date
+        self,
+        acquired: date | None,
+        shares: Decimal,
+        basis: Decimal | None,
+        purchase: int,
+        seen: date,
+        age: int = 0,
     ) -> None:
         self.acquired = self.held_since = acquired
         self.shares = shares
         self.basis = basis
         # Shares bought together have the same number, however they are later cut up.
         self.purchase = purchase
+        # The order of purchase as one integer, because comparing tuples would take a good part of a ledger's time.
+        self.age = age or ((acquired.toordinal() if acquired else 0) << 32) + purchase
         # The day by which it had been bought, which is all that is known of a lot with no date.
         self.seen = seen
         # How many of the shares could still wash a loss.
@@ -50,7 +58,7 @@ class Lot:
         whole, basis = self.shares, self.basis
         if shares != whole:
             basis = basis * shares / whole if basis is not None and self.acquired else None
-        part = Lot(self.acquired, shares, basis, self.purchase, self.seen)
+        part = Lot(self.acquired, shares, basis, self.purchase, self.seen, self.age)
         part.held_since, part.holder = self.held_since, self.holder
         if self.unused != whole:
             part.unused = max(ZERO, self.unused - whole + shares) if self.unused else ZERO
@@ -89,7 +97,7 @@ class Lots:
 
     @property
     def oldest_first(self) -> list[Lot]:
-        return sorted(self.open, key=lambda lot: (lot.acquired or date.min, lot.purchase, not lot.deferred))
+        return sorted(self.open, key=lambda lot: (lot.age, not lot.deferred))
 
     def bought_on(self, day: date | None) -> list[Lot]:
         return [lot for lot in self.open if lot.acquired == day]
@@ -101,8 +109,7 @@ class Lots:
 
     def file(self, lot: Lot) -> None:
         """Put a lot in its place. Within one purchase, shares that replaced a loss are sold first."""
-        # One integer, because comparing tuples would take a good part of a large ledger's time.
-        age = ((lot.acquired.toordinal() if lot.acquired else 0) << 32) + lot.purchase
+        age = lot.age
         if self.method == "hifo":
             # An unknown basis might be the highest. Selling it first gives an unknown gain, not a wrong one.
             lot.rank = (_UNKNOWN_COST if lot.basis is None else -lot.basis / lot.shares, age, _next_serial())

@@ -19,6 +19,7 @@ from tool.ledger.lots import DUST, ZERO, Lot
 from tool.ledger.sales import Sale
 
 WINDOW = timedelta(30)
+_AGE = attrgetter("lot.age")
 _SOLD, _ACQUIRED = attrgetter("sold"), attrgetter("acquired")
 
 
@@ -113,7 +114,7 @@ class Washes:
 def _losses_in_order(sales: list[Sale]) -> list[Sale]:
     losses = [sale for sale in sales if sale.unmatched]
     if len(losses) > 1:
-        losses.sort(key=lambda sale: (sale.lot.acquired or date.min, sale.lot.purchase))
+        losses.sort(key=_AGE)
     return losses
 
 

@@ -20,6 +20,7 @@ from tool.book.reader import Book, Document
 from tool.core import clock
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
+from tool.portfolio.holdings import readable_household
 
 
 class Scope:
@@ -100,12 +101,9 @@ class Scope:
     def _is_changed(self, path: str) -> bool:
         return self.changed is None or path in self.changed
 
-    @cached_property
+    @property
     def household(self) -> Household:
-        """Of the accounts that could be read."""
-        accounts = {name: each.value for name, each in self.book.account_documents.items() if each.value}
-        tax = self.book.document(layout.TAX, TaxPolicy).value
-        return Household(accounts, self.today, tax.identical if tax else ())
+        return readable_household(self.book, self.today)
 
     @property
     def ledgers(self) -> dict[str, Ledger]:

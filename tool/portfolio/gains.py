@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from datetime import date, timedelta
 from decimal import Decimal
 from operator import attrgetter
 
@@ -85,13 +86,12 @@ class Gains:
             yield f"{loss} of the losses can still be washed by a purchase through {open_losses[-1].sold + WINDOW}."
         if any(sale.uncertain for sale in self.sales):
             yield "A purchase in a 401(k) or HSA is counted as washing a loss for good. No ruling settles that."
-        last_that_matters = max((sale.sold for sale in self.sales[-1:]), default=None)
-        stale = [
-            each["account"]
-            for each in out_of_date(self.household)
-            if last_that_matters
-            and (each["complete_through"] or last_that_matters) < last_that_matters + WINDOW
-        ]
+        needed = min(self.sales[-1].sold + WINDOW, today - timedelta(1)) if self.sales else date.min
+        ledgers = self.household.ledgers.items()
+        stale = [name for name, ledger in ledgers if (ledger.account.complete_through or date.min) < needed]
+        # A weekend or a holiday may be all that is missing.
+        if stale and any(self.household.ledgers[name].account.complete_through for name in stale):
+            stale = [each["account"] for each in out_of_date(self.household) if each["account"] in stale]
         if stale:
             yield f"Not known to be up to date, so a wash may be missed: {some_of(stale)}."
         yield from (

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 
 from tool.book import layout
 from tool.book.faults import Fault
 from tool.book.models.account import CashRow
+from tool.book.models.tax import TaxPolicy
 from tool.book.reader import Book
 from tool.core import actions
 from tool.core.errors import ToolError
@@ -33,8 +35,18 @@ def unsound(ledger: Ledger) -> list[Problem]:
     return [problem for problem in ledger.problems if problem.rule != "balance-mismatch"]
 
 
+@lru_cache(maxsize=1)
+def readable_household(book: Book, day: date) -> Household:
+    """Of the accounts that could be read. Kept, because a gather validates the book before it uses it."""
+    accounts = {name: document.value for name, document in book.account_documents.items() if document.value}
+    tax = book.document(layout.TAX, TaxPolicy).value
+    return Household(accounts, day, tax.identical if tax else ())
+
+
 def load_household(book: Book, day: date) -> Household:
-    household = Household(book.accounts, day, book.tax.identical)
+    # Each of these refuses if its files have a fault.
+    _ = book.accounts, book.tax
+    household = readable_household(book, day)
     if faults := [
         fault_of(name, problem) for name, ledger in household.ledgers.items() for problem in unsound(ledger)
     ]:
