@@ -47,7 +47,7 @@ def test_a_losing_lot_inside_a_winning_position(book, tool):
         "2025-09-02",
         480,
         ["BOLT"],
-        "2026-04-14",
+        "2026-04-15",
     ]
     assert found["default_sale"] == {
         "method": "fifo",
@@ -169,6 +169,25 @@ def test_the_dates_to_watch(book, tool):
     ]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [row("vest", "2026-03-25", "ACME", shares=5, price=100)],
+        [buy("2026-03-02", 5, 90), row("transfer_out", "2026-03-10", "ACME", shares=5)],
+    ],
+    ids=["a-coming-vest", "in-transit"],
+)
+def test_a_purchase_that_no_account_holds_today_still_leaves_a_doubt(book, tool, rows):
+    set_account(book, "a", *WINNER_AND_LOSER, **CURRENT)
+    set_account(book, "b", CASH, *rows, **CURRENT)
+    assert first(tool)["status"] == "unknown"
+
+
+def test_after_the_last_trading_day_the_harvest_is_next_years(book, tool):
+    set_account(book, "a", *WINNER_AND_LOSER)
+    assert tool("tax harvest --date 2028-12-30").json["meta"]["last_trading_day"] == "2029-12-31"
+
+
 def test_a_past_date_sees_only_its_own_day(book, tool):
     set_account(book, "a", *WINNER_AND_LOSER, buy("2026-01-05", 40, 90), **CURRENT)
     write(book, {"holdings/prices/ACME.csv": "date,close\n2025-12-19,140\n2026-03-13,100\n"})
@@ -212,6 +231,13 @@ class TestTradeCheck:
             "2026-04-02",
         ]
         assert [each["breached"] for each in data["limits"]] == [True, False]
+
+    def test_a_loss_is_not_thrown_away_when_another_lot_costs_no_more(self, book, tool):
+        set_account(book, "a", CASH, buy("2025-01-06", 10, 140), buy("2025-02-03", 10, 100), **CURRENT)
+        set_account(book, "ira", CASH, buy("2026-03-02", 10, 100), kind="ira", **CURRENT)
+        assert [lot["acquired"] for lot in tool("trade check sell ACME 10 --account a").data["lots"]] == [
+            "2025-02-03"
+        ]
 
     def test_good_faith(self, book, tool, monkeypatch):
         monkeypatch.setenv("TOOL_NOW", "2025-10-10T11:00")

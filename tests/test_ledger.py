@@ -111,6 +111,54 @@ class TestWashes:
         set_account(book, "b", buy("2025-05-20", 5, 160), split)
         assert gains(tool) == (-200, 0, 200)
 
+    SPLIT_IN_PRICES = "date,close,split\n2025-01-06,500,\n2025-06-05,440,\n2025-06-09,110,4\n"
+
+    def test_a_split_while_nothing_is_held_comes_from_the_prices(self, book, tool):
+        write(book, {"holdings/prices/ACME.csv": self.SPLIT_IN_PRICES})
+        set_account(
+            book, "a", buy("2025-01-06", 100, 500), sell("2025-06-05", 100, 440), buy("2025-07-01", 100, 110)
+        )
+        assert gains(tool) == (-4500, 0, 1500)
+        set_account(
+            book, "a", buy("2025-01-06", 400, 125), sell("2025-06-05", 400, 110), buy("2025-07-01", 100, 110)
+        )
+        assert gains(tool) == (-4500, 0, 1500)
+
+    def test_a_sale_after_an_unlisted_split_is_no_loss(self, book, tool):
+        write(book, {"holdings/prices/ACME.csv": self.SPLIT_IN_PRICES})
+        set_account(book, "a", buy("2025-01-06", 100, 500), sell("2025-07-01", 50, 130))
+        reply = tool("tax gains --year 2025").json
+        assert (reply["data"]["short_term"], reply["data"]["complete"]) == (0, False)
+        assert "lacks a split of ACME" in str(reply["meta"]["warnings"])
+
+    @pytest.mark.parametrize("listed", [["2025-06-10"], ["2025-06-25"], []])
+    def test_another_account_may_list_the_split_later_or_never(self, book, tool, listed):
+        split = row("split", "2025-06-09", "ACME", ratio=4)
+        set_account(book, "a", buy("2025-01-06", 100, 400), split, sell("2025-06-09", 400, 50))
+        set_account(
+            book,
+            "ira",
+            buy("2025-06-02", 50, 200),
+            *(row("split", day, "ACME", ratio=4) for day in listed),
+            kind="ira",
+        )
+        set_account(book, "z", buy("2025-07-01", 100, 50))
+        assert gains(tool) == (-5000, 0, 15000)
+
+    def test_a_rename_in_two_accounts_on_the_day_of_the_sale(self, book, tool):
+        rename = row("rename", "2025-06-09", "ACME", to="APEX")
+        set_account(book, "a", buy("2025-01-06", 10, 50), rename, sell("2025-06-09", 10, 40, "APEX"))
+        set_account(book, "ira", buy("2025-06-02", 10, 40), rename, kind="ira")
+        assert gains(tool) == (0, 0, 100)
+
+    def test_shares_in_transit_still_wash(self, book, tool):
+        set_account(
+            book, "a", buy("2025-05-28", 10, 40), row("transfer_out", "2025-06-02", "ACME", shares=10)
+        )
+        arrive = row("transfer_in", "2025-06-05", "ACME", shares=10)
+        set_account(book, "b", buy("2025-01-06", 10, 50), sell("2025-06-03", 10, 40), arrive)
+        assert (gains(tool), lots(tool)) == ((0, 0, 100), ["b ACME 10 500 2024-12-31"])
+
     def test_a_loss_follows_a_rename(self, book, tool):
         rename = row("rename", "2025-03-05", "ACME", to="APEX")
         set_account(
@@ -308,6 +356,33 @@ class TestSnapshots:
             self.opening(9, basis=1, acquired="2025-04-03"),
         )
         assert gains(tool) == (-60, 0, 40)
+
+    def test_the_brokers_basis_shows_a_wash_that_the_history_cannot(self, book, tool):
+        set_account(
+            book,
+            "a",
+            sell("2025-02-03", 100, 50),
+            buy("2025-02-10", 100, 50),
+            self.CASH,
+            self.opening(100, basis=8000),
+        )
+        assert lots(tool) == ["a ACME 100 8000 None"]
+
+    def test_a_statements_rounding_does_not_lose_a_deferred_loss(self, book, tool):
+        set_account(book, "loser", buy("2025-01-06", 10, 50), sell("2025-11-10", 10, 40))
+        set_account(
+            book, "a", buy("2025-11-20", 10.0004, 40), self.opening(10, basis=400.02, acquired="2025-11-20")
+        )
+        assert sum(lot["basis"] for lot in tool("tax lots").data) == Decimal("500.02")
+
+    def test_a_wash_that_the_broker_has_counted_is_disallowed_but_not_added_again(self, book, tool):
+        history = (
+            buy("2025-01-06", 10, 50),
+            sell("2025-11-10", 10, 40),
+            row("opening", "2025-11-11", amount=0),
+        )
+        set_account(book, "a", *history, self.opening(10, basis=500, acquired="2025-11-20"))
+        assert (gains(tool), lots(tool)) == ((0, 0, 100), ["a ACME 10 500 2025-01-16"])
 
     def test_a_snapshot_overrules_a_history_with_a_gap(self, book, tool):
         set_account(

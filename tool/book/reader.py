@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -18,7 +19,7 @@ from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.security import Batch, Profile, Securities, Security
 from tool.book.models.tax import TaxPolicy
 from tool.book.models.thesis import Hypothesis, Thesis
-from tool.book.prices import PriceHistory, read_as_stored
+from tool.book.prices import HEADER, PriceHistory, read_as_stored
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import counted, parse_symbol
@@ -214,6 +215,20 @@ class Book:
             except Unreadable as error:
                 self._documents[path] = Document(path, None, [error.fault(path)])
         return self._documents[path]
+
+    def prices_with_splits(self, symbol: str) -> PriceHistory | None:
+        """None, and quickly, for the many files that mark no split."""
+        if symbol not in self.price_paths:
+            return None
+        with suppress(Unreadable):
+            content = self.files.read(self.price_path(symbol)) or b""
+            if (
+                content.startswith(HEADER.encode() + b"\n")
+                and content.count(b",\n") == content.count(b"\n") - 1
+                and content[-1:] == b"\n"
+            ):
+                return None
+        return self.price_document(symbol).value
 
     def prices(self, symbol: str) -> PriceHistory:
         """Empty if the symbol has no price file."""

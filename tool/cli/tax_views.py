@@ -161,7 +161,7 @@ def _harvest_notes(row: Row) -> Iterator[str]:
         )
         lost = f", {money(row['lost_for_good'])} for good," if row["lost_for_good"] else ""
         yield f"{money(row['disallowed'])} would be washed{lost} by {purchases}. It clears on {row['clears_on']}."
-    yield from (f"{doubt}." for doubt in row["unknown_because"] if "no purchase date" in doubt)
+    yield from (f"{doubt}." for doubt in row["unknown_because"] if "is not up to date" not in doubt)
     for each in row["reinvestments"]:
         yield (
             f"Turn off reinvestment in {each['account']}: {each['symbol']} is "

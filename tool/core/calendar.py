@@ -34,9 +34,13 @@ def trading_day_before(day: date) -> date:
     return trading_day_through(day - timedelta(1))
 
 
+def sale_day(day: date) -> date:
+    """The first day from `day` on that a trade could be made."""
+    return day if is_trading_day(day) else sale_day(day + timedelta(1))
+
+
 def trading_day_after(day: date) -> date:
-    day += timedelta(1)
-    return day if is_trading_day(day) else trading_day_after(day)
+    return sale_day(day + timedelta(1))
 
 
 def settlement_day(trade: date) -> date:

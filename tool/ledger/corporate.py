@@ -72,7 +72,7 @@ def exchange(ledger: Ledger, index: int, row: Exchange, washes: Washes) -> Itera
         # Only under a new name are they still the shares that were bought.
         lot.unused = lot.unused if row.type == "rename" else ZERO
         ledger.lots_of(row.to).add(lot)
-        washes.watch(lot)
+        washes.bought(lot)
     ledger.cash += row.amount or ZERO
     ledger.note(row.to, index, row.date, scaled(held, ratio))
 

@@ -10,24 +10,27 @@ from tool.book.models.account import Account, CashRow, Count, Exchange, Split, T
 from tool.ledger import corporate, snapshots
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.lots import ZERO, Lot
+from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
 from tool.ledger.sales import Sale
 from tool.ledger.transfers import Leg, Transfers
 from tool.ledger.washes import Washes
 
 _CENT = Decimal("0.01")
-# Accounts may date one split a few days apart.
-_SAME_SPLIT_DAYS = 10
 # A day's rows happen as listed, but no account trades the new shares of a split until every account has had it.
-_BEFORE_SPLIT, _SPLIT, _TRADING, _OPENING, _BALANCE = range(5)
+_BEFORE_SPLIT, _SPLIT, _AFTER_SPLIT, _TRADING, _OPENING, _BALANCE = range(6)
 
-Event = tuple[int, Ledger, int, Transaction]
+Event = tuple[int, Ledger, int, Transaction | MarketSplit]
 
 
 class Household:
     """The accounts at the end of the day `through`, and every taxable sale up to then."""
 
     def __init__(
-        self, accounts: Mapping[str, Account], through: date, identical: Iterable[list[str]] = ()
+        self,
+        accounts: Mapping[str, Account],
+        through: date,
+        identical: Iterable[list[str]] = (),
+        prices: SplitPrices = lambda _: None,
     ) -> None:
         self.through = through
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
@@ -37,17 +40,24 @@ class Household:
         self._purchases: dict[tuple[str, date, str, str], int] = {}
         self._last_fills: dict[tuple[str, date, str, str], int] = {}
         self._unfinished_orders: dict[tuple[str, date, str, str], list[Sale]] = {}
-        self._last_splits: dict[str, tuple[str, date]] = {}
+        splits = market_splits(accounts, prices)
+        self._market_split = {
+            (name, index): split for split in splits for name, index in split.listed.items()
+        }
         self._openings: dict[str, dict[date, snapshots.Numbered]] = {}
         self._legs: list[Leg] = []
 
-        events = sorted(
-            (event for ledger in self.ledgers.values() for event in self._events(ledger)), key=itemgetter(0)
-        )
-        self._transfers = Transfers(self._legs, self.ledgers, self.washes, self._new_purchase)
+        events = [event for ledger in self.ledgers.values() for event in self._events(ledger)]
+        nobody = Ledger("", Account.model_construct(kind="taxable"))
+        due = (split for split in splits if split.date <= through)
+        events += [(split.date.toordinal() * 6 + _AFTER_SPLIT, nobody, 0, split) for split in due]
+        events.sort(key=itemgetter(0))
+        self.transfers = Transfers(self._legs, self.ledgers, self.washes, self._new_purchase)
         for _, ledger, index, row in events:
             if type(row) is Trade:
                 self._trade(ledger, index, row)
+            elif isinstance(row, MarketSplit):
+                row.reach(self.ledgers, self.washes)
             else:
                 self._other(ledger, index, row)
             if ledger.cash >= 0:
@@ -59,7 +69,7 @@ class Household:
         rows, through = ledger.account.transactions, self.through
         last_split = {row.date: index for index, row in enumerate(rows) if type(row) is Split}
         openings = self._openings[ledger.name] = {}
-        events = []
+        events: list[Event] = []
         for index, row in enumerate(rows):
             day, phase = row.date, _TRADING
             if type(row) is Trade:
@@ -73,8 +83,10 @@ class Household:
                 self._legs.append(Leg(ledger, index, row))
             if last_split and phase == _TRADING and index <= last_split.get(day, -1):
                 phase = _SPLIT if index == last_split[day] else _BEFORE_SPLIT
+            if type(row) is Split and (first_listed := self._market_split[ledger.name, index].date) != day:
+                day, phase, row = first_listed, _SPLIT, row.model_copy(update={"date": first_listed})
             if day <= through:
-                events.append((day.toordinal() * 5 + phase, ledger, index, row))
+                events.append((day.toordinal() * 6 + phase, ledger, index, row))
         ledger.is_empty = not events
         if openings:
             self._start_from_snapshot(ledger, openings)
@@ -118,6 +130,9 @@ class Household:
             sold = ledger.take(index, row.symbol, row.shares, row.lot)
         for lot in sold:
             lot.unused = ZERO
+            if lot.behind:
+                # New shares are being sold out of a lot that is still counted in old ones.
+                lot.basis = None
         if not ledger.is_taxable:
             return
         day, each = row.date, proceeds / row.shares
@@ -145,17 +160,19 @@ class Household:
         elif type(row) is Exchange:
             sales = list(corporate.exchange(ledger, index, row, self.washes))
         elif type(row) is Transfer:
-            self._transfers.apply(Leg(ledger, index, row))
+            self.transfers.apply(Leg(ledger, index, row))
         elif type(row) is Count and row.type == "balance":
             snapshots.check_balance(ledger, index, row)
         elif (openings := self._openings[ledger.name][row.date])[0][0] == index:
-            snapshots.take_over(ledger, openings, self.washes, self._new_purchase)
+            snapshots.take_over(ledger, openings, self.washes, self._new_purchase, self.sales)
         if ledger.is_taxable:
             self.sales += sales
 
     def _split(self, ledger: Ledger, index: int, row: Split) -> None:
-        ratio = corporate.split(ledger, index, row)
-        account, day = self._last_splits.get(row.symbol, (ledger.name, date.min))
-        if ratio and (account == ledger.name or (row.date - day).days > _SAME_SPLIT_DAYS):
-            self._last_splits[row.symbol] = ledger.name, row.date
-            self.washes.split(row.symbol, ratio)
+        market, ratio = self._market_split[ledger.name, index], corporate.split(ledger, index, row)
+        # An account that lists it weeks after another has only now caught up, and it is not a second split.
+        lots = ledger.lots_of(row.symbol).open
+        is_catching_up = any(lot.behind for lot in lots)
+        for lot in lots if ratio else ():
+            lot.behind = None
+        market.ratio = Decimal(1) if is_catching_up else market.ratio or ratio

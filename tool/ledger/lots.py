@@ -24,7 +24,7 @@ class Lot:
     """What is not known is None. `held_since` is earlier than `acquired` once a wash sale has added to it."""
 
     __slots__ = (
-        *("acquired", "age", "basis", "deferred", "distributions", "held_since"),
+        *("acquired", "age", "basis", "behind", "deferred", "distributions", "held_since"),
         *("holder", "purchase", "rank", "seen", "shares", "unused"),
     )
     holder: "Lots"
@@ -52,6 +52,8 @@ class Lot:
         self.unused = shares if acquired else ZERO
         # The disallowed loss in the basis, and the long-term gains that the fund has paid out on these shares.
         self.deferred = self.distributions = ZERO
+        # The ratio of a split that its account has not listed.
+        self.behind: Decimal | None = None
 
     def part(self, shares: Decimal) -> "Lot":
         """A copy of that many of the shares. A lot with no date may be many purchases, so a part has no basis."""
@@ -59,7 +61,7 @@ class Lot:
         if shares != whole:
             basis = basis * shares / whole if basis is not None and self.acquired else None
         part = Lot(self.acquired, shares, basis, self.purchase, self.seen, self.age)
-        part.held_since, part.holder = self.held_since, self.holder
+        part.held_since, part.holder, part.behind = self.held_since, self.holder, self.behind
         if self.unused != whole:
             part.unused = max(ZERO, self.unused - whole + shares) if self.unused else ZERO
         if self.deferred:

@@ -13,8 +13,9 @@ from tool.book.models.account import Count, Exchange, Split, Trade, Transaction,
 from tool.core.figures import cents, money, quantity
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
 from tool.ledger.corporate import scaled
-from tool.ledger.lots import DUST, ZERO, Lot, Lots, detached, shares_in, total
-from tool.ledger.washes import Washes
+from tool.ledger.lots import ZERO, Lot, Lots, detached, shares_in, total
+from tool.ledger.sales import Sale
+from tool.ledger.washes import WINDOW, Washes
 
 Numbered = list[tuple[int, Count]]
 
@@ -60,7 +61,9 @@ def _undone(row: Transaction, after: dict[str, Decimal]) -> list[tuple[str, Deci
     return [(row.to, new - arrived), *([(row.symbol, old)] if row.symbol else [])]
 
 
-def take_over(ledger: Ledger, openings: Numbered, washes: Washes, new_purchase: Callable[[], int]) -> None:
+def take_over(
+    ledger: Ledger, openings: Numbered, washes: Washes, new_purchase: Callable[[], int], sales: list[Sale]
+) -> None:
     by_symbol: dict[str, Numbered] = {}
     for index, row in openings:
         if row.symbol:
@@ -72,9 +75,12 @@ def take_over(ledger: Ledger, openings: Numbered, washes: Washes, new_purchase: 
     for symbol in [*by_symbol, *(ledger.held.keys() - by_symbol.keys() if whole else ())]:
         lots, numbered = ledger.lots_of(symbol), by_symbol.get(symbol, [])
         rows = [row for _, row in numbered if row.shares]
-        if not _explains(lots, rows):
+        if _explains(lots, rows):
+            _complete_basis(lots, total(row.basis for row in rows), sales)
+        else:
             for lot in list(_replace(lots, rows, new_purchase)):
                 washes.bought(lot, from_snapshot=True)
+        _count_confirmed(lots)
         ledger.note(symbol, numbered[0][0] if numbered else index, first.date, confirmed=True)
 
 
@@ -85,17 +91,43 @@ def _explains(lots: Lots, rows: list[Count]) -> bool:
         or abs(lots.shares - sum(row.shares or ZERO for row in rows)) > SAME_COUNT
     ):
         return False
-    unknown = [lot for lot in lots.open if lot.basis is None]
-    basis = total(row.basis for row in rows)
-    if len(unknown) == 1 and basis is not None and not any(lot.deferred for lot in lots.open):
-        rest = basis - sum(lot.basis or ZERO for lot in lots.open)
-        unknown[0].basis = rest if rest >= 0 else None
-    if lots.open:
-        # Statements round, and a later sale of the stated count must find every share.
-        lots.open[0].shares += sum(row.shares or ZERO for row in rows) - lots.shares
-        lots.open[0].unused = min(lots.open[0].unused, lots.open[0].shares)
-    lots.refile()
+    _round_to(lots, lots.open, sum((row.shares or ZERO for row in rows), ZERO))
     return True
+
+
+def _round_to(lots: Lots, some: list[Lot], stated: Decimal) -> None:
+    """Statements round, and a later sale of the stated count must find every share."""
+    if some:
+        largest = max(some, key=lambda lot: lot.shares)
+        difference = stated - shares_in(some)
+        largest.shares += difference
+        largest.unused = largest.unused and largest.unused + difference
+        lots.refile()
+
+
+def _complete_basis(lots: Lots, stated: Decimal | None, sales: list[Sale]) -> None:
+    """What the broker's total says of the lots whose basis history cannot give."""
+    if stated is None:
+        return
+    unknown = [lot for lot in lots.open if lot.basis is None]
+    rest = stated - sum(lot.basis or ZERO for lot in lots.open)
+    # A sale of unknown basis may have been a loss that the broker washed into a purchase near it.
+    days = {sale.sold for sale in sales if sale.lot.basis is None and sale.lot.holder is lots}
+    near = [
+        lot for lot in lots.open if lot.acquired and any(abs(lot.acquired - day) <= WINDOW for day in days)
+    ]
+    if len(unknown) == 1 and rest >= 0 and not any(lot.deferred for lot in lots.open):
+        unknown[0].basis = rest
+    elif not unknown and rest >= 1:
+        for lot in near:
+            lot.held_since = None
+            lot.basis = (lot.basis or ZERO) + rest if len(near) == 1 else None
+    lots.refile()
+
+
+def _count_confirmed(lots: Lots) -> None:
+    for lot in lots.open:
+        lot.behind = None
 
 
 def _replace(lots: Lots, rows: list[Count], new_purchase: Callable[[], int]) -> Iterator[Lot]:
@@ -104,12 +136,13 @@ def _replace(lots: Lots, rows: list[Count], new_purchase: Callable[[], int]) -> 
     kept = set()
     for day, same_day in played.items():
         stated = [row for row in rows if row.acquired == day]
-        agrees = day and abs(shares_in(same_day) - sum(row.shares or ZERO for row in stated)) < DUST
+        agrees = day and abs(shares_in(same_day) - sum(row.shares or ZERO for row in stated)) <= SAME_COUNT
         knows_more = any(lot.deferred or lot.unused < lot.shares for lot in same_day) or any(
             row.basis is None for row in stated
         )
         if agrees and knows_more and total(lot.basis for lot in same_day) is not None:
             kept.add(day)
+            _round_to(lots, same_day, sum((row.shares or ZERO for row in stated), ZERO))
         else:
             detached(lots.take(shares_in(same_day), same_day))
     for row in rows:
@@ -129,6 +162,8 @@ def check_balance(ledger: Ledger, index: int, row: Count) -> None:
         held = ledger.lots_of(row.symbol).shares
         agrees = abs(held - row.shares) <= SAME_COUNT
         ledger.note(row.symbol, index, row.date, confirmed=agrees)
+        if agrees:
+            _count_confirmed(ledger.lots_of(row.symbol))
         key, figures = (
             "shares",
             (f"{quantity(row.shares)} {row.symbol}", quantity(held), quantity(abs(held - row.shares))),

@@ -38,6 +38,7 @@ class Transfers:
             if leg.row.type == "transfer_in" and (fits := [out for out in unpaired if _is_pair(out, leg)]):
                 self._sender[leg.key] = min(fits, key=lambda out: abs(out.row.date - leg.row.date))
                 unpaired.remove(self._sender[leg.key])
+        self._delivered: set[tuple[str, int]] = set()
         self._unpaired = {leg.key for leg in unpaired}
 
     def apply(self, leg: Leg) -> None:
@@ -52,6 +53,12 @@ class Transfers:
             leg.ledger.problems.append(Problem("unknown-account", leg.number, "to", message))
         elif row.to and leg.key in self._unpaired:
             self._arrive(self._ledgers[row.to], 0, row, lots)
+            self._delivered.add(leg.key)
+
+    @property
+    def departed(self) -> list[Lot]:
+        """Lots that have left an account and reached no other, or not yet."""
+        return [lot for key in self._unpaired - self._delivered for lot in self._in_transit[key]]
 
     def _leave(self, leg: Leg) -> list[Lot]:
         """Once only: the receiving broker sometimes dates its row first."""
@@ -64,13 +71,14 @@ class Transfers:
     def _arrive(self, ledger: Ledger, index: int, row: Transfer, sent: list[Lot]) -> None:
         # Basis does not follow shares into or out of a sheltered account.
         lots = [lot for lot in sent if (lot.holder.kind == "taxable") == ledger.is_taxable]
-        if not lots or (row.basis is not None and any(lot.basis is None for lot in lots)):
+        is_brokers_figure = not lots or (row.basis is not None and any(lot.basis is None for lot in lots))
+        if is_brokers_figure:
             lots = [Lot(row.acquired, row.shares, row.basis, self._new_purchase(), row.date)]
             # A purchase that the sending account lists has been counted there.
             lots[0].unused = ZERO if sent else lots[0].unused
         for lot in lots:
             ledger.lots_of(row.symbol).add(lot)
-            self._washes.bought(lot, from_snapshot=True)
+            self._washes.bought(lot, from_snapshot=is_brokers_figure)
         ledger.is_empty = False
         ledger.note(row.symbol, index, row.date, row.shares)
 

@@ -48,17 +48,16 @@ class Washes:
         index = bisect_left(losses, lot.acquired - WINDOW, key=_SOLD)
         while index < len(losses) and lot.unused >= DUST and losses[index].sold - WINDOW <= lot.acquired:
             sale = losses[index]
-            # A broker's own figure for a lot already holds the washes within that account.
-            counted = from_snapshot and sale.lot.holder is lot.holder
-            if sale.lot.purchase != lot.purchase and not counted:
-                _wash(sale, lot)
+            if sale.lot.purchase != lot.purchase:
+                # A broker's own figure for a lot already holds the washes within that account.
+                _wash(sale, lot, is_in_basis=from_snapshot and sale.lot.holder is lot.holder)
             if sale.unmatched:
                 index += 1
             else:
                 del losses[index]
-        self.watch(lot)
+        self._watch(lot)
 
-    def watch(self, lot: Lot) -> None:
+    def _watch(self, lot: Lot) -> None:
         if lot.unused >= DUST:
             symbol = lot.holder.symbol
             insort(self._lots[self._group_of.get(symbol, symbol)], lot, key=_ACQUIRED)
@@ -91,22 +90,21 @@ class Washes:
         left: dict[Lot, Decimal] = {}
         for sale in _losses_in_order(sales):
             for lot in self.replacements(sale.symbol, sale.sold):
-                unused = left.setdefault(lot, min(lot.unused, lot.shares - sold_from.get(lot, ZERO)))
+                unused = left.setdefault(
+                    lot, min(lot.unused, lot.shares - sold_from.get(lot, ZERO)) * (lot.behind or 1)
+                )
                 if sale.unmatched and unused >= DUST and lot.purchase != sale.lot.purchase:
                     shares = min(unused, sale.unmatched)
                     left[lot] -= shares
                     _disallow(sale, lot, shares)
                     yield sale, lot, shares
 
-    def split(self, symbol: str, ratio: Decimal) -> None:
-        for sale in self._losses[self._group_of.get(symbol, symbol)]:
-            if sale.symbol == symbol:
-                sale.unmatched *= ratio
+    def open_losses(self, symbol: str) -> list[Sale]:
+        return [sale for sale in self._losses[self._group_of.get(symbol, symbol)] if sale.symbol == symbol]
 
     def rename(self, old: str, new: str) -> None:
-        losses = self._losses[self._group_of.get(old, old)]
-        for sale in [sale for sale in losses if sale.symbol == old]:
-            losses.remove(sale)
+        for sale in self.open_losses(old):
+            self._losses[self._group_of.get(old, old)].remove(sale)
             sale.symbol = new
             insort(self._losses[self._group_of.get(new, new)], sale, key=_SOLD)
 
@@ -133,9 +131,12 @@ def _disallow(sale: Sale, lot: Lot, shares: Decimal) -> Decimal:
     return loss
 
 
-def _wash(sale: Sale, lot: Lot) -> None:
-    shares, lots = sale.unmatched if sale.unmatched < lot.unused else lot.unused, lot.holder
+def _wash(sale: Sale, lot: Lot, *, is_in_basis: bool = False) -> None:
+    unused, lots = lot.unused * lot.behind if lot.behind else lot.unused, lot.holder
+    shares = sale.unmatched if sale.unmatched < unused else unused
     loss = _disallow(sale, lot, shares)
+    if lot.behind:
+        shares /= lot.behind
     if lots.kind != "taxable":
         lot.unused -= shares
         return
@@ -148,7 +149,8 @@ def _wash(sale: Sale, lot: Lot) -> None:
         lots.unfile(lot)
     lot.unused = ZERO
     lot.deferred = lot.deferred + loss if lot.deferred else loss
-    lot.basis = None if lot.basis is None else lot.basis + loss
+    if lot.basis is not None and not is_in_basis:
+        lot.basis += loss
     since = sale.lot.held_since
     lot.held_since = lot.held_since - (sale.sold - since) if since and lot.held_since else None
     if moves:

@@ -78,6 +78,10 @@ class Gains:
                 f"Left out of the totals: {counted(len(unknown), 'sale')} of "
                 f"{symbols}, whose basis or term is not known."
             )
+        if lacking := sorted({sale.symbol for sale in unknown if sale.lot.behind}):
+            yield f"The account lacks a split of {some_of(lacking)} that came before those sales; see tool validate."
+        if any(sale.lot.basis is None for sale in unknown):
+            yield "If one of those was at a loss, the basis of shares bought within 30 days of it is higher than shown."
         earlier = [year for year in list(self.years.sales) if year < self.year and self.years.unknown(year)]
         if earlier and not any(max(earlier) < year <= self.year for year in self.policy.carryover):
             yield f"The carryover leaves out such sales of {max(earlier)}; state it in policy/tax.yaml."

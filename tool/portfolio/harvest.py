@@ -6,7 +6,7 @@ from functools import cached_property
 
 from tool.book.models.tax import TaxPolicy
 from tool.book.prices import PriceHistory
-from tool.core.calendar import trading_day_through
+from tool.core.calendar import sale_day, trading_day_through
 from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.household import Household
@@ -36,7 +36,8 @@ class Harvest:
         self.what_if = WhatIf(household, self.years)
         self.out_of_date = wash_risks.out_of_date(household)
         self.reinvestments = list(wash_risks.expected_reinvestments(household, prices))
-        self._undated: dict[str, list[Lot]] = {}
+        self._risks: dict[str, tuple[list[Lot], list[str]]] = {}
+        self.do_not_buy_through = sale_day(self.day) + WINDOW
 
     def _taxable(self) -> Iterator[tuple[Position, Holding]]:
         for position in self.portfolio.positions.values():
@@ -67,10 +68,13 @@ class Harvest:
 
     def doubts(self, symbol: str, sold: list[Lot]) -> list[str]:
         """Why a sale of these lots cannot be called clear, though no known purchase would wash it."""
-        if symbol not in self._undated:
-            self._undated[symbol] = wash_risks.undated_lots(self.household, self.policy.identical_to(symbol))
-        undated = sorted({lot.holder.account for lot in self._undated[symbol] if lot not in sold})
+        if symbol not in self._risks:
+            group = self.policy.identical_to(symbol)
+            unseen = list(wash_risks.unseen_purchases(self.household, group))
+            self._risks[symbol] = wash_risks.undated_lots(self.household, group), unseen
+        undated = sorted({lot.holder.account for lot in self._risks[symbol][0] if lot not in sold})
         return [
+            *self._risks[symbol][1],
             *(f"{each['account']} is not up to date: import {each['fetch']}" for each in self.out_of_date),
             *(
                 f"{name} holds shares with no purchase date: import its lots or its recent transactions"
@@ -110,7 +114,7 @@ class Harvest:
             },
             "reinvestments": [each for each in self.reinvestments if each["symbol"] in group],
             "swap_partners": self._swap_partners(lots.symbol),
-            "do_not_buy_through": self.day + WINDOW,
+            "do_not_buy_through": self.do_not_buy_through,
         }
 
     def _swap_partners(self, symbol: str) -> list[str]:
@@ -130,7 +134,7 @@ class Harvest:
     @cached_property
     def summary(self) -> Row:
         """The totals are for selling every losing lot together, which is not the sum of selling each alone."""
-        together, year = self.what_if.sell(self.losers), self.day.year
+        together, year = self.what_if.sell(self.losers), self.what_if.year
         realised, carryover = self.years.realised(year), self.years.carryover(year)
         return {
             "date": self.day,

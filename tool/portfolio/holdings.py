@@ -40,7 +40,7 @@ def readable_household(book: Book, day: date) -> Household:
     """Of the accounts that could be read. Kept, because a gather validates the book before it uses it."""
     accounts = {name: document.value for name, document in book.account_documents.items() if document.value}
     tax = book.document(layout.TAX, TaxPolicy).value
-    return Household(accounts, day, tax.identical if tax else ())
+    return Household(accounts, day, tax.identical if tax else (), book.prices_with_splits)
 
 
 def load_household(book: Book, day: date) -> Household:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from tool.core import actions
-from tool.core.calendar import is_trading_day, settlement_day, trading_day_after
+from tool.core.calendar import sale_day, settlement_day
 from tool.core.errors import ToolError
 from tool.core.figures import cents, money, percent, quantity, rounded, six_digits
 from tool.core.names import some_of
 from tool.ledger import cash
 from tool.ledger.lots import DUST, ZERO, Lot
-from tool.ledger.washes import WINDOW, safe_from
+from tool.ledger.washes import safe_from
 from tool.portfolio import wash_risks
 from tool.portfolio.harvest import rates_of
 from tool.portfolio.holdings import require_account
@@ -73,7 +73,7 @@ class TradeCheck:
             "washed_by": best.washed_by,
             "clears_on": harvest.what_if.clears_on(losses) if best.washed_by else None,
             "unknown_because": doubts,
-            "do_not_buy_through": self.day + WINDOW if losses else None,
+            "do_not_buy_through": harvest.do_not_buy_through if losses else None,
         }
         self.warnings += self._sale_warnings(wash, best.lot_rows())
         return {
@@ -178,7 +178,7 @@ class TradeCheck:
         group = self.book.tax.identical_to(self.symbol)
         if any(pick.lot.holder.symbol in group for pick in harvest.losers):
             self.warnings.append(
-                f"You hold losing lots that it would wash if they were sold through {self.day + WINDOW}."
+                f"You hold losing lots that it would wash if they were sold through {harvest.do_not_buy_through}."
             )
         return {
             "status": "wash" if disallowed else "unknown" if doubts else "clear",
@@ -204,7 +204,7 @@ class TradeCheck:
             "price": self.price,
             "price_date": self.price_date,
             "amount": self.amount,
-            "settles": settlement_day(self.day if is_trading_day(self.day) else trading_day_after(self.day)),
+            "settles": settlement_day(sale_day(self.day)),
             "cash": {
                 "settled": settled,
                 "unsettled": cents(self.ledger.cash) - settled,

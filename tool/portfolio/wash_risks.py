@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 
+from tool.book.models.account import Trade
 from tool.book.models.tax import TaxPolicy
 from tool.book.prices import Bar, PriceHistory
-from tool.core.calendar import trading_day_before
+from tool.core import clock
+from tool.core.calendar import sale_day, trading_day_before
 from tool.core.figures import cents_or_none, rounded
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, total
@@ -50,6 +52,27 @@ def undated_lots(household: Household, symbols: list[str]) -> list[Lot]:
         if symbol in ledger.lots
     )
     return [lot for lots in holders for lot in lots.bought_on(None) if lot.seen >= household.through - WINDOW]
+
+
+def unseen_purchases(household: Household, symbols: list[str]) -> Iterator[str]:
+    """Purchases that the book knows of, but that no account holds today."""
+    start, end = household.through - WINDOW, sale_day(household.through) + WINDOW
+    for lot in household.transfers.departed:
+        if lot.holder.symbol in symbols and lot.unused and lot.acquired and lot.acquired >= start:
+            yield (
+                f"shares bought on {lot.acquired} have left "
+                f"{lot.holder.account}: import the account that they went to"
+            )
+    today = clock.today()
+    for name, ledger in household.ledgers.items():
+        for row in ledger.account.transactions:
+            if (
+                today < row.date <= end
+                and type(row) is Trade
+                and row.type != "sell"
+                and row.symbol in symbols
+            ):
+                yield f"{name} lists a {row.type} of {row.symbol} on {row.date}, which would wash it"
 
 
 def expected_reinvestments(household: Household, prices: Callable[[str], PriceHistory]) -> Iterator[Row]:

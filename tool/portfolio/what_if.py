@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from tool.core.calendar import sale_day
 from tool.core.figures import cents, cents_or_none, rounded
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, Lots, reach, total
@@ -66,6 +67,8 @@ class WhatIf:
         self.washes = household.washes
         self.day = household.through
         self.years = years
+        # After the year's last trading day, a sale belongs to the next.
+        self.year = sale_day(self.day).year
 
     def sell(self, chosen: Iterable[Pick]) -> Outcome:
         chosen = list(chosen)
@@ -85,7 +88,7 @@ class WhatIf:
             }
             for lot, shares in washing.items()
         ]
-        tax, carried = self.years.effect(self.day.year, sales) or (None, None)
+        tax, carried = self.years.effect(self.year, sales) or (None, None)
         return Outcome(sales, washed_by, cents_or_none(tax), cents_or_none(carried))
 
     def clears_on(self, sold: Iterable[Lot]) -> date | None:
@@ -122,5 +125,11 @@ class WhatIf:
         """Washes and netting can undo the ranking by rate, so the other likely orders are tried as well."""
         by_rate = self.cheapest_first(lots, price)
         dearest = sorted(by_rate, key=lambda lot: -(lot.basis or ZERO) / lot.shares)
-        outcomes = (self.in_order(order, shares, price) for order in (by_rate, dearest, lots.open))
-        return min(outcomes, key=lambda each: (each.tax is None, each.tax or 0, -(each.carried or 0)))
+        # Where a loss would be washed, the smallest gain may be the better sale.
+        gains_first = sorted(by_rate, key=lambda lot: lot.basis is None or lot.basis > lot.shares * price)
+        outcomes = (
+            self.in_order(order, shares, price) for order in (by_rate, dearest, gains_first, lots.open)
+        )
+        return min(
+            outcomes, key=lambda each: (each.tax is None, each.tax or 0, each.lost, -(each.carried or 0))
+        )

@@ -16,7 +16,7 @@ from tool.core.names import counted
 from tool.facts.model import Facts
 from tool.ledger.household import Household
 from tool.portfolio.harvest import Harvest
-from tool.portfolio.holdings import not_analysed
+from tool.portfolio.holdings import not_analysed, readable_household
 from tool.portfolio.slips import slip_summaries
 from tool.portfolio.splits import unmarked_splits
 from tool.portfolio.valuation import value_portfolio
@@ -30,12 +30,16 @@ def last_close_by(day: date) -> date:
 
 
 class Collection:
-    def __init__(self, book: Book, household: Household, prices: PriceUpdate) -> None:
+    def __init__(self, book: Book, prices: PriceUpdate, day: date) -> None:
         self.book = book
+        self.prices = prices
+        household = readable_household(book, day)
+        # Played again only if the fetch brought a split that the stored prices lacked.
+        if any(history.splits != book.prices(symbol).splits for symbol, history in prices.histories.items()):
+            household = Household(book.accounts, day, book.tax.identical, self._prices_of)
         self.household = household
         self.day = household.through
         self.ledgers = household.ledgers
-        self.prices = prices
         self.portfolio = value_portfolio(household, self._prices_of)
         self.watched = watched_symbols(book, self.portfolio.positions, prices.securities)
 

@@ -14,7 +14,6 @@ from tool.book.yaml_writer import to_yaml
 from tool.core import clock
 from tool.core.errors import ToolError, WrongCall
 from tool.facts.store import parse_figures, to_json
-from tool.ledger.household import Household
 from tool.lint.validate import refuse_on, validate
 from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.watchlist import watched_symbols
@@ -33,7 +32,6 @@ from tool.sources.yahoo import Yahoo
 class Plan(NamedTuple):
     run: str
     day: date
-    household: Household
     # The first day of prices that each symbol needs.
     needed_from: dict[str, date]
     to_abandon: list[runs.Run]
@@ -72,7 +70,7 @@ def plan_gather(book: Book, day: date | None) -> Plan:
     symbols = [*firsts, book.policy.benchmark, *watched_symbols(book, firsts, {})]
     # Back to the first purchase, so that a split the account lacks is noticed.
     needed_from = {symbol: min(day - HISTORY_NEEDED, firsts.get(symbol, day)) for symbol in symbols}
-    return Plan(_free_name(book, day), day, household, needed_from, to_abandon)
+    return Plan(_free_name(book, day), day, needed_from, to_abandon)
 
 
 def gather(
@@ -87,7 +85,7 @@ def gather(
         plan = plan_gather(book, day)
         source: PriceSource = SamplePrices() if book.policy.sample else Yahoo(root, offline=offline)
         prices = price_update.update_prices(book, plan.needed_from, last_close_by(plan.day), source, progress)
-        collection = Collection(book, plan.household, prices)
+        collection = Collection(book, prices, plan.day)
         review, files = _run_files(plan.run, collection, offline=offline)
         with changing(root) as change:
             for path, text in prices.files.items():
