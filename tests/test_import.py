@@ -298,6 +298,45 @@ def test_corporate_actions_and_cancels(book, tool, bring, rows, after, together)
     assert (lots(tool), errors(book)) == ([f"main {lot}" for lot in after], [])
 
 
+def test_assumed_earlier_shares_give_way_to_the_real_history(book, tool, bring):
+    split = "02/02/2026,Stock Split,ACME,ACME CORP,30,$25.00,,"
+    bring(history(split, SELL), options="--account main --kind taxable --earlier-shares").ok()
+    assert lots(tool) == ["main ACME 26 None None"]
+    bring(history(BUY)).ok()
+    assert (lots(tool), errors(book)) == (["main ACME 36 900.9 2026-01-06"], [])
+
+
+def test_the_shares_that_a_split_added_reveal_older_ones(book, tool, bring):
+    write(book, {"holdings/prices/ACME.csv": "date,close,split\n2026-01-06,100,\n2026-02-02,25,4\n"})
+    bring(history(BUY, "02/02/2026,Stock Split,ACME,ACME CORP,45,$25.00,,")).ok()
+    assert lots(tool) == ["main ACME 20 None None", "main ACME 40 1001 2026-01-06"]
+    assert [(each["value"], each["provisional"]) for each in tool("position list").data] == [(1500, False)]
+
+
+@pytest.mark.parametrize("day", ["2026/02/20", "2026/02/23"])
+def test_a_basis_fills_in_positions_that_had_none(book, tool, bring, day):
+    bring(positions(("ACME", 24, "--"))).ok()
+    bring(positions(("ACME", 24, "$1701.00"), day=day)).ok()
+    assert (lots(tool), errors(book)) == (["main ACME 24 1701 None"], [])
+
+
+def test_typed_rows_match_without_a_symbol_and_on_the_settlement_day(book, tool, bring):
+    set_account(book, "main", buy("2026-01-07", 20, 100), row("dividend", "2026-02-02", amount=7))
+    assert len(bring(history(BUY, BUY, "02/02/2026,Cash Dividend,ACME,A,,,,$7.00")).data["replaced"]) == 2
+    assert tool("cash").data["total"] == -1995
+
+
+def test_a_lot_that_the_broker_has_washed_keeps_both_its_dates(tool, bring):
+    header = "Open Date,Transaction Open,Quantity,Cost/Share,Cost Basis,Holding Period"
+    bring(
+        '"ACME Lot Details for XXXX-4321 as of 09:00 PM ET, 02/20/2026"\n'
+        f"{header}\n10/15/2025,02/17/2026,1,$9,$9,Short Term\n"
+    ).ok()
+    assert [(lot["acquired"], lot["held_since"]) for lot in tool("tax lots").data] == [
+        ("2026-02-17", "2025-10-15")
+    ]
+
+
 def test_a_day_in_the_wrong_order_is_put_right(tool, bring):
     bring(history(DEPOSIT, SELL, BUY.replace("01/06", "02/17"))).ok()
     assert tool("position list").data[0]["shares"] == 6
@@ -329,9 +368,7 @@ class TestRefusals:
                 export, options="--account other --kind ira"
             ).refused("wrong_account")
         bring(history(DEPOSIT, BUY, number="9876"), options="--account other --kind ira").ok()
-        assert "of a taxable account" in bring(positions(), options="--account other").refused(
-            "wrong_account"
-        )
+        assert "kind is taxable" in bring(positions(), options="--account other").refused("wrong_account")
 
     @pytest.mark.parametrize(
         ("text", "says"),

@@ -20,7 +20,7 @@ hashes:
   inputs/policy.yaml: bbc2fafa248bcd5100d0fedbd1786d034aacfdd8f7c619cdfedb40043fbc7e0b
   inputs/rubric.yaml: b2a572f34bd7a940d7751f2d25856d8cff56fcc4e2a4abe5ec4adc9377800aa7
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
-  inputs/tax.json: ab93dba4e4177afb68174e2e7ed5a87698f65b7dba86624c844393379460deb3
+  inputs/tax.json: 2e29f3d0195caef23f276eec46cfe37d594353f7dccb5ebc95fcfdb0d3cd2f5a
   inputs/watchlist.yaml: 5e82c48a10cecd79942f8a5c6985f181a86d25df2ebfd4ba44d32d57f6f6e84d
 closed: '2026-03-15T19:00:00-04:00'
-seal: 32b51b8f326eed7fd45d716b560611d8f31f8205e95a328bfb6771e98507e2aa
+seal: 7c4028bc324e8970758e3b4517f97770ec72f558e1e354b69950c296213fc925

@@ -20,7 +20,7 @@ hashes:
   inputs/policy.yaml: bbc2fafa248bcd5100d0fedbd1786d034aacfdd8f7c619cdfedb40043fbc7e0b
   inputs/rubric.yaml: b2a572f34bd7a940d7751f2d25856d8cff56fcc4e2a4abe5ec4adc9377800aa7
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
-  inputs/tax.json: 1203835e440552a8d19a65f16224ec9ddfd4995874f4453b26e279ab33809cdc
+  inputs/tax.json: 7bc172f42c137d27ea5fb06a17764e29e83fed1fd62508eaf5f9ab53534ef35f
   inputs/watchlist.yaml: 5e82c48a10cecd79942f8a5c6985f181a86d25df2ebfd4ba44d32d57f6f6e84d
 closed: '2026-03-22T19:00:00-04:00'
-seal: f895e4fbb4312a10864379583ab86693e32155b23d1b54d96d791055a92dd1a5
+seal: a46e1cbbe95ed6cdc3f71105ba284cb1ccb1a66f0288537cda797f6a2ba8e5d0

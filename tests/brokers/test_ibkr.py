@@ -80,7 +80,7 @@ def test_activity_sample():
     ]
     assert "OTHER_ASSET $995.34" in brief(found)
     assert "Sample Owner" not in repr(found)
-    assert [held[1:] for held in found.snapshot.held] == [("VT", 200, Decimal("28377.0925"), None)]
+    assert [held[1:5] for held in found.snapshot.held] == [("VT", 200, Decimal("28377.0925"), None)]
     assert found.snapshot.cash == Decimal("-0.87")
 
 
@@ -181,7 +181,7 @@ def test_lots_are_taken_only_if_they_add_up(total, expected):
         element("OpenPosition", symbol="NEWCO", position=-3),
         section="OpenPositions",
     )
-    assert [held[2:] for held in found.snapshot.held] == expected
+    assert [held[2:5] for held in found.snapshot.held] == expected
     assert (found.snapshot.date, len(found.snapshot.not_analysed), found.last_day) == (
         date(2026, 3, 31),
         1,

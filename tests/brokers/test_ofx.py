@@ -100,7 +100,7 @@ def test_etrade_sample():
     ]
     assert (found.broker, found.number, found.kind) == ("", "555555555", None)
     assert (found.first_day, found.last_day) == (date(2023, 7, 12), date(2023, 9, 8))
-    assert [held[1:] for held in found.snapshot.held] == [
+    assert [held[1:5] for held in found.snapshot.held] == [
         ("TSM", Decimal("55.55"), None, None),
         ("V", 500, None, None),
     ]

@@ -6,20 +6,19 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from tool.book.models.account import Account, Count, Split, Trade
+from tool.book.models.account import Account, CashRow, Trade
 from tool.brokers import ownership
 from tool.brokers.cancels import CANCELS, apply_cancels
-from tool.brokers.drafts import Draft, draft, drafts_of, is_imported, typed_draft, with_ids
+from tool.brokers.drafts import Draft, drafts_of, is_imported, typed_draft, with_ids
 from tool.brokers.legs import PAIRED, Legs
 from tool.brokers.merging import Entry, Merged, Rows
 from tool.brokers.snapshot_rows import merge_snapshot
-from tool.brokers.statement import NotUnderstood, Source, Statement, last_whole_day
+from tool.brokers.statement import NotUnderstood, Statement, last_whole_day
 from tool.core import clock
 from tool.core.calendar import trading_day_after
 from tool.core.names import counted, some_of
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
-from tool.ledger.snapshots import earlier_shares
 from tool.portfolio.holdings import unsound
 
 
@@ -92,7 +91,7 @@ class AccountImport:
         day = snapshot.date or as_of or max((each.date for each in statement.activities), default=None)
         if day is None or day > clock.today():
             raise NotUnderstood(
-                None, "it does not give a past day for these holdings; give the day with --as-of"
+                None, "these holdings have no date, or one after today; give their day with --as-of"
             )
         if not (snapshot.date or as_of):
             self.notes.append(
@@ -110,30 +109,13 @@ class AccountImport:
         return merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
 
     def assume_earlier_shares(self) -> None:
-        """The fewest shares that the account must have held before its first row, at an unknown cost."""
-        rows = self.rows.rows
-        if not rows or any(row.type == "opening" for row in rows):
-            return
-        nothing = Count.model_construct(type="opening")
-        needed = earlier_shares(rows, {max(row.date for row in rows): [(0, nothing)]})
-        day, note = min(row.date for row in rows) - timedelta(1), "held before the first export"
-        self.rows.insert(
-            [
-                draft(Source(1, ""), day, "transfer_in", symbol=symbol, shares=shares, note=note)
-                for symbol, shares in needed.items()
-            ]
-        )
-        for problem in unsound(self.ledger()):
-            entry = self.rows.entries[problem.row]
-            row = entry.row
-            if entry.draft and type(row) is Split and (row.added or 0) > 0:
-                # With none held the ratio cannot be told, only how many shares arrived.
-                arrived = {"symbol": row.symbol, "shares": row.added, "note": "from a split", "id": row.id}
-                entry.becomes(draft(entry.draft.source, row.date, "transfer_in", **arrived))  # type: ignore[arg-type]
-        if needed:
+        """A key, not rows: the shares are worked out at each reading, so older history can still take their place."""
+        if self._covered and unsound(self.ledger()):
+            last = max(last for _, last in self._covered)
+            self.keys["earlier_shares_through"] = max(last, self.before.earlier_shares_through or last)
             self.notes.append(
-                f"Shares of {some_of(needed)} were taken as held before the export. Other holdings from that time are "
-                "still missing, so import the account's positions with --opening when you can."
+                "Shares that are sold but never bought are taken as held before the export. Other holdings from that "
+                "time are still missing, so import the account's positions with --opening when you can."
             )
 
     def check(self) -> Iterator[tuple[Entry, str]]:
@@ -152,13 +134,13 @@ class AccountImport:
             problem.message for problem in ledger.problems if problem.rule == "balance-mismatch"
         ]:
             yield (
-                f"The export and the ledger disagree: {some_of(differences, 3)}. Import the missing transactions, or "
-                "import the positions again with --opening to start from them."
+                f"The export and the ledger disagree: {'; '.join(differences[:3])}. Look for a missing or an extra "
+                "row, or import the positions again with --opening to start from them."
             )
         unmatched = [
-            f"{row.type} {row.symbol} on {row.date}"
+            f"{row.type} {row.symbol or 'of cash'} on {row.date}"
             for entry in self.rows.entries
-            if type(row := entry.row) is Trade
+            if type(row := entry.row) in (Trade, CashRow)
             and not entry.draft
             and not is_imported(row)
             and any(first <= row.date <= last for first, last in self._covered)

@@ -26,6 +26,7 @@ def add_holding(
     shares: Decimal | None,
     basis: Decimal | None = None,
     acquired: date | None = None,
+    held_since: date | None = None,
 ) -> None:
     row.check_width()
     asset = asset_of(security, description)
@@ -41,7 +42,7 @@ def add_holding(
     elif basis and basis < 0:
         raise row.refusal(f"a cost of {basis} cannot be right; correct it, or empty the cell")
     elif symbol := as_symbol(security, row.source):
-        snapshot.held.append(Held(row.source, symbol, shares, basis, acquired))
+        snapshot.held.append(Held(row.source, symbol, shares, basis, acquired, held_since))
 
 
 def stated_cost(row: Row, *columns: str) -> Decimal | None:

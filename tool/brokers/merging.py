@@ -169,17 +169,27 @@ def _same_day(row: Transaction, candidates: list[Draft], covers: tuple[date, dat
 def _several_fills(row: Transaction, candidates: list[Draft], covers: tuple[date, date]) -> list[Draft]:
     if type(row) is not Trade or row.lots:
         return []
-    fills = [each for each in candidates if each.row.date == row.date]
-    for start in range(min(len(fills), 50)):
-        totals = list(accumulate(_shares(each.row) or Decimal(0) for each in fills[start:]))
-        if row.shares in totals:
-            return fills[start : start + totals.index(row.shares) + 1]
+    days = {each.row.date for each in candidates if abs((each.row.date - row.date).days) <= _DAYS_OFF}
+    for day in sorted(days, key=lambda day: abs(day - row.date)):
+        fills = [each for each in candidates if each.row.date == day]
+        for start in range(min(len(fills), 50)):
+            totals = list(accumulate(_shares(each.row) or Decimal(0) for each in fills[start:]))
+            run = fills[start : start + totals.index(row.shares) + 1] if row.shares in totals else []
+            paid = sum((_amount(each.row) or 0 for each in run), Decimal(0))
+            if run[1:] and (
+                day == row.date or abs(paid - row.net_amount) <= paid * _tolerance(row, covers) + 10
+            ):
+                return run
     return []
 
 
+def _tolerance(row: Transaction, covers: tuple[date, date]) -> Decimal:
+    """Outside the export's days a typed row may well be another trade, so it must agree more closely."""
+    return Decimal("0.02" if covers[0] <= row.date <= covers[1] else "0.001")
+
+
 def _near_day(row: Transaction, candidates: list[Draft], covers: tuple[date, date]) -> list[Draft]:
-    # Outside the export's days a typed row may well be another trade, so it must agree more closely.
-    tolerance = Decimal("0.02" if covers[0] <= row.date <= covers[1] else "0.001")
+    tolerance = _tolerance(row, covers)
     days = _SPLIT_DAYS_OFF if type(row) in (Split, Exchange) else 0 if type(row) is Count else _DAYS_OFF
     near = [
         each
@@ -193,8 +203,8 @@ def _is_alike(one: Transaction, other: Transaction, tolerance: Decimal) -> bool:
     if type(one) in (Split, Exchange) or type(other) in (Split, Exchange):
         return True
     first, second = _amount(one), _amount(other)
-    if type(one) is CashRow and one.type != "dividend":
-        return first == second
+    if type(one) is CashRow and (one.type != "dividend" or not one.symbol or one.symbol != other.symbol):
+        return first == second and (one.symbol == other.symbol or not one.symbol or not other.symbol)
     return _shares(one) == _shares(other) and (
         not first or not second or abs(first - second) <= abs(first) * tolerance + 10 * (type(one) is Trade)
     )
@@ -205,7 +215,8 @@ def _family(row: Transaction) -> str:
 
 
 def _symbol(row: Transaction) -> str | None:
-    if type(row) is CashRow and row.type not in ("dividend", "return_of_capital", "cash_in_lieu"):
+    # People leave the symbol off a dividend or a fee.
+    if type(row) is CashRow:
         return None
     return row.to if type(row) is Exchange else row.symbol
 

@@ -65,12 +65,9 @@ def refuse_if_foreign(
     mark = fingerprint(statement)
     reason = None
     if statement.kind and statement.kind != own.kind:
-        reason = f"it is of a {statement.kind} account, and {name} is {own.kind}"
+        reason = f"the export's kind is {statement.kind}, but the account's is {own.kind}"
     elif statement.broker and own.broker and statement.broker != own.broker:
-        reason = (
-            f"it is from {statement.broker}, and {name} is at {own.broker} "
-            "(if it moved, change `broker` in its file)"
-        )
+        reason = f"it is from {statement.broker}, but the account's file says `broker: {own.broker}`"
     elif mark and own.fingerprint and mark != own.fingerprint:
         reason = (
             f"it is for {label(statement)}, which is not the number that {name} was imported from "
@@ -86,7 +83,10 @@ def refuse_if_foreign(
             if not is_apart and (
                 (mark and mark == account.fingerprint) or (there > shared and there * 2 > len(ids))
             ):
-                reason = f"it belongs to the account {other}"
+                reason = (
+                    f"it belongs to the account {other} (if it went there by mistake, delete its rows, and the keys "
+                    f"broker, fingerprint and complete_through, from holdings/accounts/{other}.yaml)"
+                )
     if reason:
         raise ToolError(
             "wrong_account", f"{file} was not imported into {name}: {reason}.", actions.LIST_ACCOUNTS

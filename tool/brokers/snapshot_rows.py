@@ -74,6 +74,7 @@ def _drafts(
                     shares=held.shares,
                     basis=held.basis,
                     acquired=held.acquired,
+                    held_since=held.held_since,
                 )
                 for held in listed
             ]
@@ -86,14 +87,20 @@ def _drafts(
 
 def _fills_a_gap(listed: list[Held], shares: Decimal, ledger: Ledger, *, is_whole: bool) -> bool:
     """Lots that agree with the ledger's count, and give dates or costs that it lacks, are taken as they are."""
-    if not listed or not all(held.acquired for held in listed):
+    if not listed:
         return False
-    lots = ledger.lots_of(listed[0].symbol)
+    lots, is_dated = ledger.lots_of(listed[0].symbol), all(held.acquired for held in listed)
     if not ledger.changes.get(lots.symbol):
         # Brokers export lots a symbol at a time, so a new symbol is the next file, not a discrepancy.
-        return not is_whole
-    return abs(lots.shares - shares) <= SAME_COUNT and any(
-        lot.basis is None or not lot.acquired for lot in lots.open
+        return is_dated and not is_whole
+    gives_basis = lots.basis is None and all(held.basis is not None for held in listed)
+    gives_dates = is_dated and any(not lot.acquired for lot in lots.open)
+    return abs(lots.shares - shares) <= SAME_COUNT and (gives_basis or gives_dates)
+
+
+def _detail(rows: list[Count]) -> tuple[bool, bool]:
+    return any(row.acquired for row in rows), all(
+        row.basis is not None or row.amount is not None for row in rows
     )
 
 
@@ -101,9 +108,7 @@ def _says_more(drafts: list[Draft], before: list[Count]) -> bool:
     now = [each.row for each in drafts if type(each.row) is Count]
     openings = [row for row in before if row.type == "opening"]
     if now[0].type == "opening":
-        return not openings or (
-            any(row.acquired for row in now) and not any(row.acquired for row in openings)
-        )
+        return not openings or _detail(now) > _detail(openings)
     # A second balance for one day is news only if it differs.
     stated = [(row.shares, row.amount) for row in before if row.type == "balance"]
     stated.append(

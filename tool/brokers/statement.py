@@ -98,6 +98,8 @@ class Held(NamedTuple):
     shares: Decimal
     basis: Decimal | None = None
     acquired: date | None = None
+    # Where a wash sale has made it earlier than `acquired`.
+    held_since: date | None = None
 
 
 @dataclass

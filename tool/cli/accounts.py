@@ -90,13 +90,14 @@ def _show_import(terminal: Terminal, data: Data) -> None:
     terminal.line(
         f"{verb} {counted(data['added'], 'row')} to {where}; {data['already_there']} already there.", "green"
     )
+    listed = sum(file["transactions"] for file in data["files"])
+    if listed > data["added"] + data["already_there"] + sum(len(row["by"]) for row in data["replaced"]):
+        terminal.line("The two halves of a merger, a reverse split or a cancelled trade make one row.")
     for row in data.get("rows", ()):
         terminal.line(f"  - {row}")
     for row in data["replaced"]:
         what = " ".join(filter(None, (row["type"], row["symbol"])))
-        terminal.line(
-            f"The broker's {counted(len(row['by']), 'row')} replaced the {what} of {row['date']} that you typed."
-        )
+        terminal.line(f"Replaced the {what} that you typed for {row['date']} with the broker's own.")
     if data["not_analysed"]:
         terminal.paragraph(
             f"Not analysed: {counted(data['not_analysed'], 'row')} of options, "

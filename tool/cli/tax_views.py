@@ -13,6 +13,7 @@ ACCOUNT, SYMBOL = Column("Account", "account"), Column("Symbol", "symbol")
 SHARES = Column("Shares", "shares", quantity, is_number=True)
 BOUGHT = Column("Bought", "acquired", if_none="unknown")
 TERM = Column("Term", "term", if_none="unknown")
+WASHED = Column("Washed", lambda row: row["disallowed"] or None, money, is_number=True)
 
 
 def amount(title: str, key: str, if_none: str = "unknown") -> Column:
@@ -75,7 +76,6 @@ def gains(terminal: Terminal, data: Row) -> None:
     )
     if data["sales"]:
         terminal.line()
-    washed = Column("Washed", lambda row: row["disallowed"] or None, money, is_number=True)
     terminal.table(
         data["sales"],
         ACCOUNT,
@@ -83,7 +83,7 @@ def gains(terminal: Terminal, data: Row) -> None:
         SHARES,
         BOUGHT,
         Column("Sold", "sold"),
-        washed,
+        WASHED,
         amount("Gain", "gain"),
         TERM,
     )
@@ -152,7 +152,8 @@ def _harvest_notes(row: Row) -> Iterator[str]:
     default = row["default_sale"]
     if not default["is_this_lot"]:
         result = "an unknown gain" if default["gain"] is None else money(default["gain"])
-        days = some_of((str(day or "no date") for day in default["lots"]), 3)
+        result += f" after {money(default['disallowed'])} is washed" if default["disallowed"] else ""
+        days = some_of((str(day or "the shares with no date") for day in default["lots"]), 3)
         yield f"Name this lot at the broker: {default['method'].upper()} would sell from {days}, realising {result}."
     if row["washed_by"]:
         purchases = some_of(

@@ -10,7 +10,7 @@ from tool.book.models.fields import parse_positive
 from tool.cli.call import Call, Parsed, presented
 from tool.cli.output import Result
 from tool.cli.tax import DATE_OPTION
-from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, Row, amount, rates_text
+from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, Row, amount, rates_text
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
@@ -19,6 +19,7 @@ from tool.core.names import parse_symbol
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
 
+_WASH_WORDS = {"clear": "none", "wash": "yes", "unknown": "cannot be ruled out"}
 _NUMBER = Parsed("number", parse_positive)
 
 
@@ -95,7 +96,7 @@ def _show_check(terminal: Terminal, data: Row) -> None:
         f"{money(cash['after'])} in all after. It settles on {data['settles']}."
     )
     terminal.paragraph(
-        f"Wash sale: {data['wash']['status']}. Next earnings: {data['earnings'] or 'not known'}."
+        f"Wash sale: {_WASH_WORDS[data['wash']['status']]}. Next earnings: {data['earnings'] or 'not known'}."
     )
     share = partial(percent, fixed=True)
     after = Column("After", "after", share, is_number=True, if_none="unknown")
@@ -109,7 +110,9 @@ def _show_check(terminal: Terminal, data: Row) -> None:
 
 
 def _show_sale(terminal: Terminal, data: Row) -> None:
-    terminal.table(data["lots"], BOUGHT, SHARES, amount("Basis", "basis"), amount("Gain", "gain"), TERM)
+    terminal.table(
+        data["lots"], BOUGHT, SHARES, amount("Basis", "basis"), WASHED, amount("Gain", "gain"), TERM
+    )
     terminal.line()
     if data["tax"] is None:
         terminal.paragraph("The tax is not known, because a basis is not.")
@@ -122,4 +125,6 @@ def _show_sale(terminal: Terminal, data: Row) -> None:
     default = data["default_sale"]
     if default["lots"] != data["lots"]:
         tax = "an unknown amount" if default["tax"] is None else money(default["tax"])
-        terminal.paragraph(f"Name them at the broker: {default['method'].upper()} would change it by {tax}.")
+        terminal.paragraph(
+            f"Name these lots at the broker. Its {default['method'].upper()} would change the tax by {tax}."
+        )

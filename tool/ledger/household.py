@@ -1,7 +1,7 @@
 """Every account's transactions, played together in order of date, since washes and transfers cross accounts."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import count
 from operator import itemgetter
@@ -89,12 +89,15 @@ class Household:
                 events.append((day.toordinal() * 6 + phase, ledger, index, row))
         ledger.is_empty = not events
         if openings:
-            self._start_from_snapshot(ledger, openings)
+            ledger.starts_on = min(openings) if min(openings) > through else None
+            self._add_earlier_shares(ledger, openings)
+        elif rows and (last := ledger.account.earlier_shares_through):
+            # As if the account had then been found empty, which takes the fewest earlier shares.
+            self._add_earlier_shares(ledger, {last: [(0, Count.model_construct(type="opening"))]})
         return events
 
-    def _start_from_snapshot(self, ledger: Ledger, openings: dict[date, snapshots.Numbered]) -> None:
+    def _add_earlier_shares(self, ledger: Ledger, openings: dict[date, snapshots.Numbered]) -> None:
         rows = ledger.account.transactions
-        ledger.starts_on = min(openings) if min(openings) > self.through else None
         first_day = min(row.date for row in rows)
         for symbol, shares in snapshots.earlier_shares(rows, openings).items():
             ledger.lots_of(symbol).add(Lot(None, shares, None, self._new_purchase(), first_day))
@@ -169,10 +172,31 @@ class Household:
             self.sales += sales
 
     def _split(self, ledger: Ledger, index: int, row: Split) -> None:
-        market, ratio = self._market_split[ledger.name, index], corporate.split(ledger, index, row)
+        market = self._market_split[ledger.name, index]
+        if (
+            row.added
+            and row.added > 0
+            and not row.shares
+            and self._finds_older_shares(ledger, index, row, market)
+        ):
+            return
+        ratio = corporate.split(ledger, index, row)
         # An account that lists it weeks after another has only now caught up, and it is not a second split.
         lots = ledger.lots_of(row.symbol).open
         is_catching_up = any(lot.behind for lot in lots)
         for lot in lots if ratio else ():
             lot.behind = None
         market.ratio = Decimal(1) if is_catching_up else market.ratio or ratio
+
+    def _finds_older_shares(self, ledger: Ledger, index: int, row: Split, market: MarketSplit) -> bool:
+        """The shares that a split added tell how many were held. True if that is all that can be done with it."""
+        lots, added = ledger.lots_of(row.symbol), row.added or ZERO
+        older, is_done = ZERO, False
+        if market.price_ratio and market.price_ratio > 1:
+            older = (added / (market.price_ratio - 1) - lots.shares).quantize(_CENT)
+        elif not lots.open and row.date <= (ledger.account.earlier_shares_through or date.min):
+            older, is_done = added, True
+        if older >= 1 or is_done:
+            lots.add(Lot(None, older, None, self._new_purchase(), date.min))
+            ledger.note(row.symbol, index, row.date - timedelta(not is_done), older)
+        return is_done

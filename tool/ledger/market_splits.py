@@ -28,6 +28,8 @@ class MarketSplit:
     date: date
     # Known once an account has applied it, or from the prices.
     ratio: Decimal | None = None
+    # As the prices give it, for one that an account lists.
+    price_ratio: Decimal | None = None
     # The row that lists it, by account.
     listed: dict[str, int] = field(default_factory=dict)
     # Only for one that no account lists.
@@ -82,6 +84,13 @@ def market_splits(accounts: Mapping[str, Account], prices: SplitPrices) -> list[
             is_listed = any(
                 symbol == other and abs((day - when).days) <= _PRICES_APART for other, when in answered
             )
+            for split in found:
+                if (
+                    split.symbol == symbol
+                    and abs((day - split.date).days) <= _ACCOUNTS_APART
+                    and is_plain_to_see(ratio)
+                ):
+                    split.price_ratio = ratio
             if is_plain_to_see(ratio) and not is_listed:
                 found.append(MarketSplit(symbol, day, ratio, prices=history))
     return found

@@ -153,6 +153,9 @@ def _replace(lots: Lots, rows: list[Count], new_purchase: Callable[[], int]) -> 
                 else new_purchase()
             )
             lot = Lot(row.acquired, row.shares or ZERO, row.basis, purchase, row.date)
+            if row.held_since:
+                # Only a wash sale sets it apart, so these shares have replaced a loss already.
+                lot.held_since, lot.unused = row.held_since, ZERO
             lots.add(lot)
             yield lot
 

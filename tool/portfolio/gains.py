@@ -84,7 +84,10 @@ class Gains:
             yield "If one of those was at a loss, the basis of shares bought within 30 days of it is higher than shown."
         earlier = [year for year in list(self.years.sales) if year < self.year and self.years.unknown(year)]
         if earlier and not any(max(earlier) < year <= self.year for year in self.policy.carryover):
-            yield f"The carryover leaves out such sales of {max(earlier)}; state it in policy/tax.yaml."
+            yield (
+                "The carryover leaves out sales of unknown basis in "
+                f"{max(earlier)}. Your own goes in policy/tax.yaml."
+            )
         if open_losses := [sale for sale in self.sales if sale.unmatched and sale.sold + WINDOW >= today]:
             loss = money(cents(sum((sale.open_loss for sale in open_losses), ZERO)))
             yield f"{loss} of the losses can still be washed by a purchase through {open_losses[-1].sold + WINDOW}."

@@ -111,6 +111,7 @@ class Harvest:
                 "is_this_lot": lots.open[0] is lot,
                 "lots": list(dict.fromkeys(sale.lot.acquired for sale in default.sales)),
                 "gain": default.gain,
+                "disallowed": default.disallowed,
             },
             "reinvestments": [each for each in self.reinvestments if each["symbol"] in group],
             "swap_partners": self._swap_partners(lots.symbol),

@@ -49,6 +49,7 @@ class Outcome(NamedTuple):
                 "acquired": sale.lot.acquired,
                 "shares": rounded(sale.lot.shares, 9),
                 "basis": cents_or_none(sale.lot.basis),
+                "disallowed": cents(sale.disallowed),
                 "gain": cents_or_none(sale.gain),
                 **term_of(sale.lot, sale.sold),
             }

@@ -58,6 +58,9 @@ def render_report(review: Review, *, final: bool) -> str:
         "report.md",
         **shared_context(review),
         final=final,
+        unexplained=[
+            name for name, each in review.watchlist.symbols.items() if each.needs_scores and not each.theses
+        ],
         cash_share=percent(cash / total, fixed=True) if cash is not None and total and total > 0 else "",
         decisions=wording.by_urgency(review.decisions.decisions),
         wording=wording,

@@ -188,6 +188,7 @@ class Count(Row):
     amount: Number | None = None
     basis: NotNegative | None = None
     acquired: Day | None = None
+    held_since: Day | None = None
 
     @model_validator(mode="after")
     def _counts_one_thing(self) -> Self:
@@ -196,7 +197,9 @@ class Count(Row):
             any(given) or self.type == "balance"
         ):
             raise ValueError("give either symbol and shares, or the cash as amount")
-        if (self.basis is not None or self.acquired) and not (self.type == "opening" and self.symbol):
+        if (self.basis is not None or self.acquired or self.held_since) and not (
+            self.type == "opening" and self.symbol
+        ):
             raise ValueError("only an opening with a symbol has a basis and an acquired date")
         if self.acquired and self.acquired > self.date:
             raise ValueError("the shares cannot have been acquired after this day")
@@ -210,6 +213,7 @@ class Account(Model):
     kind: AccountKind
     lot_method: LotMethod = "fifo"
     complete_through: Day | None = None
+    earlier_shares_through: Day | None = None
     broker: str = ""
     fingerprint: str = ""
     notes: str = ""

@@ -83,5 +83,17 @@ def _lots(sheet: Sheet) -> Statement:
         elif not row.is_note:
             shares = row.number("Quantity")
             basis = lot_basis(row, "Cost Basis", "Cost/Share", shares)
-            add_holding(statement.snapshot, row, found[1], "", shares, basis, lot_date(row, "Open Date"))
+            # After a wash sale, Open Date is moved back and Transaction Open has the real day.
+            opened = lot_date(row, "Open Date")
+            bought = lot_date(row, "Transaction Open") if row.text("Transaction Open") else opened
+            add_holding(
+                statement.snapshot,
+                row,
+                found[1],
+                "",
+                shares,
+                basis,
+                bought,
+                opened if opened != bought else None,
+            )
     return statement
