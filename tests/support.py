@@ -104,8 +104,16 @@ def replace(path, old, new):
     path.write_text(text.replace(old, new))
 
 
-def findings(root, **options):
-    return validate(Book(root), **options)
+# The small books of most tests are thinly reasoned and badly balanced, which is beside their point.
+ADVICE = {
+    *("no-thesis", "no-bear-case", "limit-breached", "stale-account", "overdue-hypothesis", "unfalsifiable"),
+    *("uncited-score", "pasted-rationale"),
+}
+
+
+def findings(root, *, advice=False, staged=False, **options):
+    found = validate(Book(root, staged=staged), **options)
+    return [each for each in found if advice or each.rule not in ADVICE]
 
 
 def spots(root, **options):

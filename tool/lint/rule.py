@@ -18,6 +18,8 @@ class Rule(NamedTuple):
     name: str
     severity: Severity
     check: Check
+    # Neither the policy nor a waiver can soften it.
+    locked: bool = False
 
     @property
     def manual(self) -> str:
@@ -30,9 +32,9 @@ class Rule(NamedTuple):
         return self.manual.partition("\n")[0]
 
 
-def rule(severity: Severity) -> Callable[[Check], Rule]:
+def rule(severity: Severity, *, locked: bool = False) -> Callable[[Check], Rule]:
     """Makes a rule of a function: `unknown_key` is the rule `unknown-key`, and its docstring is the manual."""
-    return lambda check: Rule(check.__name__.replace("_", "-"), severity, check)
+    return lambda check: Rule(check.__name__.replace("_", "-"), severity, check, locked)
 
 
 @cache

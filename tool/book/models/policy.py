@@ -1,7 +1,7 @@
 """The investor's standing instructions. Every key has a default."""
 
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
@@ -51,6 +51,9 @@ class Policy(Model):
     benchmark: Symbol = "SPY"
     guidance: str = ""
     limits: Limits = Limits.model_construct()
+    news_window_hours: Whole = 48
+    stale_account_days: Whole = 35
+    severity: dict[str, Literal["error", "warning", "off"]] = {}
     targets: Annotated[dict[Symbol, Share], AfterValidator(_fit_in_the_whole)] = {}
 
 

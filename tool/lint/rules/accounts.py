@@ -18,7 +18,7 @@ def _problems(scope: Scope, name: str) -> Iterator[Fault]:
         yield from (fault_of(account, problem) for problem in ledger.problems if problem.rule == name)
 
 
-@rule("error")
+@rule("error", locked=True)
 def oversold(scope: Scope) -> Iterator[Fault]:
     """A sale, a transfer or a merger is of more shares than the account held at that moment.
 
@@ -27,7 +27,7 @@ def oversold(scope: Scope) -> Iterator[Fault]:
     return _problems(scope, "oversold")
 
 
-@rule("error")
+@rule("error", locked=True)
 def unknown_lot(scope: Scope) -> Iterator[Fault]:
     """A sale names a lot that does not have that many shares left.
 
@@ -36,7 +36,7 @@ def unknown_lot(scope: Scope) -> Iterator[Fault]:
     return _problems(scope, "unknown-lot")
 
 
-@rule("error")
+@rule("error", locked=True)
 def repeated_split(scope: Scope) -> Iterator[Fault]:
     """One account lists the same split twice, which would multiply its shares twice."""
     return _problems(scope, "repeated-split")
@@ -52,7 +52,7 @@ def balance_mismatch(scope: Scope) -> Iterator[Fault]:
     return _problems(scope, "balance-mismatch")
 
 
-@rule("error")
+@rule("error", locked=True)
 def unknown_account(scope: Scope) -> Iterator[Fault]:
     """A transfer's `to` is not the name of another account of the book."""
     is_whole = len(scope.ledgers) == len(scope.book.account_documents)

@@ -14,7 +14,7 @@ from tool.lint.scope import Scope
 _POLICY_FILES = (layout.SOUL, layout.POLICY, layout.RUBRIC, layout.TAX)
 
 
-@rule("error")
+@rule("error", locked=True)
 def misnamed_file(scope: Scope) -> Iterator[Fault]:
     """A file's name keeps it from being read, or does not match what it holds.
 
@@ -68,7 +68,7 @@ def _named_by_symbol(scope: Scope, folder: str, suffix: str) -> Iterator[Fault]:
             yield Fault(path, f"{seen[symbol]} is also the file of {symbol}; keep one")
 
 
-@rule("error")
+@rule("error", locked=True)
 def unbalanced_weights(scope: Scope) -> Iterator[Fault]:
     """The rubric's weights do not add up to 1, which usually means that one was mistyped.
 
@@ -86,7 +86,7 @@ def unbalanced_weights(scope: Scope) -> Iterator[Fault]:
         )
 
 
-@rule("error")
+@rule("error", locked=True)
 def sample_data(scope: Scope) -> Iterator[Fault]:
     """Invented prices or reviews from `tool demo` are in a real book.
 

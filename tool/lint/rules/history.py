@@ -13,7 +13,7 @@ from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
 
-@rule("error")
+@rule("error", locked=True)
 def frozen_inputs(scope: Scope) -> Iterator[Fault]:
     """A file in a run's `inputs/` has changed since gather.
 
@@ -45,7 +45,7 @@ def frozen_inputs(scope: Scope) -> Iterator[Fault]:
                 yield Fault(path, f"this input was {fate} after the gather{_remedy(commit, path)}")
 
 
-@rule("error")
+@rule("error", locked=True)
 def sealed_review(scope: Scope) -> Iterator[Fault]:
     """A file of a final run was changed, added or deleted.
 
@@ -95,7 +95,7 @@ def _remedy(commit: RunCommit | None, *paths: str) -> str:
     return f"; undo that with: git restore --source={commit.commit[:12]} --staged --worktree -- {shlex.join(paths)}"
 
 
-@rule("error")
+@rule("error", locked=True)
 def broken_run(scope: Scope) -> Iterator[Fault]:
     """A run's `run.yaml` is missing, is damaged, or is of a newer format than this version reads."""
     for run in scope.touched_runs:

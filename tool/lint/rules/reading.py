@@ -7,7 +7,7 @@ from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
 
-@rule("error")
+@rule("error", locked=True)
 def unreadable_file(scope: Scope) -> Iterable[Fault]:
     """A file is not UTF-8 text, is over 32 MB, or cannot be opened.
 
@@ -16,7 +16,7 @@ def unreadable_file(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("unreadable-file")
 
 
-@rule("error")
+@rule("error", locked=True)
 def yaml_syntax(scope: Scope) -> Iterable[Fault]:
     """A file is not YAML, or uses aliases, tags, or more than 20 levels of nesting.
 
@@ -28,7 +28,7 @@ def yaml_syntax(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("yaml-syntax")
 
 
-@rule("error")
+@rule("error", locked=True)
 def duplicate_key(scope: Scope) -> Iterable[Fault]:
     """A key is given twice, so one of its values would be lost.
 
@@ -38,7 +38,7 @@ def duplicate_key(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("duplicate-key")
 
 
-@rule("error")
+@rule("error", locked=True)
 def split_value(scope: Scope) -> Iterable[Fault]:
     """Between braces, a comma has cut a value in two.
 
@@ -50,7 +50,7 @@ def split_value(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("split-value")
 
 
-@rule("error")
+@rule("error", locked=True)
 def cut_text(scope: Scope) -> Iterable[Fault]:
     """A `#` inside prose has turned the rest of the line into a comment.
 
@@ -60,7 +60,7 @@ def cut_text(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("cut-text")
 
 
-@rule("error")
+@rule("error", locked=True)
 def unknown_key(scope: Scope) -> Iterable[Fault]:
     """A key means nothing in this place, so its value would be ignored.
 
@@ -70,7 +70,7 @@ def unknown_key(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("unknown-key")
 
 
-@rule("error")
+@rule("error", locked=True)
 def missing_key(scope: Scope) -> Iterable[Fault]:
     """A key that has no default is absent or blank.
 
@@ -80,7 +80,7 @@ def missing_key(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("missing-key")
 
 
-@rule("error")
+@rule("error", locked=True)
 def invalid_value(scope: Scope) -> Iterable[Fault]:
     """A value is of the wrong kind, out of range, or could mean two things.
 
@@ -90,7 +90,7 @@ def invalid_value(scope: Scope) -> Iterable[Fault]:
     return scope.reading_faults("invalid-value")
 
 
-@rule("error")
+@rule("error", locked=True)
 def price_file(scope: Scope) -> Iterable[Fault]:
     """A price file has no `date` and `close` header, or a row that cannot be read with certainty.
 
