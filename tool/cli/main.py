@@ -29,8 +29,10 @@ COMMANDS = {
     "review": "reviews",
     "report": "reviews",
     "fact": "facts",
+    "audit": "audit",
     "validate": "checks",
     "rule": "checks",
+    "approve": "checks",
 }
 
 

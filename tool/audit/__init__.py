@@ -1,0 +1,1 @@
+"""Git as the audit trail: `audit verify`, `why` and `log`."""

@@ -1,0 +1,47 @@
+"""What a citation rests on: a fact and the replies behind it, the scorer's own research, or a hypothesis."""
+
+from typing import Any
+
+from tool.book import layout, runs
+from tool.facts.citable import RESEARCH, Citable
+from tool.facts.lookup import describe
+from tool.facts.model import Fact
+
+
+def trace(citable: Citable, citation: str) -> dict[str, Any]:
+    id, _, when = citation.partition("@")
+    origin = _earlier(citable.run, when) if when else citable
+    fact = origin(id) if origin else None
+    if origin is None or fact is None:
+        found: dict[str, Any] = {"kind": "unknown"}
+    elif fact.id in origin.facts.ids:
+        found = {"kind": "fact", "run": origin.run.name, **_provenance(origin, fact)}
+    elif fact.subject == RESEARCH and origin.research:
+        source = origin.research[fact.id.partition("/")[2]]
+        found = {"kind": "research", "run": origin.run.name, "unverified": True, **source.model_dump()}
+    else:
+        found = {"kind": "hypothesis", "text": fact.text}
+    return {**found, "id": citation}
+
+
+def _earlier(run: runs.Run, when: str) -> Citable | None:
+    named = [
+        each
+        for each in runs.all_runs(run.book)
+        if when in (each.name, each.name[:10]) and layout.run_order(each.name) <= layout.run_order(run.name)
+    ]
+    return Citable(min(named, key=lambda each: each.status != "final")) if named else None
+
+
+def _provenance(citable: Citable, fact: Fact) -> dict[str, Any]:
+    """All that the fact was computed from, nearest first, and the replies behind any of it."""
+    chain, manifest = [fact], citable.run.manifest
+    for each in chain:
+        inputs = filter(None, map(citable.facts.get, dict.fromkeys(each.inputs)))
+        chain += [input for input in inputs if input not in chain]
+    batches = dict.fromkeys(each.batch for each in chain if each.batch)
+    return {
+        **describe(fact, manifest),
+        "computed_from": [describe(each, manifest) for each in chain[1:]],
+        "sources": [manifest.batches[batch].model_dump() for batch in batches if batch in manifest.batches],
+    }

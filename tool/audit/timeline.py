@@ -1,0 +1,151 @@
+"""`audit log`: what was decided and believed about a symbol or a thesis, newest first."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from tool.audit import lineage
+from tool.audit.blind_spots import blind_spots
+from tool.audit.events import Event, decision_event, hypothesis_events, rename_event, thesis_events
+from tool.audit.lineage import Lineage
+from tool.audit.past import Commit, Past, at
+from tool.audit.trails import run_trails
+from tool.book import layout, runs
+from tool.book.models.account import Exchange
+from tool.book.models.decision import Decision
+from tool.book.reader import Book
+from tool.core import actions
+from tool.core.errors import ToolError
+from tool.core.names import did_you_mean, parse_symbol, quoted
+
+_DECISION_START = b"\n- symbol: "
+
+
+class Timeline(NamedTuple):
+    kind: str
+    names: list[str]
+    events: list[Event]
+    cannot_show: dict[str, str]
+
+
+class _Sealed(NamedTuple):
+    run: str
+    commit: Commit | None
+    decisions: bytes
+
+
+def timeline(book: Book, typed: str) -> Timeline:
+    past = Past(book)
+    theses, sealed = lineage.theses(past), _sealed_decisions(past)
+    if thesis := _thesis_named(theses, typed):
+        kind, names, stories = "thesis", list(dict.fromkeys(each.slug for each in thesis)), [thesis]
+        events = list(_decisions(sealed, names, lambda each, commit: _is_in(thesis, each.theses, commit)))
+    else:
+        kind, (names, renames) = "symbol", _names_of_symbol(book, typed)
+        stories = [each for each in theses if _symbols_of(each).intersection(names)]
+        events = [
+            *map(rename_event, renames),
+            *_decisions(sealed, names, lambda each, _: each.symbol in names),
+        ]
+    events += [event for story in stories for event in thesis_events(story)]
+    for hypothesis in lineage.hypotheses(past):
+        if any(_tests(hypothesis, story) for story in stories):
+            events += hypothesis_events(hypothesis)
+    if not events:
+        raise _nothing_known(book, typed, theses)
+    events.sort(key=lambda event: (event.date, event.commit.position if event.commit else -1))
+    return Timeline(
+        kind, names, events[::-1], blind_spots(past, [each.run for each in sealed if not each.commit])
+    )
+
+
+def _thesis_named(theses: list[Lineage], slug: str) -> Lineage | None:
+    """The one that has the slug now, or else one that once had it."""
+    named = [thesis for thesis in reversed(theses) if any(each.slug == slug for each in thesis)]
+    return min(named, key=lambda thesis: thesis[-1].slug != slug, default=None)
+
+
+def _is_in(thesis: Lineage, slugs: list[str], commit: Commit | None) -> bool:
+    """Whether one of the slugs meant this thesis at that commit. A slug can pass to another thesis."""
+    if commit is None:
+        return any(each.slug in slugs for each in thesis)
+    until = [each for each in thesis if each.commit.position <= commit.position]
+    # A rename is committed by the next finalize, whose run still has the slug that it was gathered with.
+    current = until[-2:] if until and until[-1].commit.id == commit.id else until[-1:]
+    return any(each.slug in slugs for each in current)
+
+
+def _tests(hypothesis: Lineage, thesis: Lineage) -> bool:
+    """Whether it ever lay in the thesis's folder. It may have been committed before the thesis was."""
+    first = thesis[0]
+    earlier = [each for each in hypothesis if each.commit.position < first.commit.position]
+    was_waiting = any(each.after and each.slug == first.slug for each in earlier[-1:])
+    return was_waiting or any(_is_in(thesis, [each.slug], each.commit) for each in hypothesis)
+
+
+def _symbols_of(thesis: Lineage) -> set[str]:
+    symbols = set()
+    for revision in thesis:
+        listed: Any = (revision.after or {}).get("symbols")
+        for text in listed if isinstance(listed, list) else ():
+            with suppress(ValueError):
+                symbols.add(parse_symbol(str(text)))
+    return symbols
+
+
+def _names_of_symbol(book: Book, typed: str) -> tuple[list[str], list[tuple[date, str, str]]]:
+    """Every ticker that the accounts' `rename` rows link to this one, and those renames."""
+    try:
+        names = [parse_symbol(typed)]
+    except ValueError:
+        return [], []
+    # Each account that held the symbol has its own row, and brokers differ by a day or two.
+    days: dict[tuple[str, str], date] = {}
+    for account in book.accounts.values():
+        for row in account.transactions:
+            if isinstance(row, Exchange) and row.type == "rename" and row.symbol:
+                days[row.symbol, row.to] = min(row.date, days.get((row.symbol, row.to), date.max))
+    for name in names:
+        names += sorted({other for pair in days if name in pair for other in pair}.difference(names))
+    return names, [(day, old, new) for (old, new), day in days.items() if old in names]
+
+
+def _sealed_decisions(past: Past) -> list[_Sealed]:
+    """As the sealing commit has them, so that a later edit or deletion does not change the story."""
+    commits = {run: trail.finalize.commit for run, trail in run_trails(past).items() if trail.finalize}
+    names = {
+        run: at(commit.id, f"{layout.run_folder(run)}/{runs.DECISIONS}") for run, commit in commits.items()
+    }
+    contents = past.read(names.values())
+    return [_Sealed(run, commit, contents.get(names[run], b"")) for run, commit in commits.items()] + [
+        _Sealed(run.name, None, run.read(runs.DECISIONS))
+        for run in reversed(runs.all_runs(past.book))
+        if run.name not in commits and run.status == "final"
+    ]
+
+
+def _decisions(
+    sealed: list[_Sealed], names: list[str], is_wanted: Callable[[Decision, Commit | None], bool]
+) -> Iterator[Event]:
+    for run, commit, content in sealed:
+        # Parsing every decision of every run would take seconds, so only those that hold a name are.
+        for block in content.split(_DECISION_START)[1:]:
+            if any(name.encode() in block for name in names):
+                try:
+                    decision = Decision.model_validate(lineage.parse_fields(b"  symbol: " + block))
+                except ValidationError:
+                    message = f"The decisions of {run} cannot be read by this version of Thesisbook."
+                    raise ToolError("unreadable_run", message) from None
+                if is_wanted(decision, commit):
+                    yield decision_event(run, commit, decision)
+
+
+def _nothing_known(book: Book, typed: str, theses: list[Lineage]) -> ToolError:
+    known = {name for thesis in theses for name in (thesis[-1].slug, *_symbols_of(thesis))}
+    hint = did_you_mean(typed, sorted(known)) or "."
+    if typed in book.thesis_documents:
+        hint = ". The next gather commits this thesis."
+    return ToolError("no_history", f"History holds nothing about {quoted(typed)}{hint}", actions.LIST_THESES)
