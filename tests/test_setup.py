@@ -31,6 +31,21 @@ def test_init_overwrites_nothing_and_commits_only_its_own_files(tmp_path):
     assert Tool(tmp_path)("init .").data["created"] == []
 
 
+def test_init_refreshes_its_own_schemas_and_no_others(book, tool):
+    current = (book / ".schemas/thesis.json").read_text()
+    replace(book / ".schemas/thesis.json", "time_horizon", "horizon")
+    mine = {".schemas/tax.json": "{}", ".vscode/settings.json": "// Mine\n{}"}
+    write(book, mine)
+    git(book, "commit", "--all", "--message", "As an older release left it")
+    made = tool("init .").data
+    assert (made["created"], made["refreshed"]) == ([], [".schemas/thesis.json"])
+    assert (book / ".schemas/thesis.json").read_text() == current
+    assert {path: (book / path).read_text() for path in mine} == mine
+    assert "settings.json was left as it is" in made["notes"][0]
+    assert git(book, "log", "-1", "--format=%s") == "Refresh the editor schemas"
+    assert (git(book, "status", "--porcelain"), tool("init .").data["refreshed"]) == ("", [])
+
+
 def test_a_book_inside_another_project_gets_its_own_repository(tmp_path):
     git(tmp_path, "init")
     Tool(tmp_path)("init book").ok()

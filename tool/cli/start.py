@@ -25,8 +25,8 @@ from tool.core.actions import NextAction
 def init(call: Call, directory: str, template: str) -> Result:
     """Start a book in a new git repository.
 
-    Writes your soul, policy and rubric, installs a pre-commit check and makes the first commit. No file is ever
-    overwritten.
+    Writes your soul, policy and rubric, and schemas for your editor, installs a pre-commit check and makes the
+    first commit. No file of yours is ever overwritten. After an upgrade, `tool init .` refreshes .schemas/.
 
     \b
     Example:
@@ -40,10 +40,11 @@ def init(call: Call, directory: str, template: str) -> Result:
     _move_to(call, root)
 
     def view(terminal: Terminal, data: dict[str, Any]) -> None:
-        terminal.line(f"{'Started' if data['created'] else 'There is already'} a book in {root}", "green")
-        for word in ("created", "kept"):
+        is_new = any(not path.startswith(".") for path in data["created"])
+        terminal.line(f"{'Started' if is_new else 'There is already'} a book in {root}", "green")
+        for word in ("created", "refreshed", "kept"):
             for path in data[word]:
-                terminal.line(f"  {word:8}{path}")
+                terminal.line(f"  {word:10}{path}")
         for note in data["notes"]:
             terminal.line(note, "yellow")
         terminal.line(data["advice"])

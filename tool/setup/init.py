@@ -1,4 +1,4 @@
-"""`tool init`: a new book in a new git repository. It never overwrites a file."""
+"""`tool init`: a new book in a new git repository. It never overwrites a file of the user's."""
 
 import shlex
 import sys
@@ -12,17 +12,20 @@ from tool.book.git_commits import Repository
 from tool.book.git_questions import ask_paths, repository_top
 from tool.book.models.policy import Policy
 from tool.book.reader import Book
-from tool.book.writes import create
+from tool.book.writes import create, write_file
 from tool.core import actions
 from tool.core.errors import ToolError
+from tool.setup import editors
 
 TEMPLATES = files("tool.setup") / "templates"
 CHECK = "tool validate --staged"
+_FRAMEWORK_CONFIG = ".pre-commit-config.yaml"
 _FOLDERS = (layout.THESES, layout.ACCOUNTS, layout.PROFILES, layout.PRICES, layout.REVIEWS)
 
 
 class NewBook(NamedTuple):
     created: list[str]
+    refreshed: list[str]
     kept: list[str]
     notes: list[str]
 
@@ -32,13 +35,14 @@ def template(name: str) -> str:
 
 
 def starter_files(policy: str) -> dict[str, str]:
-    return {
+    texts = {
         layout.SOUL: template("soul.yaml"),
         layout.POLICY: template(f"policy/{policy}.yaml"),
         layout.RUBRIC: template("rubric.yaml"),
         layout.TAX: template("tax.yaml"),
         **{f".{name}": template(name) for name in ("gitignore", "gitattributes", "pre-commit-config.yaml")},
     }
+    return {path: editors.with_schema_line(path, text) for path, text in texts.items()}
 
 
 def init_book(root: Path, policy: str) -> NewBook:
@@ -60,15 +64,45 @@ def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, 
         repository.run("config", key, value)
     repository.refuse_if_busy()
 
+    schemas = editors.schema_files()
+    for_editors = editors.vscode_files() | schemas
+    texts = {**texts, **for_editors}
     created = [path for path, text in texts.items() if create(root, path, text)]
+    refreshed = [path for path, text in schemas.items() if _refresh(root, path, text)]
     for folder in _FOLDERS:
         (root / folder).mkdir(parents=True, exist_ok=True)
-    notes = _install_hook(repository)
+    notes = _install_hook(repository) + _editor_notes(root)
     # Files still exactly as an earlier, interrupted init wrote them are committed too.
     ours = [path for path, text in texts.items() if (root / path).read_bytes() == text.encode()]
     if ours and (changes := repository.uncommitted(*ours)):
-        repository.commit(changes, "Start the book")
-    return NewBook(created, [path for path in texts if path not in created], notes)
+        is_upgrade = changes.keys() <= for_editors.keys()
+        repository.commit(changes, "Refresh the editor schemas" if is_upgrade else "Start the book")
+    kept = [path for path in texts if path not in created + refreshed]
+    return NewBook(created, refreshed, kept, notes)
+
+
+def _refresh(root: Path, path: str, text: str) -> bool:
+    old = (root / path).read_text(encoding="utf-8", errors="replace")
+    is_stale = old != text and editors.GENERATED in old
+    if is_stale:
+        write_file(root, path, text.encode())
+    return is_stale
+
+
+def _editor_notes(root: Path) -> list[str]:
+    if editors.SCHEMAS in (root / editors.SETTINGS).read_text(errors="replace"):
+        return []
+    return [
+        f"{editors.SETTINGS} was left as it is. For help with keys in every file, move it aside, "
+        "run `tool init .`, and copy your own settings into the new one."
+    ]
+
+
+def _runs_check(hook: Path, root: Path) -> bool:
+    script = hook.read_text(errors="replace")
+    if _FRAMEWORK_CONFIG in script and (root / _FRAMEWORK_CONFIG).is_file():
+        script += (root / _FRAMEWORK_CONFIG).read_text(errors="replace")
+    return CHECK in script or "id: thesisbook" in script
 
 
 def _install_hook(repository: Repository) -> list[str]:
@@ -86,7 +120,7 @@ def _install_hook(repository: Repository) -> list[str]:
     )
     hook = hooks / "pre-commit"
     if hook.is_file():
-        has_check = CHECK in hook.read_text(errors="replace")
+        has_check = _runs_check(hook, repository.root)
         return [] if has_check else [f"{hook} was left as it is. Add `{CHECK}` to it to check each commit."]
     if not hooks.is_relative_to(common):
         return [

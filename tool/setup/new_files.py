@@ -11,6 +11,7 @@ from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.text import one_line, printable
 from tool.portfolio.holdings import account_path
+from tool.setup.editors import with_schema_line
 from tool.setup.init import template
 
 
@@ -45,6 +46,6 @@ def new_account(book: Book, name: str, kind: str) -> str:
 
 
 def _create(book: Book, path: str, text: str, instead: actions.NextAction) -> str:
-    if not create(book.root, path, text):
+    if not create(book.root, path, with_schema_line(path, text)):
         raise ToolError("already_exists", f"{path} is already there, and was left as it is.", instead)
     return path

@@ -13,11 +13,11 @@ from pydantic_core import core_schema
 
 from tool.core.names import parse_slug, parse_symbol, quoted
 
-_NUMBER = re.compile(
+NUMBER = re.compile(
     r"[-+]?\$?(?:(?:[0-9]{1,15}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{0,20})?|\.[0-9]{1,20})"
 )
 _DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
-_RATIO = re.compile(r"(\d{1,9}(?:\.\d{1,12})?)(?: *(?::|/|-?for-?) *(\d{1,9}(?:\.\d{1,12})?))?")
+RATIO = re.compile(r"(\d{1,9}(?:\.\d{1,12})?)(?: *(?::|/|-?for-?) *(\d{1,9}(?:\.\d{1,12})?))?")
 
 
 class Model(BaseModel):
@@ -72,7 +72,7 @@ def describe(value: object) -> str:
 @lru_cache(maxsize=2**16)
 def parse_number(text: str) -> Decimal:
     digits = text.strip().replace("\N{MINUS SIGN}", "-")
-    if not _NUMBER.fullmatch(digits):
+    if not NUMBER.fullmatch(digits):
         hint = "; write decimals with a point" if "," in text else ""
         if re.fullmatch(r"[-+.0-9]+E[-+][0-9]+", digits):
             hint = "; a spreadsheet has shortened it, so format the column as plain numbers"
@@ -136,7 +136,7 @@ def parse_date(text: str) -> date:
 
 def parse_ratio(text: str) -> Fraction:
     """New shares for each old one: `4`, `3:2`, `1:3` or `1-for-3`."""
-    parts = _RATIO.fullmatch(text.strip())
+    parts = RATIO.fullmatch(text.strip())
     new, old = (Fraction(parts[1]), Fraction(parts[2] or 1)) if parts else (Fraction(0), Fraction(0))
     if not new or not old:
         raise ValueError(f"{quoted(text)} is not a ratio of new shares to old, such as 4, 3:2 or 1:10")
