@@ -14,7 +14,7 @@ def write_example(target: Path) -> None:
     with TemporaryDirectory() as scratch:
         built = Path(scratch).resolve() / "book"
         build_demo(built, WEEKS)
-        for folder in FOLDERS:
+        for folder in (*FOLDERS, ".schemas"):
             shutil.rmtree(target / folder, ignore_errors=True)
             shutil.copytree(built / folder, target / folder, ignore=shutil.ignore_patterns("decisions.json"))
 

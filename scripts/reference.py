@@ -58,7 +58,9 @@ def rule_page() -> str:
         "the same text."
     ]
     for rule in sorted(all_rules().values()):
-        parts.append(f"## {rule.name}\n\n{rule.severity.capitalize()}. {rule.manual}")
+        parts.append(
+            f"## {rule.name}\n\n{rule.severity.capitalize()}{', locked' * rule.locked}. {rule.manual}"
+        )
     return "\n\n".join(parts) + "\n"
 
 

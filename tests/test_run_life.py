@@ -30,7 +30,7 @@ def test_gather_commits_the_run_and_the_files_it_read_and_nothing_else(holder, t
     tool("review gather --offline").ok()
     run_files = "run.yaml overview.md report.md theses/anvils.md holdings/ACME.md scores/ACME.yaml"
     inputs = [f"inputs/{name}.yaml" for name in ("soul", "policy", "rubric", "watchlist")]
-    inputs += ["inputs/facts.json", "inputs/tax.json"]
+    inputs += ["inputs/facts.json", "inputs/tax.json", "oversight.yaml"]
     assert committed(holder) == {
         *(f"reviews/{RUN}/{name}" for name in (*run_files.split(), *inputs)),
         *("holdings/accounts/main.yaml", "holdings/prices/ACME.csv", "theses/anvils.yaml"),
@@ -119,7 +119,6 @@ def test_faults_in_scores_are_all_found_and_block_finalize(holder, tool, open_ru
         "ACME.yaml:3:3 unknown-dimension",
         "ACNE.yaml:1:1 unknown-symbol",
         "ACNE.yaml:1:1 unnamed-scorer",
-        "ACNE.yaml:1:35 unexplained-score",
     ]
     tool("review finalize --allow-unscored").refused("invalid_book")
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from tool.book import layout, runs
 from tool.facts.citable import RESEARCH, Citable
 from tool.facts.lookup import describe
 from tool.facts.model import Fact
@@ -10,7 +9,7 @@ from tool.facts.model import Fact
 
 def trace(citable: Citable, citation: str) -> dict[str, Any]:
     id, _, when = citation.partition("@")
-    origin = _earlier(citable.run, when) if when else citable
+    origin = citable.of_earlier_run(when) if when else citable
     fact = origin(id) if origin else None
     if origin is None or fact is None:
         found: dict[str, Any] = {"kind": "unknown"}
@@ -22,15 +21,6 @@ def trace(citable: Citable, citation: str) -> dict[str, Any]:
     else:
         found = {"kind": "hypothesis", "text": fact.text}
     return {**found, "id": citation}
-
-
-def _earlier(run: runs.Run, when: str) -> Citable | None:
-    named = [
-        each
-        for each in runs.all_runs(run.book)
-        if when in (each.name, each.name[:10]) and layout.run_order(each.name) <= layout.run_order(run.name)
-    ]
-    return Citable(min(named, key=lambda each: each.status != "final")) if named else None
 
 
 def _provenance(citable: Citable, fact: Fact) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tool.book import layout
-from tool.book.git_questions import Question, repository_top
+from tool.book.git_questions import Question, objects, repository_top
 from tool.book.reader import Book
 
 # Each of these overrules a default or a user's setting that would hide a change. With -c, a merge lists what
@@ -69,8 +69,8 @@ class Past:
     def is_shallow(self) -> bool:
         return self.has_repository and self._ask("rev-parse", "--is-shallow-repository").strip() == b"true"
 
-    def _ask(self, *words: str, stdin: bytes = b"") -> bytes:
-        return Question(self.book.root, *words).answer(stdin)
+    def _ask(self, *words: str) -> bytes:
+        return Question(self.book.root, *words).answer()
 
     @cached_property
     def commits(self) -> dict[str, Commit]:
@@ -93,14 +93,17 @@ class Past:
 
     def read(self, names: Iterable[str]) -> dict[str, bytes]:
         """The content of each object that exists, by its id or by a name from `at`."""
-        return {name: content for name, _, content in self._objects(names)}
+        return {name: content for name, _, content in objects(self.book.root, names)}
 
     def list_folders(self, names: Iterable[str]) -> dict[str, dict[str, str]]:
         """For each folder named by `at`, its blobs by their paths within it. One question for each depth."""
         listings: dict[str, dict[str, str]] = {name: {} for name in names}
         waiting = [(name, "", name) for name in listings]
         while waiting:
-            trees = {name: (id, content) for name, id, content in self._objects(each[2] for each in waiting)}
+            trees = {
+                name: (id, content)
+                for name, id, content in objects(self.book.root, [each[2] for each in waiting])
+            }
             level, waiting = [each for each in waiting if each[2] in trees], []
             for folder, prefix, tree in level:
                 for mode, name, id in _parse_tree(*trees[tree]):
@@ -109,18 +112,6 @@ class Past:
                     else:
                         listings[folder][prefix + name] = id
         return listings
-
-    def _objects(self, names: Iterable[str]) -> Iterator[tuple[str, str, bytes]]:
-        wanted = list(dict.fromkeys(names))
-        request = "".join(f"{name}\n" for name in wanted).encode()
-        reply, start = self._ask("cat-file", "--batch", stdin=request) if wanted else b"", 0
-        for name in wanted:
-            end = reply.index(b"\n", start)
-            header, start = reply[start:end].decode().split(), end + 1
-            if header[-1].isdigit():
-                end = start + int(header[-1])
-                yield name, header[0], reply[start:end]
-                start = end + 1
 
 
 def at(commit: str, path: str) -> str:

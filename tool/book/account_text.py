@@ -1,12 +1,13 @@
 """Changing an account file by replacing spans of it, so that every other byte stays as the investor left it."""
 
-import codecs
 import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
+
+from tool.book.files import split_mark
 
 Fields = Mapping[str, Any]
 
@@ -15,12 +16,6 @@ _PLAIN = re.compile(r"-?[A-Za-z0-9][A-Za-z0-9._+-]*")
 _NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[0-9].*")
 _TEXT_KEYS = ("symbol", "to", "order", "note", "fingerprint")
 _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (b"", "utf-8"),
-)
 
 
 def flow(value: Any, key: str = "") -> str:
@@ -36,8 +31,7 @@ class AccountText:
     """Edits refer to the file as it was read. `to_bytes` applies them all."""
 
     def __init__(self, content: bytes) -> None:
-        self._mark, self._encoding = next(each for each in _MARKS if content.startswith(each[0]))
-        self._text = content[len(self._mark) :].decode(self._encoding)
+        self._mark, self._encoding, self._text = split_mark(content)
         self._newline = "\r\n" if "\r\n" in self._text else "\n"
         self._root: Any = next(node for node in yaml.compose_all(self._text, yaml.CBaseLoader) if node.value)
         self._nodes = {key.value: (key, value) for key, value in self._root.value}

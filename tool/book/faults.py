@@ -15,6 +15,12 @@ class Fault(NamedTuple):
     rule: str = ""
     position: Position | None = None
     on_key: bool = False
+    # The words at fault within the value, and how many times they occur in it before.
+    words: tuple[str, int] | None = None
+    # What those words can safely be replaced with.
+    fix: str | None = None
+    # The line on which the value or the paragraph starts.
+    anchor: int = 0
 
 
 class Unreadable(Exception):

@@ -1,5 +1,6 @@
 """The one interface through which a book is read: the work tree, or git's index."""
 
+import codecs
 import json
 import os
 from collections.abc import Iterable
@@ -7,11 +8,17 @@ from functools import cached_property
 from pathlib import Path
 
 from tool.book.faults import Unreadable, position_at
-from tool.book.git_questions import Question, ask_paths
+from tool.book.git_questions import ask_paths, blobs
 from tool.book.history import History
 from tool.book.layout import FOLDERS, is_litter
 
 MAX_FILE_BYTES = 32 * 2**20
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (b"", "utf-8"),
+)
 
 
 class WorkTree:
@@ -75,18 +82,8 @@ class Index(WorkTree):
         return {path for path, state in self._history.states.items() if state[1] not in ".?!"}
 
     @cached_property
-    def _staged_blobs(self) -> dict[str, bytes]:
-        paths = sorted(self._unlike_disk)
-        request = b"".join(b":./%s\n" % os.fsencode(path) for path in paths)
-        reply = Question(self.root, "cat-file", "--batch").answer(request)
-        blobs, start = {}, 0
-        for path in paths:
-            end = reply.index(b"\n", start)
-            size, start = reply[start:end].rpartition(b" ")[2], end + 1
-            if size.isdigit():
-                blobs[path] = reply[start : start + int(size)]
-                start += int(size) + 1
-        return blobs
+    def _staged_blobs(self) -> dict[str, bytes | None]:
+        return blobs(self.root, "", sorted(self._unlike_disk))
 
     def read(self, path: str) -> bytes | None:
         folder, _, name = path.rpartition("/")
@@ -106,6 +103,12 @@ class Index(WorkTree):
 
 def _without_litter(paths: Iterable[str]) -> list[str]:
     return sorted(path for path in paths if "/." not in path and not is_litter(path.rpartition("/")[2]))
+
+
+def split_mark(content: bytes) -> tuple[bytes, str, str]:
+    """The byte-order mark, the encoding and the text, from which the very same bytes can be made again."""
+    mark, encoding = next(each for each in _MARKS if content.startswith(each[0]))
+    return mark, encoding, content[len(mark) :].decode(encoding)
 
 
 def decode(data: bytes) -> str:

@@ -1,6 +1,7 @@
 """Read-only questions to git. They go to it directly, since importing GitPython would slow `validate`."""
 
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from subprocess import PIPE, Popen
 
@@ -35,6 +36,26 @@ class Question:
 
 def ask_paths(root: Path, command: str, *words: str) -> list[str]:
     return os.fsdecode(Question(root, command, "-z", *words).answer()).split("\0")[:-1]
+
+
+def objects(root: Path, names: Iterable[str]) -> Iterator[tuple[str, str, bytes]]:
+    """Each name that git knows, with its object id and its content."""
+    wanted = list(dict.fromkeys(names))
+    request = os.fsencode("".join(f"{name}\n" for name in wanted))
+    reply, start = Question(root, "cat-file", "--batch").answer(request) if wanted else b"", 0
+    for name in wanted:
+        end = reply.index(b"\n", start)
+        header, start = os.fsdecode(reply[start:end]).split(), end + 1
+        if header[-1].isdigit():
+            end = start + int(header[-1])
+            yield name, header[0], reply[start:end]
+            start = end + 1
+
+
+def blobs(root: Path, commit: str, paths: list[str]) -> dict[str, bytes | None]:
+    """Each file's content in the commit, or with no commit in the index. None where it is not there."""
+    found = {name: content for name, _, content in objects(root, (f"{commit}:./{path}" for path in paths))}
+    return {path: found.get(f"{commit}:./{path}") for path in paths}
 
 
 def repository_top(root: Path) -> Path | None:

@@ -43,6 +43,7 @@ class Book:
         self.staged = staged
         self.history = history or History(root)
         self.files = Index(self.history) if staged else WorkTree(root)
+        self.texts_read: dict[str, str] = {}
         self._documents: dict[str, Document[Any]] = {}
 
     def document(self, path: str, model: type[M]) -> Document[M]:
@@ -66,7 +67,12 @@ class Book:
         return Document(path, None if faults else value, faults, None if model is Account else raw)
 
     def text(self, path: str) -> str:
-        return decode(self.files.read(path) or b"").replace("\r\n", "\n")
+        if path in self.texts_read:
+            return self.texts_read[path]
+        text = decode(self.files.read(path) or b"").replace("\r\n", "\n")
+        if not path.endswith(".csv"):
+            self.texts_read[path] = text
+        return text
 
     def batch_of(self, path: str) -> Batch:
         """The provenance of facts that come from one of the book's own files."""
@@ -100,7 +106,12 @@ class Book:
         placed = []
         for path, group in groupby(sorted(faults, key=lambda fault: fault.path), lambda fault: fault.path):
             in_file = list(group)
-            placed += place(self.text(path) if any(fault.keys for fault in in_file) else "", in_file)
+            placed += place(
+                self.text(path)
+                if any(not fault.position and (fault.keys or fault.words) for fault in in_file)
+                else "",
+                in_file,
+            )
         return sorted(placed, key=lambda fault: (fault.path, fault.position))
 
     def paths_in(self, folder: str, suffix: str = ".yaml") -> list[str]:

@@ -62,6 +62,10 @@ def _fault(path: str, detail: ErrorDetails, keys: Keys, known: list[str]) -> Fau
             message += f"; write `score: {given[:10]}` and `why:` on indented lines below"
     else:
         message = str(context.get("error", detail["msg"]))
+    choices = context.get("expected_tags") or context.get("expected") or ""
+    word = given["type"] if kind == "union_tag_invalid" else given
+    if isinstance(word, str) and word != word.lower() and f"'{word.lower()}'" in choices:
+        return Fault(path, f"{name}: {message}", keys, "invalid-value", words=(word, 0), fix=word.lower())
     on_key = detail["loc"][-1:] == ("[key]",)
     return Fault(
         path, f"{name}: {message}" if name and not on_key else message, keys, "invalid-value", on_key=on_key
@@ -79,8 +83,9 @@ def _follow(model: type[BaseModel], location: Keys) -> tuple[Keys, list[str]]:
     """The path as it is in the file, and the keys allowed beside its last step."""
     keys: list[str | int] = []
     known: list[str] = []
-    candidates = [model]
-    at_entry = False
+    # A file that is one mapping of names to entries has no key for it.
+    at_entry = "root" in model.model_fields
+    candidates = list(_models_in(model.model_fields["root"].annotation)) if at_entry else [model]
     for step in location:
         if step == "[key]":
             continue

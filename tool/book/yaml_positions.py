@@ -1,11 +1,12 @@
 """Lines and columns of YAML values. Only a file with a fault pays for finding them."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import yaml
 
-from tool.book.faults import Fault, Keys, Position
+from tool.book.faults import Fault, Keys, Position, position_at
 from tool.book.yaml_reader import start_of
 
 
@@ -21,7 +22,27 @@ def place(text: str, faults: Iterable[Fault]) -> list[Fault]:
                 return pair[0] if fault.on_key or length < len(fault.keys) else pair[1]
         return 1, 1
 
-    return [fault if fault.position else fault._replace(position=position(fault)) for fault in faults]
+    placed = (
+        fault if fault.position else _narrowed(text, fault._replace(position=position(fault)))
+        for fault in faults
+    )
+    return list(placed)
+
+
+def _narrowed(text: str, fault: Fault) -> Fault:
+    """From the start of a value to the words at fault, unless escapes or folding have changed their spelling."""
+    line, column = fault.position or (1, 1)
+    if not fault.words:
+        return fault._replace(anchor=line)
+    at = sum(len(each) + 1 for each in text.split("\n", line - 1)[: line - 1]) + column - 2
+    for _ in range(fault.words[1] + 1):
+        if (at := text.find(fault.words[0], at + 1)) < 0:
+            return fault._replace(anchor=line, fix=None)
+    if not fault.keys:
+        paragraph = text.rfind("\n\n", 0, at) + 1
+        comments = re.compile(r"(?:\s*<!--.*-->[ \t]*\n)*\s*").match(text, paragraph)
+        line = position_at(text, comments.end() if comments else paragraph)[0]
+    return fault._replace(position=position_at(text, at), anchor=line)
 
 
 def _positions(text: str, wanted: set[Keys]) -> dict[Keys, tuple[Position, Position]]:

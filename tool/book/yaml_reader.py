@@ -4,6 +4,7 @@ Every scalar stays text, so that `ON`, `0700` and `19.90` reach the models as th
 value is left out, so that it takes its default.
 """
 
+import json
 import re
 from contextlib import suppress
 from typing import Any
@@ -19,9 +20,9 @@ MAX_DEPTH = 20
 _NULLS = frozenset(("", "~", "null"))
 _PROSE_KEYS = {
     *("why", "title", "claim", "invalidated_if", "resolution", "narrative", "notes", "note", "guidance"),
-    *("risks", "core_thesis", "name", "who", "goals", "philosophy", "temperament", "asks"),
+    *("risks", "core_thesis", "name", "who", "goals", "philosophy", "temperament", "asks", "quote"),
 }
-_MARK_IN_TEXT = re.compile(r"[ \t]+#\S")
+_MARK_IN_TEXT = re.compile(r"[ \t]+#(?!waive)\S")
 _BLOCK_TEXT = "put the text in double quotes, or under `key: |` on indented lines"
 _SYNTAX_HINTS = (
     (
@@ -133,18 +134,20 @@ class _Reader:
         end = key_event.end_mark.index
         if self.text[end : end + 80].lstrip().startswith(":"):
             return False
-        rest = key_event.value
+        rest, repair = key_event.value, None
         before = next(reversed(entries.values()), None)
         if rest[:1].isdigit() and isinstance(before, str) and before[-1:].isdigit():
             grouped = re.fullmatch(r"\d{3}(\.\d*)?", rest)
             message = f"the comma in {before},{rest} splits the number; write {before}{'' if grouped else '.'}{rest}"
+            # Only 1,234.50 is beyond doubt: 1,234 might be one and a bit.
+            repair = (f"{before},{rest}", before + rest) if grouped and grouped[1] else None
         elif ":" in rest:
             message = f"{quoted(rest)} needs a space after its colon"
         else:
             message = (
                 f"{quoted(rest)} has no value; if it belongs to the text before the comma, quote that text"
             )
-        self.report("split-value", message, start_of(key_event))
+        self.report("split-value", message, start_of(key_event), repair)
         return True
 
     def check_for_cut(self, event: Any) -> None:
@@ -152,10 +155,17 @@ class _Reader:
             message = (
                 f"YAML drops everything from this # on; {_BLOCK_TEXT} (a comment needs a space after its #)"
             )
-            self.report("cut-text", message, position_at(self.text, mark.end() - 2))
+            whole = self.text[event.start_mark.index :].partition("\n")[0].rstrip()
+            # "#1" is prose for certain, while "#note" may have been meant as a comment.
+            is_prose = self.text[mark.end() - 1].isdigit() and event.start_mark.line == event.end_mark.line
+            repair = (whole, json.dumps(whole, ensure_ascii=False)) if is_prose else None
+            self.report("cut-text", message, position_at(self.text, mark.end() - 2), repair)
 
-    def report(self, rule: str, message: str, position: Position) -> None:
-        self.faults.append(Fault(self.path, message, rule=rule, position=position))
+    def report(
+        self, rule: str, message: str, position: Position, repair: tuple[str, str] | None = None
+    ) -> None:
+        words, fix = ((repair[0], 0), repair[1]) if repair else (None, None)
+        self.faults.append(Fault(self.path, message, rule=rule, position=position, words=words, fix=fix))
 
 
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> Unreadable:

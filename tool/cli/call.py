@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tool.cli.output import Result
 
 F = TypeVar("F", bound=Callable[..., Any])
+_FORMATS = ("text", "json", "concise", "github")
 
 
 class Call:
@@ -26,7 +27,7 @@ class Call:
         # Read before parsing, so that a wrong call is answered in the format that it asked for.
         asked = [second for first, second in pairwise(words) if first == "--format"]
         asked += [word.removeprefix("--format=") for word in words if word.startswith("--format=")]
-        self.format: str | None = asked[-1] if asked and asked[-1] in ("json", "text") else None
+        self.format: str | None = asked[-1] if asked and asked[-1] in _FORMATS else None
 
     @property
     def wants_json(self) -> bool:
@@ -81,7 +82,10 @@ def common_options(function: F) -> F:
             "--limit", type=click.IntRange(0), metavar="N", help="Items or lines to show; 0 is all.", **shared
         ),
         click.option(
-            "--format", type=click.Choice(["text", "json"]), help="Default: json when piped.", **shared
+            "--format",
+            type=click.Choice(_FORMATS),
+            help="Default: json when piped. The last two are for validate.",
+            **shared,
         ),
         click.option("-C", "folder", metavar="BOOK", help="Run as if started in this folder.", **shared),
     ):

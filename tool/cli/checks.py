@@ -1,69 +1,105 @@
-"""`validate` and `rule`."""
+"""`validate`, `rule` and `approve`."""
 
 import sys
 from collections import Counter
-from itertools import groupby
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tool.book import layout
+from tool.book.git_questions import repository_top
 from tool.book.history import History
+from tool.cli import finding_views
 from tool.cli.call import Call, presented
 from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
 from tool.core.errors import WrongCall
-from tool.core.names import counted, did_you_mean, quoted
+from tool.core.names import did_you_mean, quoted
 from tool.lint.finding import Finding
 
+if TYPE_CHECKING:
+    from tool.book.reader import Book
+
 FINDINGS_SHOWN = 30
-_WARNINGS_OF_A_RULE = 3
 
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--all", "everything", is_flag=True, help="Also read what git says has not changed.")
 @click.option("--staged", is_flag=True, help="Check what is staged for commit, not the work tree.")
+@click.option("--fix", is_flag=True, help="Make the repairs that cannot change a meaning.")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @presented
-def validate(call: Call, paths: tuple[str, ...], everything: bool, staged: bool, strict: bool) -> Result:
+def validate(
+    call: Call, paths: tuple[str, ...], everything: bool, staged: bool, fix: bool, strict: bool
+) -> Result:
     """Check the book's files, and that its past is unchanged.
 
-    With PATH, reports only on those files or folders. Prints one finding a line, even when piped, unless
-    --format json is given. Warnings alone exit 0.
+    With PATH, reports only on those files or folders. On a terminal each finding has an excerpt. Piped, or
+    with --format concise, it is one line; --format also takes json and github. Warnings alone exit 0.
 
     \b
     Example:
       tool validate --all
     """
     wanted = [_in_book(call, path) for path in paths]
+    if fix and staged:
+        raise WrongCall("usage", "--fix changes the work tree, so it cannot be given with --staged.")
+
+    def is_wanted(path: str) -> bool:
+        return not wanted or "." in wanted or any(layout.within(path, each) for each in wanted)
+
+    fixed = 0
+    if fix:
+        from tool.lint.repairs import repair
+
+        fixed = repair(call.root, is_wanted)
     history = History(call.root)
     history.start_asking()
     # Loaded only now, while git is at work.
     from tool.book.reader import Book
     from tool.book.runs import next_steps
-    from tool.lint import validate as lint
+    from tool.lint.validate import check
 
     book = Book(call.root, staged=staged, history=history)
-    findings = lint.validate(book, everything=everything or bool(wanted))
-    if wanted and "." not in wanted:
-        findings = [each for each in findings if any(layout.within(each.path, path) for path in wanted)]
+    checked = check(book, everything=everything or bool(wanted))
+    findings = [each for each in checked.findings if is_wanted(each.path)]
     tally = Counter(finding.severity for finding in findings)
-    call.format = call.format or "text"
+    fixable = 0 if staged else sum(is_wanted(fault.path) for fault in checked.repairable)
+    steps = [NextAction(("validate", "--fix", *paths), "Make the safe repairs")] if fixable else []
     if tally["error"]:
-        steps = [NextAction(("rule", findings[0].rule), "Explain the first finding")]
-    else:
-        steps = [] if staged or wanted else next_steps(book)
+        steps.append(NextAction(("rule", findings[0].rule), "Explain the first finding"))
+    elif not (staged or wanted):
+        steps += next_steps(book)
+
+    on_terminal = sys.stdout.isatty()
+    call.format = style = call.format or ("text" if on_terminal else "concise")
+    call.limit = call.limit if style != "github" or call.limit else 0
     return Result(
-        findings if call.wants_json or call.limit is not None else _folded(findings),
-        _show_findings,
-        steps if call.wants_json or sys.stdout.isatty() else [],
-        {"errors": tally["error"], "warnings": tally["warning"]},
+        findings if style == "json" or call.limit is not None else finding_views.folded(findings),
+        _view(style, book),
+        steps if style == "json" or (on_terminal and style == "text") else [],
+        {
+            "errors": tally["error"],
+            "warnings": tally["warning"],
+            "waived": len(checked.waived),
+            "fixed": fixed,
+            "fixable": fixable,
+        },
         expand=Finding._asdict,
         items_shown=FINDINGS_SHOWN,
         exit_code=int(bool(findings if strict else tally["error"])),
     )
+
+
+def _view(style: str, book: "Book") -> Callable[[Terminal, Any], None]:
+    if style == "github":
+        inside = book.root.relative_to(repository_top(book.root) or book.root).as_posix()
+        return partial(finding_views.github, "" if inside == "." else f"{inside}/")
+    return partial(finding_views.with_excerpts, book) if style == "text" else finding_views.concise
 
 
 def _in_book(call: Call, typed: str) -> str:
@@ -71,28 +107,6 @@ def _in_book(call: Call, typed: str) -> str:
     if not path.exists() or not path.is_relative_to(call.root):
         raise WrongCall("unknown_path", f"{typed} is not a file or folder of the book at {call.root}.")
     return path.relative_to(call.root).as_posix()
-
-
-def _folded(findings: list[Finding]) -> list[Finding]:
-    """Many warnings of one rule become one line, so that they do not bury the rest."""
-    shown = [finding for finding in findings if finding.severity == "error"]
-    for _, group in groupby(
-        sorted(findings[len(shown) :], key=lambda each: each.rule), lambda each: each.rule
-    ):
-        first, *rest = group
-        more = f"{first.message} (and {len(rest)} more like it; --limit 0 lists them)"
-        shown += [first._replace(message=more)] if len(rest) >= _WARNINGS_OF_A_RULE else [first, *rest]
-    return shown
-
-
-def _show_findings(terminal: Terminal, findings: list[dict[str, Any]]) -> None:
-    for finding in findings:
-        terminal.line(str(Finding(**finding)), "red" if finding["severity"] == "error" else "yellow")
-    errors, warnings = terminal.meta["errors"], terminal.meta["warnings"]
-    if errors or warnings:
-        terminal.line(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}.", bold=True)
-    else:
-        terminal.line("No findings.", "green")
 
 
 @click.command()
@@ -117,9 +131,40 @@ def rule(call: Call, name: str | None) -> Result:
     if name not in rules:
         message = f"There is no rule {quoted(name)}{did_you_mean(name, rules) or '.'}"
         raise WrongCall("unknown_rule", message, NextAction(("rule", "--limit", "0"), "List the rules"))
-    data = {"rule": name, "severity": rules[name].severity, "manual": rules[name].manual}
+    data = {
+        "rule": name,
+        "severity": rules[name].severity,
+        "locked": rules[name].locked,
+        "manual": rules[name].manual,
+    }
     return Result(
         data,
         lambda terminal, data: terminal.line("{rule} ({severity})\n\n{manual}".format(**data)),
         clip=["manual"],
     )
+
+
+@click.command()
+@presented
+def approve(call: Call) -> Result:
+    """Confirm your changes to soul, policy, rubric and core theses.
+
+    Until you do, they head every report as a diff. This commits them, with a line in policy/approvals.yaml.
+
+    \b
+    Example:
+      tool approve
+    """
+    from tool.book.runs import next_steps
+    from tool.review import oversight
+
+    def view(terminal: Terminal, data: dict[str, Any]) -> None:
+        for path, diff in data["approved"].items():
+            terminal.line(path, bold=True)
+            for line in diff.splitlines():
+                terminal.line(line, {"+": "green", "-": "red"}.get(line[:1]))
+        terminal.line(
+            "Approved and committed." if data["approved"] else "There is no change to approve.", "green"
+        )
+
+    return Result({"approved": oversight.approve(call.book.root)}, view, next_steps(call.book))

@@ -11,6 +11,7 @@ from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
 from tool.facts import lookup
+from tool.facts.citable import Citable
 from tool.facts.store import load_facts
 from tool.review.wording import marks
 
@@ -74,7 +75,7 @@ def show(call: Call, id: str, name: str | None) -> Result:
     """
     id, _, cited_run = id.strip("[]").partition("@")
     run = find_run(call.book, name or cited_run)
-    found = lookup.find(load_facts(run), id, run.name)
+    found = Citable(run)(id) or lookup.find(load_facts(run), id, run.name)
 
     def view(terminal: Terminal, data: dict[str, Any]) -> None:
         terminal.heading(run.name, marks(run.manifest))

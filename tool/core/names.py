@@ -26,9 +26,9 @@ def parse_slug(text: str) -> str:
     return text
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, most: int = 40) -> str:
     """Someone's text inside a message: short, on one line, with nothing invisible left unseen."""
-    return repr(text if len(text) <= 40 else text[:39] + "…")
+    return repr(text if len(text) <= most else text[: most - 1] + "…")
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -43,7 +43,9 @@ def find(facts: Facts, typed: str, run: str) -> Fact:
 def describe(fact: Fact, manifest: Manifest) -> dict[str, object]:
     batch = manifest.batches.get(fact.batch or "")
     origin: dict[str, object]
-    if fact.value is None:
+    if fact.text is not None:
+        origin = {"source": "research" if fact.note else "book", "text": fact.text}
+    elif fact.value is None:
         origin = {"source": None, "missing": fact.missing}
     elif batch:
         origin = {"known": fact.known, **batch.model_dump(exclude_none=True)}

@@ -10,6 +10,9 @@ from tool.core import figures
 RATIO = "ratio"
 SHARES = "shares"
 DAYS = "days"
+MULTIPLE = "multiple"
+NUMBER = "number"
+TEXT = "text"
 USD = "USD"
 
 
@@ -26,6 +29,8 @@ class Fact(NamedTuple):
     inputs: tuple[str, ...] = ()
     note: str | None = None
     missing: str | None = None
+    # In place of a value: a quotation or a claim.
+    text: str | None = None
 
     @property
     def subject(self) -> str:
@@ -33,6 +38,8 @@ class Fact(NamedTuple):
 
     @property
     def shown(self) -> str:
+        if self.text is not None:
+            return f'"{self.text}"'
         return "missing" if self.value is None else show(self.value, self.unit or "")
 
 
@@ -62,6 +69,8 @@ def absent(id: str, label: str, reason: str) -> Fact:
 def show(value: Decimal, unit: str) -> str:
     if unit == RATIO:
         return figures.percent(value)
+    if unit in (MULTIPLE, NUMBER):
+        return figures.quantity(value) + "x" * (unit == MULTIPLE)
     if unit in (SHARES, DAYS):
         return f"{figures.quantity(value)} {unit.removesuffix('s') if value == 1 else unit}"
     return figures.money(value, unit)

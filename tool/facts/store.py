@@ -1,8 +1,8 @@
 """`inputs/facts.json`: a JSON array with one fact a line, so that a diff reads well."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from tool.core.figures import json_value
 from tool.facts.model import Fact, Facts
 
 T = TypeVar("T")
+_DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
 
 
 def to_json(facts: Iterable[Fact]) -> str:
@@ -25,7 +26,7 @@ def to_json(facts: Iterable[Fact]) -> str:
 
 
 def parse_figures(text: str) -> Any:
-    return json.loads(text, parse_float=Decimal, parse_int=Decimal)
+    return _DECODER.decode(text)
 
 
 def load_input(run: runs.Run, file: str, convert: Callable[[Any], T]) -> T:
@@ -40,10 +41,20 @@ def load_facts(run: runs.Run) -> Facts:
     return load_input(run, runs.FACTS, lambda entries: {entry["id"]: _fact(entry) for entry in entries})
 
 
-def fact_ids(run: runs.Run) -> set[str]:
-    """Without parsing the file, which would take `validate` several times as long."""
-    content = run.read(runs.FACTS).decode(errors="replace")
-    return set(re.findall(r'\n\{"id": "([^"]+)"', content))
+class FactLines:
+    """A run's facts, each parsed only when asked for: `validate` needs a few hundred of some thousands."""
+
+    def __init__(self, run: runs.Run) -> None:
+        lines = run.read(runs.FACTS).decode(errors="replace").splitlines()
+        self._lines = {line.split('"', 4)[3]: line for line in lines if line.startswith('{"id": "')}
+        self._parsed: dict[str, Fact | None] = {}
+        self.ids = self._lines.keys()
+
+    def get(self, id: str) -> Fact | None:
+        if id not in self._parsed and id in self._lines:
+            with suppress(ValueError, TypeError):
+                self._parsed[id] = _fact(parse_figures(self._lines[id].rstrip(",")))
+        return self._parsed.get(id)
 
 
 def _fact(entry: dict[str, Any]) -> Fact:

@@ -6,12 +6,13 @@ changed since the last such commit need no second look.
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tool.book import layout, runs, seal
 from tool.book.faults import Fault, Unreadable
 from tool.book.history import RunCommit
 from tool.book.models.policy import Policy, Rubric, Soul
+from tool.book.models.research import Research
 from tool.book.models.run import ScoreSheet, Watchlist
 from tool.book.models.security import Securities
 from tool.book.models.tax import TaxPolicy
@@ -21,6 +22,9 @@ from tool.core import clock
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.portfolio.holdings import readable_household
+
+if TYPE_CHECKING:
+    from tool.lint.passages import Passages
 
 
 class Scope:
@@ -110,7 +114,21 @@ class Scope:
         return self.household.ledgers
 
     @cached_property
-    def _reading_faults(self) -> list[Fault]:
+    def passages(self) -> "Passages":
+        from tool.lint.passages import Passages
+
+        return Passages(self)
+
+    def paths_with(self, word: str) -> list[str]:
+        """Of the files that people write, those that hold the word."""
+        paths = [
+            each.path for each in self._documents if each.path.endswith(".yaml") and each.value is not None
+        ]
+        paths += [path for run in self.open_runs for path in run.prose_paths]
+        return [path for path in paths if word in self.book.texts_read.get(path, "")]
+
+    @cached_property
+    def _documents(self) -> list[Document[Any]]:
         book = self.book
         documents: list[Document[Any]] = [
             book.document(layout.SOUL, Soul),
@@ -127,10 +145,15 @@ class Scope:
         ]
         if self._is_changed(layout.SECURITIES):
             documents.append(book.document(layout.SECURITIES, Securities))
-        faults = [fault for document in documents for fault in document.faults]
+        research = [run.path(runs.RESEARCH) for run in self.open_runs if run.read(runs.RESEARCH)]
+        return documents + [book.document(path, Research) for path in research]
+
+    @cached_property
+    def _reading_faults(self) -> list[Fault]:
+        faults = [fault for document in self._documents for fault in document.faults]
         for path in (path for run in self.open_runs for path in run.prose_paths):
             try:
-                book.text(path)
+                self.book.text(path)
             except Unreadable as error:
                 faults.append(error.fault(path))
         return faults

@@ -1,30 +1,74 @@
 """Running the rules."""
 
+from typing import NamedTuple
+
+from tool.book import layout, runs
+from tool.book.faults import Fault
+from tool.book.models.policy import Policy
 from tool.book.reader import Book
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import counted
 from tool.lint.finding import Finding
-from tool.lint.rule import all_rules
+from tool.lint.rule import Rule, all_rules
 from tool.lint.scope import Scope
+from tool.lint.waivers import Waiver, waiver_for, waivers_in
 
 
-def validate(book: Book, *, everything: bool = False, errors_only: bool = False) -> list[Finding]:
-    """Errors first, then by file and position."""
+class Checked(NamedTuple):
+    """Findings are errors first, then by file and position."""
+
+    findings: list[Finding]
+    waived: list[tuple[Finding, Waiver]]
+    repairable: list[Fault]
+
+
+def check(book: Book, *, everything: bool = False, errors_only: bool = False) -> Checked:
     scope, rules = Scope(book, everything=everything), all_rules()
+    # An open run is judged by the policy that it was gathered with, so it cannot be loosened from within.
+    policies = {None: layout.POLICY} | {run.name: run.path(runs.POLICY) for run in scope.open_runs}
+    settings = {
+        run: policy.severity
+        for run, path in policies.items()
+        if (policy := book.document(path, Policy).value)
+    }
+
+    def severity(rule: Rule, run: str | None) -> str:
+        return rule.severity if rule.locked else settings.get(run, {}).get(rule.name, rule.severity)
+
+    wanted = ("error",) if errors_only else ("error", "warning")
     faults = [
         fault._replace(rule=rule.name)
         for rule in rules.values()
-        if rule.severity == "error" or not errors_only
+        if any(severity(rule, run) in wanted for run in policies)
         for fault in rule.check(scope)
+        if severity(rule, layout.run_of(fault.path)) in wanted
     ]
-    findings = [
-        Finding(
-            fault.path, *(fault.position or (1, 1)), rules[fault.rule].severity, fault.rule, fault.message
+    checked = Checked([], [], [])
+    waivers: dict[str, list[Waiver]] = {}
+    for fault in book.placed(faults) if faults else []:
+        rule = rules[fault.rule]
+        is_error = severity(rule, layout.run_of(fault.path)) == "error"
+        finding = Finding(
+            fault.path,
+            *(fault.position or (1, 1)),
+            "error" if is_error else "warning",
+            rule.name,
+            fault.message,
         )
-        for fault in (book.placed(faults) if faults else [])
-    ]
-    return sorted(findings, key=lambda finding: finding.severity)
+        if not rule.locked and fault.path not in waivers:
+            waivers[fault.path] = list(waivers_in(book, fault.path))
+        if not rule.locked and (waiver := waiver_for(fault, waivers[fault.path])):
+            checked.waived.append((finding, waiver))
+        else:
+            checked.findings.append(finding)
+            checked.repairable.extend([fault] if fault.fix is not None else [])
+    checked.findings.sort(key=lambda finding: finding.severity)
+    return checked
+
+
+def validate(book: Book, *, everything: bool = False, errors_only: bool = False) -> list[Finding]:
+    return check(book, everything=everything, errors_only=errors_only).findings
 
 
 def refuse_on(errors: list[Finding], step: str) -> None:

@@ -12,8 +12,9 @@ from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.figures import json_value
 from tool.core.names import counted, some_of
-from tool.lint.validate import refuse_on
+from tool.lint.validate import check, refuse_on
 from tool.review import commits
+from tool.review.oversight import oversight
 from tool.review.progress import Progress
 from tool.review.report import render_report
 from tool.review.review import Review
@@ -39,6 +40,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
                 actions.FINALIZE_UNSCORED,
             )
         review = Review.of(run)
+        review.oversight = oversight(book, check(book))
         if book.history.states.get(run.path(seal.MANIFEST)) in ("??", ".A"):
             # Its gather was killed before the commit.
             commits.commit_gather(book, repository, review)
@@ -46,6 +48,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
         with changing(root) as change:
             change.write(run.path(runs.DECISIONS), to_yaml(review.decisions, nulls=True))
             change.write(run.path(runs.DECISIONS_JSON), as_json + "\n")
+            change.write(run.path(runs.OVERSIGHT), to_yaml(review.oversight))
             change.write(run.path(runs.REPORT), render_report(review, final=True))
             # The manifest goes last: until it is in place, the run is still open.
             change.write(run.path(seal.MANIFEST), _sealed_manifest(run))

@@ -19,6 +19,7 @@ from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.watchlist import watched_symbols
 from tool.review import commits, packets
 from tool.review.collect import Collection, last_close_by
+from tool.review.oversight import oversight
 from tool.review.progress import Progress
 from tool.review.report import render_report
 from tool.review.review import Review
@@ -138,5 +139,10 @@ def _run_files(name: str, collection: Collection, *, offline: bool) -> tuple[Rev
         collection.facts,
         parse_figures(inputs[runs.TAX]),
     )
-    pages = {**packets.render_packets(review, collection), runs.REPORT: render_report(review, final=False)}
+    review.oversight = oversight(book)
+    pages = {
+        runs.OVERSIGHT: to_yaml(review.oversight),
+        **packets.render_packets(review, collection),
+        runs.REPORT: render_report(review, final=False),
+    }
     return review, {seal.MANIFEST: to_yaml(manifest), **inputs, **pages}

@@ -43,6 +43,12 @@ def quote(text: str) -> Markdown:
     return Markdown("\n".join(f"> {line}".rstrip() for line in prose(text).strip().splitlines()))
 
 
+def fenced(text: str, language: str) -> Markdown:
+    """The fence is longer than any run of backticks inside, so the text cannot close it."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return Markdown(f"{fence}{language}\n{printable(text).rstrip()}\n{fence}")
+
+
 def cite(fact: Fact | None) -> Markdown:
     """A fact as prose should quote it: the figure, then its id."""
     if fact is None or fact.value is None:
@@ -78,6 +84,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         quote=quote,
+        fenced=fenced,
         inline=lambda text: prose(one_line(text)),
         cite=cite,
         shown=shown,

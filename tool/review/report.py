@@ -35,7 +35,7 @@ def shared_context(review: Review) -> dict[str, Any]:
 
 def render_report(review: Review, *, final: bool) -> str:
     def evidence(text: str) -> list[tuple[str, Fact | None]]:
-        return [(id, review.facts.get(id)) for id in cited_ids(text)]
+        return [(id, review.citable(id)) for id in cited_ids(text)]
 
     def arithmetic(decision: Decision) -> str:
         weights = {name: review.rubric.dimensions[name].weight for name in decision.scores}

@@ -1,6 +1,7 @@
 """A run in memory: its frozen inputs, and the judgement written into it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,11 +10,12 @@ from tool.book import layout, runs
 from tool.book.faults import Unreadable
 from tool.book.models.decision import Decision, Decisions
 from tool.book.models.policy import Policy, Rubric
-from tool.book.models.run import Manifest, Notice, ScoreSheet, Watchlist
+from tool.book.models.run import Manifest, Notice, Oversight, ScoreSheet, Watchlist
 from tool.core.figures import rounded
 from tool.core.names import some_of
+from tool.facts.citable import Citable
 from tool.facts.citations import cited_ids
-from tool.facts.model import Facts
+from tool.facts.model import Fact, Facts
 from tool.facts.store import load_facts, load_input
 from tool.judgement import actions
 from tool.judgement.constraints import constraints_on
@@ -40,6 +42,9 @@ class Review:
     sheets: dict[str, ScoreSheet] = field(default_factory=dict)
     observations: list[Observation] = field(default_factory=list)
     summary: str = ""
+    oversight: Oversight = field(default_factory=Oversight)
+    # Beyond the run's own facts: research, hypotheses and earlier runs.
+    citable: Callable[[str], Fact | None] = field(default=lambda _: None)
 
     @classmethod
     def of(cls, run: runs.Run) -> "Review":
@@ -52,7 +57,10 @@ class Review:
             load_facts(run),
             load_input(run, runs.TAX, dict),
         )
-        return cls(run.name, *frozen, sheets, read_observations(run), read_prose(run, run.path(runs.SUMMARY)))
+        written = sheets, read_observations(run), _without_waivers(read_prose(run, run.path(runs.SUMMARY)))
+        return cls(
+            run.name, *frozen, *written, run.book.load(run.path(runs.OVERSIGHT), Oversight), Citable(run)
+        )
 
     def grouped_notices(self) -> list[Notice]:
         """An outage is one line, not one for each symbol."""
@@ -101,7 +109,7 @@ class Review:
             held_back=outcome.held_back,
             causes=list(outcome.causes),
             flips=actions.flips(scores, self.rubric, constraints),
-            cites=[id for id in cited if id in self.facts],
+            cites=[id for id in cited if self.citable(id)],
         )
 
 
@@ -112,10 +120,15 @@ def read_prose(run: runs.Run, path: str) -> str:
         raise run.book.refusal([error.fault(path)]) from None
 
 
+def _without_waivers(text: str) -> str:
+    """The report lists them apart."""
+    return re.sub(r"<!-- *waive.*?-->\n?", "", text).strip()
+
+
 def read_observations(run: runs.Run) -> list[Observation]:
     observations = []
     for path in run.book.paths_in(run.path(runs.OBSERVATIONS), ".md"):
-        for paragraph in map(str.strip, _PARAGRAPH_BREAK.split(read_prose(run, path))):
+        for paragraph in map(str.strip, _PARAGRAPH_BREAK.split(_without_waivers(read_prose(run, path)))):
             if paragraph and not re.fullmatch("#+ .*", paragraph):
                 prefix = _PREFIX.match(paragraph)
                 text = paragraph[prefix.end() :] if prefix else paragraph

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tool.book.models.fields import Day, Flag, Model, Score, Symbol
+from tool.book.models.fields import Day, Flag, Model, Score, Symbol, Whole
 from tool.book.models.policy import Format
 from tool.book.models.security import Batch, Role
 
@@ -50,6 +50,21 @@ class Watchlist(Model):
     symbols: dict[Symbol, Watched] = {}
     theses: dict[str, str] = {}
     notices: list[Notice] = []
+
+
+class Waived(Model):
+    path: str
+    line: Whole
+    rule: str
+    message: str
+    reason: str
+
+
+class Oversight(Model):
+    """`oversight.yaml`: diffs of the changes that the investor has not approved, by path, and what was waived."""
+
+    unapproved: dict[str, str] = {}
+    waivers: list[Waived] = []
 
 
 class Answer(Model):

@@ -1,60 +1,117 @@
-"""Citations in the open run's prose."""
+"""Citations, and the figures that rest on them."""
 
+import re
 from collections.abc import Iterator
 
-from tool.book import layout, runs
-from tool.book.faults import Fault, Unreadable, position_at
-from tool.core.names import did_you_mean
-from tool.facts.citations import cited_ids
-from tool.facts.store import fact_ids
+from tool.book.faults import Fault
+from tool.core.names import did_you_mean, parse_symbol, quoted
+from tool.facts.citable import RESEARCH, Citable
+from tool.facts.citations import OWN, citations, cited_ids
+from tool.facts.model import Fact
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
+
+_SUBJECTS = ("portfolio", "policy", "macro", "tax", RESEARCH)
 
 
 @rule("error")
 def unknown_fact(scope: Scope) -> Iterator[Fault]:
-    """A score, an observation or the summary cites a fact that the run does not have.
+    """Prose cites a fact that its run does not have.
 
-    why: "It rose 8.2% [NVDA/return_1mo]."      # before
-    why: "It rose 8.2% [NVDA/return_1m]."       # after
+    It may cite the run's facts, its research (`research/NAME`), a hypothesis (`ai-compute/H1`), or a fact of an
+    earlier run (`NVDA/close@2026-03-08`). A slip of letter case is mended by `--fix`.
+
+        why: "It rose 8.2% [NVDA/return_1mo]."      # before
+        why: "It rose 8.2% [NVDA/return_1m]."       # after
     """
-    for run in scope.open_runs:
-        ids = fact_ids(run)
-        subjects = {id.partition("/")[0].lower() for id in ids}
-        for text, place in _prose(run) if ids else ():
-            for id in cited_ids(text):
-                subject = id.partition("/")[0]
-                # Brackets around "and/or", a hypothesis or an earlier run's fact are none of this rule's business.
-                if id not in ids and "@" not in id and (subject.isupper() or subject.lower() in subjects):
-                    position = None if place.keys else position_at(text, text.index(id))
-                    message = f"this run has no fact {id}{did_you_mean(id, ids)}"
-                    yield place._replace(message=message, position=position)
+    for passage in scope.passages.every:
+        citable = passage.citable
+        for id, start in citations(passage.text):
+            is_pending = id.startswith(f"{RESEARCH}/") and citable.research is None
+            if id != OWN and not is_pending and citable(id) is None and _is_meant_as_one(id, citable):
+                right = _respelt(id, citable)
+                hint = f"; did you mean '{right}'?" if right else _hint(id, citable)
+                yield passage.fault(f"this run has no fact {id}{hint}", start, start + len(id), right)
 
 
-def _prose(run: runs.Run) -> Iterator[tuple[str, Fault]]:
-    for document in run.score_documents.values():
-        for name, answer in document.value.scores.items() if document.value else ():
-            yield answer.why, Fault(document.path, "", ("scores", name, "why"))
-    for path in run.prose_paths:
-        try:
-            yield run.book.text(path), Fault(path, "")
-        except Unreadable:
-            continue
+def _is_meant_as_one(id: str, citable: Citable) -> bool:
+    """Brackets around "and/or" or "buy/hold" are only brackets."""
+    subject, _, name = id.partition("/")
+    if subject.isupper() or subject in _SUBJECTS or re.search(r"[_@\d]", name):
+        return True
+    return any(
+        known.lower().startswith(f"{subject.lower()}/") or known.endswith(f"/{name}")
+        for known in citable.ids()
+    )
+
+
+def _respelt(id: str, citable: Citable) -> str | None:
+    subject, _, name = id.partition("/")
+    try:
+        spellings = [
+            f"{parse_symbol(subject)}/{name.lower()}",
+            id.lower(),
+            f"{subject.lower()}/{name.upper()}",
+        ]
+    except ValueError:
+        return None
+    return next((each for each in spellings if citable(each)), None)
+
+
+def _hint(id: str, citable: Citable) -> str:
+    plain, _, when = id.partition("@")
+    if when and citable(plain):
+        return f"; {when} must be the date or name of an earlier review that has it"
+    same_subject = [each for each in citable.ids() if each.partition("/")[0] == plain.partition("/")[0]]
+    return did_you_mean(plain, same_subject or citable.ids())
+
+
+@rule("error")
+def misquoted_figure(scope: Scope) -> Iterator[Fault]:
+    """A figure is not that of the fact cited for it.
+
+    It must agree at the precision written, in its sign or direction, or be a true bound or range. Follow your own
+    target or arithmetic with `[own]`.
+
+        why: "It rose 9.2% [NVDA/return_1m], so I expect $200."             # before
+        why: "It rose 8.2% [NVDA/return_1m], so I expect $200 [own]."       # after
+    """
+    for passage, (start, end, facts) in scope.passages.misquotes:
+        if facts:
+            message = f"{passage.text[start:end]} does not match {_truth(facts[0])}"
+            if facts[1:]:
+                message += f", or anything else cited for it; cite its source, or follow it with [{OWN}]"
+            yield passage.fault(message, start, end)
+
+
+def _truth(fact: Fact) -> str:
+    if fact.text is not None:
+        return f"any figure in {fact.id}, which says {quoted(fact.text, 120)}"
+    return f"{fact.id}, which is " + (f"missing: {fact.missing}" if fact.value is None else fact.shown)
 
 
 @rule("warning")
-def stray_observation(scope: Scope) -> Iterator[Fault]:
-    """A file in `observations/` is not Markdown, or is not named after a thesis or a symbol of the run.
+def uncited_figure(scope: Scope) -> Iterator[Fault]:
+    """A sentence gives money, a percentage or a multiple, and cites nothing.
 
-    observations/clod.txt                       # before
-    observations/cloud.md                       # after
+    why: "It rose 8.2% in a month."                     # before
+    why: "It rose 8.2% in a month [NVDA/return_1m]."    # after
     """
-    for run, watchlist, _ in scope.runs_to_score:
-        for path in scope.book.paths_in(run.path(runs.OBSERVATIONS), ""):
-            name = layout.stem(path)
-            if not path.endswith(".md"):
-                yield Fault(path, "only files that end in .md reach the report")
-            elif name not in watchlist.theses and name not in watchlist.symbols:
-                yield Fault(
-                    path, f"this run has no thesis named {name}{did_you_mean(name, watchlist.theses)}"
-                )
+    for passage, (start, end, facts) in scope.passages.misquotes:
+        if not facts:
+            yield passage.fault(
+                f"{passage.text[start:end]} has no source; cite a fact, or follow it with [{OWN}]", start, end
+            )
+
+
+@rule("warning")
+def uncited_score(scope: Scope) -> Iterator[Fault]:
+    """A score's `why` cites no fact, so no one can later tell bad data from bad reasoning.
+
+    why: "Momentum is strong."                          # before
+    why: "It rose 8.2% in a month [NVDA/return_1m]."    # after
+    """
+    for reason in scope.passages.reasons:
+        if reason.answer.score is not None and not cited_ids(reason.answer.why):
+            message = f"{reason.dimension} has a score but {'cites no fact' if reason.answer.why.strip() else 'no why'}"
+            yield Fault(reason.passage.path, message, ("scores", reason.dimension, "score"))

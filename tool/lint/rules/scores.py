@@ -8,7 +8,7 @@ from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
 
-@rule("error")
+@rule("error", locked=True)
 def unknown_dimension(scope: Scope) -> Iterator[Fault]:
     """A score is for a dimension that the run's rubric does not have.
 
@@ -26,7 +26,7 @@ def unknown_dimension(scope: Scope) -> Iterator[Fault]:
                     yield Fault(document.path, message, ("scores", name), on_key=True)
 
 
-@rule("error")
+@rule("error", locked=True)
 def unknown_symbol(scope: Scope) -> Iterator[Fault]:
     """A score file is for a symbol that the run has no facts about.
 
@@ -38,15 +38,6 @@ def unknown_symbol(scope: Scope) -> Iterator[Fault]:
                 yield Fault(
                     document.path, f"{symbol} is not in this run{did_you_mean(symbol, watchlist.symbols)}"
                 )
-
-
-@rule("warning")
-def unexplained_score(scope: Scope) -> Iterator[Fault]:
-    """A score has no `why`, so no one can later tell bad data from bad reasoning."""
-    for path, sheet in scope.score_sheets():
-        for name, answer in sheet.scores.items():
-            if answer.score is not None and not answer.why.strip():
-                yield Fault(path, f"{name} has a score but no why", ("scores", name, "score"))
 
 
 @rule("warning")

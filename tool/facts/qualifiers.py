@@ -1,0 +1,91 @@
+"""What the words around a figure claim: a direction, a bound, or rounding."""
+
+import re
+from typing import NamedTuple
+
+from tool.facts.prose import MARK, Figure
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_DOWN = _words(
+    "fell fall falls falling fallen down dropped drop drops dropping declined decline declines declining lost lose "
+    "loses losing loss losses slid slide slides slipped slips shed sheds shrank shrunk shrinks shrinking sank sunk "
+    "tumbled plunged slumped dipped dip decreased decrease decreases contracted contraction negative minus retreated "
+    "lower drawdown pullback selloff sell-off slump trailed trails lagged lags underperformed underperforms"
+)
+_UP = _words(
+    "rose rise rises rising risen up grew grow grows growing grown gained gain gains gaining climbed climbs climbing "
+    "jumped jump jumps surged surge soared rallied rally advanced increased increase increases higher positive "
+    "outperformed outperforms"
+)
+# With any of these in its sentence, a figure with no sign may be the size of a negative fact.
+_ANY_SIGN = _DOWN | _words(
+    "below under off behind underweight underwater red trail trailing lagging lag underperformance underperforming "
+    "short shortfall miss missed moved move moves swing swung gap change changed away drift drifted inverted "
+    "inversion burn burned burning outflow deficit cut cuts worse weaker cost costs gave erased discount shy "
+    "correction eased narrowed compressed sold hit owe owes overdrawn within beneath"
+)
+_NOUNS_AFTER = _words(
+    "lower higher drop decline loss fall pullback selloff slide gain rise jump rally increase decrease"
+)
+_ABOUT = _words(
+    "about around roughly approximately approx nearly almost near some circa ca c ~ ≈ essentially"
+)
+_FILLERS = _ABOUT | _words(
+    "by of just only a an another further well still sharply fully slightly mere "
+    "more less than over under at least most"
+)
+_BOUND = re.compile(
+    r"(?P<not>\b(?:no|not|never) (?:\w+ )?)?(?:(?P<over>\b(?:over|above|beyond|past|(?:more|greater|higher|better) than"
+    r"|at least|north of|upwards? of|in excess of|exceed\w*|top(?:s|ped|ping)|surpass\w*)|>=?|≥)"
+    r"|\b(?:under|below|beneath|within|sub"
+    r"|(?:less|fewer|lower|worse) than|at most|south of|(?:shy|short) of|up to)|<=?|≤)"
+    r"[ -]?(?:the |an? )?[*_(]*$"
+)
+_WORD = re.compile(rf"[a-z]+(?:-off)?|[~≈,;:{MARK}\d]")
+
+
+class Claim(NamedTuple):
+    # 1 or -1 if a sign or a word says which, else 0.
+    direction: int
+    # 1 for "over", -1 for "under", else 0.
+    bound: int
+    is_rounded: bool
+    # The words near it leave its sign open, as in "12% below its high".
+    may_be_size: bool
+
+
+def claim_about(figure: Figure, text: str, start: int, end: int) -> Claim:
+    """`start` and `end` are those of its sentence, in a masked text."""
+    before = " ".join(text[max(start, figure.start - 70) : figure.start].lower().split("\n"))
+    after = text[figure.end : min(end, figure.end + 40)].lower()
+    earlier = _WORD.findall(before)
+    bound = 0
+    if found := _BOUND.search(before[-40:]):
+        bound = (1 if found["over"] else -1) * (-1 if found["not"] else 1)
+    elif found := re.match(
+        rf"\+|[\s*{MARK}]*(?:-plus|or (?:more|higher|better|above|(less|lower|below)))\b", after
+    ):
+        bound = -1 if found[1] else 1
+    is_rounded = (
+        bool(_ABOUT.intersection(earlier[-2:]))
+        or before.endswith("close to ")
+        or bool(re.match("-ish| or so", after))
+    )
+    in_brackets = before.endswith("(") and after.startswith(")")
+    may_be_size = in_brackets or not _ANY_SIGN.isdisjoint(_WORD.findall(text[start:end].lower()))
+    return Claim(figure.sign or _direction(earlier, after), bound, is_rounded, may_be_size)
+
+
+def _direction(earlier: list[str], after: str) -> int:
+    """By the word just before it, or else the one just after. "Fell to" and "down from" lead to a level."""
+    word = next((word for word in reversed(earlier) if word not in _FILLERS), "")
+    if earlier[-2:] in (["lower", "than"], ["higher", "than"]):
+        return 0
+    if word not in _DOWN and word not in _UP:
+        following = re.match(rf"[\s*{MARK}]*([a-z]+)", after)
+        word = following[1] if following and following[1] in _NOUNS_AFTER else ""
+    return -1 if word in _DOWN else 1 if word in _UP else 0

@@ -1,0 +1,91 @@
+"""The prose that is being written now: reasons, observations, the summary and resolutions."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from tool.book import layout, runs
+from tool.book.faults import Fault, Keys, Unreadable
+from tool.book.models.run import Answer
+from tool.facts.citable import Citable
+from tool.facts.quoting import Misquote, misquotes
+from tool.lint.scope import Scope
+
+
+class Passage(NamedTuple):
+    """`keys` lead to it in a YAML file. With none, it is the whole file."""
+
+    path: str
+    keys: Keys
+    text: str
+    citable: Citable
+
+    def fault(self, message: str, start: int, end: int, fix: str | None = None) -> Fault:
+        words = self.text[start:end].split("\n")[0]
+        return Fault(self.path, message, self.keys, words=(words, self.text.count(words, 0, start)), fix=fix)
+
+
+class Reason(NamedTuple):
+    symbol: str
+    dimension: str
+    answer: Answer
+    passage: Passage
+
+
+class Passages:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._citables: dict[str, Citable] = {}
+
+    def citable(self, run: runs.Run) -> Citable:
+        if run.name not in self._citables:
+            self._citables[run.name] = Citable(run)
+        return self._citables[run.name]
+
+    @cached_property
+    def reasons(self) -> list[Reason]:
+        return [
+            Reason(
+                symbol,
+                name,
+                answer,
+                Passage(document.path, ("scores", name, "why"), answer.why, self.citable(run)),
+            )
+            for run in self.scope.open_runs
+            for symbol, document in run.score_documents.items()
+            for name, answer in (document.value.scores.items() if document.value else ())
+        ]
+
+    @cached_property
+    def every(self) -> list[Passage]:
+        found = [*(reason.passage for reason in self.reasons), *self._files(), *self._resolutions()]
+        # With its facts unreadable, a run has a fault of its own, and nothing can be said of its prose.
+        return [passage for passage in found if passage.text and passage.citable.facts.ids]
+
+    @cached_property
+    def misquotes(self) -> list[tuple[Passage, Misquote]]:
+        with_digits = (passage for passage in self.every if re.search(r"\d", passage.text))
+        return [
+            (passage, each) for passage in with_digits for each in misquotes(passage.text, passage.citable)
+        ]
+
+    def _files(self) -> Iterator[Passage]:
+        for run in self.scope.open_runs:
+            for path in run.prose_paths:
+                try:
+                    yield Passage(path, (), run.book.text(path), self.citable(run))
+                except Unreadable:
+                    continue
+
+    def _resolutions(self) -> Iterator[Passage]:
+        """Each against the run that it names, or the open one. One that was committed with a run is left in peace."""
+        scope, book = self.scope, self.scope.book
+        for slug in book.thesis_documents:
+            for document in book.hypothesis_documents(slug).values():
+                each, is_new = document.value, scope.changed is not None and document.path in scope.changed
+                if not each or not each.resolution or not (is_new or scope.changed is None):
+                    continue
+                named = [runs.Run(book, each.resolved_in)] if layout.is_run_name(each.resolved_in) else []
+                for run in named or (scope.open_runs[:1] if is_new and not each.resolved_in else []):
+                    yield Passage(document.path, ("resolution",), each.resolution, self.citable(run))

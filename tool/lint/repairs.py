@@ -1,0 +1,48 @@
+"""`validate --fix`: repairs that cannot change a meaning. Every other byte of a file stays."""
+
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+
+from tool.book.faults import Fault
+from tool.book.files import split_mark
+from tool.book.reader import Book
+from tool.book.writes import changing, exclusive_if_in_git
+from tool.lint.validate import check
+
+# A repair can let a file be read, and so uncover another.
+_PASSES = 5
+
+
+def repair(root: Path, is_wanted: Callable[[str], bool]) -> int:
+    """Returns how many repairs were made."""
+    count = 0
+    with exclusive_if_in_git(root):
+        for _ in range(_PASSES):
+            book = Book(root)
+            faults = [fault for fault in check(book).repairable if is_wanted(fault.path)]
+            before = count
+            with changing(root) as change:
+                for path, in_file in groupby(faults, lambda fault: fault.path):
+                    content, made = _repaired(book.files.read(path) or b"", list(in_file))
+                    if made:
+                        change.write(path, content)
+                    count += made
+            if count == before:
+                break
+    return count
+
+
+def _repaired(content: bytes, faults: list[Fault]) -> tuple[bytes, int]:
+    mark, encoding, text = split_mark(content)
+    lines, made = text.split("\n"), 0
+    for fault in reversed(faults):
+        (line, column), old = fault.position or (1, 1), fault.words[0] if fault.words else ""
+        # The words to replace lie across the finding's column.
+        start = lines[line - 1].find(old, max(0, column - len(old)), column - 1 + len(old)) if old else -1
+        if start >= 0:
+            lines[line - 1] = (
+                lines[line - 1][:start] + (fault.fix or "") + lines[line - 1][start + len(old) :]
+            )
+            made += 1
+    return mark + "\n".join(lines).encode(encoding), made

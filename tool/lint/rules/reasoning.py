@@ -1,0 +1,154 @@
+"""Reasoning that is thin, copied, or out of date."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from tool.book import layout, runs
+from tool.book.faults import Fault
+from tool.book.models.policy import Policy
+from tool.core.names import counted, did_you_mean
+from tool.facts.citations import cited_ids
+from tool.facts.model import Fact
+from tool.lint.passages import Passage, Reason
+from tool.lint.rule import rule
+from tool.lint.scope import Scope
+
+# Shorter than this, two scorers could write the same words in good faith.
+_SHORTEST_PASTE = 40
+_FRESH = r"(?m)^CATALYST_STATE:\s*(?:[A-Z.]+ *\|? +)?(FRESH|NEW)\b(?s:.*?)(?=\n\s*\n|\n[A-Z_]{4,}:|\Z)"
+
+
+def _cited(reason: Reason) -> list[str]:
+    return cited_ids(reason.answer.why) if reason.answer.score is not None else []
+
+
+def _fault(reason: Reason, message: str) -> Fault:
+    return Fault(reason.passage.path, message, reason.passage.keys)
+
+
+@rule("warning")
+def headline_only(scope: Scope) -> Iterator[Fault]:
+    """A score other than `news_sentiment` rests on nothing but headlines or unverified research.
+
+    why: "Demand is soaring [research/hbm]."                                        # before
+    why: "Demand is soaring [research/hbm], and it is up 8% [NVDA/return_1m]."      # after
+    """
+    for reason in scope.passages.reasons:
+        ids = _cited(reason) if reason.dimension != "news_sentiment" else []
+        if ids and all("/news_" in id or id.startswith("research/") for id in ids):
+            yield _fault(
+                reason, f"{reason.dimension} rests only on headlines or research; cite a gathered figure too"
+            )
+
+
+@rule("warning")
+def borrowed_facts(scope: Scope) -> Iterator[Fault]:
+    """A score cites other symbols' facts and none of its own, as when a reason is copied from the wrong file.
+
+    why: "It rose 8.2% [AMD/return_1m]."        # before, in NVDA.yaml
+    why: "It rose 3.1% [NVDA/return_1m]."       # after
+    """
+    for reason in scope.passages.reasons:
+        subjects = {id.partition("/")[0].replace("-", ".") for id in _cited(reason)}
+        if (
+            subjects
+            and all(each.isupper() for each in subjects)
+            and reason.symbol.replace("-", ".") not in subjects
+        ):
+            others = ", ".join(sorted(subjects))
+            yield _fault(reason, f"{reason.dimension} of {reason.symbol} rests only on facts about {others}")
+
+
+@rule("warning")
+def pasted_rationale(scope: Scope) -> Iterator[Fault]:
+    """A reason is word for word that of another symbol, or of the same symbol in the last final review.
+
+    Say what is particular to this symbol, this week. A `why` that explains a null score is not checked.
+    """
+    first_use: dict[str, str] = {}
+    last = (
+        next((run for run in runs.all_runs(scope.book) if run.status == "final"), None)
+        if scope.passages.reasons
+        else None
+    )
+    before: dict[str, str] = {}
+    for reason in scope.passages.reasons:
+        words = " ".join(reason.answer.why.split())
+        if reason.answer.score is None or len(words) < _SHORTEST_PASTE:
+            continue
+        other = first_use.setdefault(words.replace(reason.symbol, ""), reason.symbol)
+        if last and reason.symbol not in before:
+            before[reason.symbol] = " ".join(
+                last.read(f"{runs.SCORES}/{reason.symbol}.yaml").decode(errors="replace").split()
+            )
+        if other != reason.symbol:
+            yield _fault(reason, f"this is word for word the reason given for {other}")
+        elif last and words in before[reason.symbol]:
+            yield _fault(reason, f"this is word for word the reason given in {last.name}")
+
+
+def _fresh_catalysts(scope: Scope) -> Iterator[tuple[Passage, re.Match[str], list[Fact]]]:
+    for passage in scope.passages.every:
+        for found in re.finditer(_FRESH, passage.text) if "CATALYST_STATE" in passage.text else ():
+            cited = filter(None, map(passage.citable, cited_ids(found[0])))
+            yield passage, found, [fact for fact in cited if fact.text is not None and fact.as_of]
+
+
+@rule("error")
+def stale_catalyst(scope: Scope) -> Iterator[Fault]:
+    """A catalyst is called fresh, but the newest news cited for it is older than `news_window_hours`.
+
+    The age is counted in whole days, back from the review's date.
+
+        CATALYST_STATE: FRESH | New orders [research/orders]            # before: nine days old
+        CATALYST_STATE: PRICED_IN | New orders [research/orders]        # after
+    """
+    for passage, found, news in _fresh_catalysts(scope):
+        run = passage.citable.run
+        policy = scope.book.document(run.path(runs.POLICY), Policy).value
+        if news and policy:
+            newest = max(news, key=lambda fact: fact.as_of or date.min)
+            days = (date.fromisoformat(run.name[:10]) - (newest.as_of or date.min)).days
+            if days * 24 > policy.news_window_hours:
+                age = counted(days, "day")
+                message = f"{newest.id} is {age} old, and news is fresh for {policy.news_window_hours} hours"
+                yield passage.fault(message, *found.span(1))
+
+
+@rule("warning")
+def undated_catalyst(scope: Scope) -> Iterator[Fault]:
+    """A catalyst is called fresh, but cites no news or research that would show its age."""
+    for passage, found, news in _fresh_catalysts(scope):
+        if not news:
+            yield passage.fault("cite the news or research that makes this fresh", *found.span(1))
+
+
+@rule("error", locked=True)
+def future_research(scope: Scope) -> Iterator[Fault]:
+    """Research is dated after its review, so the review could not have known it."""
+    for run in scope.open_runs:
+        for name, source in (scope.passages.citable(run).research or {}).items():
+            if source.date.isoformat() > run.name[:10]:
+                message = (
+                    f"{source.date} is after this review's date, {run.name[:10]}; keep it for the next review"
+                )
+                yield Fault(run.path(runs.RESEARCH), message, (name, "date"))
+
+
+@rule("warning")
+def stray_observation(scope: Scope) -> Iterator[Fault]:
+    """A file in `observations/` is not Markdown, or is not named after a thesis or a symbol of the run.
+
+    observations/clod.txt                       # before
+    observations/cloud.md                       # after
+    """
+    for run, watchlist, _ in scope.runs_to_score:
+        for path in scope.book.paths_in(run.path(runs.OBSERVATIONS), ""):
+            name = layout.stem(path)
+            if not path.endswith(".md"):
+                yield Fault(path, "only files that end in .md reach the report")
+            elif name not in watchlist.theses and name not in watchlist.symbols:
+                yield Fault(
+                    path, f"this run has no thesis named {name}{did_you_mean(name, watchlist.theses)}"
+                )
