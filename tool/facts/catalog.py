@@ -1,0 +1,100 @@
+"""The facts that can exist, and their units.
+
+A forecast may be about a figure that no run has yet, so this is wider than what gather computes. A unit of None
+is one that could be written in more than one way. `USD` stands for money in any currency.
+"""
+
+import re
+from functools import cache
+
+from tool.facts.model import DAYS, MULTIPLE, RATIO, SHARES, USD
+
+SUBJECTS = ("portfolio", "macro", "tax", "policy", "research")
+_SYMBOL = "SYMBOL"
+
+_RETURNS = "return_1d return_1w return_1m return_3m return_6m return_1y return_ytd excess_1m excess_3m"
+_PRICES = "close sma_50 sma_200 high_52w low_52w"
+_PER_SHARE = (
+    "eps eps_diluted eps_basic eps_estimate eps_actual dividend dividend_per_share book_value_per_share"
+)
+_REPORTED = """revenue gross_profit operating_income net_income earnings ebitda free_cash_flow fcf operating_cash_flow
+    capex debt total_debt long_term_debt net_debt cash net_cash equity assets liabilities inventory buybacks"""
+_MARGINS = (
+    "gross_margin operating_margin net_margin profit_margin ebitda_margin fcf_margin free_cash_flow_margin"
+)
+_RATES = """fed_funds fed_funds_rate policy_rate implied_rate rate_path curve yield_curve yield treasury spread
+    real_yield mortgage_rate breakeven inflation core_inflation unemployment unemployment_rate credit_spread
+    hy_spread ig_spread high_yield_spread"""
+_LEVELS = """vix cpi core_cpi pce core_pce gdp jobs payrolls jobless_claims dollar dollar_index dxy oil wti brent
+    gold sp500 nasdaq"""
+
+# A `*` is any ending.
+_NAMES: dict[str, dict[str | None, str]] = {
+    _SYMBOL: {
+        USD: f"{_PRICES} cost_basis value gain harvestable_loss market_cap enterprise_value",
+        SHARES: "volume shares shares_outstanding",
+        DAYS: "price_age wash_days days_to_earnings earnings_days",
+        RATIO: f"""{_RETURNS} from_high volatility volatility_3m max_drawdown dividend_yield gain_pct weight
+            priced_weight target drift fcf_yield earnings_yield payout_ratio roe roa roic""",
+        MULTIPLE: """pe pe_ttm pe_ratio forward_pe ps ps_ttm pb p_fcf price_to_earnings price_to_sales price_to_book
+            price_to_fcf ev_ebitda ev_sales ev_to_ebitda ev_to_sales""",
+        None: """beta sharpe peg debt_to_equity current_ratio next_earnings eps_surprise earnings_* insider_* news_*
+            filing_* correlation_*""",
+    },
+    "portfolio": {
+        USD: "value priced_value cash",
+        RATIO: f"{_RETURNS} cash_weight priced_cash_weight volatility max_drawdown twr mwr sector_* priced_sector_*",
+        None: "beta sharpe drift concentration* top* cluster* correlation* thesis_* exposure_* return_* excess_*",
+    },
+    "macro": {RATIO: _RATES, None: f"{_LEVELS} sector_* index_* rotation_*"},
+    "tax": {USD: "short_term long_term harvestable_loss harvest_saving"},
+    "policy": {RATIO: "max_position max_sector min_cash", DAYS: "max_price_age_days"},
+    "research": {None: "*"},
+}
+
+
+@cache
+def _units(subject: str) -> dict[str, str | None]:
+    units = {name: unit for unit, names in _NAMES[subject].items() for name in names.split()}
+    if subject == _SYMBOL:
+        for name in f"{_REPORTED} {_PER_SHARE}".split():
+            units |= {name + ending: USD for ending in ("", "_ttm", "_q", "_quarter", "_fy")}
+            units |= {name + ending: RATIO for ending in ("_yoy", "_qoq", "_growth", "_ttm_yoy", "_surprise")}
+        units |= {name + ending: RATIO for name in _MARGINS.split() for ending in ("", "_ttm", "_q", "_yoy")}
+    if subject == "macro":
+        # A series comes in many terms and changes: yield_10y, cpi_yoy.
+        units |= {f"{name}_*": None for name in f"{_RATES} {_LEVELS}".split()}
+    return units
+
+
+def _entry(id: str) -> tuple[dict[str, str | None], str | None]:
+    """The subject's table, and the name or pattern in it that the id fits."""
+    subject, _, name = id.partition("/")
+    units = _units(subject if subject in SUBJECTS else _SYMBOL)
+    name = re.sub(r"@\d{4}-\d\d-\d\d.*", "", name)
+    patterns = (each for each in units if each[-1] == "*" and name.startswith(each[:-1]))
+    return units, name if name in units else next(patterns, None)
+
+
+def can_exist(id: str) -> bool:
+    return _entry(id)[1] is not None
+
+
+def unit_of(id: str) -> str | None:
+    units, name = _entry(id)
+    return units[name] if name else None
+
+
+def is_per_share(id: str) -> bool:
+    """Whether a split divides it."""
+    name = id.partition("/")[2]
+    return unit_of(id) == USD and name.startswith(tuple(f"{_PRICES} {_PER_SHARE}".split()))
+
+
+def ids_like(id: str) -> list[str]:
+    """What a mistyped id could have been meant as."""
+    subject = id.partition("/")[0]
+    tables = (
+        {subject: subject} if subject in SUBJECTS else {subject: _SYMBOL, **{each: each for each in SUBJECTS}}
+    )
+    return [f"{shown}/{name}" for shown, table in tables.items() for name in _units(table) if name[-1] != "*"]

@@ -1,0 +1,212 @@
+"""Forecasts that can fail, and that end honestly."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tool.book import layout
+from tool.book.faults import Fault
+from tool.book.models.thesis import Hypothesis
+from tool.book.reader import Book
+from tool.core.names import counted, did_you_mean, quoted
+from tool.facts.conditions import parse_condition, why_impossible
+from tool.facts.model import show
+from tool.lint.rule import rule
+from tool.lint.scope import Scope
+
+_IF_COMMITTED = "if it is already committed, revise it"
+
+
+@lru_cache(maxsize=1)
+def _by_thesis(book: Book) -> dict[str, dict[str, Hypothesis | None]]:
+    """By slug and path. Kept, since every rule here would list the folders again."""
+    return {
+        slug: {document.path: document.value for document in book.hypothesis_documents(slug).values()}
+        for slug in book.thesis_documents
+    }
+
+
+def _hypotheses(scope: Scope, *statuses: str) -> Iterator[tuple[str, Hypothesis]]:
+    for hypotheses in _by_thesis(scope.book).values():
+        for path, hypothesis in hypotheses.items():
+            if hypothesis and (not statuses or hypothesis.status in statuses):
+                yield path, hypothesis
+
+
+@rule("warning")
+def overdue_hypothesis(scope: Scope) -> Iterator[Fault]:
+    """A hypothesis is still active after its due date.
+
+    Forecasts that are left open are mostly the ones that failed. End it, with `resolved` and `resolution`.
+
+        status: active                              # before
+        status: invalidated                         # after
+    """
+    for path, hypothesis in _hypotheses(scope, "active"):
+        if hypothesis.due and hypothesis.due < scope.today:
+            late = counted((scope.today - hypothesis.due).days, "day")
+            message = f"this was due {late} ago; set its status to confirmed, invalidated, revised or void"
+            yield Fault(path, message, ("due",))
+
+
+@rule("warning")
+def unfalsifiable(scope: Scope) -> Iterator[Fault]:
+    """An active hypothesis has no way to fail: neither `invalidated_if` nor `test`, or no `due` date.
+
+    `invalidated_if` can be added at any time. A `test` or a `due` date cannot once the hypothesis is committed.
+
+        {claim: Margins recover}                                                    # before
+        {claim: Margins recover, invalidated_if: Under 60%, due: 2026-06-01}        # after
+    """
+    for path, hypothesis in _hypotheses(scope, "active"):
+        if not (hypothesis.invalidated_if.strip() or hypothesis.test.strip()):
+            wanted = "`invalidated_if` or a `test`" + ("" if hypothesis.due else ", and a `due` date")
+            yield Fault(
+                path, f"nothing says what would prove this wrong; add {wanted}", ("claim",), on_key=True
+            )
+        elif not hypothesis.due:
+            message = f"with no date this can never fail; add `due`, or {_IF_COMMITTED}"
+            yield Fault(path, message, ("claim",), on_key=True)
+
+
+@rule("warning")
+def no_bear_case(scope: Scope) -> Iterator[Fault]:
+    """An active thesis has no hypothesis that argues against it.
+
+    Write the strongest case against it as a hypothesis of its own, with a claim that starts with `BEAR:`.
+
+        claim: Customers build their own chips              # before
+        claim: "BEAR: Customers build their own chips"      # after
+    """
+    for slug, document in scope.book.thesis_documents.items():
+        hypotheses = _by_thesis(scope.book)[slug].values()
+        # One that cannot be read may be the bear case.
+        may_have_one = any(each is None or each.claim.lstrip().startswith("BEAR:") for each in hypotheses)
+        if document.value and document.value.status == "active" and not may_have_one:
+            message = (
+                f"nothing argues against this thesis; add a hypothesis to {layout.THESES}/{slug}/ "
+                'whose claim starts with "BEAR:"'
+            )
+            yield Fault(document.path, message, ("title",), on_key=True)
+
+
+@rule("error")
+def impossible_test(scope: Scope) -> Iterator[Fault]:
+    """An active hypothesis's test is no condition, compares unlike units, or names a fact that cannot exist.
+
+    A test is a fact, one of `<`, `<=`, `>`, `>=`, `==` and `!=`, and then a figure or another fact. A committed
+    test cannot be edited, so revise that hypothesis or make it void.
+
+        test: NVDA/revenue_yyo >= $40               # before
+        test: NVDA/revenue_yoy >= 40%               # after
+    """
+    for path, hypothesis in _hypotheses(scope, "active"):
+        try:
+            reason = why_impossible(parse_condition(hypothesis.test)) if hypothesis.test.strip() else None
+        except ValueError as error:
+            reason = str(error)
+        if reason:
+            yield Fault(path, reason, ("test",))
+
+
+@rule("error")
+def missing_resolution(scope: Scope) -> Iterator[Fault]:
+    """A hypothesis has ended, but does not say when (`resolved`) or what happened (`resolution`).
+
+    {status: confirmed}                                                     # before
+    {status: confirmed, resolved: 2026-05-21, resolution: It grew 56%.}     # after
+    """
+    for path, hypothesis in _hypotheses(scope, "confirmed", "invalidated", "revised", "void"):
+        wanted = [] if hypothesis.resolved else ["`resolved` (the date)"]
+        wanted += [] if hypothesis.resolution.strip() else ["`resolution` (what happened)"]
+        if wanted:
+            yield Fault(path, f"this is {hypothesis.status}; add {' and '.join(wanted)}", ("status",))
+
+
+@rule("error")
+def missing_successor(scope: Scope) -> Iterator[Fault]:
+    """A hypothesis is revised, but does not name the one that replaces it.
+
+    {status: revised}                           # before
+    {status: revised, replaced_by: H2}          # after
+    """
+    for path, hypothesis in _hypotheses(scope, "revised"):
+        if not hypothesis.replaced_by.strip():
+            message = "add `replaced_by` with the new hypothesis's name; if there is none, the status is void"
+            yield Fault(path, f"this is revised; {message}", ("status",))
+
+
+@rule("error")
+def contradicted_resolution(scope: Scope) -> Iterator[Fault]:
+    """A hypothesis is confirmed though its test is false, or invalidated though it is true.
+
+    A close is the one at `due`, or with `when: any` each one from `created` until then, adjusted for splits
+    since `created`. Other facts come from the run in `resolved_in`, if they became known after `created` and at
+    most 45 days after `due`. A test that cannot be decided contradicts nothing.
+
+        {test: NVDA/close > $200, status: confirmed}        # before: it closed at $180
+        {test: NVDA/close > $200, status: invalidated}      # after
+    """
+    ended = [
+        (path, hypothesis)
+        for path, hypothesis in _hypotheses(scope, "confirmed", "invalidated")
+        if hypothesis.test and (scope.changed is None or path in scope.changed)
+    ]
+    if not ended:
+        return
+    from tool.lint.outcomes import Outcomes
+
+    outcomes = Outcomes(scope)
+    for path, hypothesis in ended:
+        try:
+            test = parse_condition(hypothesis.test)
+        except ValueError:
+            continue
+        outcome = None if why_impossible(test) else outcomes.of(hypothesis, test)
+        if outcome and outcome.holds != (hypothesis.status == "confirmed"):
+            figures = " and ".join(
+                f"{id} was {show(value, unit) if unit else value}"
+                for id, (value, unit) in outcome.figures.items()
+            )
+            verdict, status = ("true", "confirmed") if outcome.holds else ("false", "invalidated")
+            verdict += " at every close" if hypothesis.when == "any" and not outcome.holds else ""
+            message = f"its test was {verdict}: {figures} {outcome.where}; set the status to {status}"
+            yield Fault(path, message, ("status",))
+
+
+@rule("error")
+def dangling_reference(scope: Scope) -> Iterator[Fault]:
+    """`replaced_by` or `resolved_in` leads nowhere, or a folder of hypotheses has no thesis.
+
+    `replaced_by` is `H2`, or `other-thesis/H2`. `resolved_in` is the name of a folder in `reviews/`.
+
+        resolved_in: 2026-03-15                     # before
+        resolved_in: 2026-03-15-weekly              # after
+    """
+    book = scope.book
+    run_names = list(filter(layout.is_run_name, book.files.names(layout.REVIEWS)))
+    for path, hypothesis in _hypotheses(scope):
+        if hypothesis.replaced_by.strip():
+            yield from _lost_successor(book, path, hypothesis.replaced_by.strip())
+        if (run := hypothesis.resolved_in) and run not in run_names:
+            hint = did_you_mean(run, run_names) or "; `tool review list` shows them"
+            yield Fault(path, f"there is no review named {quoted(run)}{hint}", ("resolved_in",))
+    names = book.files.names(layout.THESES)
+    # A thesis with the wrong ending is reported as misnamed.
+    with_a_file = {layout.stem(name) for name in names}
+    for name in names:
+        folder = f"{layout.THESES}/{name}"
+        if name not in with_a_file and not name.endswith(".yaml") and (paths := book.paths_in(folder)):
+            message = f"there is no {folder}.yaml, so this folder is not read; restore the thesis, or rename the folder"
+            yield Fault(paths[0], message)
+
+
+def _lost_successor(book: Book, path: str, name: str) -> Iterator[Fault]:
+    own_slug = path.split("/")[1]
+    slug, _, stem = name.removesuffix(".yaml").removeprefix(f"{layout.THESES}/").rpartition("/")
+    others = [other for other in _by_thesis(book).get(slug or own_slug, ()) if other != path]
+    wanted = f"{layout.THESES}/{slug or own_slug}/{stem}.yaml"
+    if wanted == path:
+        yield Fault(path, "a hypothesis cannot replace itself; name the new one", ("replaced_by",))
+    elif wanted not in others:
+        hint = did_you_mean(stem, map(layout.stem, others)) or "; write it, or correct the name"
+        yield Fault(path, f"there is no hypothesis {quoted(name)}{hint}", ("replaced_by",))

@@ -1,0 +1,151 @@
+"""The state of the portfolio. None of it is false or broken, so these are all warnings."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from tool.book import layout
+from tool.book.faults import Fault
+from tool.book.models.policy import Limits, Policy
+from tool.book.models.run import Watched
+from tool.book.models.security import Securities
+from tool.core.errors import ToolError
+from tool.core.figures import percent
+from tool.core.names import counted
+from tool.facts.model import sector_id
+from tool.ledger.lots import ZERO
+from tool.lint.rule import rule
+from tool.lint.scope import Scope
+from tool.portfolio.holdings import account_path, unsound
+from tool.portfolio.valuation import value_portfolio
+from tool.portfolio.watchlist import watched_symbols
+
+
+def _watched(scope: Scope, held: Iterable[str], *, with_types: bool) -> dict[str, Watched]:
+    """Empty while a file that it depends on has a fault.
+
+    What the price source calls a symbol takes milliseconds to read and can only excuse it, so each rule looks
+    without that first.
+    """
+    book = scope.book
+    try:
+        types = book.load(layout.SECURITIES, Securities).symbols if with_types else {}
+        return {symbol: each for symbol, each in watched_symbols(book, set(held), types).items() if each.held}
+    except ToolError:
+        return {}
+
+
+@rule("warning")
+def no_thesis(scope: Scope) -> Iterator[Fault]:
+    """A stock is held, but is in no active thesis and has no `core_thesis` in its profile.
+
+    With no reason written down, nothing can show that the reason is gone. `role: core` and `role: cash` in
+    `holdings/symbols/<SYMBOL>.yaml` exempt a holding, and funds have those roles by default.
+
+        symbols: [NVDA]                             # before: AMD is held too
+        symbols: [NVDA, AMD]                        # after
+    """
+    holders = {symbol: name for name, ledger in reversed(scope.ledgers.items()) for symbol in ledger.held}
+    profiles = {symbol: document.value for symbol, document in scope.book.profile_documents.items()}
+
+    def unexplained(*, with_types: bool) -> list[str]:
+        return [
+            symbol
+            for symbol, each in _watched(scope, holders, with_types=with_types).items()
+            if each.role == "stock"
+            and not each.theses
+            and not ((profile := profiles.get(symbol)) and profile.core_thesis.strip())
+        ]
+
+    for symbol in unexplained(with_types=False) and unexplained(with_types=True):
+        rows = scope.ledgers[holders[symbol]].account.transactions
+        named = (
+            ("transactions", index, key)
+            for index, row in enumerate(rows)
+            for key in ("symbol", "to")
+            if getattr(row, key, None) == symbol
+        )
+        message = (
+            f"{symbol} is held with no thesis; add it to one, "
+            f"or give {layout.PROFILES}/{symbol}.yaml a `core_thesis` or `role: core`"
+        )
+        yield Fault(account_path(holders[symbol]), message, next(named, ()))
+
+
+@rule("warning")
+def limit_breached(scope: Scope) -> Iterator[Fault]:
+    """A stock or a sector weighs more than the policy allows, or cash less, at the latest stored prices.
+
+    Trade back within the limit, or change it if you no longer mean it. While a holding has no price, weights
+    are of the rest.
+
+        max_position: 15%                           # before: NVDA is 18% of the portfolio
+        max_position: 20%                           # after
+    """
+    policy = scope.book.document(layout.POLICY, Policy).value
+    is_whole = len(scope.ledgers) == len(scope.book.account_documents)
+    if not policy or not is_whole or any(map(unsound, scope.ledgers.values())):
+        return
+    portfolio = value_portfolio(scope.household, scope.prices)
+    total = portfolio.priced_value
+    if total <= 0:
+        return
+    weights = {symbol: (position.value or ZERO) / total for symbol, position in portfolio.positions.items()}
+    whole = "the priced holdings" if portfolio.unvalued else "the portfolio"
+
+    def breaches(*, with_types: bool) -> list[tuple[str, str, Decimal]]:
+        watched = _watched(scope, weights, with_types=with_types)
+        is_known = len(watched) == len(weights)
+        return list(_breaches(policy.limits, weights, portfolio.cash / total, watched)) if is_known else []
+
+    for key, name, weight in breaches(with_types=False) and breaches(with_types=True):
+        side, remedy = ("under", "raise cash") if key == "min_cash" else ("over", "trim it")
+        limit = percent(getattr(policy.limits, key))
+        message = f"{name} is {percent(weight)} of {whole}, {side} the {key} of {limit}; {remedy}, or change the limit"
+        yield Fault(layout.POLICY, message, ("limits", key))
+
+
+def _breaches(
+    limits: Limits, weights: dict[str, Decimal], cash: Decimal, watched: dict[str, Watched]
+) -> Iterator[tuple[str, str, Decimal]]:
+    sectors: dict[str, list[str]] = {}
+    for symbol, each in watched.items():
+        if each.role == "cash":
+            cash += weights[symbol]
+        elif each.role == "stock":
+            if weights[symbol] > limits.max_position:
+                yield "max_position", symbol, weights[symbol]
+            if each.sector:
+                sectors.setdefault(sector_id(each.sector), []).append(symbol)
+    for symbols in sectors.values():
+        if (weight := sum((weights[symbol] for symbol in symbols), ZERO)) > limits.max_sector:
+            yield "max_sector", " ".join(watched[symbols[0]].sector.split()), weight
+    if cash < limits.min_cash:
+        yield "min_cash", "cash", cash
+
+
+@rule("warning")
+def stale_account(scope: Scope) -> Iterator[Fault]:
+    """An account is not known to be complete within the policy's `stale_account_days`, 35 by default.
+
+    Weights and wash sales are only as current as the accounts. With no `complete_through`, the latest
+    transaction counts. Import a newer export, or move the date if nothing has happened.
+
+        complete_through: 2025-06-30                # before
+        complete_through: 2026-03-13                # after
+    """
+    policy = scope.book.document(layout.POLICY, Policy).value
+    for name, document in scope.book.account_documents.items():
+        account = document.value
+        if not policy or not account:
+            continue
+        dates = [] if account.complete_through else [row.date for row in account.transactions]
+        through = account.complete_through or max(dates, default=scope.today)
+        if (age := (scope.today - through).days) > policy.stale_account_days:
+            message = (
+                f"nothing is known of {name} after {through}, {counted(age, 'day')} ago; "
+                "import a newer export, or set `complete_through` if nothing is missing"
+            )
+            last_row = len(dates) - 1 - dates[::-1].index(through) if dates else 0
+            yield Fault(
+                document.path, message, ("transactions", last_row, "date") if dates else ("complete_through",)
+            )
