@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../.schemas/rubric.json
 # How scores become actions. A review keeps the rubric it was gathered with.
 dimensions:
   thesis_alignment:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../.schemas/tax.json
 # US federal tax. Remove the `#` from what applies to you.
 
 # filing_status: single    # single | joint | separate | head_of_household

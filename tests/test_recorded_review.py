@@ -103,7 +103,7 @@ def test_from_init_to_a_committed_review(tmp_path, yahoo, monkeypatch):
     tool("review finalize").refused("unscored")
     score(run, "AAPL", 9, 6, 7, 8, why="It closed at $269.70 [AAPL/close].")
     score(run, "MSFT", 9, 8, None, 8)
-    assert tool("validate --format json").data == []
+    assert tool("validate --format json").json["meta"]["errors"] == 0
 
     commits = int(git(book, "rev-list", "--count", "HEAD"))
     tool("review finalize").ok()

@@ -130,7 +130,9 @@ def test_finalize_commits_the_judgement_and_shows_it_again(holder, tool, open_ru
     write(holder, {"theses/anvils/H1.yaml": "claim: Sales double", "policy/soul.yaml": "who: Edited."})
     tool("review finalize").ok()
 
-    files = "run.yaml report.md decisions.yaml summary.md observations/anvils.md scores/ACME.yaml"
+    files = (
+        "run.yaml oversight.yaml report.md decisions.yaml summary.md observations/anvils.md scores/ACME.yaml"
+    )
     assert committed(holder) == {
         "theses/anvils/H1.yaml",
         *(f"reviews/{RUN}/{name}" for name in files.split()),
@@ -228,7 +230,7 @@ def test_a_citation_must_name_a_fact_of_the_run(holder, open_run):
         5,
         5,
         5,
-        why="Fine [ACME/close, ACME/weight] [and/or] [anvils/H1] [a/b](https://x.y).",
+        why="Fine [ACME/close, ACME/weight] [and/or] [a/b](https://x.y).",
     )
     assert spots(holder) == []
     write(

@@ -17,10 +17,10 @@ batches:
   prices:WHOLE: {source: sample, url: 'sample:WHOLE', fetched: '2026-03-15T18:00:00-04:00', sha256: 45822ea8c97e044679eb9711721e8b10559ae7c521d862ebae35d32117a4b875}
 hashes:
   inputs/facts.json: 25241c1f9ff770c581a1fe5c5d0d4d8c26a402b9a90ef6c45b5c49d8cd5800f9
-  inputs/policy.yaml: bbc2fafa248bcd5100d0fedbd1786d034aacfdd8f7c619cdfedb40043fbc7e0b
+  inputs/policy.yaml: eaa11973d7650b86a56128958e7e4ed56226b99828797dfb961ea6c14689cbfb
   inputs/rubric.yaml: b2a572f34bd7a940d7751f2d25856d8cff56fcc4e2a4abe5ec4adc9377800aa7
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/tax.json: 2e29f3d0195caef23f276eec46cfe37d594353f7dccb5ebc95fcfdb0d3cd2f5a
   inputs/watchlist.yaml: 5e82c48a10cecd79942f8a5c6985f181a86d25df2ebfd4ba44d32d57f6f6e84d
 closed: '2026-03-15T19:00:00-04:00'
-seal: 7c4028bc324e8970758e3b4517f97770ec72f558e1e354b69950c296213fc925
+seal: 0cf773dfbcadbf32d19041755b5325d09b582479e32ec25e1fd9e09520e7386b

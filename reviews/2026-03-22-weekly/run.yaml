@@ -17,10 +17,10 @@ batches:
   prices:WHOLE: {source: sample, url: 'sample:WHOLE', fetched: '2026-03-22T18:00:00-04:00', sha256: 8f1efc921be3e4efa9d2b8a5b01564547c3f6214957d5e88440ecca03abcb1c9}
 hashes:
   inputs/facts.json: 64d152b80eb971a96b67e5ac56eb7592455629179479bf474316f0514288825b
-  inputs/policy.yaml: bbc2fafa248bcd5100d0fedbd1786d034aacfdd8f7c619cdfedb40043fbc7e0b
+  inputs/policy.yaml: eaa11973d7650b86a56128958e7e4ed56226b99828797dfb961ea6c14689cbfb
   inputs/rubric.yaml: b2a572f34bd7a940d7751f2d25856d8cff56fcc4e2a4abe5ec4adc9377800aa7
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/tax.json: 7bc172f42c137d27ea5fb06a17764e29e83fed1fd62508eaf5f9ab53534ef35f
   inputs/watchlist.yaml: 5e82c48a10cecd79942f8a5c6985f181a86d25df2ebfd4ba44d32d57f6f6e84d
 closed: '2026-03-22T19:00:00-04:00'
-seal: a46e1cbbe95ed6cdc3f71105ba284cb1ccb1a66f0288537cda797f6a2ba8e5d0
+seal: 7cb8c598d853ccb00a9eb40a998aa108e61e578a2e89628e4371f752986ea736

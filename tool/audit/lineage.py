@@ -15,11 +15,11 @@ from tool.book import yaml_reader
 from tool.book.faults import Unreadable
 from tool.book.files import decode
 from tool.book.models.thesis import Hypothesis
+from tool.lint.committed import GOALPOSTS, meaning
 
 THESIS_PATH = re.compile(r"theses/[^/]+\.yaml")
 HYPOTHESIS_PATH = re.compile(r"theses/[^/]+/[^/]+\.yaml")
 # `when` is part of the test: it says on which days the test is tried.
-_TERMS = ("claim", "test", "when", "probability", "created", "due")
 _SAME_STORY = 0.6
 
 # A file's bare YAML. An old revision need not fit today's model; one that is not YAML at all is empty.
@@ -76,15 +76,14 @@ def text_of(fields: Fields, key: str) -> str:
 
 def terms_of(fields: Fields) -> dict[str, object]:
     """What a hypothesis committed to, by meaning: `70%` is `0.7`."""
-    return {key: _term(key, text_of(fields, key)) for key in _TERMS}
+    return {key: _term(key, text_of(fields, key)) for key in GOALPOSTS}
 
 
 def _term(key: str, text: str) -> object:
     try:
-        value = getattr(Hypothesis.model_validate({"claim": ""} | ({key: text} if text else {})), key)
+        return meaning(Hypothesis.model_validate({"claim": ""} | ({key: text} if text else {})), key)
     except ValidationError:
         return text
-    return text.replace(" ", "") if key == "test" else value
 
 
 def _lineages(past: Past, shape: re.Pattern[str], likeness: Likeness) -> list[Lineage]:

@@ -114,11 +114,6 @@ class Past:
         return listings
 
 
-def at(commit: str, path: str) -> str:
-    """Git's name for a path of the book, as it was in a commit."""
-    return f"{commit}:./{path}"
-
-
 def is_litter(path: str) -> bool:
     """As the work tree is read: whatever is hidden, or is an editor's leftover."""
     return "/." in f"/{path}" or layout.is_litter(path.rpartition("/")[2])

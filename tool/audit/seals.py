@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from tool.audit.finding import Finding
-from tool.audit.past import Past, at, is_litter
+from tool.audit.past import Past, is_litter
 from tool.audit.trails import Step, Trail
 from tool.book import layout, seal
+from tool.book.git_questions import at
 from tool.book.runs import Run
 from tool.core.names import some_of
 

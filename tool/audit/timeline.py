@@ -11,9 +11,10 @@ from tool.audit import lineage
 from tool.audit.blind_spots import blind_spots
 from tool.audit.events import Event, decision_event, hypothesis_events, rename_event, thesis_events
 from tool.audit.lineage import Lineage
-from tool.audit.past import Commit, Past, at
+from tool.audit.past import Commit, Past
 from tool.audit.trails import run_trails
 from tool.book import layout, runs
+from tool.book.git_questions import at
 from tool.book.models.account import Exchange
 from tool.book.models.decision import Decision
 from tool.book.reader import Book

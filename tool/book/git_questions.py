@@ -38,9 +38,14 @@ def ask_paths(root: Path, command: str, *words: str) -> list[str]:
     return os.fsdecode(Question(root, command, "-z", *words).answer()).split("\0")[:-1]
 
 
+def at(commit: str, path: str) -> str:
+    """Git's name for a path of the book in a commit."""
+    return f"{commit}:./{path}"
+
+
 def objects(root: Path, names: Iterable[str]) -> Iterator[tuple[str, str, bytes]]:
     """Each name that git knows, with its object id and its content."""
-    wanted = list(dict.fromkeys(names))
+    wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
     request = os.fsencode("".join(f"{name}\n" for name in wanted))
     reply, start = Question(root, "cat-file", "--batch").answer(request) if wanted else b"", 0
     for name in wanted:
@@ -54,8 +59,8 @@ def objects(root: Path, names: Iterable[str]) -> Iterator[tuple[str, str, bytes]
 
 def blobs(root: Path, commit: str, paths: list[str]) -> dict[str, bytes | None]:
     """Each file's content in the commit, or with no commit in the index. None where it is not there."""
-    found = {name: content for name, _, content in objects(root, (f"{commit}:./{path}" for path in paths))}
-    return {path: found.get(f"{commit}:./{path}") for path in paths}
+    found = {name: content for name, _, content in objects(root, (at(commit, path) for path in paths))}
+    return {path: found.get(at(commit, path)) for path in paths}
 
 
 def repository_top(root: Path) -> Path | None:

@@ -22,6 +22,11 @@ SECURITIES = "holdings/securities.yaml"
 REVIEWS = "reviews"
 CACHE = ".cache"
 
+# What gather commits besides a run. A broker's export dropped into holdings/ may hold an account number.
+THESIS_FILE = re.compile(r"theses/[^/]+(/[^/]+)?\.yaml")
+BOOK_FILE = re.compile(
+    r"policy/(soul|policy|rubric|tax|approvals)\.yaml|holdings/(securities|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
+)
 _RUN_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(weekly|daily|card)(?:-(\d+))?")
 
 
@@ -72,3 +77,7 @@ def stem(path: str) -> str:
 
 def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(f"{folder}/")
+
+
+def is_gathered(path: str) -> bool:
+    return bool(BOOK_FILE.fullmatch(path) or THESIS_FILE.fullmatch(path))

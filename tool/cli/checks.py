@@ -80,7 +80,7 @@ def validate(
     call.limit = call.limit if style != "github" or call.limit else 0
     return Result(
         findings if style == "json" or call.limit is not None else finding_views.folded(findings),
-        _view(style, book),
+        _view(style, book, findings),
         steps if style == "json" or (on_terminal and style == "text") else [],
         {
             "errors": tally["error"],
@@ -95,11 +95,11 @@ def validate(
     )
 
 
-def _view(style: str, book: "Book") -> Callable[[Terminal, Any], None]:
+def _view(style: str, book: "Book", findings: list[Finding]) -> Callable[[Terminal, Any], None]:
     if style == "github":
         inside = book.root.relative_to(repository_top(book.root) or book.root).as_posix()
         return partial(finding_views.github, "" if inside == "." else f"{inside}/")
-    return partial(finding_views.with_excerpts, book) if style == "text" else finding_views.concise
+    return partial(finding_views.with_excerpts, book, findings) if style == "text" else finding_views.concise
 
 
 def _in_book(call: Call, typed: str) -> str:

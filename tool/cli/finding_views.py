@@ -37,11 +37,12 @@ def concise(terminal: Terminal, rows: Rows) -> None:
     _tally(terminal)
 
 
-def with_excerpts(book: "Book", terminal: Terminal, rows: Rows) -> None:
+def with_excerpts(book: "Book", findings: list[Finding], terminal: Terminal, rows: Rows) -> None:
+    secret_lines = {(each.path, each.line) for each in findings if each.rule == "leaked-secret"}
     for row in rows:
         terminal.line(str(Finding(**row)), _COLOURS[row["severity"]])
-        # Showing the line would show the secret.
-        if row["rule"] != "leaked-secret" and (row["line"], row["column"]) != (1, 1):
+        # Showing a line that holds a secret would show the secret.
+        if (row["path"], row["line"]) not in secret_lines and (row["line"], row["column"]) != (1, 1):
             _excerpt(book, terminal, Finding(**row))
         terminal.line()
     _tally(terminal)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -9,27 +10,25 @@ from pydantic import ValidationError
 from tool.book import yaml_reader
 from tool.book.faults import Unreadable
 from tool.book.files import decode
-from tool.book.git_questions import Question
+from tool.book.git_questions import Question, objects
+from tool.book.models.thesis import Hypothesis
 from tool.book.reader import M
+from tool.facts.conditions import parse_condition
+
+GOALPOSTS = ("claim", "test", "when", "probability", "created", "due")
 
 
-def at(commit: str, path: str) -> str:
-    """Git's name for a file of the book in a commit."""
-    return f"{commit}:./{path}"
+def meaning(hypothesis: Hypothesis, key: str) -> object:
+    """What is compared: `70%` is `0.7`, and spacing is nothing."""
+    value = getattr(hypothesis, key)
+    if key == "test":
+        with suppress(ValueError):
+            return parse_condition(value)
+    return value.split() if isinstance(value, str) else value
 
 
 def read_objects(root: Path, names: Iterable[str]) -> dict[str, bytes]:
-    """Those of the named objects that exist."""
-    asked = [name for name in dict.fromkeys(names) if "\n" not in name]
-    reply = Question(root, "cat-file", "--batch").answer(b"".join(os.fsencode(f"{name}\n") for name in asked))
-    found, start = {}, 0
-    for name in asked:
-        end = reply.index(b"\n", start)
-        size, start = reply[start:end].rpartition(b" ")[2], end + 1
-        if size.isdigit():
-            found[name] = reply[start : start + int(size)]
-            start += int(size) + 1
-    return found
+    return {name: content for name, _, content in objects(root, names)}
 
 
 def commits_by_path(root: Path, folder: str, since: str | None) -> dict[str, list[str]]:

@@ -46,11 +46,17 @@ class Scope:
                 return commit if commit.step == "finalize" else None
         return self.sealing_commits.get(run)
 
+    @property
+    def base(self) -> RunCommit | None:
+        """The last commit known to be valid."""
+        return next(
+            (commit for commit in self.book.history.recent if commit.step in ("gather", "finalize")), None
+        )
+
     @cached_property
     def changed(self) -> set[str] | None:
-        """Paths that differ from the last commit known to be valid. None when everything must be read."""
-        history = self.book.history
-        base = next((commit for commit in history.recent if commit.step in ("gather", "finalize")), None)
+        """Paths that differ from the base. None when everything must be read."""
+        history, base = self.book.history, self.base
         # Whether the book is a sample decides what every other file may be.
         if self.everything or base is None or base.sample != self.is_sample:
             return None

@@ -14,11 +14,6 @@ from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.review.review import Review
 
-# Only files of these shapes: a broker's export dropped into holdings/ may hold an account number.
-_THESIS_FILE = re.compile(r"theses/[^/]+(/[^/]+)?\.yaml")
-_BOOK_FILE = re.compile(
-    r"policy/(soul|policy|rubric|tax)\.yaml|holdings/(securities|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
-)
 _GENERATED = re.compile(r"reviews/[^/]+/(decisions\.json|report\.html)")
 
 
@@ -43,7 +38,7 @@ def commit_gather(book: Book, repository: Repository, review: Review) -> None:
 
     def is_wanted(path: str) -> bool:
         in_run = layout.run_of(path) in (review.name, *abandoned)
-        return in_run or bool(_BOOK_FILE.fullmatch(path) or _THESIS_FILE.fullmatch(path))
+        return in_run or layout.is_gathered(path)
 
     body = f"{counted(len(review.watchlist.symbols), 'symbol')}, {counted(len(review.facts), 'fact')}."
     body += f" Abandons {some_of(sorted(abandoned))}." if abandoned else ""
@@ -60,7 +55,7 @@ def commit_final(repository: Repository, run: runs.Run, decisions: Decisions) ->
     tally = Counter(decision.action for decision in decisions.decisions)
     body = ", ".join(f"{count} {action}" for action, count in sorted(tally.items())) or "No decisions"
     wanted = _kept(
-        changes, lambda path: layout.run_of(path) == run.name or bool(_THESIS_FILE.fullmatch(path))
+        changes, lambda path: layout.run_of(path) == run.name or bool(layout.THESIS_FILE.fullmatch(path))
     )
     message = _message("finalize", run, f"{body}.", {"Seal": run.head["seal"]})
     repository.commit(wanted, message, lambda: run.has_seal(run.head["seal"]))

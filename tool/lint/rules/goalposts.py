@@ -3,26 +3,23 @@
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from tool.book import layout, runs
 from tool.book.faults import Fault, Keys
-from tool.book.git_questions import repository_top
+from tool.book.git_questions import at, repository_top
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import ScoreSheet
 from tool.book.models.security import Profile
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.core.names import quoted
-from tool.facts.conditions import parse_condition
-from tool.lint.committed import as_model, at, commits_by_path, read_objects
+from tool.lint.committed import GOALPOSTS, as_model, commits_by_path, meaning, read_objects
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
-_GOALPOSTS = ("claim", "test", "when", "probability", "created", "due")
 _STANDARDS: dict[str, type[BaseModel]] = {layout.SOUL: Soul, layout.POLICY: Policy, layout.RUBRIC: Rubric}
 
 
@@ -80,7 +77,7 @@ def _originals(scope: Scope) -> tuple[dict[str, _Original], set[str]]:
     book, changed = scope.book, scope.changed
     if (changed is not None and not any(map(_is_hypothesis, changed))) or not repository_top(book.root):
         return {}, set()
-    base = next((each.commit for each in book.history.recent if each.step in ("gather", "finalize")), None)
+    base = scope.base.commit if scope.base else None
     commits = commits_by_path(book.root, layout.THESES, base)
     if changed is None:
         changed = set(commits) | (book.history.changed_since(base, staged=book.staged) if base else set())
@@ -105,7 +102,7 @@ def _moves(book: Book, gone: dict[str, _Original], old_theses: set[str]) -> dict
         was = {layout.stem(path): each.hypothesis for path, each in gone.items() if _slug(path) == slug}
         likeness = {
             new: sum(
-                len(_GOALPOSTS) - len(_moved_keys(was[name], document.value)) if document.value else 1
+                len(GOALPOSTS) - len(_moved_keys(was[name], document.value)) if document.value else 1
                 for name, document in book.hypothesis_documents(new).items()
                 if name in was and not (document.value and "claim" in _moved_keys(was[name], document.value))
             )
@@ -117,16 +114,8 @@ def _moves(book: Book, gone: dict[str, _Original], old_theses: set[str]) -> dict
     return moves
 
 
-def _meaning(hypothesis: Hypothesis, key: str) -> object:
-    value = getattr(hypothesis, key)
-    if key == "test":
-        with suppress(ValueError):
-            return parse_condition(value)
-    return value.split() if isinstance(value, str) else value
-
-
 def _moved_keys(was: Hypothesis, now: Hypothesis) -> list[str]:
-    return [key for key in _GOALPOSTS if _meaning(was, key) != _meaning(now, key)]
+    return [key for key in GOALPOSTS if meaning(was, key) != meaning(now, key)]
 
 
 def _edits(path: str, original: _Original, now: Hypothesis | None) -> Iterator[Fault]:

@@ -11,12 +11,6 @@ from tool.book.git_questions import repository_top
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
-# Outside a run, the untracked files that a gather commits.
-_GATHERED = (
-    r"theses/[^/]+(/[^/]+)?\.yaml|policy/(soul|policy|rubric|tax|approvals)\.yaml"
-    r"|holdings/(securities|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
-)
-
 
 @lru_cache(maxsize=1)
 def _paths(scope: Scope) -> list[str]:
@@ -40,7 +34,7 @@ def _paths(scope: Scope) -> list[str]:
     def is_bound_for_git(path: str) -> bool:
         state = states.get(path, "" if in_git else "??")
         if state == "??":
-            is_wanted = layout.run_of(path) in open_runs or re.fullmatch(_GATHERED, path)
+            is_wanted = layout.run_of(path) in open_runs or layout.is_gathered(path)
             return bool(is_wanted) and not any(map(layout.is_litter, path.split("/")))
         return state != "!!" and not path.startswith(ignored_folders)
 

@@ -1,0 +1,2 @@
+unapproved: {}
+waivers: []
