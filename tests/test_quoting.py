@@ -31,6 +31,19 @@ def test_each_misquote_is_caught():
     assert [text for text in DISHONEST if not wrong(text)] == []
 
 
+@pytest.mark.parametrize(
+    ("phrase", "is_honest"),
+    [
+        *((word, True) for word in ["slipping", "sliding", "shedding", "tumbling", "giving back"]),
+        *((word, False) for word in ["climbing", "gaining", "returning"]),
+    ],
+)
+def test_a_fall_may_be_told_in_any_tense(phrase, is_honest):
+    fall = Fact("ABC/return_1m", "", Decimal("-0.0823"), "ratio")
+    found = list(misquotes(f"It ended the month {phrase} 8.2% [ABC/return_1m].", lambda id: fall))
+    assert len(found) == (0 if is_honest else 1)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_any_text_can_be_checked(seed):
     dice = random.Random(seed)

@@ -64,7 +64,7 @@ class Citable:
         parts = []
         if each := document.value:
             odds = "" if each.probability is None else f"probability {percent(each.probability)}"
-            parts = [each.claim, each.invalidated_if, each.test, odds]
+            parts = [odds, each.claim, each.invalidated_if, each.test]
         return Fact(f"{slug}/{name}", "Hypothesis", None, TEXT, text="; ".join(filter(None, parts)))
 
     def of_earlier_run(self, when: str) -> "Citable | None":

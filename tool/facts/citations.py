@@ -1,13 +1,14 @@
 """Citations in prose: `[NVDA/close]`, several ids in one pair of brackets, or `[own]`."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 OWN = "own"
 # The name starts in lower case or is a hypothesis, so that [P/E] and [N/A] are not citations.
 _ID = rf"(?:[\^\w][\w.=&-]{{0,63}}/(?:[a-z0-9][\w-]{{1,80}}|[A-Z]++[a-z0-9_][\w-]{{0,80}}+)(?:@[\w-]{{1,40}})?|{OWN})"
 CITATION = re.compile(rf"\[ *(`?{_ID}`?(?:(?:[,;] *| +)`?{_ID}`?)*) *\](?!\((?:https?:|[./#]))")
+_ONE_ID = re.compile(r"[^,;`\s]+")
 
 
 class Citation(NamedTuple):
@@ -15,10 +16,13 @@ class Citation(NamedTuple):
     start: int
 
 
-def citations(text: str) -> Iterator[Citation]:
-    for group in CITATION.finditer(text):
-        for each in re.finditer(r"[^,;`\s]+", group[1]):
-            yield Citation(each[0], group.start(1) + each.start())
+@lru_cache(maxsize=4096)
+def citations(text: str) -> tuple[Citation, ...]:
+    """Kept, since several rules ask about each reason."""
+    groups = CITATION.finditer(text)
+    return tuple(
+        Citation(each[0], each.start()) for group in groups for each in _ONE_ID.finditer(text, *group.span(1))
+    )
 
 
 def cited_ids(text: str) -> list[str]:

@@ -14,7 +14,8 @@ _DOWN = _words(
     "fell fall falls falling fallen down dropped drop drops dropping declined decline declines declining lost lose "
     "loses losing loss losses slid slide slides slipped slips shed sheds shrank shrunk shrinks shrinking sank sunk "
     "tumbled plunged slumped dipped dip decreased decrease decreases contracted contraction negative minus retreated "
-    "lower drawdown pullback selloff sell-off slump trailed trails lagged lags underperformed underperforms"
+    "lower drawdown pullback selloff sell-off slump trailed trails lagged lags underperformed underperforms "
+    "slip slipping sliding shedding sinking tumbling plunging slumping dips dipping decreasing retreating"
 )
 _UP = _words(
     "rose rise rises rising risen up grew grow grows growing grown gained gain gains gaining climbed climbs climbing "
@@ -26,7 +27,8 @@ _ANY_SIGN = _DOWN | _words(
     "below under off behind underweight underwater red trail trailing lagging lag underperformance underperforming "
     "short shortfall miss missed moved move moves swing swung gap change changed away drift drifted inverted "
     "inversion burn burned burning outflow deficit cut cuts worse weaker cost costs gave erased discount shy "
-    "correction eased narrowed compressed sold hit owe owes overdrawn within beneath"
+    "correction eased narrowed compressed sold hit owe owes overdrawn within beneath "
+    "give gives given giving beat beats outperformed"
 )
 _NOUNS_AFTER = _words(
     "lower higher drop decline loss fall pullback selloff slide gain rise jump rally increase decrease"
@@ -45,7 +47,8 @@ _BOUND = re.compile(
     r"|(?:less|fewer|lower|worse) than|at most|south of|(?:shy|short) of|up to)|<=?|≤)"
     r"[ -]?(?:the |an? )?[*_(]*$"
 )
-_WORD = re.compile(rf"[a-z]+(?:-off)?|[~≈,;:{MARK}\d]")
+_WORD = re.compile(rf"[a-z]+(?:-off)?|[~≈,;:]|{MARK}+|\d+")
+_NEXT_WORD = re.compile(rf"[\s*{MARK}]*([a-z]+)")
 
 
 class Claim(NamedTuple):
@@ -58,10 +61,20 @@ class Claim(NamedTuple):
     may_be_size: bool
 
 
+def _around(figure: Figure, text: str, start: int, end: int) -> tuple[str, str]:
+    before = text[max(start, figure.start - 70) : figure.start].lower().replace("\n", " ")
+    return before, text[figure.end : min(end, figure.end + 40)].lower()
+
+
+def strictest_claim(figure: Figure, text: str, start: int, end: int) -> Claim:
+    """Its direction alone. Every other word only allows more, so most figures need no further reading."""
+    before, after = _around(figure, text, start, end)
+    return Claim(figure.sign or _direction(_WORD.findall(before), after), 0, False, False)
+
+
 def claim_about(figure: Figure, text: str, start: int, end: int) -> Claim:
     """`start` and `end` are those of its sentence, in a masked text."""
-    before = " ".join(text[max(start, figure.start - 70) : figure.start].lower().split("\n"))
-    after = text[figure.end : min(end, figure.end + 40)].lower()
+    before, after = _around(figure, text, start, end)
     earlier = _WORD.findall(before)
     bound = 0
     if found := _BOUND.search(before[-40:]):
@@ -86,6 +99,6 @@ def _direction(earlier: list[str], after: str) -> int:
     if earlier[-2:] in (["lower", "than"], ["higher", "than"]):
         return 0
     if word not in _DOWN and word not in _UP:
-        following = re.match(rf"[\s*{MARK}]*([a-z]+)", after)
+        following = _NEXT_WORD.match(after)
         word = following[1] if following and following[1] in _NOUNS_AFTER else ""
     return -1 if word in _DOWN else 1 if word in _UP else 0

@@ -13,7 +13,7 @@ from tool.facts import prose
 from tool.facts.citations import OWN, Citation, citations
 from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, Fact
 from tool.facts.prose import BARE, MONEY, PERCENT, Figure
-from tool.facts.qualifiers import Claim, claim_about
+from tool.facts.qualifiers import Claim, claim_about, strictest_claim
 
 _JOINS_A_RANGE = re.compile(r" ?(?:[-–—]|to|and) ?")  # noqa: RUF001
 # Such a fact is a size already, so "a loss of $500" and "$500" both quote it.
@@ -36,7 +36,7 @@ class _Quote(NamedTuple):
 
 
 def misquotes(text: str, look_up: Callable[[str], Fact | None]) -> Iterator[Misquote]:
-    masked, cited = prose.masked(text), list(citations(text))
+    masked, cited = prose.masked(text), citations(text)
     for start, end in prose.sentences(masked):
         in_sentence = [each for each in cited if start <= each.start < end]
         quotes = _quotes(masked, start, end)
@@ -95,6 +95,10 @@ def _as_pair(text: str, start: int, first: Figure, second: Figure) -> _Quote | N
 
 
 def _wrong_figures(quote: _Quote, facts: list[Fact], text: str, start: int, end: int) -> list[Figure]:
+    if len(quote.figures) == 1:
+        strictest = strictest_claim(quote.figures[0], text, start, end)
+        if any(_agrees(quote.figures[0], strictest, fact) for fact in facts):
+            return []
     claims = [claim_about(figure, text, start, end) for figure in quote.figures]
     if quote.is_range and any(_in_range(quote.figures, claims, fact) for fact in facts):
         return []
