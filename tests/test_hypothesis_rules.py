@@ -29,6 +29,10 @@ def check(book, text, **files):
         (f"status: revised\nreplaced_by: H3\n{ENDED}", "3:14 dangling-reference"),
         (f"status: revised\nreplaced_by: H1\n{ENDED}", "3:14 dangling-reference"),
         (f"status: void\nresolved_in: 2026-03-08-weekly\n{ENDED}", "3:14 dangling-reference"),
+        (f"status: confirmed\ntest: A/close > 5\ndue: 2026-06-01\n{ENDED}", "5:11 premature-resolution"),
+        (f"status: confirmed\ntest: A/close > 5\ndue: 2026-03-15\n{ENDED}", None),
+        (f"status: confirmed\ntest: A/close > 5\ndue: 2026-06-01\nwhen: any\n{ENDED}", None),
+        (f"status: confirmed\ntest: A/revenue_yoy > 5%\ndue: 2026-06-01\n{ENDED}", None),
         ("due: soon", "2:6 invalid-value"),
         ("test: A/revenue_yoy >= 40%\ndue: 2026-03-15", None),
         (f"status: revised\nreplaced_by: H2\ndue: 2026-01-01\n{ENDED}", None),
@@ -38,6 +42,12 @@ def check(book, text, **files):
 )
 def test_one_hypothesis(book, text, expected):
     assert check(book, f"claim: C\n{text}\n") == ([f"H1.yaml:{expected}"] if expected else [])
+
+
+@pytest.mark.parametrize("status", ["confirmed", "invalidated"])
+def test_an_early_close_neither_decides_nor_contradicts(book, status):
+    text = f"claim: C\nstatus: {status}\ntest: A/close > $115\ncreated: 2026-03-09\ndue: 2026-06-01\n{ENDED}"
+    assert check(book, text, **{"holdings/prices/A.csv": PRICES}) == ["H1.yaml:6:11 premature-resolution"]
 
 
 def test_only_an_active_thesis_needs_a_bear_case(book):
@@ -62,7 +72,6 @@ def test_hypotheses_with_no_thesis(book):
         ("A/close > $125", "2026-06-01", "any", True),
         ("A/close > $135", "2026-03-13", "any", False),
         ("A/close > $135", "2026-06-01", "any", None),
-        ("A/close > $115", "2026-06-01", "due", None),
         ("B/close > $115", "2026-03-13", "due", None),
         ("GAP/close > $115", "2026-03-13", "any", None),
         ("A/revenue_yoy > 4%", "2026-03-13", "due", None),

@@ -7,6 +7,7 @@ from tool.book import layout
 from tool.book.faults import Fault
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
+from tool.core.calendar import trading_day_through
 from tool.core.names import counted, did_you_mean, quoted
 from tool.facts.conditions import parse_condition, why_impossible
 from tool.facts.model import show
@@ -171,6 +172,28 @@ def contradicted_resolution(scope: Scope) -> Iterator[Fault]:
             verdict += " at every close" if hypothesis.when == "any" and not outcome.holds else ""
             message = f"its test was {verdict}: {figures} {outcome.where}; set the status to {status}"
             yield Fault(path, message, ("status",))
+
+
+@rule("warning")
+def premature_resolution(scope: Scope) -> Iterator[Fault]:
+    """A hypothesis about the close at `due` was confirmed or invalidated before that close.
+
+    Ending a forecast while it is ahead flatters the record. Leave it active, or revise it.
+
+        {test: NVDA/close > $200, due: 2026-06-01, status: confirmed, resolved: 2026-04-10}     # before
+        {test: NVDA/close > $200, due: 2026-06-01, status: active}                              # after
+    """
+    for path, hypothesis in _hypotheses(scope, "confirmed", "invalidated"):
+        due, resolved = hypothesis.due, hypothesis.resolved
+        if not (due and resolved and resolved < due and hypothesis.when == "due"):
+            continue
+        try:
+            facts = parse_condition(hypothesis.test).facts
+        except ValueError:
+            continue
+        if any(id.endswith("/close") for id in facts) and resolved < (day := trading_day_through(due)):
+            message = f"its test is of the close on {day}; leave it active until then, or revise it"
+            yield Fault(path, message, ("resolved",))
 
 
 @rule("error")
