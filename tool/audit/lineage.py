@@ -13,13 +13,12 @@ from pydantic import ValidationError
 from tool.audit.past import Commit, Past
 from tool.book import yaml_reader
 from tool.book.faults import Unreadable
-from tool.book.files import decode
+from tool.book.files import decode_lines
 from tool.book.models.thesis import Hypothesis
 from tool.lint.committed import GOALPOSTS, meaning
 
 THESIS_PATH = re.compile(r"theses/[^/]+\.yaml")
 HYPOTHESIS_PATH = re.compile(r"theses/[^/]+/[^/]+\.yaml")
-# `when` is part of the test: it says on which days the test is tried.
 _SAME_STORY = 0.6
 
 # A file's bare YAML. An old revision need not fit today's model; one that is not YAML at all is empty.
@@ -63,7 +62,7 @@ def hypotheses(past: Past) -> list[Lineage]:
 
 def parse_fields(content: bytes) -> Fields:
     try:
-        raw, _ = yaml_reader.parse("", decode(content).replace("\r\n", "\n"))
+        raw, _ = yaml_reader.parse("", decode_lines(content))
     except Unreadable:
         return {}
     return raw if isinstance(raw, dict) else {}

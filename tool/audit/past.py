@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tool.book import layout
-from tool.book.git_questions import Question, objects, repository_top
+from tool.book.git_questions import Question, objects, read_objects, repository_top
 from tool.book.reader import Book
 
 # Each of these overrules a default or a user's setting that would hide a change. With -c, a merge lists what
@@ -92,8 +92,7 @@ class Past:
         return found
 
     def read(self, names: Iterable[str]) -> dict[str, bytes]:
-        """The content of each object that exists, by its id or by a name from `at`."""
-        return {name: content for name, _, content in objects(self.book.root, names)}
+        return read_objects(self.book.root, names)
 
     def list_folders(self, names: Iterable[str]) -> dict[str, dict[str, str]]:
         """For each folder named by `at`, its blobs by their paths within it. One question for each depth."""

@@ -119,3 +119,8 @@ def decode(data: bytes) -> str:
         before = data[: error.start].decode(errors="replace")
         message = "this character is not UTF-8; save the file with the UTF-8 encoding"
         raise Unreadable("unreadable-file", message, position_at(before, len(before))) from None
+
+
+def decode_lines(content: bytes) -> str:
+    """With Windows line ends made plain, as a parser wants it."""
+    return decode(content).replace("\r\n", "\n")

@@ -57,9 +57,14 @@ def objects(root: Path, names: Iterable[str]) -> Iterator[tuple[str, str, bytes]
             start = end + 1
 
 
+def read_objects(root: Path, names: Iterable[str]) -> dict[str, bytes]:
+    """The content of each object that exists, by its id or by a name from `at`."""
+    return {name: content for name, _, content in objects(root, names)}
+
+
 def blobs(root: Path, commit: str, paths: list[str]) -> dict[str, bytes | None]:
     """Each file's content in the commit, or with no commit in the index. None where it is not there."""
-    found = {name: content for name, _, content in objects(root, (at(commit, path) for path in paths))}
+    found = read_objects(root, (at(commit, path) for path in paths))
     return {path: found.get(at(commit, path)) for path in paths}
 
 

@@ -71,6 +71,10 @@ def is_litter(name: str) -> bool:
     return name.startswith((".", "#", "~$")) or name.endswith("~") or name in ("Thumbs.db", "desktop.ini")
 
 
+def passes_through_litter(path: str) -> bool:
+    return any(map(is_litter, path.split("/")))
+
+
 def stem(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from tool.book import layout, seal, yaml_reader
 from tool.book.faults import Fault, Unreadable
-from tool.book.files import Index, WorkTree, decode
+from tool.book.files import Index, WorkTree, decode_lines
 from tool.book.history import History
 from tool.book.models.account import Account
 from tool.book.models.policy import Policy, Rubric, Soul
@@ -45,6 +45,7 @@ class Book:
         self.files = Index(self.history) if staged else WorkTree(root)
         self.texts_read: dict[str, str] = {}
         self._documents: dict[str, Document[Any]] = {}
+        self._hypotheses: dict[str, dict[str, Document[Hypothesis]]] = {}
 
     def document(self, path: str, model: type[M]) -> Document[M]:
         """A file that is absent or empty reads as one with no keys."""
@@ -69,7 +70,7 @@ class Book:
     def text(self, path: str) -> str:
         if path in self.texts_read:
             return self.texts_read[path]
-        text = decode(self.files.read(path) or b"").replace("\r\n", "\n")
+        text = decode_lines(self.files.read(path) or b"")
         if not path.endswith(".csv"):
             self.texts_read[path] = text
         return text
@@ -190,7 +191,9 @@ class Book:
         return {symbol: self.document(path, Profile) for symbol, path in paths.items()}
 
     def hypothesis_documents(self, slug: str) -> dict[str, Document[Hypothesis]]:
-        return self._documents_in(f"{layout.THESES}/{slug}", Hypothesis)
+        if slug not in self._hypotheses:
+            self._hypotheses[slug] = self._documents_in(f"{layout.THESES}/{slug}", Hypothesis)
+        return self._hypotheses[slug]
 
     def _documents_in(self, folder: str, model: type[M]) -> dict[str, Document[M]]:
         return {layout.stem(path): self.document(path, model) for path in self.paths_in(folder)}

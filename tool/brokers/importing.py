@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tool.book import yaml_reader
 from tool.book.account_text import AccountText, flow
 from tool.book.faults import Unreadable
-from tool.book.files import MAX_FILE_BYTES, decode
+from tool.book.files import MAX_FILE_BYTES, decode_lines
 from tool.book.models.account import Account, AccountKind
 from tool.book.reader import Book
 from tool.book.writes import write_file
@@ -183,7 +183,7 @@ def _edited(content: bytes | None, work: AccountImport) -> bytes:
     edited = text.to_bytes()
     # Parsed again, because a layout that the editing did not foresee must not cost a row.
     try:
-        raw, faults = yaml_reader.parse("", decode(edited).replace("\r\n", "\n"))
+        raw, faults = yaml_reader.parse("", decode_lines(edited))
     except Unreadable:
         raw, faults = {}, []
     if faults or raw.get("transactions", []) != [entry.fields for entry in work.rows.entries]:

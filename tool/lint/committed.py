@@ -1,7 +1,7 @@
 """Files as they were committed. Each function asks git once, however many files there are."""
 
 import os
-from collections.abc import Iterable
+import shlex
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,12 +9,13 @@ from pydantic import ValidationError
 
 from tool.book import yaml_reader
 from tool.book.faults import Unreadable
-from tool.book.files import decode
-from tool.book.git_questions import Question, objects
+from tool.book.files import decode_lines
+from tool.book.git_questions import Question
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import M
 from tool.facts.conditions import parse_condition
 
+# `when` is part of the test: it says on which days the test is tried.
 GOALPOSTS = ("claim", "test", "when", "probability", "created", "due")
 
 
@@ -27,8 +28,8 @@ def meaning(hypothesis: Hypothesis, key: str) -> object:
     return value.split() if isinstance(value, str) else value
 
 
-def read_objects(root: Path, names: Iterable[str]) -> dict[str, bytes]:
-    return {name: content for name, _, content in objects(root, names)}
+def restore_command(commit: str, *paths: str) -> str:
+    return f"git restore --source={commit[:12]} --staged --worktree -- {shlex.join(paths)}"
 
 
 def commits_by_path(root: Path, folder: str, since: str | None) -> dict[str, list[str]]:
@@ -49,7 +50,7 @@ def commits_by_path(root: Path, folder: str, since: str | None) -> dict[str, lis
 def as_model(content: bytes, model: type[M]) -> M | None:
     """None if it had faults."""
     try:
-        raw, faults = yaml_reader.parse("", decode(content).replace("\r\n", "\n"))
+        raw, faults = yaml_reader.parse("", decode_lines(content))
         return None if faults else model.model_validate({} if raw is None else raw)
     except (Unreadable, ValidationError):
         return None

@@ -119,6 +119,10 @@ class Scope:
     def ledgers(self) -> dict[str, Ledger]:
         return self.household.ledgers
 
+    @property
+    def has_every_ledger(self) -> bool:
+        return len(self.ledgers) == len(self.book.account_documents)
+
     @cached_property
     def passages(self) -> "Passages":
         from tool.lint.passages import Passages

@@ -15,7 +15,7 @@ from tool.core.names import counted, some_of
 from tool.lint.validate import check, refuse_on
 from tool.review import commits
 from tool.review.oversight import oversight
-from tool.review.progress import Progress
+from tool.review.progress import Progress, blocking
 from tool.review.report import render_report
 from tool.review.review import Review
 
@@ -28,8 +28,8 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
                 change.write(stopped.path(seal.MANIFEST), commits.reopened_manifest(stopped))
             book = Book(root)
         run = _open_run(book)
-        progress = Progress(run)
-        refuse_on(progress.errors, "it can be finalized")
+        progress, checked = Progress(run), check(book)
+        refuse_on(blocking(checked.findings), "it can be finalized")
         if progress.to_do and not (allow_unscored or stopped):
             left = [each.symbol for each in progress.to_do]
             raise ToolError(
@@ -40,7 +40,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
                 actions.FINALIZE_UNSCORED,
             )
         review = Review.of(run)
-        review.oversight = oversight(book, check(book))
+        review.oversight = oversight(book, checked)
         if book.history.states.get(run.path(seal.MANIFEST)) in ("??", ".A"):
             # Its gather was killed before the commit.
             commits.commit_gather(book, repository, review)

@@ -70,9 +70,7 @@ def _kept(changes: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str
     return {
         path: state
         for path, state in changes.items()
-        if is_wanted(path)
-        and not any(map(layout.is_litter, path.split("/")))
-        and not _GENERATED.fullmatch(path)
+        if is_wanted(path) and not layout.passes_through_litter(path) and not _GENERATED.fullmatch(path)
     }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tool.book import layout, yaml_reader
 from tool.book.faults import Unreadable
-from tool.book.files import decode
+from tool.book.files import decode_lines
 from tool.book.git_questions import blobs
 from tool.book.history import History
 from tool.book.models.run import Oversight, Waived
@@ -58,7 +58,7 @@ def unapproved_changes(book: Book) -> dict[str, str]:
 def _guarded(path: str, content: bytes | None) -> list[str]:
     """The whole of a policy file, and of a profile its core thesis."""
     with suppress(Unreadable):
-        text = decode(content or b"").replace("\r\n", "\n")
+        text = decode_lines(content or b"")
         if path in _POLICY_FILES:
             return text.splitlines()
         raw = yaml_reader.parse(path, text)[0]

@@ -16,6 +16,11 @@ class ToDo(NamedTuple):
     scores: str
 
 
+def blocking(findings: list[Finding]) -> list[Finding]:
+    """The run keeps its own copy of the policy, so an edit in progress there blocks nothing."""
+    return [each for each in findings if each.severity == "error" and not each.path.startswith("policy/")]
+
+
 class Progress:
     def __init__(self, run: runs.Run) -> None:
         self.run = run
@@ -45,10 +50,7 @@ class Progress:
     def errors(self) -> list[Finding]:
         from tool.lint.validate import validate
 
-        # The run keeps its own copy of the policy, so an edit in progress there blocks nothing.
-        return [
-            each for each in validate(self.run.book, errors_only=True) if not each.path.startswith("policy/")
-        ]
+        return blocking(validate(self.run.book, errors_only=True))
 
     @property
     def warnings(self) -> list[str]:

@@ -55,8 +55,7 @@ def balance_mismatch(scope: Scope) -> Iterator[Fault]:
 @rule("error", locked=True)
 def unknown_account(scope: Scope) -> Iterator[Fault]:
     """A transfer's `to` is not the name of another account of the book."""
-    is_whole = len(scope.ledgers) == len(scope.book.account_documents)
-    return _problems(scope, "unknown-account") if is_whole else iter(())
+    return _problems(scope, "unknown-account") if scope.has_every_ledger else iter(())
 
 
 @rule("warning")

@@ -9,14 +9,14 @@ from pydantic import BaseModel
 
 from tool.book import layout, runs
 from tool.book.faults import Fault, Keys
-from tool.book.git_questions import at, repository_top
+from tool.book.git_questions import at, read_objects, repository_top
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import ScoreSheet
 from tool.book.models.security import Profile
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.core.names import quoted
-from tool.lint.committed import GOALPOSTS, as_model, commits_by_path, meaning, read_objects
+from tool.lint.committed import GOALPOSTS, as_model, commits_by_path, meaning, restore_command
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
@@ -49,11 +49,8 @@ def moved_goalposts(scope: Scope) -> Iterator[Fault]:
         if path in present or path in moves:
             faults.update(_edits(now, original, book.document(now, Hypothesis).value))
         else:
-            restore = (
-                f"git restore --source={original.commit[:12]} --staged --worktree -- {shlex.quote(path)}"
-            )
             message = "this committed hypothesis was deleted; make it void instead, and undo that with"
-            faults.add(Fault(path, f"{message}: {restore}"))
+            faults.add(Fault(path, f"{message}: {restore_command(original.commit, path)}"))
     # A thesis that moved twice has two originals, which would each report one edit.
     yield from {(fault.path, fault.keys): fault for fault in sorted(faults)}.values()
 
@@ -61,7 +58,7 @@ def moved_goalposts(scope: Scope) -> Iterator[Fault]:
 def _is_hypothesis(path: str) -> bool:
     parts = path.split("/")
     is_in_place = len(parts) == 3 and parts[0] == layout.THESES and path.endswith(".yaml")
-    return is_in_place and not any(map(layout.is_litter, parts))
+    return is_in_place and not layout.passes_through_litter(path)
 
 
 def _slug(path: str) -> str:

@@ -1,6 +1,5 @@
 """The past stays as it was."""
 
-import shlex
 from collections.abc import Iterator
 
 from tool.book import seal
@@ -9,6 +8,7 @@ from tool.book.git_questions import ask_paths, ignored_files
 from tool.book.history import RunCommit
 from tool.book.runs import Run
 from tool.core.errors import ToolError
+from tool.lint.committed import restore_command
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
@@ -92,7 +92,7 @@ def _differences(scope: Scope, run: Run, commit: RunCommit) -> Iterator[Fault]:
 def _remedy(commit: RunCommit | None, *paths: str) -> str:
     if commit is None:
         return ""
-    return f"; undo that with: git restore --source={commit.commit[:12]} --staged --worktree -- {shlex.join(paths)}"
+    return f"; undo that with: {restore_command(commit.commit, *paths)}"
 
 
 @rule("error", locked=True)

@@ -1,7 +1,6 @@
 """Forecasts that can fail, and that end honestly."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from tool.book import layout
 from tool.book.faults import Fault
@@ -17,20 +16,11 @@ from tool.lint.scope import Scope
 _IF_COMMITTED = "if it is already committed, revise it"
 
 
-@lru_cache(maxsize=1)
-def _by_thesis(book: Book) -> dict[str, dict[str, Hypothesis | None]]:
-    """By slug and path. Kept, since every rule here would list the folders again."""
-    return {
-        slug: {document.path: document.value for document in book.hypothesis_documents(slug).values()}
-        for slug in book.thesis_documents
-    }
-
-
 def _hypotheses(scope: Scope, *statuses: str) -> Iterator[tuple[str, Hypothesis]]:
-    for hypotheses in _by_thesis(scope.book).values():
-        for path, hypothesis in hypotheses.items():
-            if hypothesis and (not statuses or hypothesis.status in statuses):
-                yield path, hypothesis
+    for slug in scope.book.thesis_documents:
+        for document in scope.book.hypothesis_documents(slug).values():
+            if document.value and (not statuses or document.value.status in statuses):
+                yield document.path, document.value
 
 
 @rule("warning")
@@ -79,7 +69,7 @@ def no_bear_case(scope: Scope) -> Iterator[Fault]:
         claim: "BEAR: Customers build their own chips"      # after
     """
     for slug, document in scope.book.thesis_documents.items():
-        hypotheses = _by_thesis(scope.book)[slug].values()
+        hypotheses = [each.value for each in scope.book.hypothesis_documents(slug).values()]
         # One that cannot be read may be the bear case.
         may_have_one = any(each is None or each.claim.lstrip().startswith("BEAR:") for each in hypotheses)
         if document.value and document.value.status == "active" and not may_have_one:
@@ -226,8 +216,10 @@ def dangling_reference(scope: Scope) -> Iterator[Fault]:
 def _lost_successor(book: Book, path: str, name: str) -> Iterator[Fault]:
     own_slug = path.split("/")[1]
     slug, _, stem = name.removesuffix(".yaml").removeprefix(f"{layout.THESES}/").rpartition("/")
-    others = [other for other in _by_thesis(book).get(slug or own_slug, ()) if other != path]
-    wanted = f"{layout.THESES}/{slug or own_slug}/{stem}.yaml"
+    slug = slug or own_slug
+    documents = book.hypothesis_documents(slug).values() if slug in book.thesis_documents else ()
+    others = [each.path for each in documents if each.path != path]
+    wanted = f"{layout.THESES}/{slug}/{stem}.yaml"
     if wanted == path:
         yield Fault(path, "a hypothesis cannot replace itself; name the new one", ("replaced_by",))
     elif wanted not in others:

@@ -35,7 +35,7 @@ def _paths(scope: Scope) -> list[str]:
         state = states.get(path, "" if in_git else "??")
         if state == "??":
             is_wanted = layout.run_of(path) in open_runs or layout.is_gathered(path)
-            return bool(is_wanted) and not any(map(layout.is_litter, path.split("/")))
+            return bool(is_wanted) and not layout.passes_through_litter(path)
         return state != "!!" and not path.startswith(ignored_folders)
 
     return sorted(filter(is_bound_for_git, paths))

@@ -82,8 +82,7 @@ def limit_breached(scope: Scope) -> Iterator[Fault]:
         max_position: 20%                           # after
     """
     policy = scope.book.document(layout.POLICY, Policy).value
-    is_whole = len(scope.ledgers) == len(scope.book.account_documents)
-    if not policy or not is_whole or any(map(unsound, scope.ledgers.values())):
+    if not policy or not scope.has_every_ledger or any(map(unsound, scope.ledgers.values())):
         return
     portfolio = value_portfolio(scope.household, scope.prices)
     total = portfolio.priced_value
