@@ -12,7 +12,6 @@ import httpx
 from pyrate_limiter import Limiter, Rate, SQLiteBucket
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
-from tool import __version__
 from tool.core import config
 from tool.net.terms import Terms, Unavailable
 
@@ -43,8 +42,9 @@ class Service:
         self._timeout = config.service_number(terms.key, "TIMEOUT", terms.timeout)
         self._limiter = Limiter(Rate(1, max(1, round(self._interval * 1000))), buffer_ms=1)
         self._quota = _quota_of(terms) if terms.quotas else None
+        agent = terms.user_agent()
         self._client = httpx.Client(
-            headers={"User-Agent": f"thesisbook/{__version__}", **terms.headers},
+            headers={**({"User-Agent": agent} if agent else {}), **terms.headers},
             timeout=self._timeout,
             auth=auth,
         )

@@ -5,7 +5,14 @@ from types import MappingProxyType
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from tool import __version__
 from tool.core import config
+
+OWN_AGENT = f"thesisbook/{__version__}"
+# The form that crawlers use: it names us, and poses as no browser.
+COMPATIBLE_AGENT = f"Mozilla/5.0 (compatible; {OWN_AGENT})"
+# Leaves the User-Agent to httpx.
+LIBRARY_AGENT = ""
 
 
 class Unavailable(Exception):
@@ -22,11 +29,12 @@ class Refused(Unavailable):
 
 
 class Terms(NamedTuple):
-    """`key` names its settings: `TOOL_<key>_URL`, `_RATE` and `_TIMEOUT`."""
+    """`key` names its settings: `TOOL_<key>_URL`, `_RATE`, `_TIMEOUT` and `_AGENT`."""
 
     key: str
     name: str
     per_second: float
+    agent: str = OWN_AGENT
     headers: Mapping[str, str] = MappingProxyType({})
     # Added to each request's query, and to no URL that is kept or shown.
     secret_query: Mapping[str, str] = MappingProxyType({})
@@ -37,6 +45,9 @@ class Terms(NamedTuple):
     fatal: Mapping[int, str] = MappingProxyType({})
     # Requests allowed in so many seconds, counted across runs.
     quotas: tuple[tuple[int, int], ...] = ()
+
+    def user_agent(self) -> str:
+        return config.header_setting(self.key, "AGENT") or self.agent
 
     def url(self, host: str, path: str, **query: object) -> str:
         return config.service_url(self.key, host) + path + (f"?{urlencode(query)}" if query else "")

@@ -13,12 +13,12 @@ import msgspec
 from tool.core import calendar, clock
 from tool.net.cache import Recording
 from tool.net.feed import Feed, same_day
-from tool.net.terms import Terms, Unavailable
+from tool.net.terms import LIBRARY_AGENT, Terms, Unavailable
 from tool.sources.records import Release, Series
 
 T = TypeVar("T")
 _CSV_HOST, _API_HOST = "https://fred.stlouisfed.org", "https://api.stlouisfed.org"
-_TERMS = Terms("FRED", "FRED", per_second=2, timeout=15)
+_TERMS = Terms("FRED", "FRED", per_second=2, agent=LIBRARY_AGENT, timeout=15)
 # A year-on-year change, of a month that was published late.
 _HISTORY = timedelta(520)
 _MOST_PAGES = 20

@@ -25,7 +25,6 @@ _TERMS = Terms(
     "Nasdaq",
     per_second=1,
     headers={
-        "User-Agent": "Mozilla/5.0 (compatible; thesisbook)",
         "Accept": "application/json, text/plain, */*",
         "Accept-Language": "en-US,en;q=0.9",
         "Origin": "https://www.nasdaq.com",

@@ -9,11 +9,11 @@ from tool.core import calendar, clock
 from tool.core.names import SHARE_CLASS
 from tool.net.cache import Recording, ReplyCache
 from tool.net.feed import Feed, within
-from tool.net.terms import Refused, Terms
+from tool.net.terms import COMPATIBLE_AGENT, Refused, Terms
 from tool.sources.quotes import Quotes, UnknownSymbol, has_latest_close
 from tool.sources.yahoo_chart import Chart
 
-TERMS = Terms("YAHOO", "Yahoo", per_second=1)
+TERMS = Terms("YAHOO", "Yahoo", per_second=1, agent=COMPATIBLE_AGENT)
 HOST = "https://query1.finance.yahoo.com"
 
 

@@ -9,12 +9,11 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import TypeVar
 
-from tool import __version__
 from tool.book.models.security import Batch
 from tool.core import config
 from tool.net.cache import Recording
 from tool.net.feed import Feed, Freshness, for_good, same_day, within
-from tool.net.terms import Refused, Terms, Unavailable
+from tool.net.terms import OWN_AGENT, Refused, Terms, Unavailable
 from tool.sources.records import attempt
 from tool.sources.sec import listings
 from tool.sources.sec.company import FOREIGN, PERIODIC, RECENT, Company, Filing, NotAFiler, Reported
@@ -42,8 +41,7 @@ class Edgar:
 
     def __init__(self, root: Path, *, offline: bool) -> None:
         self._contact = config.header_setting("SEC", "CONTACT")
-        agent = {"User-Agent": f"thesisbook/{__version__} {self._contact}"}
-        self.feed = Feed(root, _TERMS._replace(headers=agent), offline=offline)
+        self.feed = Feed(root, _TERMS._replace(agent=f"{OWN_AGENT} {self._contact}"), offline=offline)
         self._lock = threading.Lock()
         self._company_locks: dict[int, threading.Lock] = {}
         self._tickers: dict[Freshness, dict[str, int] | Unavailable] = {}
