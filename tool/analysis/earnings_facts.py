@@ -1,14 +1,18 @@
 """The next earnings report, and how the last ones compared with what analysts expected."""
 
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
 from decimal import Decimal
 
 from tool.core.figures import six_digits
-from tool.facts.model import DAYS, NUMBER, RATIO, TEXT, USD, Fact, absent, measured
+from tool.facts.model import NUMBER, RATIO, USD, Fact, absent, measured
+from tool.facts.next_report import NextReport
 from tool.sources.records import Report
+from tool.sources.sec.company import Company
+from tool.sources.sec.events import estimated_earnings
 
 _QUARTERS_COUNTED = 4
+_LEAST_BETWEEN = timedelta(30)
 
 
 def batch_key(report: Report) -> str:
@@ -16,25 +20,23 @@ def batch_key(report: Report) -> str:
 
 
 def next_report_facts(symbol: str, report: Report, day: date) -> Iterator[Fact]:
-    on, batch = report.day or day, batch_key(report)
-    when = ", ".join(filter(None, (str(on), report.hour)))
-    yield Fact(f"{symbol}/next_earnings", "Next report", None, TEXT, None, day, batch, text=when)
-    yield measured(
-        f"{symbol}/days_to_earnings",
-        "Until the next report",
-        Decimal((on - day).days),
-        DAYS,
-        day,
-        batch=batch,
-    )
+    batch = batch_key(report)
+    yield from NextReport(report.day or day, hour=report.hour).facts(symbol, day, batch)
     if report.estimate is not None:
         yield measured(
             f"{symbol}/eps_estimate", "EPS that analysts expect of it", report.estimate, USD, day, batch=batch
         )
 
 
-def no_next_report(symbol: str, reason: str) -> Fact:
-    return absent(f"{symbol}/days_to_earnings", "Until the next report", reason)
+def estimated_report_facts(symbol: str, company: Company, past: Iterable[Report], day: date) -> list[Fact]:
+    on = estimated_earnings(company.filings, company.through)
+    # An old list of filings cannot show that results which were due have not come.
+    if on is None or on < day:
+        return []
+    # A calendar can have the results before SEC does.
+    if any(each.day and on - each.day < _LEAST_BETWEEN for each in past):
+        return []
+    return list(NextReport(on, estimated=True).facts(symbol, day, f"filings:{symbol}"))
 
 
 def past_report_facts(symbol: str, reports: list[Report]) -> Iterator[Fact]:

@@ -103,7 +103,11 @@ def triage_items(triage: dict[str, list[Row]], run: runs.Run) -> dict[str, date]
     keys = [
         *(f"moved {row['symbol']}" for row in triage["moved"]),
         *(f"moved {row['symbol']} {close}" for row in triage["moved"] if abs(row["return_1d"] or 0) >= large),
-        *(f"reports {row['symbol']} {row['date']}" for row in triage["reporting"]),
+        # An overdue estimate moves on each day.
+        *(
+            f"reports {row['symbol']} {'soon' if row['estimated'] else row['date']}"
+            for row in triage["reporting"]
+        ),
         *(row["id"] for row in triage["filed"]),
         *(f"{row['id']} {row['result']} {row['days'] <= 0}" for row in triage["hypotheses"]),
     ]

@@ -71,7 +71,10 @@ def _show_triage(terminal: Terminal, triage: Data) -> None:
             Column("Moved", "symbol"),
             *(Column(title, key, share, is_number=True) for title, key in moves),
         ),
-        "reporting": (Column("Reports soon", "symbol"), Column("On", "date")),
+        "reporting": (
+            Column("Reports soon", "symbol"),
+            Column("On", lambda row: f"{row['date']} (estimated)" if row["estimated"] else row["date"]),
+        ),
         "filed": (Column("Just filed", "symbol"), Column("On", "date"), Column("Filing", "filing")),
         "hypotheses": (
             Column("Hypothesis", "id"),

@@ -95,8 +95,9 @@ def _show_check(terminal: Terminal, data: Row) -> None:
         f"Cash: {money(cash['settled'])} settled and {money(cash['unsettled'])} unsettled now, "
         f"{money(cash['after'])} in all after. It settles on {data['settles']}."
     )
+    earnings = f"{data['earnings']} (estimated)" if data["earnings_estimated"] else data["earnings"]
     terminal.paragraph(
-        f"Wash sale: {_WASH_WORDS[data['wash']['status']]}. Next earnings: {data['earnings'] or 'not known'}."
+        f"Wash sale: {_WASH_WORDS[data['wash']['status']]}. Next earnings: {earnings or 'not known'}."
     )
     share = partial(percent, fixed=True)
     after = Column("After", "after", share, is_number=True, if_none="unknown")

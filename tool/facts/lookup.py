@@ -53,6 +53,8 @@ def describe(fact: Fact, manifest: Manifest) -> dict[str, object]:
         origin = {"known": fact.known, "source": "computed", "inputs": fact.inputs}
     basics = {name: getattr(fact, name) for name in ("id", "label", "value", "unit", "shown", "as_of")}
     extras = {
-        name: getattr(fact, name) for name in ("text", "link", "note") if getattr(fact, name) is not None
+        name: getattr(fact, name)
+        for name in ("text", "link", "note", "estimated")
+        if getattr(fact, name) not in (None, False)
     }
     return {**basics, **origin, **extras}

@@ -37,6 +37,8 @@ class Fact(NamedTuple):
     text: str | None = None
     # Where a person can read the story or the filing.
     link: str | None = None
+    # It is shown, and decides no condition.
+    estimated: bool = False
 
     @property
     def subject(self) -> str:
@@ -45,6 +47,8 @@ class Fact(NamedTuple):
     @property
     def caution(self) -> str:
         """What follows it wherever it is shown."""
+        if self.estimated:
+            return " (estimated)"
         return f" ({YOURS if self.note == YOURS else 'provisional'})" if self.note else ""
 
     @property

@@ -18,8 +18,9 @@ _encode = json.JSONEncoder(default=json_value, ensure_ascii=False).encode
 
 
 def to_json(facts: Iterable[Fact]) -> str:
+    unsaid = Fact._field_defaults
     lines = (
-        _encode({key: value for key, value in fact._asdict().items() if value not in (None, ())})
+        _encode({key: value for key, value in fact._asdict().items() if value != unsaid.get(key)})
         for fact in facts
     )
     return "[\n" + ",\n".join(lines) + "\n]\n"

@@ -105,6 +105,8 @@ def _doubt(test: Condition, known: Mapping[str, Fact], oldest: int) -> str:
         subject = id.partition("/")[0]
         if id not in known or known[id].value is None:
             return f"{id} is missing" if id in known else f"{id} was not gathered"
+        if known[id].estimated:
+            return f"{id} is only an estimate, {known[id].shown}; `next_earnings` in the profile settles it"
         age = known.get(f"{subject}/price_age")
         if age and (age.value or 0) > oldest and not catalog.is_reported(id):
             return f"the price of {subject} is {age.shown} old"

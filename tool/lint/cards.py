@@ -45,7 +45,7 @@ class OpenCard:
         test = usable_condition(condition)
         if test is None:
             return None
-        facts = {id: fact for id in test.facts if (fact := self.citable(id))}
+        facts = {id: fact for id in test.facts if (fact := self.citable(id)) and not fact.estimated}
         return test.evaluate(
             {id: Figure(fact.value, fact.unit) for id, fact in facts.items() if fact.value is not None}
         )

@@ -164,7 +164,7 @@ class Outcomes:
         wait = WAIT_FOR_REPORT if hypothesis.when == "due" else timedelta(0)
         for id in (id for id in test.facts if not catalog.is_priced(id)):
             fact = self._fact(run, id)
-            if fact is None or not isinstance(fact.value, Decimal) or fact.known is None:
+            if fact is None or fact.estimated or not isinstance(fact.value, Decimal) or fact.known is None:
                 continue
             if (created and not self._came_after(fact, created)) or (due and fact.known > due + wait):
                 continue

@@ -1,7 +1,6 @@
 """What a trade would mean, before it is made. Nothing is changed."""
 
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 
 from tool.book import runs
@@ -10,6 +9,7 @@ from tool.core.calendar import sale_day, settlement_day
 from tool.core.errors import ToolError
 from tool.core.figures import cents, money, percent, quantity, rounded, six_digits
 from tool.core.names import some_of
+from tool.facts.next_report import coming_report
 from tool.facts.store import FactLines
 from tool.ledger import cash
 from tool.ledger.lots import DUST, ZERO, Lot
@@ -208,20 +208,13 @@ class TradeCheck:
             "unknown_because": doubts,
         }
 
-    def _next_earnings(self) -> date | None:
-        """As typed in the profile, or else as the latest run that had it found it."""
-        profile = self.book.values(self.book.profile_documents).get(self.symbol)
-        days = [profile.next_earnings] if profile and profile.next_earnings else []
-        for run in runs.all_runs(self.book)[:_RUNS_SEARCHED]:
-            if fact := FactLines(run).get(f"{self.symbol}/next_earnings"):
-                days.append(date.fromisoformat((fact.text or "")[:10]))
-                break
-        return next((day for day in days if day >= self.day), None)
-
     def _shared(self, side: str, moved_in: Decimal) -> Row:
-        earnings = self._next_earnings()
-        if earnings and (earnings - self.day).days <= 14:
-            self.warnings.append(f"{self.symbol} reports earnings on {earnings}.")
+        profile = self.book.values(self.book.profile_documents).get(self.symbol)
+        recent = map(FactLines, runs.all_runs(self.book)[:_RUNS_SEARCHED])
+        report = coming_report(self.symbol, profile, recent, self.day)
+        if report and (report.day - self.day).days <= 14:
+            verb = "is estimated to report earnings about" if report.estimated else "reports earnings on"
+            self.warnings.append(f"{self.symbol} {verb} {report.day}.")
         settled = cash.settled(self.ledger, self.day)
         return {
             "side": side,
@@ -238,7 +231,8 @@ class TradeCheck:
                 "after": cents(self.ledger.cash) - moved_in,
             },
             "limits": list(self._limits(moved_in)),
-            "earnings": earnings,
+            "earnings": report.day if report else None,
+            "earnings_estimated": bool(report and report.estimated),
             "warnings": self.warnings,
         }
 

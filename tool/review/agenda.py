@@ -11,6 +11,7 @@ from tool.book.reader import Book
 from tool.core.figures import money, percent
 from tool.core.names import counted, some_of
 from tool.facts.model import Fact, best_known, over_priced, value_of
+from tool.facts.next_report import as_gathered
 from tool.facts.triggers import fired, kind_of
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.review import wording
@@ -87,8 +88,8 @@ def _call(review: Review, decision: Decision) -> Item:
 def _deadlines(review: Review, symbol: str, *, is_sale: bool) -> Iterator[tuple[date, str]]:
     day = review.manifest.date
     yield day + _NEXT_REVIEW, ""
-    if (days := value_of(review.facts, f"{symbol}/days_to_earnings")) is not None:
-        yield day + timedelta(int(days)), "when it reports"
+    if (report := as_gathered(review.facts.get(f"{symbol}/next_earnings"))) and not report.estimated:
+        yield report.day, "when it reports"
     last = date.fromisoformat(review.tax["summary"][0]["last_trading_day"])
     if is_sale and day <= last and value_of(review.facts, f"{symbol}/harvestable_loss"):
         yield last, "for its loss to count this year"
@@ -160,10 +161,10 @@ def _harvest(review: Review) -> Iterator[Item]:
 def dates_ahead(book: Book, review: Review) -> list[Dated]:
     day, dates = review.manifest.date, []
     for fact in review.facts.values():
-        if fact.text and fact.id.endswith("/next_earnings"):
-            dates.append(
-                Dated(date.fromisoformat(fact.text[:10]), f"{fact.subject} reports{fact.text[10:]}", fact.id)
-            )
+        if fact.id.endswith("/next_earnings") and (report := as_gathered(fact)):
+            hour = f", {report.hour}" if report.hour else ""
+            if not report.estimated or report.day <= day + _AHEAD:
+                dates.append(Dated(report.day, f"{fact.subject} reports{hour}{fact.caution}", fact.id))
         elif fact.text and fact.id.startswith("macro/event_"):
             dates.append(Dated(date.fromisoformat(fact.text[:10]), fact.text[12:], fact.id))
     for slug in review.watchlist.theses:

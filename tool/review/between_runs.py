@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from decimal import Decimal
 
 from tool.analysis.portfolio_facts import PortfolioFacts, policy_facts
 from tool.book import runs
 from tool.core import calendar
 from tool.facts import catalog, triggers
-from tool.facts.model import DAYS, Fact, Facts, absent, by_id, measured, value_of
+from tool.facts.model import DAYS, Fact, Facts, absent, by_id, value_of
+from tool.facts.next_report import coming_report, no_next_report
 from tool.facts.store import FactLines
 from tool.portfolio.performance import benchmarks_of
 from tool.portfolio.positions import Positions
@@ -59,14 +59,10 @@ class BetweenRuns:
         self.facts |= by_id(facts)
 
     def _days_to_earnings(self, id: str) -> Fact:
-        symbol, label = id.partition("/")[0], "Until the next report"
-        typed = self._profiles[symbol].next_earnings if symbol in self._profiles else None
-        found = next(filter(None, (run.get(f"{symbol}/next_earnings") for _, run in self._runs)), None)
-        listed = date.fromisoformat(found.text[:10]) if found and found.text else None
-        on = next((each for each in (typed, listed) if each and each >= self._day), None)
-        if on is None:
-            return absent(id, label, "no coming report is known")
-        return measured(id, label, Decimal((on - self._day).days), DAYS, self._day)
+        symbol, recent = id.partition("/")[0], (run for _, run in self._runs)
+        if report := coming_report(symbol, self._profiles.get(symbol), recent, self._day):
+            return report.facts(symbol, self._day)[1]
+        return no_next_report(symbol, "no coming report is known")
 
     def _from_a_run(self, id: str) -> Iterator[Fact]:
         for day, run in self._runs:

@@ -13,6 +13,7 @@ from tool.book.runs import Run
 from tool.core.figures import percent
 from tool.facts import catalog
 from tool.facts.model import Fact, Facts
+from tool.facts.next_report import NextReport, as_gathered
 from tool.facts.store import FactLines
 from tool.facts.triggers import fired, holds, kind_of
 from tool.lint.carrying import resolved_since
@@ -62,14 +63,15 @@ def changed_facts(
             and not (before and before[1:6] == fact[1:6] and known == since.date)
         )
 
-    expected = then.get(f"{symbol}/next_earnings")
+    expected = as_gathered(then.get(f"{symbol}/next_earnings"))
     reported = [now[name].known for name in _REPORTED if name in now and is_new(now[name])]
     if reported:
         yield Change(
             kind="earnings", text=f"it reported on {reported[-1]}" if reported[-1] else "it has reported"
         )
-    elif expected and expected.text and expected.text[:10] < str(day) and not _is_put_off(now):
-        yield Change(kind="earnings", text=f"it was to report on {expected.text[:10]}")
+    elif expected and expected.day < day and not _is_put_off(expected, now, day):
+        verb = "estimated to report about" if expected.estimated else "to report on"
+        yield Change(kind="earnings", text=f"it was {verb} {expected.day}")
     filings = [fact for name, fact in now.items() if name.startswith("filing_") and is_new(fact)]
     if filings:
         yield Change(
@@ -94,7 +96,9 @@ def move_since(before: Fact | None, now: Fact | None, splits: dict[date, Decimal
     return now.value * ratio / before.value - 1
 
 
-def _is_put_off(now: dict[str, Fact]) -> bool:
-    """The next quarter's report cannot be this near."""
-    days = now["days_to_earnings"].value if "days_to_earnings" in now else None
-    return days is not None and days < 30
+def _is_put_off(expected: NextReport, now: dict[str, Fact], day: date) -> bool:
+    """The next quarter's report cannot be this near. An estimate does not overrule a date that was announced."""
+    coming = as_gathered(now.get("next_earnings"))
+    return (
+        coming is not None and (coming.day - day).days < 30 and (expected.estimated or not coming.estimated)
+    )

@@ -17,6 +17,7 @@ from tool.core import clock
 from tool.core.names import short_hash
 from tool.core.text import outside_text
 from tool.facts.model import TEXT, Fact
+from tool.facts.next_report import no_next_report
 from tool.lint.secrets import find_secrets
 from tool.net.terms import Unavailable
 from tool.review.plan import Plan
@@ -83,33 +84,37 @@ class ContextFacts:
             return company_facts(symbol, company, history, self._day, unmarked)
         return list(filing_facts(symbol, company))
 
-    def _next_report(self, symbol: str) -> Iterator[Fact]:
-        report = self._context.next_reports.get(symbol)
-        typed = self._profiles[symbol].next_earnings if symbol in self._profiles else None
-        if (
-            typed
-            and typed >= self._day
-            and not self._is_backdated
-            and not (isinstance(report, Report) and report.day == typed)
-        ):
-            report = Report(typed, self._book.batch_of(self._book.profile_documents[symbol].path))
-        company = self._context.companies.get(symbol)
-        if (
-            isinstance(report, Report)
-            and isinstance(company, Company)
-            and company.last_earnings == report.day
-        ):
-            yield earnings.no_next_report(symbol, "it has reported today")
-        elif isinstance(report, Report):
+    def _next_report(self, symbol: str) -> list[Fact]:
+        report, company = self._typed_or_listed(symbol), self._context.companies.get(symbol)
+        if isinstance(report, Unavailable):
+            self._gap("announced earnings dates", report, symbol)
+            reason = str(report)
+        elif report is None:
+            if symbol not in self._context.next_reports:
+                return []
+            reason = f"no report is listed for the next {self._ask.days_ahead} days"
+        elif isinstance(company, Company) and company.last_earnings == report.day:
+            reason = "it has reported today"
+        else:
             self.batches[earnings.batch_key(report)] = report.batch
-            yield from earnings.next_report_facts(symbol, report, self._day)
-        elif report:
-            self._gap("earnings dates", report, symbol)
-            yield earnings.no_next_report(symbol, str(report))
-        elif symbol in self._context.next_reports:
-            yield earnings.no_next_report(
-                symbol, f"no report is listed for the next {self._ask.days_ahead} days"
-            )
+            return list(earnings.next_report_facts(symbol, report, self._day))
+        return self._estimated_report(symbol) or [no_next_report(symbol, reason)]
+
+    def _estimated_report(self, symbol: str) -> list[Fact]:
+        company, past = self._context.companies.get(symbol), self._context.past_reports.get(symbol)
+        if not isinstance(company, Company):
+            return []
+        return earnings.estimated_report_facts(
+            symbol, company, past if isinstance(past, list) else [], self._day
+        )
+
+    def _typed_or_listed(self, symbol: str) -> Report | Unavailable | None:
+        listed = self._context.next_reports.get(symbol)
+        typed = self._profiles[symbol].next_earnings if symbol in self._profiles else None
+        is_listed_too = isinstance(listed, Report) and listed.day == typed
+        if typed and typed >= self._day and not (self._is_backdated or is_listed_too):
+            return Report(typed, self._book.batch_of(self._book.profile_documents[symbol].path))
+        return listed
 
     def _past_reports(self, symbol: str) -> Iterator[Fact]:
         reports = self._context.past_reports.get(symbol)

@@ -1,7 +1,7 @@
 """The daily triage: what moved, what reports soon, and which hypotheses are near their date. Nothing is scored."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -9,6 +9,7 @@ from tool.book.models.policy import Policy
 from tool.book.reader import Book
 from tool.core import calendar
 from tool.facts.model import Facts, value_of
+from tool.facts.next_report import as_gathered
 from tool.facts.triggers import fired
 from tool.lint.standings import Standings
 from tool.portfolio.watchlist import active_theses
@@ -42,9 +43,10 @@ def triage(review: Review, book: Book, standings: Standings) -> dict[str, list[R
         if has_moved(symbol, facts, review.policy, day)
     ]
     reporting = [
-        {"symbol": symbol, "date": day + timedelta(int(days)), "days": int(days)}
+        {"symbol": symbol, "date": report.day, "days": days, "estimated": report.estimated}
         for symbol in symbols
-        if (days := value_of(facts, f"{symbol}/days_to_earnings")) is not None and days <= SOON
+        if (report := as_gathered(facts.get(f"{symbol}/next_earnings")))
+        and (days := (report.day - day).days) <= SOON
     ]
     since = calendar.trading_day_before(calendar.trading_day_through(day))
     filed = [
