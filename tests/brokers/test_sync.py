@@ -14,7 +14,7 @@ import keyring.backends.null
 import pytest
 import yaml
 from csv_exports import sample_text
-from loopback import FAILURES, status
+from loopback import FAILURES, recorded, status
 from online_brokers import (
     ETRADE_ACCOUNT,
     KEY,
@@ -554,6 +554,56 @@ def test_etrades_recorded_replies(etrade, tool, book, monkeypatch):
     assert markers == [None, "18151100002634_1527739200"]
     # The recording has three of its five rows.
     assert (result["complete_through"], "2 rows more" in result["notes"][0]) == (None, True)
+
+
+@needs_shared
+def test_schwabs_rows_in_their_real_shape(schwab, tool, book, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-07-16")
+    log_in(tool, "schwab").ok()
+    held = (f"date: 2022-01-03, type: buy, symbol: {each}, shares: 1, price: 100" for each in ("META", "VBR"))
+    write(book, {"holdings/accounts/main.yaml": account(*held, sync="schwab")})
+    schwab.rows = json.loads(recorded("schwab/transactions_shares_and_cash.json"))
+    assert tool("sync").json["data"]["not_understood"] == []
+    assert rows(book)[2:] == [
+        "2023-07-19 deposit 2500",
+        "2023-12-15 deposit 10000",
+        "2024-03-15 sell VBR 0.4513 83.27",
+        "2024-04-04 dividend BND 3.86",
+        "2024-04-04 buy BND 0.0378 -2.7",
+        "2024-04-30 interest 0.42",
+        "2025-06-02 buy AAPL 3 -605.46",
+        "2026-03-13 sell META 1 603.36",
+        "2026-07-15 dividend XYZ 25",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "traded", "held", "expected"),
+    [
+        ("ACME CORP", "Acme  Corp.", {}, "ACME 7.5"),
+        ("Qualified Dividend~ACME CORP", "", {"ACME": "ACME CORP"}, "ACME 7.5"),
+        ("ACME CORP", "ACME CORP", {"ACME.B": "ACME CORP"}, "7.5"),
+        ("ACME TOTAL BOND", "ACME TOTAL BOND II", {}, "7.5"),
+        ("", "", {}, "7.5"),
+    ],
+    ids=["traded", "held", "two of that name", "another fund", "no name"],
+)
+def test_a_dividend_that_gives_only_the_companys_name(schwab, tool, book, text, traded, held, expected):
+    schwab.rows[3] = schwab_row("2026-02-20", "DIVIDEND_OR_INTEREST", 7.5, text)
+    schwab.rows[1]["transferItems"][1]["instrument"]["description"] = traded
+    for symbol, name in held.items():
+        schwab.positions.append(
+            {"instrument": {"assetType": "EQUITY", "symbol": symbol, "description": name}}
+        )
+    tool(LINK["schwab"])
+    assert [row for row in rows(book) if "dividend" in row] == [f"2026-02-20 dividend {expected}"]
+
+
+def test_a_dividend_is_not_added_again_once_its_name_is_known(schwab, tool, book):
+    schwab.rows[3] = schwab_row("2026-02-20", "DIVIDEND_OR_INTEREST", 7.5, "ACME CORP")
+    tool(LINK["schwab"]).ok()
+    schwab.positions[0]["instrument"]["description"] = "ACME CORP"
+    assert outcome(tool("sync"))["added"] == 0
 
 
 @needs_shared

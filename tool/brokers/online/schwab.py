@@ -2,13 +2,14 @@
 
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from functools import partial
 
 from pydantic import Field
 
 from tool.brokers.holding_rows import add_holding
 from tool.brokers.online.reader import KEY_PATTERN, Remote, add_rows, as_row, require_own
 from tool.brokers.online.replies import Figure, Record, Several, parsed
-from tool.brokers.online.schwab_rows import TYPES, Instrument, Transaction
+from tool.brokers.online.schwab_rows import TYPES, Instrument, Names, Transaction
 from tool.brokers.online.schwab_session import SchwabSession
 from tool.brokers.securities import Asset, label_of
 from tool.brokers.statement import Snapshot
@@ -88,12 +89,11 @@ class Schwab:
             found |= {each.activity_id: each for each in rows}
             account.first_day = end = start
         in_order = sorted(found.values(), key=lambda each: (each.day, each.time, each.activity_id))
-        add_rows(account, ((each.day, each.row, each.translate) for each in in_order))
+        names = self._names(account, in_order)
+        add_rows(account, ((each.day, each.row, partial(each.translate, names)) for each in in_order))
 
     def holdings(self, account: Remote, *, with_lots: bool) -> Snapshot:
-        body = self._session.get(f"{_ACCOUNTS}/{account.key}", fields="positions")
-        reply = parsed(_NAME, body or b"", _Account, "securitiesAccount")
-        require_own(account, reply.account_number, _NAME)
+        reply = self._account(account)
         snapshot = Snapshot(None, cash=reply.current_balances.cash)
         for position in reply.positions:
             security, shares = position.instrument, position.long_quantity - position.short_quantity
@@ -103,6 +103,19 @@ class Schwab:
             elif security.asset is not Asset.SWEEP:
                 snapshot.not_analysed.append((row.source, label_of(security.symbol, security.description)))
         return snapshot
+
+    def _account(self, account: Remote) -> _Account:
+        body = self._session.get(f"{_ACCOUNTS}/{account.key}", fields="positions")
+        reply = parsed(_NAME, body or b"", _Account, "securitiesAccount")
+        require_own(account, reply.account_number, _NAME)
+        return reply
+
+    def _names(self, account: Remote, rows: list[Transaction]) -> Names:
+        """Of what was traded. The holdings cost a request, so they are added only if a dividend needs a name."""
+        instruments = [item.instrument for each in rows for item in each.securities]
+        if any(each.gives_only_a_name for each in rows):
+            instruments += [each.instrument for each in self._account(account).positions]
+        return Names(instruments)
 
     def _between(self, account: Remote, start: datetime, end: datetime) -> list[Transaction]:
         """There are no pages, so a reply that is full is asked for again in halves."""

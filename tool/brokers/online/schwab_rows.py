@@ -1,6 +1,7 @@
 """What a transaction from Schwab's API means. It has a broad type, and only its description says more."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, time
 
 from pydantic import AwareDatetime, Field
@@ -26,6 +27,7 @@ TYPES = (
 )
 _WITH_TICKERS = ("EQUITY", "COLLECTIVE_INVESTMENT", "MUTUAL_FUND")
 _ASSETS = {"OPTION": Asset.OPTION, "FIXED_INCOME": Asset.BOND, "CASH_EQUIVALENT": Asset.SWEEP}
+_TICKER = re.compile(r"~([A-Z][A-Z./]{0,6})$")
 _UNCLEAR = Refuse("Schwab does not say what this is")
 # The first that fits decides. A description may be just a fund's name, so single words are not enough.
 _CHARGES: dict[str, Meaning] = {
@@ -64,6 +66,25 @@ class Instrument(Record):
         return _ASSETS.get(self.asset_type, Asset.NO_TICKER)
 
 
+class Names:
+    """Tickers by the names that Schwab gives them. Only a whole name counts, since funds' names start alike."""
+
+    def __init__(self, instruments: Iterable[Instrument]) -> None:
+        self._tickers: dict[str, set[str]] = {}
+        for each in instruments:
+            if each.asset is Asset.SHARES and (name := _letters(each.description)):
+                self._tickers.setdefault(name, set()).add(each.symbol)
+
+    def ticker_of(self, name: str) -> str:
+        """Empty unless just one has that name."""
+        found = self._tickers.get(_letters(name), set())
+        return next(iter(found)) if len(found) == 1 else ""
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"\W", "", name.upper())
+
+
 class _Item(Record):
     instrument: Instrument = Instrument.model_validate({"assetType": "CURRENCY"})
     amount: Figure = ZERO
@@ -91,6 +112,10 @@ class Transaction(Record):
         return moment.date() if is_date else moment.astimezone(clock.NEW_YORK).date()
 
     @property
+    def is_income(self) -> bool:
+        return self.type == "DIVIDEND_OR_INTEREST"
+
+    @property
     def securities(self) -> list[_Item]:
         return [item for item in self.transfer_items if item.instrument.asset_type != "CURRENCY"]
 
@@ -100,21 +125,30 @@ class Transaction(Record):
         what = {"Type": self.type, "Symbol": item.instrument.symbol}
         return as_row({**what, "Quantity": item.amount, "Amount": self.net_amount, "Text": self.description})
 
-    def translate(self, row: Row) -> Activity | Skip:
+    def payer(self, names: Names) -> str:
+        """The ticker of a row whose only item is its cash. It follows a tilde, or only the company's name is given."""
+        if given := _TICKER.search(self.description):
+            return given[1]
+        return names.ticker_of(self.description.rpartition("~")[2]) if self.gives_only_a_name else ""
+
+    @property
+    def gives_only_a_name(self) -> bool:
+        is_dividend = self.is_income and self._described(_INCOME) is not Action.INTEREST
+        return is_dividend and not (self.securities or _TICKER.search(self.description))
+
+    def translate(self, names: Names, row: Row) -> Activity | Skip:
         if self.status != "VALID":
             return Skip("pending, or voided by Schwab")
         if self.type in _MARGIN_NOTES:
             return Skip("a note of margin")
         if self.securities[1:] and any(item.instrument.asset is not Asset.OPTION for item in self.securities):
             raise row.refusal("it moves several securities at once")
-        entry = self._entry(row)
+        entry = self._entry(names, row)
         return entry.meaning(self._meaning(entry))
 
-    def _entry(self, row: Row) -> Entry:
+    def _entry(self, names: Names, row: Row) -> Entry:
         if not self.securities:
-            # A dividend's only item is its cash. Its ticker, if given at all, follows a tilde.
-            named = re.search(r"~([A-Z][A-Z./]{0,6})$", self.description)
-            symbol = named[1] if named else ""
+            symbol = self.payer(names)
             return Entry(
                 row, self.day, asset_of(symbol, ""), symbol, self.description, amount=self.net_amount
             )
@@ -123,13 +157,13 @@ class Transaction(Record):
         entry = Entry(
             row, self.day, security.asset, security.symbol, security.description, amount=self.net_amount
         )
-        if self.type != "DIVIDEND_OR_INTEREST":
+        if not self.is_income:
             entry.shares, entry.price = item.amount, item.price
             entry.fees = sum((each.cost for each in self.transfer_items if each not in self.securities), ZERO)
         return entry
 
     def _meaning(self, entry: Entry) -> Meaning:
-        if self.type == "DIVIDEND_OR_INTEREST":
+        if self.is_income:
             return self._income(entry)
         if entry.asset is Asset.OPTION:
             return Action.OPTION
