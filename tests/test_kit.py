@@ -115,6 +115,7 @@ def test_a_skill_keeps_the_users_front_matter(book, tool):
         (SETTINGS, '{\n  "model": "opus",,\n}', "not valid JSON at line 2"),
         (SETTINGS, '{"env": {}, "env": {}}', '"env" twice'),
         (SETTINGS, "[]", "must have the shape"),
+        (SETTINGS, '{"sandbox": true}', '"sandbox" must have the shape'),
         (SETTINGS, '{"permissions": {"deny": "Bash"}}', "must have the shape"),
     ],
 )
@@ -126,11 +127,23 @@ def test_a_damaged_file_is_named_and_nothing_is_written(book, tool, path, conten
     assert reason in kit_checks(tool)[0][1]
 
 
+def test_settings_with_only_permissions_get_the_sandbox_exception_and_time_for_a_gather(book, tool):
+    write(
+        book,
+        {SETTINGS: json.dumps({"permissions": json.loads((book / SETTINGS).read_text())["permissions"]})},
+    )
+    tool("kit update").ok()
+    settings = json.loads((book / SETTINGS).read_text())
+    assert settings["sandbox"] == {"excludedCommands": ["tool *"]}
+    assert settings["env"] == {"BASH_DEFAULT_TIMEOUT_MS": "600000"}
+
+
 def test_settings_are_merged_in_the_users_layout(book, tool):
     ours = json.loads((book / SETTINGS).read_text())["permissions"]
     relaxed = "Edit(/policy/**)"
     mine = {
-        "env": {"WHO": "Zoë"},
+        "env": {"WHO": "Zoë", "BASH_DEFAULT_TIMEOUT_MS": "900000"},
+        "sandbox": {"enabled": True, "excludedCommands": ["docker *"]},
         "permissions": {"deny": ["Read(.env)"], "ask": [relaxed], "defaultMode": "plan"},
     }
 
@@ -141,6 +154,7 @@ def test_settings_are_merged_in_the_users_layout(book, tool):
     write(book, {SETTINGS: saved(mine)})
     tool("kit update").ok()
     ours["deny"].remove(relaxed)
+    mine["sandbox"]["excludedCommands"].append("tool *")
     for name, rules in ours.items():
         mine["permissions"].setdefault(name, []).extend(rules)
     assert (book / SETTINGS).read_bytes() == saved(mine)

@@ -15,7 +15,7 @@ from tool.book.files import MAX_FILE_BYTES, split_mark
 from tool.book.writes import changing, exclusive_if_in_git
 from tool.core.errors import ToolError
 from tool.core.names import some_of
-from tool.setup.kit_edits import has_markers, with_block, with_permissions
+from tool.setup.kit_edits import has_markers, with_block, with_settings
 
 SETTINGS = ".claude/settings.json"
 _FRONT_MATTER = re.compile(r"(---\n.*?\n---\n)?(.*)", re.DOTALL)
@@ -48,7 +48,7 @@ def _edits() -> dict[str, Callable[[str], str]]:
     manifest = tomllib.loads(kit_text("manifest.toml"))
     return {
         **{path: partial(_page, "\n".join(map(kit_text, parts))) for path, parts in manifest.items()},
-        SETTINGS: partial(with_permissions, wanted=json.loads(kit_text("permissions.json"))),
+        SETTINGS: partial(with_settings, wanted=json.loads(kit_text("settings.json"))),
     }
 
 

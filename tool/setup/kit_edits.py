@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
 BEGIN, END = "<!-- thesisbook:begin -->", "<!-- thesisbook:end -->"
@@ -40,30 +41,37 @@ def _marker_lines(text: str) -> list[re.Match[str]]:
     return [line for line in _MARKER.finditer(text) if re.search("<!|--", line[0])]
 
 
-def with_permissions(text: str, wanted: Mapping[str, list[str]]) -> str:
-    """Claude Code's settings with the rules that they lack. One that the user moved to `ask` stays there."""
+def with_settings(text: str, wanted: Mapping[str, Any]) -> str:
+    """Claude Code's settings with what they lack. A value that the user set stays, as does a rule moved to `ask`."""
     try:
         settings = json.loads(text if text.strip() else "{}", object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise ValueError(f"it is not valid JSON at line {error.lineno}, column {error.colno}") from None
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
-    lists = settings.setdefault("permissions", {}) if isinstance(settings, dict) else None
-    if not isinstance(lists, dict) or not all(isinstance(lists.get(name, []), list) for name in wanted):
-        raise ValueError(
-            'it must have the shape {"permissions": {"allow": [...], "ask": [...], "deny": [...]}}'
-        )
-    lacking = {
-        name: [rule for rule in rules if rule not in lists.get(name, []) + lists.get("ask", [])]
-        for name, rules in wanted.items()
-    }
-    if not any(lacking.values()):
+    before = deepcopy(settings)
+    _fill(settings, wanted, "it")
+    if settings == before:
         return text
-    for name, rules in lacking.items():
-        lists.setdefault(name, []).extend(rules)
     indent = re.search(r'^[ \t]+(?=")', text, re.MULTILINE)
     merged = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False)
     return f"{merged}\n".replace("\n", _newline_of(text))
+
+
+def _fill(section: Any, wanted: Mapping[str, Any], name: str) -> None:
+    if not isinstance(section, dict):
+        raise ValueError(f"{name} must have the shape {{...}}")
+    for key, value in wanted.items():
+        if isinstance(value, list) and not isinstance(section.setdefault(key, []), list):
+            raise ValueError(f'its "{key}" must have the shape [...]')
+    for key, value in wanted.items():
+        if isinstance(value, dict):
+            _fill(section.setdefault(key, {}), value, f'its "{key}"')
+        elif isinstance(value, list):
+            present = section[key] + (section["ask"] if "ask" in wanted else [])
+            section[key] += [each for each in value if each not in present]
+        else:
+            section.setdefault(key, value)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
