@@ -5,6 +5,7 @@ import plistlib
 import re
 import shutil
 import subprocess
+import sys
 from importlib.resources import files
 from pathlib import Path
 
@@ -48,6 +49,22 @@ def test_other_entries_and_other_books_are_left_byte_for_byte(book, tool, system
     assert (tool("schedule remove").data, table.read_bytes()) == ({"removed": True}, with_other)
     assert (other("schedule remove").data, table.read_bytes()) == ({"removed": True}, THEIRS)
     assert other("schedule remove").data == {"removed": False}
+
+
+@pytest.mark.parametrize(
+    ("folder", "scheduler", "is_guarded"),
+    [
+        ("Documents", "launchd", True),
+        ("Library/Mobile Documents/iCloud", "launchd", True),
+        ("Documents-old", "launchd", False),
+        ("Documents", "cron", sys.platform == "darwin"),
+    ],
+)
+def test_a_book_that_macos_guards_gets_a_caution(book, tmp_path, folder, scheduler, is_guarded):
+    moved = Tool(shutil.copytree(book, tmp_path / folder / "book"))
+    reply = moved(f"schedule install --scheduler {scheduler}")
+    reply.ok()
+    assert ("The book is in" in reply.out, "Full Disk Access" in reply.out) == (is_guarded, is_guarded)
 
 
 def test_a_crontab_that_cannot_be_read_is_not_written(tool, system):

@@ -12,10 +12,12 @@ from loopback import status
 from support import DIMENSIONS, INSTALLED, git, replace, score, set_hook, write
 
 from tool.automation.agent import AgentFailed, run_agent
+from tool.automation.agent import command as agent_command
 
 RUN = "reviews/2026-03-15-weekly"
 SHEET = json.dumps({"scorer": "bot", "scores": {name: {"score": 5, "why": "Mixed."} for name in DIMENSIONS}})
 SCORE = f"echo '{SHEET}' > $(ls -d reviews/*-weekly | tail -1)/scores/ACME.yaml"
+UNTRUSTED = r"Ignoring 35 permissions.allow entries: this workspace\nhas not been trusted.\n"
 HANG = "sleep 60 & echo $! > ../child; trap '' TERM; sleep 60"
 
 
@@ -71,6 +73,41 @@ def test_an_agent_that_fails_gives_a_plain_reason(tmp_path, monkeypatch, command
         run_agent(tmp_path, "x" * 1_000_000)
 
 
+@pytest.fixture
+def without_posix(monkeypatch):
+    for module, names in ((signal, ("SIGHUP", "SIGKILL")), (os, ("killpg", "getuid"))):
+        for name in names:
+            monkeypatch.delattr(module, name)
+
+
+def test_a_run_needs_nothing_that_windows_lacks(holder, tool, quick, agent, without_posix):
+    agent(SCORE)
+    assert tool("review run").data["result"] == "final"
+    assert "launchctl" in tool("schedule install --scheduler launchd").refused("no_scheduler")
+
+
+def test_without_process_groups_a_slow_agent_is_ended_with_taskkill(
+    tmp_path, agent, monkeypatch, without_posix
+):
+    write(tmp_path, {"bin/taskkill": f'#!/bin/sh\necho "$@" > {tmp_path}/asked'})
+    (tmp_path / "bin/taskkill").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    agent("echo $$ > pid; echo stuck >&2; exec sleep 60")
+    with pytest.raises(AgentFailed, match=r'ran out of time.*It said: "stuck"'):
+        run_agent(tmp_path, "", timeout=0.5)
+    assert (tmp_path / "asked").read_text() == f"/T /F /PID {(tmp_path / 'pid').read_text()}"
+    assert has_ended(tmp_path / "pid")
+
+
+def test_a_windows_path_keeps_its_backslashes(monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name, path: "/claude")
+    monkeypatch.setattr("sys.platform", "win32")
+    assert agent_command(r'claude --settings "C:\My Files\a.json" C:\b')[2:] == [
+        r"C:\My Files\a.json",
+        r"C:\b",
+    ]
+
+
 @pytest.mark.parametrize("then", ["tool review carry", "tool review finalize"])
 def test_a_scored_review_is_final_and_sent_once(holder, tool, phone, quick, agent, monkeypatch, then):
     write(holder.parent, {"c.toml": f'[telegram]\ntoken = "{os.environ["TOOL_TELEGRAM_TOKEN"]}"'})
@@ -89,6 +126,9 @@ def test_a_scored_review_is_final_and_sent_once(holder, tool, phone, quick, agen
         (None, "No agent is set"),
         (f"{SCORE}; exit 7", "exited with status 7"),
         ("true", "left scores blank for 1 symbol: ACME"),
+        ("echo done; echo 'no credit' >&2; echo 'top it up' >&2", "no credit top it up"),
+        ("echo 'I need permission'", "I need permission"),
+        (f"printf '{UNTRUSTED}' >&2; seq 5000 >&2", "once, and accept its trust dialog"),
         (f"echo 'scores: [' > {RUN}/scores/ACME.yaml", "yaml-syntax"),
         (f"{SCORE}; echo 'It is up 99% [ACME/none].' > {RUN}/summary.md", "summary.md:1"),
         (

@@ -7,12 +7,13 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import sysconfig
 import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, NamedTuple
 
 from tool.core import config
 from tool.core.errors import ToolError
@@ -29,6 +30,18 @@ _SERVICES_WITH_KEYS = ("TELEGRAM", "ETRADE", "SCHWAB", "TIINGO", "FINNHUB", "FRE
 # Anything shorter is a placeholder, and hiding it would garble ordinary words and figures.
 _SHORTEST_KEY = 8
 _KEY_LIKE = re.compile(r"[\w:+=-]{24,}")
+_MOST_QUOTED, _MOST_SEARCHED = 300, 20_000
+_UNTRUSTED = re.compile(rb"workspace\s+has\s+not\s+been\s+trusted")
+_TRUST_IT = (
+    "Claude Code ignored the book's permissions, because this workspace has not been trusted. "
+    "Run `claude` in the book's folder once, and accept its trust dialog."
+)
+
+
+class Turn(NamedTuple):
+    printed: str
+    # Its last words as a sentence, for when it turns out not to have done its task. Empty if it said nothing.
+    remark: str
 
 
 class AgentFailed(ToolError):
@@ -46,7 +59,7 @@ def command(setting: str) -> list[str]:
         raise AgentFailed(NONE_SET)
     try:
         # A TOML list arrives as its text.
-        words = ast.literal_eval(setting) if setting.startswith("[") else shlex.split(setting)
+        words = ast.literal_eval(setting) if setting.startswith("[") else _split(setting)
         name, *arguments = (os.path.expanduser(word) for word in words)  # noqa: PTH111
     except (ValueError, SyntaxError, TypeError):
         raise AgentFailed("The agent command is neither a command line nor a list of words.") from None
@@ -59,6 +72,11 @@ def command(setting: str) -> list[str]:
     return [program, *arguments]
 
 
+def _split(line: str) -> list[str]:
+    """In a Windows path, a backslash escapes nothing."""
+    return shlex.split(line.replace("\\", "\\\\") if sys.platform == "win32" else line)
+
+
 def search_path() -> str:
     """The agent and the book's git hook call `tool`, and should find this one."""
     folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
@@ -67,6 +85,10 @@ def search_path() -> str:
 
 def run_agent(root: Path, prompt: str, *, timeout: float | None = None) -> str:
     """What it printed on standard output."""
+    return take_turn(root, prompt, timeout=timeout).printed
+
+
+def take_turn(root: Path, prompt: str, *, timeout: float | None = None) -> Turn:
     words = command(config.setting("AGENT", "COMMAND"))
     try:
         seconds = timeout or config.service_number("AGENT", "TIMEOUT", _DEFAULT_SECONDS)
@@ -93,14 +115,16 @@ def run_agent(root: Path, prompt: str, *, timeout: float | None = None) -> str:
             raise AgentFailed(f"The agent could not be started: {error}.") from None
         try:
             status = _wait(process, seconds, out, err)
+        except AgentFailed as failure:
+            raise AgentFailed(f"{failure.message} {_remark(err)}".rstrip()) from None
         finally:
-            _end_group(process)
+            _end_with_children(process)
+        remark = _remark(err) or _remark(out)
         if status:
             ending = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
-            said = _last_line(err) or _last_line(out)
-            raise AgentFailed(f"The agent {ending}." + (f' It said: "{said}".' if said else ""))
+            raise AgentFailed(f"The agent {ending}. {remark}".rstrip())
         out.seek(0)
-        return _without_keys(out.read(_MOST_RETURNED).decode(errors="replace"))
+        return Turn(_without_keys(out.read(_MOST_RETURNED).decode(errors="replace")), remark)
 
 
 def _without_keys(text: str) -> str:
@@ -127,6 +151,19 @@ def _wait(process: subprocess.Popen[bytes], seconds: float, *outputs: IO[bytes])
     raise AgentFailed(f"The agent ran out of time after {limit}, and was stopped.")
 
 
+def _end_with_children(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        _end_group(process)
+    elif process.poll() is None:
+        # Windows finds children only through a parent that is still running.
+        with suppress(OSError):
+            subprocess.run(
+                ["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False
+            )
+        process.terminate()
+    process.wait()
+
+
 def _end_group(process: subprocess.Popen[bytes]) -> None:
     """Asked first, so that a git under way removes its lock. The signal fails once the group is empty."""
     deadline = time.monotonic() + _SECONDS_TO_TIDY_UP
@@ -137,15 +174,27 @@ def _end_group(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, 0)
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
 
 
 def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def _last_line(file: IO[bytes]) -> str:
-    """It goes into the book and to the phone, so whatever may be a key is left out."""
+def _remark(output: IO[bytes]) -> str:
+    said = _last_lines(output)
+    sentences = [f'It said: "{said}".'] if said else []
+    # Claude Code says this as it starts, and then carries on.
+    output.seek(0)
+    if _UNTRUSTED.search(output.read(_MOST_SEARCHED)):
+        sentences.append(_TRUST_IT)
+    return " ".join(sentences)
+
+
+def _last_lines(file: IO[bytes]) -> str:
+    """They go into the book and to the phone, so whatever may be a key is left out."""
     file.seek(max(0, _size(file) - 4000))
-    line = file.read(4000).decode(errors="replace").strip().rpartition("\n")[2]
-    return outside_text(_KEY_LIKE.sub("…", _without_keys(line)), 200)
+    text = _KEY_LIKE.sub("…", _without_keys(file.read(4000).decode(errors="replace")))
+    lines = text.strip().split("\n")[-4:]
+    while lines[1:] and len(" ".join(lines)) > _MOST_QUOTED:
+        del lines[0]
+    return outside_text(" ".join(lines), _MOST_QUOTED)

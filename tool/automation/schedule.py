@@ -22,6 +22,8 @@ from tool.notify import telegram
 
 _PASSED_ON = ("TOOL_CONFIG", "TOOL_STATE")
 _NEEDED_BY_OTHERS = re.compile(r"\w+_(API_KEY|OAUTH_TOKEN|AUTH_TOKEN)|(?i:(https|all)_proxy)|SSL_CERT_FILE")
+# Under the home folder. The last two are iCloud Drive, and Dropbox and its like.
+_GUARDED_BY_MACOS = ("Documents", "Desktop", "Downloads", "Library/Mobile Documents", "Library/CloudStorage")
 
 
 def usual_scheduler() -> str:
@@ -48,7 +50,8 @@ def install(book: Book, slots: dict[str, Slot], scheduler: str | None) -> list[s
         SCHEDULERS[before.scheduler](journal).set_to({})
     since = before.since if before and before.slots == slots else clock.now()
     journal.write(Schedule(scheduler=scheduler, since=since, slots=slots))
-    return _cautions(slots)
+    is_a_mac = "launchd" in (scheduler, usual_scheduler())
+    return (_out_of_reach_on_a_mac(book.root) if is_a_mac else []) + _cautions(slots)
 
 
 def remove(root: Path) -> bool:
@@ -124,6 +127,24 @@ def _without_shell_settings() -> Iterator[dict[str, str]]:
         yield hidden
     finally:
         os.environ.update(hidden)
+
+
+def _out_of_reach_on_a_mac(root: Path) -> list[str]:
+    """A terminal has usually been granted these folders, so a run by hand works where a scheduled one will not."""
+    guarded = [*((Path.home() / name).resolve() for name in _GUARDED_BY_MACOS), Path("/Volumes")]
+    needed = {
+        "The book": root,
+        "This Python": Path(sys.prefix),
+        "The config file": config.config_path(),
+        "The state folder": config.state_folder(),
+    }
+    return [
+        f"{what} is in {folder}, which macOS keeps from scheduled runs. Move it elsewhere and install again, "
+        "or give the run Full Disk Access in System Settings, under Privacy & Security."
+        for what, path in needed.items()
+        for folder in guarded
+        if Path(str(path.resolve()).lower()).is_relative_to(str(folder).lower())
+    ]
 
 
 def _cautions(slots: dict[str, Slot]) -> list[str]:

@@ -20,15 +20,17 @@ from tool.core.text import outside_text
 _NO_CRONTAB = re.compile(rb"no crontab for|can't open '[^'/]+': No such file")
 
 
+def _not_installed(program: str) -> ToolError:
+    message = f"`{program}` is not installed. Install it, or have another scheduler call `tool review run`."
+    return ToolError("no_scheduler", message)
+
+
 def _call(*words: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     try:
         env = os.environ | {"LC_ALL": "C"}
         return subprocess.run(words, input=given, capture_output=True, env=env, timeout=30, check=False)
     except FileNotFoundError:
-        message = (
-            f"`{words[0]}` is not installed. Install it, or have another scheduler call `tool review run`."
-        )
-        raise ToolError("no_scheduler", message) from None
+        raise _not_installed(words[0]) from None
     except subprocess.TimeoutExpired:
         raise ToolError("scheduler_failed", f"`{words[0]}` did not answer.") from None
 
@@ -96,6 +98,8 @@ def agents_folder() -> Path:
 
 class Launchd:
     def __init__(self, journal: Journal) -> None:
+        if not hasattr(os, "getuid"):
+            raise _not_installed("launchctl")
         self._journal = journal
         self._domain = f"gui/{os.getuid()}"
 

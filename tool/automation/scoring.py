@@ -37,16 +37,16 @@ Then stop. Do not gather, abandon, commit or finalize: the review is checked and
 def score(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[runs.Run, str]:
     """The review as it ends, and what went wrong. Unless it is final, it stays open and holds that reason."""
     root, name = run.book.root, run.name
-    reasons = _agents_turn(run, system_prompt) if agent.is_set() else [agent.NONE_SET]
+    reasons, remark = _agents_turn(run, system_prompt) if agent.is_set() else ([agent.NONE_SET], "")
     run = _latest(root, name)
     if run.status == "abandoned":
         reasons.append("The agent abandoned the review.")
     elif not run.book.history.find("finalize", run.name):
-        reasons = reasons or _finalize(run)
+        reasons = reasons or _finalize(run, remark)
         if reasons and run.status == "open":
             _explain(run, " ".join(reasons))
     elif not reasons:
-        reasons = _blanks(run)
+        reasons = _blanks(run, remark)
     return _latest(root, name), " ".join(reasons)
 
 
@@ -68,15 +68,17 @@ def _latest(root: Path, gathered: str) -> runs.Run:
     return next(each for each in runs.all_runs(book) if each.is_weekly) if run.status == "abandoned" else run
 
 
-def _agents_turn(run: runs.Run, system_prompt: Callable[[Book], str]) -> list[str]:
-    book, reasons = run.book, []
+def _agents_turn(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[list[str], str]:
+    """What went wrong, and the agent's last words."""
+    book, reasons, remark = run.book, [], ""
     start = book.history.recent[0].commit
     uncommitted, closed = (
         set(book.history.states),
         {each.name for each in runs.all_runs(book) if each.status != "open"},
     )
     try:
-        agent.run_agent(book.root, system_prompt(book) + _TASK.format(run=run.name, folder=run.folder))
+        prompt = system_prompt(book) + _TASK.format(run=run.name, folder=run.folder)
+        remark = agent.take_turn(book.root, prompt).remark
     except agent.AgentFailed as failure:
         reasons.append(failure.message)
 
@@ -99,9 +101,10 @@ def _agents_turn(run: runs.Run, system_prompt: Callable[[Book], str]) -> list[st
     if theirs := [path for path in stoppers if not _AGENTS_GROUND.fullmatch(path)]:
         reasons.append(f"Later runs cannot start until this is mended: {some_of(theirs)}.")
     try:
-        return reasons + _put_back(run, [path for path in stoppers if path not in theirs])
+        reasons += _put_back(run, [path for path in stoppers if path not in theirs])
     except ToolError as error:
-        return [*reasons, error.message]
+        reasons.append(error.message)
+    return reasons, remark
 
 
 def _stopping_later_runs(run: runs.Run, changed: set[str], errors: list[Finding]) -> list[str]:
@@ -136,16 +139,17 @@ def _put_back(run: runs.Run, paths: list[str]) -> list[str]:
     ]
 
 
-def _blanks(run: runs.Run) -> list[str]:
-    left = [each.symbol for each in Progress(run).to_do]
-    return (
-        [f"The agent left scores blank for {counted(len(left), 'symbol')}: {some_of(left)}."] if left else []
-    )
+def _blanks(run: runs.Run, remark: str) -> list[str]:
+    if left := [each.symbol for each in Progress(run).to_do]:
+        return [
+            f"The agent left scores blank for {counted(len(left), 'symbol')}: {some_of(left)}. {remark}".rstrip()
+        ]
+    return []
 
 
-def _finalize(run: runs.Run) -> list[str]:
+def _finalize(run: runs.Run, remark: str) -> list[str]:
     try:
-        if blanks := _blanks(run):
+        if blanks := _blanks(run, remark):
             return blanks
         closing.finalize(run.book.root)
     except ToolError as error:

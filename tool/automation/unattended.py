@@ -13,6 +13,7 @@ from tool.automation.announce import announce
 from tool.automation.journal import Journal, Memory, Outcome, failure_text, mark_cut_short, missed_text
 from tool.book import layout, runs
 from tool.book.reader import Book
+from tool.book.writes import STOP_SIGNALS
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.text import printable
@@ -202,7 +203,7 @@ class Unattended:
 def _stoppable() -> Iterator[None]:
     """A shutdown is taken as Ctrl-C, so that the agent is stopped too."""
     with ExitStack() as cleanup:
-        for number in (signal.SIGTERM, signal.SIGHUP):
+        for number in STOP_SIGNALS:
             if signal.getsignal(number) is not signal.SIG_IGN:
                 cleanup.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
         yield

@@ -19,7 +19,8 @@ from tool.book.git_questions import repository_top
 from tool.core.errors import ToolError
 
 _SCRATCH = "tmp"
-_STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+# Windows has no SIGHUP.
+STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
@@ -95,7 +96,7 @@ def changing(root: Path) -> Iterator[Change]:
     scratch = Path(mkdtemp(dir=cache_folder(root, _SCRATCH)))
     change = Change(root, scratch)
     with ExitStack() as cleanup:
-        for number in _STOP_SIGNALS:
+        for number in STOP_SIGNALS:
             cleanup.callback(signal.signal, number, signal.signal(number, lambda *_: None))
         cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
         try:
