@@ -152,10 +152,15 @@ def test_every_source_at_once_holds_nothing_that_came_later(book, tool, yahoo, s
     assert facts["macro/yield_10y"]["as_of"] == DAY
     assert max(fact.get(key, "") for fact in facts.values() for key in ("as_of", "known")) == DAY
     run = book / "reviews" / f"{DAY}-weekly"
+    # Apple did report then, but this is worked out from its 8-K of 2024-10-31.
+    estimate = facts["AAPL/next_earnings"]
+    assert (estimate["text"], estimate["estimated"]) == ("2025-10-30", True)
+    # The day of the gather, the deadline of the harvest, that of a decision, and the estimates.
+    ahead = {"2026-06-01", "2025-12-31", "2025-11-05"}
+    ahead |= {fact["text"] for fact in facts.values() if fact.get("estimated") and "text" in fact}
     for page in run.rglob("*.md"):
         dates = set(re.findall(r"20\d\d-\d\d-\d\d", page.read_text()))
-        # The day of the gather, the deadline of the harvest, and that of a decision.
-        assert {day for day in dates if day > DAY} <= {"2026-06-01", "2025-12-31", "2025-11-05"}, page.name
+        assert {day for day in dates if day > DAY} <= ahead, page.name
 
     why = "Revenue grew 9.6% [AAPL/revenue_yoy], to $408.6B [AAPL/revenue_ttm] a year, at 41x [AAPL/pe] earnings."
     score(run, "AAPL", 8, 3, None, 8, why=why)

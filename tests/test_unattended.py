@@ -75,14 +75,16 @@ def test_an_agent_that_fails_gives_a_plain_reason(tmp_path, monkeypatch, command
 
 @pytest.fixture
 def without_posix(monkeypatch):
-    for module, names in ((signal, ("SIGHUP", "SIGKILL")), (os, ("killpg", "getuid"))):
+    for module, names in ((signal, ("SIGHUP", "SIGKILL")), (os, ("killpg",))):
         for name in names:
             monkeypatch.delattr(module, name)
 
 
-def test_a_run_needs_nothing_that_windows_lacks(holder, tool, quick, agent, without_posix):
+def test_a_run_needs_nothing_that_windows_lacks(holder, tool, quick, agent, monkeypatch, without_posix):
     agent(SCORE)
     assert tool("review run").data["result"] == "final"
+    # Not sooner: Jinja asks for it on any system that is not Windows.
+    monkeypatch.delattr(os, "getuid")
     assert "launchctl" in tool("schedule install --scheduler launchd").refused("no_scheduler")
 
 
