@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test lint bench example docs
+.PHONY: demo test lint lowest bench example docs
 
 demo: $(READY)
 	@$(BIN)/tool demo --format text
@@ -16,6 +16,9 @@ lint: $(READY)-dev
 	$(BIN)/mypy --strict tool
 	$(BIN)/lint-imports
 	$(BIN)/tool validate --all
+
+lowest:
+	PYTHON="$(PYTHON)" scripts/lowest.sh
 
 bench: $(READY)-dev
 	$(BIN)/pip install --quiet --editable '.[bench]'
