@@ -14,6 +14,8 @@ from tool.setup.demo import build_demo, build_swing_demo
 
 NOW = "2026-03-15"
 SERVICES = ("YAHOO", "TIINGO", "NASDAQ", "FINNHUB", "FRED", "SEC", "ETRADE", "SCHWAB", "TELEGRAM")
+# Those whose 429s are waited out, by default for a minute.
+PATIENT = ("YAHOO", "FINNHUB", "FRED", "ETRADE", "SCHWAB")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,7 +25,7 @@ def sealed_off(tmp_path_factory):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "TOOL_")):
+            if name.startswith(("GIT_", "TOOL_", "SSL_CERT_")) or name.lower().endswith("_proxy"):
                 patch.delenv(name)
         settings = {
             "GIT_CONFIG_GLOBAL": os.devnull,
@@ -36,6 +38,8 @@ def sealed_off(tmp_path_factory):
             "no_proxy": "127.0.0.1",
             **{f"TOOL_{service}_URL": "http://127.0.0.1:1" for service in SERVICES},
             **{f"TOOL_{service}_RATE": "500" for service in SERVICES},
+            **{f"TOOL_{service}_PATIENCE": "0.05" for service in PATIENT},
+            "TOOL_NETWORK_WAIT": "0",
             "TOOL_CONFIG": os.devnull,
             "TOOL_STATE": str(tmp_path_factory.mktemp("state")),
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
@@ -77,6 +81,18 @@ def serve(monkeypatch):
             return server
 
         yield start
+
+
+@pytest.fixture
+def proxied(monkeypatch):
+    """`proxied(address)` sends every request through that proxy, but for the hosts in `no_proxy`."""
+
+    def set_to(address, no_proxy=""):
+        monkeypatch.delenv("no_proxy", raising=False)
+        monkeypatch.setenv("ALL_PROXY", address)
+        monkeypatch.setenv("NO_PROXY", no_proxy)
+
+    return set_to
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import gzip
 import threading
 import time
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -57,6 +58,8 @@ class Loopback(ThreadingHTTPServer):
     """
 
     request_queue_size = 64
+    # An SSL context, for a server that speaks HTTPS.
+    tls = None
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -75,6 +78,14 @@ class Loopback(ThreadingHTTPServer):
         self.closing.set()
         self.shutdown()
         self.server_close()
+
+    def finish_request(self, request, client_address):
+        with (
+            self.tls.wrap_socket(request, server_side=True)
+            if self.tls
+            else nullcontext(request) as connection
+        ):
+            super().finish_request(connection, client_address)
 
     def handle_error(self, request, client_address):
         """A client that gives up on a slow reply is expected."""

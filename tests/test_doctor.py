@@ -1,9 +1,11 @@
 """`tool doctor`, and settings from the user's config file."""
 
 import pytest
-from loopback import status
-from support import Tool, set_hook, write
-from yahoo_server import chart
+from loopback import hang, recorded, status
+from networks import AS_REPORTED, LOGIN, HttpProxy
+from sec.edgar_site import TICKERS, facts_path, form4, invent, list_path, start
+from support import Tool, needs_shared, set_hook, write
+from yahoo_server import chart, search
 
 KEY = "0123456789abcdef0123"
 
@@ -15,6 +17,7 @@ def checks(reply):
 @pytest.fixture
 def keyless(yahoo, serve):
     yahoo.replies["SPY"] = chart({"2026-03-13": 500.0})
+    yahoo.replies["search AAPL"] = search("AAPL")
     serve("NASDAQ").otherwise = b'{"data": null}'
     serve("FRED").replies["/graph/fredgraph.csv"] = b"observation_date,DGS10\n2026-03-13,4.2\n"
     return yahoo
@@ -85,3 +88,98 @@ def test_offline_it_asks_nobody_and_still_checks_the_hook_and_the_book(book, too
 
 def test_it_runs_outside_a_book(tmp_path):
     assert checks(Tool(tmp_path)("doctor --offline").ok())["book"][0] == "skipped"
+
+
+def parts(reply, source):
+    (row,) = (row for row in reply.json["data"] if row["check"] == source)
+    return {part["name"]: part["works"] for part in row["parts"]}
+
+
+def test_it_tells_which_of_yahoos_endpoints_works(tool, keyless):
+    keyless.replies["search AAPL"] = status(403)
+    reply = tool("doctor")
+    assert (reply.code, parts(reply, "Yahoo")) == (1, {"prices": True, "headlines and sectors": False})
+    assert checks(reply)["Yahoo"] == (
+        "failed",
+        "Works for prices. Fails for headlines and sectors: Yahoo refused the request (HTTP 403); "
+        "try again later, and if it lasts set TOOL_YAHOO_AGENT to another User-Agent",
+    )
+
+
+FORM = "/Archives/edgar/data/1/000000000126000001/form.xml"
+
+
+@pytest.mark.parametrize(
+    ("broken", "failing"),
+    [
+        ("", []),
+        (FORM, ["documents"]),
+        (facts_path(1), ["reported figures"]),
+        (list_path(1), ["lists of filings", "reported figures", "documents"]),
+        (TICKERS, ["tickers", "lists of filings", "reported figures", "documents"]),
+    ],
+)
+def test_each_of_secs_replies_is_read_as_a_gather_reads_it(
+    tool, keyless, serve, monkeypatch, broken, failing
+):
+    sec = start(serve, monkeypatch)
+    invent(
+        sec, ("10-Q", "2026-02-10"), ("4", "2026-03-02", form4(("2026-03-01", "P", 5, 9))), tickers=["AAPL"]
+    )
+    sec.replies[broken] = b"<html>Please log in to the Wi-Fi</html>"
+    reply = tool("doctor")
+    assert [name for name, works in parts(reply, "SEC").items() if not works] == failing
+    assert (reply.code, len(sec.asked_for(broken))) == (len(failing[:1]), len(failing[:1]))
+
+
+@needs_shared
+def test_the_keyed_sources_are_tried_on_their_real_replies(tool, keyless, serve, monkeypatch):
+    for service in ("FINNHUB", "FRED", "TIINGO"):
+        monkeypatch.setenv(f"TOOL_{service}_KEY", KEY)
+    serve("FINNHUB").replies = {
+        "/api/v1/company-news": recorded("finnhub/company_news_AAPL.json"),
+        "/api/v1/calendar/earnings": recorded("finnhub/calendar_earnings_AAPL.json"),
+        "/api/v1/stock/earnings": status(403, recorded("finnhub/error_403_candle.json")),
+        "/api/v1/stock/profile2": recorded("finnhub/profile2_AAPL.json"),
+    }
+    serve("FRED").replies = {
+        "/fred/series/observations": recorded("fred/api_observations_CPILFESL.json"),
+        "/fred/release/dates": recorded("fred/api_release_dates_10_cpi.json"),
+    }
+    serve("TIINGO").otherwise = b'[{"date": "2026-03-13T00:00:00.000Z", "close": 500}]'
+    reply = tool("doctor")
+    assert [parts(reply, source) for source in ("Finnhub", "FRED API", "Tiingo")] == [
+        {"news": True, "earnings dates": True, "surprises": False, "sectors": True},
+        {"macro series": True, "release dates": True},
+        {"prices": True},
+    ]
+
+
+def test_a_silent_nasdaq_is_a_warning_with_the_way_round_it(tool, keyless, serve, monkeypatch):
+    monkeypatch.setenv("TOOL_NASDAQ_TIMEOUT", "0.2")
+    serve("NASDAQ").otherwise = hang
+    state, detail = checks(tool("doctor").ok())["Nasdaq"]
+    assert (state, "TOOL_FINNHUB_KEY" in detail) == ("warning", True)
+
+
+def test_it_sends_the_agent_that_a_gather_would(tool, keyless, serve, monkeypatch):
+    serve("FRED").otherwise = AS_REPORTED["FRED"](status(200, b"DATE,DGS10\n2026-03-13,4.2\n"))
+    assert checks(tool("doctor"))["FRED"][0] == "ok"
+    monkeypatch.setenv("TOOL_FRED_AGENT", "Mine/1")
+    monkeypatch.setenv("TOOL_FRED_TIMEOUT", "0.2")
+    state, detail = checks(tool("doctor"))["FRED"]
+    assert (state, "TOOL_FRED_AGENT" in detail) == ("failed", True)
+
+
+def test_it_does_not_sit_out_a_429(tool, keyless, monkeypatch):
+    monkeypatch.setenv("TOOL_YAHOO_PATIENCE", "60")
+    keyless.replies["SPY"] = status(429)
+    assert ("HTTP 429" in checks(tool("doctor"))["Yahoo"][1], len(keyless.asked_for("SPY"))) == (True, 1)
+
+
+def test_a_proxy_that_wants_a_login_is_named_for_every_source(tool, keyless, phone, proxied):
+    with HttpProxy(LOGIN) as proxy:
+        proxied(proxy.address, "fd00::/8,[::1]")
+        found = checks(tool("doctor"))
+    for source in ("Yahoo", "Nasdaq", "FRED", "Telegram"):
+        assert "the proxy asks for a login (HTTP 407); put your user name" in found[source][1]

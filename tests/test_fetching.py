@@ -140,7 +140,7 @@ def test_a_passing_failure_is_retried_after_the_pause_asked_for(tool, market):
 
 
 @pytest.mark.parametrize(
-    ("reply", "most_requests"), [(status(429), 7), (status(429, Retry_After=3600), 4), (status(500), 20)]
+    ("reply", "most_requests"), [(status(429), 12), (status(429, Retry_After=3600), 4), (status(500), 20)]
 )
 def test_a_service_that_refuses_everything_is_soon_left_alone(
     book, tool, yahoo, monkeypatch, reply, most_requests

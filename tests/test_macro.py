@@ -131,7 +131,7 @@ def test_with_a_key_the_vintage_of_the_day_is_read_page_by_page(book, tool, fred
 
 def test_a_refused_key_is_named_and_the_csv_stands_in(book, tool, fred, monkeypatch):
     monkeypatch.setenv("TOOL_FRED_KEY", KEY)
-    fred.replies[API] = status(400, b'{"error_code": 400}')
+    fred.replies[API] = status(400, b'{"error_message": "The value for variable api_key is not registered."}')
 
     def csv(handler):
         status(200, f"DATE,{handler.query['id']}\r\n2026-03-12,4.25\r\n2026-03-13,.\r\n".encode())(handler)

@@ -15,6 +15,7 @@ import pytest
 import yaml
 from csv_exports import sample_text
 from loopback import FAILURES, recorded, status
+from networks import refusing_for
 from online_brokers import (
     ETRADE_ACCOUNT,
     KEY,
@@ -528,6 +529,15 @@ def test_a_short_retry_after_is_waited_for(fake, broker, tool, book):
     tool(LINK[broker]).ok()
     first, second, *_ = fake.server.asked_for(HISTORY[broker])
     assert (second["time"] - first["time"] >= 1, rows(book)) == (True, ROWS)
+
+
+@both
+def test_a_429_that_names_no_time_is_waited_out(fake, broker, tool, book, monkeypatch):
+    # A thirtieth of the real thing: six seconds of refusals, within a minute's patience.
+    monkeypatch.setenv(f"TOOL_{broker.upper()}_PATIENCE", "2")
+    fake.server.replies[HISTORY[broker]] = refusing_for(0.2, fake.server.replies[HISTORY[broker]])
+    tool(LINK[broker]).ok()
+    assert rows(book) == ROWS
 
 
 @both

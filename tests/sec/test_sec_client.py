@@ -48,7 +48,7 @@ def test_the_contact_is_sent_and_never_stored(sec, fetch, tmp_path):
 
 def test_without_a_contact_nothing_is_asked(sec, fetch, tmp_path, monkeypatch):
     monkeypatch.delenv("TOOL_SEC_CONTACT")
-    for call in (fetch, Edgar(tmp_path, offline=False).probe):
+    for call in (fetch, lambda: Edgar(tmp_path, offline=False).probes("ACME", DAY)):
         with pytest.raises(Unavailable, match="set TOOL_SEC_CONTACT"):
             call()
     assert not sec.requests
@@ -243,14 +243,6 @@ def test_an_older_page_is_fetched_only_for_a_day_that_needs_it(sec, fetch):
         filings = fetch("TSLA", date(2017, 6, 1), filings_only=True).filings
         assert next(each.period for each in filings if each.form == "10-K") == date(2016, 12, 31)
         assert len(asked(sec)) == expected
-
-
-@needs_shared
-def test_the_probe_is_never_answered_from_the_cache(sec, tmp_path):
-    sec.otherwise = [recorded("sec/xbrl/companyconcept_AAPL_shares.json"), FAILURES["html"][0]]
-    Edgar(tmp_path, offline=False).probe()
-    with pytest.raises(Unavailable, match="not the data"):
-        Edgar(tmp_path, offline=False).probe()
 
 
 def test_the_client_loads_neither_pandas_nor_httpx():

@@ -1,6 +1,6 @@
 """`doctor`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,9 @@ from tool.cli.terminal import Column, Terminal
 from tool.core import actions, config
 from tool.core.errors import ToolError
 
+if TYPE_CHECKING:
+    from tool.setup.doctor import Check
+
 
 @click.command()
 @click.option("--offline", is_flag=True, help="Check the settings only; open no connection.")
@@ -18,7 +21,8 @@ from tool.core.errors import ToolError
 def doctor(call: Call, offline: bool) -> Result:
     """Check git, the hook, your keys and each source, and say what each missing key would add.
 
-    Each source gets one small request, about no symbol of yours. Exits 1 if a check fails.
+    Each source gets one of each request that a gather makes, about no symbol of yours.
+    Exits 1 if a check fails.
 
     \b
     Example:
@@ -41,10 +45,23 @@ def doctor(call: Call, offline: bool) -> Result:
     failed = {each.check for each in checks if each.status == "failed"}
     steps = [actions.INIT] if book is None else [actions.VALIDATE] if "book" in failed else next_steps(book)
     return Result(
-        [each._asdict() for each in checks],
+        [_row(each) for each in checks],
         view,
         steps,
         {"config": str(config.config_path())},
         items_shown=len(checks),
         exit_code=int(bool(failed)),
     )
+
+
+def _row(check: "Check") -> dict[str, object]:
+    parts = [
+        {
+            "name": name,
+            "works": failure is None,
+            "cause": str(failure or ""),
+            "remedy": failure.remedy if failure else "",
+        }
+        for name, failure in check.parts
+    ]
+    return check._asdict() | {"parts": parts}

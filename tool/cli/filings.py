@@ -138,7 +138,11 @@ def _edgar(call: Call, symbol: str, offline: bool) -> Iterator[Edgar]:
     except Unavailable as reason:
         if str(reason) == NO_CONTACT:
             raise WrongCall("bad_setting", f"{reason}.") from None
-        why = "that is not in the cache; run it without --offline" if str(reason) == OFFLINE else reason
+        why = (
+            "that is not in the cache; run it without --offline"
+            if str(reason) == OFFLINE
+            else reason.with_remedy()
+        )
         raise ToolError("unavailable", f"{symbol}: {why}.") from None
 
 

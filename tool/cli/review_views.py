@@ -36,7 +36,8 @@ def show_troubles(terminal: Terminal, data: Data) -> None:
         terminal.paragraph(f"EMERGENCY: {each['id']} {each['text']}", colour="red")
     _show_notices(terminal, data["notices"])
     for gap in data["gaps"]:
-        terminal.paragraph(f"Not fetched: {gap['subject']}: {gap['text']}.", colour="yellow")
+        remedy = f" Remedy: {gap['remedy']}." if gap["remedy"] else ""
+        terminal.paragraph(f"Not fetched: {gap['subject']}: {gap['text']}.{remedy}", colour="yellow")
 
 
 def show_plan(terminal: Terminal, data: Data) -> None:

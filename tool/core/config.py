@@ -58,13 +58,14 @@ def service_url(service: str, default: str) -> str:
     return url.rstrip("/")
 
 
-def service_number(service: str, name: str, default: float) -> float:
+def service_number(service: str, name: str, default: float, *, least: float = 0.001) -> float:
     try:
         number = float(setting(service, name) or default)
     except ValueError:
-        number = 0
-    if not 0.001 <= number <= 100_000:
-        raise WrongCall("bad_setting", f"TOOL_{service}_{name} must be a number above zero.")
+        number = -1
+    if not least <= number <= 100_000:
+        allowed = "above zero" if least else "of seconds, or 0"
+        raise WrongCall("bad_setting", f"TOOL_{service}_{name} must be a number {allowed}.")
     return number
 
 

@@ -1,14 +1,15 @@
 """A service behind the book's cache: what is still good is not asked for again, and offline nothing is."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from tool.core import clock, config
 from tool.net.cache import Recording, ReplyCache
-from tool.net.terms import Refused, Terms, Unavailable
+from tool.net.terms import TRY_LATER, Barred, Refused, Terms, Unavailable
 
 if TYPE_CHECKING:
     from tool.net.service import Service
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Freshness = Callable[[Recording], bool]
 OFFLINE = "the gather ran offline"
+_NOT_THE_SERVICE = "check whether the network wants a login, and if it lasts upgrade Thesisbook"
 
 
 def for_good(_: Recording) -> bool:
@@ -39,9 +41,10 @@ class Feed:
         self.cache = ReplyCache(root, terms.key.lower())
         self._lock = threading.Lock()
         self._service: Service | None = None
-        self._stopped = ""
-        # Why requests failed, for a caller that has gone on to another service.
-        self.failures: set[str] = set()
+        self._is_patient = True
+        self._stopped: Unavailable | None = None
+        # By cause, the remedy of each failure so far.
+        self.failures: dict[str, str] = {}
 
     def read(self, key: str, url: str, parse: Callable[[Recording], T], fresh: Freshness) -> T:
         """The parsed reply. `key` is its file name in the cache, and only a reply that parses is kept.
@@ -54,12 +57,9 @@ class Feed:
             return self._parsed(cached, parse)
         if self.offline:
             raise Unavailable(OFFLINE)
-        try:
+        with self._noting_failure():
             recording = Recording(public, clock.now(), self.download(url))
             parsed = self._parsed(recording, parse)
-        except Unavailable as failure:
-            self.failures.add(str(failure))
-            raise
         self.cache.put(key, recording)
         return parsed
 
@@ -67,23 +67,48 @@ class Feed:
         # Imported here so that a gather with nothing to fetch does not load httpx.
         from tool.net.service import Service
 
-        with self._lock:
-            if self._stopped:
-                raise Unavailable(self._stopped)
-            self._service = self._service or Service(self.terms)
-        reply = self._service.get(url)
-        if reply.status != 200:
-            raise Refused(self.terms.name, reply.status, reply.body)
+        with self._noting_failure():
+            with self._lock:
+                if self._stopped:
+                    raise Unavailable(str(self._stopped), self._stopped.remedy)
+                self._service = self._service or Service(self.terms, is_patient=self._is_patient)
+            reply = self._service.get(url)
+            if reply.status != 200:
+                raise self._refusal(reply.status, reply.body)
         return reply.body
 
-    def stop(self, reason: str = "the fetch was stopped") -> None:
+    def lose_patience(self) -> None:
+        """For a caller that only asks whether the service works: the first 429 is then the answer."""
+        self._is_patient = False
+
+    def stop(self, failure: Unavailable | None = None) -> None:
         with self._lock:
-            self._stopped = self._stopped or reason
+            self._stopped = self._stopped or failure or Unavailable("the fetch was stopped")
             if self._service:
                 self._service.stop(self._stopped)
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Unavailable as failure:
+            self.failures[str(failure)] = failure.remedy
+            if isinstance(failure, Barred):
+                self.stop(failure)
+            raise
+
+    def _refusal(self, status: int, body: bytes) -> Unavailable:
+        terms = self.terms
+        if terms.explain and (explained := terms.explain(status, body)):
+            return explained
+        if status in (401, 403):
+            return Refused(terms.name, status, body, terms.remedy_for_refusal())
+        return Refused(terms.name, status, body, _NOT_THE_SERVICE if 300 <= status < 400 else TRY_LATER)
 
     def _parsed(self, recording: Recording, parse: Callable[[Recording], T]) -> T:
         try:
             return parse(recording)
         except ValueError:
-            raise Unavailable(f"{self.terms.name}'s reply was not the data asked for") from None
+            raise Unavailable(
+                f"{self.terms.name}'s reply was not the data asked for", _NOT_THE_SERVICE
+            ) from None

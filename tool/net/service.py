@@ -5,54 +5,67 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from typing import NamedTuple
 
 import httpx
 from pyrate_limiter import Limiter, Rate, SQLiteBucket
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
+from tenacity import Retrying, retry_if_exception_type
 
 from tool.core import config
-from tool.net.terms import Terms, Unavailable
+from tool.net import waking
+from tool.net.client import Client, Passing, Reply, Silent, Unreachable
+from tool.net.terms import TRY_LATER, Barred, Terms, Unavailable
 
 WORKERS = 4
 ATTEMPTS = 3
 MAX_PAUSE_SECONDS = 30
-MAX_REPLY_BYTES = 32 * 2**20
+# The pauses after 429s in a row, as shares of the service's patience: of a minute, from 2 to 31 seconds.
+_BACK_OFF = tuple(2**step / 31 for step in range(5))
+# Others' successes begin the back-off anew, so one request may meet more 429s than it has steps.
+_MOST_THROTTLED = 12
 # Requests that leave evenly spaced do not arrive so.
 _MARGIN = 1.05
 
 
-class _Passing(Unavailable):
-    """A failure that a second try may not meet."""
+class _Throttled(Passing):
+    """A 429 that names no time."""
 
 
-class Reply(NamedTuple):
-    status: int
-    body: bytes
+@dataclass
+class _Tries:
+    """What one request has met so far."""
+
+    failed: int = 0
+    throttled: int = 0
+    was_unsent: bool = False
+
+    def are_spent(self) -> bool:
+        return self.failed >= ATTEMPTS or self.throttled >= _MOST_THROTTLED
 
 
 class Service:
-    """Safe to use from several threads. It follows no redirect, which could carry a key to another host."""
+    """Safe to use from several threads."""
 
-    def __init__(self, terms: Terms, auth: httpx.Auth | None = None) -> None:
+    def __init__(self, terms: Terms, auth: httpx.Auth | None = None, *, is_patient: bool = True) -> None:
         self.name = terms.name
         self._terms = terms
-        self._interval = _MARGIN / config.service_number(terms.key, "RATE", terms.per_second)
-        self._timeout = config.service_number(terms.key, "TIMEOUT", terms.timeout)
+        rate = config.service_number(terms.key, "RATE", terms.per_second)
+        self._interval = _MARGIN / rate
+        # A raised rate shortens the pauses between tries, and the wait for the network with them.
+        self._share_of_wait = min(1, terms.per_second / rate)
+        self._patience = (
+            config.service_number(terms.key, "PATIENCE", terms.patience, least=0) if is_patient else 0
+        )
         self._limiter = Limiter(Rate(1, max(1, round(self._interval * 1000))), buffer_ms=1)
         self._quota = _quota_of(terms) if terms.quotas else None
-        agent = terms.user_agent()
-        self._client = httpx.Client(
-            headers={**({"User-Agent": agent} if agent else {}), **terms.headers},
-            timeout=self._timeout,
-            auth=auth,
-        )
+        self._client = Client(terms, auth)
         self._lock = threading.Lock()
-        self._paused_until = 0.0
-        self._refusals = 0
+        self._paused_until = self._answered_at = self._throttled_at = 0.0
+        self._back_offs = 0
         self._failing: set[str] = set()
-        self._given_up = ""
+        self._given_up: Unavailable | None = None
+        self._stopped = threading.Event()
 
     def get(self, url: str) -> Reply:
         """Any answer that is about the request itself, such as 200 or 404."""
@@ -62,96 +75,106 @@ class Service:
         """Only for a request that is safe to repeat."""
         return self._send(url, form)
 
+    def stop(self, failure: Unavailable) -> None:
+        """Every later request fails so, and those that are waiting do at once."""
+        self._given_up = self._given_up or failure
+        self._stopped.set()
+
     def _send(self, url: str, form: Mapping[str, str] | None) -> Reply:
+        tries = _Tries()
         retrying = Retrying(
-            retry=retry_if_exception_type(_Passing),
-            stop=stop_after_attempt(ATTEMPTS),
-            wait=self._backoff,
+            retry=retry_if_exception_type(Passing),
+            stop=lambda _: tries.are_spent(),
+            wait=lambda _: min(self._interval, 1) * 2 ** (tries.failed - 1),
+            sleep=self._sleep,
             reraise=True,
         )
         try:
-            return retrying(self._try, url, form)
-        except _Passing as failure:
+            return retrying(self._try, url, form, tries)
+        except Barred as failure:
+            self.stop(failure)
+            raise
+        except Passing as failure:
             # With nothing but failures from every worker, it is the service that is down, not one symbol.
             if len(self._failing) >= WORKERS:
-                self._given_up = str(failure)
+                self.stop(failure)
             raise
 
-    def stop(self, reason: str = "the fetch was stopped") -> None:
-        self._given_up = self._given_up or reason
-
-    def _backoff(self, state: RetryCallState) -> float:
-        return float(min(self._interval, 1) * 2 ** (state.attempt_number - 1))
-
-    def _try(self, url: str, form: Mapping[str, str] | None) -> Reply:
+    def _try(self, url: str, form: Mapping[str, str] | None, tries: _Tries) -> Reply:
+        if not tries.was_unsent:
+            self._draw_on_quota()
         self._take_turn()
+        began, tries.was_unsent = time.monotonic(), False
         try:
-            reply = self._request(url, form)
-        except _Passing:
-            with self._lock:
+            reply = self._client.request("GET" if form is None else "POST", url, data=form)
+            self._check(reply, began)
+        except _Throttled:
+            tries.throttled += 1
+            raise
+        except Passing as failure:
+            tries.was_unsent = isinstance(failure, Unreachable)
+            if isinstance(failure, Silent) and self._terms.refuses_by_silence and self._answered_at < began:
+                self.stop(failure)
+            elif not (tries.was_unsent and waking.is_awaited(self._share_of_wait)):
+                tries.failed += 1
                 self._failing.add(url)
             raise
         with self._lock:
-            self._refusals = 0
+            self._answered_at = time.monotonic()
             self._failing.clear()
+            if began > self._throttled_at:
+                self._back_offs = 0
         return reply
 
-    def _take_turn(self) -> None:
+    def _draw_on_quota(self) -> None:
         if self._quota and not self._given_up and not self._quota.try_acquire(blocking=False):
             raise Unavailable(
-                f"{self.name}'s free allowance is used up for now; a later gather fetches the rest"
+                f"{self.name}'s free allowance is used up for now", "a later gather fetches the rest"
             )
+
+    def _take_turn(self) -> None:
         while not self._given_up:
-            time.sleep(max(0, self._paused_until - time.monotonic()))
-            self._limiter.try_acquire()
+            self._sleep(self._paused_until - time.monotonic())
+            if not self._given_up:
+                self._limiter.try_acquire()
             if not self._given_up and time.monotonic() >= self._paused_until:
                 return
-        raise Unavailable(self._given_up)
+        raise Unavailable(str(self._given_up), self._given_up.remedy)
 
-    def _request(self, url: str, form: Mapping[str, str] | None) -> Reply:
-        # httpx times each read, so a reply that trickles in needs a deadline of its own.
-        deadline = time.monotonic() + 2 * self._timeout
-        body = bytearray()
-        try:
-            secrets = self._terms.secret_query
-            with self._client.stream(
-                "GET" if form is None else "POST",
-                httpx.URL(url).copy_merge_params(secrets) if secrets else url,
-                data=form,
-            ) as response:
-                self._check_status(response)
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        raise Unavailable(f"{self.name} sent more than {MAX_REPLY_BYTES >> 20} MB")
-                    if time.monotonic() > deadline:
-                        raise httpx.ReadTimeout("")
-        except httpx.TimeoutException:
-            raise _Passing(f"{self.name} did not answer within {self._timeout:g} seconds") from None
-        except httpx.ConnectError:
-            raise _Passing(f"{self.name} could not be reached") from None
-        except httpx.HTTPError:
-            raise _Passing(f"{self.name} broke off its reply") from None
-        except httpx.InvalidURL:
-            raise Unavailable(f"the address set for {self.name} is not a valid URL") from None
-        return Reply(response.status_code, bytes(body))
+    def _sleep(self, seconds: float) -> None:
+        self._stopped.wait(max(0, seconds))
 
-    def _check_status(self, response: httpx.Response) -> None:
-        status = response.status_code
-        if status in self._terms.fatal:
-            self._given_up = f"{self._terms.fatal[status]} (HTTP {status})"
-            raise Unavailable(self._given_up)
+    def _check(self, reply: Reply, began: float) -> None:
+        status, terms = reply.status, self._terms
+        if status in terms.fatal:
+            raise Barred(f"{terms.fatal[status]} (HTTP {status})", terms.remedy_for_refusal())
         if status != 429 and status < 500:
             return
-        message = f"{self.name} {'is refusing requests' if status == 429 else 'has a fault'} (HTTP {status})"
-        pause = _pause_asked(response.headers)
+        cause, remedy = f"{self.name} has a fault (HTTP {status})", TRY_LATER
+        if status == 429:
+            cause = f"{self.name} is refusing requests (HTTP 429)"
+            remedy = f"{TRY_LATER}, and if it lasts lower TOOL_{terms.key}_RATE or set TOOL_{terms.key}_AGENT"
+        pause = _pause_asked(reply.headers)
+        if pause > MAX_PAUSE_SECONDS:
+            raise Barred(cause, remedy)
+        if status == 429 and not pause:
+            raise _Throttled(cause, remedy) if self._back_off(began) else Barred(cause, remedy)
         with self._lock:
-            self._refusals += status == 429 and not pause
-            if pause > MAX_PAUSE_SECONDS or self._refusals >= self._terms.patience:
-                self._given_up = message
-                raise Unavailable(message)
             self._paused_until = max(self._paused_until, time.monotonic() + pause)
-        raise _Passing(message)
+        raise Passing(cause, remedy)
+
+    def _back_off(self, began: float) -> bool:
+        """Pause every worker, for longer each time. False once patience has run out."""
+        with self._lock:
+            # A request that was already under way at the last 429 met the same refusal.
+            if began > self._throttled_at:
+                if not self._patience or self._back_offs == len(_BACK_OFF):
+                    return False
+                self._throttled_at = time.monotonic()
+                pause = self._patience * _BACK_OFF[self._back_offs]
+                self._paused_until = max(self._paused_until, self._throttled_at + pause)
+                self._back_offs += 1
+            return True
 
 
 def _pause_asked(headers: Mapping[str, str]) -> float:

@@ -3,27 +3,25 @@
 `net.Service` does not fit: it repeats a request that got no answer, and a message would then arrive twice.
 """
 
-import logging
 import re
 import time
 from contextlib import closing
 from typing import Any, TypeVar
 
-import httpx
 import msgspec
-from tenacity import Retrying, retry_if_exception, stop_after_attempt
+from tenacity import Retrying, retry_if_exception
 
 from tool.core import config
 from tool.core.errors import WrongCall
 from tool.core.text import outside_text
+from tool.net import waking
+from tool.net.client import Client, Unreachable
 from tool.net.service import ATTEMPTS
-from tool.net.terms import Unavailable
+from tool.net.terms import Barred, Terms, Unavailable
 from tool.notify.plain_text import link_guards
 
-# At INFO httpx logs each URL, and these hold the token.
-logging.getLogger("httpx").setLevel(logging.WARNING)
-
 T = TypeVar("T")
+_TERMS = Terms("TELEGRAM", "Telegram", per_second=1, timeout=30)
 _MAX_PAUSE_SECONDS = 60
 _BAD_TOKEN = "Telegram does not know the bot's token; check TOOL_TELEGRAM_TOKEN"
 _REFUSALS = {
@@ -90,9 +88,8 @@ class BotApi(closing["BotApi"]):
             )
         self._token = token
         self._host = config.service_url("TELEGRAM", "https://api.telegram.org")
-        self.interval = 1 / config.service_number("TELEGRAM", "RATE", 1)
-        self._timeout = config.service_number("TELEGRAM", "TIMEOUT", 30)
-        self._client = httpx.Client(timeout=self._timeout)
+        self.interval = 1 / config.service_number(_TERMS.key, "RATE", _TERMS.per_second)
+        self._client = Client(_TERMS)
         self._next_send = 0.0
 
     def close(self) -> None:
@@ -104,7 +101,7 @@ class BotApi(closing["BotApi"]):
     def updates(self, offset: int | None = None, wait: int = 0) -> list[Update]:
         """Telegram forgets those before `offset`. With none to give, it holds the request for `wait` seconds."""
         asked = {"timeout": wait, "allowed_updates": ["message"]} | ({"offset": offset} if offset else {})
-        return self._call("getUpdates", list[Update], json=asked, timeout=self._timeout + wait)
+        return self._call("getUpdates", list[Update], json=asked, held=wait)
 
     def send_message(self, chat: str, text: str, *, is_own: bool = False) -> None:
         """Only in text that `is_own`, with nothing from outside in it, can a command be tapped."""
@@ -129,7 +126,9 @@ class BotApi(closing["BotApi"]):
             retry=retry_if_exception(
                 lambda error: isinstance(error, NotTaken) and error.pause <= _MAX_PAUSE_SECONDS
             ),
-            stop=stop_after_attempt(ATTEMPTS),
+            stop=lambda state: (
+                state.attempt_number >= ATTEMPTS and not waking.is_awaited(min(1, self.interval))
+            ),
             wait=lambda state: state.outcome.exception().pause,  # type: ignore[union-attr]
             reraise=True,
         )
@@ -139,23 +138,17 @@ class BotApi(closing["BotApi"]):
             raise Unavailable("Telegram's reply was not in the form expected") from None
 
     def _try(self, method: str, request: dict[str, Any]) -> object:
-        # `from None` throughout: httpx's own errors may quote the URL.
         try:
-            response = self._client.post(f"{self._host}/bot{self._token}/{method}", **request)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-            raise NotTaken("Telegram could not be reached", self.interval) from None
-        except httpx.TimeoutException:
-            raise Unavailable(f"Telegram did not answer within {self._timeout:g} seconds") from None
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
-            raise Rejected("The address set for Telegram is not a valid URL", 0) from None
-        except httpx.HTTPError:
-            raise Unavailable("Telegram broke off its reply") from None
+            reply = self._client.request("POST", f"{self._host}/bot{self._token}/{method}", **request)
+        except (Unreachable, Barred) as failure:
+            # A proxy or a certificate may be another after the next change of network.
+            raise NotTaken(failure.with_remedy(), self.interval) from None
         try:
-            envelope = msgspec.json.decode(response.content, type=_Envelope)
+            envelope = msgspec.json.decode(reply.body, type=_Envelope)
         except (msgspec.DecodeError, UnicodeError):
             envelope = _Envelope()
         if not envelope.ok:
-            raise self._failure(response.status_code, envelope)
+            raise self._failure(reply.status, envelope)
         return envelope.result
 
     def _failure(self, status: int, envelope: _Envelope) -> Unavailable:

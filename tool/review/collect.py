@@ -9,13 +9,13 @@ from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioF
 from tool.analysis.risk_facts import RISK_FREE, risk_facts
 from tool.analysis.rotation_facts import ROTATION_FUNDS, rotation_facts
 from tool.book import layout, seal
-from tool.book.models.run import Notice, Watchlist
+from tool.book.models.run import Gap, Notice, Watchlist
 from tool.book.models.security import Batch, Sectors
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.book.yaml_writer import to_yaml
 from tool.core import config
-from tool.core.names import counted, some_of
+from tool.core.names import counted
 from tool.facts.model import RECORD_BATCH, Facts, by_id, by_subject
 from tool.ledger.household import Household
 from tool.lint.standings import Standings
@@ -35,6 +35,7 @@ from tool.review.calibration.record import Record
 from tool.review.calibration.summary import reliability
 from tool.review.context_facts import ContextFacts
 from tool.review.fitness import fitness_facts
+from tool.review.gaps import merged_gaps
 from tool.review.memory import Memory
 from tool.review.plan import Plan, last_close_by
 from tool.review.swing import USER_BATCH, Swing
@@ -61,6 +62,7 @@ class Collection:
         self.unsynced = unsynced
         self.prices = prices
         self.context = ContextFacts(book, context, plan)
+        self._remedies = context.remedies
         self.sectors = book.sectors | context.sectors
         day = plan.day
         household = readable_household(book, day)
@@ -212,15 +214,17 @@ class Collection:
     def _unmarked(self, symbol: str) -> date | None:
         return last_unmarked_split(self.ledgers.values(), symbol, self._prices_of(symbol))
 
-    def _price_gaps(self) -> Iterator[Notice]:
+    def _price_gaps(self) -> Iterator[Gap]:
         failures = {each: self.prices.failures[each] for each in self.prices.refused}
-        compared = [symbol for symbol in failures if symbol not in self.plan.reviewed]
-        if compared:
-            yield Notice(
-                subject=f"prices for comparison ({some_of(compared, 3)})", text=failures[compared[0]]
-            )
+        hit: dict[tuple[str, str], list[str]] = {}
+        for symbol, reason in failures.items():
+            if symbol not in self.plan.reviewed:
+                hit.setdefault(("prices for comparison", reason), []).append(symbol)
+            elif not self.offline:
+                hit.setdefault(("prices", reason), []).append(symbol)
+        yield from merged_gaps(hit, self._remedies)
         if set(failures.values()) - {OFFLINE} and not config.setting("TIINGO", "KEY"):
-            yield Notice(
+            yield Gap(
                 subject="prices", text="with TOOL_TIINGO_KEY set, Tiingo gives those that Yahoo refuses"
             )
 

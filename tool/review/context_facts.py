@@ -1,6 +1,6 @@
 """The facts, provenance and gaps of everything that was fetched besides prices."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
 from tool.analysis import earnings_facts as earnings
@@ -9,7 +9,7 @@ from tool.analysis.macro_facts import macro_facts
 from tool.analysis.news_facts import news_facts, no_news
 from tool.book import layout
 from tool.book.models.calendar import Calendar
-from tool.book.models.run import Notice, Watched
+from tool.book.models.run import Gap, Watched
 from tool.book.models.security import Batch
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
@@ -20,6 +20,7 @@ from tool.facts.model import TEXT, Fact
 from tool.facts.next_report import no_next_report
 from tool.lint.secrets import find_secrets
 from tool.net.terms import Unavailable
+from tool.review.gaps import MACRO, merged_gaps
 from tool.review.plan import Plan
 from tool.sources.context import Context, NotAsked
 from tool.sources.records import Release, Report
@@ -49,20 +50,21 @@ class ContextFacts:
     def of_market(self) -> list[Fact]:
         for id, series in self._context.series.items():
             if isinstance(series, Unavailable):
-                self._gap("macro", series, id)
+                self._gap(MACRO, series, id)
             else:
                 self.batches[f"macro:{id}"] = series.batch
         return [*macro_facts(self._context.series, self._day), *self._events()]
 
     @property
-    def gaps(self) -> list[Notice]:
-        """Of the facts made so far: a line for each kind of data and reason, however many symbols it hit."""
+    def gaps(self) -> list[Gap]:
+        """Of the facts made so far: a line for each reason, however many symbols it hit."""
+        remedies = self._context.remedies
         covered = [
-            Notice(subject=service, text=f"{reason}, so the keyless source was asked")
+            Gap(subject=service, text=f"{reason}, so the keyless source was asked", remedy=remedies[reason])
             for service, reasons in self._context.covered.items()
             for reason in sorted(reasons)
         ]
-        return covered + _merged(self._gaps)
+        return covered + merged_gaps(self._gaps, remedies)
 
     def _gap(self, kind: str, reason: Unavailable | str, subject: str) -> None:
         if not isinstance(reason, NotAFiler | NotAsked):
@@ -159,10 +161,3 @@ class ContextFacts:
             yield Fact(
                 f"macro/event_{short_hash(text)}", "Coming event", None, TEXT, None, self._day, key, text=text
             )
-
-
-def _merged(gaps: Mapping[tuple[str, str], list[str]]) -> list[Notice]:
-    kinds: dict[str, list[str]] = {}
-    for (kind, reason), subjects in gaps.items():
-        kinds.setdefault(reason, []).append(f"{kind} ({', '.join(subjects)})" if len(subjects) <= 4 else kind)
-    return [Notice(subject=", ".join(listed), text=reason) for reason, listed in kinds.items()]

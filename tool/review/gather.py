@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from tool.book import layout, runs, seal
 from tool.book.models.card import Desk
-from tool.book.models.run import Manifest, Notice
+from tool.book.models.run import Gap, Manifest, Notice
 from tool.book.reader import Book
 from tool.book.writes import changing, exclusive
 from tool.book.yaml_writer import to_yaml
 from tool.core import clock
 from tool.facts.store import parse_figures, sections_json, to_json
 from tool.facts.triggers import fired
+from tool.net import waking
 from tool.review import cards, commits, packets
 from tool.review.card_request import Request
 from tool.review.collect import Collection
@@ -33,7 +34,7 @@ class Gathered(NamedTuple):
     facts: int
     emergencies: list[Row]
     notices: list[Notice]
-    gaps: list[Notice]
+    gaps: list[Gap]
     abandoned: list[str]
     triage: dict[str, list[Row]] | None
 
@@ -51,6 +52,8 @@ def gather(
     with exclusive(root) as repository:
         book = Book(root)
         book.history.start_asking()
+        if not offline:
+            waking.allow(waking.UNATTENDED_SECONDS if unattended else waking.ATTENDED_SECONDS)
         plan, unsynced = plan_gather(book, day, depth, request, unattended=unattended), []
         if (
             not offline

@@ -1,9 +1,8 @@
 """`tool doctor`: whether git, the hook, the agent's kit, the keys and each source are in working order."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
@@ -12,7 +11,7 @@ from tool.book.git_commits import Repository
 from tool.book.git_questions import repository_top
 from tool.book.reader import Book
 from tool.brokers.online.logins import login_states
-from tool.core import calendar, clock, config
+from tool.core import config
 from tool.core.errors import ToolError
 from tool.core.names import counted
 from tool.lint.validate import validate
@@ -21,77 +20,24 @@ from tool.notify import telegram
 from tool.notify.bot_api import BotApi
 from tool.setup import kit
 from tool.setup.init import CHECK, hook_of, runs_check
-from tool.sources.finnhub import Finnhub
-from tool.sources.fred import FredApi, FredCsv
-from tool.sources.nasdaq import Nasdaq
+from tool.setup.probes import SOURCES, Source
 from tool.sources.records import attempt
-from tool.sources.sec.edgar import Edgar
-from tool.sources.tiingo import Tiingo
-from tool.sources.yahoo import Yahoo
 
 Status = Literal["ok", "optional", "skipped", "warning", "failed"]
+
+
+class Part(NamedTuple):
+    """One of the requests that a gather makes of a source. It works if `failure` is None."""
+
+    name: str
+    failure: Unavailable | None
 
 
 class Check(NamedTuple):
     check: str
     status: Status
     detail: str
-
-
-class _Source(NamedTuple):
-    name: str
-    gives: str
-    # Of a folder for the cache, and the key.
-    probe: Callable[[Path, str], object]
-    needs: tuple[str, str] | None = None
-    where: str = ""
-
-
-def _prices(source: Yahoo | Tiingo) -> object:
-    return source.fetch("SPY", clock.today() - timedelta(10))
-
-
-_SOURCES = (
-    _Source("Yahoo", "prices, headlines and sectors", lambda cache, _: _prices(Yahoo(cache, offline=False))),
-    _Source(
-        "Nasdaq",
-        "earnings dates and surprises",
-        lambda cache, _: Nasdaq(cache, offline=False).probe(calendar.sale_day(clock.today())),
-    ),
-    _Source(
-        "FRED",
-        "rates, inflation, jobs and other macro data",
-        lambda cache, _: FredCsv(cache, offline=False).probe(),
-    ),
-    _Source(
-        "SEC",
-        "filings, reported figures, valuation multiples and insiders' trades",
-        lambda cache, _: Edgar(cache, offline=False).probe(),
-        ("SEC", "CONTACT"),
-        "your e-mail address, which only SEC is sent",
-    ),
-    _Source(
-        "Tiingo",
-        "prices when Yahoo refuses",
-        lambda cache, key: _prices(Tiingo(cache, key, offline=False)),
-        ("TIINGO", "KEY"),
-        "a free key from tiingo.com",
-    ),
-    _Source(
-        "Finnhub",
-        "more news, earnings dates 100 days ahead, and four quarters of surprises",
-        lambda cache, key: Finnhub(cache, key, offline=False).probe(),
-        ("FINNHUB", "KEY"),
-        "a free key from finnhub.io",
-    ),
-    _Source(
-        "FRED API",
-        "release dates, and inflation and jobs as first published for a backdated review",
-        lambda cache, key: FredApi(cache, key, offline=False).probe(),
-        ("FRED", "KEY"),
-        "a free key from fred.stlouisfed.org",
-    ),
-)
+    parts: tuple[Part, ...] = ()
 
 
 def examine(book: Book | None, *, offline: bool) -> list[Check]:
@@ -101,8 +47,8 @@ def examine(book: Book | None, *, offline: bool) -> list[Check]:
         "a sample book uses no source" if policy_is_sample else "not asked, being offline" if offline else ""
     )
     # An empty cache, so that each source really is asked.
-    with TemporaryDirectory() as cache, ThreadPoolExecutor(len(_SOURCES)) as pool:
-        sources = list(pool.map(lambda source: _source(source, Path(cache), skip), _SOURCES))
+    with TemporaryDirectory() as cache, ThreadPoolExecutor(len(SOURCES)) as pool:
+        sources = list(pool.map(lambda source: _source(source, Path(cache), skip), SOURCES))
     return [*_git(book, errors), *_kit(book), *sources, *_brokers(book), _telegram(offline)]
 
 
@@ -161,7 +107,7 @@ def _kit(book: Book | None) -> Iterator[Check]:
             yield Check("kit", "ok", "the agent's instructions, skills and settings are current")
 
 
-def _source(source: _Source, cache: Path, skip: str) -> Check:
+def _source(source: Source, cache: Path, skip: str) -> Check:
     try:
         key = config.header_setting(*source.needs) if source.needs else ""
         if source.needs and not key:
@@ -169,12 +115,26 @@ def _source(source: _Source, cache: Path, skip: str) -> Check:
             return Check(source.name, "optional", f"would add {source.gives}; set {name} to {source.where}")
         if skip:
             return Check(source.name, "skipped", skip)
-        answer = attempt(source.probe, cache, key)
+        answers = {name: attempt(probe) for name, probe in source.probes(cache, key).items()}
     except ToolError as error:
         return Check(source.name, "failed", error.message)
-    if isinstance(answer, Unavailable):
-        return Check(source.name, "failed", f"{answer}; it gives {source.gives}")
-    return Check(source.name, "ok", f"answers; it gives {source.gives}")
+    parts = tuple(
+        Part(name, answer if isinstance(answer, Unavailable) else None) for name, answer in answers.items()
+    )
+    trouble: Status = "warning" if source.is_dispensable else "failed"
+    return Check(source.name, trouble if any(part.failure for part in parts) else "ok", _told(parts), parts)
+
+
+def _told(parts: tuple[Part, ...]) -> str:
+    """What works, then each cause with what it costs and its remedy."""
+    outcomes: dict[str, list[str]] = {"": []}
+    for name, failure in parts:
+        outcomes.setdefault(failure.with_remedy() if failure else "", []).append(name)
+    return ". ".join(
+        f"Fails for {', '.join(names)}: {said}" if said else f"Works for {', '.join(names)}"
+        for said, names in outcomes.items()
+        if names
+    )
 
 
 def _telegram(offline: bool) -> Check:

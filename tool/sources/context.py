@@ -52,6 +52,8 @@ class Context:
     releases: list[Release] = field(default_factory=list)
     # By service, the failures that another service made up for.
     covered: dict[str, set[str]] = field(default_factory=dict)
+    # By cause, for every request that failed.
+    remedies: dict[str, str] = field(default_factory=dict)
 
 
 class Services:
@@ -125,7 +127,9 @@ class Services:
         context.next_reports = {**dict.fromkeys(self._past, undatable), **_results(self._next)}
         context.releases = [each for pending in self._releases for each in _or(pending.result(), [])]
         keyed = (client.feed for client in (self._finnhub, self._fred_api) if client)
-        context.covered = {feed.terms.name: feed.failures for feed in keyed if feed.failures}
+        context.covered = {feed.terms.name: set(feed.failures) for feed in keyed if feed.failures}
+        for feed in (*self._feeds, self._edgar.feed):
+            context.remedies |= feed.failures
         return context
 
     def close(self) -> None:

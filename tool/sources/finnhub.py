@@ -11,7 +11,7 @@ import msgspec
 from tool.core import clock
 from tool.net.cache import Recording
 from tool.net.feed import Feed, Freshness, same_day, within
-from tool.net.terms import Refused, Terms, Unavailable
+from tool.net.terms import Barred, Refused, Terms, Unavailable
 from tool.sources.records import News, Report, Story
 from tool.sources.yahoo_search import NEWS_KEEPS, Stamp
 
@@ -61,9 +61,18 @@ def _quarter(row: _Entry | _Result) -> str:
     return f"fiscal {row.year} Q{row.quarter}"
 
 
+def _explain(status: int, body: bytes) -> Unavailable | None:
+    # What the free plan does not cover can be refused with 401 too, and the text says "access".
+    if status == 401 and b"access" not in body:
+        return Barred("Finnhub did not accept TOOL_FINNHUB_KEY", "copy the key again from your account there")
+    if status in (401, 403):
+        return Refused("Finnhub", status, body, "its free plan covers only US listings")
+    return None
+
+
 class Finnhub:
     def __init__(self, root: Path, key: str, *, offline: bool) -> None:
-        terms = Terms("FINNHUB", "Finnhub", per_second=1, headers={"X-Finnhub-Token": key})
+        terms = Terms("FINNHUB", "Finnhub", per_second=1, headers={"X-Finnhub-Token": key}, explain=_explain)
         self.feed = Feed(root, terms, offline=offline)
 
     def news(self, symbol: str, first: date, last: date) -> News:
@@ -123,15 +132,6 @@ class Finnhub:
 
         return self._read("stock/profile2", symbol, parse, within(timedelta(30)), {})
 
-    def probe(self) -> None:
-        self._read(
-            "stock/profile2",
-            "AAPL",
-            lambda reply: msgspec.json.decode(reply.body, type=_Profile),
-            lambda _: False,
-            {},
-        )
-
     def _read(
         self,
         path: str,
@@ -141,11 +141,4 @@ class Finnhub:
         query: dict[str, date],
     ) -> T:
         url = self.feed.terms.url(_HOST, f"/api/v1/{path}", symbol=symbol, **query)
-        try:
-            return self.feed.read(f"{path.replace('/', '-')}-{symbol}", url, parse, fresh)
-        except Refused as refusal:
-            # What the free plan does not cover can be refused with 401 too, and the text says "access".
-            if refusal.status != 401 or b"access" in refusal.body:
-                raise
-            self.feed.stop(reason := "Finnhub did not accept TOOL_FINNHUB_KEY")
-            raise Unavailable(reason) from None
+        return self.feed.read(f"{path.replace('/', '-')}-{symbol}", url, parse, fresh)

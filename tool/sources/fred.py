@@ -5,20 +5,25 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from re import fullmatch
+from re import fullmatch, sub
 from typing import TypeVar
 
 import msgspec
 
 from tool.core import calendar, clock
+from tool.core.text import outside_text
 from tool.net.cache import Recording
 from tool.net.feed import Feed, same_day
-from tool.net.terms import LIBRARY_AGENT, Terms, Unavailable
+from tool.net.terms import LIBRARY_AGENT, Barred, Terms, Unavailable
 from tool.sources.records import Release, Series
 
 T = TypeVar("T")
 _CSV_HOST, _API_HOST = "https://fred.stlouisfed.org", "https://api.stlouisfed.org"
-_TERMS = Terms("FRED", "FRED", per_second=2, agent=LIBRARY_AGENT, timeout=15)
+# The CSV's server is reported never to answer a User-Agent that it does not know.
+_TERMS = Terms("FRED", "FRED", per_second=2, agent=LIBRARY_AGENT, refuses_by_silence=True)
+_CSV_TERMS = _TERMS._replace(
+    timeout=8, remedy="set TOOL_FRED_KEY to a free key, or TOOL_FRED_AGENT to another User-Agent"
+)
 # A year-on-year change, of a month that was published late.
 _HISTORY = timedelta(520)
 _MOST_PAGES = 20
@@ -62,9 +67,13 @@ class _Days(msgspec.Struct):
     release_dates: list[_Day]
 
 
+class _Error(msgspec.Struct):
+    error_message: str
+
+
 class FredCsv:
     def __init__(self, root: Path, *, offline: bool) -> None:
-        self.feed = Feed(root, _TERMS, offline=offline)
+        self.feed = Feed(root, _CSV_TERMS, offline=offline)
 
     def series(self, id: str, day: date) -> Series:
         url = _TERMS.url(_CSV_HOST, "/graph/fredgraph.csv", id=id, cosd=day - _HISTORY)
@@ -80,17 +89,10 @@ class FredCsv:
             }
         return _series(id, values, min(day, fetched), recording)
 
-    def probe(self) -> None:
-        url = _TERMS.url(_CSV_HOST, "/graph/fredgraph.csv", id="DGS10", cosd=clock.today() - timedelta(10))
-        self.feed.read("probe", url, partial(_parse_csv, "DGS10"), lambda _: False)
-
 
 class FredApi:
     def __init__(self, root: Path, key: str, *, offline: bool) -> None:
-        # The series' names are ours, so a 400 is about the key.
-        terms = _TERMS._replace(
-            secret_query={"api_key": key}, fatal={400: "FRED did not accept TOOL_FRED_KEY"}
-        )
+        terms = _TERMS._replace(secret_query={"api_key": key}, explain=partial(_explain, key))
         self.feed = Feed(root, terms, offline=offline)
 
     def series(self, id: str, day: date) -> Series:
@@ -125,17 +127,25 @@ class FredApi:
             if first <= each.date <= last
         ]
 
-    def probe(self) -> None:
-        url = _TERMS.url(_API_HOST, "/fred/release/dates", release_id=10, limit=1, file_type="json")
-        self.feed.read(
-            "probe", url, lambda reply: msgspec.json.decode(reply.body, type=_Days), lambda _: False
-        )
-
     def _read(self, key: str, path: str, shape: type[T], query: dict[str, object]) -> tuple[T, Recording]:
         url = _TERMS.url(_API_HOST, f"/fred/{path}", **query, file_type="json")
         return self.feed.read(
             key, url, lambda reply: (msgspec.json.decode(reply.body, type=shape), reply), same_day
         )
+
+
+def _explain(key: str, status: int, body: bytes) -> Unavailable | None:
+    """A 400 may be about the key, the series or the dates, and only its text says which."""
+    try:
+        said = msgspec.json.decode(body, type=_Error).error_message
+    except ValueError:
+        return None
+    if "api_key" in sub(r"\S+://\S+", "", said):
+        return Barred("FRED did not accept TOOL_FRED_KEY", "copy the key again from your account there")
+    said = outside_text(sub(r"\S+://\S+", "…", said).replace(key, "…"), 160).rstrip(".")
+    return Unavailable(
+        f'FRED refused the request (HTTP {status}), saying "{said}"', "if it lasts, upgrade Thesisbook"
+    )
 
 
 def _parse_csv(id: str, recording: Recording) -> tuple[dict[date, Decimal], Recording]:

@@ -19,7 +19,6 @@ from tool.net.terms import Refused, Terms, Unavailable
 from tool.sources.records import Report, attempt
 
 _HOST = "https://api.nasdaq.com"
-# With other headers than a browser's it hangs instead of refusing.
 _TERMS = Terms(
     "NASDAQ",
     "Nasdaq",
@@ -30,7 +29,10 @@ _TERMS = Terms(
         "Origin": "https://www.nasdaq.com",
         "Referer": "https://www.nasdaq.com/",
     },
-    timeout=6,
+    timeout=5,
+    patience=0,
+    refuses_by_silence=True,
+    remedy="it turns most programs away, so set TOOL_FINNHUB_KEY to a free key, or try another TOOL_NASDAQ_AGENT",
     fatal={403: "Nasdaq refused the request"},
 )
 _HOURS = {"time-pre-market": "before the open", "time-after-hours": "after the close"}
@@ -80,11 +82,12 @@ class Nasdaq:
             elif (report := reports.get(symbol)) and (report.actual is not None) == made:
                 return report
         if failure:
-            raise Unavailable(str(failure))
+            raise Unavailable(str(failure), failure.remedy)
         return None
 
     def probe(self, day: date) -> None:
-        self.feed.read(str(day), _url(day), partial(_parse, day), lambda _: False)
+        if isinstance(reports := self._on(day), Unavailable):
+            raise reports
 
     def _on(self, day: date) -> dict[str, Report] | Unavailable:
         def fresh(recording: Recording) -> bool:
@@ -98,8 +101,8 @@ class Nasdaq:
                     self.feed.read, str(day), _url(day), partial(_parse, day), fresh
                 )
                 # Days are asked for one at a time, so waiting out a hang for each would take minutes.
-                if type(found) not in (dict, Refused, _OtherDay):
-                    self.feed.stop(str(found))
+                if isinstance(found, Unavailable) and not isinstance(found, Refused | _OtherDay):
+                    self.feed.stop(found)
             return self._days[day]
 
 
@@ -110,12 +113,12 @@ def _url(day: date) -> str:
 def _parse(day: date, recording: Recording) -> dict[str, Report]:
     reply = msgspec.json.decode(recording.body, type=_Reply)
     if reply.status and reply.status.r_code != 200:
-        raise Refused(_TERMS.name, reply.status.r_code)
+        raise Refused(_TERMS.name, reply.status.r_code, remedy=_TERMS.remedy)
     listed = reply.data
     if listed is None or not listed.rows:
         return {}
     if parse_day(listed.as_of or "").date() != day:
-        raise _OtherDay("Nasdaq answered for another day")
+        raise _OtherDay("Nasdaq answered for another day", _TERMS.remedy)
     reports, batch = {}, recording.batch("nasdaq")
     for row in listed.rows:
         month = re.fullmatch(r"([A-Z][a-z]{2})/(\d{4})", row.fiscal_quarter_ending or "")

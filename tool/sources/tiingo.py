@@ -45,7 +45,8 @@ class Tiingo:
             self.name,
             per_second=4,
             headers={"Authorization": f"Token {key}"},
-            patience=1,
+            patience=0,
+            remedy="copy the key again from your account there",
             fatal={401: _BAD_KEY, 403: _BAD_KEY},
             quotas=((50, 3600), (1000, 86400)),
         )

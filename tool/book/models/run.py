@@ -61,6 +61,13 @@ class Notice(Model):
     text: str
 
 
+class Gap(Notice):
+    """Something that could not be fetched. `text` is the cause."""
+
+    symbols: list[str] = []
+    remedy: str = ""
+
+
 class Watchlist(Model):
     """`inputs/watchlist.yaml`: what the run covers."""
 
@@ -69,7 +76,7 @@ class Watchlist(Model):
     horizons: dict[str, Span] = {}
     notices: list[Notice] = []
     # Kinds of data that could not be had, and why.
-    gaps: list[Notice] = []
+    gaps: list[Gap] = []
 
 
 class Waived(Model):

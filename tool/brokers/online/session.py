@@ -12,7 +12,8 @@ from tool.brokers.online import logins
 from tool.brokers.online.logins import Login
 from tool.core import clock
 from tool.core.errors import WrongCall
-from tool.net.service import Reply, Service
+from tool.net.client import Reply
+from tool.net.service import Service
 from tool.net.terms import Refused, Terms
 
 

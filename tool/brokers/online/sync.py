@@ -26,7 +26,7 @@ from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.core.text import one_line
-from tool.net.terms import Unavailable
+from tool.net.terms import TRY_LATER, Unavailable
 from tool.portfolio.holdings import unsound
 
 _READERS: dict[str, Callable[[], Reader]] = {"etrade": Etrade, "schwab": Schwab}
@@ -106,7 +106,8 @@ def reaching(command: str) -> Iterator[None]:
     try:
         yield
     except Unavailable as error:
-        raise ToolError("broker_unavailable", f"{error}; try `tool {command}` again later.") from None
+        advice = (error.remedy or TRY_LATER).replace("try again", f"try `tool {command}` again")
+        raise ToolError("broker_unavailable", f"{error}; {advice}.") from None
     except NotUnderstood as error:
         text = f" ({error.source.text})" if error.source and error.source.text else ""
         message = f"Nothing was written, as {reason_of(error)}{text}; try `tool {command}` again after 8 pm in New York"

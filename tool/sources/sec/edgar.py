@@ -26,14 +26,20 @@ from tool.sources.yahoo import yahoo_symbol
 T = TypeVar("T")
 DATA = "https://data.sec.gov"
 NO_CONTACT = "SEC asks who is calling: set TOOL_SEC_CONTACT to your e-mail address"
-_TERMS = Terms("SEC", "SEC", per_second=5, patience=1, fatal={403: "SEC is refusing requests"})
+_TERMS = Terms(
+    "SEC",
+    "SEC",
+    per_second=5,
+    patience=0,
+    fatal={403: "SEC is refusing requests"},
+    remedy="wait ten minutes, and check that TOOL_SEC_CONTACT is your real e-mail address",
+)
 # Enough that one company's forms alone keep the limiter busy.
 _WORKERS = 4
 # The longest from one annual report to the next, if that is late.
 _REPORTING_YEAR = timedelta(460)
 _ANNUAL = ("10-K", "10-KT", "20-F", "40-F")
 _COMMODITY_POOL = "6221"
-_APPLE = 320193
 
 
 class Edgar:
@@ -50,11 +56,31 @@ class Edgar:
     def stop(self) -> None:
         self.feed.stop()
 
-    def probe(self) -> None:
+    def probes(self, ticker: str, day: date) -> dict[str, Callable[[], object]]:
+        """One of each request that `company` makes. Each fails with those that it builds on."""
         self._require_contact()
-        path = f"/api/xbrl/companyconcept/CIK{_APPLE:010}/dei/EntityCommonStockSharesOutstanding.json"
-        if b'"units"' not in self.feed.download(_TERMS.url(DATA, path)):
-            raise Unavailable("SEC's reply was not the data asked for")
+
+        cik = attempt(lambda: self._look_up(ticker)[0])
+        found = (
+            cik if isinstance(cik, Unavailable) else attempt(lambda: (cik, *self._listed(ticker, cik, day)))
+        )
+
+        def listed() -> tuple[int, Company, Recording]:
+            if isinstance(found, Unavailable):
+                raise found
+            return found
+
+        def document() -> object:
+            if form := next((each for each in listed()[1].filings if each.base_form == "4"), None):
+                return self._form4(form)
+            raise Unavailable(f"SEC lists no Form 4 of {ticker} to try")
+
+        return {
+            "tickers": lambda: self._look_up(ticker),
+            "lists of filings": listed,
+            "reported figures": lambda: self._statements(*listed()),
+            "documents": document,
+        }
 
     def company(self, symbol: str, day: date, *, filings_only: bool = False) -> Company:
         self._require_contact()
