@@ -3,7 +3,8 @@ from edgar_site import invent, replay, start
 from loopback import FAILURES, recorded
 from support import Tool, needs_shared
 
-from tool.sources.sec.plain_text import plain_lines
+from tool.sources.sec.outline import Outline
+from tool.sources.sec.plain_text import Paragraph, paragraphs_of
 from tool.sources.sec.sections import sections_of
 
 FOLDER = "/Archives/edgar/data/1/000000000126000000"
@@ -105,9 +106,8 @@ def test_a_sample_book_asks_for_nothing(sec, demo, verb):
 
 
 def test_a_footnote_s_mark_is_not_a_digit():
-    assert plain_lines("<table><tr><td>$</td><td>12<sup>3</sup></td><td>(4</td><td>)</td></tr></table>") == [
-        "$12^3 | (4)"
-    ]
+    (row,) = paragraphs_of("<table><tr><td>$</td><td>12<sup>3</sup></td><td>(4</td><td>)</td></tr></table>")
+    assert row.text == "$12^3 | (4)"
 
 
 def test_contents_references_and_page_headers_start_no_section():
@@ -119,7 +119,7 @@ def test_contents_references_and_page_headers_start_no_section():
         "Item 1A",
         "x",
     ]
-    sections = sections_of("10-K", [*lines, "Item 7. Results"])
+    sections = sections_of("10-K", Outline([*map(Paragraph, [*lines, "Item 7. Results"])])).sections
     assert [(each.name, len(each.lines)) for each in sections] == [
         ("cover", 2),
         ("risk-factors", 4),

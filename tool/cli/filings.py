@@ -116,17 +116,20 @@ def read(
                 f"{symbol}'s filings up to {company.through} have no {quoted(which) if which else 'report'}.",
                 NextAction(("filing", "list", symbol, "--form", "all", *options), "List its filings"),
             )
-        sections, gaps = read_filing(edgar, found)
+        sections, gaps = read_filing(call.root, edgar, found)
     again = ("filing", "read", symbol, found.id, *options)
-    heading = {"company": company.name, **_described(found), "warnings": gaps}
+    heading = {"company": company.name, **_described(found)}
     if name is None:
-        return _overview(heading, sections, again)
+        gaps += [f"{each.name}: {each.gap}" for each in sections if each.gap]
+        return _overview({**heading, "warnings": gaps}, sections, again)
     chosen = find_section(sections, name)
     if chosen is None:
         names = some_of((each.name for each in sections), 30)
         message = " ".join([f"This {found.form} has no section {quoted(name)}. It has: {names}.", *gaps])
         raise ToolError("unknown_section", message, NextAction(again, "See its sections"))
-    return _page(heading, chosen, first or 1, call.limit, again)
+    if chosen.gap:
+        gaps.append(chosen.gap)
+    return _page({**heading, "warnings": gaps}, chosen, first or 1, call.limit, again)
 
 
 @contextmanager
@@ -171,8 +174,18 @@ def _overview(heading: dict[str, object], sections: list[Section], again: tuple[
         columns = (Column(title, title.lower()) for title in ("Name", "Item", "Title"))
         terminal.table(data["sections"], *columns, Column("Lines", "lines", is_number=True))
 
-    rows = [{**each._asdict(), "lines": len(each.lines)} for each in sections]
-    likely = [each for each in sections if each.name in _READ_FIRST] or sections[1:2] or sections
+    rows = [
+        {
+            "name": each.name,
+            "item": each.item,
+            "title": each.title,
+            "lines": len(each.lines),
+            "note": each.note,
+        }
+        for each in sections
+    ]
+    readable = [each for each in sections if each.paragraphs]
+    likely = [each for each in readable if each.name in _READ_FIRST] or readable[1:2] or readable
     steps = [NextAction((*again, "--section", each.name), f"Read {each.name}") for each in likely]
     return Result({**heading, "sections": rows}, view, steps)
 
@@ -180,17 +193,20 @@ def _overview(heading: dict[str, object], sections: list[Section], again: tuple[
 def _page(
     heading: dict[str, object], chosen: Section, first: int, limit: int | None, again: tuple[str, ...]
 ) -> Result:
-    total, here = len(chosen.lines), (*again, "--section", chosen.name)
-    if first > total:
+    whole = chosen.lines
+    total, here = len(whole), (*again, "--section", chosen.name)
+    if first > max(total, 1):
         raise WrongCall(
             "usage", f"{chosen.name} ends at line {total}.", NextAction(here, "Read from its start")
         )
-    lines = chosen.lines[first - 1 :][: LINES_SHOWN if limit is None else limit or None]
+    lines = whole[first - 1 :][: LINES_SHOWN if limit is None else limit or None]
     last = first + len(lines) - 1
 
     def view(terminal: Terminal, data: dict[str, Any]) -> None:
         _show_heading(terminal, data)
-        terminal.line(f"{chosen.name}, lines {first} to {last} of {total}")
+        if chosen.note:
+            terminal.line(chosen.note)
+        terminal.line(f"{chosen.name}, lines {first} to {last} of {total}" if total else data["link"])
         # The margin sets the company's words apart from the tool's.
         for number, line in enumerate(lines, first):
             terminal.line(f"{number:>{len(str(last))}} > {line}")
@@ -199,5 +215,5 @@ def _page(
     if last < total:
         size = ("--limit", str(limit)) if limit else ()
         steps.insert(0, NextAction((*here, "--from", str(last + 1), *size), "Read on"))
-    data = {**heading, "section": chosen.name, "from": first, "text": "\n".join(lines)}
+    data = {**heading, "section": chosen.name, "from": first, "text": "\n".join(lines), "note": chosen.note}
     return Result(data, view, steps, {"showing": len(lines), "total": total, "truncated": len(lines) < total})

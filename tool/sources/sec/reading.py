@@ -1,18 +1,28 @@
 """Finding one of a company's filings, and fetching it as sections of text."""
 
+import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
+from tool.book.cache import remembered
 from tool.net.cache import Recording
 from tool.net.terms import Unavailable
 from tool.sources.sec.company import FOREIGN, PERIODIC, Filing
 from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.events import EXHIBITS, RESULTS
-from tool.sources.sec.plain_text import plain_lines
-from tool.sources.sec.sections import Section, section, sections_of
+from tool.sources.sec.listings import WEBSITE
+from tool.sources.sec.outline import Outline
+from tool.sources.sec.plain_text import Paragraph, paragraphs_of
+from tool.sources.sec.sections import Divided, Section, sections_of
 
 REPORTS = (*PERIODIC, *FOREIGN, "8-K")
-_EXHIBIT = re.compile(r"<TYPE>EX-(99[.\d]*)\s.*?<TEXT>(.*?)</TEXT>", re.DOTALL)
+_PARSER = ("plain_text", "pages", "forms", "outline", "items", "pointers", "sections", "reading")
+_PICTURE = re.compile(r"<img\b", re.IGNORECASE)
+# In characters. With less for each picture, the pictures are the pages.
+_TEXT_OF_A_PAGE = 100
 _SHORTEST_FILING = 400
 
 
@@ -30,51 +40,122 @@ def find_filing(filings: Sequence[Filing], asked: str | None) -> Filing | None:
     )
 
 
-def read_filing(edgar: Edgar, filing: Filing) -> tuple[list[Section], list[str]]:
-    """Its sections, and what is missing from them."""
+def read_filing(root: Path, edgar: Edgar, filing: Filing) -> tuple[list[Section], list[str]]:
+    """Its sections, and what is missing from them. A filing is parsed once, and then read from the book's cache."""
     link = filing.link or ""
     if not link.lower().endswith((".htm", ".html", ".txt", ".xml")):
         raise Unavailable("this filing is not text; open its link in a browser")
-    sections = sections_of(filing.base_form, edgar.document(link, lambda reply: _main_text(filing, reply)))
-    if filing.base_form != "6-K" and {RESULTS, EXHIBITS}.isdisjoint(filing.items):
-        return sections, []
+    form, folder = filing.base_form, link.rpartition("/")[0]
+    # Only the whole submission says which file is which exhibit.
+    submission = f"{folder}/{filing.accession}.txt"
+
+    @cache
+    def outline() -> Outline:
+        return edgar.document(link, lambda reply: _main_text(filing, reply))
+
+    def with_annual_report(file: str) -> Divided:
+        report = _annual_report(edgar, f"{folder}/{file}" if file else "", submission)
+        # Some filings bind the report into the main document.
+        sections = sections_of(form, outline(), report or outline()).sections
+        return Divided([*sections, _exhibit("13", report)] if report else sections)
+
+    # The address names the server too, so that a stand-in's documents are not taken for SEC's.
+    address = edgar.feed.terms.url(WEBSITE, link.removeprefix(WEBSITE))
+    main = _kept(root, address, "main", lambda: sections_of(form, outline()))
     try:
-        # Only the whole submission says which file is which exhibit.
-        return sections + edgar.document(f"{link.rpartition('/')[0]}/{filing.accession}.txt", _exhibits), []
+        if main.needs_exhibit:
+            return _kept(root, address, "whole", lambda: with_annual_report(main.exhibit_file)).sections, []
+        if form == "6-K" or not {RESULTS, EXHIBITS}.isdisjoint(filing.items):
+            releases = _kept(root, address, "exhibits", lambda: edgar.document(submission, _releases))
+            return main.sections + releases.sections, []
     except Unavailable as failure:
-        return sections, [f"Its exhibits could not be had: {failure}."]
+        return main.sections, [f"Its exhibits could not be had: {failure}."]
+    return main.sections, []
 
 
-def _main_text(filing: Filing, reply: Recording) -> list[str]:
-    """A document is kept for good, so a notice sent in its place must not pass for it."""
-    document = _decoded(reply)
-    lines = plain_lines(document)
-    text = "".join(lines)
-    is_cut = "<html" in document[:2000].lower() and "</html>" not in document[-2000:].lower()
-    is_unnamed = filing.base_form in REPORTS and _letters(f"form{filing.base_form[:4]}") not in _letters(
-        text[:20_000]
-    )
-    if is_cut or is_unnamed or len(text) < _SHORTEST_FILING or "<title>SEC.gov" in document:
+def _kept(root: Path, address: str, part: str, divide: Callable[[], Divided]) -> Divided:
+    name = f"filing-{hashlib.sha256(address.encode()).hexdigest()[:24]}-{part}"
+    key = _parser_digest()
+    sections, *rest = remembered(root, name, [key], lambda _: {key: divide()})[key]
+    return Divided([Section(*each) for each in sections], *rest)
+
+
+@cache
+def _parser_digest() -> str:
+    """Changes with the code that divides a filing, so that no newer parser reads what an older one kept."""
+    sources = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _PARSER)
+    return hashlib.sha256(sources).hexdigest()
+
+
+def _main_text(filing: Filing, reply: Recording) -> Outline:
+    paragraphs = _whole_document(reply)
+    opening = _letters("".join(each.text for each in paragraphs[:1000])[:20_000])
+    if filing.base_form in REPORTS and _letters(f"form{filing.base_form[:4]}") not in opening:
         raise ValueError("not the filing")
-    return lines
+    return Outline(paragraphs)
 
 
-def _exhibits(reply: Recording) -> list[Section]:
-    submission = _decoded(reply)
-    if "</SEC-DOCUMENT>" not in submission[-200:]:
+def _whole_document(reply: Recording) -> list[Paragraph]:
+    """A document is kept for good, so a notice sent in its place must not pass for it."""
+    document = _decoded(reply.body)
+    paragraphs = paragraphs_of(document)
+    is_cut = "<html" in document[:2000].lower() and "</html>" not in document[-2000:].lower()
+    if (
+        is_cut
+        or sum(len(each.text) for each in paragraphs) < _SHORTEST_FILING
+        or "<title>SEC.gov" in document
+    ):
+        raise ValueError("not the document")
+    return paragraphs
+
+
+def _annual_report(edgar: Edgar, link: str, submission: str) -> Outline | None:
+    """Exhibit 13, by its own link if possible: a 10-K's whole submission is many times its size."""
+    if link:
+        with suppress(Unavailable):
+            return Outline(edgar.document(link, _whole_document))
+    parts = edgar.document(
+        submission, lambda reply: [paragraphs_of(text) for _, text in _exhibits(reply, b"13")]
+    )
+    return Outline([each for part in parts for each in part]) if parts else None
+
+
+def _releases(reply: Recording) -> Divided:
+    return Divided([_release(number, document) for number, document in _exhibits(reply, b"99")])
+
+
+def _release(number: str, document: str) -> Section:
+    if document.lstrip().startswith(("<PDF>", "begin 6")):
+        return _exhibit(number, Outline([]))._replace(
+            gap=f"Exhibit {number} is not text; open it in a browser."
+        )
+    exhibit = _exhibit(number, Outline(paragraphs_of(document)))
+    pictures = len(_PICTURE.findall(document))
+    if sum(map(len, exhibit.paragraphs)) < pictures * _TEXT_OF_A_PAGE:
+        amount = "little" if exhibit.paragraphs else "no"
+        return exhibit._replace(
+            gap=f"Exhibit {number} is pictures, with {amount} text; open it in a browser."
+        )
+    return exhibit
+
+
+def _exhibit(number: str, outline: Outline) -> Section:
+    return Section(f"exhibit-{number}", number if number != "13" else "", f"Exhibit {number}", outline.texts)
+
+
+def _exhibits(reply: Recording, kind: bytes) -> list[tuple[str, str]]:
+    """The number and the document of each exhibit of a kind."""
+    if b"</SEC-DOCUMENT>" not in reply.body[-200:]:
         raise ValueError("not a whole submission")
-    return [
-        section(f"exhibit-{number}", number, f"Exhibit {number}", plain_lines(text))
-        for number, text in _EXHIBIT.findall(submission)
-        if not text.lstrip().startswith(("<PDF>", "begin 6"))
-    ]
+    found = re.findall(rb"<TYPE>EX-(%b(?:\.[.\d]*)?)\s.*?<TEXT>(.*?)</TEXT>" % kind, reply.body, re.DOTALL)
+    return [(number.decode(), _decoded(body)) for number, body in found]
 
 
-def _decoded(reply: Recording) -> str:
+def _decoded(body: bytes) -> str:
     try:
-        return reply.body.decode()
+        return body.decode()
     except UnicodeDecodeError:
-        return reply.body.decode("cp1252", errors="replace")
+        return body.decode("cp1252", errors="replace")
 
 
 def _letters(text: str) -> str:
