@@ -186,8 +186,13 @@ class Outline:
         """Whether it heads or is part of a list of contents."""
         following = self.texts[heading.at + 1 : heading.at + 4]
         rows = sum(text.count(CELL_BREAK) == 1 and bool(_CONTENTS_ROW.fullmatch(text)) for text in following)
-        is_prose = any(len(text) > PROSE for text in self.texts[heading.at : heading.at + 2])
-        return not is_prose and (rows > 1 or any(text.isdigit() and len(text) < 4 for text in following[:1]))
+        sheet = self.paragraphs[heading.at].sheet
+        nearby = [each for each in self.paragraphs[heading.at : heading.at + 25] if each.sheet == sheet]
+        prose = next((at for at, each in enumerate(nearby) if len(each.text) > PROSE), None)
+        if prose is not None and prose < 2:
+            return False
+        is_before_page = any(text.isdigit() and len(text) < 4 for text in following[:1])
+        return is_before_page or rows > (0 if prose is None else 1)
 
 
 def _heading_in(paragraph: Paragraph) -> str:
