@@ -65,9 +65,14 @@ class LateServer(Loopback):
         """It listens later."""
 
     def __enter__(self):
+        self.is_up = False
         return self
 
+    def __exit__(self, *error):
+        super().__exit__(*error) if self.is_up else self.server_close()
+
     def come_up(self):
+        self.is_up = True
         self.socket.listen()
         super().__enter__()
 

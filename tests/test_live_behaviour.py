@@ -1,16 +1,29 @@
 """A whole gather, through services and networks that behave as the real ones are reported to."""
 
+import itertools
 import json
+import socket
 
 import pytest
 import trustme
 from loopback import hang, status
-from networks import AS_REPORTED, LOGIN, HttpProxy, SocksProxy, refusing_for, serve_tls, trickled_headers
+from networks import (
+    AS_REPORTED,
+    LOGIN,
+    HttpProxy,
+    LateServer,
+    SocksProxy,
+    refusing_for,
+    serve_tls,
+    trickled_headers,
+)
 from sec.edgar_site import facts_path, invent, start
 from support import Tool, facts_of, git, needs_shared, watch
 from world import fill_book, symbols, world
+from yahoo_server import chart
 
 from tool import __version__
+from tool.net import waking
 from tool.sources import fred
 
 KEY = "0123456789abcdef0123456789abcdef"
@@ -68,13 +81,34 @@ def test_a_proxys_407_is_told_with_every_symbol_and_the_remedy(book, tool, proxi
         proxied(proxy.address)
         gathered = tool("review gather")
         shown = " ".join(tool("--format text review gather").ok().out.split())
-    gaps = [gap for gap in gathered.data["gaps"] if gap["text"] == "the proxy asks for a login (HTTP 407)"]
-    listed = ", ".join(names)
-    for kind in ("prices", "filings", "news"):
-        (gap,) = (each for each in gaps if kind in each["subject"])
-        assert (set(names) <= set(gap["symbols"]), listed in gap["subject"]) == (True, True)
-        line = f"{gap['text']}. Remedy: put your user name and password in HTTPS_PROXY"
-        assert (line in report_of(book), line in shown) == (True, True)
+    (gap,) = (
+        each for each in gathered.data["gaps"] if each["text"] == "the proxy asks for a login (HTTP 407)"
+    )
+    assert all(kind in gap["subject"] for kind in ("prices", "filings", "news", "macro"))
+    assert (set(names) <= set(gap["symbols"]), ", ".join(names) in gap["subject"]) == (True, True)
+    line = f"{gap['text']}. Remedy: put your user name and password in HTTPS_PROXY"
+    assert (line in report_of(book), line in shown) == (True, True)
+
+
+@pytest.mark.parametrize("command", ["review gather", "review run"])
+def test_a_laptop_whose_network_comes_up_late_gets_its_prices(book, tool, monkeypatch, request, command):
+    request.addfinalizer(waking.end)
+    monkeypatch.delenv("TOOL_NETWORK_WAIT")
+    monkeypatch.delenv("TOOL_YAHOO_RATE")
+    watch(book, "SPY")
+    with LateServer() as yahoo:
+        yahoo.otherwise = chart({"2026-03-13": 500.0}, instrumentType="ETF")
+        monkeypatch.setenv("TOOL_YAHOO_URL", yahoo.url)
+        tries, look_up = itertools.count(1), socket.getaddrinfo
+
+        def up_at_the_fourth_try(host, port, *rest):
+            if port == yahoo.server_port and next(tries) == 4:
+                yahoo.come_up()
+            return look_up(host, port, *rest)
+
+        monkeypatch.setattr(socket, "getaddrinfo", up_at_the_fourth_try)
+        tool(command, "--depth", "light").ok()
+    assert tool.fact("SPY/close") == 500
 
 
 def test_a_failed_part_of_a_company_has_its_remedy_too(book, tool, serve, monkeypatch):

@@ -263,6 +263,12 @@ def test_the_wait_for_the_network_ends(feed, acme, awaited, ended_by):
             feed.stop()
 
 
+def test_once_the_wait_has_shown_the_machine_to_be_offline_nothing_more_is_tried(feed, acme, awaited):
+    awaited(0.1)
+    assert failure(feed, "http://127.0.0.1:1") == failure(feed, acme.url)
+    assert acme.requests == []
+
+
 def test_429s_are_met_with_pauses_that_double_until_patience_is_spent(feed, acme):
     acme.otherwise = status(429)
     assert failure(feed, acme.url)[0] == "Acme is refusing requests (HTTP 429)"

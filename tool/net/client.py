@@ -35,6 +35,10 @@ class Silent(Passing):
     """The request was sent, and no whole reply came in time."""
 
 
+class Misaddressed(Barred):
+    """The service's URL setting is no URL."""
+
+
 class Reply(NamedTuple):
     status: int
     body: bytes
@@ -113,7 +117,7 @@ class Client:
                 )
             case httpx.HTTPError() if not isinstance(error, httpx.UnsupportedProtocol):
                 return Passing(f"{name} broke off its reply", TRY_LATER)
-        return Barred(f"the address set for {name} is not a valid URL", f"correct TOOL_{key}_URL")
+        return Misaddressed(f"the address set for {name} is not a valid URL", f"correct TOOL_{key}_URL")
 
 
 class _Exchange:

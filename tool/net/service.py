@@ -38,6 +38,7 @@ class _Tries:
 
     failed: int = 0
     throttled: int = 0
+    unsent: int = 0
     was_unsent: bool = False
 
     def are_spent(self) -> bool:
@@ -112,12 +113,7 @@ class Service:
             tries.throttled += 1
             raise
         except Passing as failure:
-            tries.was_unsent = isinstance(failure, Unreachable)
-            if isinstance(failure, Silent) and self._terms.refuses_by_silence and self._answered_at < began:
-                self.stop(failure)
-            elif not (tries.was_unsent and waking.is_awaited(self._share_of_wait)):
-                tries.failed += 1
-                self._failing.add(url)
+            self._count(failure, url, tries, began)
             raise
         with self._lock:
             self._answered_at = time.monotonic()
@@ -125,6 +121,21 @@ class Service:
             if began > self._throttled_at:
                 self._back_offs = 0
         return reply
+
+    def _count(self, failure: Passing, url: str, tries: _Tries, began: float) -> None:
+        tries.was_unsent = isinstance(failure, Unreachable)
+        if tries.was_unsent:
+            tries.unsent += 1
+            if waking.is_awaited(self._share_of_wait):
+                return
+        tries.failed += 1
+        self._failing.add(url)
+        is_offline = tries.unsent >= ATTEMPTS and waking.is_unanswered()
+        is_ignored = (
+            isinstance(failure, Silent) and self._terms.refuses_by_silence and self._answered_at < began
+        )
+        if is_offline or is_ignored:
+            self.stop(failure)
 
     def _draw_on_quota(self) -> None:
         if self._quota and not self._given_up and not self._quota.try_acquire(blocking=False):

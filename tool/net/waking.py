@@ -37,3 +37,8 @@ def is_awaited(share: float = 1) -> bool:
     """Whether less than that share of the wait has passed."""
     began, seconds = _wait
     return time.monotonic() < began + seconds * share
+
+
+def is_unanswered() -> bool:
+    """Whether no service has been reached since a wait began."""
+    return _wait.seconds > 0

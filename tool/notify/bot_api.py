@@ -15,7 +15,7 @@ from tool.core import config
 from tool.core.errors import WrongCall
 from tool.core.text import outside_text
 from tool.net import waking
-from tool.net.client import Client, Unreachable
+from tool.net.client import Client, Misaddressed, Unreachable
 from tool.net.service import ATTEMPTS
 from tool.net.terms import Barred, Terms, Unavailable
 from tool.notify.plain_text import link_guards
@@ -140,6 +140,8 @@ class BotApi(closing["BotApi"]):
     def _try(self, method: str, request: dict[str, Any]) -> object:
         try:
             reply = self._client.request("POST", f"{self._host}/bot{self._token}/{method}", **request)
+        except Misaddressed as failure:
+            raise Rejected(failure.with_remedy(), 0) from None
         except (Unreachable, Barred) as failure:
             # A proxy or a certificate may be another after the next change of network.
             raise NotTaken(failure.with_remedy(), self.interval) from None

@@ -35,7 +35,6 @@ from tool.review.calibration.record import Record
 from tool.review.calibration.summary import reliability
 from tool.review.context_facts import ContextFacts
 from tool.review.fitness import fitness_facts
-from tool.review.gaps import merged_gaps
 from tool.review.memory import Memory
 from tool.review.plan import Plan, last_close_by
 from tool.review.swing import USER_BATCH, Swing
@@ -62,7 +61,6 @@ class Collection:
         self.unsynced = unsynced
         self.prices = prices
         self.context = ContextFacts(book, context, plan)
-        self._remedies = context.remedies
         self.sectors = book.sectors | context.sectors
         day = plan.day
         household = readable_household(book, day)
@@ -136,7 +134,7 @@ class Collection:
             },
             notices=list(self._notices()),
             # Noted as the facts were made.
-            gaps=[*self._price_gaps(), *self.context.gaps],
+            gaps=list(self._gaps()),
         )
 
     @cached_property
@@ -214,7 +212,7 @@ class Collection:
     def _unmarked(self, symbol: str) -> date | None:
         return last_unmarked_split(self.ledgers.values(), symbol, self._prices_of(symbol))
 
-    def _price_gaps(self) -> Iterator[Gap]:
+    def _gaps(self) -> Iterator[Gap]:
         failures = {each: self.prices.failures[each] for each in self.prices.refused}
         hit: dict[tuple[str, str], list[str]] = {}
         for symbol, reason in failures.items():
@@ -222,7 +220,7 @@ class Collection:
                 hit.setdefault(("prices for comparison", reason), []).append(symbol)
             elif not self.offline:
                 hit.setdefault(("prices", reason), []).append(symbol)
-        yield from merged_gaps(hit, self._remedies)
+        yield from self.context.gaps(hit)
         if set(failures.values()) - {OFFLINE} and not config.setting("TIINGO", "KEY"):
             yield Gap(
                 subject="prices", text="with TOOL_TIINGO_KEY set, Tiingo gives those that Yahoo refuses"

@@ -20,7 +20,7 @@ from tool.facts.model import TEXT, Fact
 from tool.facts.next_report import no_next_report
 from tool.lint.secrets import find_secrets
 from tool.net.terms import Unavailable
-from tool.review.gaps import MACRO, merged_gaps
+from tool.review.gaps import MACRO, Hit, merged_gaps
 from tool.review.plan import Plan
 from tool.sources.context import Context, NotAsked
 from tool.sources.records import Release, Report
@@ -55,16 +55,15 @@ class ContextFacts:
                 self.batches[f"macro:{id}"] = series.batch
         return [*macro_facts(self._context.series, self._day), *self._events()]
 
-    @property
-    def gaps(self) -> list[Gap]:
-        """Of the facts made so far: a line for each reason, however many symbols it hit."""
+    def gaps(self, of_prices: Hit) -> list[Gap]:
+        """With those of the facts made so far: a line for each reason, however many symbols it hit."""
         remedies = self._context.remedies
         covered = [
             Gap(subject=service, text=f"{reason}, so the keyless source was asked", remedy=remedies[reason])
             for service, reasons in self._context.covered.items()
             for reason in sorted(reasons)
         ]
-        return covered + merged_gaps(self._gaps, remedies)
+        return covered + merged_gaps({**of_prices, **self._gaps}, remedies)
 
     def _gap(self, kind: str, reason: Unavailable | str, subject: str) -> None:
         if not isinstance(reason, NotAFiler | NotAsked):

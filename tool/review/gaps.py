@@ -8,10 +8,12 @@ from tool.core.names import some_of
 # More are counted in the line, and listed in its `symbols`.
 _MOST_NAMED = 50
 MACRO = "macro"
+# The symbols, or FRED's ids, by kind of data and reason.
+Hit = Mapping[tuple[str, str], Sequence[str]]
 
 
-def merged_gaps(hit: Mapping[tuple[str, str], Sequence[str]], remedies: Mapping[str, str]) -> list[Gap]:
-    """`hit` has the symbols, or FRED's ids, by kind of data and reason. `remedies` are by cause."""
+def merged_gaps(hit: Hit, remedies: Mapping[str, str]) -> list[Gap]:
+    """`remedies` are by cause."""
     by_reason: dict[str, dict[str, Sequence[str]]] = {}
     for (kind, reason), names in hit.items():
         by_reason.setdefault(reason, {})[kind] = names

@@ -63,10 +63,10 @@ def _quarter(row: _Entry | _Result) -> str:
 
 def _explain(status: int, body: bytes) -> Unavailable | None:
     # What the free plan does not cover can be refused with 401 too, and the text says "access".
-    if status == 401 and b"access" not in body:
+    if status in (401, 403) and b"access" in body:
+        return Refused("Finnhub", status, body, "that takes a paid plan there")
+    if status == 401:
         return Barred("Finnhub did not accept TOOL_FINNHUB_KEY", "copy the key again from your account there")
-    if status in (401, 403):
-        return Refused("Finnhub", status, body, "its free plan covers only US listings")
     return None
 
 
