@@ -36,7 +36,7 @@ def test_it_lists_what_moved_reports_soon_and_falls_due(book, tool, market):
         ("JUMP", Decimal("0.04")),
         ("SLID", Decimal("-0.09")),
     ]
-    assert triage["reporting"] == [{"symbol": "CALM", "date": "2026-03-18", "days": 5}]
+    assert triage["reporting"] == [{"symbol": "CALM", "date": "2026-03-18", "days": 5, "estimated": False}]
     assert [(row["id"], row["days"]) for row in triage["hypotheses"]] == [("t/H3", -3), ("t/H1", 7)]
     assert '"Jump wins a contract"' in tool("report --limit 0").data["report"]
     # No sector funds, and news only of what moved.
