@@ -9,6 +9,17 @@ from support import account, facts_of, gaps, needs_shared, watch, write
 from world import nasdaq_day
 
 from benchmarks.earnings_dates import errors, recorded_lists
+from tool.book.models.thesis import Hypothesis
+from tool.book.reader import Book
+from tool.book.runs import Run
+from tool.facts.conditions import parse_condition
+from tool.facts.model import by_id
+from tool.facts.next_report import NextReport
+from tool.lint.cards import OpenCard
+from tool.lint.outcomes import Outcomes
+from tool.portfolio.positions import Positions
+from tool.review.between_runs import BetweenRuns
+from tool.review.changes import changed_facts
 from tool.sources.sec.company import Filing
 from tool.sources.sec.events import estimated_earnings
 
@@ -113,3 +124,37 @@ def test_a_backdated_review_estimates_from_what_was_filed_by_then(tool, nasdaq):
     # Thirty days after each quarter's end, and the last of those was 2025-08-19.
     expected = date(2025, 8, 19) + timedelta(91 + 30)
     assert tool("fact show ACME/next_earnings").data["text"] == str(expected)
+
+
+def test_it_stays_an_estimate_between_runs(book, tool, nasdaq):
+    write(book, {"holdings/symbols/ACME.yaml": "gates: [ACME/days_to_earnings > 2]\n"})
+    tool("review gather --depth light").ok()
+    fact = BetweenRuns(Positions(Book(book), date(2026, 3, 17))).facts["ACME/days_to_earnings"]
+    assert (fact.value, fact.estimated) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("was_estimated", "is_estimated", "change"),
+    [(False, True, ["it was to report on 2026-03-19"]), (True, True, []), (False, False, [])],
+)
+def test_an_estimate_does_not_put_off_an_announced_report(
+    book, tool, nasdaq, was_estimated, is_estimated, change
+):
+    if not was_estimated:
+        write(book, {"holdings/symbols/ACME.yaml": "next_earnings: 2026-03-19\n"})
+    tool("review gather").ok()
+    run, day = Run(Book(book), "2026-03-15-weekly"), date(2026, 3, 22)
+    now = list(NextReport(date(2026, 3, 23), is_estimated).facts("ACME", day))
+    changes = changed_facts("ACME", run, now, {}, day, run.policy)
+    assert [each.text for each in changes if each.kind == "earnings"] == change
+
+
+@pytest.mark.parametrize("estimated", [False, True])
+def test_it_decides_no_card_condition_and_no_hypothesis(book, estimated):
+    day, test = date(2026, 3, 15), "ACME/days_to_earnings < 9"
+    facts = by_id(NextReport(date(2026, 3, 19), estimated).facts("ACME", day))
+    card = OpenCard(None, None, None, None, facts.get)
+    assert card.is_met(test) is (None if estimated else True)
+    hypothesis = Hypothesis.model_construct(created=date(2026, 3, 1), due=day)
+    judge = Outcomes(Book(book), day, Book(book).prices, {"2026-03-15-weekly": facts})
+    assert (judge.of(hypothesis, parse_condition(test)) is None) == estimated
