@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 from loopback import hang, status, trickle
 from support import account, git, watch, write
-from yahoo_server import chart, stamp, weekdays
+from yahoo_server import NOT_FOUND, chart, stamp, weekdays
 
 from tool.analysis.rotation_facts import ROTATION_FUNDS
 
@@ -113,7 +113,7 @@ def test_an_edited_price_file_no_longer_claims_to_be_from_yahoo(book, tool, mark
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
-        (status(404), "Yahoo has no prices under that ticker; check its spelling"),
+        (status(404, NOT_FOUND), "Yahoo has no prices under that ticker; check its spelling"),
         (status(403), "Yahoo refused the request (HTTP 403)"),
         (status(503), "Yahoo has a fault (HTTP 503)"),
         (status(200, b"<html>consent</html>"), "Yahoo's reply was not price data"),

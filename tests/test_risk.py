@@ -102,7 +102,10 @@ def test_splits_and_dividends_are_in_the_returns(book, tool, closes):
     ("spoil", "reason"),
     [
         (lambda close: {"close": close.tail(252)}, "fewer than 252 daily returns"),
-        (lambda close: {"close": close.drop("2022-07-05")}, "no close on 2022-07-05"),
+        (
+            lambda close: {"close": close.drop(close.loc["2022-07-05":].index[:11])},
+            "no close on 2022-07-05 and 10 other",
+        ),
         (lambda close: {"close": close.loc[:"2022-12-01"]}, "over 5 days old"),
         (lambda close: {"close": close, "currency": "EUR"}, "in EUR"),
         (lambda close: {"close": close.head(0)}, "no price"),
@@ -121,7 +124,44 @@ def test_a_holding_without_a_year_makes_the_figures_absent(book, tool, closes, s
     assert "The other $" in tool("risk --format text --date", END).ok().out
 
 
-def test_so_does_a_split_that_only_an_account_lists(book, tool, closes):
+def test_a_few_missing_days_leave_the_figures_nearly_as_they_were(book, tool, closes):
+    hold(book, closes)
+    year = closes.tail(300)
+    for symbol, days in {
+        "KO": ["2022-07-05"],
+        "AAPL": ["2022-09-13", "2022-09-30"],
+        "SPY": ["2022-03-07"],
+    }.items():
+        store(book, symbol, year[symbol].drop(days))
+    data, facts = tool("risk --date", END).data, facts_of(book)
+    assert figures(data) == pytest.approx(expected(closes), abs=0.012)
+    assert figures(data) == pytest.approx(
+        {name: float(facts[f"portfolio/{name}"].value) for name in METRICS}, abs=1e-6
+    )
+
+
+def test_a_two_day_return_is_set_against_the_markets_two_days(book, closes):
+    hold(book, closes)
+    # The market's own twin, without the days of its largest moves.
+    store(book, "KO", closes["SPY"].tail(300).drop(["2022-09-13", "2022-11-10", "2022-05-18"]))
+    assert facts_of(book)["KO/beta"].value == 1
+
+
+def test_a_steady_rise_has_no_volatility_across_a_missing_day(book, tool, closes):
+    days = closes.tail(300).index
+    rising = pd.Series([100 * 1.001**count for count in range(300)], days).drop(["2022-11-10", "2022-12-21"])
+    write(
+        book, {"holdings/accounts/main.yaml": account(f"date: {END}, type: opening, symbol: KO, shares: 1")}
+    )
+    store(book, "KO", rising)
+    assert tool("risk --date", END).data["volatility"] < 1e-5
+    tool("review gather --offline --date", END).ok()
+    assert tool.fact("KO/volatility_3m") < 1e-5
+    # A week before is the missing day, and the close before that would make it a return of eight days.
+    assert tool("fact show KO/return_1w").data["missing"] == "the price file has no close on 2022-12-21"
+
+
+def test_a_split_that_only_an_account_lists_makes_the_figures_absent(book, tool, closes):
     hold(book, closes)
     rows = (
         "date: 2022-01-03, type: vest, symbol: KO, shares: 1",

@@ -2,6 +2,8 @@
 
 import json
 from datetime import date, datetime, timedelta
+from math import prod
+from operator import truediv
 from zoneinfo import ZoneInfo
 
 from loopback import Loopback, status
@@ -21,7 +23,12 @@ def weekdays(first, last):
     return [day.isoformat() for day in days if day.weekday() < 5]
 
 
-def chart(closes, splits=None, dividends=None, **meta):
+NO_DATA_IN_WINDOW = (
+    b'{"chart": {"result": null, "error": {"code": "Bad Request", "description": "Data doesn\'t exist"}}}'
+)
+
+
+def chart(closes, splits=None, dividends=None, volumes=None, gains=None, **meta):
     """`closes` are by day and, as Yahoo's are, already divided by later splits."""
     prices = list(closes.values())
     events = {
@@ -33,8 +40,14 @@ def chart(closes, splits=None, dividends=None, **meta):
             str(stamp(day)): {"date": stamp(day), "amount": paid} for day, paid in (dividends or {}).items()
         },
     }
+    if gains:
+        events["capitalGains"] = {
+            str(stamp(day)): {"date": stamp(day), "amount": paid} for day, paid in gains.items()
+        }
     defaults = {"currency": "USD", "instrumentType": "EQUITY", "exchangeTimezoneName": "America/New_York"}
-    quote = dict.fromkeys(("open", "high", "low", "close"), prices) | {"volume": [4000] * len(prices)}
+    quote = dict.fromkeys(("open", "high", "low", "close"), prices) | {
+        "volume": [(volumes or {}).get(day, 4000) for day in closes]
+    }
     result = {
         "meta": defaults | meta,
         "timestamp": [stamp(day) for day in closes],
@@ -42,6 +55,59 @@ def chart(closes, splits=None, dividends=None, **meta):
         "events": events,
     }
     return json.dumps({"chart": {"result": [result], "error": None}}).encode()
+
+
+class Listing:
+    """A reply that keeps to the window asked for, from closes as traded. Set an attribute to act out a fault."""
+
+    def __init__(self, closes, splits=None, dividends=None, **meta):
+        self.closes, self.splits, self.dividends, self.meta = (
+            dict(closes),
+            splits or {},
+            dividends or {},
+            meta,
+        )
+        self.volumes = {}
+        # Days to which the listed splits are not applied.
+        self.unadjusted = ()
+        # Days that are left out, and what is sent in place of a day's close: None, or a bad tick.
+        self.dropped = ()
+        self.sent = {}
+        # The last close is null, and only the quote has it.
+        self.is_midnight = False
+
+    def _later_splits(self, day):
+        return prod(
+            new / old for on, (new, old) in self.splits.items() if day < on and day not in self.unadjusted
+        )
+
+    def __call__(self, handler):
+        first = int(handler.query["period1"])
+        days = [day for day in sorted(self.closes) if stamp(day) >= first and day not in self.dropped]
+        closes = {day: self.sent.get(day, self.closes[day] / self._later_splits(day)) for day in days}
+        last = max(self.closes)
+        if self.is_midnight:
+            closes[last] = None
+        quote = {"regularMarketPrice": self.closes[last], "regularMarketTime": stamp(last, 15) + 1801}
+        splits = {day: ratio for day, ratio in self.splits.items() if stamp(day) >= first}
+        paid = {
+            day: each / self._later_splits(day) for day, each in self.dividends.items() if stamp(day) >= first
+        }
+        status(200, chart(closes, splits, paid, self.volumes, **quote | self.meta))(handler)
+
+    def at_tiingo(self, handler):
+        """The same days as traded, with no fault."""
+        rows = [
+            {
+                "date": f"{day}T00:00:00.000Z",
+                "close": close,
+                "divCash": self.dividends.get(day, 0),
+                "splitFactor": truediv(*self.splits.get(day, (1, 1))),
+            }
+            for day, close in sorted(self.closes.items())
+            if day >= handler.query["startDate"]
+        ]
+        status(200, json.dumps(rows).encode())(handler)
 
 
 def search(symbol, *stories, sector=None, link="https://example.com/"):

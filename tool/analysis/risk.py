@@ -4,29 +4,35 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import dist, fsum, hypot, sqrt
 from operator import mul
-from statistics import fmean, linear_regression, stdev
 from typing import NamedTuple
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
 from tool.book.prices import PriceHistory
 from tool.core import calendar
-from tool.core.names import some_of
+from tool.core.names import counted, some_of
 from tool.ledger.household import Household
 from tool.portfolio.performance import benchmarks_of
-from tool.portfolio.series import TRADING_DAYS_A_YEAR, Series, changes, leap_reason
+from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, Series, changes, leap_reason
 from tool.portfolio.splits import unmarked_splits
 from tool.portfolio.valuation import Portfolio
 
 CLUSTER_CORRELATION = 0.7
 METRICS = ("beta", "volatility", "sharpe", "max_drawdown")
 _MOST_CLUSTERS = 3
+# Of the year, in one price file and in all of them together.
+MOST_MISSING_DAYS = 10
+_MOST_MISSING_IN_ALL = 50
 
 # A figure, or the reason why there is none.
 Figure = float | str
+# What a dollar had become, by the number of the trading day. A day with no close is left out.
+Levels = dict[int, float]
+# Holdings, each with its weight.
+Mix = list[tuple[float, Levels]]
 
 
 class Cluster(NamedTuple):
@@ -50,7 +56,7 @@ class Risk:
         self._prices = prices
         self._day = day
         self._oldest = policy.limits.max_price_age_days
-        self._returns: dict[str, list[float] | str] = {}
+        self._levels: dict[str, Levels | str] = {}
         risky = [
             symbol
             for symbol, position in portfolio.positions.items()
@@ -61,8 +67,10 @@ class Risk:
         self.days = [calendar.trading_day_through(min(ends, default=day))]
         for _ in range(TRADING_DAYS_A_YEAR):
             self.days.insert(0, calendar.trading_day_before(self.days[0]))
-        found = {symbol: self.returns(symbol) for symbol in risky}
+        found = {symbol: self.levels(symbol) for symbol in risky}
+        self._leave_out_the_gappiest(found)
         self.covered = {symbol: each for symbol, each in found.items() if not isinstance(each, str)}
+        self._shared_days = self._days_shared_by(self.covered.values())
         self.left_out = {
             **{symbol: each.unvalued for symbol, each in portfolio.positions.items() if each.unvalued},
             **dict.fromkeys(portfolio.unknown_accounts, "the account starts from a later snapshot"),
@@ -74,13 +82,13 @@ class Risk:
         last = self._prices(symbol).latest(self._day)
         return last.date if last and (self._day - last.date).days <= self._oldest else None
 
-    def returns(self, symbol: str) -> list[float] | str:
-        """One for each day, or what is lacking."""
-        if symbol not in self._returns:
-            self._returns[symbol] = self._read_returns(symbol)
-        return self._returns[symbol]
+    def levels(self, symbol: str) -> Levels | str:
+        """Over the year, or what is lacking."""
+        if symbol not in self._levels:
+            self._levels[symbol] = self._read_levels(symbol)
+        return self._levels[symbol]
 
-    def _read_returns(self, symbol: str) -> list[float] | str:
+    def _read_levels(self, symbol: str) -> Levels | str:
         history, first, last = self._prices(symbol), self.days[0], self.days[-1]
         if history.latest(self._day) is None:
             return "there is no price"
@@ -95,22 +103,40 @@ class Risk:
         series = Series(history, first, last)
         if series.leap:
             return leap_reason(series.leap)
-        try:
-            return changes([series.growth[day] for day in self.days])
-        except KeyError as gap:
-            return f"the price file has no close on {gap.args[0]}"
+        levels = list(map(series.growth.get, self.days))
+        if levels.count(None) > MOST_MISSING_DAYS:
+            missing = self.days[levels.index(None)]
+            return f"the price file has no close on {missing} and {levels.count(None) - 1} other trading days"
+        return {index: level for index, level in enumerate(levels) if level is not None}
+
+    def _days_shared_by(self, year: Iterable[Levels]) -> list[int]:
+        shared = set(range(len(self.days)))
+        for levels in year:
+            if len(levels) < len(self.days):
+                shared &= levels.keys()
+        return sorted(shared)
+
+    def _leave_out_the_gappiest(self, found: dict[str, Levels | str]) -> None:
+        """Until the rest have enough days in common."""
+        priced = {symbol: each for symbol, each in found.items() if not isinstance(each, str)}
+        while len(self.days) - len(self._days_shared_by(priced.values())) > _MOST_MISSING_IN_ALL:
+            symbol = min(priced, key=lambda each: len(priced[each]))
+            missing = counted(len(self.days) - len(priced.pop(symbol)), "trading day")
+            found[symbol] = f"the price file lacks {missing}, and too many are lacking among the holdings"
 
     def beta_of(self, symbol: str) -> Figure:
-        returns = self.returns(symbol)
-        return returns if isinstance(returns, str) else self._beta(returns)
+        levels = self.levels(symbol)
+        return levels if isinstance(levels, str) else self._beta([(1.0, levels)])
 
-    def _beta(self, returns: list[float]) -> Figure:
-        market = self.returns(self.market)
+    def _beta(self, mix: Mix) -> Figure:
+        market = self.levels(self.market)
         if isinstance(market, str):
             return f"{self.market}: {market}"
-        if min(market) == max(market):
+        days = self._days_shared_by([market, *(levels for _, levels in mix)])
+        theirs, ours = (_returns(each, days).deviations for each in ([(1.0, market)], mix))
+        if hypot(*theirs) < 1e-9:
             return f"the price of {self.market} did not vary"
-        return linear_regression(market, returns).slope
+        return fsum(map(mul, theirs, ours)) / fsum(map(mul, theirs, theirs))
 
     def whole(self, risk_free: float) -> dict[str, Figure]:
         if not self.left_out:
@@ -127,13 +153,19 @@ class Risk:
             return dict.fromkeys(METRICS, "no stock or fund is held")
         if self.covered_value <= 0:
             return dict.fromkeys(METRICS, "the portfolio has no value above zero")
-        weights = [float(self.portfolio.value_of([symbol]) / self.covered_value) for symbol in self.covered]
-        daily = [fsum(map(mul, weights, day)) for day in zip(*self.covered.values(), strict=True)]
-        volatility = stdev(daily) * sqrt(TRADING_DAYS_A_YEAR)
-        excess = fmean(daily) * TRADING_DAYS_A_YEAR - risk_free
+        mix = [
+            (float(self.portfolio.value_of([symbol]) / self.covered_value), levels)
+            for symbol, levels in self.covered.items()
+        ]
+        returns = _returns(mix, self._shared_days)
+        volatility = returns.volatility
+        excess = returns.daily_mean * TRADING_DAYS_A_YEAR - risk_free
+        # The low point may be on a day that one holding lacks, so here that holding keeps its last close.
+        every_day = list(range(len(self.days)))
+        daily = _returns([(weight, _carried(levels, every_day)) for weight, levels in mix], every_day).values
         levels = list(accumulate((1 + each for each in daily), mul, initial=1.0))
         return {
-            "beta": self._beta(daily),
+            "beta": self._beta(mix),
             "volatility": volatility,
             "sharpe": excess / volatility if volatility > 1e-9 else "the returns did not vary",
             "max_drawdown": min(
@@ -146,7 +178,11 @@ class Risk:
         """Largest holding first, each joins the first group with all of whose members it is correlated."""
         # For centred vectors of length one, distance squared is 2 (1 - correlation), and `dist` runs in C.
         near = sqrt(2 * (1 - CLUSTER_CORRELATION))
-        points = {symbol: point for symbol, each in self.covered.items() if (point := _standardised(each))}
+        points = {
+            symbol: point
+            for symbol, levels in self.covered.items()
+            if (point := _standardised(_returns([(1.0, levels)], self._shared_days)))
+        }
         groups: list[list[str]] = []
         for symbol, point in points.items():
             for group in groups:
@@ -161,10 +197,25 @@ class Risk:
         return sorted(found, key=lambda cluster: -cluster.value)[:_MOST_CLUSTERS]
 
 
-def _standardised(returns: list[float]) -> tuple[float, ...]:
+def _returns(mix: Mix, days: list[int]) -> Returns:
+    each_holding = [changes([levels[day] for day in days]) for _, levels in mix]
+    weights = [weight for weight, _ in mix]
+    values = (
+        each_holding[0]
+        if weights == [1]
+        else [fsum(map(mul, weights, period)) for period in zip(*each_holding, strict=True)]
+    )
+    return Returns(values, [after - before for before, after in pairwise(days)])
+
+
+def _carried(levels: Levels, days: list[int]) -> Levels:
+    last = levels[min(levels)]
+    return {day: (last := levels.get(day, last)) for day in days}
+
+
+def _standardised(returns: Returns) -> tuple[float, ...]:
     """Empty if they do not vary."""
-    mean = fmean(returns)
-    centred = [each - mean for each in returns]
+    centred = returns.deviations
     length = hypot(*centred)
     return tuple(each / length for each in centred) if length > 1e-9 else ()
 

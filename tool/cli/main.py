@@ -30,6 +30,7 @@ COMMANDS = {
     "hypothesis": "hypotheses",
     "watchlist": "theses",
     "position": "positions",
+    "prices": "prices",
     "cash": "trading",
     "risk": "risk",
     "performance": "risk",

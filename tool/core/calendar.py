@@ -23,6 +23,12 @@ def is_trading_day(day: date) -> bool:
     return day.weekday() < 5 and day not in _exchange_holidays()
 
 
+@cache
+def trading_days(first: date, last: date) -> tuple[date, ...]:
+    days = (first + timedelta(offset) for offset in range((last - first).days + 1))
+    return tuple(filter(is_trading_day, days))
+
+
 def trading_day_through(day: date) -> date:
     """The last trading day on or before `day`."""
     while not is_trading_day(day):

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property, partial
-from math import sqrt
-from statistics import fmean, stdev
+from itertools import pairwise
+from statistics import fmean
 
 from dateutil.relativedelta import relativedelta
 
 from tool.book.prices import Bar, PriceHistory
 from tool.core import calendar
 from tool.facts.model import DAYS, RATIO, SHARES, Fact, Facts, absent, measured
-from tool.portfolio.series import TRADING_DAYS_A_YEAR, Series, changes, leap_reason
+from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, Series, changes, leap_reason
 
 # A year's return and a 200-day average, with room for holidays.
 HISTORY_NEEDED = timedelta(380)
@@ -119,15 +119,24 @@ class _Closes(Series):
         index = bisect_right(self.days, start) - 1
         if index < 0:
             raise self._too_short()
-        if (calendar.trading_day_through(start) - self.days[index]).days > slack_days:
+        wanted = calendar.trading_day_through(start)
+        if (wanted - self.days[index]).days > slack_days:
             raise _TooLittle(_GAPS)
+        if self.currency == "USD" and self.days[index] < wanted:
+            raise _TooLittle(f"the price file has no close on {wanted}")
         return self.last / self.closes[index] - 1
 
     def average(self, count: int) -> float:
         return fmean(self._last_days(count))
 
     def volatility(self) -> float:
-        return stdev(changes(self._last_days(_VOLATILITY_DAYS + 1))) * sqrt(TRADING_DAYS_A_YEAR)
+        returns = changes(self._last_days(_VOLATILITY_DAYS + 1))
+        if self.currency != "USD":
+            return Returns(returns, [1] * len(returns)).volatility
+        days = self.days[-_VOLATILITY_DAYS - 1 :]
+        sessions = calendar.trading_days(days[0], days[-1])
+        counts = [bisect_right(sessions, day) for day in days]
+        return Returns(returns, [max(1, after - before) for before, after in pairwise(counts)]).volatility
 
     def dividend_yield(self) -> float:
         return sum(self.dividends[-len(self.past_year) :]) / self.last

@@ -3,7 +3,9 @@
 from datetime import date
 from functools import cached_property
 from itertools import accumulate, pairwise
+from math import fsum, hypot, sqrt
 from operator import mul
+from typing import NamedTuple
 
 from tool.book.prices import PriceHistory
 
@@ -48,3 +50,29 @@ def leap_reason(day: date) -> str:
 
 def changes(levels: list[float]) -> list[float]:
     return [after / before - 1 for before, after in pairwise(levels)]
+
+
+class Returns(NamedTuple):
+    """From each close to the next, with the trading days that each spans: more than one where a close is lacking.
+
+    Over n days a return has n times the mean and n times the variance of a day's, and is weighed accordingly.
+    """
+
+    values: list[float]
+    spans: list[int]
+
+    @property
+    def daily_mean(self) -> float:
+        return fsum(self.values) / sum(self.spans)
+
+    @property
+    def deviations(self) -> list[float]:
+        """From the mean, each scaled to one day."""
+        mean = self.daily_mean
+        return [
+            (value - mean * span) / sqrt(span) for value, span in zip(self.values, self.spans, strict=True)
+        ]
+
+    @property
+    def volatility(self) -> float:
+        return hypot(*self.deviations) * sqrt(TRADING_DAYS_A_YEAR / (len(self.values) - 1))

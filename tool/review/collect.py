@@ -35,6 +35,7 @@ from tool.review.calibration.record import Record
 from tool.review.calibration.summary import reliability
 from tool.review.context_facts import ContextFacts
 from tool.review.fitness import fitness_facts
+from tool.review.gaps import merged_gaps
 from tool.review.memory import Memory
 from tool.review.plan import Plan, last_close_by
 from tool.review.swing import USER_BATCH, Swing
@@ -221,7 +222,10 @@ class Collection:
             elif not self.offline:
                 hit.setdefault(("prices", reason), []).append(symbol)
         yield from self.context.gaps(hit)
-        if set(failures.values()) - {OFFLINE} and not config.setting("TIINGO", "KEY"):
+        for (cause, remedy), symbols in self.prices.gaps.items():
+            yield from merged_gaps({("prices", cause): symbols}, {cause: remedy})
+        is_lacking = set(failures.values()) - {OFFLINE} or set(self.prices.incomplete) & {*self.plan.reviewed}
+        if is_lacking and not config.setting("TIINGO", "KEY"):
             yield Gap(
                 subject="prices", text="with TOOL_TIINGO_KEY set, Tiingo gives those that Yahoo refuses"
             )

@@ -1,11 +1,12 @@
 """Bringing a book's prices up to date, in memory. Gather writes them together with the run."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
 
-from tool.book import layout, seal
+from tool.book import layout
 from tool.book.models.security import Batch, Securities, Security
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
@@ -13,11 +14,11 @@ from tool.book.yaml_writer import to_yaml
 from tool.core import calendar
 from tool.net.terms import Unavailable
 from tool.sources.lanes import Lanes
-from tool.sources.price_merge import Mismatch, merge
-from tool.sources.quotes import PriceSource, Quotes, UnknownSymbol
+from tool.sources.price_intake import Intake, PriceGap
+from tool.sources.price_merge import OVERLAP_ROWS, Mismatch
+from tool.sources.quotes import PriceSource, UnknownSymbol, is_us_listing
 from tool.sources.records import attempt
 
-OVERLAP_ROWS = 5
 _A_WEEK = timedelta(7)
 
 
@@ -31,101 +32,119 @@ class PriceUpdate:
     mismatched: set[str] = field(default_factory=set)
     # Those that no source would answer for.
     refused: list[str] = field(default_factory=list)
+    # Those that were answered for, but that another source might complete.
+    incomplete: list[str] = field(default_factory=list)
+    # What is lacking or in doubt, and the symbols that it is true of.
+    gaps: dict[PriceGap, list[str]] = field(default_factory=dict)
     # What to write, by path.
     files: dict[str, str] = field(default_factory=dict)
 
 
 def plan_fetches(book: Book, needed_from: Mapping[str, date], through: date) -> dict[str, date]:
     """The first day to ask for, for each symbol whose stored prices fall short."""
-    last_needed = calendar.trading_day_through(through)
-    starts = {}
-    for symbol, first_needed in needed_from.items():
-        if _kept_by_hand(book, symbol):
-            continue
-        stored, known = book.prices(symbol), book.securities.get(symbol)
-        if not stored.rows:
-            starts[symbol] = first_needed
-            continue
-        overlap_start = stored.date_at(-min(OVERLAP_ROWS, len(stored.rows)))
-        # A young listing has no older prices, however often they are asked for.
-        asked_before = known and known.asked_from <= first_needed and known.first == stored.date_at(0)
-        if stored.date_at(0) > first_needed + _A_WEEK and not asked_before:
-            starts[symbol] = first_needed
-        # A typed file is asked about once even if it is current, for its dividends and its kind.
-        elif stored.date_at(-1) < last_needed or not (known or book.policy.sample):
-            starts[symbol] = overlap_start if known else min(overlap_start, first_needed)
-    return starts
+    return _starts(book, _intakes(book, needed_from, through), needed_from)
 
 
 def update_prices(
     book: Book, needed_from: Mapping[str, date], through: date, sources: Sequence[PriceSource], lanes: Lanes
 ) -> PriceUpdate:
-    """Symbols are fetched in the order given. Each later source is asked for those that the one before refused."""
-    update = PriceUpdate({symbol: book.prices(symbol) for symbol in needed_from}, dict(book.securities))
-    starts = plan_fetches(book, needed_from, through)
-    for source in sources:
-        pending = {
-            symbol: lanes.submit(source.name, partial(source.fetch, symbol, start), workers=source.workers)
-            for symbol, start in starts.items()
-        }
-        for symbol, future in pending.items():
-            quotes = future.result()
-            failure = (
-                quotes if isinstance(quotes, Unavailable) else attempt(_take, book, update, symbol, quotes)
-            )
-            earlier = update.failures.pop(symbol, "")
-            if failure:
-                update.failures[symbol] = ", and ".join(dict.fromkeys(filter(None, (earlier, str(failure)))))
-            if isinstance(failure, Mismatch):
-                update.mismatched.add(symbol)
-            if failure is None or isinstance(failure, Mismatch | UnknownSymbol):
-                del starts[symbol]
-    update.refused = list(starts)
-
-    for symbol in needed_from:
-        if _kept_by_hand(book, symbol):
+    intakes = _intakes(book, needed_from, through)
+    starts = _starts(book, intakes, needed_from)
+    ask_in_turn(sources, {intakes[symbol]: start for symbol, start in starts.items()}, lanes)
+    securities, files = what_to_write(book, intakes.values())
+    update = PriceUpdate({symbol: each.history for symbol, each in intakes.items()}, securities, files=files)
+    for symbol, intake in intakes.items():
+        if intake.batch:
+            update.batches[symbol] = intake.batch
+        elif intake.stored.rows:
+            unchanged = intake.known if intake.is_as_fetched else None
+            update.batches[symbol] = unchanged.batch if unchanged else book.batch_of(book.price_path(symbol))
+        if is_kept_by_hand(book, symbol):
             update.failures[symbol] = f"{book.price_path(symbol)} is kept by hand"
-        if symbol not in update.batches and update.histories[symbol].rows:
-            update.batches[symbol] = _stored_batch(book, symbol)
-    if update.securities != book.securities:
-        listing = Securities(symbols=dict(sorted(update.securities.items())))
-        update.files[layout.SECURITIES] = to_yaml(
-            listing, "Written by gather: where each price file came from."
-        )
+            continue
+        if why := intake.why_not_current:
+            update.failures[symbol] = why
+        for gap in intake.gaps():
+            update.gaps.setdefault(gap, []).append(symbol)
+        if symbol not in starts:
+            continue
+        if intake.is_answered or intake.refusals:
+            if intake.wants_another_source and is_us_listing(symbol):
+                update.incomplete.append(symbol)
+        elif any(isinstance(each, Mismatch) for each in intake.failures):
+            update.mismatched.add(symbol)
+        elif intake.failures and not isinstance(intake.failures[-1], UnknownSymbol):
+            update.refused.append(symbol)
     return update
 
 
-def _kept_by_hand(book: Book, symbol: str) -> bool:
+def ask_in_turn(sources: Sequence[PriceSource], starts: Mapping[Intake, date], lanes: Lanes) -> None:
+    """Symbols are fetched in the order given. Each later source is asked for those that still lack something."""
+    waiting = dict(starts)
+    for source in sources:
+        pending = {
+            intake: lanes.submit(
+                source.name, partial(source.fetch, intake.symbol, start), workers=source.workers
+            )
+            for intake, start in waiting.items()
+        }
+        for intake, future in pending.items():
+            quotes = future.result()
+            failure = quotes if isinstance(quotes, Unavailable) else attempt(intake.take, source.name, quotes)
+            if failure:
+                intake.failures.append(failure)
+            elif intake.is_answered:
+                intake.failures.clear()
+            if isinstance(failure, UnknownSymbol) or not intake.wants_another_source:
+                del waiting[intake]
+
+
+def what_to_write(book: Book, intakes: Iterable[Intake]) -> tuple[dict[str, Security], dict[str, str]]:
+    """The securities as they now are, and the text of each file that has changed."""
+    securities, files = dict(book.securities), {}
+    for intake in intakes:
+        if security := intake.security():
+            securities[intake.symbol] = security
+            if intake.history.rows != intake.stored.rows:
+                files[book.price_path(intake.symbol)] = intake.history.to_csv()
+    if securities != book.securities:
+        listing = Securities(symbols=dict(sorted(securities.items())))
+        files[layout.SECURITIES] = to_yaml(listing, "Written by gather: where each price file came from.")
+    return securities, files
+
+
+def is_kept_by_hand(book: Book, symbol: str) -> bool:
     profile = book.profile_documents.get(symbol)
     return book.prices(symbol).annotated or (profile is not None and book.require(profile).prices == "manual")
 
 
-def _take(book: Book, update: PriceUpdate, symbol: str, quotes: Quotes) -> None:
-    stored, known = update.histories[symbol], update.securities.get(symbol)
-    history = merge(stored, quotes, sample=book.policy.sample)
-    text = history.to_csv()
-    if history.rows != stored.rows:
-        update.histories[symbol] = history
-        update.files[book.price_path(symbol)] = text
-    # Earlier requests count only if the rows that they brought are still there.
-    intact = known and stored.rows and known.first == stored.date_at(0)
-    update.batches[symbol] = quotes.batch
-    update.securities[symbol] = Security(
-        name=quotes.name or (known.name if known else ""),
-        type=quotes.type or (known.type if known else ""),
-        asked_from=min(quotes.asked_from, known.asked_from) if known and intact else quotes.asked_from,
-        first=history.date_at(0),
-        file=_fingerprint(text.encode()),
-        batch=quotes.batch,
-    )
+def _intakes(book: Book, symbols: Iterable[str], through: date) -> dict[str, Intake]:
+    return {symbol: Intake(book, symbol, calendar.trading_day_through(through)) for symbol in symbols}
 
 
-def _fingerprint(content: bytes) -> str:
-    return seal.file_hash(content)[:16]
+def _starts(book: Book, intakes: Mapping[str, Intake], needed_from: Mapping[str, date]) -> dict[str, date]:
+    return {
+        symbol: start
+        for symbol, intake in intakes.items()
+        if not is_kept_by_hand(book, symbol)
+        and (start := _start(intake, needed_from[symbol], sample=book.policy.sample))
+    }
 
 
-def _stored_batch(book: Book, symbol: str) -> Batch:
-    path, known = book.price_path(symbol), book.securities.get(symbol)
-    if known and known.file == _fingerprint(book.files.read(path) or b""):
-        return known.batch
-    return book.batch_of(path)
+def _start(intake: Intake, first_needed: date, *, sample: bool) -> date | None:
+    stored, known = intake.stored, intake.known
+    if not stored.rows:
+        return first_needed
+    starts = [_with_overlap(stored, day) for day in intake.days_to_ask_again()]
+    # A young listing has no older prices, however often they are asked for.
+    asked_before = known and known.asked_from <= first_needed and known.first == stored.date_at(0)
+    # A typed file is asked about once even if it is current, for its dividends and its kind.
+    is_due = stored.date_at(-1) < intake.through or intake.may_be_corrected or not (known or sample)
+    if (stored.date_at(0) > first_needed + _A_WEEK and not asked_before) or (is_due and not known):
+        starts.append(first_needed)
+    return min(*starts, _with_overlap(stored, date.max), date.max) if starts or is_due else None
+
+
+def _with_overlap(stored: PriceHistory, day: date) -> date:
+    """Some rows before the day, against which what is fetched can be checked."""
+    return min(day, stored.date_at(max(0, bisect_left(stored.rows, day.isoformat()) - OVERLAP_ROWS)))

@@ -1,11 +1,14 @@
 """What every source of daily prices gives."""
 
+import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple, Protocol
 
 from tool.book.models.security import Batch
 from tool.book.prices import Bar
 from tool.core import calendar, clock
+from tool.core.names import SHARE_CLASS
 from tool.net.cache import Recording
 from tool.net.feed import within
 from tool.net.terms import Unavailable
@@ -23,6 +26,8 @@ class Quotes(NamedTuple):
     type: str
     asked_from: date
     batch: Batch
+    # What has traded since. It is never stored, but the bars before it are checked against it.
+    later: Sequence[Bar] = ()
 
 
 class NoQuotes(Unavailable):
@@ -31,6 +36,10 @@ class NoQuotes(Unavailable):
 
 class UnknownSymbol(NoQuotes):
     """The source works, and has no such ticker."""
+
+
+def is_us_listing(symbol: str) -> bool:
+    return bool(re.fullmatch(rf"[A-Z0-9]+(\.({SHARE_CLASS})|(-(?!USD$)[A-Z]+)*)", symbol))
 
 
 def has_latest_close(recording: Recording) -> bool:

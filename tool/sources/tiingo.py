@@ -1,6 +1,5 @@
 """Daily prices from Tiingo, for a user with a free key. They come as traded."""
 
-import re
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -15,7 +14,7 @@ from tool.core.figures import rounded
 from tool.net.cache import Recording
 from tool.net.feed import Feed
 from tool.net.terms import Refused, Terms
-from tool.sources.quotes import NoQuotes, Quotes, UnknownSymbol, has_latest_close
+from tool.sources.quotes import NoQuotes, Quotes, UnknownSymbol, has_latest_close, is_us_listing
 from tool.sources.yahoo import yahoo_symbol
 
 _HOST = "https://api.tiingo.com"
@@ -54,10 +53,10 @@ class Tiingo:
 
     def fetch(self, symbol: str, start: date) -> Quotes:
         # Its replies name no currency, so only US listings are asked for.
-        if not re.fullmatch(r"[A-Z0-9]+(-[A-Z]+)*", ticker := yahoo_symbol(symbol)):
+        if not is_us_listing(symbol):
             raise UnknownSymbol("Tiingo has only US listings")
         url = self.feed.terms.url(
-            _HOST, f"/tiingo/daily/{ticker}/prices", startDate=start, endDate=clock.today()
+            _HOST, f"/tiingo/daily/{yahoo_symbol(symbol)}/prices", startDate=start, endDate=clock.today()
         )
         try:
             return self.feed.read(symbol, url, _quotes, has_latest_close)

@@ -5,7 +5,7 @@ through today lists all those splits, so they can be undone.
 """
 
 from bisect import bisect_left
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import zip_longest
 from typing import Annotated
@@ -20,6 +20,11 @@ from tool.sources.quotes import NoQuotes
 
 _MINOR_UNITS = {"GBp": "GBP", "GBX": "GBP", "ZAc": "ZAR", "ILA": "ILS"}
 
+_A_WEEK = timedelta(7)
+# A fund's price of the day before is stamped in the morning, and no exchange closes that early.
+_EARLIEST_CLOSING_HOUR = 12
+
+_Row = tuple[float | None, ...]
 _Figure = Annotated[float, Field(allow_inf_nan=False, lt=1e14)]
 _Part = Annotated[float, Field(gt=0, lt=1e9)]
 
@@ -36,6 +41,7 @@ class _Meta(BaseModel):
     exchangeTimezoneName: str | None = None
     dataGranularity: str = "1d"
     priceHint: Annotated[int, Field(ge=0, le=10)] = 2
+    regularMarketPrice: _Figure | None = None
     regularMarketTime: int | None = None
     currentTradingPeriod: dict[str, _Period] = {}
 
@@ -75,8 +81,28 @@ class _Envelope(BaseModel):
     chart: _Results
 
 
+class _Error(BaseModel):
+    description: str
+
+
+class _Failure(BaseModel):
+    error: _Error
+
+
+class _FailureEnvelope(BaseModel):
+    chart: _Failure
+
+
+def says_unknown_ticker(body: bytes) -> bool:
+    """Yahoo answers 400 and 404 for other reasons too, such as a window in which nothing traded."""
+    try:
+        return _FailureEnvelope.model_validate_json(body).chart.error.description.startswith("No data found")
+    except ValidationError:
+        return False
+
+
 class Chart:
-    """`through` is the last day that had closed when the reply was fetched."""
+    """`through` is the last day that had closed when the reply was fetched. `later` holds the bars after it."""
 
     def __init__(self, body: bytes, through: date) -> None:
         try:
@@ -93,7 +119,11 @@ class Chart:
         self.type = one_line(meta.instrumentType or "").lower()[:20]
         try:
             self._zone = ZoneInfo(meta.exchangeTimezoneName or "")
-            self.bars = [bar for bar in self._bars() if bar.date <= through and bar.close]
+            rows, unfinished = self._rows()
+            bars = [bar for bar in self._bars(rows) if bar.close]
+            finished = rows.keys() - {unfinished}
+            self.bars = [bar for bar in bars if bar.date <= through and bar.date in finished]
+            self.later = [bar for bar in bars if self.bars and bar.date > self.bars[-1].date]
         except (ValueError, KeyError, ArithmeticError, OSError):
             raise NoQuotes("Yahoo's reply has a date or a time zone that cannot be read") from None
         if not self.bars:
@@ -110,15 +140,29 @@ class Chart:
             return day if day == self._day(session.end) else None
         return None
 
-    def _bars(self) -> list[Bar]:
-        result = self._result
+    def _rows(self) -> tuple[dict[date, _Row], date | None]:
+        """Open, high, low, close and volume by day, and the day whose close is only a latest price."""
+        result, meta = self._result, self._result.meta
         columns = [
             result.indicators.quote[0].get(name, []) for name in ("open", "high", "low", "close", "volume")
         ]
-        rows = zip(result.timestamp, zip_longest(*columns), strict=False)
-        by_day = {self._day(stamp): row for stamp, row in rows if row[3] and row[3] > 0}
-        by_day.pop(self._live_day(), None)  # type: ignore[arg-type]
-        days = sorted(by_day)
+        stamped = zip(result.timestamp, zip_longest(*columns), strict=False)
+        rows = [(self._day(stamp), row) for stamp, row in stamped]
+        by_day = {day: row for day, row in rows if row[3] and row[3] > 0}
+        unfinished = self._live_day()
+        if by_day and meta.regularMarketTime and (meta.regularMarketPrice or 0) > 0:
+            # For some minutes each night the last close is null, and only the quote has it.
+            quoted = datetime.fromtimestamp(meta.regularMarketTime, self._zone)
+            day = quoted.date()
+            if max(by_day) < day <= max(by_day) + _A_WEEK:
+                open_, high, low, _, volume = dict(rows).get(day, (None,) * 5)
+                by_day[day] = open_, high, low, meta.regularMarketPrice, volume
+                if quoted.hour < _EARLIEST_CLOSING_HOUR:
+                    unfinished = day
+        return by_day, unfinished
+
+    def _bars(self, by_day: dict[date, _Row]) -> list[Bar]:
+        result, days = self._result, sorted(by_day)
 
         splits = {
             self._day(split.date): Decimal(str(split.numerator)) / Decimal(str(split.denominator))
@@ -146,7 +190,15 @@ class Chart:
             if (index := bisect_left(days, when)) < len(days) and days[0] <= when and dividend.amount > 0:
                 paid = rounded(Decimal(str(dividend.amount)) * later_splits(days[index]) * unit, 6)
                 bars[index] = bars[index]._replace(dividend=paid + (bars[index].dividend or 0))
-        return bars
+        return bars + self._quote_before_a_split(bars, splits, unit)
+
+    def _quote_before_a_split(self, bars: list[Bar], splits: dict[date, Decimal], unit: Decimal) -> list[Bar]:
+        """A split listed before its first trade leaves no step to check. The quote is still in the old shares."""
+        if not bars or not 0 < (max(splits, default=date.min) - bars[-1].date).days <= _A_WEEK.days:
+            return []
+        quote = self._price(self._result.meta.regularMarketPrice, Decimal(1), unit)
+        ratio = split_ratio(splits, bars[-1].date)
+        return [Bar(max(splits), None, None, None, quote / ratio, split=ratio)] if quote else []
 
     def _price(self, figure: float | None, factor: Decimal, unit: Decimal) -> Decimal | None:
         if not figure or figure < 0:

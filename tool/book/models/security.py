@@ -58,6 +58,12 @@ class Security(Model):
     # The price file as gather left it. While it is unchanged, `batch` is its provenance.
     file: str
     batch: Batch
+    # The first day of each run of days that the file lacks, and when that was first seen.
+    lacking: dict[Day, Day] | None = None
+    # Days that failed a check, and that two sources or the investor then vouched for.
+    confirmed: list[Day] | None = None
+    # The investor wrote or edited some of the file's rows.
+    typed: bool | None = None
 
 
 class Sectors(Model):

@@ -1,0 +1,210 @@
+"""Whether daily bars can be believed, judged from the bars alone.
+
+Closes are first brought to the shares of the last day, where a sound split leaves no step. What tells a real crash
+or squeeze from a fault is that far more than usual was traded, or that the price stayed where it went.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+from math import log
+from statistics import median
+from typing import Literal, NamedTuple
+
+from tool.book.prices import Bar, PriceHistory, is_plain_to_see
+from tool.core import calendar
+from tool.core.figures import plain, rounded
+
+# Moves are natural logarithms, so that a fall and the rise that undoes it are of one size.
+_SMALLEST_SPLIT = log(1.15)
+_WIDE = log(1.15)
+_SPIKE = log(1.25)
+_LEAP = log(1.8)
+_ABSURD = log(8)
+_HUNDREDFOLD = log(100)
+_LONGEST_SPIKE = 3
+_USUAL_MOVES = 10
+_SURGE = 3
+_NEARBY = 20
+# The smallest steps of a stock that trades at a fraction of a cent can double it.
+_FINEST_STEPS = Decimal("0.0002")
+_OUT_OF_RANGE = Decimal("1.1")
+
+
+class Flaw(NamedTuple):
+    """`days` are those whose bars cannot be believed, oldest first. `why` goes after a source's or a file's name."""
+
+    kind: Literal["split", "tick", "unit"]
+    days: list[date]
+    why: str
+
+
+def flaws(bars: Sequence[Bar]) -> list[Flaw]:
+    """Of bars as traded, oldest first. Each check sees only the bars that the ones before it believed."""
+    found: list[Flaw] = []
+    points = _in_last_shares(bars)
+    for check in (_out_of_range, _unapplied_splits, _spikes, _leaps_at_the_ends, _changes_of_unit):
+        new = list(check(_Closes(points, bars)))
+        if refused := {day for flaw in new for day in flaw.days}:
+            points = [point for point in points if point.bar.date not in refused]
+        found += new
+    return found
+
+
+def holes(history: PriceHistory, since: date) -> list[date]:
+    """New York trading days with no row, between the first row and the last."""
+    if not history.rows:
+        return []
+    first, last = max(since, history.date_at(0)), history.date_at(-1)
+    present = {row[:10] for row in history.between(first, last)}
+    return [day for day in calendar.trading_days(first, last) if day.isoformat() not in present]
+
+
+class _Point(NamedTuple):
+    bar: Bar
+    level: float
+    volume: float
+
+
+def _in_last_shares(bars: Sequence[Bar]) -> list[_Point]:
+    points, later_splits = [], 1.0
+    for bar in reversed(bars):
+        points.append(
+            _Point(bar, log(float(bar.close) / later_splits), float(bar.volume or 0) * later_splits)
+        )
+        later_splits *= float(bar.split or 1)
+    return points[::-1]
+
+
+class _Closes:
+    def __init__(self, points: list[_Point], every_bar: Sequence[Bar]) -> None:
+        self._points = points
+        self.bars = [point.bar for point in points]
+        self.splits = {bar.date: bar.split for bar in every_bar if bar.split and bar.split != 1}
+        # The move into each bar.
+        self.moves = [0.0, *(after.level - before.level for before, after in pairwise(points))]
+
+    def larger_than(self, size: float) -> list[int]:
+        return [index for index, move in enumerate(self.moves) if abs(move) > size]
+
+    def is_unusual(self, index: int, size: float) -> bool:
+        """Against the moves around it, leaving out the largest two, which may be the fault itself."""
+        others = sorted(map(abs, self.moves[max(1, index - _NEARBY) : index + _NEARBY]))[:-2]
+        return abs(size) > _USUAL_MOVES * median(others or [0])
+
+    def is_market_move(self, index: int) -> bool:
+        """Both shares and money must surge, since a bar in the wrong shares multiplies one of them."""
+        before, bar = self.bars[index - 1], self.bars[index]
+        if not bar.split and abs(bar.close - before.close) <= _FINEST_STEPS:
+            return True
+        usual = median(point.volume for point in self._points[max(0, index - _NEARBY) : index])
+        volume, move = self._points[index].volume, self.moves[index]
+        return bool(usual and volume) and log(volume / usual) + min(move, 0) > log(_SURGE)
+
+    def follows_a_gap(self, index: int) -> bool:
+        return (self.bars[index].date - self.bars[index - 1].date).days > 7
+
+
+def _out_of_range(closes: _Closes) -> Iterator[Flaw]:
+    for bar in closes.bars:
+        if bar.low and bar.high and not bar.low / _OUT_OF_RANGE <= bar.close <= bar.high * _OUT_OF_RANGE:
+            why = (
+                f"has a close of {bar.close:f} on {bar.date}, outside that day's {bar.low:f} to {bar.high:f}"
+            )
+            yield Flaw("tick", [bar.date], why)
+
+
+def _unapplied_splits(closes: _Closes) -> Iterator[Flaw]:
+    """Walks back from the last bar. A step the size of a split leads into the wrong shares, or out of them."""
+    bars, applied = closes.bars, dict.fromkeys(closes.splits, 0)
+    wrong: dict[date, list[date]] = {when: [] for when in applied}
+    for index in range(len(bars) - 1, 0, -1) if applied else ():
+        if abs(closes.moves[index]) > _SMALLEST_SPLIT / 2:
+            for when in applied:
+                if step := _step_of_split(closes, index, when, applied[when]):
+                    applied[when] += step
+                    break
+        for when, times in applied.items():
+            if times:
+                wrong[when].append(bars[index - 1].date)
+    for when, days in wrong.items():
+        if days:
+            ratio = closes.splits[when]
+            words = f"1:{plain(rounded(1 / ratio, 4))}" if ratio < 1 else f"{plain(rounded(ratio, 4))}:1"
+            span = f"close of {days[0]} does" if len(days) == 1 else f"closes of {days[-1]} to {days[0]} do"
+            yield Flaw("split", days[::-1], f"lists a {words} split on {when} that its {span} not fit")
+
+
+def _step_of_split(closes: _Closes, index: int, when: date, times_so_far: int) -> int:
+    """1 or -1 if the move into that bar is the split's own size, up or down. Otherwise 0."""
+    ratio, bars = closes.splits[when], closes.bars
+    # A source may also date a split a few days early.
+    if bars[max(0, index - _LONGEST_SPIKE)].date > when:
+        return 0
+    size = log(ratio)
+    times = closes.moves[index] / size
+    step, misfit = 1 if times > 0 else -1, abs(abs(times) - 1)
+    is_its_day = bars[index - 1].date < when <= bars[index].date
+    if not is_plain_to_see(ratio):
+        is_expected = is_its_day or step == -times_so_far
+        fits = (
+            is_expected and misfit < 0.25 and abs(size) > _SMALLEST_SPLIT and closes.is_unusual(index, size)
+        )
+    elif is_its_day:
+        fits = abs(times) > 0.5
+    else:
+        fits = misfit < 0.25 and not closes.is_market_move(index)
+    return step if fits else 0
+
+
+def _spikes(closes: _Closes) -> Iterator[Flaw]:
+    """A close, or a few, far from those on both sides, which agree with each other."""
+    moves, resume = closes.moves, 0
+    for start in closes.larger_than(_SPIKE):
+        away = moves[start]
+        for end in range(start + 1, min(start + _LONGEST_SPIKE + 1, len(moves))) if start > resume else ():
+            is_back = abs(sum(moves[start : end + 1])) < abs(away) / 4 and -moves[end] / away > 0.75
+            if not is_back or closes.follows_a_gap(start) or closes.follows_a_gap(end):
+                continue
+            if abs(away) > _ABSURD or (closes.is_unusual(start, away) and not closes.is_market_move(start)):
+                before, first, after = closes.bars[start - 1], closes.bars[start], closes.bars[end]
+                why = f"has a close of {first.close:f} on {first.date}, between {before.close:f} and {after.close:f}"
+                yield Flaw("tick", [bar.date for bar in closes.bars[start:end]], why)
+                resume = end
+            break
+
+
+def _leaps_at_the_ends(closes: _Closes) -> Iterator[Flaw]:
+    """With a neighbour on one side only. The next close settles the last."""
+    bars, last = closes.bars, len(closes.bars) - 1
+    leaps = [index for index in closes.larger_than(_LEAP) if not closes.follows_a_gap(index)]
+    is_believed = last not in leaps or (
+        abs(closes.moves[last]) < _ABSURD
+        and (closes.is_market_move(last) or _traded_its_way(bars[last - 1], bars[last]))
+    )
+    if not is_believed:
+        why = (
+            f"has a close of {bars[last].close:f} on {bars[last].date}, after {bars[last - 1].close:f}, "
+            "with no split, and no later close to bear it out"
+        )
+        yield Flaw("tick", [bars[last].date], why)
+    if 1 in leaps and last > 1 and abs(closes.moves[1]) > _ABSURD:
+        why = f"has a close of {bars[0].close:f} on {bars[0].date}, before {bars[1].close:f}"
+        yield Flaw("tick", [bars[0].date], why)
+
+
+def _traded_its_way(before: Bar, bar: Bar) -> bool:
+    """A bar in the wrong shares has an ordinary range, and one with a stray close an ordinary open."""
+    if bar.split or not (bar.open and bar.high and bar.low):
+        return False
+    return abs(log(bar.open / before.close)) > _WIDE and log(bar.high / bar.low) > _WIDE
+
+
+def _changes_of_unit(closes: _Closes) -> Iterator[Flaw]:
+    """As from pounds to pence. Nothing says which side is right."""
+    for index in closes.larger_than(_ABSURD):
+        if abs(abs(closes.moves[index]) - _HUNDREDFOLD) < _SPIKE and not closes.follows_a_gap(index):
+            why = f"has closes that change a hundredfold on {closes.bars[index].date}, with no split"
+            yield Flaw("unit", [bar.date for bar in closes.bars], why)
+            return
