@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 from loopback import status
-from support import account, gaps, git, watch, write
+from support import account, git, watch, write
 from yahoo_server import NO_DATA_IN_WINDOW, NOT_FOUND, Listing, stamp, weekdays
 
 from tool.core import calendar
@@ -19,6 +19,11 @@ GATHER = "review gather --depth light"
 
 def sessions(last="2026-03-13", first="2025-02-03"):
     return [day for day in weekdays(first, last) if calendar.is_trading_day(date.fromisoformat(day))]
+
+
+def gaps(gathered):
+    of_prices = (each for each in gathered.data["gaps"] if each["subject"].startswith("prices"))
+    return "\n".join("{subject}: {text}; {remedy}".format(**each) for each in of_prices)
 
 
 def column(book, name="close"):
@@ -139,6 +144,12 @@ def test_a_bad_or_missing_close_is_not_stored_and_goes_to_tiingo(book, tool, aaa
     add_tiingo()
     assert "AAA" not in gaps(tool(GATHER))
     assert is_whole(book, aaa)
+
+
+def test_the_gap_also_says_why_tiingo_did_not_help(tool, aaa, add_tiingo):
+    aaa.dropped = ["2026-01-14"]
+    add_tiingo().replies["/tiingo/daily/AAA/prices"] = status(403)
+    assert "no close was given for 2026-01-14, and Tiingo did not accept" in gaps(tool(GATHER))
 
 
 def test_tiingos_prices_are_checked_too(book, tool, aaa, yahoo, add_tiingo):

@@ -140,6 +140,15 @@ def test_a_few_missing_days_leave_the_figures_nearly_as_they_were(book, tool, cl
     )
 
 
+def test_holdings_with_too_few_days_in_common_lose_the_one_that_lacks_most(book, tool, closes):
+    hold(book, closes)
+    year = closes.tail(300)
+    for number, symbol in enumerate(SHARES):
+        first = 100 + 20 * number
+        store(book, symbol, year[symbol].drop(year.index[first : first + (9 if symbol == "JPM" else 7)]))
+    assert [each["symbol"] for each in tool("risk --date", END).data["left_out"]] == ["JPM"]
+
+
 def test_a_two_day_return_is_set_against_the_markets_two_days(book, closes):
     hold(book, closes)
     # The market's own twin, without the days of its largest moves.

@@ -82,6 +82,8 @@ class Listing:
         )
 
     def __call__(self, handler):
+        if "period1" not in handler.query:
+            return status(404)(handler)
         first = int(handler.query["period1"])
         days = [day for day in sorted(self.closes) if stamp(day) >= first and day not in self.dropped]
         closes = {day: self.sent.get(day, self.closes[day] / self._later_splits(day)) for day in days}
@@ -93,7 +95,7 @@ class Listing:
         paid = {
             day: each / self._later_splits(day) for day, each in self.dividends.items() if stamp(day) >= first
         }
-        status(200, chart(closes, splits, paid, self.volumes, **quote | self.meta))(handler)
+        return status(200, chart(closes, splits, paid, self.volumes, **quote | self.meta))(handler)
 
     def at_tiingo(self, handler):
         """The same days as traded, with no fault."""

@@ -184,15 +184,17 @@ class Intake:
 
     def gaps(self) -> Iterator[PriceGap]:
         """What is still lacking or in doubt."""
+        others = "".join(f", and {failure}" for failure in self.failures)
         if refusals := self.refusals:
             more = f" (and {len(refusals) - 1} more)" if refusals[1:] else ""
             yield PriceGap(
-                f"{refusals[0]}{more}, so that was not stored",
+                f"{refusals[0]}{more}, so that was not stored{others}",
                 f"later gathers ask again; if the prices are right, run `{self._repair} --accept`",
             )
         elif self._taken and (days := self._fresh_holes()):
             yield PriceGap(
-                f"no close was given for {some_of(list(map(str, days)), 3)}", "later gathers ask again"
+                f"no close was given for {some_of(list(map(str, days)), 3)}{others}",
+                "later gathers ask again",
             )
         if flaw := next(iter(self.stored_flaws(self.through - WATCHED)), None):
             yield PriceGap(

@@ -174,7 +174,9 @@ def _sources(book: Book) -> list[PriceSource]:
 def _result(refetch: _Refetch) -> FileRepair:
     notes = [f"{gap.cause}; {gap.remedy}" for gap in refetch.gaps()]
     if not refetch.is_answered:
-        return FileRepair(refetch.symbol, "failed", [*map(str, refetch.failures), *notes])
+        return FileRepair(
+            refetch.symbol, "failed", notes if refetch.refusals else [*map(str, refetch.failures), *notes]
+        )
     changes = list(_changes(refetch.symbol, refetch.stored, refetch.history))
     # Days since the last row are no repair, and are left to the next gather.
     if (
