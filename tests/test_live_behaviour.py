@@ -120,6 +120,12 @@ def test_a_failed_part_of_a_company_has_its_remedy_too(book, tool, serve, monkey
     assert (gap["symbols"], "TOOL_SEC_CONTACT" in gap["remedy"]) == (["ACME"], True)
 
 
+def test_a_login_page_in_place_of_prices_has_a_remedy(book, tool, yahoo):
+    yahoo.otherwise = b"<html>Accept the terms of this Wi-Fi</html>"
+    watch(book, "ACME")
+    assert "wants a login" in by_cause(tool("review gather"))["Yahoo's reply was not price data"]["remedy"]
+
+
 def test_a_silent_fred_is_waited_for_once(book, tool, serve, monkeypatch):
     monkeypatch.setenv("TOOL_FRED_TIMEOUT", "0.3")
     server = serve("FRED")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from tool.core import clock, config
 from tool.net.cache import Recording, ReplyCache
-from tool.net.terms import TRY_LATER, Barred, Refused, Terms, Unavailable
+from tool.net.terms import NOT_THE_SERVICE, TRY_LATER, Barred, Refused, Terms, Unavailable
 
 if TYPE_CHECKING:
     from tool.net.service import Service
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Freshness = Callable[[Recording], bool]
 OFFLINE = "the gather ran offline"
-_NOT_THE_SERVICE = "check whether the network wants a login, and if it lasts upgrade Thesisbook"
 
 
 def for_good(_: Recording) -> bool:
@@ -103,12 +102,12 @@ class Feed:
             return explained
         if status in (401, 403):
             return Refused(terms.name, status, body, terms.remedy_for_refusal())
-        return Refused(terms.name, status, body, _NOT_THE_SERVICE if 300 <= status < 400 else TRY_LATER)
+        return Refused(terms.name, status, body, NOT_THE_SERVICE if 300 <= status < 400 else TRY_LATER)
 
     def _parsed(self, recording: Recording, parse: Callable[[Recording], T]) -> T:
         try:
             return parse(recording)
         except ValueError:
             raise Unavailable(
-                f"{self.terms.name}'s reply was not the data asked for", _NOT_THE_SERVICE
+                f"{self.terms.name}'s reply was not the data asked for", NOT_THE_SERVICE
             ) from None

@@ -14,6 +14,8 @@ COMPATIBLE_AGENT = f"Mozilla/5.0 (compatible; {OWN_AGENT})"
 # Leaves the User-Agent to httpx.
 LIBRARY_AGENT = ""
 TRY_LATER = "try again later"
+# For a reply of the wrong kind, which is a login page or a changed format.
+NOT_THE_SERVICE = "check whether the network wants a login, and if it lasts upgrade Thesisbook"
 
 
 class Unavailable(Exception):

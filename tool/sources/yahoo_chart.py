@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from tool.book.prices import Bar, split_ratio
 from tool.core.figures import rounded
 from tool.core.text import one_line
+from tool.net.terms import NOT_THE_SERVICE
 from tool.sources.quotes import NoQuotes
 
 _MINOR_UNITS = {"GBp": "GBP", "GBX": "GBP", "ZAc": "ZAR", "ILA": "ILS"}
@@ -108,7 +109,7 @@ class Chart:
         try:
             self._result = _Envelope.model_validate_json(body).chart.result[0]
         except ValidationError:
-            raise NoQuotes("Yahoo's reply was not price data") from None
+            raise NoQuotes("Yahoo's reply was not price data", NOT_THE_SERVICE) from None
         meta = self._result.meta
         if not self._result.timestamp or not meta.currency or not self._result.indicators.quote:
             raise NoQuotes("Yahoo has no prices for it")
