@@ -156,6 +156,50 @@ def test_running_heads_references_and_joint_items(sec, tool):
     assert text(tool, "properties") == text(tool, "business")
 
 
+@pytest.mark.parametrize(
+    "heading",
+    ["Item 1.A. Risk Factors", "ITEM 1(A) | RISK FACTORS", "Item 1ARisk Factors", "Part I, Item 1A: Risks"],
+)
+def test_an_item_is_found_however_it_is_spelt(sec, tool, heading):
+    cell = f"<table><tr><td>{page('# Item 2. Properties', prose('Sheds'))}</td></tr></table>"
+    items = page("# Item 1. Business", prose("Widgets"), heading, prose("Rivals"))
+    invent(sec, ("10-K", "2026-03-06", document("10-K", items + cell)))
+    assert text(tool, "risk-factors") == f"{heading} {prose('Rivals')}"
+
+
+@pytest.mark.parametrize(("first", "second"), [("3", "4"), ("Pages 3-4", "Page 4")])
+def test_an_index_that_gives_pages_only_for_an_item_s_parts(sec, tool, first, second):
+    rows = ["Item 2. | Discussion", f"Introduction | {first}", f"Liquidity | {second}"]
+    rows += ["Item 3. | Market Risk | 5", "Item 4. | Controls | 5", "Item 6. | Exhibits | 5"]
+    pages = [
+        page(*rows),
+        page("# Introduction", prose("Profit")),
+        page("# Liquidity", prose("Cash")),
+        page(
+            "# Item 3. Market Risk", prose("Rates"), "# Item 4. Controls", prose("Fine"), "# Item 6. Exhibits"
+        ),
+    ]
+    invent(sec, ("10-Q", "2026-03-06", document("10-Q", *pages)))
+    assert text(tool, "mda") == f"Introduction {prose('Profit')} Liquidity {prose('Cash')}"
+
+
+def test_an_item_that_is_only_on_the_contents_page_takes_no_text_from_another(sec, tool):
+    rows = [
+        "Item 1. | Business | 3",
+        "Item 6. | Reserved | 4",
+        "Item 7. | Discussion | 4",
+        "Item 15. | Exhibits | 4",
+    ]
+    pages = [
+        page(*rows),
+        page("# Item 1. Business", prose("Widgets")),
+        page("# Item 7. Discussion", "## Overview", prose("Profit"), "# Item 15. Exhibits"),
+    ]
+    invent(sec, ("10-K", "2026-03-06", document("10-K", *pages)))
+    assert text(tool, "mda") == f"Item 7. Discussion Overview {prose('Profit')}"
+    assert "no section '6'" in tool("filing read ACME --section 6").refused("unknown_section")
+
+
 def test_a_20f_s_items_have_the_usual_names(sec, tool):
     pages = [
         page("# Item 3. Key Information", "## B. Capitalization", "## D. Risk Factors", prose("Rivals")),

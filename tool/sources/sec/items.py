@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from tool.sources.sec.forms import NAMES, QUARTERLY, TITLES, words_of
 from tool.sources.sec.outline import PROSE, Outline
-from tool.sources.sec.pages import PAGE
+from tool.sources.sec.pages import PAGE, page_ranges
 from tool.sources.sec.plain_text import CELL_BREAK
 
-_NUMBER = r"\d\.\d\d|\d\d?(?:[a-k]|\([a-c]\))?"
+_NUMBER = r"\d\.\d\d|\d\d?(?:[a-k]|\([a-c]\)|[. ][a-c](?=[.:]))?"
 _ITEM = re.compile(
     rf"(?:part (?:i+|iv|[12])\b[\s.,:|—\u2013-]*)?items?[ |]*({_NUMBER})(?:\.? ?(?:and|&) ({_NUMBER}))?"
-    r"(?:\s*[.:|—\u2013-]+|\s|$)[\s|]*(.*)",
+    r"(?:\s*[.:|—\u2013-]+|\s|$|(?=(?-i:[A-Z][a-z])))[\s|]*(.*)",
     re.IGNORECASE,
 )
 # A row of an index may leave out the word "Item".
@@ -36,6 +36,8 @@ class Mention(NamedTuple):
     # What an index gives: the item's pages, or words such as "Not applicable".
     pages: str = ""
     remark: str = ""
+    # The page of the first of the rows under it, if it has no page of its own.
+    first_page: str = ""
 
 
 def items_in(form: str, outline: Outline) -> tuple[list[Mention], list[Mention]]:
@@ -47,9 +49,9 @@ def items_in(form: str, outline: Outline) -> tuple[list[Mention], list[Mention]]
         paged = sum(bool(each.pages) for each in run)
         repeated = sum(last[each.item] > run[-1].at for each in run)
         is_index = len(run) > 3 and (paged > len(run) / 3 or repeated > len(run) * 2 / 3)
-        for each in run:
+        for each, after in zip(run, [*run[1:], run[-1]], strict=True):
             if is_index or each.pages:
-                listed.append(each)
+                listed.append(_with_rows(each, outline.text(range(each.at + 1, after.at))))
             elif not outline.texts[each.at][0].isdigit():
                 candidates.append(each)
     return _headings(candidates, outline), listed
@@ -66,7 +68,7 @@ def _mentions(form: str, outline: Outline) -> Iterator[Mention]:
         # "Item 7 of this report" is a sentence.
         if not found or found[3][:1].islower():
             continue
-        item, also = (re.sub(r"[()]", "", each or "").lower() for each in (found[1], found[2]))
+        item, also = (re.sub(r"[() ]|\.(?=\D)", "", each or "").lower() for each in (found[1], found[2]))
         title, _, remark = found[3].partition(CELL_BREAK)
         if len(title) > _LONGEST_TITLE:
             title = title.partition(". ")[0]
@@ -82,6 +84,19 @@ def _mentions(form: str, outline: Outline) -> Iterator[Mention]:
         elif form in NAMES and item[:2] == "15":
             item = "15"
         yield Mention(at, item, title.rstrip("."), also, pages[1] if pages else "", remark)
+
+
+def _with_rows(entry: Mention, rows: list[str]) -> Mention:
+    """An index may give the pages of an item's parts in place of its own."""
+    pages = ", ".join(found[1] for row in rows if (found := _PAGES.search(row)))
+    ranges = page_ranges(pages)
+    if entry.pages or not ranges:
+        return entry
+    return (
+        entry._replace(pages=pages)
+        if any(last for _, last in ranges)
+        else entry._replace(first_page=ranges[0][0])
+    )
 
 
 def _is_usual(title: str) -> bool:

@@ -19,6 +19,7 @@ _CELLS = ("td", "th")
 # A currency sign, a closing bracket and a percent sign each have a cell of their own.
 _LOOSE_CELL = re.compile(r"(?<=[$(]) \| | \| (?=[)%])|(?<=^[•●]) \|")
 _PAGE_TOP = "table of contents"
+_LONGEST_CELL = 300
 _CHUNK = 1 << 18
 
 
@@ -156,7 +157,9 @@ class _Reader:
     def _end_row(self, *, joined: bool = True) -> None:
         self._end_block()
         cells, self._row = [cell for cell in self._row or () if cell], None
-        if cells and joined:
+        # A lone cell with much prose in it only lays out the page.
+        is_page = len(cells) == 1 and sum(len(block.text) for block in cells[0]) > _LONGEST_CELL
+        if cells and joined and not is_page:
             text = CELL_BREAK.join([" ".join([block.text for block in cell]) for cell in cells])
             link = max([block.link for cell in cells for block in cell])
             first = cells[0][0]

@@ -19,7 +19,6 @@ from tool.sources.sec.plain_text import Paragraph, paragraphs_of
 from tool.sources.sec.sections import Divided, Section, sections_of
 
 REPORTS = (*PERIODIC, *FOREIGN, "8-K")
-_PARSER = ("plain_text", "pages", "forms", "outline", "items", "pointers", "sections", "reading")
 _PICTURE = re.compile(r"<img\b", re.IGNORECASE)
 # In characters. With less for each picture, the pictures are the pages.
 _TEXT_OF_A_PAGE = 100
@@ -83,7 +82,7 @@ def _kept(root: Path, address: str, part: str, divide: Callable[[], Divided]) ->
 @cache
 def _parser_digest() -> str:
     """Changes with the code that divides a filing, so that no newer parser reads what an older one kept."""
-    sources = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _PARSER)
+    sources = b"".join(each.read_bytes() for each in sorted(Path(__file__).parent.glob("*.py")))
     return hashlib.sha256(sources).hexdigest()
 
 
