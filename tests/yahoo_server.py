@@ -134,5 +134,14 @@ class YahooServer(Loopback):
         super().__init__()
         self.otherwise = status(404, NOT_FOUND)
 
+    def flat(self, symbol, first, last, splits=None):
+        """A close of 100 in the last day's shares. `splits` are new shares for one, by day."""
+        splits = splits or {}
+        closes = {
+            day: 100 * prod(new for on, new in splits.items() if day < on)
+            for day in weekdays(str(first), str(last))
+        }
+        self.replies[symbol.replace(".", "-")] = Listing(closes, {on: (new, 1) for on, new in splits.items()})
+
     def key_of(self, path, query):
         return f"search {query['q']}" if "q" in query else path.removeprefix("/v8/finance/chart/")

@@ -19,14 +19,14 @@ batches:
   earnings:68f7bd54: {source: sample, url: 'sample:earnings/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 68f7bd541bdcc144c8d870d2d03a8eff8f191144a7a5bfdee2f2d089b2ffc137}
   earnings:762aa410: {source: sample, url: 'sample:earnings/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 762aa4104afe4ccec6fc88b92d358a360ff31b1bcc26dc3a742bb3a51fec7cc5}
   earnings:c8c81a06: {source: sample, url: 'sample:earnings/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: c8c81a06ef6665ab78e0372ec5a977dcaaec2d1079fed757d1c223d5e2b14634}
-  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: f41348242cbf13de9f68c5763f2d72cdde06aabe8b3a70041be8892b3776ca41}
-  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 2be88ca1d9cb1e5195bf449e271256adf43005db2699a59285dfa8e6fd73edc6}
-  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: a35b10ed3ba56f27d9582bbc1d79f57cfe2cce8ae05dbbe4905984125fe8e28c}
-  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 3dabc4c1dda076c75ae7f5b4aec43c699775e2ef3f21d8107cd1db68e2a2d823}
-  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: f0fab97da309b5b375bf09a9a354793a44eb2ebbd96b19b5cafb7ae3c98f84ab}
-  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 558222715b68d91e5a6ff90ad806bd9062b7279ec8efcb989fce01f8d4c41a89}
-  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 2252a7025eb2aae18dfe71eb59a9de8660813cd09068574afc5fc6e0d7e23710}
-  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 228199fbae410d8acac2959148eae80ce60f59d632f7cebe650f2bb97fd00453}
+  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 500ab8c48c5e23540697bcae64882ddfd78e2413676cbb1275682762244dfb57}
+  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 167e461fd5fefa1bc8e6eefb6724412e89ac7cebe8ba99532237c66aaa2338d1}
+  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 465d7428b4f1ea65eebf6ac751a60a6fb93a7e8233792f1fdf758d5013d3c66f}
+  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: e15adc8efda1ea98eac5cb4446c774f27893823996fac2f04215deb663fa70d4}
+  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 3c00334e65859141e056c23581fc2141d6fd0e3b8adc7e64912a86546f84deb5}
+  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 1773eec439f9c6bbb3d68c0a0b0caaf7bc27b0432ac9d4c385017feab77e1432}
+  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 39819a285369afb95a020eac11518527494749ded53d2971f98a74ffd403ce88}
+  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 1d7b457e90c636c38584f90a949e6cbda47e79fe3c1eb02f81d78430201d5076}
   macro:BAMLH0A0HYM2: {source: sample, url: 'sample:macro/BAMLH0A0HYM2', fetched: '2026-03-15T18:00:00-04:00', sha256: ab7f33b91b2fb04eab877e767e443562d9d338091dd33b95206dff24db6895ac}
   macro:CPIAUCSL: {source: sample, url: 'sample:macro/CPIAUCSL', fetched: '2026-03-15T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
   macro:CPILFESL: {source: sample, url: 'sample:macro/CPILFESL', fetched: '2026-03-15T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
@@ -45,12 +45,12 @@ batches:
   news:FERRO: {source: sample, url: 'sample:news/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 8b764b55d7bf8c908588d41d7844131f103438cf02061f2fd098589f5dc7e8f5}
   news:QUILL: {source: sample, url: 'sample:news/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 3915f0ebd59a0ebec58b115141ef163cd9275d2980889e87b2a0478bb8379fe5}
   news:VOLTA: {source: sample, url: 'sample:news/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 8b6ae67e103230b59e9da90ce28f442b1eb2f718132b1adfb5c3f330854a6c9c}
-  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: c47bfe9a35fef3fe6858efa87592c3f21683fd1da1a97931af9bed53cc8b4efd}
-  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: e569238580526f1903421dcb81e0289a7930ff0d68366e6d1b1e591eef84dc58}
-  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 0083f8ccb23cba7421cbb65da180e40dd05bafa3995fb4ceae135e0bb3399975}
-  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: fd6082e14a4433e14049c6424bbfa511db8c8c1859721ae15f93aadb9399ca1d}
+  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: d5fd542531039f0dbc526b3307d4cf9f3b558456239db832320054cc3725e8a0}
+  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 04854fd1568fd2329937a7a551a99dd8c8afa84d2f17d2d6fb2bca30f3bbb948}
+  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 69176b75a095d576c7abc8ab7a96fe3762c3fd163c64b1911352dd89f2652240}
+  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 9f423f241584927bebb6468803a7f2331a27adc7bb9ecb20bfc43357b0f23350}
 hashes:
-  inputs/facts.json: f96b902bf2d45ae6998d779e6f20d0145a326f0b6986d5ffcc01c94e82cd3439
+  inputs/facts.json: 8c165ff38d5d1a2caaffd6e20f39375a2136a75847c7e3999a95988ea496d5d9
   inputs/policy.yaml: 8928bb4b8c00b85d08d69c2038ff5c649433ced5b6d36642abdc01a6d3e3a7cc
   inputs/watchlist.yaml: 1f01ebf5db9a972f5d7bd58780deb0f38a2da699edd0fa12e6977322fc6ec76d
   inputs/rubric.yaml: c04a102284a5f64632ee350b41a1c45ffb076a9ace66c4d73272a0fbc91af0cc
@@ -58,4 +58,4 @@ hashes:
   inputs/charts.json: 80ab50f1e3995dd7ff0a76e1cd3ce929067c19a7658fd93351c0d4519e0f4138
   inputs/tax.json: 01564bd9e5f277b51f316fec364f6d2afceb6a333d80ac257c4679e1bfc27633
 closed: '2026-03-15T19:00:00-04:00'
-seal: b82e305e872c458725b7c7d1fc9d76c880df1ddbfbf7db856f7f92f2146cdc90
+seal: e207aa9ef04e16db91dde469c2d4d9033df5784fab08afef7d8e1bcd5fa3dc0f

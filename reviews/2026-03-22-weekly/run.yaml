@@ -19,14 +19,14 @@ batches:
   earnings:82066f98: {source: sample, url: 'sample:earnings/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 82066f983bf0a396f1242eb092eed88c74802a33af4bacc5a0c8cfe66508effe}
   earnings:849389ee: {source: sample, url: 'sample:earnings/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 849389eefadc38a5c08c29b74493d40ba009349736fd42c6ad0087f9fe6fb7fb}
   earnings:fdd6f0fd: {source: sample, url: 'sample:earnings/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: fdd6f0fda877af4c115ee8191b5d6011f6f718186c4b44f8d657ebae06685c70}
-  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: f41348242cbf13de9f68c5763f2d72cdde06aabe8b3a70041be8892b3776ca41}
-  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 2be88ca1d9cb1e5195bf449e271256adf43005db2699a59285dfa8e6fd73edc6}
-  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: a35b10ed3ba56f27d9582bbc1d79f57cfe2cce8ae05dbbe4905984125fe8e28c}
-  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 3dabc4c1dda076c75ae7f5b4aec43c699775e2ef3f21d8107cd1db68e2a2d823}
-  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: f0fab97da309b5b375bf09a9a354793a44eb2ebbd96b19b5cafb7ae3c98f84ab}
-  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 558222715b68d91e5a6ff90ad806bd9062b7279ec8efcb989fce01f8d4c41a89}
-  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 2252a7025eb2aae18dfe71eb59a9de8660813cd09068574afc5fc6e0d7e23710}
-  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 228199fbae410d8acac2959148eae80ce60f59d632f7cebe650f2bb97fd00453}
+  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 500ab8c48c5e23540697bcae64882ddfd78e2413676cbb1275682762244dfb57}
+  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 167e461fd5fefa1bc8e6eefb6724412e89ac7cebe8ba99532237c66aaa2338d1}
+  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 465d7428b4f1ea65eebf6ac751a60a6fb93a7e8233792f1fdf758d5013d3c66f}
+  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: e15adc8efda1ea98eac5cb4446c774f27893823996fac2f04215deb663fa70d4}
+  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 3c00334e65859141e056c23581fc2141d6fd0e3b8adc7e64912a86546f84deb5}
+  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 1773eec439f9c6bbb3d68c0a0b0caaf7bc27b0432ac9d4c385017feab77e1432}
+  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 39819a285369afb95a020eac11518527494749ded53d2971f98a74ffd403ce88}
+  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 1d7b457e90c636c38584f90a949e6cbda47e79fe3c1eb02f81d78430201d5076}
   macro:BAMLH0A0HYM2: {source: sample, url: 'sample:macro/BAMLH0A0HYM2', fetched: '2026-03-22T18:00:00-04:00', sha256: ec21c3b2c08ad4aa09d14b83ec9a1c3aa362612a5105a0321e129f7311db5fed}
   macro:CPIAUCSL: {source: sample, url: 'sample:macro/CPIAUCSL', fetched: '2026-03-22T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
   macro:CPILFESL: {source: sample, url: 'sample:macro/CPILFESL', fetched: '2026-03-22T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
@@ -45,12 +45,12 @@ batches:
   news:FERRO: {source: sample, url: 'sample:news/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 62dd44877a8ff014df4044a52a015990c55a33d8499eb70759551ed207f3fdf9}
   news:QUILL: {source: sample, url: 'sample:news/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 78d9cf8a43aeede9029d1930954b9677b1ab1e0604f56cf940b635be75cab1eb}
   news:VOLTA: {source: sample, url: 'sample:news/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: d416488f6360b85e0baf50448be03429cc86d7d83374dc0888bc7c2c4e22ef23}
-  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: c47bfe9a35fef3fe6858efa87592c3f21683fd1da1a97931af9bed53cc8b4efd}
-  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: e569238580526f1903421dcb81e0289a7930ff0d68366e6d1b1e591eef84dc58}
-  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 0083f8ccb23cba7421cbb65da180e40dd05bafa3995fb4ceae135e0bb3399975}
-  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: fd6082e14a4433e14049c6424bbfa511db8c8c1859721ae15f93aadb9399ca1d}
+  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: d5fd542531039f0dbc526b3307d4cf9f3b558456239db832320054cc3725e8a0}
+  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 04854fd1568fd2329937a7a551a99dd8c8afa84d2f17d2d6fb2bca30f3bbb948}
+  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 69176b75a095d576c7abc8ab7a96fe3762c3fd163c64b1911352dd89f2652240}
+  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 9f423f241584927bebb6468803a7f2331a27adc7bb9ecb20bfc43357b0f23350}
 hashes:
-  inputs/facts.json: 9e5b4a4623809f8784c9e23c65a28e0491c48ef041d06d1930eb4bf7724a7bf1
+  inputs/facts.json: ab7e51b16c29134f10ed2fadbc21e1d66bb53bf3274e8806529bd1b37263405d
   inputs/policy.yaml: 8928bb4b8c00b85d08d69c2038ff5c649433ced5b6d36642abdc01a6d3e3a7cc
   inputs/watchlist.yaml: 7278aebbaf3b02d4a6d6aff4b5402b7a1f9a118d64292bf0cb86e25e3422c6f4
   inputs/rubric.yaml: c04a102284a5f64632ee350b41a1c45ffb076a9ace66c4d73272a0fbc91af0cc
@@ -58,4 +58,4 @@ hashes:
   inputs/charts.json: bb21a86e6f7e3742fd2d7a2634838f8f08c88d9ef2e40ab8ff6262dd36b33499
   inputs/tax.json: 4732f02d6dac6a0479022d63fbb0e75f148b528d028dc1d74cc707202f44e530
 closed: '2026-03-22T19:00:00-04:00'
-seal: 91102ca57248f9ea44b940c5a5aac1b8b970c4865f4ef617bc7de4458207f48f
+seal: 02ff09f665abb306e9da6f12e11ce52430f124f1e58fb64ca8c8e73f79680d1a

@@ -13,7 +13,7 @@ from tool.sources.sec.company import NotAFiler
 from tool.sources.sec.edgar import Edgar
 
 DAY = date(2026, 3, 15)
-REPORT = ("10-K", "2026-02-01")
+REPORT = ("10-K", "2026-02-01", b"<html/>")
 BUY = ("4", "2026-03-04", form4(("2026-03-02", "P", 10, 5)))
 BUY_PATH = "/Archives/edgar/data/1/000000000126000001/form.xml"
 
@@ -57,7 +57,7 @@ def test_without_a_contact_nothing_is_asked(sec, fetch, tmp_path, monkeypatch):
 def test_only_what_can_have_changed_is_fetched_again(sec, fetch, monkeypatch):
     invent(sec, REPORT, BUY)
     first = fetch()
-    assert len(asked(sec)) == 4
+    assert len(asked(sec)) == 5
     assert (fetch(), asked(sec)) == (first, [])
     monkeypatch.setenv("TOOL_NOW", "2026-03-15T20:00")
     fetch()
@@ -65,9 +65,9 @@ def test_only_what_can_have_changed_is_fetched_again(sec, fetch, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", "2026-03-15T22:00")
     fetch(day=date(2026, 3, 13))
     assert asked(sec) == []
-    invent(sec, REPORT, BUY, ("10-Q", "2026-03-15"))
+    invent(sec, REPORT, BUY, ("10-Q", "2026-03-15", b"<html/>"))
     assert facts_of(fetch(), DAY)["revenue_q"].value == 102
-    assert asked(sec) == [list_path(1), facts_path(1)]
+    assert asked(sec) == [list_path(1), facts_path(1), "/Archives/edgar/data/1/000000000126000002/main.htm"]
 
 
 def test_an_unknown_ticker_is_looked_for_in_today_s_list_once(sec, fetch, monkeypatch):
@@ -145,7 +145,7 @@ def test_two_classes_share_their_requests_and_get_nothing_per_share(sec, tmp_pat
     with ThreadPoolExecutor() as pool:
         companies = list(pool.map(edgar.company, ("BRK.A", "BRK.B"), (DAY, DAY)))
     assert all("several classes" in each.why_not_per_share for each in companies)
-    assert len(sec.requests) == 4
+    assert len(sec.requests) == 5
 
 
 @pytest.mark.parametrize(
@@ -154,15 +154,9 @@ def test_two_classes_share_their_requests_and_get_nothing_per_share(sec, tmp_pat
 )
 def test_per_share_figures_belong_to_the_ordinary_shares(sec, fetch, symbol, filing, reason):
     invent(sec, filing, REPORT, tickers=("ACME", "ACMEP"))
-    why = fetch(symbol).why_not_per_share
+    company = fetch(symbol)
+    why = company.why_not_per_share or company.why_no_ratio
     assert reason in why if reason else not why
-
-
-def test_a_foreign_issuer_has_filings_and_no_figures(sec, fetch):
-    invent(sec, ("20-F", "2025-04-01"), ("6-K", "2026-03-01"))
-    facts = facts_of(fetch(), DAY).values()
-    assert [fact.text for fact in facts if not fact.missing] == ["20-F"]
-    assert asked(sec) == [TICKERS, list_path(1)]
 
 
 @pytest.mark.parametrize(("form", "sic"), [("NPORT-P", ""), ("10-K", "6221")])

@@ -12,7 +12,7 @@ from tool.analysis.company_facts import company_facts
 from tool.book.prices import PriceHistory
 from tool.facts import catalog
 from tool.sources.sec.company import Company, Filing, Reported
-from tool.sources.sec.xbrl import read_statements
+from tool.sources.sec.xbrl import read_company_facts
 
 MILLION = 10**6
 SPLIT = {"2024-06-10": 10}
@@ -21,7 +21,7 @@ DAY = "2025-08-15"
 
 def real(symbol, day, **options):
     day = date.fromisoformat(day)
-    statements = read_statements(recorded(f"sec/xbrl/companyfacts_{symbol}.json.gz"), day)
+    statements = read_company_facts(recorded(f"sec/xbrl/companyfacts_{symbol}.json.gz"), day).by_tag
     return facts_of(Company(symbol, "3571", day, [], {}, [], statements=statements), day, **options)
 
 
@@ -40,6 +40,7 @@ def test_apple_two_days_before_its_annual_report():
     revenue, profit = 391_035 + 313_695 - 296_105, 93_736 + 84_544 - 79_000
     flow = (118_254 + 81_754 - 91_443) - (9_447 + 9_473 - 6_539)
     debt, cap = 9_923 + 9_345 + 82_430, 14_840.39 * 269.70
+    net_cash = 36_269 + 19_103 + 77_614 - debt
     names = ("revenue_ttm", "revenue_q", "net_income_ttm", "free_cash_flow_ttm", "debt", "cash")
     assert millions(facts, *names) == [revenue, 94_036, profit, flow, debt, 36_269]
     expected = {
@@ -56,7 +57,9 @@ def test_apple_two_days_before_its_annual_report():
         "pe": round(269.70 / 6.59, 2),
         "ps": round(cap / revenue, 2),
         "fcf_yield": flow / cap,
-        "ev_sales": round((cap + debt - 36_269) / revenue, 2),
+        "ev_sales": round((cap - net_cash) / revenue, 2),
+        "securities": (19_103 + 77_614) * MILLION,
+        "net_cash": net_cash * MILLION,
     }
     assert {name: facts[name].value for name in expected} == {name: near(x) for name, x in expected.items()}
     assert {(facts[name].as_of, facts[name].known) for name in names} == {
@@ -79,7 +82,8 @@ def test_nvidia_in_mid_year():
         8_466,
     ]
     assert facts["revenue_yoy"].value == near(46_743 / 30_040 - 1)
-    assert facts["eps_ttm"].value == near(2.94 + 1.84 - 1.27)
+    assert facts["eps_ttm"].value == near(0.78 + 0.89 + 0.76 + 1.08)
+    assert millions(facts, "net_cash") == [11_639 + 45_152 - 8_466]
 
 
 @needs_shared
@@ -112,7 +116,7 @@ def test_a_split_does_not_move_the_valuation():
 
 @needs_shared
 def test_a_year_filed_before_a_split_is_added_to_a_half_filed_after_it():
-    assert real("NVDA", "2024-09-03", splits=SPLIT)["eps_ttm"].value == near(11.93 / 10 + 1.27 - 0.33)
+    assert real("NVDA", "2024-09-03", splits=SPLIT)["eps_ttm"].value == near(0.371 + 0.493 + 0.598 + 0.67)
 
 
 @needs_shared
@@ -213,6 +217,16 @@ def test_a_bank_s_fees_are_not_its_revenue():
         ({"LongTermDebt": 90, "ShortTermBorrowings": 8, "CommercialPaper": 5}, 98),
         ({"LongTermDebtNoncurrent": 80, "CommercialPaper": 5, "OtherShortTermBorrowings": 3}, 88),
         ({"LongTermDebt": 90, "DebtCurrent": 15}, None),
+        ({"LongTermDebt": 90, "DebtCurrent": 15, "DebtInstrumentCarryingAmount": 106}, 105),
+        ({"LongTermDebtNoncurrent": 80, "LongTermDebtCurrent": 10, "ShortTermBorrowings": 10}, 90),
+        ({"LongTermDebtNoncurrent": 80, "LongTermDebtCurrent": 10, "ShortTermBorrowings": 14}, None),
+        (
+            {"LongTermDebtNoncurrent": 80, "LongTermDebtCurrent": 10, "ShortTermBankLoansAndNotesPayable": 3},
+            93,
+        ),
+        ({"LongTermDebtNoncurrent": 80, "DebtLongtermAndShorttermCombinedAmount": 120}, None),
+        ({"Assets": 500}, 0),
+        ({"Assets": 500, "SeniorNotes": 70}, None),
         ({"LongTermDebtNoncurrent": 80, "ConvertibleDebtNoncurrent": 500}, None),
         ({"CommercialPaper": 5}, None),
         ({}, None),
@@ -232,7 +246,6 @@ LATER_REPORT = Filing("a", "10-Q", date(2025, 11, 1), date(2025, 9, 30))
     [
         (acme(), {"currency": "CAD"}, "not in dollars"),
         (acme(), {"day": "2026-02-01"}, "out of date"),
-        (acme()._replace(filings=[LATER_REPORT]), {"day": "2025-11-03"}, "out of date"),
         (acme(), {"splits": {"2025-08-11": "1.253"}}, "spin-off"),
         (acme(), {"splits": {"2025-08-11": "2.39"}}, "spin-off"),
         (acme(), {"unmarked_split": date(2025, 8, 11)}, "split"),
@@ -243,6 +256,14 @@ def test_no_valuation_is_given_in_doubt(company, options, reason):
     facts = facts_of(company, **{"day": DAY, **options})
     assert all(reason in facts[name].missing for name in ("pe", "market_cap", "ps"))
     assert facts["revenue_ttm"].value == 450
+
+
+def test_no_figure_of_an_older_report_passes_for_the_latest():
+    facts = facts_of(acme()._replace(filings=[LATER_REPORT]), "2025-11-03")
+    assert {"revenue_ttm", "pe"} <= {
+        name for name, fact in facts.items() if "2025-11-01" in (fact.missing or "")
+    }
+    assert not any(fact.batch == "xbrl:X" for fact in facts.values())
 
 
 def test_a_reverse_split_multiplies_eps():
@@ -265,7 +286,9 @@ def test_a_halved_price_with_no_mark_gives_no_multiple(last, reason):
 
 
 def test_a_loss_has_no_multiple_and_no_growth():
-    facts = facts_of(acme(EarningsPerShareDiluted=line(-4, 1, -2, 1, -1)), DAY)
+    facts = facts_of(
+        acme(EarningsPerShareDiluted=line(-4, 1, -2, 1, -1), NetIncomeLoss=line(-40, 10, -20)), DAY
+    )
     assert (facts["eps_ttm"].value, facts["pe"].value, facts["eps_yoy"].value) == (-1, None, None)
 
 
@@ -273,3 +296,79 @@ def test_a_loss_has_no_multiple_and_no_growth():
 def test_one_class_s_count_is_not_the_company_s(counts):
     cover = [row(None, "2025-07-25", count, "2025-08-01") for count in counts]
     assert facts_of(acme(EntityCommonStockSharesOutstanding=cover), DAY)["market_cap"].value is None
+
+
+@pytest.mark.parametrize(
+    ("lines", "name", "reason"),
+    [
+        ({"EarningsPerShareDiluted": line(400, 240, 190)}, "eps_ttm", "does not agree"),
+        ({"NetIncomeLoss": line(4, 2, 1)}, "net_income_ttm", "does not agree"),
+        ({"GrossProfit": line(900, 500, 400)}, "gross_margin", "not revenue less its cost"),
+        (
+            {"CostOfGoodsAndServicesSold": line(40, 24, 19), "OperatingIncomeLoss": line(50, 30, 25)},
+            "gross_margin",
+            "only part of the cost",
+        ),
+        (
+            {"OperatingIncomeLoss": line(200, 120, 90), "CostsAndExpenses": line(350, 210, 165)},
+            "operating_margin",
+            "revenue",
+        ),
+        (
+            {"GrossProfit": line(390, 200, 180), "CostOfRevenue": line(500, 300, 250)},
+            "revenue_ttm",
+            "less than its own parts",
+        ),
+        (
+            {"CashAndCashEquivalentsAtCarryingValue": balance(900), "Assets": balance(500)},
+            "cash",
+            "all the assets",
+        ),
+    ],
+)
+def test_a_line_that_fails_its_statement_s_arithmetic_is_missing(lines, name, reason):
+    assert reason in facts_of(acme(**lines), DAY)[name].missing
+
+
+def test_the_total_is_the_revenue_that_the_costs_add_up_to():
+    company = acme(
+        Revenues=line(30, 20, 10),
+        RevenueFromContractWithCustomerExcludingAssessedTax=line(400, 240, 190),
+        GrossProfit=line(100, 60, 50),
+        CostOfRevenue=line(300, 180, 140),
+    )
+    assert facts_of(company, DAY)["revenue_ttm"].value == 450
+
+
+def test_a_bank_s_revenue_is_net_interest_and_fees():
+    bank = acme(
+        Revenues=[], InterestIncomeExpenseNet=line(300, 160, 150), NoninterestIncome=line(100, 55, 50)
+    )
+    assert facts_of(bank._replace(sic="6021"), DAY)["revenue_ttm"].value == 415
+
+
+def test_the_minorities_profit_is_not_the_owners():
+    company = acme(
+        NetIncomeLoss=[],
+        ProfitLoss=line(44, 27, 21),
+        NetIncomeLossAttributableToNoncontrollingInterest=line(4, 3, 2),
+    )
+    assert facts_of(company, DAY)["net_income_ttm"].value == 45
+
+
+@pytest.mark.parametrize(("closing_equity", "profit"), [(900, 45), (880, None)])
+def test_a_restated_half_year_is_mixed_with_its_year_only_if_the_year_s_equity_stands(closing_equity, profit):
+    company = acme(
+        NetIncomeLoss=[*line(40, 24, 19), row("2024-01-01", "2024-06-30", 21, "2024-08-01")],
+        StockholdersEquity=[
+            row(None, "2024-12-31", 900, "2025-02-20"),
+            row(None, "2024-12-31", closing_equity, "2025-08-01"),
+        ],
+    )
+    assert facts_of(company, DAY)["net_income_ttm"].value == profit
+
+
+@needs_shared
+def test_marketable_shares_count_beside_marketable_debt():
+    """NVIDIA's balance sheet of 2026-04-26 has a line for each."""
+    assert millions(real("NVDA", "2026-06-01"), "securities") == [37_098 + 30_237]

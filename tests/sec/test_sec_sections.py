@@ -237,6 +237,6 @@ def test_a_filing_is_parsed_once_by_each_parser(sec, tool, monkeypatch):
     invent(sec, ("10-K", "2026-03-06", document("10-K", page("# Item 1. Business", prose("Widgets")))))
     assert text(tool, "business") == text(tool, "1") == f"Item 1. Business {prose('Widgets')}"
     assert len(parsed) == 1
-    monkeypatch.setattr(reading, "_parser_digest", lambda: "newer")
+    monkeypatch.setattr("tool.sources.sec.parsed._parser_digest", lambda: "newer")
     assert text(tool, "business --offline").endswith("End of Widgets")
     assert len(parsed) == 2

@@ -6,22 +6,31 @@ from datetime import date
 from tool.analysis.fundamental_facts import LABELS, fundamental_facts
 from tool.analysis.insider_facts import absent_insider_facts, insider_facts
 from tool.analysis.periods import Lacking
+from tool.analysis.valuations import VALUATIONS, Conversion
 from tool.book.prices import PriceHistory
 from tool.facts.model import TEXT, Fact, absent
 from tool.sources.sec.company import RECENT, Company
 from tool.sources.sec.events import GRAVE, RESULTS, subject_of
 
-_HEADLINES = ("revenue_ttm", "revenue_yoy", "pe")
+_HEADLINES = {name: LABELS[name][0] for name in ("revenue_ttm", "revenue_yoy")} | {
+    "pe": VALUATIONS["pe"].label
+}
+_NO_CONVERSION = Conversion()
 _REPORTS = (("10-K", "20-F", "40-F"), ("10-Q",))
 _MOST_EVENTS = 3
 
 
 def company_facts(
-    symbol: str, company: Company, history: PriceHistory, day: date, unmarked_split: date | None = None
+    symbol: str,
+    company: Company,
+    history: PriceHistory,
+    day: date,
+    unmarked_split: date | None = None,
+    conversion: Conversion = _NO_CONVERSION,
 ) -> list[Fact]:
     """`unmarked_split` is one that an account lists and the price file lacks."""
     try:
-        facts = fundamental_facts(symbol, company, history, day, unmarked_split)
+        facts = fundamental_facts(symbol, company, history, day, unmarked_split, conversion)
     except Lacking as lack:
         facts = _absent_headlines(symbol, str(lack))
     splits = [*history.splits, *filter(None, [unmarked_split])]
@@ -56,4 +65,4 @@ def filing_facts(symbol: str, company: Company) -> Iterator[Fact]:
 
 
 def _absent_headlines(symbol: str, reason: str) -> list[Fact]:
-    return [absent(f"{symbol}/{name}", LABELS[name][0], reason) for name in _HEADLINES]
+    return [absent(f"{symbol}/{name}", label, reason) for name, label in _HEADLINES.items()]

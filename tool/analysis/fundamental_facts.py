@@ -1,25 +1,20 @@
 """Facts from a company's statements, and its price against them."""
 
 from collections.abc import Callable, Iterator
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
-from functools import cache, partial
-from itertools import pairwise
+from functools import partial
 
 from tool.analysis.per_share import PerShare
 from tool.analysis.periods import Figure, Lacking
 from tool.analysis.statements import Statements
-from tool.book.prices import Bar, PriceHistory
+from tool.analysis.valuations import Conversion, valuation_facts
+from tool.book.prices import PriceHistory
 from tool.core.figures import plain, rounded
-from tool.facts.model import MULTIPLE, RATIO, SHARES, USD, Fact, absent, measured
-from tool.sources.sec import tags
-from tool.sources.sec.company import PERIODIC, Company
+from tool.facts.model import RATIO, SHARES, USD, Fact, absent, measured
+from tool.sources.sec.company import Company
 
-# A quarter, then the longest that an annual report may take.
-_STALE_STATEMENTS = timedelta(200)
-_STALE_PRICE = timedelta(7)
-# A two-for-one split, less an ordinary day's move.
-_LEAP = Decimal("1.8")
+# `USD` stands for the currency of the statements.
 LABELS = {
     "revenue_ttm": ("Revenue, TTM", USD),
     "revenue_q": ("Revenue, latest quarter", USD),
@@ -35,67 +30,51 @@ LABELS = {
     "fcf_margin": ("Free cash flow margin, TTM", RATIO),
     "debt": ("Debt", USD),
     "cash": ("Cash, without securities", USD),
+    "securities": ("Marketable securities", USD),
+    "net_cash": ("Cash and securities, less debt", USD),
     "shares_outstanding": ("Shares outstanding", SHARES),
-    "market_cap": ("Market cap", USD),
-    "pe": ("Price / EPS, TTM", MULTIPLE),
-    "ps": ("Market cap / revenue, TTM", MULTIPLE),
-    "fcf_yield": ("Free cash flow yield, TTM", RATIO),
-    "ev_sales": ("Cap plus debt less cash / revenue", MULTIPLE),
 }
-
-
-def _multiple(price: Decimal, base: Decimal) -> Decimal:
-    if base <= 0 or price <= 0:
-        raise Lacking("no multiple of a figure that is not positive")
-    return rounded(price / base, 2)
-
-
-_VALUATIONS: dict[str, tuple[tuple[str, ...], Callable[..., Decimal]]] = {
-    "market_cap": (("close", "shares_outstanding"), lambda close, shares: rounded(close * shares, 0)),
-    "pe": (("close", "eps_ttm"), _multiple),
-    "ps": (("market_cap", "revenue_ttm"), _multiple),
-    "fcf_yield": (("free_cash_flow_ttm", "market_cap"), lambda flow, cap: flow / cap),
-    "ev_sales": (
-        ("market_cap", "debt", "cash", "revenue_ttm"),
-        lambda cap, debt, cash, revenue: _multiple(cap + debt - cash, revenue),
-    ),
-}
+_QUARTERLY = ("revenue_q", "revenue_yoy", "eps_q", "eps_yoy")
+_PER_SHARE = ("eps_ttm", "eps_q", "shares_outstanding")
 
 
 def fundamental_facts(
-    symbol: str, company: Company, history: PriceHistory, day: date, unmarked_split: date | None
+    symbol: str,
+    company: Company,
+    history: PriceHistory,
+    day: date,
+    unmarked_split: date | None,
+    conversion: Conversion,
 ) -> list[Fact]:
     """Raises Lacking if there are no statements at all."""
+    if conversion.typed_ratio:
+        ratio = conversion.typed_ratio.value
+        company = company._replace(shares_per_receipt=None if ratio == 1 else ratio, why_no_ratio="")
     books = Statements(company)
     factors = {on: factor for on, factor in history.splits.items() if on <= day}
     per_share = PerShare(company, books, factors, unmarked_split)
-    facts: dict[str, Fact] = {}
-    for name, compute in _reported(books, per_share):
-        id, (label, unit) = f"{symbol}/{name}", LABELS[name]
-        try:
-            figure = compute()
-        except Lacking as lack:
-            facts[name] = absent(id, label, str(lack))
-            continue
-        is_derived = name in ("eps_q", "eps_yoy") and len(figure.parts) > 1
-        value = Decimal(plain(rounded(figure.value, 4))) if name in ("eps_q", "eps_ttm") else figure.value
-        fact = measured(
-            id, label + " (derived)" * is_derived, value, unit, figure.end, batch=f"xbrl:{symbol}"
-        )
-        facts[name] = fact._replace(known=figure.known)
+    facts = {name: _fact(symbol, company, name, compute) for name, compute in _reported(books, per_share)}
+    return [*facts.values(), *valuation_facts(symbol, company, books, facts, history, day, conversion)]
 
-    comparable_close = cache(partial(_comparable_close, company, books, history, day))
-    for name, (needs, formula) in _VALUATIONS.items():
-        id, (label, unit) = f"{symbol}/{name}", LABELS[name]
-        try:
-            close = comparable_close()
-            value = formula(*(close.close if each == "close" else _value(facts[each]) for each in needs))
-        except Lacking as lack:
-            facts[name] = absent(id, label, str(lack))
-            continue
-        fact = measured(id, label, value, unit, close.date, inputs=[f"{symbol}/{each}" for each in needs])
-        facts[name] = fact._replace(known=max(close.date, books.known))
-    return list(facts.values())
+
+def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure]) -> Fact:
+    id, (label, unit) = f"{symbol}/{name}", LABELS[name]
+    if company.reports_yearly:
+        label = label.replace("TTM", "latest year").replace("GAAP ", "")
+        if name in _QUARTERLY:
+            return absent(id, label, "a foreign issuer tags only its annual report")
+    if company.is_receipt and name in _PER_SHARE:
+        label += " (ordinary shares, not depositary ones)"
+    try:
+        figure = compute()
+    except Lacking as lack:
+        return absent(id, label, str(lack))
+    if name in ("eps_q", "eps_yoy") and len(figure.parts) > 1:
+        label += " (derived)"
+    value = Decimal(plain(rounded(figure.value, 4))) if name in ("eps_q", "eps_ttm") else figure.value
+    batch = f"{'report' if any(part.is_inline for part in figure.parts) else 'xbrl'}:{symbol}"
+    fact = measured(id, label, value, company.currency if unit == USD else unit, figure.end, batch=batch)
+    return fact._replace(known=figure.known)
 
 
 def _reported(books: Statements, per_share: PerShare) -> Iterator[tuple[str, Callable[[], Figure]]]:
@@ -103,9 +82,9 @@ def _reported(books: Statements, per_share: PerShare) -> Iterator[tuple[str, Cal
     yield "revenue_q", partial(books.revenue.quarter, books.end)
     yield "revenue_yoy", books.revenue_growth
     yield "gross_margin", lambda: books.margin(books.gross_profit())
-    yield "operating_margin", lambda: books.margin(books.year_of(tags.OPERATING_INCOME))
-    yield "net_margin", lambda: books.margin(books.year_of(tags.NET_INCOME))
-    yield "net_income_ttm", partial(books.year_of, tags.NET_INCOME)
+    yield "operating_margin", lambda: books.margin(books.year_of(books.lines.operating_income))
+    yield "net_margin", lambda: books.margin(books.net_income())
+    yield "net_income_ttm", books.net_income
     yield "eps_ttm", per_share.eps_year
     yield "eps_q", partial(per_share.eps_quarter, books.end)
     yield "eps_yoy", per_share.eps_growth
@@ -113,27 +92,6 @@ def _reported(books: Statements, per_share: PerShare) -> Iterator[tuple[str, Cal
     yield "fcf_margin", lambda: books.margin(books.free_cash_flow())
     yield "debt", books.debt
     yield "cash", books.cash
+    yield "securities", books.securities
+    yield "net_cash", books.net_cash
     yield "shares_outstanding", per_share.shares
-
-
-def _value(fact: Fact) -> Decimal:
-    if fact.value is None:
-        raise Lacking(fact.missing)
-    return fact.value
-
-
-def _comparable_close(company: Company, books: Statements, history: PriceHistory, day: date) -> Bar:
-    close = history.latest(day)
-    if close is None or day - close.date > _STALE_PRICE:
-        raise Lacking("there is no recent close")
-    if history.currency != USD:
-        raise Lacking("the price is not in dollars")
-    periods = (each.period for each in company.filings if each.form in PERIODIC and each.period)
-    if day - books.end > _STALE_STATEMENTS or any(end > books.end + timedelta(45) for end in periods):
-        raise Lacking("the statements are out of date")
-    if history.date_at(0) > books.known:
-        raise Lacking("the prices start after the report, so a split could be missed")
-    bars = map(Bar.from_row, history.between(books.known, day))
-    if any(not new.split and not 1 / _LEAP < new.close / old.close < _LEAP for old, new in pairwise(bars)):
-        raise Lacking("a leap in the price since the report may be an unmarked split")
-    return close

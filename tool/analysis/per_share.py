@@ -1,11 +1,13 @@
 """Earnings per share and the count of shares, brought to the shares of the review's day."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from itertools import accumulate
 
-from tool.analysis.periods import Figure, Lacking, Series, days_in, merged
+from tool.analysis.periods import Figure, Lacking, Series, days_in
 from tool.analysis.statements import Statements, growth
 from tool.book.prices import is_plain_to_see, split_ratio
 from tool.core.figures import cents
@@ -15,12 +17,24 @@ from tool.sources.sec.company import Company, Reported
 _UNCLEAR = "a split or spin-off since the filing leaves it unclear"
 # How long before a split takes effect a filing may already show it.
 _NOTICE = timedelta(60)
+# An EPS under this is too coarse to give a count of shares.
+_ROUNDING_MATTERS = Decimal("0.1")
+# Up to this, the usual few percent of dilution are under a cent.
+_DILUTION_MATTERS = Decimal("0.25")
+_NO_QUARTER = "no figure for the quarter alone"
 
 
 def _is_split(factor: Decimal) -> bool:
     """A spin-off or a dividend in shares gives an odd factor, such as 1.253."""
     ratio = max(factor, 1 / factor)
     return is_plain_to_see(factor) and abs(Fraction(ratio).limit_denominator(2) / Fraction(ratio) - 1) < 1e-4
+
+
+def _shares_for(eps: Reported, averages: list[Reported]) -> Decimal:
+    for row in averages:
+        if (row.start, row.end, row.filed) == (eps.start, eps.end, eps.filed):
+            return row.value
+    raise Lacking(_NO_QUARTER)
 
 
 class PerShare:
@@ -35,8 +49,11 @@ class PerShare:
     ) -> None:
         self._company = company
         self._books = books
-        restated = books.series(tags.EPS).restatements
-        self._splits = {day: factor for day, factor in factors.items() if _is_split(factor)}
+        restated = Series(eps := books.rows(books.lines.eps)).restatements
+        # A depositary share also splits when its ratio changes, which leaves the ordinary shares as they were.
+        self._splits = {
+            day: factor for day, factor in factors.items() if _is_split(factor) and not company.is_receipt
+        }
         shown_early = [
             day
             for day in self._splits
@@ -45,17 +62,33 @@ class PerShare:
         ]
         odd = factors.keys() - self._splits.keys()
         self._clear_from = max([*odd, *shown_early, unmarked_split or date.min])
-        self._eps = Series(
-            row._replace(value=row.value / self._since(row.filed))
-            for row in merged(company.statements, tags.EPS)
+        self._eps = books.profit_series(
+            [row._replace(value=row.value / self._since(row.filed)) for row in eps]
         )
-        self._average_shares = Series(
-            row._replace(value=row.value * self._since(row.filed))
-            for row in merged(company.statements, tags.AVERAGE_SHARES)
+        self._averages, self._basic_averages = (
+            [row._replace(value=row.value * self._since(row.filed)) for row in books.rows(pick)]
+            for pick in (books.lines.average_shares, books.lines.basic_average_shares)
         )
+        self._profit = books.profit_series(books.rows(books.lines.income_to_common))
 
     def eps_year(self) -> Figure:
-        return self._checked(self._eps.trailing_year(self._books.end))
+        """The sum of four quarters, as it is quoted. It differs from the sum of years to date as the shares change."""
+        year = self._checked(self._eps.trailing_year(self._books.end))
+        if len(year.parts) == 1:
+            return year
+        try:
+            ends = accumulate(range(3), lambda end, _: self._eps.quarter_before(end), initial=year.end)
+            quarters = [self._quarter_or_difference(end) for end in ends]
+            self._eps.require_one_basis([part for each in quarters for part in each.parts])
+        except Lacking:
+            return year
+        return year._replace(value=sum((each.value for each in quarters), Decimal(0)))
+
+    def _quarter_or_difference(self, end: date) -> Figure:
+        try:
+            return self.eps_quarter(end)
+        except Lacking:
+            return self._checked(self._eps.quarter(end))
 
     def eps_quarter(self, end: date) -> Figure:
         figure = self._checked(self._eps.quarter(end))
@@ -68,42 +101,58 @@ class PerShare:
         return growth(now, before)
 
     def shares(self) -> Figure:
-        """From the cover of the latest report. With several classes, SEC's data has no count or only one class's."""
+        """From the latest report's cover, or from its balance sheet where SEC's data has no count from the cover."""
         rows = self._company.statements.get(tags.SHARES_ON_COVER[0], ())
         current = {row for row in rows if row.filed >= self._books.known}
-        cover = max(current, key=lambda row: row.filed, default=None)
-        if cover is None or sum(row.filed == cover.filed for row in current) > 1:
-            raise Lacking(self._company.why_not_per_share or "no single count of shares is reported")
+        newest = [row for row in current if row.filed == max(each.filed for each in current)]
+        on_sheet = self._books.latest_balances.first(tags.SHARES_ON_BALANCE_SHEET)
+        stated = newest[0] if len(newest) == 1 else on_sheet
+        if stated is None or stated.doubt:
+            reason = stated.doubt if stated else "no single count of shares is reported"
+            raise Lacking(self._company.why_not_per_share or reason)
         count = self._checked(
-            Figure(cover.value * self._since(cover.filed), cover.end, cover.filed, (cover,))
+            Figure(stated.value * self._since(stated.filed), stated.end, stated.filed, (stated,))
         )
-        if self._since(cover.end) != self._since(cover.filed):
+        if stated is not on_sheet and self._since(stated.end) != self._since(stated.filed):
             raise Lacking(_UNCLEAR)
-        average = self._average_shares.at(self._books.end).value
-        if not average * Decimal("0.8") < count.value < average * Decimal("1.25"):
-            raise Lacking("the cover's count of shares is far from the average")
+        # A balance sheet may count the shares in the treasury, so it has to come nearer than a cover.
+        least, most = ("0.95", "1.03") if stated is on_sheet else ("0.8", "1.25")
+        if not any(
+            each * Decimal(least) < count.value < each * Decimal(most) for each in self._counts_implied()
+        ):
+            raise Lacking("the count of shares does not agree with the average, or with the profit and EPS")
         return count._replace(value=round(count.value, 0))
+
+    def _counts_implied(self) -> Iterator[Decimal]:
+        end = self._books.end
+        for rows in (self._averages, self._basic_averages):
+            with suppress(Lacking):
+                yield Series(rows).at(end).value
+        with suppress(Lacking):
+            eps, profit = self._eps.at(end), self._profit.at(end)
+            if abs(eps.value) >= _ROUNDING_MATTERS and eps.parts[0].start == profit.parts[0].start:
+                yield profit.value / eps.value
 
     def _unreported_eps(self, difference: Figure) -> Decimal:
         """The quarter's profit over its own average shares. EPS less EPS is off whenever the count has moved."""
-        profit = self._books.series(tags.INCOME_TO_COMMON).quarter(difference.end)
+        profit = self._profit.quarter(difference.end)
         year, before = difference.parts
-        in_year, in_before = (self._shares_for(row) for row in difference.parts)
+        # A loss switches dilution off, so periods of both signs have only their basic shares in common.
+        one_sign = len({value > 0 for value in (profit.value, year.value, before.value)}) == 1
+        averages = self._averages if one_sign else self._basic_averages
         # Companies average their quarters equally, even one of 14 weeks.
         quarters = round(days_in(year) / 91)
-        shares = in_year * quarters - in_before * (quarters - 1)
-        # It holds only if the year's own EPS comes out this way, and no loss has switched dilution off.
-        is_plain = in_year > 0 and abs(profit.parts[0].value / in_year - year.value) <= Decimal("0.01")
-        one_sign = len({value > 0 for value in (profit.value, year.value, before.value)}) == 1
-        if not (is_plain and one_sign and shares > 0):
-            raise Lacking("no figure for the quarter alone")
-        return cents(profit.value / shares)
-
-    def _shares_for(self, eps: Reported) -> Decimal:
-        for row in merged(self._company.statements, tags.AVERAGE_SHARES):
-            if row._replace(value=eps.value) == eps:
-                return row.value * self._since(row.filed)
-        raise Lacking("no figure for the quarter alone")
+        shares = _shares_for(year, averages) * quarters - _shares_for(before, averages) * (quarters - 1)
+        # It holds only if the year's own EPS comes out this way.
+        in_year = _shares_for(year, self._averages)
+        if shares <= 0 or in_year <= 0 or abs(profit.parts[0].value / in_year - year.value) > Decimal("0.01"):
+            raise Lacking(_NO_QUARTER)
+        # Companies round it in the shares of the day.
+        splits = self._since(year.filed)
+        eps = cents(profit.value / shares * splits)
+        if not one_sign and eps > _DILUTION_MATTERS:
+            raise Lacking(_NO_QUARTER)
+        return eps / splits
 
     def _since(self, day: date) -> Decimal:
         return split_ratio(self._splits, day)

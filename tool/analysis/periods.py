@@ -1,6 +1,6 @@
 """Quarters and trailing years from what filings report, which is mostly years and years to date."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
@@ -35,11 +35,10 @@ class Restatement(NamedTuple):
     was: Reported
     now: Reported
 
-
-def merged(statements: Mapping[str, Sequence[Reported]], tags: Sequence[str]) -> list[Reported]:
-    """Companies change tags, so the choice is made for each period of each filing."""
-    rows = {(row.start, row.end, row.filed): row for tag in reversed(tags) for row in statements.get(tag, ())}
-    return list(rows.values())
+    @property
+    def period(self) -> tuple[date | None, date, date]:
+        """Its start and end, and the day of the filing that restated it."""
+        return self.now.start, self.now.end, self.now.filed
 
 
 def days_in(row: Reported) -> int:
@@ -49,14 +48,21 @@ def days_in(row: Reported) -> int:
 class Series:
     """One line of the statements. Each period has its latest value."""
 
-    def __init__(self, rows: Iterable[Reported]) -> None:
+    def __init__(
+        self, rows: Iterable[Reported], is_harmless: Callable[[Restatement], bool] | None = None
+    ) -> None:
         self._latest: dict[tuple[date | None, date], Reported] = {}
         self._first_filed: dict[date, date] = {}
         self.restatements: list[Restatement] = []
         for row in sorted(rows, key=lambda row: row.filed):
             was = self._latest.get((row.start, row.end))
+            # A note that repeats one figure of an earlier period cannot show that it is right, or wrong.
+            if was and row.doubt and row.value == was.value:
+                continue
             if was and abs(row.value - was.value) > max(abs(was.value) * _MATERIAL, _CENT):
-                self.restatements.append(Restatement(was, row))
+                change = Restatement(was, row)
+                if not (is_harmless and is_harmless(change)):
+                    self.restatements.append(change)
             self._latest[row.start, row.end] = row
             self._first_filed.setdefault(row.end, row.filed)
 
@@ -77,6 +83,12 @@ class Series:
                 if before.start == row.start and (end - before.end).days in _QUARTER:
                     return self._figure(row.value - before.value, row, before)
         raise Lacking("no figure for the quarter alone" if rows else NOT_REPORTED)
+
+    def quarter_before(self, end: date) -> date:
+        for row in self._latest.values():
+            if (end - row.end).days in _QUARTER:
+                return row.end
+        raise Lacking("no figure for the quarter before")
 
     def year_ago(self, end: date) -> date:
         for row in self._latest.values():
@@ -110,5 +122,8 @@ class Series:
         return sorted((row for row in self._latest.values() if row.end == end), key=days_in)
 
     def _figure(self, value: Decimal, *parts: Reported) -> Figure:
+        for part in parts:
+            if part.doubt:
+                raise Lacking(part.doubt)
         self.require_one_basis(parts)
         return Figure(value, parts[0].end, self._first_filed[parts[0].end], parts)

@@ -1,15 +1,23 @@
-"""A company's figures in dollars, all for its latest reported period."""
+"""A company's figures in its own currency, all for its latest reported period."""
 
-from datetime import date
-from decimal import Decimal
+from datetime import date, timedelta
+from functools import cached_property
 
-from tool.analysis.periods import NOT_REPORTED, Figure, Lacking, Series, merged
+from tool.analysis.balances import Amount, Balances
+from tool.analysis.lines import Column, Lines, Pick, columns_of, is_near
+from tool.analysis.periods import Figure, Lacking, Restatement, Series
 from tool.sources.sec import tags
-from tool.sources.sec.company import Company
+from tool.sources.sec.company import Company, Reported
 
 # By SIC code: banks, lenders, brokers and insurers; and real estate trusts.
-_FINANCIAL = range(6000, 6400)
+_FINANCIAL, _LENDERS = range(6000, 6400), range(6000, 6300)
 _LANDLORD = 6798
+# A note on later events may tag a line past the period, but none of these.
+_MAIN_LINES = (*tags.NET_INCOME, *tags.INCOME_WITH_MINORITIES, *tags.INCOME_TO_COMMON, *tags.EPS)
+# Enough for a trailing year and its comparisons, with the restatements that bear on them.
+_HISTORY = timedelta(4 * 366)
+# Fiscal periods end near, not on, the day that the list of filings gives.
+_SAME_PERIOD = timedelta(45)
 
 
 def growth(now: Figure, before: Figure) -> Figure:
@@ -22,24 +30,40 @@ class Statements:
     """Each figure raises Lacking if the latest report does not give it: an older one would pass for current."""
 
     def __init__(self, company: Company) -> None:
-        self._reported = company.statements
+        self._company = company
         sic = int(company.sic) if company.sic.isdecimal() else 0
         self._is_financial = sic in _FINANCIAL
-        has_sales = not self._is_financial and sic != _LANDLORD
-        revenue_tags = (*tags.TOTAL_REVENUE, *(tags.SALES if has_sales else ()))
-        rows = merged(self._reported, (*revenue_tags, *tags.INCOME_TO_COMMON))
+        self.lines = Lines(
+            company, is_lender=sic in _LENDERS, has_sales=not self._is_financial and sic != _LANDLORD
+        )
+        rows = self._rows(_MAIN_LINES) or self._rows((*tags.TOTAL_REVENUE, *tags.SALES))
         if not rows:
-            raise Lacking(company.why_no_statements or "no figures are reported in dollars")
-        # A note on later events may tag one line past the period; it does not tag the profit.
-        self.end: date = max(row.end for row in merged(self._reported, tags.INCOME_TO_COMMON) or rows)
+            raise Lacking(company.why_no_statements or "no statements are tagged")
+        self.end: date = max(row.end for row in rows)
         self.known: date = min(row.filed for row in rows if row.end == self.end)
-        self.revenue = self.series(revenue_tags)
+        if (latest := company.latest_report) and latest.period and latest.period > self.end + _SAME_PERIOD:
+            raise Lacking(f"the figures of the {latest.form} filed on {latest.filed} could not be had yet")
+        first = self.end - _HISTORY
+        self._columns = columns_of(
+            {tag: [row for row in rows if row.end > first] for tag, rows in company.statements.items()}
+        )
+        self.revenue = self.series(self.lines.revenue)
 
-    def series(self, names: tuple[str, ...]) -> Series:
-        return Series(merged(self._reported, names))
+    def rows(self, pick: Pick) -> list[Reported]:
+        return [row for (start, *_), column in self._columns.items() if start and (row := pick(column))]
 
-    def year_of(self, names: tuple[str, ...]) -> Figure:
-        return self.series(names).trailing_year(self.end)
+    def series(self, pick: Pick) -> Series:
+        return Series(self.rows(pick))
+
+    def profit_series(self, rows: list[Reported]) -> Series:
+        """For a line that moves with the profit, which a disposal does not restate."""
+        return Series(rows, is_harmless=lambda change: change.period in self._recast)
+
+    def year_of(self, pick: Pick) -> Figure:
+        return self.series(pick).trailing_year(self.end)
+
+    def net_income(self) -> Figure:
+        return self.profit_series(self.rows(self.lines.net_income)).trailing_year(self.end)
 
     def revenue_growth(self) -> Figure:
         now, before = self.revenue.quarter(self.end), self.revenue.quarter(self.revenue.year_ago(self.end))
@@ -54,52 +78,87 @@ class Statements:
 
     def gross_profit(self) -> Figure:
         self._refuse_if_financial()
-        try:
-            return self.year_of(tags.GROSS_PROFIT)
-        except Lacking as lack:
-            if str(lack) != NOT_REPORTED:
-                raise
-        cost = self.year_of(tags.COST_OF_REVENUE)
-        return cost._replace(value=self.revenue.trailing_year(self.end).value - cost.value)
+        return self.year_of(self.lines.gross_profit)
 
     def free_cash_flow(self) -> Figure:
         self._refuse_if_financial()
-        inflow = self.year_of(tags.OPERATING_CASH_FLOW)
-        return inflow._replace(value=inflow.value - self.year_of(tags.CAPITAL_SPENDING).value)
+        inflow, spent = (
+            self.year_of(self.lines.operating_cash_flow),
+            self.year_of(self.lines.capital_spending),
+        )
+        return inflow._replace(value=inflow.value - spent.value, parts=inflow.parts + spent.parts)
 
     def cash(self) -> Figure:
-        return self.series(tags.CASH).at(self.end)
+        return self._asset(self._balances.cash(is_financial=self._is_financial))
+
+    def securities(self) -> Figure:
+        self._refuse_if_financial()
+        return self._asset(self._balances.securities())
 
     def debt(self) -> Figure:
-        """The tags overlap, so each amount is taken by one route only."""
         self._refuse_if_financial()
-        later, soon = self._balance(tags.DEBT_DUE_LATER), self._balance(tags.DEBT_DUE_SOON)
-        long_term, total = self._balance(tags.LONG_TERM_DEBT), self._balance(tags.ALL_DEBT)
-        maturing = self._balance(tags.LONG_TERM_DEBT_DUE_SOON) or Decimal(0)
-        # These are sets, since one amount under two tags is one debt.
-        short = self._balances(tags.SHORT_TERM_DEBT) or self._balances(tags.PARTS_OF_SHORT_TERM_DEBT)
-        if later is not None:
-            total = later + (sum({maturing, *short}) if soon is None else soon)
-        elif long_term is None and total is None:
-            raise Lacking(NOT_REPORTED)
-        elif long_term is not None and total is None and not (soon or maturing):
-            total = long_term + sum(short)
-        if (
-            total is None
-            or any(kind > total for kind in self._balances(tags.KINDS_OF_DEBT))
-            or any(kind > total - (later or 0) for kind in self._balances(tags.KINDS_OF_DEBT_DUE_SOON))
+        return self._balance(self._balances.debt())
+
+    def net_cash(self) -> Figure:
+        debt, cash, securities = self.debt(), self.cash(), self.securities()
+        value = cash.value + securities.value - debt.value
+        return cash._replace(value=value, parts=cash.parts + securities.parts + debt.parts)
+
+    @cached_property
+    def latest_balances(self) -> Column:
+        column = Column()
+        for key in sorted(
+            (key for key in self._columns if key[:2] == (None, self.end)), key=lambda key: key[2]
         ):
-            raise Lacking("the parts of the debt cannot be told apart")
-        return Figure(total, self.end, self.known, ())
+            column.rows |= self._columns[key].rows
+        return column
 
-    def _balances(self, names: tuple[str, ...]) -> set[Decimal]:
-        return {amount for name in names if (amount := self._balance((name,)))}
+    @cached_property
+    def _balances(self) -> Balances:
+        year_before = self.end - timedelta(360)
+        in_use = frozenset(
+            tag
+            for (start, end, _), column in self._columns.items()
+            for tag, row in column.rows.items()
+            if row.value and (end == self.end or (start and end > year_before))
+        )
+        return Balances(self.latest_balances, self._company.face, in_use)
 
-    def _balance(self, names: tuple[str, ...]) -> Decimal | None:
-        try:
-            return self.series(names).at(self.end).value
-        except Lacking:
-            return None
+    @cached_property
+    def _recast(self) -> set[tuple[date | None, date, date]]:
+        """Parts of a year whose profit was restated with no change to the year's closing equity.
+
+        The annual report was then on the new basis already, as when a standard is adopted in the fourth quarter.
+        """
+        equity = [
+            row for column in self._columns.values() if (row := column.first(tags.EQUITY)) and not row.start
+        ]
+
+        def is_recast(change: Restatement) -> bool:
+            repeated = [
+                is_near(was.value, now.value, "0.0005")
+                for now in equity
+                for was in equity
+                if now.filed == change.now.filed > was.filed and was.end == now.end > change.now.end
+            ]
+            return bool(repeated) and all(repeated)
+
+        return {each.period for each in self.series(self.lines.net_income).restatements if is_recast(each)}
+
+    def _asset(self, amount: Amount) -> Figure:
+        if any(amount.value > total for total in self.latest_balances.values(tags.ASSETS)):
+            raise Lacking("it is tagged as more than all the assets")
+        return self._balance(amount)
+
+    def _balance(self, amount: Amount) -> Figure:
+        if amount.value < 0:
+            raise Lacking("its parts come to less than nothing")
+        is_inline = amount.is_inline or any(row.is_inline for row in self.latest_balances.rows.values())
+        row = Reported(None, self.end, amount.value, self.known, is_inline)
+        return Figure(amount.value, self.end, self.known, (row,))
+
+    def _rows(self, names: tuple[str, ...]) -> list[Reported]:
+        return [row for tag in names for row in self._company.statements.get(tag, ())]
 
     def _refuse_if_financial(self) -> None:
         if self._is_financial:

@@ -17,7 +17,7 @@ from tool.core.errors import ToolError, WrongCall
 from tool.core.names import parse_symbol, quoted, some_of
 from tool.net.feed import OFFLINE
 from tool.net.terms import Unavailable
-from tool.sources.sec.company import Filing, NotAFiler
+from tool.sources.sec.company import Company, Filing, NotAFiler
 from tool.sources.sec.edgar import NO_CONTACT, Edgar
 from tool.sources.sec.events import subject_of
 from tool.sources.sec.reading import REPORTS, find_filing, is_of_form, read_filing
@@ -50,7 +50,7 @@ def list_filings(call: Call, symbol: str, form: str | None, day: date | None, of
     if call.book.policy.sample:
         return _in_sample_book([])
     with _edgar(call, symbol, offline) as edgar:
-        company = edgar.company(symbol, day or clock.today(), filings_only=True)
+        company = _company(call, edgar, symbol, day)
     found = [
         each
         for each in company.filings
@@ -108,7 +108,7 @@ def read(
         return _in_sample_book({"sections": []})
     options = _repeated(day, offline)
     with _edgar(call, symbol, offline) as edgar:
-        company = edgar.company(symbol, day or clock.today(), filings_only=True)
+        company = _company(call, edgar, symbol, day)
         found = find_filing(company.filings, which)
         if found is None:
             raise ToolError(
@@ -130,6 +130,13 @@ def read(
     if chosen.gap:
         gaps.append(chosen.gap)
     return _page({**heading, "warnings": gaps}, chosen, first or 1, call.limit, again)
+
+
+def _company(call: Call, edgar: Edgar, symbol: str, day: date | None) -> Company:
+    profile = call.book.values(call.book.profile_documents).get(symbol)
+    return edgar.company(
+        symbol, day or clock.today(), cik=profile.cik if profile else None, filings_only=True
+    )
 
 
 @contextmanager

@@ -21,7 +21,8 @@ _PER_SHARE = (
     "eps eps_diluted eps_basic eps_estimate eps_actual dividend dividend_per_share book_value_per_share"
 )
 _REPORTED = """revenue gross_profit operating_income net_income earnings ebitda free_cash_flow fcf operating_cash_flow
-    capex debt total_debt long_term_debt net_debt cash net_cash equity assets liabilities inventory buybacks"""
+    capex debt total_debt long_term_debt net_debt cash securities net_cash equity assets liabilities inventory
+    buybacks"""
 _MARGINS = (
     "gross_margin operating_margin net_margin profit_margin ebitda_margin fcf_margin free_cash_flow_margin"
 )
@@ -37,7 +38,7 @@ _MACRO_RATIOS = """yield_3m yield_2y yield_10y yield_10y_change_1m curve_10y_2y 
 _NAMES: dict[str, dict[str | None, str]] = {
     _SYMBOL: {
         USD: f"{_PRICES} {_LEVELS_OF_A_NAME} your_price cost_basis value gain harvestable_loss"
-        " market_cap enterprise_value",
+        " market_cap enterprise_value exchange_rate",
         SHARES: "volume volume_avg_20 shares shares_outstanding",
         DAYS: "price_age wash_days days_to_earnings earnings_days",
         RATIO: f"""{_RETURNS} from_high volatility volatility_3m max_drawdown dividend_yield gain_pct weight
@@ -47,7 +48,7 @@ _NAMES: dict[str, dict[str | None, str]] = {
             price_to_book price_to_fcf ev_ebitda ev_sales ev_to_ebitda
             ev_to_sales""",
         None: """beta sharpe peg debt_to_equity current_ratio next_earnings eps_surprise earnings_* insider_* news_*
-            momentum_rank timeframe
+            momentum_rank timeframe adr_ratio
             lead_* gate_* entry_* upgrade_* downgrade_*
             emergency_* since_* after_* health horizon_used filing_* correlation_*""",
     },
@@ -155,7 +156,7 @@ def is_priced(id: str) -> bool:
 def is_of_company(id: str) -> bool:
     """Whether it takes the company's reported figures or its insiders' forms."""
     subject, _, name = id.partition("/")
-    valued = name.startswith(("insider_", "market_cap", "fcf_yield")) or (
+    valued = name.startswith(("insider_", "market_cap", "fcf_yield", "adr_ratio", "exchange_rate")) or (
         unit_of(id) == MULTIPLE and name != "volume_ratio"
     )
     return subject not in SUBJECTS and (valued or is_reported(id))

@@ -84,10 +84,14 @@ def absent(id: str, label: str, reason: str) -> Fact:
 def show(value: Decimal, unit: str) -> str:
     if unit == RATIO:
         return figures.percent(value)
-    if unit in (USD, SHARES) and abs(value) >= 10_000_000 and value == value.to_integral_value():
+    if (
+        unit not in (MULTIPLE, NUMBER, DAYS)
+        and abs(value) >= 10_000_000
+        and value == value.to_integral_value()
+    ):
         # A company's figures. The cents of a portfolio's keep it out of here.
         size = figures.abbreviated(abs(value))
-        return "-" * (value < 0) + (f"${size}" if unit == USD else f"{size} shares")
+        return "-" * (value < 0) + (f"${size}" if unit == USD else f"{size} {unit}")
     if unit in (MULTIPLE, NUMBER):
         return figures.quantity(figures.rounded(value, 2)) + "x" * (unit == MULTIPLE)
     if unit in (SHARES, DAYS):

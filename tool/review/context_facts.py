@@ -7,6 +7,7 @@ from tool.analysis import earnings_facts as earnings
 from tool.analysis.company_facts import absent_company_facts, company_facts, filing_facts
 from tool.analysis.macro_facts import macro_facts
 from tool.analysis.news_facts import news_facts, no_news
+from tool.analysis.valuations import Conversion, ratio_fact
 from tool.book import layout
 from tool.book.models.calendar import Calendar
 from tool.book.models.run import Gap, Watched
@@ -82,8 +83,23 @@ class ContextFacts:
         if company.through < self._day:
             self._gap("filings", f"the list of them is from {company.through}", symbol)
         if symbol in self._ask.in_depth:
-            return company_facts(symbol, company, history, self._day, unmarked)
+            return company_facts(
+                symbol, company, history, self._day, unmarked, self._conversion(symbol, company)
+            )
         return list(filing_facts(symbol, company))
+
+    def _conversion(self, symbol: str, company: Company) -> Conversion:
+        rates, ratio = self._context.rates.get(company.currency), None
+        if isinstance(rates, Unavailable):
+            self._gap("exchange rates", rates, symbol)
+        elif rates:
+            self.batches[f"rate:{company.currency}"] = rates.batch
+        if symbol in self._profiles and (typed := self._profiles[symbol].adr_ratio):
+            self.batches[f"profile:{symbol}"] = self._book.batch_of(self._book.profile_documents[symbol].path)
+            ratio = ratio_fact(symbol, typed, self._day, f"profile:{symbol}")
+        elif company.why_no_ratio and not company.why_no_statements:
+            self._gap("valuations", company.why_no_ratio, symbol)
+        return Conversion(ratio, rates)
 
     def _next_report(self, symbol: str) -> list[Fact]:
         report, company = self._typed_or_listed(symbol), self._context.companies.get(symbol)

@@ -25,7 +25,10 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
             return prices, sample_context(_stocks(book, plan, prices.securities), plan.day, plan.ask)
         with closing(Services(book.root, lanes, plan.day, plan.ask, offline=offline)) as services:
             stocks = _stocks(book, plan, book.securities)
-            services.start(stocks, _unclassified(book, plan, stocks))
+            ciks = {
+                symbol: each.cik for symbol, each in book.values(book.profile_documents).items() if each.cik
+            }
+            services.start(stocks, _unclassified(book, plan, stocks), ciks)
             prices = update_prices(book, plan.needed_from, through, services.prices, lanes)
             # Only now is it known which of the new symbols are funds.
             stocks = _stocks(book, plan, prices.securities)

@@ -231,6 +231,8 @@ HELP: dict[type, dict[str, str]] = {
         "watch it is a stock, and that is the highest sleeve that it may fill.",
         "prices": "With manual, you keep the price file, and the symbol is never sent to any service.",
         "next_earnings": "The day of the next report. It overrules the one that gather fetches.",
+        "cik": "SEC's number for the company, where SEC lists none under the ticker, or a new one with no reports.",
+        "adr_ratio": "How many ordinary shares one listed share stands for. It overrules the report's cover.",
         "core_thesis": "Why you own it, in a line or two.",
         "gates": "Up to five conditions that must hold for it to enter the main sleeve.",
         "triggers": "Conditions that every gather evaluates.",

@@ -50,7 +50,7 @@ FORMS: dict[Callable[[str], object], Schema] = {
         minimum=0,
         maximum=10,
     ),
-    fields.parse_whole: _form("integer", r"\d{1,9}", "a whole number", minimum=0),
+    fields.parse_whole: _form("integer", r"0{0,9}\d{1,9}", "a whole number", minimum=0),
     fields.parse_date: _form(
         "",
         r"(?:19|20|21)\d\d[-/.](?:0?[1-9]|1[0-2])[-/.](?:0?[1-9]|[12]\d|3[01])",

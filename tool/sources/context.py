@@ -12,6 +12,7 @@ from tool.core.sectors import sector_holding
 from tool.net.terms import Unavailable
 from tool.sources import fred, yahoo_search
 from tool.sources.earnings import Earnings
+from tool.sources.exchange_rates import dollars_for_one
 from tool.sources.finnhub import Finnhub
 from tool.sources.lanes import Lanes, Pending
 from tool.sources.nasdaq import Nasdaq
@@ -49,6 +50,8 @@ class Context:
     past_reports: dict[str, list[Report] | Unavailable] = field(default_factory=dict)
     sectors: dict[str, str] = field(default_factory=dict)
     series: dict[str, Series | Unavailable] = field(default_factory=dict)
+    # By currency.
+    rates: dict[str, Series | Unavailable] = field(default_factory=dict)
     releases: list[Release] = field(default_factory=list)
     # By service, the failures that another service made up for.
     covered: dict[str, set[str]] = field(default_factory=dict)
@@ -82,10 +85,13 @@ class Services:
         self._series: dict[str, Pending[Series]] = {}
         self._releases: list[Pending[list[Release]]] = []
 
-    def start(self, stocks: list[str], unclassified: Iterable[str]) -> None:
+    def start(self, stocks: list[str], unclassified: Iterable[str], ciks: Mapping[str, int]) -> None:
+        """`ciks` are those that profiles give."""
         submit, day, in_depth = self._lanes.submit, self._day, self._ask.in_depth
         for symbol in stocks:
-            fetch = partial(self._edgar.company, symbol, day, filings_only=symbol not in in_depth)
+            fetch = partial(
+                self._edgar.company, symbol, day, cik=ciks.get(symbol), filings_only=symbol not in in_depth
+            )
             self._companies[symbol] = submit("sec", fetch, workers=5)
             if not self._backdated:
                 self._next[symbol] = submit("earnings", partial(self._earnings.next_report, symbol))
@@ -122,6 +128,15 @@ class Services:
             if symbol in unclassified and (sector := sector_holding(named)):
                 context.sectors.setdefault(symbol, sector)
         context.companies, context.series = _results(self._companies), _results(self._series)
+        currencies = {each.currency for each in context.companies.values() if isinstance(each, Company)} - {
+            "USD"
+        }
+        context.rates = _results(
+            {
+                each: self._lanes.submit("fred", partial(dollars_for_one, each, self._macro))
+                for each in currencies
+            }
+        )
         context.past_reports = _results(self._past)
         undatable = NotAsked("what was scheduled on a past date is not on record")
         context.next_reports = {**dict.fromkeys(self._past, undatable), **_results(self._next)}

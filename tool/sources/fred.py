@@ -15,6 +15,7 @@ from tool.core.text import outside_text
 from tool.net.cache import Recording
 from tool.net.feed import Feed, same_day
 from tool.net.terms import LIBRARY_AGENT, Barred, Terms, Unavailable
+from tool.sources import exchange_rates
 from tool.sources.records import Release, Series
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ PUBLISHED: dict[str, Callable[[date], date] | None] = {
     "DTWEXBGS": _next_monday,
     **dict.fromkeys(("CPIAUCSL", "CPILFESL", "UNRATE", "PAYEMS")),
 }
+_WHEN_PUBLIC = PUBLISHED | dict.fromkeys(exchange_rates.SERIES.values(), _next_monday)
 
 
 class _Observation(msgspec.Struct):
@@ -78,7 +80,7 @@ class FredCsv:
     def series(self, id: str, day: date) -> Series:
         url = _TERMS.url(_CSV_HOST, "/graph/fredgraph.csv", id=id, cosd=day - _HISTORY)
         values, recording = self.feed.read(id, url, partial(_parse_csv, id), same_day)
-        published, fetched = PUBLISHED[id], recording.fetched.date()
+        published, fetched = _WHEN_PUBLIC[id], recording.fetched.date()
         if fetched > day or max(values, default=day) > day:
             if published is None:
                 raise Unavailable("what had been published by a past date is known only with TOOL_FRED_KEY")
@@ -169,5 +171,5 @@ def _numbers(texts: dict[date, str]) -> dict[date, Decimal]:
 def _series(id: str, values: dict[date, Decimal], seen: date, recording: Recording) -> Series:
     if not values:
         raise Unavailable("FRED has no value for it by this date")
-    published = PUBLISHED[id]
+    published = _WHEN_PUBLIC[id]
     return Series(values, min(seen, published(max(values))) if published else seen, recording.batch("fred"))

@@ -61,6 +61,12 @@ _BUSINESSES = {
         ("Voltaic Grid's backlog grows", "Voltaic Grid raises its prices"),
     ),
 }
+# Each as a multiple of the quarter's revenue.
+_BALANCES = {
+    "LongTermDebt": 0.9,
+    "CashAndCashEquivalentsAtCarryingValue": 0.4,
+    "MarketableSecuritiesCurrent": 0.2,
+}
 # Each series' level, and how far it swings.
 _MACRO = {
     **dict.fromkeys(("DFF", "DGS3MO"), (3.9, 0.1)),
@@ -142,7 +148,6 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
         tag: [each._replace(value=rounded(each.value * Decimal(share), 0)) for each in quarters]
         for tag, share in parts.items()
     }
-    statements["EarningsPerShareDiluted"] = [each._replace(value=_eps(symbol, each)) for each in quarters]
     for rows in statements.values():
         # A report also gives the year to date.
         years = [
@@ -154,10 +159,13 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
             for year in years
             if year[1:]
         ]
+    statements["EarningsPerShareDiluted"] = [
+        each._replace(value=_eps(symbol, each)) for each in statements["Revenues"]
+    ]
     statements["WeightedAverageNumberOfDilutedSharesOutstanding"] = [
         each._replace(value=_shares(symbol, each.filed)) for each in statements["Revenues"]
     ]
-    for tag, share in (("LongTermDebt", 0.9), ("CashAndCashEquivalentsAtCarryingValue", 0.4)):
+    for tag, share in _BALANCES.items():
         statements[tag] = [
             each._replace(start=None, value=rounded(each.value * Decimal(share), 0)) for each in quarters
         ]

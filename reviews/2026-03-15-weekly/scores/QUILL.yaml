@@ -5,7 +5,7 @@ scores:
     why: The market is paying for the grid story. The price rose 36.33% [QUILL/return_1y] in a year.
   valuation_signal:
     score: 7
-    why: It trades at 27.46x [QUILL/pe] earnings, and last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year.
+    why: It trades at 40.25x [QUILL/pe] earnings, and last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year.
   news_sentiment:
     score: 8
     why: The latest story is "Quillon opens a second plant" [QUILL/news_3946ed].

@@ -5,7 +5,7 @@ scores:
     why: The market is paying for the grid story. The price rose 30.63% [QUILL/return_1y] in a year.
   valuation_signal:
     score: 7
-    why: It trades at 26.65x [QUILL/pe] earnings, and last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year.
+    why: It trades at 39.06x [QUILL/pe] earnings, and last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year.
   news_sentiment:
     score: 8
     why: The latest story is "Quillon wins a grid contract" [QUILL/news_a85a9d].

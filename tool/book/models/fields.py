@@ -115,7 +115,7 @@ def parse_score(text: str) -> Decimal | None:
 
 
 def parse_whole(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}", text.strip()):
+    if not re.fullmatch(r"0{0,9}[0-9]{1,9}", text.strip()):
         raise ValueError(f"{quoted(text)} is not a whole number")
     return int(text)
 

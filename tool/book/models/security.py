@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from tool.book.models.fields import Day, Model, Symbol
+from tool.book.models.fields import Day, Model, Positive, Symbol, Whole
 
 Role = Literal["stock", "core", "cash"]
 MOST_TRIGGERS = 5
@@ -32,6 +32,8 @@ class Profile(Model):
     role: Literal["stock", "core", "cash", "main", "scout", "watch"] | None = None
     prices: Literal["fetch", "manual"] = "fetch"
     next_earnings: Day | None = None
+    cik: Whole | None = None
+    adr_ratio: Positive | None = None
     core_thesis: str = ""
     gates: Conditions = []
     triggers: Triggers = Triggers.model_construct()

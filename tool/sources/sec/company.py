@@ -13,7 +13,11 @@ from tool.net.terms import Unavailable
 # How far back 8-Ks and insiders' trades are counted.
 RECENT = timedelta(90)
 PERIODIC = ("10-K", "10-Q", "10-KT", "10-QT")
-FOREIGN = ("20-F", "40-F", "6-K")
+FOREIGN_ANNUAL = ("20-F", "40-F")
+FOREIGN = (*FOREIGN_ANNUAL, "6-K")
+ANNUAL = ("10-K", "10-KT", *FOREIGN_ANNUAL)
+# The forms that hold statements.
+REPORTS = (*PERIODIC, *FOREIGN_ANNUAL)
 
 
 class NotAFiler(Unavailable):
@@ -46,6 +50,30 @@ class Reported(NamedTuple):
     end: date
     value: Decimal
     filed: date
+    # Read from the report itself, and not from SEC's data.
+    is_inline: bool = False
+    # Why nothing may be built on it.
+    doubt: str = ""
+
+
+class Line(NamedTuple):
+    """A line of the balance sheet. A subtotal has its `parts`."""
+
+    label: str
+    tag: str
+    value: Decimal
+    parts: tuple["Line", ...] = ()
+    # It is the total of the current assets, or of the current liabilities.
+    is_current_total: bool = False
+
+
+class Face(NamedTuple):
+    """What the latest report's statements show. Each is empty where that statement was not found."""
+
+    assets: tuple[Line, ...] = ()
+    claims: tuple[Line, ...] = ()
+    income_tags: frozenset[str] = frozenset()
+    investing_tags: frozenset[str] = frozenset()
 
 
 class Trade(NamedTuple):
@@ -69,10 +97,27 @@ class Company(NamedTuple):
     batches: dict[str, Batch]
     gaps: list[str]
     last_earnings: date | None = None
-    # By XBRL tag, in dollars or shares. The tags are those of `tags.py`.
+    # By XBRL tag, in `currency` or in shares. The tags are those of `tags.py`.
     statements: Mapping[str, Sequence[Reported]] = MappingProxyType({})
     trades: Sequence[Trade] = ()
     # Each is a reason, or empty.
     why_no_statements: str = ""
     why_no_trades: str = ""
     why_not_per_share: str = ""
+    why_no_ratio: str = ""
+    currency: str = "USD"
+    face: Face = Face()
+    # How many ordinary shares the listed one stands for, if it is a depositary share.
+    shares_per_receipt: Decimal | None = None
+
+    @property
+    def latest_report(self) -> Filing | None:
+        return next((each for each in self.filings if each.form in REPORTS), None)
+
+    @property
+    def is_receipt(self) -> bool:
+        return bool(self.shares_per_receipt or self.why_no_ratio)
+
+    @property
+    def reports_yearly(self) -> bool:
+        return self.latest_report is not None and self.latest_report.form in FOREIGN_ANNUAL

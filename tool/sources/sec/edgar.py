@@ -13,18 +13,18 @@ from tool.book.models.security import Batch
 from tool.core import config
 from tool.net.cache import Recording
 from tool.net.feed import Feed, Freshness, for_good, same_day, within
-from tool.net.terms import OWN_AGENT, Refused, Terms, Unavailable
+from tool.net.terms import OWN_AGENT, Terms, Unavailable
 from tool.sources.records import attempt
 from tool.sources.sec import listings
-from tool.sources.sec.company import FOREIGN, PERIODIC, RECENT, Company, Filing, NotAFiler, Reported
+from tool.sources.sec.company import ANNUAL, FOREIGN, PERIODIC, RECENT, Company, Filing, NotAFiler
 from tool.sources.sec.events import last_earnings
+from tool.sources.sec.figures import DATA, Figures
 from tool.sources.sec.form4 import Form4, read_form4, trades_of
 from tool.sources.sec.listings import WEBSITE
-from tool.sources.sec.xbrl import read_statements
+from tool.sources.sec.share_classes import in_shares_of
 from tool.sources.yahoo import yahoo_symbol
 
 T = TypeVar("T")
-DATA = "https://data.sec.gov"
 NO_CONTACT = "SEC asks who is calling: set TOOL_SEC_CONTACT to your e-mail address"
 _TERMS = Terms(
     "SEC",
@@ -38,7 +38,8 @@ _TERMS = Terms(
 _WORKERS = 4
 # The longest from one annual report to the next, if that is late.
 _REPORTING_YEAR = timedelta(460)
-_ANNUAL = ("10-K", "10-KT", "20-F", "40-F")
+_SUCCESSION = ("8-K12B", "8-K12G3")
+_MOVED = "its earlier reports are under another CIK: set `cik` in its profile to that one"
 _COMMODITY_POOL = "6221"
 
 
@@ -48,6 +49,7 @@ class Edgar:
     def __init__(self, root: Path, *, offline: bool) -> None:
         self._contact = config.header_setting("SEC", "CONTACT")
         self.feed = Feed(root, _TERMS._replace(agent=f"{OWN_AGENT} {self._contact}"), offline=offline)
+        self._figures = Figures(root, self.feed, lambda link: self.document(link, lambda reply: reply))
         self._lock = threading.Lock()
         self._company_locks: dict[int, threading.Lock] = {}
         self._tickers: dict[Freshness, dict[str, int] | Unavailable] = {}
@@ -60,39 +62,47 @@ class Edgar:
         """One of each request that `company` makes. Each fails with those that it builds on."""
         self._require_contact()
 
-        cik = attempt(lambda: self._look_up(ticker)[0])
-        found = (
-            cik if isinstance(cik, Unavailable) else attempt(lambda: (cik, *self._listed(ticker, cik, day)))
-        )
+        ciks = attempt(lambda: self._identify(ticker, None, day)[0])
+        found = ciks if isinstance(ciks, Unavailable) else attempt(self._listed, ticker, ciks, day)
 
-        def listed() -> tuple[int, Company, Recording]:
+        def listed() -> tuple[Company, dict[int, Recording]]:
             if isinstance(found, Unavailable):
                 raise found
             return found
 
+        def figures() -> object:
+            company, replies = listed()
+            found = self._figures.added_to(company, ticker, replies)
+            if company.gaps:
+                raise Unavailable(company.gaps[0])
+            return found
+
         def document() -> object:
-            if form := next((each for each in listed()[1].filings if each.base_form == "4"), None):
+            if form := next((each for each in listed()[0].filings if each.base_form == "4"), None):
                 return self._form4(form)
             raise Unavailable(f"SEC lists no Form 4 of {ticker} to try")
 
         return {
-            "tickers": lambda: self._look_up(ticker),
+            "tickers": lambda: self._identify(ticker, None, day),
             "lists of filings": listed,
-            "reported figures": lambda: self._statements(*listed()),
+            "reported figures": figures,
             "documents": document,
         }
 
-    def company(self, symbol: str, day: date, *, filings_only: bool = False) -> Company:
+    def company(
+        self, symbol: str, day: date, *, cik: int | None = None, filings_only: bool = False
+    ) -> Company:
+        """`cik` is the profile's, for a company that SEC does not list under the symbol."""
         self._require_contact()
         # SEC spells a class of shares as Yahoo does.
-        cik, tickers = self._look_up(ticker := yahoo_symbol(symbol))
+        ciks, tickers = self._identify(ticker := yahoo_symbol(symbol), cik, day)
         # Two classes of one company wait for each other, so that the second finds the cache filled.
-        with self._company_locks.setdefault(cik, threading.Lock()):
-            company, listing = self._listed(symbol, cik, day)
-            company = company._replace(why_not_per_share=_why_not_per_share(ticker, tickers, company.filings))
-            if filings_only or _is_foreign(company.filings):
-                reason = "not asked for" if filings_only else "a foreign issuer, with no 10-K or 10-Q"
-                return company._replace(why_no_statements=reason, why_no_trades=reason)
+        with self._company_locks.setdefault(ciks[0], threading.Lock()):
+            company, replies = self._listed(symbol, ciks, day)
+            if filings_only:
+                return company._replace(why_no_statements="not asked for", why_no_trades="not asked for")
+            if _is_foreign(company.filings):
+                company = company._replace(why_no_trades="a foreign issuer, whose insiders need not report")
             forms = [
                 each
                 for each in company.filings
@@ -101,10 +111,19 @@ class Edgar:
                 and not company.why_no_trades
             ]
             with ThreadPoolExecutor(_WORKERS) as pool:
-                statements = pool.submit(self._statements, cik, company, listing)
+                figures = pool.submit(attempt, self._figures.added_to, company, symbol, replies)
                 pending = [pool.submit(self._form4, each) for each in forms]
-        company = _with_statements(symbol, company, statements)
-        return company if company.why_no_trades else _with_trades(symbol, cik, company, pending)
+        has_moved = _is_successor(company.filings) and not any(
+            each.form in ANNUAL for each in company.filings
+        )
+        if isinstance(found := figures.result(), Unavailable):
+            company = company._replace(why_no_statements=_MOVED if has_moved else str(found))
+            company.gaps.append(f"no reported figures: {company.why_no_statements}")
+        else:
+            company = in_shares_of(found[0], ticker, tickers, found[1])
+            if has_moved:
+                company.gaps.append(_MOVED)
+        return company if company.why_no_trades else _with_trades(symbol, ciks[0], company, pending)
 
     def document(self, link: str, parse: Callable[[Recording], T]) -> T:
         """A file of a filing. It never changes, so it is kept for good."""
@@ -117,13 +136,23 @@ class Edgar:
         if not (self._contact or self.feed.offline):
             raise Unavailable(NO_CONTACT)
 
-    def _look_up(self, ticker: str) -> tuple[int, list[str]]:
-        """Its CIK, and all the tickers under that."""
+    def _identify(self, ticker: str, typed: int | None, day: date) -> tuple[list[int], list[str]]:
+        """The CIKs that the company has reported under, the newest first, and all its tickers."""
         for fresh in (self._this_week, same_day):
             ciks = self._ticker_list(fresh)
-            if cik := ciks.get(ticker):
-                return cik, [each for each, other in ciks.items() if other == cik]
-        raise NotAFiler("SEC lists no company under this ticker")
+            if (listed := ciks.get(ticker)) or typed:
+                break
+        else:
+            raise NotAFiler(
+                "SEC lists no company under this ticker; if it files reports, set `cik` in its profile"
+            )
+        # A new holding company takes over the ticker, and the earlier reports stay under the old CIK.
+        if listed and typed and listed != typed and _is_successor(self._submissions(listed, day)[1].filings):
+            own = [listed, typed]
+        else:
+            own = [typed or listed or 0]
+        tickers = [each for each, other in ciks.items() if other == own[0]]
+        return own, tickers if ticker in tickers else [ticker]
 
     def _ticker_list(self, fresh: Freshness) -> dict[str, int]:
         """Asked for once a run, even if that fails."""
@@ -137,23 +166,43 @@ class Edgar:
             raise found
         return found
 
-    def _listed(self, symbol: str, cik: int, day: date) -> tuple[Company, Recording]:
+    def _submissions(self, cik: int, day: date) -> tuple[Recording, listings.Submissions]:
         def is_fresh(reply: Recording) -> bool:
             fetched = reply.fetched.date()
             return fetched > day or (fetched == day and within(timedelta(hours=1))(reply))
 
-        listing, (name, sic, listed, pages) = self.feed.read(
+        return self.feed.read(
             f"submissions-{cik}",
             _TERMS.url(DATA, f"/submissions/CIK{cik:010}.json"),
             lambda reply: (reply, listings.read_submissions(reply.body, cik)),
             is_fresh,
         )
+
+    def _listed(self, symbol: str, ciks: list[int], day: date) -> tuple[Company, dict[int, Recording]]:
+        """The company with its filings, and the reply that listed those of each CIK."""
+        parts = {cik: self._listed_under(symbol, cik, day) for cik in ciks}
+        (company, _), *earlier = parts.values()
+        for other, _ in earlier:
+            both = {each.accession: each for each in (*other.filings, *company.filings)}
+            company = company._replace(
+                sic=company.sic or other.sic,
+                filings=sorted(both.values(), key=lambda each: each.filed, reverse=True),
+                gaps=company.gaps + other.gaps,
+                why_no_trades=company.why_no_trades or other.why_no_trades,
+            )
+        if not company.gaps:
+            _require_reports(company)
+        replies = {cik: reply for cik, (_, reply) in parts.items()}
+        return company._replace(last_earnings=last_earnings(company.filings)), replies
+
+    def _listed_under(self, symbol: str, cik: int, day: date) -> tuple[Company, Recording]:
+        listing, (name, sic, listed, pages) = self._submissions(cik, day)
         through = min(day, listing.fetched.date())
         company = Company(name, sic, through, [], {f"filings:{symbol}": listing.batch("sec")}, [])
         found = {each.accession: each for each in listed if each.filed <= through}
         for page in (each for each in pages if each.filing_from <= through):
             is_recent = page.filing_to > through - RECENT
-            has_annual = any(each.form in _ANNUAL for each in found.values())
+            has_annual = any(each.form in ANNUAL for each in found.values())
             if not is_recent and (has_annual or page.filing_to < through - _REPORTING_YEAR):
                 break
             try:
@@ -163,10 +212,7 @@ class Edgar:
                 company = company._replace(why_no_trades=str(failure) if is_recent else "")
                 break
         filings = sorted(found.values(), key=lambda each: each.filed, reverse=True)
-        company = company._replace(filings=filings, last_earnings=last_earnings(filings))
-        if not company.gaps:
-            _require_reports(company)
-        return company, listing
+        return company._replace(filings=filings), listing
 
     def _page(self, cik: int, page: listings.Page) -> list[Filing]:
         # A page grows as filings age into it, and its last day moves when it does.
@@ -177,50 +223,10 @@ class Edgar:
             for_good,
         )
 
-    def _statements(
-        self, cik: int, company: Company, listing: Recording
-    ) -> tuple[dict[str, list[Reported]], Batch]:
-        reports = [each for each in company.filings if each.base_form in PERIODIC]
-        if not (reports or company.gaps):
-            raise NotAFiler("no 10-K or 10-Q has been filed yet")
-        latest = next((each for each in reports if each.form in PERIODIC), None)
-
-        def is_fresh(reply: Recording) -> bool:
-            # An amendment may have no figures at all, so it is waited for only a few days.
-            awaited = (
-                each for each in reports if each is latest or reply.fetched.date() < each.filed + timedelta(4)
-            )
-            return reply.fetched >= listing.fetched or all(
-                each.accession.encode() in reply.body for each in awaited
-            )
-
-        try:
-            return self.feed.read(
-                f"facts-{cik}",
-                _TERMS.url(DATA, f"/api/xbrl/companyfacts/CIK{cik:010}.json"),
-                lambda reply: (read_statements(reply.body, company.through), reply.batch("sec")),
-                is_fresh,
-            )
-        except Refused as refusal:
-            if refusal.status == 404:
-                raise Unavailable("SEC has no tagged figures for this company") from None
-            raise
-
     def _form4(self, filing: Filing) -> tuple[Form4, Batch]:
         # The xsl folder holds a rendering for browsers, and the folder above it the XML.
         link = re.sub(r"/xsl[^/]*/", "/", filing.link or "")
         return self.document(link, lambda reply: (read_form4(reply.body, filing.filed), reply.batch("sec")))
-
-
-def _with_statements(
-    symbol: str, company: Company, pending: Future[tuple[dict[str, list[Reported]], Batch]]
-) -> Company:
-    try:
-        statements, company.batches[f"xbrl:{symbol}"] = pending.result()
-    except Unavailable as failure:
-        company.gaps.append(f"no reported figures: {failure}")
-        return company._replace(why_no_statements=str(failure))
-    return company._replace(statements=statements)
 
 
 def _with_trades(
@@ -245,7 +251,7 @@ def _require_reports(company: Company) -> None:
     is_registered = any(form.startswith(("N-", "NPORT")) for form in forms) and forms.isdisjoint(PERIODIC)
     if is_pool or is_registered:
         raise NotAFiler("a fund, which has no company reports")
-    if forms.isdisjoint((*PERIODIC, *FOREIGN, "8-K")):
+    if forms.isdisjoint((*PERIODIC, *FOREIGN, "8-K", *_SUCCESSION)):
         raise NotAFiler("no reports are filed with SEC under this ticker")
 
 
@@ -253,9 +259,5 @@ def _is_foreign(filings: Sequence[Filing]) -> bool:
     return next((each.form for each in filings if each.form in (*PERIODIC, *FOREIGN)), "") in FOREIGN
 
 
-def _why_not_per_share(ticker: str, tickers: list[str], filings: Sequence[Filing]) -> str:
-    if any(each.form.startswith("F-6") for each in filings):
-        return "a depositary share may stand for several"
-    if any(re.search(r"-[A-C]$", each) for each in tickers):
-        return "the company has several classes of shares"
-    return "" if ticker == tickers[0] else "not the company's main listing"
+def _is_successor(filings: Sequence[Filing]) -> bool:
+    return any(each.base_form in _SUCCESSION for each in filings)

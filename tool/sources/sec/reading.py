@@ -1,13 +1,11 @@
 """Finding one of a company's filings, and fetching it as sections of text."""
 
-import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tool.book.cache import remembered
 from tool.net.cache import Recording
 from tool.net.terms import Unavailable
 from tool.sources.sec.company import FOREIGN, PERIODIC, Filing
@@ -15,6 +13,7 @@ from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.events import EXHIBITS, RESULTS
 from tool.sources.sec.listings import WEBSITE
 from tool.sources.sec.outline import Outline
+from tool.sources.sec.parsed import parsed_once
 from tool.sources.sec.plain_text import Paragraph, paragraphs_of
 from tool.sources.sec.sections import Divided, Section, sections_of
 
@@ -58,32 +57,21 @@ def read_filing(root: Path, edgar: Edgar, filing: Filing) -> tuple[list[Section]
         sections = sections_of(form, outline(), report or outline()).sections
         return Divided([*sections, _exhibit("13", report)] if report else sections)
 
-    # The address names the server too, so that a stand-in's documents are not taken for SEC's.
     address = edgar.feed.terms.url(WEBSITE, link.removeprefix(WEBSITE))
-    main = _kept(root, address, "main", lambda: sections_of(form, outline()))
+    main = parsed_once(root, address, "main", Divided, lambda: sections_of(form, outline()))
     try:
         if main.needs_exhibit:
-            return _kept(root, address, "whole", lambda: with_annual_report(main.exhibit_file)).sections, []
+            return parsed_once(
+                root, address, "whole", Divided, lambda: with_annual_report(main.exhibit_file)
+            ).sections, []
         if form == "6-K" or not {RESULTS, EXHIBITS}.isdisjoint(filing.items):
-            releases = _kept(root, address, "exhibits", lambda: edgar.document(submission, _releases))
+            releases = parsed_once(
+                root, address, "exhibits", Divided, lambda: edgar.document(submission, _releases)
+            )
             return main.sections + releases.sections, []
     except Unavailable as failure:
         return main.sections, [f"Its exhibits could not be had: {failure}."]
     return main.sections, []
-
-
-def _kept(root: Path, address: str, part: str, divide: Callable[[], Divided]) -> Divided:
-    name = f"filing-{hashlib.sha256(address.encode()).hexdigest()[:24]}-{part}"
-    key = _parser_digest()
-    sections, *rest = remembered(root, name, [key], lambda _: {key: divide()})[key]
-    return Divided([Section(*each) for each in sections], *rest)
-
-
-@cache
-def _parser_digest() -> str:
-    """Changes with the code that divides a filing, so that no newer parser reads what an older one kept."""
-    sources = b"".join(each.read_bytes() for each in sorted(Path(__file__).parent.glob("*.py")))
-    return hashlib.sha256(sources).hexdigest()
 
 
 def _main_text(filing: Filing, reply: Recording) -> Outline:

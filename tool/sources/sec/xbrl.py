@@ -1,14 +1,16 @@
 """Reading `companyfacts`. Only the tags in use are decoded, which skips most of its megabytes."""
 
+from collections import Counter
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 import msgspec
 
 from tool.sources.sec import tags
-from tool.sources.sec.company import PERIODIC, Reported
+from tool.sources.sec.company import REPORTS, Reported
 
-_UNITS = ("USD", "USD/shares", "shares")
+_TAXONOMIES = ("us-gaap", "ifrs-full", "dei")
 
 
 class _Row(msgspec.Struct):
@@ -27,17 +29,32 @@ class _Reply(msgspec.Struct):
     facts: dict[str, dict[str, msgspec.Raw]]
 
 
-def read_statements(body: bytes, day: date) -> dict[str, list[Reported]]:
-    """What 10-Ks and 10-Qs had reported by the day. Proxy statements tag figures too, and less carefully."""
+class CompanyFacts(NamedTuple):
+    currency: str
+    by_tag: dict[str, list[Reported]]
+
+
+def is_currency(unit: str) -> bool:
+    return len(unit) == 3 and unit.isascii() and unit.isupper()
+
+
+def read_company_facts(body: bytes, day: date) -> CompanyFacts:
+    """What the periodic reports had given by the day. Proxy statements tag figures too, and less carefully."""
     taxonomies = msgspec.json.decode(body, type=_Reply).facts
-    concepts = taxonomies.get("us-gaap", {}) | taxonomies.get("dei", {})
-    return {
-        tag: [
-            Reported(row.start, row.end, row.val, row.filed)
-            for unit, rows in msgspec.json.decode(concepts[tag], type=_Concept).units.items()
-            for row in rows
-            if unit in _UNITS and row.end <= row.filed <= day and row.form.removesuffix("/A") in PERIODIC
-        ]
-        for tag in tags.ALL
-        if tag in concepts
-    }
+    found = [
+        (tag, unit, row)
+        for taxonomy in _TAXONOMIES
+        for tag, concept in taxonomies.get(taxonomy, {}).items()
+        if tags.is_read(tag)
+        for unit, rows in msgspec.json.decode(concept, type=_Concept).units.items()
+        for row in rows
+        if row.end <= row.filed <= day and row.form.removesuffix("/A") in REPORTS
+    ]
+    # A translation into dollars for the reader's convenience covers the last year only, so it has fewer figures.
+    counts = Counter((row.filed, unit) for _, unit, row in found if is_currency(unit))
+    _, currency = max(counts, key=lambda key: (counts[key] > 3, key[0], counts[key]), default=(day, "USD"))
+    by_tag: dict[str, list[Reported]] = {}
+    for tag, unit, row in found:
+        if unit in (currency, f"{currency}/shares", "shares"):
+            by_tag.setdefault(tag, []).append(Reported(row.start, row.end, row.val, row.filed))
+    return CompanyFacts(currency, by_tag)

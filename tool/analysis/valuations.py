@@ -1,0 +1,158 @@
+"""A company's price against its reported figures, in whatever currency and shares it reports them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from tool.analysis.periods import Lacking
+from tool.analysis.statements import Statements
+from tool.book.prices import Bar, PriceHistory
+from tool.core.figures import rounded, six_digits
+from tool.facts.model import MULTIPLE, NUMBER, RATIO, USD, Fact, absent, measured
+from tool.net.terms import Unavailable
+from tool.sources.records import Series
+from tool.sources.sec.company import Company
+
+# A quarter or a year, then the longest that an annual report may take.
+_STALE_QUARTER, _STALE_YEAR = timedelta(200), timedelta(500)
+_STALE_PRICE = timedelta(7)
+# The rates of one week come out in the next.
+_STALE_RATE = timedelta(21)
+# A two-for-one split, less an ordinary day's move.
+_LEAP = Decimal("1.8")
+
+
+class Conversion(NamedTuple):
+    """What comes from elsewhere than the filings: the profile's `adr_ratio`, and dollars for one of the currency."""
+
+    typed_ratio: Fact | None = None
+    rates: Series | Unavailable | None = None
+
+
+class _Terms(NamedTuple):
+    """An ordinary share's close, in dollars and in the currency of the statements."""
+
+    dollars: Decimal
+    price: Decimal
+
+
+class _Valuation(NamedTuple):
+    label: str
+    unit: str
+    needs: tuple[str, ...]
+    formula: Callable[..., Decimal]
+
+
+def _multiple(price: Decimal, base: Decimal) -> Decimal:
+    if base <= 0 or price <= 0:
+        raise Lacking("no multiple of a figure that is not positive")
+    return rounded(price / base, 2)
+
+
+_SHARES = "shares_outstanding"
+VALUATIONS = {
+    "market_cap": _Valuation(
+        "Market cap", USD, (_SHARES,), lambda at, shares: rounded(at.dollars * shares, 0)
+    ),
+    "pe": _Valuation("Price / EPS, TTM", MULTIPLE, ("eps_ttm",), lambda at, eps: _multiple(at.price, eps)),
+    "ps": _Valuation(
+        "Market cap / revenue, TTM",
+        MULTIPLE,
+        (_SHARES, "revenue_ttm"),
+        lambda at, shares, revenue: _multiple(at.price * shares, revenue),
+    ),
+    "fcf_yield": _Valuation(
+        "Free cash flow yield, TTM",
+        RATIO,
+        (_SHARES, "free_cash_flow_ttm"),
+        lambda at, shares, flow: flow / (at.price * shares),
+    ),
+    "ev_sales": _Valuation(
+        "Cap less net cash / revenue",
+        MULTIPLE,
+        (_SHARES, "net_cash", "revenue_ttm"),
+        lambda at, shares, net_cash, revenue: _multiple(at.price * shares - net_cash, revenue),
+    ),
+}
+
+
+def valuation_facts(
+    symbol: str,
+    company: Company,
+    books: Statements,
+    reported: Mapping[str, Fact],
+    history: PriceHistory,
+    day: date,
+    conversion: Conversion,
+) -> Iterator[Fact]:
+    """`reported` is by name. The ADR's ratio and the exchange rate are facts too, where they are needed."""
+    ratio = conversion.typed_ratio or _stated_ratio(symbol, company, books)
+    rate = _exchange_rate(symbol, company.currency, conversion.rates, day)
+    yield from filter(None, (ratio, rate))
+    for name, (label, unit, needs, formula) in VALUATIONS.items():
+        id = f"{symbol}/{name}"
+        label = label.replace("TTM", "latest year") if company.reports_yearly else label
+        # A market value in dollars needs no exchange rate.
+        factors = [ratio, None if unit == USD else rate]
+        try:
+            close = _comparable_close(company, books, history, day)
+            shares, dollars = (_value(each) if each else Decimal(1) for each in factors)
+            terms = _Terms(close.close / shares, close.close / shares / dollars)
+            value = formula(terms, *(_value(reported[each]) for each in needs))
+        except Lacking as lack:
+            yield absent(id, label, str(lack))
+            continue
+        inputs = [f"{symbol}/{each}" for each in ("close", *needs)] + [each.id for each in factors if each]
+        yield measured(id, label, value, unit, close.date, inputs=inputs)._replace(
+            known=max(close.date, books.known)
+        )
+
+
+def ratio_fact(symbol: str, ratio: Decimal, as_of: date, batch: str) -> Fact:
+    return measured(
+        f"{symbol}/adr_ratio", "Ordinary shares in a depositary share", ratio, NUMBER, as_of, batch=batch
+    )
+
+
+def _stated_ratio(symbol: str, company: Company, books: Statements) -> Fact | None:
+    fact = ratio_fact(symbol, company.shares_per_receipt or Decimal(1), books.known, f"report:{symbol}")
+    if company.why_no_ratio:
+        return absent(fact.id, fact.label, company.why_no_ratio)
+    return fact if company.shares_per_receipt else None
+
+
+def _exchange_rate(symbol: str, currency: str, rates: Series | Unavailable | None, day: date) -> Fact | None:
+    if currency == USD:
+        return None
+    id, label = f"{symbol}/exchange_rate", f"Dollars for one {currency}"
+    if not isinstance(rates, Series):
+        return absent(id, label, f"no exchange rate for {currency}" + (f": {rates}" if rates else ""))
+    on = max(rates.values)
+    if day - on > _STALE_RATE:
+        return absent(id, label, f"the exchange rate for {currency} is from {on}")
+    fact = measured(id, label, six_digits(rates.values[on]), USD, on, batch=f"rate:{currency}")
+    return fact._replace(known=rates.known)
+
+
+def _value(fact: Fact) -> Decimal:
+    if fact.value is None:
+        raise Lacking(fact.missing)
+    return fact.value
+
+
+def _comparable_close(company: Company, books: Statements, history: PriceHistory, day: date) -> Bar:
+    close = history.latest(day)
+    if close is None or day - close.date > _STALE_PRICE:
+        raise Lacking("there is no recent close")
+    if history.currency != USD:
+        raise Lacking("the price is not in dollars")
+    if day - books.end > (_STALE_YEAR if company.reports_yearly else _STALE_QUARTER):
+        raise Lacking("the statements are out of date")
+    if history.date_at(0) > books.known:
+        raise Lacking("the prices start after the report, so a split could be missed")
+    bars = map(Bar.from_row, history.between(books.known, day))
+    if any(not new.split and not 1 / _LEAP < new.close / old.close < _LEAP for old, new in pairwise(bars)):
+        raise Lacking("a leap in the price since the report may be an unmarked split")
+    return close

@@ -1,0 +1,128 @@
+"""Fetching a company's reported figures: SEC's data of them, and what only its reports' own tags give."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from tool.book.models.security import Batch
+from tool.net.cache import Recording
+from tool.net.feed import Feed
+from tool.net.terms import Refused, Unavailable
+from tool.sources.sec import tags
+from tool.sources.sec.company import ANNUAL, REPORTS, Company, Filing, NotAFiler, Reported
+from tool.sources.sec.inline import read_inline
+from tool.sources.sec.listings import WEBSITE
+from tool.sources.sec.parsed import parsed_once
+from tool.sources.sec.report import TaggedReport, tagged_report
+from tool.sources.sec.xbrl import CompanyFacts, read_company_facts
+
+DATA = "https://data.sec.gov"
+_OWN_TAGS = (tags.OWN_PLANT, tags.OWN_INTANGIBLES)
+
+
+class _Kept(NamedTuple):
+    report: TaggedReport | None
+    batch: dict[str, str]
+
+
+class Figures:
+    """`document` fetches a file of a filing by its link."""
+
+    def __init__(self, root: Path, feed: Feed, document: Callable[[str], Recording]) -> None:
+        self._root, self._feed, self._document = root, feed, document
+
+    def added_to(
+        self, company: Company, symbol: str, listings: Mapping[int, Recording]
+    ) -> tuple[Company, list[TaggedReport]]:
+        """The company with its statements, and the reports that were read for them, the latest first.
+
+        `listings` has the list of filings of each CIK that it has reported under.
+        """
+        if not (company.latest_report or company.gaps):
+            raise NotAFiler("no annual or quarterly report has been filed yet")
+        facts = self._company_facts(company, symbol, listings)
+        reports = self._reports(company, symbol)
+        if not (facts or reports):
+            raise Unavailable("SEC has no tagged figures for this company")
+        currency = (reports[0] if reports and (reports[0].has_statements or not facts) else facts[0]).currency
+        statements: dict[str, list[Reported]] = {}
+        sources: list[CompanyFacts | TaggedReport] = [*facts, *reports]
+        for source in sources:
+            # SEC's data can lag a report by days, and never has a company's own tags.
+            for tag, rows in source.by_tag.items():
+                if source.currency != currency and tag not in tags.SHARES_ON_COVER:
+                    continue
+                filed = {row.filed for row in statements.setdefault(tag, [])}
+                statements[tag] += [row for row in rows if row.filed not in filed]
+        company = company._replace(statements=statements, currency=currency)
+        return (company._replace(face=reports[0].face) if reports else company), reports
+
+    def _company_facts(
+        self, company: Company, symbol: str, listings: Mapping[int, Recording]
+    ) -> list[CompanyFacts]:
+        found = []
+        for cik, listing in listings.items():
+            try:
+                facts, batch = self._feed.read(
+                    f"facts-{cik}",
+                    self._feed.terms.url(DATA, f"/api/xbrl/companyfacts/CIK{cik:010}.json"),
+                    lambda reply: (read_company_facts(reply.body, company.through), reply.batch("sec")),
+                    _has_the_reports(company, listing),
+                )
+            except Refused as refusal:
+                if refusal.status != 404:
+                    raise
+            else:
+                found.append(facts)
+                company.batches.setdefault(f"xbrl:{symbol}", batch)
+        return found
+
+    def _reports(self, company: Company, symbol: str) -> list[TaggedReport]:
+        """The latest. If SEC's data lacks one of its lines, also those that a year and a quarter are made from."""
+        filings = [each for each in company.filings if each.form in REPORTS]
+        latest = self._report(company, filings[0]) if filings else None
+        if latest is None or latest.report is None:
+            return []
+        company.batches[f"report:{symbol}"] = Batch.model_validate(latest.batch)
+        is_lacking = latest.report.has_eps_by_class or not latest.report.by_tag.keys().isdisjoint(_OWN_TAGS)
+        if company.reports_yearly or not is_lacking:
+            return [latest.report]
+        earlier = [each for each in filings[1:5] if each.form in ANNUAL or filings[0].form in ANNUAL][:1]
+        kept = filter(None, (self._report(company, each) for each in earlier))
+        return [latest.report, *(each.report for each in kept if each.report)]
+
+    def _report(self, company: Company, filing: Filing) -> _Kept | None:
+        link = filing.link or ""
+
+        def parse() -> _Kept:
+            reply = self._document(link)
+            inline = read_inline(reply.body)
+            return _Kept(inline and tagged_report(inline, filing.filed), reply.batch("sec").model_dump())
+
+        try:
+            address = self._feed.terms.url(WEBSITE, link.removeprefix(WEBSITE))
+            return parsed_once(self._root, address, "figures", _Kept, parse)
+        except Unavailable as failure:
+            if not (isinstance(failure, Refused) and failure.status == 404):
+                company.gaps.append(
+                    f"the {filing.form} itself was not read, so figures may be missing: {failure}"
+                )
+            return None
+
+
+def _has_the_reports(company: Company, listing: Recording) -> Callable[[Recording], bool]:
+    reports: Sequence[Filing] = [each for each in company.filings if each.base_form in REPORTS]
+
+    def is_fresh(reply: Recording) -> bool:
+        # An amendment may have no figures at all, so it is waited for only a few days.
+        awaited = (
+            each
+            for each in reports
+            if each is company.latest_report or reply.fetched.date() < each.filed + timedelta(4)
+        )
+        return reply.fetched >= listing.fetched or all(
+            each.accession.encode() in reply.body for each in awaited
+        )
+
+    return is_fresh
