@@ -18,6 +18,7 @@ CALLS = [
     "import export.csv --account main",
     "import export.csv --account main --dry-run --limit 1",
     "import export.csv --account fresh --kind ira",
+    "prices repair --dry-run",
     "auth status",
     "auth login schwab",
     "auth refresh",

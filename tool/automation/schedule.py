@@ -157,7 +157,7 @@ def _cautions(slots: dict[str, Slot]) -> list[str]:
         ]
         if lost:
             cautions.append(
-                f"Set only in this shell, so a scheduled run will not have them: {some_of(sorted(lost), 20)}. "
+                f"Set only in this shell, so a scheduled run will not have them: {', '.join(sorted(lost))}. "
                 f"Put them in {config.config_path()}."
             )
         try:
