@@ -9,10 +9,10 @@ from fractions import Fraction
 from math import exp, sqrt
 from statistics import NormalDist
 
-from tool.analysis.call_scores import SPANS, Sample, Week, leaning, outcome
-from tool.analysis.forecast_scores import Forecast, for_the_favourite, for_the_thesis
-from tool.review.calibration.findings import BIAS_LEVEL, falls_short
-from tool.review.calibration.record import TABLE_LEVEL
+from tool.calibration.call_scores import SPANS, Sample, Week, leaning, outcome
+from tool.calibration.findings import BIAS_LEVEL, falls_short
+from tool.calibration.forecast_scores import Forecast, for_the_favourite, for_the_thesis
+from tool.calibration.record import TABLE_LEVEL
 
 # The share of calls that are buys. No scorer here knows anything about returns.
 SCORERS = {"fair": 0.3, "fair, eager": 0.5, "leaning": 0.8, "biased": 0.9999}

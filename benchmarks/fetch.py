@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from support import INSTALLED, SHARED
-from world import fill_book, symbols, world
+from support.world import fill_book, symbols, world
 
 LIMITS = {"YAHOO": 1, "SEC": 5, "NASDAQ": 1, "FRED": 2}
 LATENCY = 0.15

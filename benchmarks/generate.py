@@ -15,7 +15,7 @@ from tool.book.reader import Book
 from tool.core import calendar, clock
 from tool.facts.store import load_facts
 from tool.review.closing import finalize
-from tool.review.gather import gather
+from tool.review.gather.gather import gather
 from tool.setup.init import init_book
 
 LAST_REVIEW = date(2026, 12, 27)

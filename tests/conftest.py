@@ -4,11 +4,12 @@ import shutil
 import signal
 
 import pytest
-from fake_schedulers import put_on_path
-from loopback import Loopback
 from support import Tool, git, write
-from telegram_server import CHAT, TOKEN, TelegramServer
-from yahoo_server import YahooServer
+from support.cards import swing  # noqa: F401
+from support.fake_schedulers import put_on_path
+from support.loopback import Loopback
+from support.telegram_server import CHAT, TOKEN, TelegramServer
+from support.yahoo_server import YahooServer
 
 from tool.setup.demo import build_demo, build_swing_demo
 

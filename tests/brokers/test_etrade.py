@@ -1,8 +1,8 @@
 from datetime import date
 
 import pytest
-from csv_exports import activities, held, read_one, refusal, sample_text, skipped_lines
 from support import needs_shared
+from support.csv_exports import activities, held, read_one, refusal, sample_text, skipped_lines
 
 CURRENT = """
     All Transactions Activity Types

@@ -2,8 +2,8 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from csv_exports import activities, held, read, read_one, refusal, sample_text, skipped_lines
 from support import needs_shared
+from support.csv_exports import activities, held, read, read_one, refusal, sample_text, skipped_lines
 
 HEADER = "Run Date,Action,Symbol,Description,Type,Quantity,Price ($),Commission ($),Fees ($),Amount ($)"
 

@@ -13,10 +13,10 @@ import test_ofx as ofx
 import test_robinhood
 import test_schwab
 import test_vanguard
-from csv_exports import read_one
-from fuzzing import examples
 from hypothesis import given
 from hypothesis import strategies as st
+from support.csv_exports import read_one
+from support.fuzzing import examples
 
 from tool.book.reader import Book
 from tool.brokers.importing import Options, import_files

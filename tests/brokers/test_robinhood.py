@@ -1,5 +1,5 @@
-from csv_exports import activities, read_one, refusal, sample_text
 from support import needs_shared
+from support.csv_exports import activities, read_one, refusal, sample_text
 
 HEADER = "Activity Date,Instrument,Description,Trans Code,Quantity,Price,Amount"
 

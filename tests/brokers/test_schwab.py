@@ -3,8 +3,8 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from csv_exports import activities, held, read, read_one, refusal, sample_text, skipped_lines
 from support import needs_shared
+from support.csv_exports import activities, held, read, read_one, refusal, sample_text, skipped_lines
 
 from tool.brokers.titles import stated_kind
 

@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from decimal import Decimal
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import keyring
@@ -13,10 +12,11 @@ import keyring.backends.fail
 import keyring.backends.null
 import pytest
 import yaml
-from csv_exports import sample_text
-from loopback import FAILURES, recorded, status
-from networks import refusing_for
-from online_brokers import (
+from support import INSTALLED, PROJECT, Tool, account, git, needs_shared, snapshot, spots, write
+from support.csv_exports import sample_text
+from support.loopback import FAILURES, recorded, status
+from support.networks import refusing_for
+from support.online_brokers import (
     ETRADE_ACCOUNT,
     KEY,
     NUMBER,
@@ -34,7 +34,6 @@ from online_brokers import (
     schwab_row,
     schwab_trade,
 )
-from support import INSTALLED, PROJECT, Tool, account, git, needs_shared, snapshot, spots, write
 
 from tool.book.writes import exclusive
 from tool.brokers.online.etrade_session import EtradeSession
@@ -170,8 +169,8 @@ def test_the_signature_check_gives_the_one_in_the_oauth_specification():
 
 def test_the_installed_command_logs_in_with_a_piped_address_and_syncs(schwab, tool, book, monkeypatch):
     assert tool("auth logout schwab").data == {"broker": "schwab", "deleted": True}
-    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "online_brokers.FileKeyring")
-    monkeypatch.setenv("PYTHONPATH", f"{Path(__file__).parent}:{PROJECT / 'tests'}")
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "support.online_brokers.FileKeyring")
+    monkeypatch.setenv("PYTHONPATH", f"{PROJECT}:{PROJECT / 'tests'}")
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([INSTALLED, "auth", "login", "schwab"], cwd=book, text=True, **pipes) as process:
         address = next(line for line in process.stderr if line.startswith(schwab.server.url))

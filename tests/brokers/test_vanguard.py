@@ -1,7 +1,7 @@
 from decimal import Decimal
 
-from csv_exports import activities, held, read, read_one, sample_text
 from support import needs_shared
+from support.csv_exports import activities, held, read, read_one, sample_text
 
 HEADER = (
     "Account Number,Trade Date,Transaction Type,Investment Name,Symbol,Shares,Share Price,"

@@ -8,7 +8,7 @@ from tool.core.names import some_of
 from tool.facts.model import RATIO, USD, Fact, absent, measured
 from tool.ledger.household import Household
 from tool.portfolio.holdings import not_analysed
-from tool.portfolio.performance import Row
+from tool.portfolio.performance.summary import Row
 from tool.portfolio.slips import vanished
 from tool.portfolio.valuation import Portfolio
 

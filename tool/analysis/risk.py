@@ -15,7 +15,7 @@ from tool.book.prices import PriceHistory
 from tool.core import calendar
 from tool.core.names import counted, some_of
 from tool.ledger.household import Household
-from tool.portfolio.performance import benchmarks_of
+from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, Series, changes, leap_reason
 from tool.portfolio.splits import unmarked_splits
 from tool.portfolio.valuation import Portfolio

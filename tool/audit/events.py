@@ -5,12 +5,12 @@ from datetime import date
 from typing import NamedTuple
 
 from tool.audit.goalposts import moved_terms
+from tool.book.git.log import Commit
 from tool.book.models.decision import Decision
-from tool.book.past import Commit
 from tool.core import clock
 from tool.core.figures import plain
-from tool.lint.lineage import Fields, Lineage, Revision, name_of, text_of
-from tool.review.wording import action_word, composite_text
+from tool.scoring.wording import action_word, composite_text
+from tool.theses.revisions import Fields, Lineage, Revision, name_of, text_of
 
 
 class Event(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tool.book.past import Commit
+from tool.book.git.log import Commit
 
 
 class Finding(NamedTuple):

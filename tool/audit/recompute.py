@@ -14,8 +14,8 @@ from tool.book.models.decision import Decision, Decisions
 from tool.book.reader import Book
 from tool.core.errors import ToolError
 from tool.core.figures import plain
-from tool.judgement.actions import RECOMPUTABLE
-from tool.review.review import Review
+from tool.scoring.actions import RECOMPUTABLE
+from tool.scoring.review import Review
 
 _COMPARED = ("action", "composite", "held_back", "scores", "thresholds")
 # Below this many runs, starting the processes costs more than it saves.

@@ -11,16 +11,16 @@ from tool.audit.blind_spots import blind_spots
 from tool.audit.events import Event, decision_event, hypothesis_events, rename_event, thesis_events
 from tool.audit.trails import run_trails
 from tool.book import layout, runs
-from tool.book.git_questions import at
+from tool.book.git.log import Commit, Past
+from tool.book.git.query import at
 from tool.book.models.account import Exchange
 from tool.book.models.decision import Decision
-from tool.book.past import Commit, Past
 from tool.book.reader import Book
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, parse_symbol, quoted
-from tool.lint import lineage
-from tool.lint.lineage import Lineage
+from tool.theses import revisions
+from tool.theses.revisions import Lineage
 
 _DECISION_START = b"\n- symbol: "
 
@@ -40,7 +40,7 @@ class _Sealed(NamedTuple):
 
 def timeline(book: Book, typed: str) -> Timeline:
     past = Past(book)
-    theses, sealed = lineage.theses(past), _sealed_decisions(past)
+    theses, sealed = revisions.theses(past), _sealed_decisions(past)
     if thesis := _thesis_named(theses, typed):
         kind, names, stories = "thesis", list(dict.fromkeys(each.slug for each in thesis)), [thesis]
         events = list(_decisions(sealed, names, lambda each, commit: _is_in(thesis, each.theses, commit)))
@@ -52,7 +52,7 @@ def timeline(book: Book, typed: str) -> Timeline:
             *_decisions(sealed, names, lambda each, _: each.symbol in names),
         ]
     events += [event for story in stories for event in thesis_events(story)]
-    for hypothesis in lineage.hypotheses(past):
+    for hypothesis in revisions.hypotheses(past):
         if any(_tests(hypothesis, story) for story in stories):
             events += hypothesis_events(hypothesis)
     if not events:
@@ -136,7 +136,7 @@ def _decisions(
         for block in content.split(_DECISION_START)[1:]:
             if any(name.encode() in block for name in names):
                 try:
-                    decision = Decision.model_validate(lineage.parse_fields(b"  symbol: " + block))
+                    decision = Decision.model_validate(revisions.parse_fields(b"  symbol: " + block))
                 except ValidationError:
                     message = f"The decisions of {run} cannot be read by this version of Thesisbook."
                     raise ToolError("unreadable_run", message) from None

@@ -10,12 +10,12 @@ from tool.audit.goalposts import moved_goalposts
 from tool.audit.recompute import recomputing
 from tool.audit.trails import Trail, run_trails
 from tool.book import layout
+from tool.book.git.log import Past
 from tool.book.models.policy import Policy
-from tool.book.past import Past
 from tool.book.reader import Book
 from tool.book.runs import Run, all_runs
 from tool.core.names import counted, some_of
-from tool.lint import lineage
+from tool.theses import revisions
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Verification:
 
 def verify(book: Book) -> Verification:
     past = Past(book)
-    trails, hypotheses = _final_trails(past), lineage.hypotheses(past)
+    trails, hypotheses = _final_trails(past), revisions.hypotheses(past)
     steps = {name: trail.finalize for name, trail in trails.items() if trail.finalize}
     result = Verification(list(trails), len(hypotheses), [name for name in trails if name not in steps])
     reviews = [name for name in trails if (run := Run(book, name)).is_weekly and run.status]

@@ -8,10 +8,10 @@ from tool.audit.evidence import trace
 from tool.audit.seals import matches_seal
 from tool.audit.trails import Trail, run_trails
 from tool.book import runs
+from tool.book.git.log import Past
 from tool.book.models.decision import Decision
 from tool.book.models.policy import Rubric
 from tool.book.models.run import ScoreSheet
-from tool.book.past import Past
 from tool.book.reader import Book
 from tool.core import actions
 from tool.core.errors import ToolError
@@ -19,8 +19,8 @@ from tool.core.figures import plain
 from tool.core.names import did_you_mean
 from tool.facts.citable import Citable
 from tool.facts.citations import cited_ids
-from tool.review.lookback import decision_row, decisions_of
-from tool.review.wording import composite_text, marks
+from tool.report.listing import decision_row, decisions_of
+from tool.scoring.wording import composite_text, marks
 
 
 def why(book: Book, symbol: str, name: str | None = None) -> dict[str, Any]:

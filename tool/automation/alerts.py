@@ -12,8 +12,8 @@ from tool.facts import triggers
 from tool.facts.store import FactLines
 from tool.portfolio.limits import breaches
 from tool.portfolio.positions import Positions
-from tool.review.plan import last_close_by
-from tool.review.triage import Row
+from tool.review.gather.plan import last_close_by
+from tool.review.gather.triage import Row
 
 _YEAR_END_NOTICE = timedelta(30)
 # Each reinvested dividend is a lot, and the term of a few dollars is no news.

@@ -30,9 +30,9 @@ def announce(book: Book, run: Run, why_unscored: str = "") -> None:
 
 def summary_of(run: Run, why_unscored: str = "") -> tuple[str, tuple[str, str]]:
     """The text, and the report's file name and content."""
-    from tool.review.brief import brief
-    from tool.review.lookback import report_of
-    from tool.review.page import render_page
+    from tool.report.listing import report_of
+    from tool.report.page import render_page
+    from tool.report.phone import brief
 
     report = report_of(run)
     title, _, rest = brief(report).partition("\n")

@@ -13,7 +13,7 @@ from tool.automation import agent, timetable
 from tool.automation.journal import Journal, Memory, Schedule, mark_cut_short, missed_text
 from tool.automation.schedulers import SCHEDULERS
 from tool.automation.timetable import Slot
-from tool.book.git_commits import Repository
+from tool.book.git.commit import Repository
 from tool.book.reader import Book
 from tool.core import actions, clock, config
 from tool.core.errors import ToolError

@@ -9,16 +9,17 @@ from tool.automation import agent
 from tool.automation.journal import Journal
 from tool.book import layout, runs, seal
 from tool.book.faults import Unreadable
-from tool.book.git_questions import ask_paths
+from tool.book.git.query import ask_paths
 from tool.book.reader import Book
 from tool.book.writes import exclusive, write_file
 from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.lint.finding import Finding
 from tool.lint.validate import validate
-from tool.review import closing, lookback
-from tool.review.plan import ends_with_run
-from tool.review.progress import Progress, blocking
+from tool.report import listing
+from tool.review import closing
+from tool.review.gather.plan import ends_with_run
+from tool.scoring.progress import Progress, blocking
 
 _GATHERED = re.compile(r"reviews/[^/]+-weekly[^/]*/((inputs|holdings|theses)/.*|overview\.md)")
 # The rest is the investor's, who may be halfway through an edit.
@@ -162,4 +163,4 @@ def _explain(run: runs.Run, reason: str) -> None:
     write_file(root, run.path(runs.UNSCORED), f"{reason}\n".encode())
     # If the book cannot be read, the report stays as gathered, and the message still says why.
     with suppress(ToolError):
-        write_file(root, run.path(runs.REPORT), lookback.report_of(runs.Run(Book(root), run.name)).encode())
+        write_file(root, run.path(runs.REPORT), listing.report_of(runs.Run(Book(root), run.name)).encode())

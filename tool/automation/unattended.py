@@ -19,8 +19,8 @@ from tool.core.errors import ToolError
 from tool.core.text import printable
 from tool.net.terms import Unavailable
 from tool.notify import telegram
-from tool.review.gather import Gathered, gather
-from tool.review.plan import KINDS, Depth
+from tool.review.gather.gather import Gathered, gather
+from tool.review.gather.plan import KINDS, Depth
 from tool.sources.lanes import Progress
 
 _LONGEST_WAIT = 4 * 3600

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from tool.book.faults import Unreadable, position_at
-from tool.book.git_questions import ask_paths, blobs
-from tool.book.history import History
+from tool.book.git.query import ask_paths, blobs
+from tool.book.git.status import History
 from tool.book.layout import FOLDERS, is_litter
 
 MAX_FILE_BYTES = 32 * 2**20

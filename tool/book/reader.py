@@ -10,16 +10,17 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from tool.book import layout, seal, yaml_reader
+from tool.book import layout, seal
 from tool.book.faults import Fault, Unreadable
 from tool.book.files import Index, WorkTree, decode_lines
-from tool.book.history import History
+from tool.book.git.status import History
 from tool.book.models.account import Account
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.security import Batch, Profile, Sectors, Securities, Security
 from tool.book.models.tax import TaxPolicy
 from tool.book.models.thesis import Hypothesis, Thesis
 from tool.book.prices import HEADER, PriceHistory, read_as_stored
+from tool.book.yaml import reader as yaml_reader
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import counted, parse_symbol
@@ -102,7 +103,7 @@ class Book:
 
     def placed(self, faults: Iterable[Fault]) -> list[Fault]:
         """The faults with their lines and columns, in the order of the files."""
-        from tool.book.yaml_positions import place
+        from tool.book.yaml.positions import place
 
         placed = []
         for path, group in groupby(sorted(faults, key=lambda fault: fault.path), lambda fault: fault.path):

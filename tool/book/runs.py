@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tool.book import layout, seal
 from tool.book.faults import Unreadable
-from tool.book.git_questions import ignored_files, repository_top
+from tool.book.git.query import ignored_files, repository_top
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import Manifest, ScoreSheet, Watchlist
 from tool.book.reader import Book, Document

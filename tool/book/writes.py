@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 from tool.book import layout
 from tool.book.cache import cache_folder
 from tool.book.files import IS_LINK, WorkTree
-from tool.book.git_commits import Repository
-from tool.book.git_questions import repository_top
+from tool.book.git.commit import Repository
+from tool.book.git.query import repository_top
 from tool.core.errors import ToolError
 
 _SCRATCH = "tmp"

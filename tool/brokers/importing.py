@@ -7,13 +7,13 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tool.book import yaml_reader
-from tool.book.account_text import AccountText, flow
 from tool.book.faults import Unreadable
 from tool.book.files import MAX_FILE_BYTES, decode_lines
 from tool.book.models.account import Account, AccountKind
 from tool.book.reader import Book
 from tool.book.writes import write_file
+from tool.book.yaml import reader as yaml_reader
+from tool.book.yaml.edit_account import AccountText, flow
 from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.export import Export

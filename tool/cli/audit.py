@@ -17,7 +17,7 @@ from tool.core.actions import NextAction
 from tool.core.figures import plain
 from tool.core.names import counted, parse_symbol, some_of
 from tool.core.text import one_line
-from tool.review.wording import action_word
+from tool.scoring.wording import action_word
 
 _FINDINGS_SHOWN = 30
 _SHORT_ID = 10

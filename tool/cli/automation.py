@@ -15,7 +15,7 @@ from tool.core.errors import ToolError
 
 if TYPE_CHECKING:
     from tool.automation.timetable import Slot
-    from tool.review.plan import Depth
+    from tool.review.gather.plan import Depth
 
 Data = dict[str, Any]
 _STATUS = NextAction(("schedule", "status"), "See the next runs, and how the last ones went")

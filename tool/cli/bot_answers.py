@@ -21,8 +21,8 @@ from tool.core.figures import money, plain
 from tool.core.names import counted, parse_symbol
 from tool.core.text import one_line
 from tool.portfolio.positions import Positions
-from tool.review.progress import Progress
-from tool.review.wording import action_word, age_text, marks
+from tool.scoring.progress import Progress
+from tool.scoring.wording import action_word, age_text, marks
 from tool.setup.context import system_prompt
 
 _HELP = """/status: the portfolio's value, and where the reviews stand

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from tool.analysis.call_scores import SPANS
-from tool.analysis.significance import TOO_FEW, UNCLEAR
 from tool.book.runs import next_steps
+from tool.calibration.call_scores import SPANS
+from tool.calibration.significance import TOO_FEW, UNCLEAR
 from tool.cli.call import Call, presented
 from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
@@ -43,8 +43,8 @@ def calibration(call: Call) -> Result:
     Example:
       tool calibration
     """
-    from tool.review.calibration.record import Record
-    from tool.review.calibration.summary import summary
+    from tool.calibration.record import Record
+    from tool.calibration.summary import summary
 
     book = call.book
     data = summary(Record(book, book.prices, clock.today()))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tool.book import layout
-from tool.book.git_questions import repository_top
-from tool.book.history import History
+from tool.book.git.query import repository_top
+from tool.book.git.status import History
 from tool.cli import finding_views
 from tool.cli.call import Call, presented
 from tool.cli.output import Result
@@ -156,7 +156,7 @@ def approve(call: Call) -> Result:
       tool approve
     """
     from tool.book.runs import next_steps
-    from tool.review import oversight
+    from tool.scoring import approvals
 
     def view(terminal: Terminal, data: dict[str, Any]) -> None:
         for path, diff in data["approved"].items():
@@ -167,4 +167,4 @@ def approve(call: Call) -> Result:
             "Approved and committed." if data["approved"] else "There is no change to approve.", "green"
         )
 
-    return Result({"approved": oversight.approve(call.book.root)}, view, next_steps(call.book))
+    return Result({"approved": approvals.approve(call.book.root)}, view, next_steps(call.book))

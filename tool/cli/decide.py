@@ -20,7 +20,7 @@ from tool.core.names import parse_symbol, quoted
 from tool.core.text import one_line
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
-from tool.review.wording import action_word
+from tool.scoring.wording import action_word
 
 Row = dict[str, Any]
 _LIST = NextAction(("verdicts",), "List your verdicts, and the trades that followed")
@@ -51,8 +51,8 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
     Example:
       tool decide FERRO follow --why "The freight recovery is not coming"
     """
-    from tool.review import deciding
-    from tool.review.verdict_notes import ruling_row
+    from tool.scoring import decide as deciding
+    from tool.scoring.verdict_notes import ruling_row
     from tool.setup.editors import with_schema_line
 
     why = one_line(why)
@@ -123,7 +123,7 @@ def verdicts(call: Call) -> Result:
     Example:
       tool verdicts
     """
-    from tool.review.verdict_notes import verdict_record
+    from tool.scoring.verdict_notes import verdict_record
 
     book = call.book
     data = verdict_record(book, load_household(book, clock.today()))

@@ -13,7 +13,7 @@ from tool.core.actions import NextAction
 from tool.facts import lookup
 from tool.facts.citable import Citable
 from tool.facts.store import load_facts
-from tool.review.wording import marks
+from tool.scoring.wording import marks
 
 _RUN_OPTION = click.option(
     "--run", "name", metavar="RUN", help="A review's name or date. Default: the latest."

@@ -110,9 +110,9 @@ def revise(call: Call, id: str, resolution: str, **terms: Any) -> Result:
 
 
 def _result(call: Call, id: str, words: str, **more: str) -> Result:
-    from tool.lint.standings import Standings
-    from tool.review.wording import standing_text
+    from tool.scoring.wording import standing_text
     from tool.setup.hypotheses import path_of
+    from tool.theses.status import Standings
 
     book, (slug, name) = Book(call.root), id.split("/")
     standings = Standings(book, clock.today())

@@ -10,7 +10,7 @@ from tool.book.runs import next_steps
 from tool.cli.call import Call, presented
 from tool.cli.output import Result
 from tool.cli.terminal import Terminal
-from tool.review import lookback
+from tool.report import listing
 
 
 @click.command()
@@ -31,9 +31,9 @@ def report(call: Call, name: str | None, opens: bool) -> Result:
 
 def report_result(call: Call, run: runs.Run, *, opens: bool = False) -> Result:
     from tool.book.writes import write_file
-    from tool.review.page import render_page
+    from tool.report.page import render_page
 
-    path, page, report = run.path(runs.REPORT), run.path(runs.PAGE), lookback.report_of(run)
+    path, page, report = run.path(runs.REPORT), run.path(runs.PAGE), listing.report_of(run)
     write_file(call.book.root, page, render_page(run, report).encode())
     is_opened = opens and webbrowser.open((call.book.root / page).resolve().as_uri())
 

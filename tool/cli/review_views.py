@@ -7,10 +7,10 @@ from tool.book import runs
 from tool.cli.terminal import Column, Terminal
 from tool.core.figures import percent, plain
 from tool.core.names import counted
-from tool.review import wording
+from tool.scoring import wording
 
 if TYPE_CHECKING:
-    from tool.review.gather import Gathered
+    from tool.review.gather.gather import Gathered
 
 Data = dict[str, Any]
 DECISION = (

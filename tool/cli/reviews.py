@@ -16,11 +16,12 @@ from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions
 from tool.core.actions import NextAction
 from tool.core.names import parse_symbol
-from tool.review import lookback, wording
-from tool.review.progress import Progress
+from tool.report import listing
+from tool.scoring import wording
+from tool.scoring.progress import Progress
 
 if TYPE_CHECKING:
-    from tool.review.plan import Depth
+    from tool.review.gather.plan import Depth
 
 Data = dict[str, Any]
 
@@ -59,8 +60,8 @@ def gather(call: Call, day: date | None, depth: "Depth", offline: bool, dry_run:
     Example:
       tool review gather
     """
-    from tool.review import gather as gathering
-    from tool.review.plan import plan_gather
+    from tool.review.gather import gather as gathering
+    from tool.review.gather.plan import plan_gather
 
     if dry_run:
         plan = plan_gather(call.book, day, depth)
@@ -102,8 +103,8 @@ def status(call: Call) -> Result:
     Example:
       tool review status
     """
-    from tool.lint.standings import Standings
-    from tool.review.theses import to_end
+    from tool.scoring.theses import to_end
+    from tool.theses.status import Standings
 
     opened = runs.open_runs(call.book)
     if not opened:
@@ -181,7 +182,7 @@ def lookup(call: Call, subject: str, prefix: str | None) -> Result:
     Example:
       tool review lookup freight-recovery --prefix REFLECTION
     """
-    rows = lookback.looked_up(call.book, subject, prefix)
+    rows = listing.looked_up(call.book, subject, prefix)
 
     def view(terminal: Terminal, shown: list[Data]) -> None:
         for row in shown:
@@ -208,8 +209,8 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
 
     run = closing.finalize(call.book.root, allow_unscored=allow_unscored)
     warnings = [*Progress(run).warnings, *announce_finalized(run)]
-    decided = wording.by_urgency(lookback.decisions_of(run))
-    decisions = [lookback.decision_row(each) for each in decided]
+    decided = wording.by_urgency(listing.decisions_of(run))
+    decisions = [listing.decision_row(each) for each in decided]
 
     def view(terminal: Terminal, data: Data) -> None:
         terminal.line(f"Sealed and committed {run.name}.", "green")
@@ -289,7 +290,7 @@ def list_runs(call: Call) -> Result:
 
     every = runs.all_runs(call.book)
     steps = [NextAction(("review", "show", run.name), "Show its scores and decisions") for run in every[:1]]
-    return Result(every, view, steps + next_steps(call.book), expand=lookback.run_row)
+    return Result(every, view, steps + next_steps(call.book), expand=listing.run_row)
 
 
 @review.command()
@@ -304,7 +305,7 @@ def show(call: Call, name: str | None) -> Result:
     """
     run = runs.find_run(call.book, name, weekly=True)
     return Result(
-        lookback.run_in_full(run),
+        listing.run_in_full(run),
         views.show_run,
         [_read_report(run.name), *([actions.STATUS] if run.status == "open" else [])],
         {"full_output": call.path(run.path(runs.REPORT))},

@@ -36,7 +36,7 @@ def risk(call: Call, day: date | None) -> Result:
     Example:
       tool risk
     """
-    from tool.analysis.risk_summary import risk_summary
+    from tool.report.risk_summary import risk_summary
 
     positions = _positions(call, day)
     data = risk_summary(positions)
@@ -59,7 +59,7 @@ def performance(call: Call, since: date | None, day: date | None, account: str |
     Example:
       tool performance
     """
-    from tool.portfolio.performance import benchmarks_of, performance
+    from tool.portfolio.performance.summary import benchmarks_of, performance
 
     book = call.book
     if account:

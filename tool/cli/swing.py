@@ -98,8 +98,8 @@ def status(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
     Example:
       tool sleeve status
     """
-    from tool.review.sleeves import Sleeves
-    from tool.review.swing import Supplied
+    from tool.swing.facts import Supplied
+    from tool.swing.sleeves import Sleeves
 
     def view(terminal: Terminal, data: Row) -> None:
         for each in data["fired"]:
@@ -156,8 +156,8 @@ def rank(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
     Example:
       tool sleeve rank
     """
-    from tool.review.sleeves import Sleeves
-    from tool.review.swing import Supplied
+    from tool.swing.facts import Supplied
+    from tool.swing.sleeves import Sleeves
 
     def note(row: Row) -> str:
         wash = (
@@ -218,9 +218,9 @@ def plan(
       tool sleeve plan --main VOLTA
     """
     from tool.book.writes import exclusive_if_in_git, write_file
-    from tool.review.pending import plan_file
-    from tool.review.sleeves import Sleeves
-    from tool.review.swing import Supplied
+    from tool.swing.facts import Supplied
+    from tool.swing.pending import plan_file
+    from tool.swing.sleeves import Sleeves
 
     with exclusive_if_in_git(call.root):
         sleeves = Sleeves(call.book, Supplied(dict(prices)))
@@ -305,9 +305,9 @@ def new_card(
     from tool.book.models.card import Card, Desk
     from tool.book.reader import Book
     from tool.cli.review_views import show_troubles, troubles_of
-    from tool.review.card_request import Request
-    from tool.review.gather import gather
-    from tool.review.swing import Lead, Supplied
+    from tool.review.gather.gather import gather
+    from tool.swing.card_request import Request
+    from tool.swing.facts import Lead, Supplied
 
     request = Request(symbols, trade, depth, Supplied(dict(prices), tuple(map(Lead._make, leads))))
     with progress_bar("Fetching") as progress:

@@ -18,8 +18,8 @@ from tool.core.names import parse_symbol
 from tool.ledger.lots import Lot
 from tool.portfolio.holdings import load_household, require_account
 from tool.portfolio.positions import Positions
+from tool.portfolio.tax.sale_preview import term_of
 from tool.portfolio.valuation import Holding
-from tool.portfolio.what_if import term_of
 
 DATE_OPTION = click.option(
     "--date", "day", type=Parsed("date", parse_date), help="As of this day. Default: today."
@@ -84,7 +84,7 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     Example:
       tool tax gains --year 2025
     """
-    from tool.portfolio.gains import Gains, sale_row
+    from tool.portfolio.tax.gains import Gains, sale_row
 
     today = clock.today()
     report = Gains(load_household(call.book, today), call.book.tax, year or today.year)
@@ -123,7 +123,7 @@ def income(call: Call, year: int | None) -> Result:
     Example:
       tool tax income --year 2025
     """
-    from tool.portfolio.income import income as income_of
+    from tool.portfolio.tax.income import income as income_of
 
     today = clock.today()
     data = income_of(load_household(call.book, today), year or today.year)

@@ -103,10 +103,10 @@ def thesis_status(call: Call, slug: str) -> Result:
     Example:
       tool thesis status freight-recovery
     """
-    from tool.lint.standings import Standings
-    from tool.review.observations import observations_on
-    from tool.review.theses import hypothesis_rows
-    from tool.review.wording import standing_text
+    from tool.scoring.theses import hypothesis_rows
+    from tool.scoring.wording import standing_text
+    from tool.theses.observations import observations_on
+    from tool.theses.status import Standings
 
     book = call.book
     found, standings = require_thesis(book, slug), Standings(book, clock.today())

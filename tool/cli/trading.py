@@ -76,7 +76,7 @@ def check(call: Call, side: str, symbol: str, shares: Decimal, account: str, pri
     Example:
       tool trade check sell QUILL 20 --account brokerage
     """
-    from tool.portfolio.trade_check import TradeCheck
+    from tool.trades.trade_check import TradeCheck
 
     checked = TradeCheck(Positions(call.book), account, symbol, shares, price)
     steps = [NextAction(("tax", "lots", "--symbol", symbol), "List all its lots")] if side == "sell" else []

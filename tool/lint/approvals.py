@@ -3,11 +3,12 @@
 import difflib
 from contextlib import suppress
 
-from tool.book import layout, yaml_reader
+from tool.book import layout
 from tool.book.faults import Unreadable
 from tool.book.files import decode_lines
-from tool.book.git_questions import blobs
+from tool.book.git.query import blobs
 from tool.book.reader import Book
+from tool.book.yaml import reader as yaml_reader
 
 _POLICY_FILES = (layout.SOUL, layout.POLICY, layout.RUBRIC)
 

@@ -11,8 +11,8 @@ from tool.facts.citable import Citable
 from tool.facts.citations import cited_ids
 from tool.facts.conditions import Figure, usable_condition
 from tool.facts.model import Fact
-from tool.judgement.constitution import Objection, objections
 from tool.lint.passages import Passage
+from tool.swing.constitution import Objection, objections
 
 
 def prose_of(card: Card) -> Iterator[tuple[Keys, str]]:

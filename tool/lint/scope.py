@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tool.book import layout, runs, seal
 from tool.book.faults import Fault, Unreadable
-from tool.book.history import RunCommit
+from tool.book.git.status import RunCommit
 from tool.book.models.calendar import Calendar
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.research import Research

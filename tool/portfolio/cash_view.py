@@ -4,7 +4,7 @@ from tool.core.figures import cents
 from tool.ledger import cash
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
-from tool.portfolio.what_if import Row
+from tool.portfolio.tax.sale_preview import Row
 
 
 def cash_view(household: Household) -> Row:

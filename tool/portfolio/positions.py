@@ -16,7 +16,7 @@ from tool.portfolio.valuation import Position, value_portfolio
 from tool.portfolio.watchlist import watched_symbols
 
 if TYPE_CHECKING:
-    from tool.portfolio.harvest import Harvest
+    from tool.portfolio.tax.harvest import Harvest
 
 Row = dict[str, Any]
 NO_SECTOR = "(none)"
@@ -32,7 +32,7 @@ class Positions:
 
     @cached_property
     def harvest(self) -> "Harvest":
-        from tool.portfolio.harvest import Harvest
+        from tool.portfolio.tax.harvest import Harvest
 
         return Harvest(self.household, self.portfolio, self.book, self.book.prices)
 

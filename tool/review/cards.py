@@ -11,18 +11,18 @@ from tool.core.figures import quantity
 from tool.facts.citations import cited_ids
 from tool.facts.model import Facts
 from tool.facts.triggers import fired
-from tool.judgement.constitution import objections, why_not_main
-from tool.judgement.sleeves import Funding, in_order
 from tool.lint.cards import prose_of
-from tool.review.card_request import Request
-from tool.review.collect import Collection
-from tool.review.markdown import render
-from tool.review.packets import holding_page
-from tool.review.pending import pending_rows
-from tool.review.report import shared_context
-from tool.review.review import Review
-from tool.review.sleeves import action_row
-from tool.review.trade_warnings import purchase_warnings, sale_warnings
+from tool.report.build import shared_context
+from tool.report.markdown import render
+from tool.review.gather.collect import Collection
+from tool.review.gather.packets import holding_page
+from tool.scoring.review import Review
+from tool.swing.card_request import Request
+from tool.swing.constitution import objections, why_not_main
+from tool.swing.funding import Funding, in_order
+from tool.swing.pending import pending_rows
+from tool.swing.sleeves import action_row
+from tool.swing.trade_warnings import purchase_warnings, sale_warnings
 
 _OF_A_NAME = {
     "quick": ("hook", "why"),

@@ -9,8 +9,8 @@ from tool.book.writes import changing, exclusive
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean
-from tool.review.markdown import render
-from tool.review.progress import Progress, ToDo
+from tool.report.markdown import render
+from tool.scoring.progress import Progress, ToDo
 
 
 def carry(root: Path, symbols: Sequence[str]) -> list[ToDo]:

@@ -4,21 +4,21 @@ import json
 from pathlib import Path
 
 from tool.book import layout, runs, seal
-from tool.book.git_commits import Repository
+from tool.book.git.commit import Repository
 from tool.book.reader import Book
 from tool.book.writes import changing, exclusive
-from tool.book.yaml_writer import to_yaml
+from tool.book.yaml.writer import to_yaml
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.figures import json_value
 from tool.core.names import counted, some_of
 from tool.lint.validate import check, refuse_on
+from tool.report.build import render_report
+from tool.report.page import page_of
 from tool.review import commits
-from tool.review.oversight import oversight
-from tool.review.page import page_of
-from tool.review.progress import Progress, blocking
-from tool.review.report import render_report
-from tool.review.review import Review
+from tool.scoring.approvals import oversight
+from tool.scoring.progress import Progress, blocking
+from tool.scoring.review import Review
 
 
 def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
@@ -49,7 +49,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
 def finalize_card(root: Path) -> runs.Run:
     from tool.book.models.card import Card, Desk
     from tool.review.cards import blanks, decides_trades, render_card
-    from tool.review.pending import plan_file
+    from tool.swing.pending import plan_file
 
     with exclusive(root) as repository:
         run, _ = _to_finalize(root, "card")

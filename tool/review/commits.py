@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from tool.book import layout, runs, seal
-from tool.book.git_commits import Repository
-from tool.book.git_questions import ignored_files
+from tool.book.git.commit import Repository
+from tool.book.git.query import ignored_files
 from tool.book.reader import Book
 from tool.core import clock
 from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
-from tool.review.review import Review
+from tool.scoring.review import Review
 
 _GENERATED = re.compile(r"reviews/[^/]+/(decisions\.json|report\.html)")
 

@@ -6,21 +6,21 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from tool.book import layout, runs
-from tool.book.git_commits import STAND_IN
+from tool.book.git.commit import STAND_IN
 from tool.book.reader import Book
 from tool.book.writes import create, write_file
 from tool.core import actions, clock
 from tool.core.errors import ToolError
-from tool.review.card_request import Request
 from tool.review.carry import carry
 from tool.review.closing import finalize, finalize_card
-from tool.review.gather import gather
-from tool.review.pending import plan_file
-from tool.review.sleeves import Sleeves
-from tool.review.swing import Supplied
+from tool.review.gather.gather import gather
 from tool.setup import demo_scorer
 from tool.setup.demo_advisor import written_card
 from tool.setup.init import TEMPLATES, start_book, starter_files
+from tool.swing.card_request import Request
+from tool.swing.facts import Supplied
+from tool.swing.pending import plan_file
+from tool.swing.sleeves import Sleeves
 
 LAST_REVIEW = date(2026, 3, 22)
 WEEKS = 4

@@ -2,7 +2,7 @@
 
 from tool.book import runs
 from tool.book.models.card import Card, NameNote
-from tool.book.yaml_writer import to_yaml
+from tool.book.yaml.writer import to_yaml
 from tool.facts.store import load_facts
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from tool.book import runs
 from tool.book.models.run import Answer, ScoreSheet
-from tool.book.yaml_writer import to_yaml
+from tool.book.yaml.writer import to_yaml
 from tool.facts.model import RATIO, Facts, show, value_of
 from tool.facts.store import load_facts
 from tool.setup import hypotheses

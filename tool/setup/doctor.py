@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
-from tool.book.git_commits import Repository
-from tool.book.git_questions import repository_top
+from tool.book.git.commit import Repository
+from tool.book.git.query import repository_top
 from tool.book.reader import Book
 from tool.brokers.online.logins import login_states
 from tool.core import config

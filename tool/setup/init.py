@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tool.book import layout
-from tool.book.git_commits import Repository
-from tool.book.git_questions import ask_paths, repository_top
+from tool.book.git.commit import Repository
+from tool.book.git.query import ask_paths, repository_top
 from tool.book.models.policy import Policy
 from tool.book.reader import Book
 from tool.book.writes import create, write_file

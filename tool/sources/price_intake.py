@@ -222,13 +222,16 @@ class Intake:
         known, first = self.known, self._taken[0]
         # Earlier requests count only if the rows that they brought are still there.
         is_intact = known and self.stored.rows and known.first == self.stored.date_at(0)
+        # Asking again on the same day, to no effect, leaves the book as it was.
+        is_same = self.is_as_fetched and self.history.rows == self.stored.rows
+        is_repeat = is_same and self.last_fetched and self.last_fetched.date() == clock.today()
         return Security(
             name=first.name or (known.name if known else ""),
             type=first.type or (known.type if known else ""),
             asked_from=min(first.asked_from, known.asked_from) if known and is_intact else first.asked_from,
             first=self.history.date_at(0),
             file=fingerprint(self.history.to_csv().encode()),
-            batch=self.batch,
+            batch=known.batch if known and is_repeat and not self.may_be_corrected else self.batch,
             lacking=self._lacking_now() or None,
             confirmed=sorted(self._confirmed) or None,
             typed=self.is_typed or None,

@@ -10,7 +10,7 @@ from tool.book import layout
 from tool.book.models.security import Batch, Securities, Security
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
-from tool.book.yaml_writer import to_yaml
+from tool.book.yaml.writer import to_yaml
 from tool.core import calendar
 from tool.net.terms import Unavailable
 from tool.sources.lanes import Lanes

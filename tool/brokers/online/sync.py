@@ -9,9 +9,9 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from tool.book.account_text import flow
 from tool.book.models.account import Account, AccountKind
 from tool.book.reader import Book
+from tool.book.yaml.edit_account import flow
 from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.importing import open_account, save_account

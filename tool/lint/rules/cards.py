@@ -110,7 +110,7 @@ def unready_entry(scope: Scope) -> Iterator[Fault]:
     A gate that is unknown has not passed. A name whose `role` is `scout` or `watch` is never ready.
     """
     for each in scope.passages.cards:
-        from tool.judgement.constitution import why_not_main
+        from tool.swing.constitution import why_not_main
 
         yield from each.objections("unready-entry")
         for symbol, note in each.card.names.items():

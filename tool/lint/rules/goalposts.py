@@ -9,16 +9,16 @@ from pydantic import BaseModel
 
 from tool.book import layout, runs
 from tool.book.faults import Fault, Keys
-from tool.book.git_questions import at, read_objects, repository_top
+from tool.book.git.query import at, read_objects, repository_top
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import ScoreSheet
 from tool.book.models.security import Profile
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.core.names import quoted
-from tool.lint.committed import GOALPOSTS, as_model, commits_by_path, meaning, restore_command
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
+from tool.theses.terms import GOALPOSTS, as_model, commits_by_path, meaning, restore_command
 
 _STANDARDS: dict[str, type[BaseModel]] = {layout.SOUL: Soul, layout.POLICY: Policy, layout.RUBRIC: Rubric}
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from tool.book import layout, seal
 from tool.book.faults import Fault
-from tool.book.git_questions import ask_paths, ignored_files, rival_runs
-from tool.book.history import RunCommit
+from tool.book.git.query import ask_paths, ignored_files, rival_runs
+from tool.book.git.status import RunCommit
 from tool.book.runs import Run
 from tool.core.errors import ToolError
-from tool.lint.committed import restore_command
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
+from tool.theses.terms import restore_command
 
 
 @rule("error", locked=True)

@@ -12,9 +12,9 @@ from tool.core.calendar import trading_day_through
 from tool.core.names import counted, did_you_mean, quoted
 from tool.facts.citations import EVIDENCE
 from tool.facts.conditions import parse_condition, usable_condition, why_unusable
-from tool.judgement.horizons import parse_horizon
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
+from tool.theses.horizons import parse_horizon
 
 _IF_COMMITTED = "if it is already committed, revise it"
 
@@ -184,7 +184,7 @@ def contradicted_resolution(scope: Scope) -> Iterator[Fault]:
     ]
     if not ended:
         return
-    from tool.lint.outcomes import Outcomes
+    from tool.theses.evaluate import Outcomes
 
     outcomes = Outcomes(scope.book, scope.today, scope.prices)
     for path, hypothesis in ended:

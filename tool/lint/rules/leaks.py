@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tool.book import layout, yaml_reader
+from tool.book import layout
 from tool.book.faults import Fault, Unreadable, position_at
 from tool.book.files import decode
-from tool.book.git_questions import repository_top
+from tool.book.git.query import repository_top
+from tool.book.yaml import reader as yaml_reader
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 

@@ -1,0 +1,216 @@
+"""`tool telegram listen`."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from support import INSTALLED, account, replace, score, snapshot, write
+from support.loopback import status
+from support.telegram_server import SECRET, TOKEN, refusal
+
+from tool.cli import bot_answers
+
+ONCE = "telegram listen --once"
+AGAIN = "(Sent again, in case it did not arrive.)\n"
+
+
+class Killed(BaseException):
+    """No handler sees it, as with a real kill."""
+
+
+@pytest.fixture
+def ask(phone, tool):
+    def ask(text):
+        phone.messages.clear()
+        phone.write(text)
+        tool(ONCE).ok()
+        return "\n".join(phone.texts)
+
+    return ask
+
+
+@pytest.fixture
+def agent(monkeypatch):
+    return lambda code: monkeypatch.setenv("TOOL_AGENT_COMMAND", shlex.join([sys.executable, "-c", code]))
+
+
+@pytest.fixture
+def asked(agent, tmp_path):
+    """An agent that repeats the question, and the list of those it was asked."""
+    log = tmp_path / "asked"
+    agent(f"import sys; q = sys.stdin.read().split()[-1]; print(q); print(q, file=open({str(log)!r}, 'a'))")
+    return lambda: log.read_text().split() if log.exists() else []
+
+
+def last_words(phone):
+    return [text.split()[-1] for text in phone.texts]
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_status_and_why_follow_the_book_and_change_nothing(ask, holder, open_run, tool):
+    text = ask("/status@my_bot")
+    assert "Portfolio value $10,000.00. Cash $9,000.00.\nAt the stored closes of 2026-03-13." in text
+    assert "2026-03-15-weekly is open, with 1 symbol left to score." in text
+    score(open_run, "ACME", 5, 5, 5, 5, why="It closed at $100 [ACME/close].")
+    assert "This review is open" in ask("/why acme")
+    tool("review finalize").ok()
+    before, text = snapshot(holder), ask("/WHY $ACME")
+    assert text.startswith("ACME: HOLD in 2026-03-15-weekly (simulated, offline)")
+    assert ("= 0.500" in text, "thesis_alignment: 5. It closed at $100" in text) == (True, True)
+    assert ("$100.00, as of 2026-03-13" in text, snapshot(holder)) == (True, before)
+    assert "No review has a decision on ACMF; did you mean" in ask("/why ACMF")
+
+
+def test_review_sends_the_latest_report_and_starts_none(ask, phone, holder, tool):
+    assert (ask("/review"), list(holder.glob("reviews/2*"))) == ("This book has no review yet.", [])
+    tool("review gather --offline").ok()
+    assert "2026-03-15" in ask("/review")
+    assert [name for name, _ in phone.documents] == ["2026-03-15-weekly.html"]
+
+
+def test_harvest_gives_the_loss_with_its_cautions(ask, holder):
+    rows = (
+        "date: 2026-01-05, type: deposit, amount: 300",
+        "date: 2026-01-07, type: buy, symbol: ACME, shares: 2, price: 150",
+    )
+    write(holder, {"holdings/accounts/loser.yaml": account(*rows)})
+    text = ask("/harvest")
+    assert "• Account loser; Symbol ACME; Lot 2026-01-07; Shares 2; Loss $100.00;" in text
+    assert ("Status unknown" in text, "a wash cannot be ruled out" in text) == (True, True)
+
+
+@pytest.mark.parametrize("text", ["/start", "status", "/why", "/ask  ", "", "/"])
+def test_anything_else_gets_help_that_can_be_tapped(ask, phone, text):
+    assert "/why SYMBOL" in ask(text)
+    assert phone.messages[0]["entities"] == []
+
+
+def test_ask_gives_the_agent_soul_policy_and_question_and_no_shell(ask, book, agent):
+    assert "No agent is set" in ask("/ask Well?")
+    write(
+        book,
+        {
+            "policy/soul.yaml": "goals: Retire to Lisbon.\n",
+            "policy/policy.yaml": "guidance: Never buy airlines.\n",
+        },
+    )
+    agent(f"import sys; print(sys.stdin.read(), {TOKEN!r})")
+    text = ask("/ask Sell $(touch x); `touch x`?\nOr hold?")
+    assert all(each in text for each in ("Lisbon", "Never buy airlines.", "$(touch x); `touch x`?\nOr hold?"))
+    assert ((book / "x").exists(), SECRET in text) == (False, False)
+    agent("raise SystemExit(3)")
+    assert "exited with status 3" in ask("/ask Well?")
+
+
+def test_a_stranger_gets_no_reply_and_causes_no_work(phone, tool, asked):
+    phone.write("/ask theirs", "/status", "/start", chat=42)
+    phone.waiting.append({"update_id": 703, "my_chat_member": {}})
+    phone.next_id += 1
+    phone.write("/ask mine")
+    assert tool(ONCE).data == {"answered": 1, "ignored": 4}
+    assert (asked(), last_words(phone), phone.waiting) == (["mine"], ["mine"], [])
+
+
+def test_a_restart_repeats_nothing_though_telegram_was_never_told(phone, tool, asked):
+    phone.write("/ask one", "/ask two")
+    phone.replies["getUpdates"] = [phone.give_updates, status(502), phone.give_updates]
+    tool(ONCE).refused("telegram_unavailable")
+    assert len(phone.waiting) == 2
+    phone.write("/ask three")
+    tool(ONCE).ok()
+    assert asked() == last_words(phone) == ["one", "two", "three"]
+
+
+def test_an_answer_that_could_not_be_sent_is_kept_and_not_worked_out_again(phone, tool, asked, tmp_path):
+    phone.write("/ask one", "/ask two")
+    phone.replies["sendMessage"] = [refusal(429, retry_after=3600), phone.take_message]
+    tool(ONCE).refused("telegram_unavailable")
+    (journal,) = (tmp_path / "state").glob("*.json")
+    assert (SECRET in journal.name + journal.read_text(), journal.stat().st_mode & 0o077) == (False, 0)
+    tool(ONCE).ok()
+    assert asked() == last_words(phone) == ["one", "two"]
+    assert AGAIN not in phone.texts[0]
+
+
+def test_an_answer_that_may_have_arrived_is_marked_when_sent_again(phone, tool, asked):
+    phone.write("/ask one")
+    phone.replies["sendMessage"] = [phone.take_and_hang_up, phone.take_message]
+    tool(ONCE).refused("telegram_unavailable")
+    tool(ONCE).ok()
+    assert (asked(), phone.texts[1:]) == (["one"], [AGAIN + phone.texts[0]])
+
+
+@pytest.mark.parametrize(("reply", "failures"), [(refusal(400), 0), (status(500), 3)])
+def test_an_answer_that_telegram_never_takes_does_not_block_the_next(phone, tool, asked, reply, failures):
+    phone.write("/ask one", "/ask two")
+    phone.replies["sendMessage"] = [reply] * (failures or 1) + [phone.take_message]
+    replies = [tool(ONCE) for _ in range(failures + 1)]
+    assert [each.code for each in replies] == [1] * failures + [0]
+    assert ("dropped" in replies[-1].err, last_words(phone)) == (True, ["two"])
+
+
+def test_nor_does_a_command_that_faults_or_kills_the_listener(phone, tool, asked, monkeypatch):
+    def die(*_):
+        raise Killed
+
+    monkeypatch.setitem(bot_answers._COMMANDS, "harvest", die)
+    monkeypatch.setitem(bot_answers._COMMANDS, "status", lambda *_: 1 / 0)
+    phone.write("/harvest", "/status", "/ask one")
+    for _ in range(3):
+        with pytest.raises(Killed):
+            tool(ONCE)
+    tool(ONCE).ok()
+    skipped, fault, _ = phone.texts
+    assert ("/harvest, so it is skipped" in skipped, "ZeroDivisionError" in fault, asked()) == (
+        True,
+        True,
+        ["one"],
+    )
+
+
+def test_after_a_quiet_week_a_lower_update_id_is_still_answered(phone, tool, asked, monkeypatch):
+    phone.write("/ask one")
+    tool(ONCE).ok()
+    later = time.time() + 7 * 24 * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    phone.next_id = 5
+    phone.write("/ask two")
+    tool(ONCE).ok()
+    assert last_words(phone) == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [(409, "Another program is reading"), (401, "TOOL_TELEGRAM_TOKEN")]
+)
+def test_what_waiting_cannot_mend_ends_it_with_the_reason(phone, tool, code, words):
+    phone.replies["getUpdates"] = refusal(code)
+    assert words in tool("telegram listen").refused("telegram_unavailable")
+
+
+def test_a_running_listener_outlasts_an_outage_rereads_the_book_and_stops_cleanly(phone, holder, tool):
+    phone.replies["getUpdates"] = [status(502), refusal(409), status(200, b"<html>"), phone.give_updates]
+    phone.write("/status")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([INSTALLED, "telegram", "listen"], cwd=holder, **pipes) as process:
+        try:
+            until(lambda: phone.texts)
+            tool(ONCE).refused("already_listening")
+            replace(holder / "holdings/prices/ACME.csv", "2026-03-13,100", "2026-03-13,110")
+            phone.write("/status")
+            until(lambda: not phone.waiting)
+        finally:
+            process.send_signal(signal.SIGTERM)
+        out, err = process.communicate(timeout=30)
+    assert [text.split()[2] for text in phone.texts] == ["$10,000.00.", "$10,100.00."]
+    assert (process.returncode, json.loads(out)["data"]["answered"]) == (0, 2)
+    assert ("Telegram answers again" in err, "Traceback" in err, SECRET in out + err) == (True, False, False)

@@ -1,0 +1,213 @@
+"""The report's first screen, and the data of its charts, on books small enough to work out by hand."""
+
+import json
+
+import pytest
+from support import account, replace, score, watch, write
+from support.yahoo_server import weekdays
+
+from tool.report.page.plot import round_ticks
+from tool.report.phone import brief
+
+FIRST, SECOND = "2026-03-08", "2026-03-15"
+
+
+def closes(before, after, split=""):
+    rows = (
+        f"{day},{before if day < '2026-03-09' else after},{split * (day == '2026-03-09')}\n"
+        for day in weekdays("2025-03-03", "2026-12-31")
+    )
+    return "date,close,split\n" + "".join(rows)
+
+
+@pytest.fixture
+def review(book, tool, monkeypatch):
+    """$100,000 put in. Bought at $100: 100 BIG, 50 MID, 10 TINY. On 9 March they go to $80, $120 and $100."""
+    rows = [
+        f"type: buy, symbol: {name}, shares: {count}, price: 100"
+        for name, count in (("BIG", 100), ("MID", 50), ("TINY", 10))
+    ]
+    prices = {"BIG": 80, "MID": 120, "TINY": 100, "SPY": 110}
+    rows = (f"date: 2025-04-01, {row}" for row in ("type: deposit, amount: 100000", *rows))
+    write(book / "holdings", {"accounts/a.yaml": account(*rows)})
+    write(book / "holdings/prices", {f"{name}.csv": closes(100, after) for name, after in prices.items()})
+    watch(book, "BIG", "MID", "TINY")
+
+    def run(day, **scores):
+        monkeypatch.setenv("TOOL_NOW", day)
+        folder = book / "reviews" / tool("review gather --offline").data["run"]
+        for symbol, each in scores.items():
+            score(folder, symbol, *each, why=f"See the close [{symbol}/close] and shares [{symbol}/shares].")
+        if scores:
+            tool("review finalize --allow-unscored").ok()
+        return folder
+
+    return run
+
+
+def section(folder, title):
+    text = (folder / "report.md").read_text().partition(f"\n## {title}\n\n")[2]
+    return text.partition("\n## ")[0].partition("\n---")[0].strip().splitlines()
+
+
+def test_exits_come_before_trims_and_trims_before_buys(review):
+    run = review(SECOND, BIG=(8, 8, 8, 8), MID=(4, 4, 3, 3), TINY=(1, 1, 1, 1))
+    titles = [line.split("**")[1] for line in section(run, "Needs a decision")]
+    assert titles == ["Exit TINY", "Trim MID", "Buy more BIG"]
+    # 50 x $20, bought on 1 April, and so long-term from the day after that anniversary.
+    assert "by 2026-03-22" in (trim := section(run, "Needs a decision")[1])
+    assert "$1,000.00 of its gain is long-term from 2026-04-02" in trim
+    assert "- 2026-04-02: A lot of MID with a gain of $1,000.00 turns long-term" in section(run, "Calendar")
+
+
+def test_a_report_of_earnings_brings_the_deadline_forward(book, review):
+    write(book, {"holdings/symbols/BIG.yaml": "next_earnings: 2026-03-18\n"})
+    run = review(SECOND, BIG=(1, 1, 1, 1))
+    assert section(run, "Needs a decision")[0].startswith("1. **Exit BIG**, by 2026-03-18, when it reports.")
+    assert section(run, "Needs a decision")[-1] == "Not scored, so with no action: MID, TINY."
+
+
+@pytest.mark.parametrize(("day", "place"), [("2026-10-25", None), ("2026-11-01", 1), ("2026-12-20", 0)])
+def test_the_harvest_is_asked_for_from_november_and_comes_first_at_the_last(review, day, place):
+    lines = section(review(day, TINY=(1, 1, 1, 1)), "Needs a decision")
+    found = [
+        number for number, line in enumerate(lines) if "Harvest $2,000.00 of losses**, by 2026-12-31" in line
+    ]
+    assert found == ([] if place is None else [place])
+
+
+def test_a_sale_at_a_loss_is_due_before_the_year_ends(review):
+    lines = "\n".join(section(review("2026-12-27", BIG=(1, 1, 1, 1), MID=(1, 1, 1, 1)), "Needs a decision"))
+    assert "**Exit BIG**, by 2026-12-31, for its loss to count this year." in lines
+    assert "**Exit MID**, by 2027-01-03." in lines
+
+
+def test_a_change_names_the_scores_and_the_cited_facts_that_moved(review):
+    first = review(FIRST, BIG=(6, 6, 6, 6), MID=(6, 6, 6, 6), TINY=(6, 6, 6, 6))
+    assert section(first, "What changed") == ["There is no earlier final review to compare with."]
+    run = review(SECOND, BIG=(4, 7, 2, 1), MID=(6, 6, 6, 6), TINY=(6, 6, 6, 7))
+    assert section(run, "What changed") == [
+        "Since the review of 2026-03-08, when the portfolio was worth $100,000.00:",
+        "",
+        # 0.4 x 4 + 0.25 x 7 + 0.2 x 2 + 0.15 x 1 = 3.9. The first two falls cost 0.8 each, the third 0.75.
+        "- **BIG**: HOLD → TRIM (0.600 → 0.390); thesis_alignment 6 → 4; news_sentiment 6 → 2. "
+        "Close: $100.00 → $80.00 [BIG/close].",
+        "- **MID**: it rose 20%.",
+    ]
+
+
+@pytest.mark.parametrize(("kind", "way"), [("deposit", "put in"), ("withdrawal", "taken out")])
+def test_money_that_came_or_went_is_told_from_the_gain(book, review, kind, way):
+    review(FIRST, BIG=(6, 6, 6, 6))
+    path = book / "holdings/accounts/a.yaml"
+    path.write_text(path.read_text() + f"  - {{date: 2026-03-10, type: {kind}, amount: 8000}}\n")
+    # BIG lost 100 x $20, and MID gained 50 x $20.
+    told = f"- $8,000.00 was {way}, net; apart from that, the portfolio lost $1,000.00."
+    assert section(review(SECOND), "What changed")[2] == told
+
+
+def test_a_change_in_value_that_cannot_be_explained_says_so(book, review):
+    review(FIRST, BIG=(6, 6, 6, 6))
+    write(book, {"holdings/accounts/b.yaml": account("date: 2024-01-02, type: deposit, amount: 500")})
+    assert section(review(SECOND), "What changed")[2].endswith("put in or taken out is not known.")
+
+
+def test_an_account_long_out_of_date_is_on_the_first_screen(book, review):
+    stale = "- **a**: nothing is known of this account after {}."
+    assert section(review(FIRST), "Missing or stale")[0] == stale.format("2025-04-01")
+    path = book / "holdings/accounts/a.yaml"
+    path.write_text(path.read_text() + "complete_through: 2026-02-01\n")
+    assert "**a**" not in "".join(section(review(FIRST), "Missing or stale"))
+    assert section(review(SECOND), "Missing or stale")[0] == stale.format("2026-02-01")
+
+
+def test_beside_an_unpriced_holding_a_weight_is_not_called_the_portfolios(book, review):
+    for symbol in ("TINY", "SPY"):
+        (book / f"holdings/prices/{symbol}.csv").unlink()
+    run = review(FIRST, BIG=(1, 1, 1, 1), TINY=(6, 6, 6, 6))
+    # $10,000 of $99,000.
+    assert "10.10% of cash and the priced holdings" in section(run, "Needs a decision")[0]
+    assert section(run, "Performance")[-1].endswith("SPY, has too few prices to compare with.")
+    write(book, {"holdings/prices/TINY.csv": closes(100, 100)})
+    assert "- **TINY**: its earlier price is lacking" in "".join(section(review(SECOND), "What changed"))
+
+
+def test_the_harvest_names_what_to_sell(review):
+    assert "Selling 1 lot of BIG would" in section(review("2026-12-20"), "Needs a decision")[0]
+
+
+def test_an_empty_book_has_no_table_of_holdings(book, tool):
+    tool("account new main --kind ira").ok()
+    run = book / "reviews" / tool("review gather --offline").data["run"]
+    assert section(run, "Performance") == ["### Holdings", "", "Nothing is held or watched."]
+
+
+def test_a_split_is_not_shown_as_a_fall(book, review):
+    write(book, {"holdings/prices/TINY.csv": closes(100, 50, split="2")})
+    review(FIRST, TINY=(6, 6, 6, 6))
+    replace(
+        book / "holdings/accounts/a.yaml",
+        "symbol: TINY, shares: 10, price: 100}",
+        "symbol: TINY, shares: 10, price: 100}\n  - {date: 2026-03-09, type: split, symbol: TINY, ratio: 2}",
+    )
+    run = review(SECOND, TINY=(1, 1, 1, 1))
+    assert "$50.00" not in next(line for line in section(run, "What changed") if "TINY" in line)
+    charts = json.loads((run / "inputs/charts.json").read_text())
+    row = next(each for each in charts["prices"] if each["symbol"] == "TINY")
+    assert (set(row["closes"].values()), row["composites"]) == ({50}, {FIRST: 0.6})
+
+
+def test_the_value_chart_runs_from_the_first_deposit_to_the_review(review):
+    path = json.loads((review(SECOND) / "inputs/charts.json").read_text())["value"]
+    start = {"value": 100_000, "put_in": 100_000, "funds": {"SPY": 100_000}}
+    assert path[0] == {"date": "2025-04-01", **start}
+    assert path[-2] == {"date": path[-2]["date"], **start}
+    assert path[-1] == {"date": SECOND, "value": 99_000, "put_in": 100_000, "funds": {"SPY": 110_000}}
+
+
+def test_income_is_of_this_year(book, review):
+    paid = [
+        f"  - {{date: {day}, type: dividend, symbol: BIG, amount: {amount}}}\n"
+        for day, amount in (("2025-12-01", 7), ("2026-02-02", 30))
+    ]
+    path = book / "holdings/accounts/a.yaml"
+    path.write_text(path.read_text() + "".join(paid))
+    assert any(
+        line.startswith("Income recorded in 2026: $30.00 in taxable")
+        for line in section(review(SECOND), "Tax and income")
+    )
+
+
+def test_the_brief_is_the_first_screen_without_markup(review):
+    review(FIRST, BIG=(6, 6, 6, 6))
+    run = review(SECOND, BIG=(1, 1, 1, 1))
+    text = brief((run / "report.md").read_text())
+    assert text.startswith("Review of 2026-03-15\n")
+    assert "\nNeeds a decision\n1. Exit BIG, by 2026-03-22. Composite 0.100; 8.08% of the portfolio" in text
+    assert "Close: $100.00 → $80.00.\n" in text
+    assert not {"*", "[", "\\"} & set(text)
+    assert "Performance" not in text
+
+
+def test_what_a_failed_agent_left_is_not_shown(book, tool, review):
+    run = review(SECOND)
+    score(run, "BIG", 9, 9, 9, 9, why="It closed at $999 [BIG/close].")
+    write(run, {"unscored.txt": "The agent's <b>files</b> have 4 errors."})
+    shown = tool("report --limit 0").data
+    assert "**Left open.** The agent's \\<b\\>files\\</b\\> have 4 errors." in shown["report"].splitlines()[2]
+    page = (book / shown["page"]).read_text()
+    assert "$999" not in shown["report"] + page
+    assert "&lt;b&gt;files&lt;/b&gt; have 4 errors" in page
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "ticks"),
+    [
+        (0, 1, [0, 0.25, 0.5, 0.75, 1]),
+        (61, 69, [60, 62, 64, 66, 68, 70]),
+        (100, 100, [100, 125]),
+        (-30, 50, [-40, -20, 0, 20, 40, 60]),
+    ],
+)
+def test_ticks_are_round_and_enclose_the_data(low, high, ticks):
+    assert round_ticks(low, high) == ticks

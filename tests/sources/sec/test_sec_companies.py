@@ -1,0 +1,151 @@
+"""Real companies through the real gather, against figures that were worked out apart from the tool."""
+
+import gzip
+import json
+from datetime import date, timedelta
+
+import pytest
+from support import SHARED, facts_of, needs_shared, watch, write
+from support.edgar_site import TICKERS, facts_path, list_path, start
+
+pytestmark = needs_shared
+COMPANIES = SHARED / "cases/companies"
+CASES = [
+    pytest.param(path.parent, case, id=f"{path.parent.name}-{case['symbol']}-{case['date']}")
+    for path in sorted(COMPANIES.glob("*/expected.json"))
+    for case in json.loads(path.read_text())["cases"]
+]
+# Alphabet's releases give $2.82 and $2.15. The case takes the earlier quarter as the year less nine months.
+CORRECTED = {("GOOGL", "2026-02-10", "eps_yoy"): 2.82 / 2.15 - 1}
+# The cases leave intangibles out of capital spending where they are this small.
+WITHIN = 0.004
+
+
+def publish(sec, folder, *, documents=True):
+    listing = json.loads((folder / "submissions.json").read_text())
+    cik = int(listing["cik"])
+    tickers = {
+        str(number): {"cik_str": cik, "ticker": each} for number, each in enumerate(listing["tickers"])
+    }
+    sec.replies |= {
+        TICKERS: json.dumps(tickers).encode(),
+        list_path(cik): json.dumps(listing).encode(),
+        facts_path(cik): gzip.decompress((folder / "companyfacts.json.gz").read_bytes()),
+    }
+    for path in folder.glob("*.htm.gz") if documents else ():
+        accession = path.name.removesuffix(".htm.gz")
+        sec.replies[f"/Archives/edgar/data/{cik}/{accession.replace('-', '')}/{accession}.htm"] = (
+            gzip.decompress(path.read_bytes())
+        )
+    return cik
+
+
+@pytest.fixture
+def sec(serve, monkeypatch):
+    return start(serve, monkeypatch)
+
+
+@pytest.fixture
+def gather(book, tool, yahoo, monkeypatch):
+    def run(symbol, day, splits=None):
+        monkeypatch.setenv("TOOL_NOW", f"{day}T20:00")
+        watch(book, symbol)
+        yahoo.flat(symbol, date.fromisoformat(day) - timedelta(500), date.fromisoformat(day), splits or {})
+        tool("review gather").ok()
+        return {
+            id.partition("/")[2]: fact for id, fact in facts_of(book).items() if id.startswith(f"{symbol}/")
+        }
+
+    return run
+
+
+@pytest.mark.parametrize(("folder", "case"), CASES)
+def test_every_figure_is_given_and_right(sec, gather, folder, case):
+    publish(sec, folder)
+    facts = gather(case["symbol"], case["date"], case["splits"])
+    expected = {
+        name: pytest.approx(
+            CORRECTED.get((case["symbol"], case["date"], name), value),
+            rel=WITHIN,
+            abs=0.005 * (name in ("pe", "ps")),
+        )
+        for name, value in case["facts"].items()
+    }
+    assert {name: facts[name].get("value", facts[name].get("missing")) for name in expected} == expected
+    assert {facts[name]["as_of"] for name in expected.keys() & {"revenue_ttm", "debt", "cash"}} == {
+        case["period"]
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "millions"),
+    [
+        # From each balance sheet, in millions.
+        ("MRNA", "2025-02-24", {"securities": 5_098 + 2_494, "net_cash": 1_927 + 5_098 + 2_494}),
+        ("IBM", "2025-07-27", {"securities": 3_504, "net_cash": 11_943 + 3_504 - 8_945 - 55_219}),
+        ("V", "2024-11-16", {"securities": 3_200 + 2_545}),
+        ("XOM", "2025-08-07", {"securities": 0}),
+    ],
+)
+def test_securities_are_the_balance_sheet_s_lines(sec, gather, name, day, millions):
+    publish(sec, COMPANIES / name)
+    facts = gather(name, day)
+    assert {each: facts[each]["value"] / 10**6 for each in millions} == millions
+
+
+def test_the_report_stands_in_while_sec_s_data_lags(sec, gather):
+    cik = publish(sec, COMPANIES / "ADBE")
+    data = json.loads(sec.replies[facts_path(cik)])
+    for unit in (concept["units"] for concepts in data["facts"].values() for concept in concepts.values()):
+        unit |= {name: [row for row in rows if row["filed"] < "2025"] for name, rows in unit.items()}
+    sec.replies[facts_path(cik)] = json.dumps(data).encode()
+    revenue = gather("ADBE", "2025-01-16")["revenue_ttm"]
+    assert (revenue["value"], revenue["as_of"], revenue["batch"]) == (
+        21_505_000_000,
+        "2024-11-29",
+        "report:ADBE",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "figure"), [("GM", "2024-01-26", "debt"), ("UPS", "2023-08-03", "market_cap")]
+)
+def test_what_only_the_report_gives_is_missing_without_it(sec, gather, name, day, figure):
+    publish(sec, COMPANIES / name, documents=False)
+    assert "value" not in gather(name, day)[figure]
+
+
+def test_a_class_a_share_of_berkshire_is_1500_of_class_b(sec, gather):
+    publish(sec, COMPANIES / "BRK-B")
+    sec.replies[TICKERS] = json.dumps(
+        {each: {"cik_str": 1067983, "ticker": each} for each in ("BRK-B", "BRK-A")}
+    ).encode()
+    facts = gather("BRK.A", "2023-03-02")
+    assert facts["eps_ttm"]["value"] == -15_535
+    assert facts["shares_outstanding"]["value"] == pytest.approx(590_835 + 1_301_100_243 / 1500, rel=1e-3)
+
+
+def test_a_company_s_notes_have_no_valuation(sec, gather):
+    publish(sec, COMPANIES / "CMCSA")
+    sec.replies[TICKERS] = json.dumps(
+        {each: {"cik_str": 1166691, "ticker": each} for each in ("CMCSA", "CCZ")}
+    ).encode()
+    assert gather("CCZ", "2024-01-25")["pe"]["missing"] == "not the company's common shares"
+
+
+def test_a_ticker_that_moved_to_a_new_cik_is_followed_back_by_its_profile(sec, gather, book, tool):
+    publish(sec, COMPANIES / "XOM")
+    columns = {
+        "accessionNumber": ["0002115436-25-000001"],
+        "form": ["8-K12B"],
+        "filingDate": ["2025-08-06"],
+        "reportDate": [""],
+        "items": [""],
+        "primaryDocument": ["a.htm"],
+    }
+    sec.replies[TICKERS] = json.dumps({"0": {"cik_str": 2115436, "ticker": "XOM"}}).encode()
+    sec.replies[list_path(2115436)] = json.dumps({"name": "Exxon", "filings": {"recent": columns}}).encode()
+    assert "set `cik`" in gather("XOM", "2025-08-07")["revenue_ttm"]["missing"]
+    write(book, {"holdings/symbols/XOM.yaml": "cik: 0000034088\n"})
+    assert gather("XOM", "2025-08-07")["revenue_q"]["value"] == 81_506_000_000
+    assert {each["form"] for each in tool("filing list XOM --form all").data} == {"10-Q", "8-K12B"}

@@ -1,0 +1,106 @@
+"""SEC's site on loopback: the recordings at their real paths, and made-up filings where there are none."""
+
+import json
+from datetime import date, timedelta
+from decimal import Decimal
+
+from support.loopback import recorded, status
+from tool.analysis.company_facts import company_facts
+from tool.book.prices import Bar, PriceHistory
+
+CONTACT = "investor@example.com"
+CIKS = {"AAPL": 320193, "NVDA": 1045810, "MSFT": 789019, "TSLA": 1318605}
+TICKERS = "/files/company_tickers.json"
+DOCUMENTS = {
+    "320193/000032019324000123/aapl-20240928.htm": "AAPL_10-K_2024-11-01.htm.gz",
+    "320193/000032019325000073/aapl-20250628.htm": "AAPL_10-Q_2025-08-01.htm.gz",
+    "1045810/000104581025000023/nvda-20250126.htm": "NVDA_10-K_2025-02-26.htm.gz",
+    "1045810/000104581025000209/nvda-20250727.htm": "NVDA_10-Q_2025-08-27.htm.gz",
+}
+
+
+def list_path(cik):
+    return f"/submissions/CIK{cik:010}.json"
+
+
+def facts_path(cik):
+    return f"/api/xbrl/companyfacts/CIK{cik:010}.json"
+
+
+def start(serve, monkeypatch):
+    monkeypatch.setenv("TOOL_SEC_CONTACT", CONTACT)
+    return serve("SEC")
+
+
+def replay(server):
+    server.replies |= {
+        TICKERS: recorded("sec/company_tickers.json.gz"),
+        list_path(1830056): recorded("sec/submissions/SMEGF_adr.json"),
+        "/submissions/CIK0001318605-submissions-001.json": recorded("sec/submissions/TSLA_page_001.json"),
+        **{list_path(cik): recorded(f"sec/submissions/{name}.json") for name, cik in CIKS.items()},
+        **{
+            facts_path(CIKS[name]): recorded(f"sec/xbrl/companyfacts_{name}.json.gz")
+            for name in ("AAPL", "NVDA")
+        },
+        **{
+            f"/Archives/edgar/data/{path}": recorded(f"sec/documents/{name}")
+            for path, name in DOCUMENTS.items()
+        },
+    }
+    server.otherwise = status(404, recorded("sec/submissions/error_404.xml"))
+    return server
+
+
+def form4(*rows, owner=7, issuer=1, head="", indirect=False):
+    """Each row is a date, a code, shares and a price."""
+    table = "".join(
+        f"""<nonDerivativeTransaction><transactionDate><value>{day}</value></transactionDate>
+        <transactionCoding><transactionCode>{code}</transactionCode></transactionCoding>
+        <transactionAmounts><transactionShares><value>{shares}</value></transactionShares>
+        <transactionPricePerShare><value>{price}</value></transactionPricePerShare></transactionAmounts>
+        <postTransactionAmounts><sharesOwnedFollowingTransaction><value>900</value>
+        </sharesOwnedFollowingTransaction></postTransactionAmounts><ownershipNature><directOrIndirectOwnership>
+        <value>{"I" if indirect else "D"}</value></directOrIndirectOwnership></ownershipNature>
+        </nonDerivativeTransaction>"""
+        for day, code, shares, price in rows
+    )
+    return f"""<ownershipDocument>{head}<issuer><issuerCik>{issuer:010}</issuerCik></issuer>
+        <reportingOwner><reportingOwnerId><rptOwnerCik>{owner}</rptOwnerCik></reportingOwnerId></reportingOwner>
+        <nonDerivativeTable>{table}</nonDerivativeTable></ownershipDocument>""".encode()
+
+
+def invent(server, *filings, tickers=("ACME",), sic="3571", name="Acme", pages=()):
+    """A company with CIK 1. Each filing, oldest first, is a form, a date, and optionally its body and items."""
+    columns = {
+        key: [] for key in ("accessionNumber", "form", "filingDate", "reportDate", "items", "primaryDocument")
+    }
+    revenue = []
+    for number, (form, filed, body, items) in enumerate((*each, None, None)[:4] for each in filings):
+        accession, period = f"0000000001-26-{number:06}", ""
+        document = "form.xml" if form[0] == "4" else "main.htm"
+        if form in ("10-K", "10-Q"):
+            end = date.fromisoformat(filed) - timedelta(30)
+            period = str(end)
+            row = {"start": str(end - timedelta(90)), "end": period, "val": 100 + number}
+            revenue.append({**row, "accn": accession, "form": form, "filed": filed})
+        if body:
+            server.replies[f"/Archives/edgar/data/1/{accession.replace('-', '')}/{document}"] = body
+        cells = (accession, form, filed, period, items or "", "xslF345X05/" * (form[0] == "4") + document)
+        for column, cell in zip(columns.values(), cells, strict=True):
+            column.insert(0, cell)
+    replies = {
+        TICKERS: {str(number): {"cik_str": 1, "ticker": each} for number, each in enumerate(tickers)},
+        list_path(1): {"name": name, "sic": sic, "filings": {"recent": columns, "files": pages}},
+        facts_path(1): {"facts": {"us-gaap": {"Revenues": {"units": {"USD": revenue}}}}},
+    }
+    server.replies |= {path: json.dumps(reply).encode() for path, reply in replies.items()}
+
+
+def facts_of(company, day, close=100, splits=None, since=380, currency="USD", **options):
+    """By name. The prices are made up: one close throughout."""
+    day = date.fromisoformat(str(day))
+    factors = {date.fromisoformat(on): Decimal(factor) for on, factor in (splits or {}).items()}
+    days = {day - timedelta(since), day, *factors}
+    bars = [Bar(on, None, None, None, Decimal(close), split=factors.get(on)) for on in days]
+    found = company_facts("X", company, PriceHistory.of(bars, currency), day, **options)
+    return {fact.id.removeprefix("X/"): fact for fact in found}

@@ -1,0 +1,1 @@
+"""The one layer between a book and git."""

@@ -1,0 +1,56 @@
+"""Putting one verdict into `verdicts.yaml`, so that the investor's other entries and comments stay."""
+
+import re
+from typing import Any
+
+import yaml
+
+from tool.book.files import split_mark
+from tool.book.models.verdict import Verdict
+from tool.book.yaml.edit_account import _end_of, flow
+from tool.core.names import parse_symbol
+
+_LINE_END = re.compile(r"\r?\n|\Z")
+
+
+def with_verdict(content: bytes, symbol: str, verdict: Verdict) -> bytes:
+    """`content` is a file with no fault."""
+    mark, encoding, text = split_mark(content)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    keys = {"verdict": verdict.verdict, "date": str(verdict.date)} | (
+        {"harvest": "true"} if verdict.harvest else {}
+    )
+    why = f", why: {flow(verdict.why, 'note')}" if verdict.why else ""
+    entry = f"{flow(symbol, 'symbol')}: {flow(keys)[:-1]}{why}}}"
+
+    documents = yaml.compose_all(text, yaml.CBaseLoader)
+    root: Any = next((node for node in documents if isinstance(node, yaml.MappingNode)), None)
+    if root is None:
+        text += newline * (text[-1:] not in ("", "\n")) + entry + newline
+    else:
+        indent = newline + " " * root.start_mark.column
+        # Of two spellings of the symbol, the later is the one that is read.
+        earlier = [(key, value) for key, value in root.value if parse_symbol(key.value) == symbol]
+        if earlier:
+            start, end = earlier[-1][0].start_mark.index, _end_of(earlier[-1][1])
+            end = start + len(text[start:end].rstrip())
+            entry = indent.join([*_comments(text, start, end), entry])
+        elif root.flow_style:
+            start = end = root.start_mark.index + 1
+            entry += ", " * bool(root.value)
+        else:
+            start = end = next(_LINE_END.finditer(text, len(text[: _end_of(root)].rstrip()))).start()
+            entry = indent + entry
+        text = text[:start] + entry + text[end:]
+    return mark + text.encode(encoding)
+
+
+def _comments(text: str, start: int, end: int) -> list[str]:
+    """A `#` within a scalar is part of it."""
+    letters = list(text)
+    tokens: Any = yaml.scan(text, yaml.CBaseLoader)
+    for token in tokens:
+        if token.id == "<scalar>":
+            first, last = token.start_mark.index, token.end_mark.index
+            letters[first:last] = " " * (last - first)
+    return re.findall(r"#[^\r\n]*", "".join(letters[start:end]))

@@ -1,0 +1,98 @@
+"""The final weekly reviews that count, each with the time at which git shows it committed."""
+
+import re
+from collections import Counter
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from tool.book import layout, runs, seal
+from tool.book.cache import remembered
+from tool.book.git.log import Past
+from tool.book.git.query import Question, at
+from tool.book.git.status import RunCommit
+from tool.book.reader import Book
+from tool.calibration.digests import Digest, digests
+from tool.core import clock
+
+_FLAG = re.compile(rb"(?m)^(backdated|simulated): true")
+_CLOSED = re.compile(rb"(?m)^closed: '(.+)'")
+
+
+class Sealed(NamedTuple):
+    name: str
+    committed: datetime
+    digest: Digest
+
+
+def flags_in(manifest: bytes) -> set[str]:
+    return {flag.decode() for flag in _FLAG.findall(manifest)}
+
+
+def sealed_reviews(book: Book, day: date) -> tuple[list[Sealed], Counter[str]]:
+    """Oldest first, and how many were left out for each reason."""
+    # The first seal stands. Sealing again is an edit like any other.
+    first = {each.run: each for each in book.history.every if each.step == "finalize"}
+    weekly = sorted(filter(_is_weekly, first), key=layout.run_order)
+    # Being a sample decides whether a run is read at all.
+    steps = {
+        f"{name} {first[name].digest} {first[name].commit} {book.policy.sample}": first[name]
+        for name in weekly
+    }
+    entries = remembered(
+        book.root, "reviews", steps, lambda keys: _read(book, {key: steps[key] for key in keys})
+    )
+    counted, left_out = [], Counter[str]()
+    for key, entry in entries.items():
+        run, committed = runs.Run(book, steps[key].run), datetime.fromisoformat(entry["committed"])
+        if committed.date() > day:
+            continue
+        if reason := entry.get("left_out") or _why_not(run, entry.get("digest")):
+            left_out[reason] += 1
+        else:
+            counted.append(Sealed(run.name, committed, entry["digest"]))
+    for run in runs.all_runs(book):
+        is_unsealed = run.name not in first and _is_weekly(run.name) and run.name[:10] <= day.isoformat()
+        if is_unsealed and run.status in ("final", "abandoned"):
+            left_out["uncommitted" if run.status == "final" else "abandoned"] += 1
+    return counted, left_out
+
+
+def _is_weekly(name: str) -> bool:
+    return layout.is_run_name(name) and name[11:].startswith("weekly")
+
+
+def _why_not(run: runs.Run, digest: Digest | None) -> str | None:
+    if digest is None or seal.file_hash(run.read(runs.DECISIONS)) != digest["decisions_hash"]:
+        return "edited"
+    return None if digest["advice"] else "unscored"
+
+
+def _read(book: Book, steps: dict[str, RunCommit]) -> dict[str, dict[str, Any]]:
+    past, commits = Past(book), {step.run: step.commit for step in steps.values()}
+    places = {run: at(commit, runs.Run(book, run).path(seal.MANIFEST)) for run, commit in commits.items()}
+    manifests, times = past.read(places.values()), _times(book, list(commits.values()))
+    # A commit that was amended or rebased keeps its author's time and its trailers, whatever it now holds.
+    rewritten = {run: commit for run, commit in commits.items() if len(set(times[commit])) > 1}
+    actual = {run: digest for run, digest, _ in past.sealed_hashes(rewritten)}
+    entries: dict[str, dict[str, Any]] = {}
+    for step in steps.values():
+        manifest = manifests.get(places[step.run], b"")
+        # A squash takes the time of its first commit.
+        closed = [datetime.fromisoformat(each.decode()) for each in _CLOSED.findall(manifest)]
+        committed = max([times[step.commit][0], *closed]).astimezone(clock.NEW_YORK)
+        reasons = flags_in(manifest) - ({"simulated"} if book.policy.sample else set())
+        if not manifest or actual.get(step.run, step.digest) != step.digest:
+            reasons.add("edited")
+        entries[step.run] = {"committed": committed.isoformat(), "left_out": min(reasons, default=None)}
+    for run, digest in digests(past, {run: commits[run] for run in commits if not entries[run]["left_out"]}):
+        entries[run]["digest"] = digest
+    return {key: entries[step.run] for key, step in steps.items()}
+
+
+def _times(book: Book, commits: list[str]) -> dict[str, list[datetime]]:
+    """The author's and the committer's."""
+    words = ("--no-walk", "--stdin", "--no-show-signature", "--format=%H %aI %cI")
+    lines = (
+        Question(book.root, "log", *words).answer("\n".join([*commits, ""]).encode()).decode().splitlines()
+    )
+    return {id: list(map(datetime.fromisoformat, times)) for id, *times in map(str.split, lines)}

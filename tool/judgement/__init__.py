@@ -1,1 +1,0 @@
-"""From scores to actions. Pure."""

@@ -1,0 +1,1 @@
+"""Returns, beside what index funds would have made."""

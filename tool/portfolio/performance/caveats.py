@@ -1,0 +1,87 @@
+"""What a reader of the returns should know: what they leave out, and why they may be off."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
+from decimal import Decimal
+
+from tool.book.models.account import CashRow, Trade
+from tool.book.prices import Bar, PriceHistory
+from tool.core.figures import cents, money
+from tool.core.names import some_of
+from tool.ledger.account_ledger import Ledger
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO
+from tool.portfolio.holdings import not_analysed
+from tool.portfolio.performance.flows import Flows
+
+# From its ex-date, a dividend is paid within about this long.
+_PAID_WITHIN = timedelta(45)
+
+
+def lagging(flows: Flows, benchmarks: Mapping[str, PriceHistory]) -> Iterator[str]:
+    held = (
+        values.history.latest(flows.end) for values in flows.symbols.values() if values.is_held(flows.end)
+    )
+    newest = max((bar.date for bar in held if bar), default=date.min)
+    for symbol, history in benchmarks.items():
+        if (last := history.latest(flows.end)) and last.date < newest:
+            yield f"The last close of {symbol} is from {last.date}, and your newest from {newest}"
+        year = history.between(flows.end - timedelta(365), flows.end)
+        if (
+            year
+            and min(flows.days, default=flows.end) < flows.end - timedelta(100)
+            and all(row.endswith(",,") for row in year)
+        ):
+            yield f"The price file of {symbol} has no dividend, so its return is of the price alone"
+
+
+def caveats(household: Household, flows: Flows, start: date, account: str | None) -> Iterator[str]:
+    for name, ledger in household.ledgers.items():
+        if ledger.starts_on and account in (None, name):
+            yield f"{name} is left out: it starts from a later snapshot"
+    for name, joined in flows.joined.items():
+        if joined >= start and (joined > start or min(flows.ledgers[name].cash_by_day) < joined):
+            yield f"The account {name} counts from its snapshot of {joined}, as a deposit of its value then"
+    for name, _ in not_analysed(household):
+        if name in flows.ledgers:
+            yield f"{name}: options, bonds and other assets are left out; their cash counts as put in or taken out"
+
+
+def doubts(flows: Flows, start: date) -> Iterator[str]:
+    for name, days in flows.overdrawn.items():
+        if days[-1] >= start or flows.ledgers[name].cash <= -1:
+            yield f"{name} was overdrawn, first on {days[0]}; the shortfall counts as a deposit, not as a loan"
+    for name, days in flows.restated.items():
+        if max(days) > start:
+            yield f"{name}: the snapshot of {max(days)} differs from the rows; the difference counts as a deposit"
+    for name, symbols in flows.unseen.items():
+        yield f"{name} lists no shares of {some_of(sorted(symbols), 3)}, so their dividends count as deposits"
+    for name, ledger in flows.ledgers.items():
+        if ledger.account.earlier_shares_through and flows.joined[name] == date.min:
+            yield f"{name} held shares before its first row, and only those that it later sold are counted"
+    if unlisted := _unlisted_dividends(flows, start):
+        yield (
+            f"about {money(cents(sum(unlisted.values(), ZERO)))} of dividends of {some_of(unlisted, 3)} "
+            "are in the prices but in no account, so your gain is too low"
+        )
+
+
+def _unlisted_dividends(flows: Flows, start: date) -> dict[str, Decimal]:
+    """Of each holding for which its account lists no dividend at all."""
+    listed = {name: set(_payers(ledger)) for name, ledger in flows.ledgers.items()}
+    found: dict[str, Decimal] = {}
+    for symbol, values in flows.symbols.items():
+        stakes = [stake for stake in values.stakes if listed[stake.ledger.name].isdisjoint((symbol, None))]
+        rows = values.history.between(start + timedelta(1), flows.end - _PAID_WITHIN) if stakes else []
+        for bar in (Bar.from_row(row) for row in rows if not row.endswith(",,")):
+            eve = bar.date - timedelta(1)
+            shares = sum(values.shares(stake, stake.rows_through(eve), bar.date) for stake in stakes)
+            if shares and bar.dividend:
+                found[symbol] = found.get(symbol, ZERO) + shares * bar.dividend
+    return dict(sorted(found.items(), key=lambda entry: -entry[1]))
+
+
+def _payers(ledger: Ledger) -> Iterator[str | None]:
+    for row in ledger.account.transactions:
+        if (type(row) is CashRow or type(row) is Trade) and row.type in ("dividend", "reinvest"):
+            yield row.symbol

@@ -1,0 +1,218 @@
+"""What came into the accounts from outside, or left them, and what they were worth on any day.
+
+Whatever is not a flow is a gain or a loss, so all that was not earned must be one: deposits, vests, shares
+transferred in, an account that joins by a snapshot, and cash that an overdrawn account must have been given.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
+
+from tool.book.models.account import CashRow, Count, Exchange, Trade, Transfer
+from tool.book.prices import PriceHistory
+from tool.core.figures import cents
+from tool.ledger.account_ledger import SAME_COUNT, Change, Ledger
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO
+from tool.portfolio.holdings import NOT_ANALYSED
+from tool.portfolio.performance.past_values import PastValues, Stake
+
+_FROM_OUTSIDE = ("deposit", "withdrawal", "adjustment", *NOT_ANALYSED)
+# A stake, and how many of its rows had been played before and after shares came or went.
+_Move = tuple[Stake, int, int]
+
+
+class Flows:
+    def __init__(
+        self, household: Household, prices: Callable[[str], PriceHistory], account: str | None
+    ) -> None:
+        self.end = household.through
+        self.ledgers = {
+            name: ledger
+            for name, ledger in household.ledgers.items()
+            if account in (None, name) and not ledger.is_empty and not ledger.starts_on
+        }
+        self.symbols: dict[str, PastValues] = {}
+        self.joined = {name: _joins_on(ledger, self.end) for name, ledger in self.ledgers.items()}
+        # By account, the days on which it was overdrawn, and on which a later snapshot overruled its rows.
+        self.overdrawn: dict[str, list[date]] = {}
+        self.restated: dict[str, list[date]] = {}
+        # By account, the symbols that paid it dividends though it lists no shares of them.
+        self.unseen: dict[str, set[str]] = {}
+        self._prices = prices
+        self._renamed = renames(household)
+        self._cash_flows: defaultdict[date, Decimal] = defaultdict(Decimal)
+        self._cash_changes: defaultdict[date, Decimal] = defaultdict(Decimal)
+        self._moves: defaultdict[date, dict[str, list[_Move]]] = defaultdict(dict)
+        self._purchases: defaultdict[date, list[tuple[Stake, int, Trade]]] = defaultdict(list)
+        self._values: dict[date, Decimal] = {}
+        # The ledger takes shares out when the first of the two brokers says so.
+        left_on = {out.key: min(out.row.date, into.row.date) for out, into in household.transfers.pairs}
+        for name, ledger in self.ledgers.items():
+            self._add_cash(ledger, self.joined[name])
+            for symbol, changes in ledger.changes.items():
+                dated = (
+                    [
+                        change._replace(date=left_on.get((name, change.row), change.date))
+                        if change.moved < 0
+                        else change
+                        for change in changes
+                    ]
+                    if left_on
+                    else changes
+                )
+                self._add_stake(symbol, Stake(ledger, dated, self.joined[name]))
+        self._add_shares_in_transit(household)
+        self._cash_days = sorted(self._cash_changes)
+        self._cash = list(accumulate(self._cash_changes[day] for day in self._cash_days))
+
+    def _add_cash(self, ledger: Ledger, joined: date) -> None:
+        """An overdraft is taken as money put in, and its repayment as money taken out."""
+        held = owed = ZERO
+        for day, cash in ledger.cash_by_day.items():
+            if day < joined:
+                continue
+            now_held, now_owed = max(cash, ZERO), max(-cash, ZERO)
+            self._cash_changes[day] += now_held - held
+            self._cash_flows[day] += now_held if day == joined else now_owed - owed
+            held, owed = now_held, now_owed
+            if owed >= 1:
+                self.overdrawn.setdefault(ledger.name, []).append(day)
+        for day, amount in ledger.cash_restated.items():
+            if day > joined and cents(amount):
+                self._cash_flows[day] += amount
+                self.restated.setdefault(ledger.name, []).append(day)
+        for row in ledger.account.transactions:
+            if type(row) is not CashRow or not joined < row.date <= self.end:
+                continue
+            if row.type in _FROM_OUTSIDE:
+                self._cash_flows[row.date] += row.cash_change
+            elif (
+                row.type in ("dividend", "withholding") and row.symbol and not ledger.changes.get(row.symbol)
+            ):
+                self._cash_flows[row.date] += row.cash_change
+                self.unseen.setdefault(ledger.name, set()).add(row.symbol)
+
+    def _add_stake(self, symbol: str, stake: Stake) -> None:
+        if not stake.changes:
+            return
+        if symbol not in self.symbols:
+            self.symbols[symbol] = PastValues(symbol, self._renamed.get(symbol, symbol), self._prices)
+        self.symbols[symbol].stakes.append(stake)
+        brought = stake.rows_through(stake.joined)
+        if brought:
+            self._moves[stake.joined].setdefault(symbol, []).append((stake, 0, brought))
+        for number, change in enumerate(stake.changes[brought:], brought):
+            trade, day = change.trade, stake.days[number]
+            if trade and trade.type != "sell" and (trade.type != "vest" or trade.net_amount):
+                self._purchases[day].append((stake, number, trade))
+                if trade.type == "vest":
+                    self._cash_flows[day] += cents(trade.net_amount)
+            elif trade.type == "vest" if trade else _comes_from_outside(stake, symbol, number):
+                self._moves[day].setdefault(symbol, []).append((stake, number, number + 1))
+                if change.confirmed:
+                    self.restated.setdefault(stake.ledger.name, []).append(day)
+
+    def _add_shares_in_transit(self, household: Household) -> None:
+        """Between two of the accounts they are still owned, and this stake's two moves cancel the accounts' own."""
+        for out, into in household.transfers.pairs:
+            sent, received, shares = out.row.date, into.row.date, out.row.shares
+            sender, receiver = (self.joined.get(leg.ledger.name, date.max) for leg in (out, into))
+            if sender < sent < received and receiver < received:
+                changes = [
+                    Change(out.number, sent, shares, shares),
+                    Change(out.number, received, ZERO, -shares),
+                ]
+                self._add_stake(out.row.symbol, Stake(out.ledger, changes, date.min))
+
+    @cached_property
+    def days(self) -> list[date]:
+        """Those with a flow. Finding them reads no price."""
+        in_kind = (day for day in list(self._moves) if any(self._moved_on(day)))
+        return sorted({*in_kind, *(day for day, amount in self._cash_flows.items() if amount)})
+
+    def _moved_on(self, day: date) -> Iterator[tuple[PastValues, list[_Move]]]:
+        for symbol, moves in self._moves.get(day, {}).items():
+            moved = (stake.left_after(after) - stake.left_after(before) for stake, before, after in moves)
+            if abs(sum(moved, ZERO)) > SAME_COUNT:
+                yield self.symbols[symbol], moves
+
+    def is_needed(self, values: PastValues, day: date) -> bool:
+        """Whether the symbol's price is part of that day's value or flow."""
+        return values.is_held(day) or values.symbol in self._moves.get(day, ())
+
+    def amount(self, day: date) -> Decimal:
+        total = self._cash_flows.get(day, ZERO)
+        for values, moves in self._moved_on(day):
+            price_day, close = values.close(day)
+            shares = (
+                values.shares(stake, after, price_day) - values.shares(stake, before, price_day)
+                for stake, before, after in moves
+            )
+            total += cents(sum(shares, ZERO) * close)
+        return cents(total)
+
+    def cash(self, day: date) -> Decimal:
+        count = bisect_right(self._cash_days, day)
+        return cents(self._cash[count - 1] if count else ZERO)
+
+    def value(self, day: date) -> Decimal:
+        if day not in self._values:
+            worth = filter(None, (values.value(day) for values in self.symbols.values()))
+            self._values[day] = sum(map(cents, worth), self.cash(day))
+        return self._values[day]
+
+    def gain_of_purchases(self, day: date) -> Decimal:
+        """From their prices to that day's close."""
+        gain = ZERO
+        for stake, number, trade in self._purchases.get(day, ()):
+            if stake.left_after(stake.rows_through(day)):
+                values = self.symbols[trade.symbol]
+                price_day, close = values.close(day)
+                shares = values.shares(stake, number + 1, price_day) - values.shares(stake, number, price_day)
+                gain += shares * close - trade.net_amount
+        return gain
+
+
+def renames(household: Household) -> dict[str, str]:
+    """Each symbol that was given up and is not held, with the last that it became."""
+    rows = (row for ledger in household.ledgers.values() for row in ledger.account.transactions)
+    renamings = [row for row in rows if type(row) is Exchange and row.type == "rename"]
+    latest: dict[str, str] = {}
+    for row in sorted(renamings, key=lambda row: row.date, reverse=True):
+        if row.symbol and row.date <= household.through:
+            latest[row.symbol] = latest.get(row.to, row.to)
+    held = {symbol for ledger in household.ledgers.values() for symbol in ledger.held}
+    return {old: new for old, new in latest.items() if old not in held}
+
+
+def _comes_from_outside(stake: Stake, symbol: str, number: int) -> bool:
+    """Of a change that is no trade."""
+    change, rows = stake.changes[number], stake.ledger.account.transactions
+    if change.ratio or abs(change.left - stake.left_after(number)) <= SAME_COUNT:
+        return False
+    row = rows[change.row] if rows else None
+    is_exchange = type(row) is Exchange and row.date == change.date
+    return not (is_exchange and getattr(row, "to" if change.moved > 0 else "symbol") == symbol)
+
+
+def _joins_on(ledger: Ledger, end: date) -> date:
+    """The day of its first snapshot, unless the rows before that account for all of it."""
+    rows = ledger.account.transactions
+    first = min((row.date for row in rows if type(row) is Count and row.type == "opening"), default=date.max)
+    if first > end:
+        return date.min
+    if cents(ledger.cash_restated.get(first, ZERO)):
+        return first
+    for symbol, changes in ledger.changes.items():
+        stake = Stake(ledger, changes, date.min)
+        for number, change in enumerate(changes[: stake.rows_through(first)]):
+            row = rows[change.row]
+            is_listed = change.trade or (type(row) is Transfer and row.symbol == symbol)
+            if not is_listed and _comes_from_outside(stake, symbol, number):
+                return first
+    return date.min

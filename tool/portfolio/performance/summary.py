@@ -1,0 +1,231 @@
+"""The accounts' returns, beside what the same deposits and withdrawals would have made in index funds."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from tool.book.models.policy import Policy
+from tool.book.prices import PriceHistory
+from tool.core.figures import cents, six_digits
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO
+from tool.portfolio.performance import returns
+from tool.portfolio.performance.caveats import caveats, doubts, lagging
+from tool.portfolio.performance.flows import Flows
+from tool.portfolio.performance.past_values import CLOSE_LASTS, Unpriced
+from tool.portfolio.series import Series
+
+Row = dict[str, Any]
+BENCHMARKS = ("SPY", "QQQ")
+_FIGURES = ("start_value", "net_deposits", "value", "gain", "twr", "twr_total", "mwr")
+_HEADLINES = ("gain", "twr", "mwr")
+_NO_RATE = "no single rate turns the deposits into the value"
+
+
+def benchmarks_of(policy: Policy) -> tuple[str, ...]:
+    """The first is the market for beta. A sample book has no real prices, so its own fund stands in."""
+    return (policy.benchmark,) if policy.sample else BENCHMARKS
+
+
+def price_spans(household: Household) -> dict[str, tuple[date, date]]:
+    """The first and last day on which each symbol, held or sold, has to be valued."""
+    flows = Flows(household, lambda _: PriceHistory([]), None)
+    days = [*flows.days, flows.end]
+    spans: dict[str, tuple[date, date]] = {}
+    for values in flows.symbols.values():
+        later = days[bisect_left(days, min(stake.days[0] for stake in values.stakes)) :]
+        if first := next((day for day in later if flows.is_needed(values, day)), None):
+            last = next(day for day in reversed(later) if flows.is_needed(values, day))
+            known = spans.get(values.priced_as, (first, last))
+            spans[values.priced_as] = min(first - CLOSE_LASTS, known[0]), max(last, known[1])
+    return spans
+
+
+def prices_needed(household: Household, benchmarks: Sequence[str] = BENCHMARKS) -> dict[str, date]:
+    """The first day of prices that each symbol needs for every figure to be had."""
+    days = Flows(household, lambda _: PriceHistory([]), None).days
+    needed = {symbol: first for symbol, (first, _) in price_spans(household).items()}
+    return needed | dict.fromkeys(benchmarks, min(days, default=household.through) - CLOSE_LASTS)
+
+
+def performance(
+    household: Household,
+    prices: Callable[[str], PriceHistory],
+    benchmarks: Sequence[str],
+    since: date | None = None,
+    account: str | None = None,
+    steps: int = 0,
+) -> Row:
+    """Where a figure is missing for want of old prices, `recent` has all of them for the longest period that can.
+
+    With `steps`, `path` has the values along the way, for the first of the two periods that has any.
+    """
+    flows = Flows(household, prices, account)
+    histories = {symbol: prices(symbol) for symbol in benchmarks}
+    period = _Period(flows, histories, since)
+    later = _first_measurable(flows, period.row["since"]) if period.lacks_prices else None
+    start = period.row["since"] or flows.end
+    recent = _Period(flows, histories, later) if later else None
+    charted = recent if recent and not period.amounts else period
+    return {
+        **period.row,
+        **({"path": list(charted.path(steps))} if steps else {}),
+        "recent": recent and recent.row,
+        "doubts": list(doubts(flows, start)),
+        "caveats": [*caveats(household, flows, start, account), *lagging(flows, histories)],
+    }
+
+
+def _first_measurable(flows: Flows, start: date) -> date | None:
+    day = flows.end
+    with suppress(Unpriced):
+        for day in [flows.end, *reversed(flows.days)]:
+            flows.value(day)
+            flows.amount(day)
+        day = start
+    day = max(day, start)
+    while day < flows.end:
+        try:
+            flows.value(day)
+        except Unpriced as lack:
+            # Asking after that symbol alone spares valuing all the others on each day.
+            while day < flows.end and not _has_value(flows, lack.symbol, day):
+                day += timedelta(1)
+        else:
+            return day
+    return None
+
+
+def _has_value(flows: Flows, symbol: str, day: date) -> bool:
+    try:
+        flows.symbols[symbol].value(day)
+    except Unpriced:
+        return False
+    return True
+
+
+def _grown(amounts: dict[date, Decimal], levels: dict[date, float]) -> Decimal:
+    return cents(Decimal(returns.grown(amounts, levels)))
+
+
+class _Period:
+    """From the close of `since`, or from the first flow, to the end."""
+
+    def __init__(self, flows: Flows, benchmarks: dict[str, PriceHistory], since: date | None) -> None:
+        self.flows = flows
+        self.end = flows.end
+        self.since = since if since and flows.days and since >= flows.days[0] else None
+        self.days = [day for day in flows.days if not self.since or day > self.since]
+        start = self.since or next(iter(self.days), None)
+        self.lacks_prices = False
+        self.missing: dict[str, str] = {}
+        self.row: Row = {
+            "since": start,
+            "date": self.end,
+            "annualised": bool(start and returns.is_annualised(start, self.end)),
+            **dict.fromkeys(_FIGURES),
+            "benchmarks": [],
+            "missing": self.missing,
+        }
+        self._levels: dict[str, Callable[[date], float | None]] = {}
+        self.amounts = amounts = (
+            self._measure(start) if start else self._lack(_HEADLINES, "no money has been put in by this date")
+        )
+        self.row["benchmarks"] = [
+            self._benchmark(symbol, history, amounts) for symbol, history in benchmarks.items()
+        ]
+
+    def path(self, steps: int) -> Iterator[Row]:
+        """On evenly spaced days: the value, the money put in, and what that was worth in each benchmark."""
+        if not self.amounts:
+            return
+        start = min(self.amounts)
+        for day in sorted({start + (self.end - start) * step // steps for step in range(steps + 1)}):
+            try:
+                value = self.flows.value(day)
+            except Unpriced:
+                continue
+            paid = {on: amount for on, amount in self.amounts.items() if on <= day}
+            funds = {
+                symbol: _grown(paid, {on: level(on) or 0 for on in [*paid, day]})
+                for symbol, level in self._levels.items()
+                if level(day)
+            }
+            yield {"date": day, "value": value, "put_in": sum(paid.values()), "funds": funds}
+
+    def _lack(self, names: Sequence[str], reason: object) -> dict[date, Decimal]:
+        self.lacks_prices |= isinstance(reason, Unpriced)
+        self.missing.update(dict.fromkeys(names, str(reason)))
+        return {}
+
+    def _measure(self, start: date) -> dict[date, Decimal]:
+        """Returns the flows, with the starting value as the first. Empty if they are not known."""
+        flows = self.flows
+        try:
+            value = flows.value(self.end)
+            start_value = flows.value(start) if self.since else cents(ZERO)
+            amounts = {start: start_value} | {day: flows.amount(day) for day in self.days}
+        except Unpriced as lack:
+            return self._lack(_HEADLINES, lack)
+        put_in = sum(amounts.values(), ZERO)
+        self.row.update(
+            start_value=start_value, net_deposits=put_in - start_value, value=value, gain=value - put_in
+        )
+        if (rate := returns.money_weighted(amounts, value, self.end)) is None:
+            self._lack(["mwr"], _NO_RATE if start < self.end else "the period is less than a day")
+        else:
+            self.row["mwr"] = six_digits(rate)
+        try:
+            total = returns.time_weighted(self._marks(amounts))
+        except Unpriced as lack:
+            self._lack(["twr"], lack)
+            return amounts
+        if total is None:
+            self._lack(["twr"], "the value fell below zero before a deposit")
+        else:
+            self.row.update(
+                twr=six_digits(returns.as_reported(total, start, self.end)), twr_total=six_digits(total)
+            )
+        return amounts
+
+    def _marks(self, amounts: dict[date, Decimal]) -> Iterator[returns.Mark]:
+        flows = self.flows
+        for day, amount in ({**amounts, self.end: ZERO} | amounts).items():
+            value = flows.value(day)
+            fresh_gain = flows.gain_of_purchases(day) if amount > 0 else ZERO
+            yield returns.Mark(amount, value, fresh_gain, value != flows.cash(day))
+
+    def _benchmark(self, symbol: str, history: PriceHistory, amounts: dict[date, Decimal]) -> Row:
+        row: Row = {"symbol": symbol, **dict.fromkeys(("value", "gain", "ahead", "twr", "twr_total", "mwr"))}
+        if not amounts:
+            return {**row, "missing": self.missing["gain"]}
+        start = min(amounts)
+        growth, levels = Series(history, start - CLOSE_LASTS, self.end).growth, {}
+
+        @cache
+        def level(day: date) -> float | None:
+            last = history.latest(day)
+            is_usable = last and day - last.date <= CLOSE_LASTS and history.currency == "USD"
+            return growth[last.date] if last and is_usable else None
+
+        for day in [*amounts, self.end]:
+            if (found := level(day)) is None:
+                return {**row, "missing": f"no close of {symbol} in dollars is stored for the week to {day}"}
+            levels[day] = found
+        self._levels[symbol] = level
+        value = _grown(amounts, levels)
+        total, rate = levels[self.end] / levels[start] - 1, returns.money_weighted(amounts, value, self.end)
+        return {
+            "symbol": symbol,
+            "value": value,
+            "gain": value - sum(amounts.values()),
+            "ahead": self.row["value"] - value,
+            "twr": six_digits(returns.as_reported(total, start, self.end)),
+            "twr_total": six_digits(total),
+            "mwr": None if rate is None else six_digits(rate),
+            "missing": None,
+        }

@@ -1,0 +1,1 @@
+"""Gains, income, the harvest, and what could wash a loss."""

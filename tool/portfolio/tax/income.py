@@ -1,0 +1,54 @@
+"""A year's dividends, interest and tax withheld, as the brokers labelled them."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+from tool.book.models.account import CashRow, Trade, Transaction
+from tool.core.figures import cents
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO
+from tool.portfolio.tax.sale_preview import Row
+
+_DIVIDENDS = ("qualified", "nonqualified", "unclassified", "short_term_gain")
+_KINDS = (*_DIVIDENDS, "long_term_gain", "interest", "exempt", "return_of_capital", "withholding")
+
+
+def income(household: Household, year: int) -> Row:
+    """The totals are of taxable accounts; what sheltered ones earned is given apart."""
+    taxable = dict.fromkeys(_KINDS, ZERO)
+    sheltered, by_payer = ZERO, defaultdict[tuple[str, str | None], Decimal](Decimal)
+    for name, ledger in household.ledgers.items():
+        for row in ledger.account.transactions:
+            if row.date.year != year or row.date > household.through or (found := _income_of(row)) is None:
+                continue
+            kind, amount, symbol = found
+            is_earned = kind not in ("return_of_capital", "withholding")
+            if ledger.is_taxable:
+                taxable[kind] += amount
+            if is_earned and ledger.is_taxable:
+                by_payer[name, symbol] += amount
+            elif is_earned:
+                sheltered += amount
+    payers = sorted(by_payer.items(), key=lambda entry: -entry[1])
+    return {
+        "year": year,
+        "total": cents(sum(by_payer.values(), ZERO)),
+        "dividends": cents(sum((taxable[kind] for kind in _DIVIDENDS), ZERO)),
+        **{kind: cents(amount) for kind, amount in taxable.items()},
+        "sheltered": cents(sheltered),
+        "payers": [
+            {"account": name, "symbol": symbol, "amount": cents(amount)} for (name, symbol), amount in payers
+        ],
+    }
+
+
+def _income_of(row: Transaction) -> tuple[str, Decimal, str | None] | None:
+    if type(row) is Trade and row.type == "reinvest":
+        return "unclassified", cents(row.net_amount), row.symbol
+    if type(row) is not CashRow:
+        return None
+    if row.type == "dividend":
+        return row.kind or "unclassified", row.amount, row.symbol
+    if row.type == "withholding":
+        return row.type, -row.cash_change, row.symbol
+    return (row.type, row.amount, row.symbol) if row.type in _KINDS else None

@@ -1,0 +1,1 @@
+"""What a review says, in Markdown, as a page and on a phone."""

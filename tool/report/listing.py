@@ -1,0 +1,113 @@
+"""Reading runs back: the list of them, and what one decided."""
+
+from collections import Counter
+from typing import Any
+
+from tool.book import runs
+from tool.book.models.decision import Decision, Decisions
+from tool.book.reader import Book
+from tool.core.errors import WrongCall
+from tool.core.names import parse_slug, parse_symbol
+from tool.portfolio.watchlist import require_thesis
+from tool.scoring.review import Review
+from tool.scoring.wording import by_urgency, decision_note, marks
+from tool.theses.observations import observations_on, read_observations, read_prose
+
+
+def decisions_of(run: runs.Run) -> list[Decision]:
+    """What was recorded for a final run; for an open one, what its scores give so far."""
+    if not run.is_weekly:
+        return []
+    if run.status == "final":
+        return run.book.load(run.path(runs.DECISIONS), Decisions).decisions
+    return Review.of(run).decisions.decisions if run.status == "open" else []
+
+
+def decision_row(decision: Decision) -> dict[str, Any]:
+    shown = {
+        "symbol",
+        "action",
+        "composite",
+        "held",
+        "theses",
+        "held_back",
+        "causes",
+        "flips",
+        "carried_from",
+    }
+    shown |= {"thesis", "health", "time_pressure", "raised_by", "unraised"}
+    return {**decision.model_dump(include=shown), "note": decision_note(decision) or None}
+
+
+def looked_up(book: Book, subject: str, prefix: str | None) -> list[dict[str, Any]]:
+    """A thesis that has since been deleted or renamed is still found under its old name."""
+    try:
+        name = (
+            parse_slug(subject)
+            if subject in book.thesis_documents or not subject.isupper()
+            else parse_symbol(subject)
+        )
+    except ValueError as error:
+        raise WrongCall("usage", f"{error}.") from None
+    found = list(observations_on(book, name))
+    if not found and not name.isupper():
+        require_thesis(book, name)
+    wanted = (prefix or "").upper().rstrip(": ").replace("-", "_")
+    return [
+        {"run": each.run, "date": each.run[:10], "prefix": each.prefix, "text": each.text}
+        for each in found
+        if wanted in ("", each.prefix)
+    ]
+
+
+def report_of(run: runs.Run) -> str:
+    """For an open review, a preview, headed by the reason if an unattended run had to leave it so."""
+    if not (run.status == "open" and run.is_weekly):
+        return read_prose(run, run.path(runs.REPORT))
+    from tool.report.build import render_report
+    from tool.report.markdown import escaped
+    from tool.scoring.progress import Progress
+
+    why = read_prose(run, run.path(runs.UNSCORED)) if run.read(runs.UNSCORED) else ""
+    # What a failed agent left behind has passed no check, and nobody is there to see that.
+    if all(each.value for each in run.score_documents.values()) and not (why and Progress(run).errors):
+        text = render_report(run.book, Review.of(run), final=False)
+    else:
+        text = read_prose(run, run.path(runs.REPORT))
+    heading = f"**Left open.** {escaped(why)}"
+    if why and heading not in text:
+        title, _, rest = text.partition("\n")
+        return f"{title}\n\n{heading}\n{rest}"
+    return text
+
+
+def run_row(run: runs.Run) -> dict[str, Any]:
+    manifest = run.manifest
+    tally = Counter(each.action for each in by_urgency(decisions_of(run))) if run.status == "final" else {}
+    return {
+        "run": run.name,
+        "date": manifest.date,
+        "status": manifest.status,
+        "marks": marks(manifest),
+        "actions": tally,
+    }
+
+
+def run_in_full(run: runs.Run) -> dict[str, Any]:
+    sheets = {symbol: document.value for symbol, document in run.score_documents.items()}
+    decisions = []
+    for decision in by_urgency(decisions_of(run)):
+        sheet = sheets.get(decision.symbol)
+        written = sheet.model_dump(exclude={"carried_from"}) if sheet else {"scorer": "", "scores": {}}
+        decisions.append({**decision_row(decision), **written})
+    return {
+        "run": run.name,
+        "date": run.manifest.date,
+        "status": run.status,
+        "marks": marks(run.manifest),
+        "decisions": decisions,
+        "observations": [each._asdict() for each in read_observations(run)],
+        "summary": read_prose(run, run.path(runs.SUMMARY)),
+        "notices": [notice.model_dump() for notice in run.watchlist.notices],
+        "gaps": [gap.model_dump() for gap in run.watchlist.gaps],
+    }

@@ -1,0 +1,115 @@
+"""Rendering Markdown in which text from anywhere else stays text."""
+
+import re
+from decimal import Decimal
+from functools import cache
+from itertools import groupby
+
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+
+from tool import __version__
+from tool.core import figures
+from tool.core.text import one_line, printable
+from tool.facts.model import RATIO, Fact
+
+_SYNTAX = re.compile(r"[\\`*\[\]|~]|<(?!=? )|(?<! )>|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^#")
+_BREAKS = re.compile(r"\s+")
+# Prose may keep emphasis, lists and web links, but not HTML, images or links of another scheme.
+_ACTIVE = (
+    (re.compile(r"<(?=[A-Za-z/!?])"), "&lt;"),
+    (re.compile(r"!\["), "! ["),
+    (re.compile(r"\]\((?!https?://)"), "] ("),
+    (re.compile(r"^([-*+>\d.)\s]*\[[^\]]*\]):", re.MULTILINE), r"\1 :"),
+)
+
+
+class Markdown(str):
+    """Text that is already fit for the page."""
+
+
+def escaped(value: object) -> str:
+    if isinstance(value, Markdown):
+        return value
+    return "" if value is None else _SYNTAX.sub(r"\\\g<0>", _BREAKS.sub(" ", printable(str(value))))
+
+
+def prose(text: str) -> Markdown:
+    text = printable(text)
+    for pattern, replacement in _ACTIVE:
+        text = pattern.sub(replacement, text)
+    return Markdown(text)
+
+
+def quote(text: str) -> Markdown:
+    """Inside a block quote, a heading or an unclosed fence cannot spill into the page."""
+    return Markdown("\n".join(f"> {line}".rstrip() for line in prose(text).strip().splitlines()))
+
+
+def fenced(text: str, language: str) -> Markdown:
+    """The fence is longer than any run of backticks inside, so the text cannot close it."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return Markdown(f"{fence}{language}\n{printable(text).rstrip()}\n{fence}")
+
+
+def cite(fact: Fact | None) -> Markdown:
+    """A fact as prose should quote it: the figure, then its id."""
+    if fact is None or fact.missing is not None:
+        return Markdown("" if fact is None else "missing")
+    return Markdown(f"{escaped(fact.shown)}{fact.caution} [{fact.id}]")
+
+
+def cites(facts: list[Fact], dated: bool = False) -> Markdown:
+    """Several on one line. A date is given once, after each run of facts that share it."""
+    runs = groupby(facts, lambda fact: fact.as_of if dated else None)
+    return Markdown("; ".join(", ".join(map(cite, run)) + (f" ({day})" if day else "") for day, run in runs))
+
+
+def shown(fact: Fact | None) -> str:
+    """A fact as a table shows it."""
+    if fact is None:
+        return ""
+    text = (
+        figures.percent(fact.value, fixed=True)
+        if fact.value is not None and fact.unit == RATIO
+        else fact.shown
+    )
+    return text + fact.caution
+
+
+def _optional_money(amount: Decimal | None) -> str:
+    return "" if amount is None else figures.money(amount)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("tool.report"),
+        undefined=StrictUndefined,
+        finalize=escaped,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        # Compiling the templates would take a fifth of a gather.
+        bytecode_cache=FileSystemBytecodeCache(pattern=f"thesisbook-{__version__}-%s"),
+    )
+    environment.filters.update(
+        quote=quote,
+        fenced=fenced,
+        inline=lambda text: prose(one_line(text)),
+        sentence=lambda text: f"{text[:1].upper()}{text[1:]}.",
+        cite=cite,
+        cites=cites,
+        markdown=Markdown,
+        shown=shown,
+        money=_optional_money,
+        percent=figures.percent,
+        plain=figures.plain,
+        quantity=figures.quantity,
+    )
+    return environment
+
+
+def render(template: str, **context: object) -> str:
+    page = _environment().get_template(f"{template}.j2").render(context)
+    # No trailing spaces or spare blank lines, so that a whitespace hook has nothing to change in a sealed file.
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<![ \t])[ \t]+\n", "\n", page)).strip() + "\n"

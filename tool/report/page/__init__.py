@@ -1,0 +1,5 @@
+"""`report.html`: the Markdown report as one file that needs nothing else."""
+
+from tool.report.page.build import page_of, render_page
+
+__all__ = ["page_of", "render_page"]

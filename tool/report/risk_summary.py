@@ -1,0 +1,98 @@
+"""All that `tool risk` says, as plain rows, from the stored prices."""
+
+from datetime import date
+from typing import Any
+
+from tool.analysis.exposure import groups, priced_stocks
+from tool.analysis.risk import Figure, Risk, herfindahl
+from tool.analysis.risk_facts import RISK_FREE
+from tool.book import runs
+from tool.book.reader import Book
+from tool.core.figures import six_digits
+from tool.facts.model import Fact
+from tool.facts.store import FactLines
+from tool.portfolio.limits import breaches, sectors
+from tool.portfolio.positions import Positions
+from tool.portfolio.watchlist import watched_symbols
+from tool.trades.rebalance import mending_trades
+
+Row = dict[str, Any]
+_BILL_RATE_DAYS = 45
+
+
+def risk_summary(positions: Positions) -> Row:
+    book, portfolio = positions.book, positions.portfolio
+    watched = watched_symbols(book, {*portfolio.positions, *book.policy.targets}, book.securities)
+    risk = Risk(portfolio, positions.household, watched, book.policy, book.prices, positions.priced_on)
+    bill = _bill_rate(book, positions.day)
+    rate = float(bill.value or 0) if bill else 0.0
+    whole = risk.whole(rate)
+    covered = _stored(risk.of_covered(rate)) if risk.left_out else {}
+    stocks = priced_stocks(risk, watched)
+
+    def sized(kind: str, name: str, symbols: list[str]) -> Row:
+        is_priced = all(portfolio.positions[symbol].value is not None for symbol in symbols)
+        value = portfolio.value_of(symbols) if is_priced else None
+        weight = None if value is None or portfolio.priced_value <= 0 else value / portfolio.priced_value
+        return {
+            "kind": kind,
+            "name": name,
+            "symbols": symbols,
+            "value": value,
+            "weight": weight and six_digits(weight),
+        }
+
+    exposures = [sized(group.kind, group.name, group.symbols) for group in groups(risk, watched)]
+    exposures += [
+        sized("sector", watched[each[0]].sector, each)
+        for each in sectors(portfolio.positions, watched).values()
+    ]
+    exposures.sort(key=lambda row: (row["kind"] != "top", -(row["value"] or 0) * (row["kind"] != "top")))
+    index = herfindahl(portfolio.value_of([symbol]) for symbol in stocks) if stocks else None
+    return {
+        "date": positions.day,
+        "value": portfolio.value,
+        **_stored(whole),
+        "missing": {name: figure for name, figure in whole.items() if isinstance(figure, str)},
+        "covered": {**covered, "value": risk.covered_value}
+        if covered.get("volatility") is not None
+        else None,
+        "left_out": [{"symbol": symbol, "why": why} for symbol, why in risk.left_out.items()],
+        "market": risk.market,
+        "returns_from": risk.days[0],
+        "returns_through": risk.days[-1],
+        "risk_free": bill and {"rate": bill.value, "as_of": bill.as_of},
+        "weights_of": "the priced holdings" if portfolio.unvalued else "the portfolio",
+        "concentration": index and six_digits(index),
+        "exposures": exposures,
+        "breaches": [
+            {
+                "limit": each.limit,
+                "name": each.name,
+                "weight": six_digits(each.weight),
+                "allowed": each.allowed,
+                "message": each.text,
+            }
+            for each in breaches(portfolio, watched, book.policy.limits)
+        ],
+        **(
+            mending_trades(positions.harvest, watched, book.policy, book.prices)
+            if book.policy.targets
+            else {"drift": [], "trades": []}
+        ),
+        "warnings": positions.warnings(),
+    }
+
+
+def _stored(figures: dict[str, Figure]) -> Row:
+    return {name: None if isinstance(figure, str) else figure for name, figure in figures.items()}
+
+
+def _bill_rate(book: Book, day: date) -> Fact | None:
+    """From the latest run that has one, of those in the weeks up to the day."""
+    for run in runs.all_runs(book):
+        if 0 <= (day - run.date).days <= _BILL_RATE_DAYS:
+            fact = FactLines(run).get(RISK_FREE)
+            if fact and fact.value is not None:
+                return fact
+    return None

@@ -1,0 +1,1 @@
+"""`review gather`: plan, fetch, work out the facts, and write a run."""

@@ -1,0 +1,268 @@
+"""Everything a run will know, put together in memory."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+
+from tool.analysis.performance_facts import performance_facts
+from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioFacts, policy_facts
+from tool.analysis.risk_facts import RISK_FREE, risk_facts
+from tool.analysis.rotation_facts import ROTATION_FUNDS, rotation_facts
+from tool.book import layout, seal
+from tool.book.models.run import Gap, Notice, Watchlist
+from tool.book.models.security import Batch, Sectors
+from tool.book.prices import PriceHistory
+from tool.book.reader import Book
+from tool.book.yaml.writer import to_yaml
+from tool.calibration.findings import calibration_facts
+from tool.calibration.record import Record
+from tool.calibration.summary import reliability
+from tool.core import config
+from tool.core.names import counted
+from tool.facts.model import RECORD_BATCH, Facts, by_id, by_subject
+from tool.ledger.household import Household
+from tool.net.feed import OFFLINE
+from tool.portfolio.holdings import not_analysed, readable_household
+from tool.portfolio.performance.summary import benchmarks_of, performance
+from tool.portfolio.price_facts import benchmark_facts, price_facts
+from tool.portfolio.slips import slip_summaries
+from tool.portfolio.splits import last_unmarked_split
+from tool.portfolio.tax.harvest import Harvest
+from tool.portfolio.valuation import value_portfolio
+from tool.portfolio.watchlist import active_theses, watched_symbols
+from tool.review.gather import chart_inputs
+from tool.review.gather.context_facts import ContextFacts
+from tool.review.gather.gaps import merged_gaps
+from tool.review.gather.plan import Plan, last_close_by
+from tool.review.gather.policy_fit import fitness_facts
+from tool.review.gather.tax_inputs import tax_facts
+from tool.review.gather.triage import Row
+from tool.scoring.memory import Memory
+from tool.sources.context import Context
+from tool.sources.price_update import PriceUpdate
+from tool.swing.facts import USER_BATCH, Swing
+from tool.theses.status import Standings
+from tool.trades.rebalance import mending_trades
+
+
+class Collection:
+    def __init__(
+        self,
+        book: Book,
+        plan: Plan,
+        prices: PriceUpdate,
+        context: Context,
+        unsynced: list[Notice],
+        *,
+        offline: bool,
+    ) -> None:
+        self.book = book
+        self.plan = plan
+        self.offline = offline
+        self.unsynced = unsynced
+        self.prices = prices
+        self.context = ContextFacts(book, context, plan)
+        self.sectors = book.sectors | context.sectors
+        day = plan.day
+        household = readable_household(book, day)
+        # Played again only if the fetch brought a split that the stored prices lacked.
+        if any(history.splits != book.prices(symbol).splits for symbol, history in prices.histories.items()):
+            household = Household(book.accounts, day, book.tax.identical, self._prices_of)
+        self.household = household
+        self.day = household.through
+        self.ledgers = household.ledgers
+        self.portfolio = value_portfolio(household, self._prices_of)
+        self.watched = watched_symbols(book, self.portfolio.positions, prices.securities, self.sectors)
+        self.memory = Memory(book, day, self._prices_of)
+
+    @cached_property
+    def swing(self) -> Swing:
+        return Swing(self.book, self.harvest, self.watched, self._prices_of, self.plan.request.supplied)
+
+    @cached_property
+    def standings(self) -> Standings:
+        return Standings(self.book, self.day, self._prices_of, {self.plan.run: self.facts})
+
+    @cached_property
+    def harvest(self) -> Harvest:
+        return Harvest(self.household, self.portfolio, self.book, self._prices_of)
+
+    @cached_property
+    def record(self) -> Record:
+        return Record(self.book, self._prices_of, self.day)
+
+    @cached_property
+    def performance(self) -> Row:
+        benchmarks = benchmarks_of(self.book.policy)
+        return performance(self.household, self._prices_of, benchmarks, steps=chart_inputs.STEPS)
+
+    @property
+    def charts(self) -> dict[str, list[Row]]:
+        stocks = [symbol for symbol, each in self.watched.items() if each.needs_scores]
+        return {
+            "value": self.performance["path"] if self.portfolio.cash_by_account else [],
+            "prices": [
+                row
+                for symbol in stocks
+                if not self._unmarked(symbol)
+                and (row := chart_inputs.price_row(symbol, self._prices_of(symbol), self.day, self.memory))
+            ],
+            "reliability": reliability(self.record.forecasts),
+        }
+
+    @property
+    def book_files(self) -> dict[str, str]:
+        """What the gather adds to the book outside its run, by path."""
+        if self.sectors == self.book.sectors:
+            return self.prices.files
+        comment = "Written by gather. To overrule one, give the symbol's profile a `sector`."
+        listing = to_yaml(Sectors(symbols=dict(sorted(self.sectors.items()))), comment, one_a_line=True)
+        return self.prices.files | {layout.SECTORS: listing}
+
+    @cached_property
+    def watchlist(self) -> Watchlist:
+        theses, own = active_theses(self.book), by_subject(self.facts)
+        symbols = self.watched
+        if self.plan.depth == "full":
+            symbols = {
+                symbol: self.memory.recalled(symbol, each, own[symbol]) for symbol, each in symbols.items()
+            }
+        return Watchlist(
+            symbols=symbols,
+            theses={slug: thesis.title for slug, thesis in theses.items()},
+            horizons={
+                slug: span for slug, thesis in theses.items() if (span := self.standings.span(slug, thesis))
+            },
+            notices=list(self._notices()),
+            # Noted as the facts were made.
+            gaps=list(self._gaps()),
+        )
+
+    @cached_property
+    def facts(self) -> Facts:
+        policy, is_full = self.book.policy, self.plan.depth == "full"
+        facts = by_id(PortfolioFacts(self.portfolio, self.watched, policy, self.day))
+        facts |= by_id(policy_facts(policy, self.day))
+        for symbol in self.plan.reviewed:
+            facts |= self._price_facts(symbol)
+        for symbol in sorted(self.watched.keys() - {policy.benchmark}):
+            facts |= by_id(benchmark_facts(symbol, policy.benchmark, facts))
+        for symbol, watched in self.watched.items():
+            facts |= by_id(
+                self.context.of_symbol(symbol, watched, self._prices_of(symbol), self._unmarked(symbol))
+            )
+        facts |= by_id(self.context.of_market())
+        if is_full:
+            facts |= self._portfolio_measures(facts)
+            facts |= by_id(fact for symbol in self.watched for fact in self.memory.facts(symbol, facts))
+            facts |= by_id(fitness_facts(self.book, self.household, facts, self.day))
+            facts |= by_id(calibration_facts(self.record))
+        if ROTATION_FUNDS[-1] in self.prices.histories and not policy.sample:
+            funds = {id: fact for fund in ROTATION_FUNDS for id, fact in self._price_facts(fund).items()}
+            facts |= by_id(rotation_facts(funds, self.prices.failures))
+        facts = self.swing.facts(facts, self._price_facts)
+        return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
+
+    @property
+    def rebalancing(self) -> dict[str, list[Row]]:
+        policy = self.book.policy
+        symbols = {*self.portfolio.positions, *policy.targets}
+        watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors)
+        return mending_trades(self.harvest, watched, policy, self._prices_of)
+
+    @property
+    def batches(self) -> dict[str, Batch]:
+        used = {fact.batch for fact in self.facts.values()}
+        return {
+            POLICY_BATCH: self.book.batch_of(layout.POLICY),
+            LEDGER_BATCH: self.book.accounts_batch,
+            **{f"prices:{symbol}": batch for symbol, batch in sorted(self.prices.batches.items())},
+            **{key: batch for key, batch in sorted(self.context.batches.items()) if key in used},
+            **({RECORD_BATCH: self._record_batch()} if RECORD_BATCH in used else {}),
+            **({USER_BATCH: self._user_batch()} if USER_BATCH in used else {}),
+        }
+
+    def _user_batch(self) -> Batch:
+        return Batch(
+            source="you", url="command line", sha256=seal.file_hash(repr(self.plan.request.supplied).encode())
+        )
+
+    def _record_batch(self) -> Batch:
+        """For facts drawn from the earlier reviews."""
+        seals = {run.name: run.head.get("seal", "") for run in self.memory.runs}
+        return Batch(source="book", url=layout.REVIEWS, sha256=seal.digest_of(seals))
+
+    def _portfolio_measures(self, known: Facts) -> Facts:
+        portfolio, household, policy = self.portfolio, self.household, self.book.policy
+        facts = by_id(tax_facts(self.harvest))
+        facts |= by_id(
+            risk_facts(
+                portfolio, household, self.watched, policy, self._prices_of, self.day, known.get(RISK_FREE)
+            )
+        )
+        if portfolio.cash_by_account:
+            facts |= by_id(performance_facts(self.performance, portfolio, household, self._prices_of))
+        # They name the closes of the funds that they compare with as inputs.
+        closes = {id for fact in facts.values() for id in fact.inputs if id.endswith("/close")} - known.keys()
+        return facts | {id: self._price_facts(id.partition("/")[0])[id] for id in sorted(closes)}
+
+    def _price_facts(self, symbol: str) -> Facts:
+        history, why_none = self._prices_of(symbol), self._why_no_price(symbol)
+        return by_id(price_facts(symbol, history, self.day, self._unmarked(symbol), why_none))
+
+    def _unmarked(self, symbol: str) -> date | None:
+        return last_unmarked_split(self.ledgers.values(), symbol, self._prices_of(symbol))
+
+    def _gaps(self) -> Iterator[Gap]:
+        failures = {each: self.prices.failures[each] for each in self.prices.refused}
+        hit: dict[tuple[str, str], list[str]] = {}
+        for symbol, reason in failures.items():
+            if symbol not in self.plan.reviewed:
+                hit.setdefault(("prices for comparison", reason), []).append(symbol)
+            elif not self.offline:
+                hit.setdefault(("prices", reason), []).append(symbol)
+        yield from self.context.gaps(hit)
+        for (cause, remedy), symbols in self.prices.gaps.items():
+            yield from merged_gaps({("prices", cause): symbols}, {cause: remedy})
+        is_lacking = set(failures.values()) - {OFFLINE} or set(self.prices.incomplete) & {*self.plan.reviewed}
+        if is_lacking and not config.setting("TIINGO", "KEY"):
+            yield Gap(
+                subject="prices", text="with TOOL_TIINGO_KEY set, Tiingo gives those that Yahoo refuses"
+            )
+
+    def _prices_of(self, symbol: str) -> PriceHistory:
+        return self.prices.histories.get(symbol) or self.book.prices(symbol)
+
+    def _why_no_price(self, symbol: str) -> str:
+        return self.prices.failures.get(symbol, f"there is no close on or before {self.day}")
+
+    def _notices(self) -> Iterator[Notice]:
+        yield from self.unsynced
+        for symbol in sorted(self.plan.reviewed):
+            if text := self._price_notice(symbol):
+                yield Notice(subject=symbol, text=text)
+        for symbol, position in self.portfolio.positions.items():
+            if position.unvalued:
+                text = (
+                    f"held but not valued, because {position.unvalued}; totals cover the priced holdings only"
+                )
+                yield Notice(subject=symbol, text=text)
+            for doubt in position.doubts:
+                yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
+        for name, text in (*slip_summaries(self.ledgers, self._prices_of), *not_analysed(self.household)):
+            yield Notice(subject=name, text=text)
+        for text in self.portfolio.overdrafts():
+            yield Notice(subject="portfolio", text=text)
+
+    def _price_notice(self, symbol: str) -> str | None:
+        last = self.prices.histories[symbol].latest(self.day)
+        failure = self.prices.failures.get(symbol)
+        if last is None:
+            return f"no price: {self._why_no_price(symbol)}"
+        if last.date < last_close_by(self.day):
+            age = counted((self.day - last.date).days, "day")
+            why = failure or (OFFLINE if self.offline else "the source has no later close")
+            return f"the stored price is {age} old, from {last.date}: {why}"
+        if symbol in self.prices.mismatched:
+            return f"the stored prices were used unconfirmed: {failure}"
+        return None

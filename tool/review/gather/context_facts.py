@@ -1,0 +1,178 @@
+"""The facts, provenance and gaps of everything that was fetched besides prices."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+
+from tool.analysis import earnings_facts as earnings
+from tool.analysis.company_facts import absent_company_facts, company_facts, filing_facts
+from tool.analysis.macro_facts import macro_facts
+from tool.analysis.news_facts import news_facts, no_news
+from tool.analysis.valuations import Conversion, ratio_fact
+from tool.book import layout
+from tool.book.models.calendar import Calendar
+from tool.book.models.run import Gap, Watched
+from tool.book.models.security import Batch
+from tool.book.prices import PriceHistory
+from tool.book.reader import Book
+from tool.core import clock
+from tool.core.names import short_hash
+from tool.core.text import outside_text
+from tool.facts.model import TEXT, Fact
+from tool.facts.next_report import no_next_report
+from tool.lint.secrets import find_secrets
+from tool.net.terms import Unavailable
+from tool.review.gather.gaps import MACRO, Hit, merged_gaps
+from tool.review.gather.plan import Plan
+from tool.sources.context import Context, NotAsked
+from tool.sources.records import Release, Report
+from tool.sources.sec.company import Company, NotAFiler
+
+
+class ContextFacts:
+    def __init__(self, book: Book, context: Context, plan: Plan) -> None:
+        self._book, self._context, self._day, self._ask = book, context, plan.day, plan.ask
+        self._is_backdated = plan.day < clock.today()
+        self._profiles = book.values(book.profile_documents)
+        self.batches: dict[str, Batch] = {}
+        self._gaps: dict[tuple[str, str], list[str]] = {}
+
+    def of_symbol(
+        self, symbol: str, watched: Watched, history: PriceHistory, unmarked: date | None
+    ) -> list[Fact]:
+        if not watched.needs_scores:
+            return []
+        return [
+            *self._company(symbol, history, unmarked),
+            *self._next_report(symbol),
+            *self._past_reports(symbol),
+            *self._news(symbol, watched.name, history),
+        ]
+
+    def of_market(self) -> list[Fact]:
+        for id, series in self._context.series.items():
+            if isinstance(series, Unavailable):
+                self._gap(MACRO, series, id)
+            else:
+                self.batches[f"macro:{id}"] = series.batch
+        return [*macro_facts(self._context.series, self._day), *self._events()]
+
+    def gaps(self, of_prices: Hit) -> list[Gap]:
+        """With those of the facts made so far: a line for each reason, however many symbols it hit."""
+        remedies = self._context.remedies
+        covered = [
+            Gap(subject=service, text=f"{reason}, so the keyless source was asked", remedy=remedies[reason])
+            for service, reasons in self._context.covered.items()
+            for reason in sorted(reasons)
+        ]
+        return covered + merged_gaps({**of_prices, **self._gaps}, remedies)
+
+    def _gap(self, kind: str, reason: Unavailable | str, subject: str) -> None:
+        if not isinstance(reason, NotAFiler | NotAsked):
+            self._gaps.setdefault((kind, str(reason)), []).append(subject)
+
+    def _company(self, symbol: str, history: PriceHistory, unmarked: date | None) -> list[Fact]:
+        company = self._context.companies.get(symbol)
+        if isinstance(company, Unavailable):
+            self._gap("filings", company, symbol)
+            return absent_company_facts(symbol, str(company)) if symbol in self._ask.in_depth else []
+        if company is None:
+            return []
+        self.batches |= company.batches
+        for gap in company.gaps:
+            self._gap("filings", gap, symbol)
+        if company.through < self._day:
+            self._gap("filings", f"the list of them is from {company.through}", symbol)
+        if symbol in self._ask.in_depth:
+            return company_facts(
+                symbol, company, history, self._day, unmarked, self._conversion(symbol, company)
+            )
+        return list(filing_facts(symbol, company))
+
+    def _conversion(self, symbol: str, company: Company) -> Conversion:
+        rates, ratio = self._context.rates.get(company.currency), None
+        if isinstance(rates, Unavailable):
+            self._gap("exchange rates", rates, symbol)
+        elif rates:
+            self.batches[f"rate:{company.currency}"] = rates.batch
+        if symbol in self._profiles and (typed := self._profiles[symbol].adr_ratio):
+            self.batches[f"profile:{symbol}"] = self._book.batch_of(self._book.profile_documents[symbol].path)
+            ratio = ratio_fact(symbol, typed, self._day, f"profile:{symbol}")
+        elif company.why_no_ratio and not company.why_no_statements:
+            self._gap("valuations", company.why_no_ratio, symbol)
+        return Conversion(ratio, rates)
+
+    def _next_report(self, symbol: str) -> list[Fact]:
+        report, company = self._typed_or_listed(symbol), self._context.companies.get(symbol)
+        if isinstance(report, Unavailable):
+            self._gap("announced earnings dates", report, symbol)
+            reason = str(report)
+        elif report is None:
+            if symbol not in self._context.next_reports:
+                return []
+            reason = f"no report is listed for the next {self._ask.days_ahead} days"
+        elif isinstance(company, Company) and company.last_earnings == report.day:
+            reason = "it has reported today"
+        else:
+            self.batches[earnings.batch_key(report)] = report.batch
+            return list(earnings.next_report_facts(symbol, report, self._day))
+        return self._estimated_report(symbol) or [no_next_report(symbol, reason)]
+
+    def _estimated_report(self, symbol: str) -> list[Fact]:
+        company, past = self._context.companies.get(symbol), self._context.past_reports.get(symbol)
+        if not isinstance(company, Company):
+            return []
+        return earnings.estimated_report_facts(
+            symbol, company, past if isinstance(past, list) else [], self._day
+        )
+
+    def _typed_or_listed(self, symbol: str) -> Report | Unavailable | None:
+        listed = self._context.next_reports.get(symbol)
+        typed = self._profiles[symbol].next_earnings if symbol in self._profiles else None
+        is_listed_too = isinstance(listed, Report) and listed.day == typed
+        if typed and typed >= self._day and not (self._is_backdated or is_listed_too):
+            return Report(typed, self._book.batch_of(self._book.profile_documents[symbol].path))
+        return listed
+
+    def _past_reports(self, symbol: str) -> Iterator[Fact]:
+        reports = self._context.past_reports.get(symbol)
+        if isinstance(reports, Unavailable):
+            self._gap("earnings surprises", reports, symbol)
+            yield earnings.no_surprise(symbol, str(reports))
+        elif reports:
+            self.batches |= {earnings.batch_key(each): each.batch for each in reports}
+            yield from earnings.past_report_facts(symbol, reports)
+        elif reports is not None and symbol in self._ask.in_depth:
+            yield earnings.no_surprise(symbol, "its last report was not found")
+
+    def _news(self, symbol: str, name: str, history: PriceHistory) -> list[Fact]:
+        news = self._context.news.get(symbol)
+        if isinstance(news, Unavailable):
+            self._gap("news", news, symbol)
+            return [no_news(symbol, str(news))]
+        if news is None:
+            return []
+        self.batches[f"news:{symbol}"] = news.batch
+        moment = min(clock.now(), datetime.combine(self._day, time.max, clock.NEW_YORK))
+        facts = news_facts(symbol, name, news, history, moment)
+        # A story that looks as if it held a key would have the hook refuse the whole commit.
+        unfit = {
+            each.id[-6:]
+            for each in facts
+            if each.text and find_secrets(f"{each.label} {each.text} {each.link}")
+        }
+        return [each for each in facts if each.id[-6:] not in unfit]
+
+    def _events(self) -> Iterator[Fact]:
+        """The calendar has no history, so a backdated review goes without."""
+        last = self._day + timedelta(self._ask.days_ahead)
+        events = {(each.day, each.title): each for each in self._context.releases}
+        for each in [] if self._is_backdated else self._book.load(layout.CALENDAR, Calendar).events:
+            title = each.title + (f" ({', '.join(each.symbols)})" if each.symbols else "")
+            if self._day <= each.date <= last:
+                events[each.date, title] = Release(each.date, title, self._book.batch_of(layout.CALENDAR))
+        for _, event in sorted(events.items()):
+            key, text = f"calendar:{event.batch.sha256[:8]}", f"{event.day}: {outside_text(event.title, 120)}"
+            self.batches[key] = event.batch
+            yield Fact(
+                f"macro/event_{short_hash(text)}", "Coming event", None, TEXT, None, self._day, key, text=text
+            )

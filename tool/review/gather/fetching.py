@@ -1,0 +1,62 @@
+"""Asking every source for what a gather's plan needs."""
+
+from collections.abc import Mapping
+from contextlib import closing
+
+from tool.book.models.security import Security
+from tool.book.reader import Book
+from tool.facts.model import by_id
+from tool.portfolio.price_facts import price_facts
+from tool.portfolio.watchlist import watched_symbols
+from tool.review.gather.plan import Plan, last_close_by
+from tool.review.gather.triage import has_moved
+from tool.sources.context import Context, Services
+from tool.sources.lanes import Lanes, Progress
+from tool.sources.price_update import PriceUpdate, update_prices
+from tool.sources.sample import SamplePrices
+from tool.sources.sample_context import sample_context
+
+
+def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple[PriceUpdate, Context]:
+    through = last_close_by(plan.day)
+    with closing(Lanes(progress)) as lanes:
+        if book.policy.sample:
+            prices = update_prices(book, plan.needed_from, through, [SamplePrices()], lanes)
+            return prices, sample_context(_stocks(book, plan, prices.securities), plan.day, plan.ask)
+        with closing(Services(book.root, lanes, plan.day, plan.ask, offline=offline)) as services:
+            stocks = _stocks(book, plan, book.securities)
+            ciks = {
+                symbol: each.cik for symbol, each in book.values(book.profile_documents).items() if each.cik
+            }
+            services.start(stocks, _unclassified(book, plan, stocks), ciks)
+            prices = update_prices(book, plan.needed_from, through, services.prices, lanes)
+            # Only now is it known which of the new symbols are funds.
+            stocks = _stocks(book, plan, prices.securities)
+            in_the_news = [
+                each for each in stocks if plan.depth != "light" or _moved(book, plan, prices, each)
+            ]
+            return prices, services.finish(in_the_news, _unclassified(book, plan, stocks))
+
+
+def _stocks(book: Book, plan: Plan, securities: Mapping[str, Security]) -> list[str]:
+    """One priced by hand may be private, or share its ticker with a stranger, so no service hears of it."""
+    profiles, watched = (
+        book.values(book.profile_documents),
+        watched_symbols(book, plan.in_context, securities),
+    )
+    return [
+        symbol
+        for symbol in plan.in_context
+        if watched[symbol].role == "stock"
+        and not (symbol in profiles and profiles[symbol].prices == "manual")
+    ]
+
+
+def _unclassified(book: Book, plan: Plan, stocks: list[str]) -> list[str]:
+    watched = watched_symbols(book, stocks, {})
+    return [symbol for symbol in stocks if not watched[symbol].sector and plan.depth == "full"]
+
+
+def _moved(book: Book, plan: Plan, prices: PriceUpdate, symbol: str) -> bool:
+    facts = price_facts(symbol, prices.histories[symbol], plan.day, None, "")
+    return has_moved(symbol, by_id(facts), book.policy, plan.day)

@@ -1,0 +1,158 @@
+"""`review gather`: fetch, compute, write a run and commit it."""
+
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from tool.book import layout, runs, seal
+from tool.book.models.card import Desk
+from tool.book.models.run import Gap, Manifest, Notice
+from tool.book.reader import Book
+from tool.book.writes import changing, exclusive
+from tool.book.yaml.writer import to_yaml
+from tool.core import clock
+from tool.facts.store import parse_figures, sections_json, to_json
+from tool.facts.triggers import fired
+from tool.net import waking
+from tool.report.build import render_report
+from tool.review import cards, commits
+from tool.review.gather import packets
+from tool.review.gather.collect import Collection
+from tool.review.gather.fetching import fetch
+from tool.review.gather.plan import KINDS, Depth, Plan, plan_gather
+from tool.review.gather.tax_inputs import tax_json
+from tool.review.gather.triage import Row, triage
+from tool.scoring.approvals import oversight
+from tool.scoring.review import Review
+from tool.scoring.verdict_notes import trade_notes
+from tool.sources.lanes import Progress
+from tool.swing.card_request import Request
+
+
+class Gathered(NamedTuple):
+    run: str
+    symbols: int
+    facts: int
+    emergencies: list[Row]
+    notices: list[Notice]
+    gaps: list[Gap]
+    abandoned: list[str]
+    triage: dict[str, list[Row]] | None
+
+
+def gather(
+    root: Path,
+    day: date | None = None,
+    *,
+    depth: Depth = "full",
+    request: Request | None = None,
+    offline: bool = False,
+    unattended: bool = False,
+    progress: Progress = lambda *_: None,
+) -> Gathered:
+    with exclusive(root) as repository:
+        book = Book(root)
+        book.history.start_asking()
+        if not offline:
+            waking.allow(waking.UNATTENDED_SECONDS if unattended else waking.ATTENDED_SECONDS)
+        plan, unsynced = plan_gather(book, day, depth, request, unattended=unattended), []
+        if (
+            not offline
+            and plan.day == clock.today()
+            and any(account.sync for account in book.accounts.values())
+        ):
+            unsynced, book = _sync(root), Book(root)
+            plan = plan_gather(book, day, depth, request, unattended=unattended)
+        collection = Collection(
+            book, plan, *fetch(book, plan, progress, offline=offline), unsynced, offline=offline
+        )
+        desk = cards.desk_for(collection) if depth == "card" else None
+        review, files = _inputs(plan, collection, desk, offline=offline)
+        findings = triage(review, book, collection.standings) if depth == "light" else None
+        files |= _pages(review, collection, desk, findings)
+        if findings:
+            files[seal.MANIFEST] += seal.seal_line({path: text.encode() for path, text in files.items()})
+        with changing(root) as change:
+            for path, text in collection.book_files.items():
+                change.write(path, text)
+            for run in plan.to_abandon:
+                change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))
+            change.add_folder(layout.run_folder(plan.run), files)
+            commits.commit_gather(book, repository, review)
+    return Gathered(
+        plan.run,
+        len(review.watchlist.symbols),
+        sum(not fact.missing for fact in review.facts.values()),
+        [{"id": fact.id, "text": fact.text} for fact in fired(review.facts.values(), "emergency")],
+        review.grouped_notices(),
+        review.watchlist.gaps,
+        [run.name for run in plan.to_abandon],
+        findings,
+    )
+
+
+def _pages(
+    review: Review, collection: Collection, desk: Desk | None, findings: dict[str, list[Row]] | None
+) -> dict[str, str]:
+    book = collection.book
+    if findings:
+        return dict.fromkeys((runs.OVERVIEW, runs.REPORT), packets.render_triage(review, findings))
+    if desk and (card_depth := collection.plan.request.depth):
+        return cards.card_pages(book, review, desk, card_depth, collection)
+    review.oversight = oversight(book)
+    review.count_resolutions(collection.standings)
+    pages = {runs.OVERSIGHT: to_yaml(review.oversight), runs.REPORT: render_report(book, review, final=False)}
+    return packets.render_packets(review, collection) | pages
+
+
+def _sync(root: Path) -> list[Notice]:
+    """A broker that cannot be reached leaves the ledger as it is, with a word on why."""
+    from tool.brokers.online.sync import sync_linked
+
+    return [
+        Notice(subject=each.account, text=f"its sync: {each.problem}")
+        for each in sync_linked(root)
+        if each.problem
+    ]
+
+
+def _inputs(
+    plan: Plan, collection: Collection, desk: Desk | None, *, offline: bool
+) -> tuple[Review, dict[str, str]]:
+    """The run, and its manifest and frozen inputs by path."""
+    book, is_full = collection.book, plan.depth == "full"
+    # With defaults written out, so that a later change of default cannot alter the run.
+    inputs = {
+        runs.FACTS: to_json(collection.facts.values()),
+        runs.POLICY: to_yaml(book.policy),
+        runs.WATCHLIST: to_yaml(collection.watchlist),
+    }
+    if is_full:
+        inputs |= {
+            runs.RUBRIC: to_yaml(book.rubric),
+            runs.SOUL: to_yaml(book.soul),
+            runs.CHARTS: sections_json(collection.charts),
+            runs.TAX: tax_json(
+                collection.harvest,
+                collection.rebalancing | {"unexplained": trade_notes(book, collection.household)},
+            ),
+        }
+    if desk:
+        inputs[runs.DESK] = to_yaml(desk)
+    manifest = Manifest(
+        format=layout.FORMAT,
+        status="final" if plan.depth == "light" else "open",
+        kind=KINDS[plan.depth],
+        date=plan.day,
+        gathered=clock.now().isoformat(),
+        backdated=plan.day < clock.today(),
+        simulated=clock.is_simulated(),
+        sample=book.policy.sample,
+        offline=offline,
+        batches=collection.batches,
+        hashes={path: seal.file_hash(text.encode()) for path, text in inputs.items()},
+    )
+    tax = parse_figures(inputs.get(runs.TAX, "{}"))
+    review = Review(plan.run, manifest, book.policy, book.rubric, collection.watchlist, collection.facts, tax)
+    review.charts = parse_figures(inputs.get(runs.CHARTS, "{}"))
+    return review, {seal.MANIFEST: to_yaml(manifest), **inputs}

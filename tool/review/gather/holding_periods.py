@@ -1,0 +1,71 @@
+"""Sales that came far sooner or later than the horizon of the theses that name the symbol."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import NamedTuple
+
+from tool.analysis.portfolio_facts import LEDGER_BATCH
+from tool.book.reader import Book
+from tool.core.names import counted, some_of
+from tool.facts.model import NUMBER, Fact, measured
+from tool.ledger.household import Household
+from tool.ledger.lots import DUST
+from tool.theses.horizons import parse_horizon
+from tool.theses.status import Standings
+
+_YEAR = timedelta(365)
+
+
+class _Sale(NamedTuple):
+    sold: date
+    symbol: str
+    opened: date
+
+
+def holding_period_facts(book: Book, household: Household, day: date) -> Iterator[Fact]:
+    theses = {
+        slug: each for slug, each in book.values(book.thesis_documents).items() if each.status != "draft"
+    }
+    standings, judged = Standings(book, day), 0
+    early: list[str] = []
+    late: list[str] = []
+    for sold, symbol, opened in sorted(set(_sales(household, day)), reverse=True):
+        named = [
+            thesis
+            for slug, thesis in theses.items()
+            if symbol in thesis.symbols and standings.created(slug, thesis) <= sold
+        ]
+        parsed = [parse_horizon(thesis.time_horizon, opened) for thesis in named]
+        horizons = list(filter(None, parsed))
+        # A horizon that cannot be read might be the one that the sale fits.
+        if not named or len(horizons) < len(parsed):
+            continue
+        judged += 1
+        held, texts = sold - opened, " or ".join(dict.fromkeys(thesis.time_horizon for thesis in named))
+        words = f"{symbol} after {counted(held.days, 'day')} ({texts})"
+        if 2 * held < min(each.near for each in horizons) - opened:
+            early.append(words)
+        elif held > 2 * (max(each.far for each in horizons) - opened):
+            late.append(words)
+    for name, when, found in (("early", "in under half", early), ("late", "after over twice", late)):
+        if found:
+            label = f"Sales {when} the thesis's horizon, out of {judged} judged in the last year: {some_of(found, 3)}"
+            yield measured(
+                f"policy/fit_sold_{name}", label, Decimal(len(found)), NUMBER, day, batch=LEDGER_BATCH
+            )
+
+
+def _sales(household: Household, day: date) -> Iterator[_Sale]:
+    """Timed from the purchase that opened the position, so the choice of lots makes no difference."""
+    for ledger in household.ledgers.values():
+        for symbol, changes in ledger.changes.items():
+            opened, left = None, Decimal(0)
+            for change in changes:
+                kind = change.trade.type if change.trade else None
+                if left < DUST:
+                    # Shares that arrived any other way have a past that the account does not show.
+                    opened = change.date if kind == "buy" else None
+                elif kind == "sell" and opened and day - _YEAR < change.date <= day:
+                    yield _Sale(change.date, symbol, opened)
+                left = change.left

@@ -1,0 +1,80 @@
+"""The pages that a scorer reads, and the blank files that it fills."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tool.book import runs
+from tool.lint.carrying import resolved_since
+from tool.portfolio.watchlist import active_theses
+from tool.report.build import shared_context
+from tool.report.markdown import Markdown, cite, escaped, render
+from tool.review.gather.collect import Collection
+from tool.review.gather.plan import SOON
+from tool.scoring.memory import after_id
+from tool.scoring.review import Review
+from tool.scoring.theses import hypothesis_rows, in_view, to_end
+
+MAX_LOTS_SHOWN = 3
+
+
+def render_packets(review: Review, collection: Collection) -> dict[str, str]:
+    """By path within the run."""
+    book, shared = collection.book, shared_context(review)
+    memory, standings = collection.memory, collection.standings
+    shared |= {"memory": memory, "to_end": to_end(book, standings, review.watchlist.theses)}
+    pages = {runs.OVERVIEW: render("overview.md", **shared, soul=book.soul, **_listings(review, shared))}
+    for slug, thesis in active_theses(book).items():
+        pages[f"theses/{slug}.md"] = render(
+            "thesis.md",
+            **shared,
+            slug=slug,
+            thesis=thesis,
+            created=standings.created(slug, thesis),
+            hypotheses=in_view(hypothesis_rows(book, standings, slug, memory.observations), standings),
+        )
+    for symbol, watched in review.watchlist.symbols.items():
+        pages[f"holdings/{symbol}.md"] = holding_page(symbol, shared, collection)
+        if watched.needs_scores or watched.theses:
+            pages[f"{runs.SCORES}/{symbol}.yaml"] = render("scores.yaml", **shared, symbol=symbol)
+    return pages
+
+
+def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) -> str:
+    book, memory, watched = collection.book, collection.memory, collection.watchlist.symbols[symbol]
+    position, profile = collection.portfolio.positions.get(symbol), book.profile_documents.get(symbol)
+    ended = (
+        resolved_since(book, watched.theses, watched.scored_in, collection.day) if watched.scored_in else ()
+    )
+    return render(
+        "holding.md",
+        **shared,
+        symbol=symbol,
+        watched=watched,
+        profile=profile and profile.value,
+        own=shared["about"](symbol),
+        lots=position.lot_rows() if position else [],
+        max_lots=MAX_LOTS_SHOWN,
+        after_id=after_id,
+        earlier=memory.earlier_values(symbol, watched, collection.facts),
+        reasons=[*watched.changes, *ended],
+    )
+
+
+def _listings(review: Review, shared: dict[str, Any]) -> dict[str, Callable[..., object]]:
+    watched = {symbol: review.watchlist.symbols[symbol] for symbol in shared["symbols"]}
+
+    def weighed(symbols: list[str]) -> Markdown:
+        weights = {each: cite(shared["best"](f"{each}/weight")) or "not held" for each in symbols}
+        return Markdown("; ".join(f"{escaped(symbol)} {weight}" for symbol, weight in weights.items()))
+
+    return {
+        "weighed": weighed,
+        "in_thesis": lambda slug: [symbol for symbol, each in watched.items() if slug in each.theses],
+        "outside_theses": lambda role: [
+            symbol for symbol, each in watched.items() if each.role == role and not each.theses
+        ],
+    }
+
+
+def render_triage(review: Review, findings: Mapping[str, object]) -> str:
+    return render("triage.md", **shared_context(review), **findings, soon=SOON)

@@ -1,0 +1,223 @@
+"""What a gather will do, worked out before it fetches or changes anything."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from tool.analysis.rotation_facts import MARKET, ROTATION_FUNDS, ROTATION_HISTORY
+from tool.book import layout, runs
+from tool.book.git.commit import Repository
+from tool.book.models.card import Card, Desk
+from tool.book.prices import PriceHistory
+from tool.book.reader import Book
+from tool.core import actions, calendar, clock
+from tool.core.errors import ToolError
+from tool.facts import catalog
+from tool.facts.triggers import conditions_of
+from tool.ledger.household import Household
+from tool.lint.finding import Finding
+from tool.lint.validate import refuse_on, validate
+from tool.portfolio.holdings import held_since, load_household
+from tool.portfolio.performance.summary import benchmarks_of, price_spans, prices_needed
+from tool.portfolio.price_facts import HISTORY_NEEDED
+from tool.portfolio.valuation import value_portfolio
+from tool.portfolio.watchlist import active_theses, watched_symbols
+from tool.scoring.progress import Progress
+from tool.sources import price_update
+from tool.sources.context import Ask
+from tool.sources.yahoo import was_unknown
+from tool.swing.card_request import Request
+from tool.theses.status import condition_of
+
+Depth = Literal["light", "full", "card"]
+KINDS: dict[Depth, Literal["daily", "weekly", "card"]] = {"light": "daily", "full": "weekly", "card": "card"}
+# How many days ahead a daily run or a card looks, and a weekly one.
+SOON, _DAYS_AHEAD = 14, 45
+# A second each. The rest are fetched by later gathers.
+_MOST_SOLD = 60
+_RULES_OF_CLOSED_RUNS = ("frozen-inputs", "sealed-review", "broken-run", "leaked-secret", "conflict-marker")
+
+
+def last_close_by(day: date) -> date:
+    return min(calendar.trading_day_through(day), calendar.last_close(clock.now()))
+
+
+class Plan(NamedTuple):
+    run: str
+    day: date
+    depth: Depth
+    # The first day of prices that each symbol needs, the most important first.
+    needed_from: dict[str, date]
+    # The watchlist, largest holding first, and the benchmark. The other symbols are only compared with.
+    reviewed: list[str]
+    # Those whose filings and news are wanted.
+    in_context: list[str]
+    ask: Ask
+    to_abandon: list[runs.Run]
+    request: Request
+
+    def fetches(self, book: Book) -> dict[str, date]:
+        return price_update.plan_fetches(book, self.needed_from, last_close_by(self.day))
+
+
+def plan_gather(
+    book: Book,
+    day: date | None,
+    depth: Depth = "full",
+    request: Request | None = None,
+    *,
+    unattended: bool = False,
+) -> Plan:
+    """Everything that can refuse a gather."""
+    Repository.holding(book.root)
+    day, request = day or clock.today(), request or Request()
+    clock.refuse_future(day)
+    to_abandon = _in_the_way(book, KINDS[depth], unattended=unattended)
+    policy = book.policy
+    if not (book.account_documents or book.thesis_documents or policy.tracklist or depth == "card"):
+        message = "There is nothing to review yet: the book has no account and no thesis."
+        raise ToolError("empty_book", message, *runs.next_steps(book))
+
+    household = load_household(book, day)
+    firsts = held_since(household)
+    watched = watched_symbols(book, firsts, book.securities)
+    watchlist = list(dict.fromkeys([*_largest_first(book, household), *watched]))
+    if depth == "card":
+        request = request.resolved(book, [each for each in firsts if watched[each].role == "stock"])
+    tested = _in_conditions(book, watchlist)
+    markets = benchmarks_of(policy) if policy.tracklist or tested else ()
+    priced = (id.partition("/")[0] for id in tested if catalog.is_priced(id))
+    reviewed = list(
+        dict.fromkeys(
+            [*(each for each in watchlist if each in firsts), policy.benchmark, *watchlist, *markets, *priced]
+        )
+    )
+    # Back to the first purchase, so that a split the account lacks is noticed.
+    needed_from = {symbol: min(day - HISTORY_NEEDED, firsts.get(symbol, day)) for symbol in reviewed}
+    is_wide = depth == "full" or request.depth == "full"
+    funds = dict.fromkeys(ROTATION_FUNDS if is_wide and not policy.sample else (), day - ROTATION_HISTORY)
+    for symbol, first in (_for_comparison(book, household) if depth == "full" else funds).items():
+        needed_from[symbol] = min(first, needed_from.get(symbol, first))
+    # A lighter run still fetches what a gate or a trigger reads.
+    in_depth = (
+        watchlist if depth == "full" else [id.partition("/")[0] for id in tested if catalog.is_of_company(id)]
+    )
+    ask = Ask(
+        _DAYS_AHEAD if depth == "full" else SOON,
+        frozenset(in_depth),
+        is_wide or any(id.startswith("macro/") for id in tested),
+    )
+    in_context = [
+        each for each in watchlist if depth != "card" or each in request.symbols or each in ask.in_depth
+    ]
+    return Plan(
+        _free_name(book, f"{day}-{KINDS[depth]}"),
+        day,
+        depth,
+        needed_from,
+        reviewed,
+        in_context,
+        ask,
+        to_abandon,
+        request,
+    )
+
+
+def _in_the_way(book: Book, kind: str, *, unattended: bool) -> list[runs.Run]:
+    """The open runs to abandon. Refuses if the book has an error, or one has work in it and someone can be asked."""
+    runs.refuse_if_half_final(book)
+    to_abandon = runs.open_runs(book, kind)
+    for run in to_abandon:
+        if run.has_scores and not unattended:
+            message = f"{run.name} is still open and has scores. Finalize or abandon it first."
+            raise ToolError("run_open", message, *Progress(run).ways_to_close())
+        if kind == "card" and _is_being_written(run):
+            message = f"{run.name} is still open and has answers. Finalize or abandon it first."
+            raise ToolError("run_open", message, actions.FINALIZE_CARD, actions.ABANDON_CARD)
+    # Work in progress in a run of another kind must not stop this one, nor an outdated card's.
+    others = {run.name for run in runs.open_runs(book, None) if not (run.is_weekly and kind == "weekly")}
+    errors = [each for each in validate(book, errors_only=True) if layout.run_of(each.path) not in others]
+    if unattended:
+        errors = [each for each in errors if not any(ends_with_run(each, run) for run in to_abandon)]
+    refuse_on(errors, "a gather")
+    return to_abandon
+
+
+def ends_with_run(error: Finding, run: runs.Run) -> bool:
+    """Whether abandoning the run, which commits its files as they are, leaves no such error."""
+    return layout.run_of(error.path) == run.name and error.rule not in _RULES_OF_CLOSED_RUNS
+
+
+def _is_being_written(run: runs.Run) -> bool:
+    card, desk = (
+        run.book.document(run.path(runs.CARD), Card).value,
+        run.book.document(run.path(runs.DESK), Desk).value,
+    )
+    return not (card and card.is_blank) and not (desk and desk.trade_day < clock.today())
+
+
+def _in_conditions(book: Book, symbols: list[str]) -> list[str]:
+    """The facts that their gates and triggers read."""
+    profiles = book.values(book.profile_documents)
+    return [
+        id
+        for symbol in symbols
+        if symbol in profiles
+        for test in conditions_of(profiles[symbol])
+        for id in test.facts
+    ]
+
+
+def _largest_first(book: Book, household: Household) -> list[str]:
+    """At the stored prices, or at cost where there is none yet."""
+    positions = value_portfolio(household, book.prices).positions
+    return sorted(positions, key=lambda each: -(positions[each].value or positions[each].basis or Decimal(0)))
+
+
+def _for_comparison(book: Book, household: Household) -> dict[str, date]:
+    """The market, its sectors' funds, targets, and what was once held, without which past returns are unknown."""
+    policy, day = book.policy, household.through
+    needed = prices_needed(household, benchmarks_of(policy))
+    sold = {symbol: span for symbol, span in price_spans(household).items() if span[1] < day}
+    lacking = [
+        symbol for symbol, (first, last) in sold.items() if not _covers(book.prices(symbol), first, last)
+    ]
+    lacking = [symbol for symbol in lacking if not was_unknown(book.root, symbol)]
+    wanted = sorted(lacking, key=lambda symbol: sold[symbol][1], reverse=True)[:_MOST_SOLD]
+    funds = (
+        {}
+        if policy.sample
+        else dict.fromkeys(ROTATION_FUNDS, day - ROTATION_HISTORY) | {MARKET: day - HISTORY_NEEDED}
+    )
+    funds = dict.fromkeys([*policy.targets, *_lately_scored(book, day)], day - ROTATION_HISTORY) | funds
+    funds |= dict.fromkeys(_tested(book), day - HISTORY_NEEDED)
+    symbols = [*(each for each in needed if each not in sold), *funds, *wanted]
+    return {symbol: min(needed.get(symbol, day), funds.get(symbol, day)) for symbol in symbols}
+
+
+def _lately_scored(book: Book, day: date) -> list[str]:
+    """Calibration follows a name for 13 weeks, or it would see only those that were kept."""
+    recent = takewhile(lambda run: day - run.date <= ROTATION_HISTORY, runs.final_reviews(book))
+    scored = {symbol for run in recent for symbol in book.paths_by_symbol(run.path(runs.SCORES))}
+    return sorted(symbol for symbol in scored & book.price_paths.keys() if not was_unknown(book.root, symbol))
+
+
+def _tested(book: Book) -> Iterator[str]:
+    """The symbols whose prices an active hypothesis's test reads, which need not be of its thesis."""
+    for slug in active_theses(book):
+        for each in book.values(book.hypothesis_documents(slug)).values():
+            test = condition_of(each) if each.status == "active" else None
+            yield from (id.partition("/")[0] for id in (test.facts if test else ()) if catalog.is_priced(id))
+
+
+def _covers(history: PriceHistory, first: date, last: date) -> bool:
+    return bool(history.latest(first + timedelta(7))) and history.date_at(-1) >= calendar.trading_day_through(
+        last
+    )
+
+
+def _free_name(book: Book, base: str) -> str:
+    taken = [layout.run_order(run.name)[1] for run in runs.all_runs(book) if run.name.startswith(base)]
+    return f"{base}-{max(taken) + 1}" if taken else base

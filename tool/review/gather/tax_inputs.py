@@ -1,0 +1,98 @@
+"""`inputs/tax.json`: the harvest, cash, lots and drift at the gather, so that a report needs only its run."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from tool.analysis.portfolio_facts import LEDGER_BATCH
+from tool.core.figures import cents
+from tool.facts.model import DAYS, USD, Fact, absent, measured
+from tool.facts.store import sections_json
+from tool.ledger.lots import ZERO
+from tool.portfolio.cash_view import cash_view
+from tool.portfolio.tax.harvest import Harvest
+from tool.portfolio.tax.income import income
+
+ROWS_KEPT = 10
+LOTS_KEPT = 3
+_HARVEST_KEYS = ("account", "symbol", "lot", "shares", "loss", "tax_saving", "status", "clears_on")
+_INCOME_KEYS = ("year", "total", "dividends", "sheltered")
+
+
+def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
+    rows = map(harvest.row, harvest.ranked[:ROWS_KEPT])
+    earned = income(harvest.household, harvest.day.year)
+    sections = {
+        "summary": [
+            {
+                key: value
+                for key, value in harvest.summary.items()
+                if key not in ("do_not_buy", "turning_long_term")
+            }
+        ],
+        "harvest": [{key: row[key] for key in _HARVEST_KEYS} for row in rows],
+        "do_not_buy": harvest.do_not_buy,
+        "turning_long_term": harvest.summary["turning_long_term"][:ROWS_KEPT],
+        "cash": cash_view(harvest.household)["accounts"],
+        "sales": list(_sales(harvest)),
+        "income": [{key: earned[key] for key in _INCOME_KEYS}],
+        **more,
+    }
+    return sections_json(sections)
+
+
+def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
+    """For each holding, what selling all of it would cost, and the lots to sell first."""
+    for symbol, position in sorted(harvest.portfolio.positions.items()):
+        for holding in position.holdings:
+            lots, price = holding.lots, holding.price
+            row = {
+                "symbol": symbol,
+                "account": lots.account,
+                "kind": lots.kind,
+                "shares": round(lots.shares, 9),
+            }
+            if price and lots.kind == "taxable":
+                outcome = harvest.what_if.in_order(
+                    harvest.what_if.cheapest_first(lots, price), lots.shares, price
+                )
+                first = outcome._replace(sales=outcome.sales[:LOTS_KEPT]).lot_rows()
+                row |= {"gain": outcome.gain, "tax": outcome.tax, "disallowed": outcome.disallowed}
+                row |= {"lots": first, "more_lots": len(outcome.sales) - len(first)}
+            yield row
+
+
+def tax_facts(harvest: Harvest) -> Iterator[Fact]:
+    summary, day = harvest.summary, harvest.day
+
+    def money(id: str, label: str, amount: Decimal, note: str | None = None) -> Fact:
+        return measured(id, label, amount, USD, day, batch=LEDGER_BATCH, note=note)
+
+    if not any(ledger.is_taxable for ledger in harvest.household.ledgers.values()):
+        return
+    for term in ("short_term", "long_term"):
+        id, label = f"tax/{term}", f"Realised this year, {term.replace('_', '-')}"
+        if harvest.years.unknown(day.year):
+            yield absent(id, label, "the basis or term of some sales is not known")
+        else:
+            yield money(id, label, summary["realised"][term])
+    note = "provisional: " + " ".join(summary["warnings"]) if summary["warnings"] else None
+    yield money("tax/harvestable_loss", "Losses in taxable lots", summary["loss"], note)
+    assumed = ", at assumed rates" if summary["rates"]["assumed"] else ""
+    yield money(
+        "tax/harvest_saving", f"Tax saved this year by harvesting them{assumed}", summary["tax_saving"], note
+    )
+    by_symbol: dict[str, Decimal] = {}
+    for lot, shares, price in harvest.losers:
+        by_symbol[lot.holder.symbol] = (
+            by_symbol.get(lot.holder.symbol, ZERO) + (lot.basis or ZERO) - shares * price
+        )
+    for symbol, loss in by_symbol.items():
+        yield money(f"{symbol}/harvestable_loss", "Losses in its taxable lots", cents(loss))
+    for row in harvest.do_not_buy:
+        safe: date = row["safe_from"]
+        label = f"Until a purchase would wash no loss, on {safe}"
+        yield measured(
+            f"{row['symbol']}/wash_days", label, Decimal((safe - day).days), DAYS, day, batch=LEDGER_BATCH
+        )

@@ -1,5 +1,0 @@
-"""`report.html`: the Markdown report as one file that needs nothing else."""
-
-from tool.review.page.build import page_of, render_page
-
-__all__ = ["page_of", "render_page"]

@@ -1,0 +1,152 @@
+"""What reports and listings say of the investor's verdicts, and of the trades that followed."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any, NamedTuple
+
+from tool.book import runs
+from tool.book.models.decision import Action, Decision
+from tool.book.reader import Book
+from tool.book.verdicts import REFUSAL_STANDS, Ruling, comes_after, decisions_by_symbol, rulings
+from tool.core import clock
+from tool.facts.store import load_input
+from tool.ledger.household import Household
+from tool.portfolio.decided_trades import Made, Match, matches, trades_from
+from tool.portfolio.watchlist import watched_symbols
+from tool.scoring.changes import material_changes
+from tool.scoring.review import Review
+from tool.scoring.wording import action_word
+
+Row = dict[str, Any]
+# A trade imported later than this is left to `tool verdicts`.
+_LATE_IMPORT = timedelta(weeks=13)
+
+
+class Refusal(NamedTuple):
+    run: str
+    date: date
+    action: Action
+    why: str
+
+
+def standing_refusals(book: Book, review: Review) -> dict[str, Refusal]:
+    """A refusal ends with a later verdict, another action, a material change, or eight weeks."""
+    day = review.manifest.date
+    # A verdict on last week's review may come between this week's gather and its finalize.
+    known_by = day if review.manifest.backdated else max(day, clock.today())
+    latest: dict[str, Ruling] = {}
+    for ruling in rulings(book, known_by, since=day - REFUSAL_STANDS):
+        if ruling.run.date <= day and ruling.run.name != review.name:
+            latest.setdefault(ruling.symbol, ruling)
+    standing = {}
+    for now in review.decisions.decisions:
+        last = latest.get(now.symbol)
+        if not (last and last.decision and last.given.verdict == "refused" and day < last.lapses):
+            continue
+        if _has_stayed(last, now, day) and not material_changes(
+            book, now.symbol, last.run, review.facts, day, now.theses, review.policy
+        ):
+            standing[now.symbol] = Refusal(last.run.name, last.day, _call(last.decision)[0], last.given.why)
+    return standing
+
+
+def _call(decision: Decision) -> tuple[Action, bool]:
+    """Carrying a score holds a buy back, but is no change of mind."""
+    is_carried = {each.cause for each in decision.causes} == {"carried"}
+    return decision.held_back if is_carried and decision.held_back else decision.action, decision.held
+
+
+def _has_stayed(ruling: Ruling, now: Decision, day: date) -> bool:
+    """In every review since: an action that went away and came back is a new call."""
+    for run in runs.final_reviews(ruling.run.book):
+        then = decisions_by_symbol(run).get(now.symbol) if run.date <= day else None
+        if then and then.action != "UNSCORED" and _call(then) != _call(now):
+            return False
+        if run.name == ruling.run.name:
+            break
+    return True
+
+
+def trade_notes(book: Book, household: Household) -> list[Row]:
+    """The trades that are new since the last weekly review, and have no verdict or go against one."""
+    day = household.through
+    last = next((run for run in runs.final_reviews(book) if run.date <= day), None)
+    if last is None:
+        return []
+    then = load_input(
+        last, runs.TAX, lambda tax: {row["account"]: row["complete_through"] for row in tax["cash"]}
+    )
+
+    def is_new(trade: Made) -> bool:
+        """Or made before that review, in days that have only since been imported."""
+        was, now = then.get(trade.account), household.ledgers[trade.account].account.complete_through
+        return comes_after(last, trade.date) or bool(was and now and was < str(trade.date) <= str(now))
+
+    trades = list(filter(is_new, _decided_trades(book, household, last.date - _LATE_IMPORT)))
+    found = matches(trades, rulings(book, day, since=trades[0].date - REFUSAL_STANDS)) if trades else ()
+    return [
+        {**each.trade._asdict(), "date": str(each.trade.date), "note": _note(each)}
+        for each in found
+        if each.fit != "matched"
+    ]
+
+
+def verdict_record(book: Book, household: Household) -> Row:
+    """Every verdict with the trades that came of it, and the trades that came of none. Newest first."""
+    day = household.through
+    every = list(rulings(book, day))
+    found = list(matches(_decided_trades(book, household, date.min), every))[::-1]
+    own: dict[tuple[str, str], list[Match]] = {}
+    for each in found:
+        if each.ruling:
+            own.setdefault((each.ruling.run.name, each.ruling.symbol), []).append(each)
+    return {
+        "verdicts": [_with_trades(each, own.get((each.run.name, each.symbol), []), day) for each in every],
+        "trades": [
+            {**each.trade._asdict(), "fit": each.fit, "note": _note(each)}
+            for each in found
+            if each.fit != "matched"
+        ],
+    }
+
+
+def ruling_row(ruling: Ruling) -> Row:
+    decision = ruling.decision
+    return {
+        "run": ruling.run.name,
+        "symbol": ruling.symbol,
+        "action": decision.action if decision else None,
+        "held": decision.held if decision else True,
+        **ruling.given.model_dump(),
+        "date": ruling.day,
+    }
+
+
+def _with_trades(ruling: Ruling, own: list[Match], day: date) -> Row:
+    if own:
+        outcome = "against" if any(each.fit == "against" for each in own) else "traded"
+    elif ruling.promised:
+        outcome = "awaited" if day <= ruling.lapses else "not_traded"
+    else:
+        outcome = None
+    return {**ruling_row(ruling), "outcome": outcome, "trades": [each.trade._asdict() for each in own]}
+
+
+def _decided_trades(book: Book, household: Household, since: date) -> Iterator[Made]:
+    """From the first review on. Moving money in and out of a cash fund decides nothing."""
+    first = next(
+        (run for run in reversed(runs.all_runs(book)) if run.is_weekly and run.status == "final"), None
+    )
+    if first is None:
+        return iter(())
+    trades = trades_from(household, max(since, first.date))
+    watched = watched_symbols(book, {each.symbol for each in trades}, book.securities)
+    return (each for each in trades if comes_after(first, each.date) and watched[each.symbol].role != "cash")
+
+
+def _note(match: Match) -> str:
+    ruling = match.ruling
+    if ruling is None or ruling.decision is None:
+        return "no verdict"
+    action = action_word(ruling.decision.action, ruling.decision.held)
+    return f"against your verdict: you {ruling.given.verdict} {action} on {ruling.day}"

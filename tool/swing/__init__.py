@@ -1,0 +1,1 @@
+"""Swing rotation: sleeves, plans and the constitution."""

@@ -1,0 +1,97 @@
+"""The facts that gates and triggers read between runs: worked out afresh, or a run's while they still hold."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from tool.analysis.portfolio_facts import PortfolioFacts, policy_facts
+from tool.book import runs
+from tool.core import calendar
+from tool.facts import catalog, triggers
+from tool.facts.model import DAYS, Fact, Facts, absent, by_id, value_of
+from tool.facts.next_report import coming_report, no_next_report
+from tool.facts.store import FactLines
+from tool.portfolio.performance.summary import benchmarks_of
+from tool.portfolio.positions import Positions
+from tool.portfolio.price_facts import benchmark_facts, price_facts
+from tool.portfolio.splits import last_unmarked_split
+
+# Older than this, a run's figure no longer decides a gate.
+_RUN_LASTS = 8
+
+
+class BetweenRuns:
+    """`notes` says which of the `facts` are an earlier run's, and which are too old to use."""
+
+    def __init__(self, positions: Positions) -> None:
+        book, day = positions.book, positions.day
+        self._positions, self._day = positions, day
+        self._profiles = book.values(book.profile_documents)
+        tests = (test for each in self._profiles.values() for test in triggers.conditions_of(each))
+        named = list(dict.fromkeys(id for test in tests for id in test.facts))
+        self._runs = [
+            (run.date, FactLines(run))
+            for run in runs.all_runs(book)[:_RUN_LASTS]
+            if named and (day - run.date).days <= _RUN_LASTS
+        ]
+        self.facts: Facts = {}
+        self.notes: dict[str, str] = {}
+        self._add(PortfolioFacts(positions.portfolio, positions.watched, book.policy, day))
+        self._add(policy_facts(book.policy, day))
+        priced = (id.partition("/")[0] for id in named if catalog.is_priced(id))
+        for symbol in dict.fromkeys([*positions.watched, *benchmarks_of(book.policy), *priced]):
+            self.facts |= self.price_facts(symbol)
+        for symbol in positions.watched.keys() - {book.policy.benchmark}:
+            self._add(benchmark_facts(symbol, book.policy.benchmark, self.facts))
+        for id in named:
+            if id.endswith("/days_to_earnings"):
+                self._add([self._days_to_earnings(id)])
+            elif not (id in self.facts or catalog.is_priced(id) or id.startswith("sleeve/")):
+                self._add(self._from_a_run(id))
+
+    def price_facts(self, symbol: str) -> Facts:
+        history = self._positions.book.prices(symbol)
+        unmarked = last_unmarked_split(self._positions.household.ledgers.values(), symbol, history)
+        return {
+            fact.id: fact for fact in price_facts(symbol, history, self._day, unmarked, "no price is stored")
+        }
+
+    def _add(self, facts: Iterable[Fact]) -> None:
+        self.facts |= by_id(facts)
+
+    def _days_to_earnings(self, id: str) -> Fact:
+        symbol, recent = id.partition("/")[0], (run for _, run in self._runs)
+        if report := coming_report(symbol, self._profiles.get(symbol), recent, self._day):
+            return report.facts(symbol, self._day)[1]
+        return no_next_report(symbol, "no coming report is known")
+
+    def _from_a_run(self, id: str) -> Iterator[Fact]:
+        for day, run in self._runs:
+            if (fact := run.get(id)) and not fact.missing:
+                if self._still_holds(fact, day, run):
+                    self.notes[id] = f"{id} is from the run of {day}."
+                    yield fact
+                else:
+                    self.notes[id] = (
+                        f"{id} may have moved since the run of {day}, so it is unknown. Gather again."
+                    )
+                    yield absent(id, fact.label, f"it may have moved since {day}")
+                return
+
+    def _still_holds(self, fact: Fact, day: date, run: FactLines) -> bool:
+        subject, _, name = fact.id.partition("/")
+        if catalog.is_reported(fact.id) or name.startswith(("insider_", "eps_estimate")):
+            return True
+        if fact.unit == DAYS and day != self._day:
+            return False
+        if subject == "macro":
+            return day >= calendar.trading_day_before(self._day)
+        # The rest follow from prices and holdings, so they hold while those are as the run saw them.
+        witnesses = (
+            ("portfolio/value", "portfolio/priced_value", "portfolio/cash")
+            if subject in catalog.SUBJECTS
+            else (f"{subject}/close", f"{subject}/shares", f"{subject}/cost_basis")
+        )
+        return all(
+            (then.value if (then := run.get(each)) else None) == value_of(self.facts, each)
+            for each in witnesses
+        )

@@ -1,0 +1,291 @@
+"""The facts of swing rotation: structure, gates and triggers, the sleeves, and what the investor supplied."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from tool.analysis import structure_facts as structure
+from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH
+from tool.analysis.risk import Risk
+from tool.analysis.risk_facts import beta_fact
+from tool.book.models.card import Desk
+from tool.book.models.run import Watched
+from tool.book.prices import PriceHistory, is_plain_to_see, shows_split
+from tool.book.reader import Book
+from tool.core import clock
+from tool.core.calendar import settlement_day
+from tool.core.errors import WrongCall
+from tool.core.figures import cents, money
+from tool.core.sectors import SECTORS
+from tool.core.text import outside_text
+from tool.facts import catalog, triggers
+from tool.facts.model import DAYS, RATIO, TEXT, USD, YOURS, Fact, Facts, absent, by_id, measured
+from tool.portfolio.performance.summary import benchmarks_of
+from tool.portfolio.price_facts import price_facts as facts_of_prices
+from tool.portfolio.share_units import close_in_todays_shares, market_splits
+from tool.portfolio.splits import last_unmarked_split
+from tool.portfolio.tax.harvest import Harvest, rates_of
+from tool.portfolio.tax.sale_preview import Outcome
+from tool.swing.sleeve_account import desk_of, oldest_price
+from tool.swing.split_levels import Levels
+
+USER_BATCH = "you"
+# Further from the close than this, a typed price is a slip of the finger.
+_WIDEST_GAP = Decimal(2)
+
+
+class Lead(NamedTuple):
+    symbol: str
+    day: date | None
+    text: str
+
+
+class Supplied(NamedTuple):
+    prices: Mapping[str, Decimal] = {}
+    leads: tuple[Lead, ...] = ()
+
+
+class Swing:
+    def __init__(
+        self,
+        book: Book,
+        harvest: Harvest,
+        watched: Mapping[str, Watched],
+        prices: Callable[[str], PriceHistory],
+        supplied: Supplied,
+    ) -> None:
+        self.book, self.harvest, self._watched, self._prices, self.supplied = (
+            book,
+            harvest,
+            watched,
+            prices,
+            supplied,
+        )
+        self.day, self.tracklist = harvest.day, list(dict.fromkeys(book.policy.tracklist))
+        self._profiles = {
+            symbol: profile
+            for symbol, profile in book.values(book.profile_documents).items()
+            if symbol in watched and any(triggers.written(profile))
+        }
+        for symbol in (*supplied.prices, *(lead.symbol for lead in supplied.leads)):
+            if symbol not in watched:
+                raise WrongCall("usage", f"{symbol} is neither on the tracklist nor held.")
+        self._levels = Levels(book, self.day, prices, self._splits)
+        for symbol, price in supplied.prices.items():
+            self._check_price(symbol, price)
+
+    def _splits(self, symbol: str) -> dict[date, Decimal]:
+        return market_splits(self.harvest.household, symbol, self._prices(symbol))
+
+    def _check_price(self, symbol: str, price: Decimal) -> None:
+        harvest, history = self.harvest, self._prices(symbol)
+        last = history.latest(self.day)
+        close = close_in_todays_shares(
+            harvest.household, harvest.portfolio, symbol, history, self.desk.account
+        )
+        if not (last and close):
+            return
+        ratio = last.close / close
+        is_unsplit = is_plain_to_see(ratio) and not shows_split(last.close, price, ratio)
+        if is_unsplit or not 1 / _WIDEST_GAP < price / close < _WIDEST_GAP:
+            split = f", which is {money(close)} after the split" * (ratio != 1)
+            raise WrongCall(
+                "usage",
+                f"{money(price)} is far from {symbol}'s close of {money(last.close)} on {last.date}{split}. "
+                "Check it, and check for a split.",
+            )
+
+    @cached_property
+    def desk(self) -> Desk:
+        harvest = self.harvest
+        return desk_of(
+            self.book, harvest.household, harvest.portfolio, self._watched, self._prices, self.supplied.prices
+        )
+
+    def facts(self, known: Facts, price_facts: Callable[[str], Facts]) -> Facts:
+        """`known` is the run's other facts, and `price_facts` gives any symbol's."""
+        policy, found = self.book.policy, dict(known)
+        markets, oldest = benchmarks_of(policy), oldest_price(policy, self.day)
+
+        def add(facts: Iterable[Fact]) -> None:
+            found.update(by_id(facts))
+
+        for symbol in dict.fromkeys(
+            [
+                *self.tracklist,
+                *self._profiles,
+                *(
+                    each
+                    for each, watched in self._watched.items()
+                    if self.tracklist and watched.held and watched.role == "stock"
+                ),
+            ]
+        ):
+            add(structure.structure_facts(symbol, self._prices(symbol), found, oldest))
+            add([*structure.strength_facts(symbol, markets, found), *self._beta(symbol, found)])
+        if self.tracklist:
+            funds = [] if policy.sample else [sector.fund for sector in SECTORS]
+            of_funds = {id: fact for fund in funds for id, fact in price_facts(fund).items()}
+            add(list(structure.momentum_facts(self.tracklist, found, oldest, self._price_facts_on)))
+            add([structure.regime_fact(markets, found)])
+            add(
+                [
+                    structure.breadth_fact(
+                        "macro/tracklist_breadth", "the tracklist", self.tracklist, found, POLICY_BATCH
+                    )
+                ]
+            )
+            add(
+                [
+                    structure.breadth_fact(
+                        "macro/breadth", "the sector funds", funds, of_funds, f"prices:{markets[0]}"
+                    )
+                ]
+                if funds
+                else ()
+            )
+            add([*self._sleeves(), *self._switch(), *self._yours()])
+        add(list(self._triggers(found)))
+        return found
+
+    def _triggers(self, known: Facts) -> Iterator[Fact]:
+        oldest = oldest_price(self.book.policy, self.day)
+        for symbol, profile in self._profiles.items():
+            doubt = partial(self._levels.doubt, symbol, known)
+            yield from triggers.trigger_facts(symbol, profile, known, self.day, oldest, doubt)
+
+    def past_your_prices(self, facts: Facts) -> list[Fact]:
+        """The triggers that have not fired, but would on a close at the investor's own prices."""
+        supposed, oldest = dict(facts), oldest_price(self.book.policy, self.day)
+        for symbol, price in self.supplied.prices.items():
+            last = self._prices(symbol).latest(self.day)
+            is_comparable = (
+                last
+                and (self.day - last.date).days <= oldest
+                and all(on <= last.date for on in self._splits(symbol))
+            )
+            # What the price moves goes, and so do averages that are stale or in other shares.
+            supposed = {
+                id: fact
+                for id, fact in supposed.items()
+                if fact.subject != symbol or (is_comparable and catalog.is_per_share(id))
+            }
+            supposed |= by_id(self._at_price(symbol, price))
+        return [
+            fact for fact in triggers.fired(self._triggers(supposed)) if not triggers.holds(facts[fact.id])
+        ]
+
+    def _at_price(self, symbol: str, price: Decimal) -> Iterator[Fact]:
+        figures = [("close", price, USD)]
+        position = self.harvest.portfolio.positions.get(symbol)
+        if position and not position.doubts:
+            value = cents(position.shares * price)
+            figures.append(("value", value, USD))
+            if basis := position.basis:
+                figures += [("gain", value - basis, USD), ("gain_pct", value / basis - 1, RATIO)]
+        return (measured(f"{symbol}/{name}", name, value, unit, self.day) for name, value, unit in figures)
+
+    def _price_facts_on(self, symbol: str, day: date) -> Facts:
+        history = self._prices(symbol)
+        unmarked = last_unmarked_split(self.harvest.household.ledgers.values(), symbol, history)
+        return {
+            fact.id: fact for fact in facts_of_prices(symbol, history, day, unmarked, "there is no price")
+        }
+
+    @cached_property
+    def _risk(self) -> Risk:
+        harvest = self.harvest
+        return Risk(
+            harvest.portfolio, harvest.household, self._watched, self.book.policy, self._prices, self.day
+        )
+
+    def _beta(self, symbol: str, known: Facts) -> Iterator[Fact]:
+        if f"{symbol}/beta" not in known:
+            yield beta_fact(symbol, self._risk)
+
+    def _sleeves(self) -> Iterator[Fact]:
+        desk, sleeves, day = self.desk, self.book.policy.sleeves, self.day
+        for name in ("main", "scout", "cash"):
+            yield measured(
+                f"policy/sleeve_{name}",
+                f"The {name} sleeve",
+                getattr(sleeves, name),
+                RATIO,
+                day,
+                batch=POLICY_BATCH,
+            )
+        if desk.value is None:
+            yield absent("sleeve/value", "Value of the sleeves' account", desk.cash_doubt)
+            return
+        note = f"provisional: {desk.cash_doubt}" if desk.cash_doubt else None
+        unsettled = sum((each.amount for each in desk.incoming), Decimal(0))
+        weights = {
+            name: (
+                f"Weight of {symbol or 'nothing'} in the {name} sleeve",
+                desk.shares[symbol] * desk.prices[symbol] if symbol else Decimal(0),
+            )
+            for name, symbol in (("main", desk.main), ("scout", desk.scout))
+        } | {"cash": ("Weight of cash and cash funds", desk.settled + unsettled + desk.cash_funds)}
+        for name, label, value, unit in (
+            ("value", f"Value of {desk.account}", desk.value, USD),
+            ("settled", "Settled cash", desk.settled, USD),
+            ("unsettled", "Unsettled cash", unsettled, USD),
+            *(
+                (f"{name}_weight", label, worth / desk.value, RATIO)
+                for name, (label, worth) in weights.items()
+            ),
+        ):
+            yield measured(f"sleeve/{name}", label, value, unit, day, batch=LEDGER_BATCH, note=note)
+
+    def sale(self, symbol: str, shares: Decimal | None = None) -> Outcome:
+        """With the account's own choice of lots."""
+        lots = self.harvest.household.ledgers[self.desk.account].lots_of(symbol)
+        return self.harvest.what_if.in_order(lots.open, shares or lots.shares, self.desk.prices[symbol])
+
+    def _switch(self) -> Iterator[Fact]:
+        desk, day = self.desk, self.day
+        if desk.main is None or desk.value is None:
+            return
+        sale, settles = self.sale(desk.main), settlement_day(desk.trade_day)
+        assumed = ", at assumed rates" * rates_of(self.book.tax)["assumed"]
+        for name, label, value in (
+            ("gain", f"Gain on selling {desk.main}", sale.gain),
+            ("tax", f"Change in this year's tax on selling {desk.main}{assumed}", sale.tax),
+        ):
+            id = f"sleeve/switch_{name}"
+            yield (
+                absent(id, label, "a basis is not known")
+                if value is None
+                else measured(id, label, value, USD, day, batch=LEDGER_BATCH)
+            )
+        wait = Decimal((settles - desk.trade_day).days)
+        yield measured(
+            "sleeve/switch_days",
+            f"Out of the market, until the sale settles on {settles}",
+            wait,
+            DAYS,
+            day,
+            batch=LEDGER_BATCH,
+        )
+
+    def _yours(self) -> Iterator[Fact]:
+        for symbol, price in self.supplied.prices.items():
+            label = f"Your price at {clock.now():%H:%M}"
+            yield measured(f"{symbol}/your_price", label, price, USD, self.day, batch=USER_BATCH, note=YOURS)
+        counts: dict[str, int] = {}
+        for symbol, day, text in self.supplied.leads:
+            counts[symbol] = counts.get(symbol, 0) + 1
+            label = "Your lead" if day else "Your lead, of unknown age"
+            yield Fact(
+                f"{symbol}/lead_{counts[symbol]}",
+                label,
+                None,
+                TEXT,
+                day,
+                self.day,
+                USER_BATCH,
+                note=YOURS,
+                text=outside_text(text, 300),
+            )

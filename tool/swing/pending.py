@@ -1,0 +1,78 @@
+"""The pending plan: its file, and what is left of it at today's prices and cash."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from math import floor
+from typing import Any
+
+from tool.book.models.card import Action, Desk, PendingPlan
+from tool.book.models.policy import Policy
+from tool.book.reader import Book
+from tool.book.yaml.writer import to_yaml
+from tool.core import calendar, clock
+from tool.swing.funding import TOO_SMALL, ZERO, Funding, in_order
+from tool.swing.plan_progress import Step, read_plan, recent_splits, steps_of
+
+
+def plan_file(desk: Desk, policy: Policy, planned: Sequence[Action]) -> str:
+    expires, today = max((each.date for each in planned), default=desk.trade_day), clock.today()
+    for _ in range(min(policy.sleeves.plan_days, 250)):
+        expires = calendar.trading_day_after(expires)
+    held = {each.symbol: desk.shares.get(each.symbol, ZERO) for each in planned}
+    plan = PendingPlan.model_construct(
+        created=today,
+        expires=expires,
+        account=desk.account,
+        scout=desk.scout,
+        held=held,
+        splits={symbol: splits for symbol in held if (splits := recent_splits(desk, symbol, today))},
+        actions=[each.model_copy(update={"why": ""}) for each in planned],
+    )
+    return to_yaml(
+        plan, "Pending actions. They change no position: record or import each trade that you make."
+    )
+
+
+def pending_rows(book: Book, desk: Desk) -> list[dict[str, Any]]:
+    """`resized` marks a purchase that was cut to what its sleeve and the cash now allow."""
+    plan = read_plan(book)
+    if plan is None:
+        return []
+    steps, funding, rows = steps_of(plan, desk), Funding(desk, book.policy.sleeves), {}
+    for place, action in in_order([step.action for step in steps]):
+        step, is_late = steps[place], desk.trade_day > plan.expires
+        left = None if action.symbol in desk.uncounted else _left(step, funding)
+        status = "done" if left == 0 else "expired" if is_late else "pending"
+        if action.symbol in desk.uncounted and not is_late:
+            status = "unknown"
+        rows[place] = {
+            **action.model_dump(exclude={"why"}),
+            "left": step.left if status == "expired" and left else left,
+            "resized": status == "pending" and left != step.left,
+            "status": status,
+            "expires": plan.expires,
+        }
+    return [rows[place] for place in sorted(rows)]
+
+
+def _left(step: Step, funding: Funding) -> Decimal | None:
+    """What remains to trade, which is then made in `funding` for the later steps to count on."""
+    desk, action, left = funding.desk, step.action, step.left
+    if left == 0 or desk.value is None or action.symbol not in desk.prices:
+        return left
+    day, price = max(action.date, desk.trade_day), desk.prices[action.symbol]
+    if action.side == "buy":
+        fits = floor(funding.room(action.symbol, action.sleeve))
+        if not desk.cash_doubt:
+            fits = min(fits, floor(funding.free(date.max) / price))
+        fits = fits if left is None else min(fits, floor(left))
+        if step.made and fits != left and fits * price < TOO_SMALL * funding.value:
+            return ZERO
+        if left and not desk.cash_doubt:
+            # Far short on its day, it is waiting for a late sale, and a smaller order is not the remedy.
+            on_its_day = floor(funding.free(day) / price)
+            fits = on_its_day if fits / 2 < on_its_day < fits else fits
+            left = Decimal(fits) if 0 < fits < floor(left) else left
+    funding.make(action.model_copy(update={"shares": left, "date": day}))
+    return left

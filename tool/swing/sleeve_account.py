@@ -1,0 +1,162 @@
+"""The account that the sleeves divide: who is in each, its cash, and whether that can be relied on."""
+
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, time
+from decimal import Decimal
+
+from tool.book import layout
+from tool.book.models.card import Desk, Incoming, PendingPlan
+from tool.book.models.policy import Policy
+from tool.book.models.run import Watched
+from tool.book.prices import PriceHistory
+from tool.book.reader import Book
+from tool.core import calendar, clock
+from tool.core.figures import cents, money, rounded
+from tool.core.names import some_of
+from tool.ledger import cash
+from tool.ledger.account_ledger import Ledger
+from tool.ledger.household import Household
+from tool.ledger.lots import ZERO
+from tool.portfolio.share_units import account_splits, close_in_todays_shares
+from tool.portfolio.valuation import Portfolio
+from tool.swing.plan_progress import readable_plan, steps_of
+
+# A trade in the extended session still has that day's date.
+_LAST_TRADE = time(20)
+
+
+def trade_day(moment: datetime) -> date:
+    return (
+        calendar.sale_day(moment.date())
+        if moment.time() < _LAST_TRADE
+        else calendar.trading_day_after(moment.date())
+    )
+
+
+def oldest_price(policy: Policy, day: date) -> int:
+    """In days. After a long weekend the newest close there is must still count as fresh."""
+    return max(policy.limits.max_price_age_days, (day - calendar.trading_day_before(day)).days)
+
+
+def desk_of(
+    book: Book,
+    household: Household,
+    portfolio: Portfolio,
+    watched: Mapping[str, Watched],
+    prices: Callable[[str], PriceHistory],
+    own_prices: Mapping[str, Decimal],
+) -> Desk:
+    policy, day = book.policy, household.through
+    profiles = book.values(book.profile_documents)
+    ledger = _ledger(book, household)
+    account = "" if isinstance(ledger, str) else ledger.name
+    fresh = {
+        symbol: close
+        for symbol in watched
+        if (bar := prices(symbol).latest(day)) and prices(symbol).currency == "USD"
+        if (day - bar.date).days <= oldest_price(policy, day)
+        if (close := close_in_todays_shares(household, portfolio, symbol, prices(symbol), account))
+    } | dict(own_prices)
+    desk = Desk.model_construct(
+        trade_day=trade_day(clock.now()) if day == clock.today() else calendar.sale_day(day),
+        prices=fresh,
+        roles={
+            symbol: each.role for symbol, each in profiles.items() if each.role and symbol in policy.tracklist
+        },
+    )
+    if isinstance(ledger, str):
+        return desk.model_copy(update={"cash_doubt": ledger})
+    shares = {symbol: rounded(lots.shares, 9) for symbol, lots in ledger.held.items()}
+    positions = portfolio.positions
+    unpriced = [
+        symbol
+        for symbol in shares
+        if symbol not in fresh or (symbol in positions and positions[symbol].doubts)
+    ]
+    values = {symbol: shares[symbol] * fresh[symbol] for symbol in shares if symbol not in unpriced}
+    value = None if unpriced else cents(ledger.cash + sum(values.values()))
+    # At cost where there is no price, so that an unpriced main name is not taken for an empty sleeve.
+    sizes = {symbol: values.get(symbol) or lots.basis or ZERO for symbol, lots in ledger.held.items()}
+    stocks = sorted(
+        (each for each in shares if watched[each].role == "stock" and shares[each] >= 1),
+        key=lambda each: -sizes[each],
+    )
+    least = min(2 * policy.sleeves.scout, policy.sleeves.main / 2) * (ledger.cash + sum(sizes.values()))
+    state = {
+        "account": ledger.name,
+        "value": value if value and value > 0 else None,
+        "settled": cash.settled(ledger, day),
+        "incoming": [
+            Incoming.model_construct(amount=each.amount, settles=each.settles)
+            for each in cash.pending(ledger, day)
+        ],
+        "cash_funds": cents(
+            sum((worth for symbol, worth in values.items() if watched[symbol].role == "cash"), ZERO)
+        ),
+        "cash_doubt": _cash_doubt(ledger, day, unpriced, value),
+        "shares": shares,
+        "splits": {
+            symbol: splits
+            for symbol in watched
+            if (splits := account_splits(household, ledger, symbol, prices(symbol)))
+        },
+        "uncounted": [
+            symbol
+            for symbol, position in positions.items()
+            if any(each.doubt and each.account == account for each in position.holdings)
+        ],
+    }
+    desk = desk.model_copy(update=state)
+    largest = stocks[0] if stocks and sizes[stocks[0]] > least else None
+    return _seated(desk, stocks, largest, readable_plan(book))
+
+
+def _seated(desk: Desk, stocks: list[str], main: str | None, plan: PendingPlan | None) -> Desk:
+    """`main` is the main name by size. Halfway through a rotation sizes mislead, and the plan says who is where."""
+    if plan and (plan.account != desk.account or desk.trade_day > plan.expires):
+        plan = None
+    steps = [each for each in (steps_of(plan, desk) if plan else ()) if each.action.symbol in stocks]
+    sales = [each for each in steps if each.action.side == "sell" and each.left]
+    purchases = [each for each in steps if each.action.side == "buy"]
+    leaving = {each.action.symbol: each.action.sleeve for each in sales if each.empties}
+    main = main or next(
+        (each.action.symbol for each in sales + purchases if each.action.sleeve == "main"), None
+    )
+    scout = min(
+        (each for each in stocks if each != main and leaving.get(each) != "main"),
+        key=lambda each: (each in leaving, not (plan and each == plan.scout)),
+        default=None,
+    )
+    return desk.model_copy(update={"main": main, "scout": scout, "leaving": leaving})
+
+
+def _ledger(book: Book, household: Household) -> Ledger | str:
+    """The one named in the policy, or the only one that could be meant. Otherwise, why there is none."""
+    named, tracklist = book.policy.sleeves.account, book.policy.tracklist
+    ledgers = {name: ledger for name, ledger in household.ledgers.items() if not ledger.starts_on}
+    if named:
+        return ledgers.get(named) or f"there is no account named {named}; mend `sleeves` in {layout.POLICY}"
+    trading = [ledger for ledger in ledgers.values() if any(symbol in tracklist for symbol in ledger.held)]
+    choices = trading or list(ledgers.values())
+    if not choices:
+        return "the book has no account; import one"
+    return (
+        choices[0]
+        if len(choices) == 1
+        else f"the sleeves' account is not named; give `account` under `sleeves` in {layout.POLICY}"
+    )
+
+
+def _cash_doubt(ledger: Ledger, day: date, unpriced: list[str], value: Decimal | None) -> str:
+    name, account = ledger.name, ledger.account
+    through = account.complete_through or max(
+        (row.date for row in account.transactions if row.date <= day), default=None
+    )
+    if through is None or through < calendar.trading_day_before(calendar.trading_day_through(day)):
+        state = f"as of {through}" if through else "not known"
+        return f"the cash in {name} is {state}; import it, or run `tool account confirm {name}`"
+    if ledger.cash < 0:
+        return f"the cash in {name} is {money(ledger.cash)}; a deposit may be missing"
+    if unpriced:
+        return f"{name} cannot be valued without a fresh, firm price of {some_of(unpriced)}"
+    return "" if value and value > 0 else f"{name} is empty"

@@ -1,0 +1,1 @@
+"""Theses and their hypotheses: health, horizons, tests and revisions."""

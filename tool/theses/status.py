@@ -1,0 +1,124 @@
+"""Where each hypothesis and thesis stands on a day, from the book's files."""
+
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from tool.book import layout
+from tool.book.git.query import first_commit_dates
+from tool.book.models.decision import Resolution, Standing
+from tool.book.models.policy import HealthRules
+from tool.book.models.run import Span
+from tool.book.models.thesis import Hypothesis, Thesis
+from tool.book.prices import PriceHistory
+from tool.book.reader import Book
+from tool.core import clock
+from tool.facts import catalog
+from tool.facts.conditions import Condition, usable_condition
+from tool.facts.model import Fact
+from tool.portfolio.watchlist import hypotheses_as_of
+from tool.theses.evaluate import WAIT_FOR_REPORT, Outcomes
+from tool.theses.health import standing
+from tool.theses.horizons import parse_horizon
+
+
+class Reading(NamedTuple):
+    """What an active hypothesis's test says. `result` is None if it has no test."""
+
+    result: Literal["met", "failed", "unknown"] | None
+    is_due: bool
+    detail: str
+    # Whether the scorer should end it now.
+    needs_ending: bool
+
+
+def condition_of(hypothesis: Hypothesis) -> Condition | None:
+    return usable_condition(hypothesis.test)
+
+
+class Standings:
+    def __init__(
+        self,
+        book: Book,
+        day: date,
+        prices: Callable[[str], PriceHistory] | None = None,
+        unwritten: Mapping[str, Mapping[str, Fact]] = {},
+    ) -> None:
+        self._book, self.day = book, day
+        self._outcomes = Outcomes(book, day, prices or self._stored_prices, unwritten)
+
+    def _stored_prices(self, symbol: str) -> PriceHistory:
+        return self._book.price_document(symbol).value or PriceHistory([])
+
+    def reading(self, hypothesis: Hypothesis) -> Reading:
+        due, test = hypothesis.due, condition_of(hypothesis)
+        is_due = bool(due and due <= self.day)
+        if test is None:
+            return Reading(None, is_due, "it has no test, so judge it yourself" if is_due else "", is_due)
+        if outcome := self._outcomes.of(hypothesis, test):
+            caveat = "" if outcome.is_settled else ", but a report nearer its date may still come"
+            if test.fact.endswith("/close") and (day := outcome.where.removeprefix("on ")) != outcome.where:
+                caveat += f"; cite it as {test.fact}@{day[:10]}"
+            return Reading(
+                "met" if outcome.holds else "failed", is_due, outcome.evidence + caveat, outcome.is_settled
+            )
+        if any(map(catalog.is_reported, test.facts)) and (not due or self.day <= due + WAIT_FOR_REPORT):
+            return Reading(
+                "unknown", is_due, f"it waits for a period first reported after {hypothesis.created}", False
+            )
+        if is_due:
+            return Reading(
+                "unknown", True, "the figures for its due date are lacking, so judge it yourself", True
+            )
+        now = self._outcomes.so_far(hypothesis, test, self.day)
+        detail = (
+            f"so far {'true' if now.holds else 'false'}: {now.evidence}"
+            if now
+            else "there is no figure for it yet"
+        )
+        return Reading("unknown", False, detail, False)
+
+    def ended_as(self, hypothesis: Hypothesis) -> Literal["confirmed", "invalidated"] | None:
+        """One that is withdrawn late, while its test is failing, was wrong."""
+        created, due, resolved = hypothesis.created, hypothesis.due, hypothesis.resolved
+        if hypothesis.status == "active" or resolved is None or (created and resolved <= created):
+            return None
+        if hypothesis.status in ("confirmed", "invalidated"):
+            return "confirmed" if hypothesis.status == "confirmed" else "invalidated"
+        is_late = created and due and (resolved - created).days * 4 >= (due - created).days * 3
+        if not (is_late and (test := condition_of(hypothesis))):
+            return None
+        then = Outcomes(self._book, resolved, self._outcomes.prices)
+        outcome = then.of(hypothesis, test) or then.so_far(hypothesis, test, resolved)
+        return "invalidated" if outcome and not outcome.holds else None
+
+    def resolutions(self, slug: str, run: str = "") -> list[Resolution]:
+        """Through the day, and any later ones that were made in `run`."""
+        found = []
+        for name, each in hypotheses_as_of(self._book, slug, clock.today()).items():
+            is_in_time = each.resolved and (each.resolved <= self.day or (run and each.resolved_in == run))
+            if each.resolved and is_in_time and (ending := self.ended_as(each)):
+                counts = "for" if (ending == "confirmed") != each.is_bear else "against"
+                found.append(
+                    Resolution.model_construct(hypothesis=name, resolved=each.resolved, counts=counts)
+                )
+        return found
+
+    def created(self, slug: str, thesis: Thesis) -> date:
+        if thesis.created:
+            return thesis.created
+        first = self._first_commits.get(f"{layout.THESES}/{slug}.yaml")
+        return datetime.fromisoformat(first).astimezone(clock.NEW_YORK).date() if first else clock.today()
+
+    def span(self, slug: str, thesis: Thesis) -> Span | None:
+        created = self.created(slug, thesis)
+        horizon = parse_horizon(thesis.time_horizon, created)
+        return Span(created=created, ends=horizon.far) if horizon else None
+
+    def standing(self, slug: str, thesis: Thesis, rules: HealthRules) -> Standing:
+        return standing(self.resolutions(slug), self.span(slug, thesis), self.day, rules)
+
+    @cached_property
+    def _first_commits(self) -> dict[str, str]:
+        return first_commit_dates(self._book.root, layout.THESES)

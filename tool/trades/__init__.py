@@ -1,0 +1,1 @@
+"""Trades before they are made. Nothing here places an order."""
