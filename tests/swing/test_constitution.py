@@ -2,7 +2,7 @@
 
 import pytest
 from support import facts_of, findings, replace, write
-from support.cards import FRIDAY, TUESDAY, Card
+from support.cards import ACCOUNT, DAYS, FRIDAY, TUESDAY, Card, ending_at
 
 from tool.facts.triggers import why_unsound
 
@@ -272,17 +272,17 @@ def test_old_news_is_not_called_fresh_in_a_cards_prose(swing, tool):
 )
 def test_news_does_not_age_before_its_first_session(swing, tool, monkeypatch, day, now, broken):
     monkeypatch.setenv("TOOL_NOW", now)
-    replace(swing / test_cards.ACCOUNT, "2025-10-09", day)
-    days = [each for each in test_cards.DAYS if each < now[:10]]
+    replace(swing / ACCOUNT, "2025-10-09", day)
+    days = [each for each in DAYS if each < now[:10]]
     for path in swing.glob("holdings/prices/*.csv"):
-        path.write_text(test_cards.ending_at(100, 0.1, days))
+        path.write_text(ending_at(100, 0.1, days))
     card = Card(tool, f"NEW --offline --lead 'NEW={day}: An order'")
     note = {"hook": "NO", "why": "Up [NEW/timeframe].", "catalyst": "An order [NEW/lead_1]."}
     judge(card, [({"names": {"NEW": note}, "actions": None}, broken)])
 
 
 def test_on_stale_cash_prose_gives_a_purchase_no_size(swing, tool):
-    replace(swing / test_cards.ACCOUNT, "2025-10-09", "2025-10-08")
+    replace(swing / ACCOUNT, "2025-10-09", "2025-10-08")
     card = Card(tool)
     del card.sound["actions"][1]["shares"]
     sized = (
