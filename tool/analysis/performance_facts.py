@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from tool.analysis.portfolio_facts import LEDGER_BATCH
 from tool.book.prices import PriceHistory
+from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.facts.model import RATIO, USD, Fact, absent, measured
 from tool.ledger.household import Household
@@ -21,22 +22,22 @@ def performance_facts(
         name for name, ledger in household.ledgers.items() if ledger.problems or any(vanished(ledger, prices))
     ]
     doubts = [*whole["doubts"], *([f"see {some_of(doubted)}"] if doubted else [])]
-    note = f"provisional: {'; '.join(doubts)}" if doubts else None
+    doubt = Doubt("; ".join(doubts)) if doubts else None
     left_out = [*portfolio.unknown_accounts, *["options and bonds"] * any(not_analysed(household))]
     scope = f" (without {some_of(left_out)})" if left_out else ""
-    facts = list(_facts(whole, "", scope, note))
+    facts = list(_facts(whole, "", scope, doubt))
     if whole["recent"]:
         # A figure for part of the time must not pass for the whole, so it gets another id.
         lacking = tuple(fact.id.rpartition("/")[2] for fact in facts[:3] if fact.value is None)
         facts += [
             fact
-            for fact in _facts(whole["recent"], "recent_", scope, note)
+            for fact in _facts(whole["recent"], "recent_", scope, doubt)
             if fact.value is not None and fact.id.endswith(lacking)
         ]
     return facts
 
 
-def _facts(period: Row, prefix: str, scope: str, note: str | None) -> Iterator[Fact]:
+def _facts(period: Row, prefix: str, scope: str, doubt: Doubt | None) -> Iterator[Fact]:
     since = f" since {period['since']}" if period["since"] else ""
     rate, day = f"{', yearly,' * period['annualised']}{since}", period["date"]
     for name, label, unit in (
@@ -48,7 +49,7 @@ def _facts(period: Row, prefix: str, scope: str, note: str | None) -> Iterator[F
         if period[name] is None:
             yield absent(id, label, period["missing"][name])
         else:
-            yield measured(id, label, period[name], unit, day, batch=LEDGER_BATCH, note=note)
+            yield measured(id, label, period[name], unit, day, batch=LEDGER_BATCH, doubt=doubt)
     for fund in period["benchmarks"]:
         symbol = fund["symbol"]
         for name, label, unit, inputs in (

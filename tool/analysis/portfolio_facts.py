@@ -6,8 +6,20 @@ from decimal import Decimal
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
+from tool.core.doubts import Doubt
 from tool.core.names import some_of
-from tool.facts.model import DAYS, RATIO, SHARES, USD, Fact, absent, measured, over_priced
+from tool.facts.model import (
+    DAYS,
+    RATIO,
+    SHARES,
+    USD,
+    Fact,
+    absent,
+    by_id,
+    inherit_doubts,
+    measured,
+    over_priced,
+)
 from tool.ledger.lots import ZERO
 from tool.portfolio.limits import sectors, with_role
 from tool.portfolio.valuation import Portfolio, Position
@@ -40,17 +52,10 @@ class PortfolioFacts:
         self.no_total = f"there is no value for {some_of(portfolio.unvalued)}" if portfolio.unvalued else None
         self.total_id = over_priced(_VALUE) if self.no_total else _VALUE
         doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubts]
-        self.note = f"provisional: see {some_of(doubted)}" if doubted else None
+        self.doubt = Doubt(f"see {some_of(doubted)}") if doubted else None
 
     def __iter__(self) -> Iterator[Fact]:
-        """What is computed from a provisional figure is provisional too."""
-        facts = list(self._all())
-        doubted = {fact.id for fact in facts if fact.note}
-        for fact in facts:
-            if not fact.note and doubted.intersection(fact.inputs):
-                doubted.add(fact.id)
-                fact = fact._replace(note=self.note)
-            yield fact
+        return iter(inherit_doubts(by_id(self._all())).values())
 
     def _all(self) -> Iterator[Fact]:
         if self.portfolio.cash_by_account:
@@ -66,7 +71,9 @@ class PortfolioFacts:
     def _totals(self) -> Iterator[Fact]:
         portfolio, label = self.portfolio, "Portfolio value, with cash"
         inputs = [*self._values(list(portfolio.positions)), _CASH]
-        total = measured(_VALUE, label, portfolio.priced_value, USD, self.day, inputs=inputs, note=self.note)
+        total = measured(
+            _VALUE, label, portfolio.priced_value, USD, self.day, inputs=inputs, doubt=self.doubt
+        )
         yield from self.whole_or_priced(total)
         yield measured(_CASH, "Cash", portfolio.cash, USD, self.day, batch=LEDGER_BATCH)
         funds = with_role(portfolio.positions, self.watched, "cash")
@@ -80,7 +87,7 @@ class PortfolioFacts:
 
     def _position(self, position: Position) -> Iterator[Fact]:
         symbol, day = position.symbol, self.day
-        note = "provisional: " + "; ".join(position.doubts) if position.doubts else None
+        doubt = Doubt("; ".join(position.doubts)) if position.doubts else None
         yield measured(f"{symbol}/shares", "Shares held", position.shares, SHARES, day, batch=LEDGER_BATCH)
         if position.basis is None:
             yield absent(f"{symbol}/cost_basis", "Cost basis", "the basis of some of its lots is not known")
@@ -91,7 +98,7 @@ class PortfolioFacts:
             yield absent(f"{symbol}/weight", "Weight", position.unvalued or "")
             return
         inputs = [f"{symbol}/shares", f"{symbol}/close"]
-        yield measured(f"{symbol}/value", "Value", position.value, USD, day, inputs=inputs, note=note)
+        yield measured(f"{symbol}/value", "Value", position.value, USD, day, inputs=inputs, doubt=doubt)
         yield from self.weight(f"{symbol}/weight", "Weight", [symbol])
         if position.basis is None:
             return

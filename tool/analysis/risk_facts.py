@@ -10,6 +10,7 @@ from tool.analysis.risk import Figure, Risk, herfindahl
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
 from tool.book.prices import PriceHistory
+from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.facts.model import NUMBER, RATIO, Fact, absent, measured
 from tool.ledger.household import Household
@@ -30,13 +31,13 @@ def risk_facts(
 ) -> list[Fact]:
     risk = Risk(portfolio, household, watched, policy, prices, day)
     weights = PortfolioFacts(portfolio, watched, policy, day)
-    note = weights.note or ("provisional: cash is below zero" if portfolio.cash < 0 else None)
+    doubt = weights.doubt or (Doubt("cash is below zero") if portfolio.cash < 0 else None)
     whole = [
         *_year(risk, weights.total_id, risk_free),
         *_exposures(risk, weights),
         *_breaches(weights, policy),
     ]
-    facts = [fact if fact.value is None else fact._replace(note=note) for fact in whole]
+    facts = [fact if fact.value is None else fact._replace(doubt=doubt) for fact in whole]
     return facts + [beta_fact(symbol, risk) for symbol, each in watched.items() if each.role != "cash"]
 
 

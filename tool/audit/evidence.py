@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tool.facts.citable import RESEARCH, Citable
+from tool.facts.citable import Citable
 from tool.facts.lookup import describe
-from tool.facts.model import Fact
+from tool.facts.model import RESEARCH, Fact
 
 
 def trace(citable: Citable, citation: str) -> dict[str, Any]:

@@ -9,11 +9,8 @@ from tool.book import layout, runs
 from tool.book.models.research import Research, Source
 from tool.core.figures import percent
 from tool.core.names import parse_symbol
-from tool.facts.model import TEXT, Fact
+from tool.facts.model import RESEARCH, TEXT, Fact
 from tool.facts.store import FactLines
-
-RESEARCH = "research"
-UNVERIFIED = "unverified"
 
 
 class Citable:
@@ -44,7 +41,7 @@ class Citable:
             if source is None:
                 return None
             label = f"{source.title or 'Research'}, {source.url}"
-            return Fact(id, label, None, TEXT, source.date, source.date, note=UNVERIFIED, text=source.quote)
+            return Fact(id, label, None, TEXT, source.date, source.date, text=source.quote)
         if subject.isupper():
             with suppress(ValueError):
                 subject = parse_symbol(subject)

@@ -2,13 +2,13 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
 from tool.core.names import did_you_mean, parse_symbol, quoted
 from tool.facts import catalog
-from tool.facts.model import DAYS, MULTIPLE, RATIO, SHARES, USD
+from tool.facts.model import DAYS, MULTIPLE, RATIO, SHARES, USD, Fact
 
 _COMPARISONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "<=": operator.le,
@@ -67,6 +67,13 @@ class Condition(NamedTuple):
         if left is None or right is None or _are_unlike(left.unit, right.unit):
             return None
         return _COMPARISONS[self.comparison](left.value, right.value)
+
+
+def decisive_figures(facts: Iterable[Fact]) -> dict[str, Figure]:
+    """By id, without those that are missing or doubted."""
+    return {
+        fact.id: Figure(value, fact.unit) for fact in facts if isinstance(value := fact.decisive(), Decimal)
+    }
 
 
 def parse_condition(text: str) -> Condition:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.core import figures
+from tool.core.doubts import Doubt
 
 RATIO = "ratio"
 SHARES = "shares"
@@ -16,8 +17,10 @@ TEXT = "text"
 USD = "USD"
 # The batch of facts that are drawn from earlier reviews.
 RECORD_BATCH = "record"
-# The note on a fact that the investor supplied.
-YOURS = "yours, unverified"
+# The batch of facts that the investor supplied.
+USER_BATCH = "you"
+RESEARCH = "research"
+ESTIMATED = Doubt("estimated from its earlier filings", "`next_earnings` in its profile settles it")
 
 
 class Fact(NamedTuple):
@@ -31,25 +34,52 @@ class Fact(NamedTuple):
     known: date | None = None
     batch: str | None = None
     inputs: tuple[str, ...] = ()
-    note: str | None = None
+    # It is shown with the figure, which then decides nothing.
+    doubt: Doubt | None = None
     missing: str | None = None
     # In place of a value: a quotation or a claim.
     text: str | None = None
     # Where a person can read the story or the filing.
     link: str | None = None
-    # It is shown, and decides no condition.
-    estimated: bool = False
 
     @property
     def subject(self) -> str:
         return self.id.partition("/")[0]
 
     @property
+    def estimated(self) -> bool:
+        return self.doubt == ESTIMATED
+
+    @property
+    def is_yours(self) -> bool:
+        return self.batch == USER_BATCH
+
+    def decisive(self) -> Decimal | Doubt:
+        """The value that a condition, test, gate or trigger may use, or else why there is none."""
+        if self.value is None:
+            return Doubt(f"{self.id} is missing")
+        if self.doubt is None:
+            return self.value
+        if self.estimated:
+            cause = f"{self.id} is only an estimate, {self.shown}"
+            return Doubt(cause, "`next_earnings` in the profile settles it")
+        return Doubt(f"{self.id} is provisional: {self.doubt.cause}", self.doubt.remedy)
+
+    @property
+    def note(self) -> str | None:
+        """Its doubt in words, or that nobody has checked it."""
+        if self.doubt:
+            return str(self.doubt) if self.estimated else f"provisional: {self.doubt}"
+        if self.is_yours:
+            return "yours, unverified"
+        return "unverified" if self.subject == RESEARCH else None
+
+    @property
     def caution(self) -> str:
         """What follows it wherever it is shown."""
-        if self.estimated:
-            return " (estimated)"
-        return f" ({YOURS if self.note == YOURS else 'provisional'})" if self.note else ""
+        if self.doubt:
+            return " (estimated)" if self.estimated else " (provisional)"
+        return f" ({self.note})" if self.note else ""
 
     @property
     def shown(self) -> str:
@@ -70,11 +100,11 @@ def measured(
     *,
     batch: str | None = None,
     inputs: Iterable[str] = (),
-    note: str | None = None,
+    doubt: Doubt | None = None,
 ) -> Fact:
     """A fact that was known on the day it was true, as a price or a position is."""
     number = figures.six_digits(value) if unit == RATIO or isinstance(value, float) else value
-    return Fact(id, label, number, unit, as_of, as_of, batch, tuple(inputs), note)
+    return Fact(id, label, number, unit, as_of, as_of, batch, tuple(inputs), doubt)
 
 
 def absent(id: str, label: str, reason: str) -> Fact:
@@ -101,6 +131,20 @@ def show(value: Decimal, unit: str) -> str:
 
 def by_id(facts: Iterable[Fact]) -> Facts:
     return {fact.id: fact for fact in facts}
+
+
+def inherit_doubts(facts: Facts) -> Facts:
+    """Give each figure the doubt of the first doubted fact that it was computed from, however indirectly."""
+    found = dict(facts)
+    waiting = [fact for fact in facts.values() if fact.inputs and not (fact.doubt or fact.missing)]
+    while heirs := {
+        fact.id: fact._replace(doubt=doubt)
+        for fact in waiting
+        if (doubt := next(filter(None, (found[id].doubt for id in fact.inputs if id in found)), None))
+    }:
+        found |= heirs
+        waiting = [fact for fact in waiting if fact.id not in heirs]
+    return found
 
 
 def by_subject(facts: Facts) -> dict[str, list[Fact]]:

@@ -6,11 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.book.models.security import Profile
-from tool.facts.model import DAYS, TEXT, Fact, absent
+from tool.facts.model import DAYS, ESTIMATED, TEXT, Fact, absent
 from tool.facts.store import FactLines
 
 _UNTIL = "Until the next report"
-_ESTIMATE = "estimated from its earlier filings; `next_earnings` in its profile settles it"
 
 
 class NextReport(NamedTuple):
@@ -20,8 +19,8 @@ class NextReport(NamedTuple):
 
     def facts(self, symbol: str, today: date, batch: str | None = None) -> tuple[Fact, Fact]:
         """Its date, and the days until then."""
-        mark, note = (", estimated", _ESTIMATE) if self.estimated else ("", None)
-        shared = Fact("", "", known=today, batch=batch, note=note, estimated=self.estimated)
+        mark, doubt = (", estimated", ESTIMATED) if self.estimated else ("", None)
+        shared = Fact("", "", known=today, batch=batch, doubt=doubt)
         when = ", ".join(filter(None, (str(self.day), self.hour)))
         days = Decimal((self.day - today).days)
         return (

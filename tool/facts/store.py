@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from tool.book import runs
 from tool.book.faults import Fault, Unreadable
+from tool.core.doubts import Doubt
 from tool.core.figures import json_value
-from tool.facts.model import Fact, Facts
+from tool.facts.model import ESTIMATED, Fact, Facts
 
 T = TypeVar("T")
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
@@ -18,12 +19,16 @@ _encode = json.JSONEncoder(default=json_value, ensure_ascii=False).encode
 
 
 def to_json(facts: Iterable[Fact]) -> str:
-    unsaid = Fact._field_defaults
-    lines = (
-        _encode({key: value for key, value in fact._asdict().items() if value != unsaid.get(key)})
-        for fact in facts
-    )
-    return "[\n" + ",\n".join(lines) + "\n]\n"
+    return "[\n" + ",\n".join(_encode(_entry(fact)) for fact in facts) + "\n]\n"
+
+
+def _entry(fact: Fact) -> dict[str, object]:
+    entry = fact._asdict() | {
+        "doubt": fact.doubt and fact.doubt._asdict(),
+        "note": fact.note,
+        "estimated": fact.estimated or None,
+    }
+    return {key: value for key, value in entry.items() if value is not None and value != ()}
 
 
 def sections_json(sections: dict[str, list[Any]]) -> str:
@@ -76,4 +81,12 @@ def _fact(entry: dict[str, Any]) -> Fact:
     for key in ("as_of", "known"):
         if key in entry:
             entry[key] = date.fromisoformat(entry[key])
+    note, is_estimate = entry.pop("note", None) or "", entry.pop("estimated", False)
+    if "doubt" in entry:
+        entry["doubt"] = Doubt(**entry["doubt"])
+    elif is_estimate:
+        entry["doubt"] = ESTIMATED
+    elif note.startswith("provisional: "):
+        # Runs of 0.1.0 hold a doubt only as its note.
+        entry["doubt"] = Doubt(note.removeprefix("provisional: "))
     return Fact(**{**entry, "inputs": tuple(entry.get("inputs", ()))})

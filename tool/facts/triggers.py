@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 
 from tool.book.models.security import Profile
+from tool.core.doubts import Doubt
 from tool.facts import catalog
-from tool.facts.conditions import Condition, Figure, parse_condition, why_unusable
+from tool.facts.conditions import Condition, decisive_figures, parse_condition, why_unusable
 from tool.facts.model import TEXT, USD, Fact, absent
 
 KINDS = ("gate", "entry", "upgrade", "downgrade", "emergency")
@@ -84,11 +85,7 @@ def trigger_facts(
         flaw = why_unsound(text)
         test = None if flaw else parse_condition(text)
         doubt = (_doubt(test, known, oldest) or level_doubt(test)) if test else flaw
-        figures = {
-            each: Figure(value, known[each].unit)
-            for each in (test.facts if test and not doubt else ())
-            if (value := known[each].value) is not None
-        }
+        figures = decisive_figures(known[each] for each in test.facts) if test and not doubt else {}
         result = test.evaluate(figures) if test else None
         if result is None:
             yield absent(id, label, f"{words} is unknown: {doubt or 'its two sides are not alike'}")
@@ -103,10 +100,10 @@ def trigger_facts(
 def _doubt(test: Condition, known: Mapping[str, Fact], oldest: int) -> str:
     for id in test.facts:
         subject = id.partition("/")[0]
-        if id not in known or known[id].value is None:
-            return f"{id} is missing" if id in known else f"{id} was not gathered"
-        if known[id].estimated:
-            return f"{id} is only an estimate, {known[id].shown}; `next_earnings` in the profile settles it"
+        if id not in known:
+            return f"{id} was not gathered"
+        if isinstance(doubt := known[id].decisive(), Doubt):
+            return str(doubt)
         age = known.get(f"{subject}/price_age")
         if age and (age.value or 0) > oldest and not catalog.is_reported(id):
             return f"the price of {subject} is {age.shown} old"

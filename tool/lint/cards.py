@@ -9,7 +9,7 @@ from tool.book.models.card import Card, Desk
 from tool.book.models.policy import Policy
 from tool.facts.citable import Citable
 from tool.facts.citations import cited_ids
-from tool.facts.conditions import Figure, usable_condition
+from tool.facts.conditions import decisive_figures, usable_condition
 from tool.facts.model import Fact
 from tool.lint.passages import Passage
 from tool.swing.constitution import Objection, objections
@@ -45,10 +45,7 @@ class OpenCard:
         test = usable_condition(condition)
         if test is None:
             return None
-        facts = {id: fact for id in test.facts if (fact := self.citable(id)) and not fact.estimated}
-        return test.evaluate(
-            {id: Figure(fact.value, fact.unit) for id, fact in facts.items() if fact.value is not None}
-        )
+        return test.evaluate(decisive_figures(filter(None, map(self.citable, test.facts))))
 
     @cached_property
     def _objections(self) -> list[Objection]:

@@ -16,12 +16,25 @@ from tool.book.prices import PriceHistory, is_plain_to_see, shows_split
 from tool.book.reader import Book
 from tool.core import clock
 from tool.core.calendar import settlement_day
+from tool.core.doubts import Doubt
 from tool.core.errors import WrongCall
 from tool.core.figures import cents, money
 from tool.core.sectors import SECTORS
 from tool.core.text import outside_text
 from tool.facts import catalog, triggers
-from tool.facts.model import DAYS, RATIO, TEXT, USD, YOURS, Fact, Facts, absent, by_id, measured
+from tool.facts.model import (
+    DAYS,
+    RATIO,
+    TEXT,
+    USD,
+    USER_BATCH,
+    Fact,
+    Facts,
+    absent,
+    by_id,
+    inherit_doubts,
+    measured,
+)
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.price_facts import price_facts as facts_of_prices
 from tool.portfolio.share_units import close_in_todays_shares, market_splits
@@ -31,7 +44,6 @@ from tool.portfolio.tax.sale_preview import Outcome
 from tool.swing.sleeve_account import desk_of, oldest_price
 from tool.swing.split_levels import Levels
 
-USER_BATCH = "you"
 # Further from the close than this, a typed price is a slip of the finger.
 _WIDEST_GAP = Decimal(2)
 
@@ -147,8 +159,8 @@ class Swing:
                 else ()
             )
             add([*self._sleeves(), *self._switch(), *self._yours()])
-        add(list(self._triggers(found)))
-        return found
+        found = inherit_doubts(found)
+        return found | by_id(self._triggers(found))
 
     def _triggers(self, known: Facts) -> Iterator[Fact]:
         oldest = oldest_price(self.book.policy, self.day)
@@ -219,7 +231,7 @@ class Swing:
         if desk.value is None:
             yield absent("sleeve/value", "Value of the sleeves' account", desk.cash_doubt)
             return
-        note = f"provisional: {desk.cash_doubt}" if desk.cash_doubt else None
+        doubt = Doubt(desk.cash_doubt) if desk.cash_doubt else None
         unsettled = sum((each.amount for each in desk.incoming), Decimal(0))
         weights = {
             name: (
@@ -237,7 +249,7 @@ class Swing:
                 for name, (label, worth) in weights.items()
             ),
         ):
-            yield measured(f"sleeve/{name}", label, value, unit, day, batch=LEDGER_BATCH, note=note)
+            yield measured(f"sleeve/{name}", label, value, unit, day, batch=LEDGER_BATCH, doubt=doubt)
 
     def sale(self, symbol: str, shares: Decimal | None = None) -> Outcome:
         """With the account's own choice of lots."""
@@ -273,7 +285,7 @@ class Swing:
     def _yours(self) -> Iterator[Fact]:
         for symbol, price in self.supplied.prices.items():
             label = f"Your price at {clock.now():%H:%M}"
-            yield measured(f"{symbol}/your_price", label, price, USD, self.day, batch=USER_BATCH, note=YOURS)
+            yield measured(f"{symbol}/your_price", label, price, USD, self.day, batch=USER_BATCH)
         counts: dict[str, int] = {}
         for symbol, day, text in self.supplied.leads:
             counts[symbol] = counts.get(symbol, 0) + 1
@@ -286,6 +298,5 @@ class Swing:
                 day,
                 self.day,
                 USER_BATCH,
-                note=YOURS,
                 text=outside_text(text, 300),
             )

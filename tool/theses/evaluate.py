@@ -164,7 +164,7 @@ class Outcomes:
         wait = WAIT_FOR_REPORT if hypothesis.when == "due" else timedelta(0)
         for id in (id for id in test.facts if not catalog.is_priced(id)):
             fact = self._fact(run, id)
-            if fact is None or fact.estimated or not isinstance(fact.value, Decimal) or fact.known is None:
+            if fact is None or fact.known is None or not isinstance(value := fact.decisive(), Decimal):
                 continue
             if (created and not self._came_after(fact, created)) or (due and fact.known > due + wait):
                 continue
@@ -172,7 +172,7 @@ class Outcomes:
             if as_at_due and due and day < due and not catalog.is_reported(id):
                 continue
             if factor := self._split_factor(id, created, day):
-                yield id, Figure(fact.value * factor, fact.unit), fact.known
+                yield id, Figure(value * factor, fact.unit), fact.known
 
     def _came_after(self, fact: Fact, created: date) -> bool:
         if (fact.known or date.min) <= created:

@@ -9,7 +9,7 @@ from tool.book.faults import Fault, Keys
 from tool.core.names import counted, did_you_mean
 from tool.facts import catalog
 from tool.facts.citations import cited_ids
-from tool.facts.model import YOURS, Fact
+from tool.facts.model import Fact
 from tool.facts.triggers import why_unsound
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
@@ -127,7 +127,7 @@ def _is_hearsay(fact: Fact) -> bool:
 
 def _bears_on(fact: Fact, symbol: str, *, is_sale: bool) -> bool:
     """Whether it could be a reason beside a headline. The market or the account can be one to sell any name."""
-    if _is_hearsay(fact) or fact.note == YOURS or fact.estimated or fact.id.endswith("/price_age"):
+    if _is_hearsay(fact) or fact.is_yours or fact.doubt or fact.id.endswith("/price_age"):
         return False
     return fact.subject == symbol or (is_sale and fact.subject in ("macro", "sleeve", "portfolio", "tax"))
 

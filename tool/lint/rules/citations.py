@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from tool.book.faults import Fault
 from tool.core.names import did_you_mean, parse_symbol, quoted
 from tool.facts.catalog import SUBJECTS
-from tool.facts.citable import RESEARCH, Citable
+from tool.facts.citable import Citable
 from tool.facts.citations import OWN, citations, cited_ids
-from tool.facts.model import Fact
+from tool.facts.model import RESEARCH, Fact
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 

@@ -19,7 +19,7 @@ from tool.calibration.record import Record
 from tool.calibration.summary import reliability
 from tool.core import config
 from tool.core.names import counted
-from tool.facts.model import RECORD_BATCH, Facts, by_id, by_subject
+from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject
 from tool.ledger.household import Household
 from tool.net.feed import OFFLINE
 from tool.portfolio.holdings import not_analysed, readable_household
@@ -40,7 +40,7 @@ from tool.review.gather.triage import Row
 from tool.scoring.memory import Memory
 from tool.sources.context import Context
 from tool.sources.price_update import PriceUpdate
-from tool.swing.facts import USER_BATCH, Swing
+from tool.swing.facts import Swing
 from tool.theses.status import Standings
 from tool.trades.rebalance import mending_trades
 

@@ -97,7 +97,7 @@ def _mix_shifts(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
 def _weights(ids: Iterable[str], get: Callable[[str], Fact | None]) -> dict[str, Decimal] | None:
     """By symbol. None unless the whole portfolio had a firm value."""
     total = get(_VALUE)
-    if total is None or total.note or (total.value or ZERO) <= 0:
+    if total is None or total.doubt or (total.value or ZERO) <= 0:
         return None
     found = (get(id) for id in ids if id.endswith("/weight"))
     return {fact.subject: fact.value for fact in found if fact and fact.value is not None}
@@ -108,7 +108,7 @@ def _turnover(book: Book, household: Household, facts: Facts, day: date) -> Iter
     ledgers = household.ledgers.values()
     # An account whose rows begin later would make the earlier quarter look quiet.
     whole = [ledger for ledger in ledgers if min(ledger.cash_by_day, default=day) <= start]
-    if not value or value <= 0 or facts[_VALUE].note:
+    if not value or value <= 0 or facts[_VALUE].doubt:
         return
     sales: list[Trade] = [
         change.trade

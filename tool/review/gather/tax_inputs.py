@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from tool.analysis.portfolio_facts import LEDGER_BATCH
+from tool.core.doubts import Doubt
 from tool.core.figures import cents
 from tool.facts.model import DAYS, USD, Fact, absent, measured
 from tool.facts.store import sections_json
@@ -66,8 +67,8 @@ def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
 def tax_facts(harvest: Harvest) -> Iterator[Fact]:
     summary, day = harvest.summary, harvest.day
 
-    def money(id: str, label: str, amount: Decimal, note: str | None = None) -> Fact:
-        return measured(id, label, amount, USD, day, batch=LEDGER_BATCH, note=note)
+    def money(id: str, label: str, amount: Decimal, doubt: Doubt | None = None) -> Fact:
+        return measured(id, label, amount, USD, day, batch=LEDGER_BATCH, doubt=doubt)
 
     if not any(ledger.is_taxable for ledger in harvest.household.ledgers.values()):
         return
@@ -77,11 +78,11 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
             yield absent(id, label, "the basis or term of some sales is not known")
         else:
             yield money(id, label, summary["realised"][term])
-    note = "provisional: " + " ".join(summary["warnings"]) if summary["warnings"] else None
-    yield money("tax/harvestable_loss", "Losses in taxable lots", summary["loss"], note)
+    doubt = Doubt(" ".join(summary["warnings"])) if summary["warnings"] else None
+    yield money("tax/harvestable_loss", "Losses in taxable lots", summary["loss"], doubt)
     assumed = ", at assumed rates" if summary["rates"]["assumed"] else ""
     yield money(
-        "tax/harvest_saving", f"Tax saved this year by harvesting them{assumed}", summary["tax_saving"], note
+        "tax/harvest_saving", f"Tax saved this year by harvesting them{assumed}", summary["tax_saving"], doubt
     )
     by_symbol: dict[str, Decimal] = {}
     for lot, shares, price in harvest.losers:
