@@ -14,8 +14,8 @@ from tool.cli.output import Result
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
-from tool.core.calendar import trading_day_before
 from tool.core.names import counted, parse_slug, some_of
+from tool.ledger.completeness import completeness
 from tool.portfolio.holdings import account_path
 
 Data = dict[str, Any]
@@ -145,7 +145,6 @@ def list_accounts(call: Call) -> Result:
     Example:
       tool account list
     """
-    needed = trading_day_before(clock.today())
     rows: list[Data] = [
         {
             "account": name,
@@ -153,7 +152,8 @@ def list_accounts(call: Call) -> Result:
             "broker": each.broker or None,
             "transactions": len(each.transactions),
             "complete_through": each.complete_through,
-            "up_to_date": (each.complete_through or date.min) >= needed,
+            "up_to_date": not completeness(name, each, clock.today()).doubt,
+            "closed": each.closed,
         }
         for name, each in call.book.accounts.items()
     ]
@@ -161,7 +161,8 @@ def list_accounts(call: Call) -> Result:
     def view(terminal: Terminal, shown: list[Data]) -> None:
         about = Column("Account", "account"), Column("Kind", "kind"), Column("Broker", "broker")
         through = Column("Complete through", "complete_through", if_none="not confirmed")
-        terminal.table(shown, *about, Column("Rows", "transactions", is_number=True), through)
+        closed = [Column("Closed", "closed", if_none="")] if any(row["closed"] for row in shown) else []
+        terminal.table(shown, *about, Column("Rows", "transactions", is_number=True), through, *closed)
         if not shown:
             terminal.line("There is no account yet.")
 

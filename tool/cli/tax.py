@@ -148,10 +148,8 @@ def harvest(call: Call, day: date | None) -> Result:
     warnings = [*found.summary["warnings"], *positions.price_warnings(), *positions.ledger_warnings()]
     steps = []
     for each in found.out_of_date[:3]:
-        steps.append(actions.import_into(each["account"]))
-        steps.append(
-            NextAction(("account", "confirm", each["account"]), "Or say that nothing is missing from it")
-        )
+        steps.append(actions.import_into(each.name))
+        steps.append(NextAction(("account", "confirm", each.name), "Or say that nothing is missing from it"))
     if positions.stale() or positions.portfolio.unvalued:
         steps += next_steps(call.book)
     for lot, shares, _ in found.ranked[:1] if positions.day == clock.today() else ():

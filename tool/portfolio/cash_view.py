@@ -2,6 +2,7 @@
 
 from tool.core.figures import cents
 from tool.ledger import cash
+from tool.ledger.completeness import completeness_in
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.tax.sale_preview import Row
@@ -14,7 +15,10 @@ def cash_view(household: Household) -> Row:
             waiting = cash.pending(ledger, day)
             whole, unsettled = cents(ledger.cash), cents(sum((each.amount for each in waiting), ZERO))
             figures = {"total": whole, "settled": whole - unsettled, "unsettled": unsettled}
-            about = {"kind": ledger.account.kind, "complete_through": ledger.account.complete_through}
+            about = {
+                "kind": ledger.account.kind,
+                "complete_through": completeness_in(household, name).through,
+            }
             accounts.append({"account": name, **figures, **about})
             pending += waiting
     return {

@@ -17,6 +17,7 @@ from tool.core.names import some_of
 from tool.facts.citations import cited_ids
 from tool.facts.model import best_known, by_subject, over_priced, value_of
 from tool.facts.triggers import fired
+from tool.ledger.completeness import Completeness
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report.agenda import agenda, dates_ahead
 from tool.report.markdown import render
@@ -54,13 +55,12 @@ def _stale_accounts(book: Book, review: Review) -> Iterator[Notice]:
     day = review.manifest.date
     for row in review.tax["cash"]:
         name = row["account"]
-        if row["complete_through"]:
-            through = date.fromisoformat(row["complete_through"])
-        else:
-            account = book.document(f"{layout.ACCOUNTS}/{name}.yaml", Account).value
-            through = max((each.date for each in account.transactions), default=day) if account else day
-        if (day - through).days > review.policy.stale_account_days:
-            yield Notice(subject=name, text=f"nothing is known of this account after {through}")
+        account = book.document(f"{layout.ACCOUNTS}/{name}.yaml", Account).value or Account(kind="taxable")
+        # As the run recorded it, whatever has been imported since.
+        through = date.fromisoformat(row["complete_through"]) if row["complete_through"] else None
+        known = Completeness(name, account, day, through)
+        if known.is_older_than(review.policy.stale_account_days):
+            yield Notice(subject=name, text=f"nothing is known of this account after {known.last_known}")
 
 
 def render_report(book: Book, review: Review, *, final: bool) -> str:

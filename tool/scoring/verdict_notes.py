@@ -10,6 +10,7 @@ from tool.book.reader import Book
 from tool.book.verdicts import REFUSAL_STANDS, Ruling, comes_after, decisions_by_symbol, rulings
 from tool.core import clock
 from tool.facts.store import load_input
+from tool.ledger.completeness import completeness_in
 from tool.ledger.household import Household
 from tool.portfolio.decided_trades import Made, Match, matches, trades_from
 from tool.portfolio.watchlist import watched_symbols
@@ -79,7 +80,7 @@ def trade_notes(book: Book, household: Household) -> list[Row]:
 
     def is_new(trade: Made) -> bool:
         """Or made before that review, in days that have only since been imported."""
-        was, now = then.get(trade.account), household.ledgers[trade.account].account.complete_through
+        was, now = then.get(trade.account), completeness_in(household, trade.account).through
         return comes_after(last, trade.date) or bool(was and now and was < str(trade.date) <= str(now))
 
     trades = list(filter(is_new, _decided_trades(book, household, last.date - _LATE_IMPORT)))

@@ -161,6 +161,7 @@ HELP: dict[type, dict[str, str]] = {
         "kind": "How the account is taxed.",
         "lot_method": "The lots that your broker sells by default: the oldest, the newest or the dearest.",
         "complete_through": "No transaction is missing up to this day.",
+        "closed": "Nothing happens in the account after this day, so it is always up to date.",
         "earlier_shares_through": "Up to this day, the account may hold shares from before its first row.",
         "broker": "Whose exports this account takes. Set by `tool import`.",
         "fingerprint": "Recognises this account's exports without its number. Set by `tool import`.",

@@ -15,6 +15,7 @@ from tool.core.figures import cents, money, rounded
 from tool.core.names import some_of
 from tool.ledger import cash
 from tool.ledger.account_ledger import Ledger
+from tool.ledger.completeness import completeness
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.share_units import account_splits, close_in_todays_shares
@@ -148,10 +149,10 @@ def _ledger(book: Book, household: Household) -> Ledger | str:
 
 
 def _cash_doubt(ledger: Ledger, day: date, unpriced: list[str], value: Decimal | None) -> str:
-    name, account = ledger.name, ledger.account
-    through = account.complete_through or max(
-        (row.date for row in account.transactions if row.date <= day), default=None
-    )
+    name, known = ledger.name, completeness(ledger.name, ledger.account, day)
+    if known.mistake:
+        return str(known.mistake)
+    through = known.last_known
     if through is None or through < calendar.trading_day_before(calendar.trading_day_through(day)):
         state = f"as of {through}" if through else "not known"
         return f"the cash in {name} is {state}; import it, or run `tool account confirm {name}`"

@@ -178,9 +178,7 @@ class TradeCheck:
                 left - matched,
                 disallowed + (matched and sale.open_loss * matched / sale.unmatched),
             )
-        doubts = [
-            f"{each['account']} is not up to date: import {each['fetch']}" for each in harvest.out_of_date
-        ]
+        doubts = [str(each.doubt) for each in harvest.out_of_date]
         doubts += [
             f"the sale of {sale.sold} may have been at a loss" for sale in at_risk if not sale.unmatched
         ]

@@ -213,9 +213,14 @@ class Account(Model):
     kind: AccountKind
     lot_method: LotMethod = "fifo"
     complete_through: Day | None = None
+    closed: Day | None = None
     earlier_shares_through: Day | None = None
     broker: str = ""
     fingerprint: str = ""
     sync: Literal["", "etrade", "schwab"] = ""
     notes: str = ""
     transactions: list[Annotated[Transaction, Field(discriminator="type")]] = []
+
+    def is_closed_on(self, day: Date) -> bool:
+        """Whether it is too late to trade in it."""
+        return self.closed is not None and self.closed <= day

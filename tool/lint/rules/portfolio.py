@@ -9,6 +9,7 @@ from tool.book.models.run import Watched
 from tool.book.models.security import Securities
 from tool.core.errors import ToolError
 from tool.core.names import counted
+from tool.ledger.completeness import completeness
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, unsound
@@ -108,9 +109,14 @@ def stale_account(scope: Scope) -> Iterator[Fault]:
         account = document.value
         if not policy or not account:
             continue
-        dates = [] if account.complete_through else [row.date for row in account.transactions]
-        through = account.complete_through or max(dates, default=scope.today)
-        if (age := (scope.today - through).days) > policy.stale_account_days:
+        known = completeness(name, account, scope.today)
+        if (
+            (through := known.last_known)
+            and not known.mistake
+            and known.is_older_than(policy.stale_account_days)
+        ):
+            dates = [] if known.through else [row.date for row in account.transactions]
+            age = (scope.today - through).days
             message = (
                 f"nothing is known of {name} after {through}, {counted(age, 'day')} ago; "
                 "import a newer export, or set `complete_through` if nothing is missing"

@@ -10,6 +10,7 @@ from operator import attrgetter
 from tool.book.models.tax import TaxPolicy
 from tool.core.figures import cents, cents_or_none, money, plain, rounded
 from tool.core.names import counted, some_of
+from tool.ledger.completeness import stale_accounts
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, total
 from tool.ledger.netting import Terms
@@ -19,7 +20,6 @@ from tool.ledger.washes import WINDOW
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.tax.harvest import rates_of
 from tool.portfolio.tax.sale_preview import Row
-from tool.portfolio.tax.wash_risks import out_of_date
 
 _COLUMNS = (
     *(
@@ -94,12 +94,9 @@ class Gains:
         if any(sale.uncertain for sale in self.sales):
             yield "A purchase in a 401(k) or HSA is counted as washing a loss for good. No ruling settles that."
         needed = min(self.sales[-1].sold + WINDOW, today - timedelta(1)) if self.sales else date.min
-        ledgers = self.household.ledgers.items()
-        stale = [name for name, ledger in ledgers if (ledger.account.complete_through or date.min) < needed]
-        # A weekend or a holiday may be all that is missing.
-        if stale and any(self.household.ledgers[name].account.complete_through for name in stale):
-            stale = [each["account"] for each in out_of_date(self.household) if each["account"] in stale]
-        if stale:
+        if self.sales and (
+            stale := [each.name for each in stale_accounts(self.household) if not each.covers(needed)]
+        ):
             yield f"Not known to be up to date, so a wash may be missed: {some_of(stale)}."
         yield from (
             f"{name}: {text}."

@@ -10,6 +10,7 @@ from tool.book.reader import Book
 from tool.core.calendar import sale_day, trading_day_through
 from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
+from tool.ledger.completeness import stale_accounts
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, shares_in
 from tool.ledger.tax_years import TaxYears
@@ -36,7 +37,7 @@ class Harvest:
         self.day = household.through
         self.years = TaxYears(household, self.policy)
         self.what_if = WhatIf(household, self.years)
-        self.out_of_date = wash_risks.out_of_date(household)
+        self.out_of_date = stale_accounts(household)
         self.reinvestments = list(wash_risks.expected_reinvestments(household, prices))
         self.promised = list(promised_sales(book, household, portfolio, prices))
         self._risks: dict[str, tuple[list[Lot], list[str]]] = {}
@@ -78,7 +79,7 @@ class Harvest:
         undated = sorted({lot.holder.account for lot in self._risks[symbol][0] if lot not in sold})
         return [
             *self._risks[symbol][1],
-            *(f"{each['account']} is not up to date: import {each['fetch']}" for each in self.out_of_date),
+            *(str(each.doubt) for each in self.out_of_date),
             *(
                 f"{name} holds shares with no purchase date: import its lots or its recent transactions"
                 for name in undated
@@ -151,7 +152,10 @@ class Harvest:
             "realised": {"short_term": cents(realised.short), "long_term": cents(realised.long)},
             "carryover": {"short_term": cents(carryover.short), "long_term": cents(carryover.long)},
             "rates": rates_of(self.policy),
-            "out_of_date": self.out_of_date,
+            "out_of_date": [
+                {"account": each.name, "complete_through": each.through, "fetch": each.export}
+                for each in self.out_of_date
+            ],
             "do_not_buy": self.do_not_buy,
             "reinvestments": self.reinvestments,
             "turning_long_term": sorted(self._turning_long_term(), key=lambda row: row["long_term_on"]),

@@ -11,6 +11,7 @@ from tool.book.reader import Book
 from tool.book.verdicts import Ruling, rulings
 from tool.core.calendar import sale_day
 from tool.core.figures import cents
+from tool.ledger.completeness import completeness_in
 from tool.ledger.household import Household
 from tool.ledger.washes import WINDOW
 from tool.portfolio.decided_trades import Made, trades_from
@@ -73,6 +74,6 @@ def _may_lose(holding: Holding, dip: Decimal) -> bool:
 
 def _is_accounted_for(account: str, ruling: Ruling, listed: list[Made], household: Household) -> bool:
     """The account lists the sale, or a trim was made in another and this one is known to have sold nothing."""
-    complete = household.ledgers[account].account.complete_through or date.min
+    known = completeness_in(household, account)
     is_trim = not ruling.given.harvest and ruling.decision is not None and ruling.decision.action == "TRIM"
-    return any(each.account == account or (is_trim and each.date <= complete) for each in listed)
+    return any(each.account == account or (is_trim and known.covers(each.date)) for each in listed)

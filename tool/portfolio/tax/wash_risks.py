@@ -7,7 +7,7 @@ from tool.book.models.account import Trade
 from tool.book.models.tax import TaxPolicy
 from tool.book.prices import Bar, PriceHistory
 from tool.core import clock
-from tool.core.calendar import sale_day, trading_day_before
+from tool.core.calendar import sale_day
 from tool.core.figures import cents_or_none, money, rounded
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, total
@@ -16,32 +16,9 @@ from tool.ledger.washes import WINDOW, safe_from
 from tool.portfolio.tax.promised_sales import PromisedSale
 from tool.portfolio.tax.sale_preview import Row
 
-_EXPORTS = {
-    "etrade": "E*TRADE's transactions, as CSV (DownloadTxnHistory.csv)",
-    "schwab": "Schwab's transaction history, as CSV or JSON",
-    "fidelity": "Fidelity's account history (Accounts_History.csv)",
-    "vanguard": "Vanguard's download, as CSV (OfxDownload.csv)",
-    "robinhood": "Robinhood's account activity report",
-    "ibkr": "an Activity Flex report, as XML",
-}
 _QUARTER = timedelta(91)
 # Payment days drift by about this much from one period to the next.
 _DRIFT = timedelta(7)
-
-
-def out_of_date(household: Household) -> list[Row]:
-    """Accounts that may hold a purchase that the book does not know of."""
-    needed = trading_day_before(household.through)
-    return [
-        {
-            "account": name,
-            "complete_through": through,
-            "fetch": _EXPORTS.get(ledger.account.broker, "its transactions")
-            + (f", from {through} or earlier" if through else ""),
-        }
-        for name, ledger in household.ledgers.items()
-        if (through := ledger.account.complete_through) is None or through < needed
-    ]
 
 
 def undated_lots(household: Household, symbols: list[str]) -> list[Lot]:
