@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tool.book.git.log import Past
+from tool.book.past import Past
 from tool.core.names import counted, some_of
 
 _REWRITTEN = (

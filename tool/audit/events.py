@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tool.audit.goalposts import moved_terms
 from tool.book.git.log import Commit
 from tool.book.models.decision import Decision
-from tool.core import clock
 from tool.core.figures import plain
 from tool.scoring.wording import action_word, composite_text
 from tool.theses.revisions import Fields, Lineage, Revision, name_of, text_of
@@ -32,7 +31,7 @@ def decision_event(run: str, commit: Commit | None, decision: Decision) -> Event
     outcome = f"{action_word(decision.action, decision.held)} {composite_text(decision.composite)}".strip()
     text = f"{outcome} in {run}" + (f": {scores}" if scores else "")
     details = {"run": run, **decision.model_dump(include={"action", "composite", "held_back", "scores"})}
-    day = _day_of(commit) if commit else date.fromisoformat(run[:10])
+    day = commit.day if commit else date.fromisoformat(run[:10])
     return Event(day, "decision", decision.symbol, text, commit, details)
 
 
@@ -88,8 +87,4 @@ def _value(fields: Fields, key: str, default: str) -> str:
 
 
 def _event(revision: Revision, kind: str, text: str, **details: object) -> Event:
-    return Event(_day_of(revision.commit), kind, revision.name, text, revision.commit, details)
-
-
-def _day_of(commit: Commit) -> date:
-    return commit.time.astimezone(clock.NEW_YORK).date()
+    return Event(revision.commit.day, kind, revision.name, text, revision.commit, details)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tool.audit.finding import Finding
 from tool.book import layout
-from tool.book.git.log import Past
 from tool.book.git.query import at
+from tool.book.past import Past
 from tool.core.names import quoted
 from tool.theses.revisions import Fields, Lineage, Revision, parse_fields, terms_of, text_of
 

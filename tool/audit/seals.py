@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from tool.audit.finding import Finding
 from tool.audit.trails import Step, Trail
 from tool.book import layout, seal
-from tool.book.git.log import Past, file_hashes
+from tool.book.past import Past, file_hashes
 from tool.book.runs import Run
 from tool.core.names import some_of
 

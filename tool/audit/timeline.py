@@ -11,10 +11,11 @@ from tool.audit.blind_spots import blind_spots
 from tool.audit.events import Event, decision_event, hypothesis_events, rename_event, thesis_events
 from tool.audit.trails import run_trails
 from tool.book import layout, runs
-from tool.book.git.log import Commit, Past
+from tool.book.git.log import Commit
 from tool.book.git.query import at
 from tool.book.models.account import Exchange
 from tool.book.models.decision import Decision
+from tool.book.past import Past
 from tool.book.reader import Book
 from tool.core import actions
 from tool.core.errors import ToolError

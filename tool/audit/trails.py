@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tool.book import layout, seal
-from tool.book.git.log import Change, Commit, Past
+from tool.book.git.log import Change, Commit
+from tool.book.past import Past
 
 
 class Step(NamedTuple):

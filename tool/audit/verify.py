@@ -10,8 +10,8 @@ from tool.audit.goalposts import moved_goalposts
 from tool.audit.recompute import recomputing
 from tool.audit.trails import Trail, run_trails
 from tool.book import layout
-from tool.book.git.log import Past
 from tool.book.models.policy import Policy
+from tool.book.past import Past
 from tool.book.reader import Book
 from tool.book.runs import Run, all_runs
 from tool.core.names import counted, some_of

@@ -8,10 +8,10 @@ from tool.audit.evidence import trace
 from tool.audit.seals import matches_seal
 from tool.audit.trails import Trail, run_trails
 from tool.book import runs
-from tool.book.git.log import Past
 from tool.book.models.decision import Decision
 from tool.book.models.policy import Rubric
 from tool.book.models.run import ScoreSheet
+from tool.book.past import Past
 from tool.book.reader import Book
 from tool.core import actions
 from tool.core.errors import ToolError

@@ -4,14 +4,13 @@ import codecs
 import json
 import os
 import re
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from tool.book.faults import Unreadable, position_at
 from tool.book.git.query import ask_paths, blobs
 from tool.book.git.status import History
-from tool.book.layout import FOLDERS, is_litter
+from tool.book.layout import FOLDERS, is_litter, is_unread
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_VALUES = 2_000_000
@@ -72,7 +71,7 @@ class WorkTree:
             for parent, _, names in os.walk(f"{self.root}/{folder}")
             for name in names
         )
-        return _without_litter(paths)
+        return sorted(path for path in paths if not is_unread(path))
 
 
 class Index(WorkTree):
@@ -116,10 +115,6 @@ class Index(WorkTree):
         return sorted(
             file for path in paths for file in (self.walk(path) if path in self._children else [path])
         )
-
-
-def _without_litter(paths: Iterable[str]) -> list[str]:
-    return sorted(path for path in paths if "/." not in path and not is_litter(path.rpartition("/")[2]))
 
 
 def split_mark(content: bytes) -> tuple[bytes, str, str]:

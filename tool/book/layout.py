@@ -74,6 +74,11 @@ def is_litter(name: str) -> bool:
     return name.startswith((".", "#", "~$")) or name.endswith("~") or name in ("Thumbs.db", "desktop.ini")
 
 
+def is_unread(path: str) -> bool:
+    """Whatever is hidden, or is an editor's leftover. No seal covers it."""
+    return "/." in f"/{path}" or is_litter(path.rpartition("/")[2])
+
+
 def passes_through_litter(path: str) -> bool:
     return any(map(is_litter, path.split("/")))
 

@@ -9,9 +9,9 @@ from typing import Any, TypedDict
 
 from tool.book import layout, runs, seal
 from tool.book.files import WorkTree
-from tool.book.git.log import Past
 from tool.book.git.query import at
 from tool.book.models.policy import Rubric
+from tool.book.past import Past
 from tool.book.reader import Book
 from tool.core.errors import ToolError
 from tool.core.names import short_hash

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from tool.book import layout, runs, seal
-from tool.book.git.log import Past
 from tool.book.models.thesis import Hypothesis
+from tool.book.past import Past
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.calibration.forecast_scores import Forecast

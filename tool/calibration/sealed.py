@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from tool.book import layout, runs, seal
 from tool.book.cache import remembered
-from tool.book.git.log import Past
-from tool.book.git.query import Question, at
-from tool.book.git.status import RunCommit
+from tool.book.git.log import RunCommit, commits_named
+from tool.book.git.query import at
+from tool.book.past import Past
 from tool.book.reader import Book
 from tool.calibration.digests import Digest, digests
 from tool.core import clock
@@ -70,16 +70,16 @@ def _why_not(run: runs.Run, digest: Digest | None) -> str | None:
 def _read(book: Book, steps: dict[str, RunCommit]) -> dict[str, dict[str, Any]]:
     past, commits = Past(book), {step.run: step.commit for step in steps.values()}
     places = {run: at(commit, runs.Run(book, run).path(seal.MANIFEST)) for run, commit in commits.items()}
-    manifests, times = past.read(places.values()), _times(book, list(commits.values()))
+    manifests, logged = past.read(places.values()), commits_named(book.root, commits.values())
     # A commit that was amended or rebased keeps its author's time and its trailers, whatever it now holds.
-    rewritten = {run: commit for run, commit in commits.items() if len(set(times[commit])) > 1}
+    rewritten = {run: id for run, id in commits.items() if logged[id].time != logged[id].committed}
     actual = {run: digest for run, digest, _ in past.sealed_hashes(rewritten)}
     entries: dict[str, dict[str, Any]] = {}
     for step in steps.values():
         manifest = manifests.get(places[step.run], b"")
         # A squash takes the time of its first commit.
         closed = [datetime.fromisoformat(each.decode()) for each in _CLOSED.findall(manifest)]
-        committed = max([times[step.commit][0], *closed]).astimezone(clock.NEW_YORK)
+        committed = max([logged[step.commit].time, *closed]).astimezone(clock.NEW_YORK)
         reasons = flags_in(manifest) - ({"simulated"} if book.policy.sample else set())
         if not manifest or actual.get(step.run, step.digest) != step.digest:
             reasons.add("edited")
@@ -87,12 +87,3 @@ def _read(book: Book, steps: dict[str, RunCommit]) -> dict[str, dict[str, Any]]:
     for run, digest in digests(past, {run: commits[run] for run in commits if not entries[run]["left_out"]}):
         entries[run]["digest"] = digest
     return {key: entries[step.run] for key, step in steps.items()}
-
-
-def _times(book: Book, commits: list[str]) -> dict[str, list[datetime]]:
-    """The author's and the committer's."""
-    words = ("--no-walk", "--stdin", "--no-show-signature", "--format=%H %aI %cI")
-    lines = (
-        Question(book.root, "log", *words).answer("\n".join([*commits, ""]).encode()).decode().splitlines()
-    )
-    return {id: list(map(datetime.fromisoformat, times)) for id, *times in map(str.split, lines)}

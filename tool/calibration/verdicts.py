@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tool.book import layout
 from tool.book.cache import remembered
-from tool.book.git.log import Past
 from tool.book.models.verdict import Verdicts
+from tool.book.past import Past
 from tool.book.reader import Book
 from tool.book.verdicts import VERDICTS
 from tool.calibration.timing import first_close_after, moment_of

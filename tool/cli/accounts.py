@@ -9,8 +9,8 @@ import click
 from tool.book import layout
 from tool.book.models.fields import parse_date
 from tool.book.runs import next_steps
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction

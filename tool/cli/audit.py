@@ -9,8 +9,8 @@ from tool.audit.timeline import timeline
 from tool.audit.verify import verify
 from tool.audit.why import why
 from tool.book.runs import all_runs
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions
 from tool.core.actions import NextAction

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions
 from tool.core.actions import NextAction

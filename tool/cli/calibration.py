@@ -10,8 +10,8 @@ import click
 from tool.book.runs import next_steps
 from tool.calibration.call_scores import SPANS
 from tool.calibration.significance import TOO_FEW, UNCLEAR
-from tool.cli.call import Call, presented
-from tool.cli.output import Result
+from tool.cli.call import Call
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -13,7 +13,6 @@ from tool.core.errors import WrongCall
 
 if TYPE_CHECKING:
     from tool.book.reader import Book
-    from tool.cli.output import Result
 
 F = TypeVar("F", bound=Callable[..., Any])
 _FORMATS = ("text", "json", "concise", "github")
@@ -91,18 +90,6 @@ def common_options(function: F) -> F:
     ):
         function = option(function)
     return function
-
-
-def presented(function: Callable[..., "Result"]) -> Callable[..., int]:
-    """Makes a command of a function that takes the Call and returns a Result."""
-
-    @wraps(function)
-    def command(call: Call, /, **arguments: object) -> int:
-        from tool.cli.output import present
-
-        return present(call, function(call, **arguments))
-
-    return common_options(click.pass_obj(command))
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]

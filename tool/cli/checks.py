@@ -12,8 +12,8 @@ from tool.book import layout
 from tool.book.git.query import repository_top
 from tool.book.git.status import History
 from tool.cli import finding_views
-from tool.cli.call import Call, presented
-from tool.cli.output import Result
+from tool.cli.call import Call
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
 from tool.core.errors import WrongCall
@@ -119,7 +119,7 @@ def rule(call: Call, name: str | None) -> Result:
     Example:
       tool rule split-value
     """
-    from tool.lint.rule import all_rules
+    from tool.lint.rules import all_rules
 
     rules = all_rules()
     if name is None:

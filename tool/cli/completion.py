@@ -48,7 +48,7 @@ def _accounts(call: Call) -> list[str]:
 
 
 def _rules(call: Call) -> Iterable[str]:
-    from tool.lint.rule import all_rules
+    from tool.lint.rules import all_rules
 
     return all_rules()
 

@@ -9,8 +9,8 @@ from tool.book import runs
 from tool.book.models.verdict import PAST_TENSE, Verdict
 from tool.book.reader import Book
 from tool.book.verdicts import VERDICTS, Ruling
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tool.book.runs import next_steps
-from tool.cli.call import Call, presented
-from tool.cli.output import Result
+from tool.cli.call import Call
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, config
 from tool.core.errors import ToolError

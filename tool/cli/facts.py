@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from tool.book.runs import find_run
-from tool.cli.call import Call, presented
-from tool.cli.output import Result
+from tool.cli.call import Call
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
 from tool.facts import lookup

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import LINES_SHOWN, Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import LINES_SHOWN, Result, presented
 from tool.cli.tax import DATE_OPTION
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock

@@ -8,8 +8,8 @@ import click
 from tool.book.models.fields import parse_date, parse_share
 from tool.book.reader import Book
 from tool.book.runs import open_runs
-from tool.cli.call import Call, F, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, F, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from tool.cli.call import Call, common_options, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, common_options
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 
 

@@ -5,9 +5,12 @@ import shlex
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
-from tool.cli.call import Call
+import click
+
+from tool.cli.call import Call, common_options
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 from tool.core.text import printable
@@ -35,6 +38,16 @@ class Result:
     again: tuple[str, ...] | None = None
     items_shown: int = ITEMS_SHOWN
     exit_code: int = 0
+
+
+def presented(function: Callable[..., Result]) -> Callable[..., int]:
+    """Makes a command of a function that takes the Call and returns a Result."""
+
+    @wraps(function)
+    def command(call: Call, /, **arguments: object) -> int:
+        return present(call, function(call, **arguments))
+
+    return common_options(click.pass_obj(command))
 
 
 def present(call: Call, result: Result) -> int:

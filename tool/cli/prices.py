@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from tool.book.runs import next_steps
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core.names import counted, parse_symbol, some_of
 

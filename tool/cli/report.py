@@ -7,8 +7,8 @@ import click
 
 from tool.book import runs
 from tool.book.runs import next_steps
-from tool.cli.call import Call, presented
-from tool.cli.output import Result
+from tool.cli.call import Call
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 from tool.report import listing
 

@@ -10,8 +10,8 @@ from tool.book.models.fields import parse_date
 from tool.book.runs import next_steps
 from tool.cli import review_views as views
 from tool.cli.automation import run_unattended
-from tool.cli.call import Call, Parsed, presented, remember
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed, remember
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions
 from tool.core.actions import NextAction

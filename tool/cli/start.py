@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from tool.cli.call import Call, presented
-from tool.cli.output import Result
+from tool.cli.call import Call
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 from tool.core import actions
 from tool.core.actions import NextAction

@@ -10,8 +10,8 @@ import click
 
 from tool.book import layout, runs
 from tool.book.models.fields import parse_date, parse_positive
-from tool.cli.call import Call, F, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, F, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.tax_views import amount
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions, clock

@@ -7,8 +7,8 @@ import click
 
 from tool.brokers.online import logins
 from tool.brokers.online.logins import BROKERS
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 from tool.core import actions
 from tool.core.actions import NextAction

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tool.cli.call import Call, presented
-from tool.cli.output import Result
+from tool.cli.call import Call
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import config
 from tool.core.errors import ToolError

@@ -7,8 +7,8 @@ from functools import partial
 import click
 
 from tool.book.models.fields import parse_positive
-from tool.cli.call import Call, Parsed, presented
-from tool.cli.output import Result
+from tool.cli.call import Call, Parsed
+from tool.cli.output import Result, presented
 from tool.cli.tax import DATE_OPTION
 from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, Row, amount, rates_text
 from tool.cli.terminal import Column, Terminal

@@ -11,7 +11,6 @@ from tool.facts.citable import Citable
 from tool.facts.citations import cited_ids
 from tool.facts.conditions import decisive_figures, usable_condition
 from tool.facts.model import Fact
-from tool.lint.passages import Passage
 from tool.swing.constitution import Objection, objections
 
 
@@ -29,10 +28,8 @@ class OpenCard:
         self.run, self.card, self.desk, self.policy, self.citable = run, card, desk, policy, citable
 
     @property
-    def passages(self) -> list[Passage]:
-        return [
-            Passage(self.run.path(runs.CARD), keys, text, self.citable) for keys, text in prose_of(self.card)
-        ]
+    def prose(self) -> Iterator[tuple[Keys, str]]:
+        return prose_of(self.card)
 
     def fault(self, message: str, *keys: str | int) -> Fault:
         return Fault(self.run.path(runs.CARD), message, keys)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tool.book import layout, runs
 from tool.book.faults import Fault, Keys, Unreadable
 from tool.book.models.run import Answer
+from tool.book.reader import Book
 from tool.facts.citable import Citable
 from tool.facts.quoting import Misquote, misquotes
-from tool.lint.scope import Scope
 
 if TYPE_CHECKING:
     from tool.lint.cards import OpenCard
@@ -41,8 +41,9 @@ class Reason(NamedTuple):
 
 
 class Passages:
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, book: Book, open_runs: list[runs.Run], changed: set[str] | None) -> None:
+        """`changed` holds the paths that differ from the last valid commit, or is None if any may."""
+        self._book, self._open_runs, self._changed = book, open_runs, changed
         self._citables: dict[str, Citable] = {}
 
     def citable(self, run: runs.Run) -> Citable:
@@ -59,7 +60,7 @@ class Passages:
                 answer,
                 Passage(document.path, ("scores", name, "why"), answer.why, self.citable(run)),
             )
-            for run in self.scope.open_runs
+            for run in self._open_runs
             for symbol, document in run.score_documents.items()
             for name, answer in (document.value.scores.items() if document.value else ())
         ]
@@ -69,7 +70,7 @@ class Passages:
         found = [
             *(reason.passage for reason in self.reasons),
             *self._files(),
-            *self._of_cards(),
+            *(passage for card in self.cards for passage in self.of_card(card)),
             *self._resolutions(),
         ]
         # With its facts unreadable, a run has a fault of its own, and nothing can be said of its prose.
@@ -85,18 +86,19 @@ class Passages:
     @cached_property
     def cards(self) -> list["OpenCard"]:
         """Those whose files can be read."""
-        if not self.scope.open_cards:
+        opened = [run for run in self._open_runs if run.kind == "card"]
+        if not opened:
             return []
         from tool.lint.cards import open_card
 
-        return list(filter(None, (open_card(run, self.citable(run)) for run in self.scope.open_cards)))
+        return list(filter(None, (open_card(run, self.citable(run)) for run in opened)))
 
-    def _of_cards(self) -> Iterator[Passage]:
-        for each in self.cards:
-            yield from each.passages
+    @staticmethod
+    def of_card(card: "OpenCard") -> list[Passage]:
+        return [Passage(card.run.path(runs.CARD), keys, text, card.citable) for keys, text in card.prose]
 
     def _files(self) -> Iterator[Passage]:
-        for run in self.scope.open_runs:
+        for run in self._open_runs:
             for path in run.prose_paths:
                 try:
                     yield Passage(path, (), run.book.text(path), self.citable(run))
@@ -105,15 +107,15 @@ class Passages:
 
     def _resolutions(self) -> Iterator[Passage]:
         """Each against the run that it names, or the open one. One that was committed with a run is left in peace."""
-        scope, book = self.scope, self.scope.book
+        book, changed = self._book, self._changed
         for slug in book.thesis_documents:
             for document in book.hypothesis_documents(slug).values():
-                each, is_new = document.value, scope.changed is not None and document.path in scope.changed
-                if not each or not each.resolution or not (is_new or scope.changed is None):
+                each, is_new = document.value, changed is not None and document.path in changed
+                if not each or not each.resolution or not (is_new or changed is None):
                     continue
                 named = [runs.Run(book, each.resolved_in)] if layout.is_run_name(each.resolved_in) else []
                 for run in named or (
-                    [run for run in scope.open_runs[:1] if run.is_weekly]
+                    [run for run in self._open_runs[:1] if run.is_weekly]
                     if is_new and not each.resolved_in
                     else []
                 ):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tool.book import layout, runs, seal
 from tool.book.faults import Fault, Unreadable
-from tool.book.git.status import RunCommit
+from tool.book.git.log import RunCommit
 from tool.book.models.calendar import Calendar
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.research import Research
@@ -152,7 +152,7 @@ class Scope:
     def passages(self) -> "Passages":
         from tool.lint.passages import Passages
 
-        return Passages(self)
+        return Passages(self.book, self.open_runs, self.changed)
 
     def paths_with(self, word: str) -> list[str]:
         """Of the files that people write, those that hold the word."""

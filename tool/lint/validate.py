@@ -12,7 +12,8 @@ from tool.core.errors import ToolError
 from tool.core.names import counted
 from tool.lint.finding import Finding
 from tool.lint.ledger_memory import ledger_faults
-from tool.lint.rule import Rule, all_rules
+from tool.lint.rule import Rule
+from tool.lint.rules import all_rules
 from tool.lint.scope import Scope
 from tool.lint.waivers import Waiver, waiver_for, waivers_in
 

@@ -6,19 +6,19 @@ which no other edit of the profile changes.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from tool.book.faults import Unreadable
-from tool.book.git.query import Question, at, read_objects, repository_top
+from tool.book.git.log import commit_before, commits_of
+from tool.book.git.query import at, read_objects
 from tool.book.models.security import Profile
 from tool.book.prices import PriceHistory, is_plain_to_see, shows_split
 from tool.book.reader import Book
 from tool.book.yaml import reader as yaml_reader
-from tool.core import clock
 from tool.facts import catalog, triggers
 from tool.facts.conditions import Condition, Figure
 from tool.facts.model import Fact
@@ -73,8 +73,8 @@ class Levels:
         is_a_price = catalog.is_priced(id) or catalog.is_structure(id)
         if not (before and is_a_price and is_plain_to_see(ratio)) or shows_split(before.close, figure, ratio):
             return False
-        earlier = self._log("-1", *(("--skip=1", first.commit) if first.commit else ("HEAD",)))
-        return not earlier or earlier[0][1] <= on
+        earlier = commit_before(self._book.root, first.commit)
+        return not earlier or earlier.day <= on
 
     def _first_written(self, owner: str, level: Level) -> tuple[Version, set[Level]]:
         """And the levels that went when it came."""
@@ -89,18 +89,8 @@ class Levels:
             before = version.levels
         return version, before - version.levels
 
-    def _log(self, *words: str) -> list[tuple[str, date]]:
-        root = self._book.root
-        if repository_top(root) is None:
-            return []
-        log = Question(root, "log", "--no-show-signature", "--format=%H %aI", "--ignore-missing", *words)
-        return [
-            (commit, datetime.fromisoformat(stamp).astimezone(clock.NEW_YORK).date())
-            for commit, stamp in map(str.split, log.answer().decode().splitlines())
-        ]
-
     def _committed(self, path: str) -> Iterator[Version]:
-        log = self._log("--reverse", "HEAD", "--", path)
+        log = [(commit.id, commit.day) for commit in commits_of(self._book.root, path)]
         texts = read_objects(self._book.root, (at(commit, path) for commit, _ in log))
         for commit, day in log:
             with suppress(Unreadable, ValidationError):

@@ -12,8 +12,9 @@ from pydantic import ValidationError
 
 from tool.book.faults import Unreadable
 from tool.book.files import decode_lines
-from tool.book.git.log import Commit, Past
+from tool.book.git.log import Commit
 from tool.book.models.thesis import Hypothesis
+from tool.book.past import Past
 from tool.book.yaml import reader as yaml_reader
 from tool.theses.terms import GOALPOSTS, meaning
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from tool.book import layout
-from tool.book.git.query import first_commit_dates
+from tool.book.git.log import first_added
 from tool.book.models.decision import Resolution, Standing
 from tool.book.models.policy import HealthRules
 from tool.book.models.run import Span
@@ -109,7 +109,7 @@ class Standings:
         if thesis.created:
             return thesis.created
         first = self._first_commits.get(f"{layout.THESES}/{slug}.yaml")
-        return datetime.fromisoformat(first).astimezone(clock.NEW_YORK).date() if first else clock.today()
+        return first.astimezone(clock.NEW_YORK).date() if first else clock.today()
 
     def span(self, slug: str, thesis: Thesis) -> Span | None:
         created = self.created(slug, thesis)
@@ -120,5 +120,5 @@ class Standings:
         return standing(self.resolutions(slug), self.span(slug, thesis), self.day, rules)
 
     @cached_property
-    def _first_commits(self) -> dict[str, str]:
-        return first_commit_dates(self._book.root, layout.THESES)
+    def _first_commits(self) -> dict[str, datetime]:
+        return first_added(self._book.root, layout.THESES)

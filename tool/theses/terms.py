@@ -1,15 +1,12 @@
-"""Files as they were committed. Each function asks git once, however many files there are."""
+"""What a hypothesis commits to, and files as they were committed."""
 
-import os
 import shlex
 from contextlib import suppress
-from pathlib import Path
 
 from pydantic import ValidationError
 
 from tool.book.faults import Unreadable
 from tool.book.files import decode_lines
-from tool.book.git.query import Question
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import M
 from tool.book.yaml import reader as yaml_reader
@@ -30,21 +27,6 @@ def meaning(hypothesis: Hypothesis, key: str) -> object:
 
 def restore_command(commit: str, *paths: str) -> str:
     return f"git restore --source={commit[:12]} --staged --worktree -- {shlex.join(paths)}"
-
-
-def commits_by_path(root: Path, folder: str, since: str | None) -> dict[str, list[str]]:
-    """The commits that wrote each file, oldest first. What a merge brought in counts as written by it."""
-    which = ("--first-parent", "-m", "--root", "--reverse", "--diff-filter=AM", "--no-renames", "--relative")
-    how = ("-z", "--no-show-signature", "--format=%x01%H", "--name-only", "--ignore-missing")
-    log = Question(
-        root, "log", *which, *how, "HEAD", *([f"^{since}"] if since else []), "--", folder
-    ).answer()
-    commits: dict[str, list[str]] = {}
-    for entry in os.fsdecode(log).split("\x01")[1:]:
-        commit, *paths = entry.split("\0")
-        for path in filter(None, paths):
-            commits.setdefault(path.lstrip("\n"), []).append(commit)
-    return commits
 
 
 def as_model(content: bytes, model: type[M]) -> M | None:

@@ -1,31 +1,18 @@
-"""The commits that touched a book's theses and runs, and the files as they were then."""
+"""What git's history says. Nothing else builds a log command, or reads the answer to one."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
-from functools import cached_property
+import re
+from collections.abc import Collection, Iterable
+from datetime import date, datetime
+from pathlib import Path
 from typing import NamedTuple
 
-from tool.book import layout, seal
-from tool.book.git.query import Question, at, objects, read_objects, repository_top
-from tool.book.reader import Book
+from tool.book.git.query import Question, repository_top
+from tool.book.layout import is_unread
 
-# Each of these overrules a default or a user's setting that would hide a change. With -c, a merge lists what
-# differs from all its parents, which is what was edited in the merge itself.
-_EVERY_CHANGE = (
-    *("--full-history", "--parents", "--date-order", "--reverse", "--root", "-c", "--raw", "--no-abbrev"),
-    *(
-        "--no-renames",
-        "--no-relative",
-        "--no-follow",
-        "--no-show-signature",
-        "--no-color",
-        "--encoding=UTF-8",
-    ),
-)
-_FOLDER_MODE = b"40000"
-# Git's answer is held in memory, and years of runs are hundreds of megabytes.
-_RUNS_AT_ONCE = 64
+# Each of these overrules a default or a user's setting that would hide a change.
+_WITH_CHANGES = ("--reverse", "--root", "--raw", "--no-abbrev", "--no-renames", "--no-relative")
+_TRAILER = re.compile(r"^Thesisbook-(\w+): (\S+)$", re.MULTILINE)
 
 
 class Change(NamedTuple):
@@ -40,138 +27,129 @@ class Change(NamedTuple):
         return "deleted" if self.after is None else "changed" if self.before else "added"
 
 
+class RunCommit(NamedTuple):
+    """A commit that gathered, finalized or abandoned a run, as its trailers tell."""
+
+    commit: str
+    step: str
+    run: str
+    digest: str
+    sample: bool
+
+
 class Commit(NamedTuple):
-    """`position` is greater than that of any ancestor, whatever the times claim."""
+    """`time` is the author's, and `committed` is later if it was amended or rebased.
+
+    `position` is its place in the log. In `every_change` it is greater than any ancestor's, whatever the times claim.
+    """
 
     id: str
     position: int
     time: datetime
+    committed: datetime
     author: str
     parents: list[str]
+    body: str
     changes: list[Change]
+
+    @property
+    def day(self) -> date:
+        from tool.core.clock import NEW_YORK
+
+        return self.time.astimezone(NEW_YORK).date()
 
     @property
     def described(self) -> dict[str, object]:
         return {"commit": self.id, "time": self.time, "author": self.author}
 
-
-class Past:
-    """With no repository, or no commit yet, it is empty."""
-
-    def __init__(self, book: Book, *folders: str) -> None:
-        self.book = book
-        self._folders = folders or (layout.THESES, layout.REVIEWS)
-        self._top = repository_top(book.root)
-
     @property
-    def has_repository(self) -> bool:
-        return self._top is not None
-
-    @property
-    def is_shallow(self) -> bool:
-        return self.has_repository and self._ask("rev-parse", "--is-shallow-repository").strip() == b"true"
-
-    def _ask(self, *words: str) -> bytes:
-        return Question(self.book.root, *words).answer()
-
-    def start_asking(self) -> None:
-        """Set git to work on `commits` now, so that it answers while the caller does something else."""
-        if self._top:
-            _ = self._log
-
-    @cached_property
-    def _log(self) -> Question:
-        where = ("--ignore-missing", "HEAD", "--", *self._folders)
-        return Question(self.book.root, "log", "-z", *_EVERY_CHANGE, "--format=%H %aI %P%n%an", *where)
-
-    @cached_property
-    def commits(self) -> dict[str, Commit]:
-        """Those that HEAD reaches, oldest first."""
-        if self._top is None:
-            return {}
-        log = self._log.answer()
-        prefix = "".join(f"{part}/" for part in self.book.root.relative_to(self._top).parts)
-        return {commit.id: commit for commit in _parse_log(os.fsdecode(log), prefix)}
-
-    def leading_to(self, commit: Commit) -> set[str]:
-        """The commit and its ancestors."""
-        found, waiting = set(), [commit.id]
-        while waiting:
-            if (id := waiting.pop()) not in found and id in self.commits:
-                found.add(id)
-                waiting += self.commits[id].parents
-        return found
-
-    def read(self, names: Iterable[str]) -> dict[str, bytes]:
-        return read_objects(self.book.root, names)
-
-    def list_folders(self, names: Iterable[str]) -> dict[str, dict[str, str]]:
-        """For each folder named by `at`, its blobs by their paths within it. One question for each depth."""
-        listings: dict[str, dict[str, str]] = {name: {} for name in names}
-        waiting = [(name, "", name) for name in listings]
-        while waiting:
-            trees = {
-                name: (id, content)
-                for name, id, content in objects(self.book.root, [each[2] for each in waiting])
-            }
-            level, waiting = [each for each in waiting if each[2] in trees], []
-            for folder, prefix, tree in level:
-                for mode, name, id in _parse_tree(*trees[tree]):
-                    if mode == _FOLDER_MODE:
-                        waiting.append((folder, f"{prefix}{name}/", id))
-                    else:
-                        listings[folder][prefix + name] = id
-        return listings
-
-    def sealed_hashes(self, commits: Mapping[str, str]) -> Iterator[tuple[str, str, dict[str, str]]]:
-        """Each run's name, and the seal and the file hashes of what its commit really holds."""
-        folders = {run: at(commit, layout.run_folder(run)) for run, commit in commits.items()}
-        listings, names = self.list_folders(folders.values()), list(folders)
-        for start in range(0, len(names), _RUNS_AT_ONCE):
-            batch = {run: listings[folders[run]] for run in names[start : start + _RUNS_AT_ONCE]}
-            blobs = self.read(id for listing in batch.values() for id in listing.values())
-            for run, listing in batch.items():
-                contents = {
-                    path: blobs.get(id, b"")
-                    for path, id in listing.items()
-                    if path not in seal.UNSEALED and not is_litter(path)
-                }
-                yield run, seal.seal_of(contents), file_hashes(contents)
+    def steps(self) -> list[RunCommit]:
+        """Newest first: a squashed commit holds the trailers of several."""
+        steps = []
+        for block in reversed(re.split("(?m)^(?=Thesisbook-Step: )", self.body)[1:]):
+            trailers = dict(_TRAILER.findall(block))
+            step, run = trailers.get("Step", ""), trailers.get("Run", "")
+            digest = trailers.get("Seal") or trailers.get("Inputs", "")
+            steps.append(RunCommit(self.id, step, run, digest, "Sample" in trailers))
+        return steps
 
 
-def file_hashes(contents: Mapping[str, bytes]) -> dict[str, str]:
-    return {path: seal.file_hash(content) for path, content in contents.items()}
+class Log:
+    """Git starts on it at once, and works while the caller does. With no repository or no commit, it is empty."""
+
+    def __init__(self, root: Path, *words: str, paths: Iterable[str] = ()) -> None:
+        self._question, self._prefix = None, ""
+        if top := repository_top(root):
+            self._prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
+            form = ("-z", "--format=%H %aI %cI %P%n%an%n%b", "--ignore-missing")
+            self._question = Question(root, "log", *form, *words, "--", *paths)
+
+    def commits(self, stdin: str = "") -> list[Commit]:
+        commits: list[Commit] = []
+        fields = iter(
+            os.fsdecode(self._question.answer(stdin.encode())).split("\0") if self._question else ()
+        )
+        for field in fields:
+            field = field.lstrip("\n")
+            if field.startswith(":"):
+                change = _change(field, next(fields).removeprefix(self._prefix))
+                # A change of mode alone leaves the content as it was.
+                if change.after not in change.before and not is_unread(change.path):
+                    commits[-1].changes.append(change)
+            elif field:
+                header, author, body = field.split("\n", 2)
+                id, written, committed, *parents = header.split()
+                times = datetime.fromisoformat(written), datetime.fromisoformat(committed)
+                commits.append(Commit(id, len(commits), *times, author, parents, body, []))
+        return commits
 
 
-def is_litter(path: str) -> bool:
-    """As the work tree is read: whatever is hidden, or is an editor's leftover."""
-    return "/." in f"/{path}" or layout.is_litter(path.rpartition("/")[2])
+def _change(raw: str, path: str) -> Change:
+    # A colon for each parent; then the modes and the blobs, of each parent and of the result.
+    *before, after = (id if id.strip("0") else None for id in raw.split()[raw.count(":") + 1 : -1])
+    return Change(path, tuple(filter(None, before)), after)
 
 
-def _parse_log(log: str, prefix: str) -> list[Commit]:
-    commits: list[Commit] = []
-    fields = iter(log.split("\0"))
-    for field in fields:
-        field = field.lstrip("\n")
-        if field.startswith(":"):
-            # A colon for each parent; then the modes and the blobs, of each parent and of the result.
-            *before, after = (
-                id if id.strip("0") else None for id in field.split()[field.count(":") + 1 : -1]
-            )
-            change = Change(next(fields).removeprefix(prefix), tuple(filter(None, before)), after)
-            # A change of mode alone leaves the content as it was.
-            if after not in change.before and not is_litter(change.path):
-                commits[-1].changes.append(change)
-        elif field:
-            header, _, author = field.partition("\n")
-            id, time, *parents = header.split()
-            commits.append(Commit(id, len(commits), datetime.fromisoformat(time), author, parents, []))
-    return commits
+def every_change(root: Path, folders: Iterable[str]) -> Log:
+    """Oldest first, on every branch that was merged. A merge lists what was edited in the merge itself."""
+    return Log(
+        root, *_WITH_CHANGES, "--full-history", "--parents", "--date-order", "-c", "HEAD", paths=folders
+    )
 
 
-def _parse_tree(id: str, content: bytes) -> Iterator[tuple[bytes, str, str]]:
-    start = 0
-    while (end := content.find(b"\0", start)) > 0:
-        mode, _, name = content[start:end].partition(b" ")
-        start = end + 1 + len(id) // 2
-        yield mode, os.fsdecode(name), content[end + 1 : start].hex()
+def run_commits(root: Path, at_most: int = -1) -> Log:
+    """Those with the tool's trailers, newest first."""
+    # The path keeps other books in the repository apart.
+    paths = [] if repository_top(root) == root else ["."]
+    return Log(root, "--grep=^Thesisbook-Step: ", f"--max-count={at_most}", "HEAD", paths=paths)
+
+
+def commits_by_path(root: Path, folder: str, since: str | None) -> dict[str, list[str]]:
+    """The commits that wrote each file, oldest first. What a merge brought in counts as written by it."""
+    which = ("--first-parent", "-m", "--diff-filter=AM", "HEAD", *([f"^{since}"] if since else []))
+    found: dict[str, list[str]] = {}
+    for commit in Log(root, *_WITH_CHANGES, *which, paths=[folder]).commits():
+        for change in commit.changes:
+            found.setdefault(change.path, []).append(commit.id)
+    return found
+
+
+def first_added(root: Path, folder: str) -> dict[str, datetime]:
+    """When each file under the folder was first committed."""
+    commits = Log(root, *_WITH_CHANGES, "--diff-filter=A", "HEAD", paths=[folder]).commits()
+    return {change.path: commit.time for commit in reversed(commits) for change in commit.changes}
+
+
+def commits_of(root: Path, path: str) -> list[Commit]:
+    """Those that changed the file, oldest first."""
+    return Log(root, "--reverse", "HEAD", paths=[path]).commits()
+
+
+def commit_before(root: Path, id: str | None) -> Commit | None:
+    """With no id, the last of all."""
+    return next(iter(Log(root, "--max-count=1", *(("--skip=1", id) if id else ("HEAD",))).commits()), None)
+
+
+def commits_named(root: Path, ids: Collection[str]) -> dict[str, Commit]:
+    commits = Log(root, "--no-walk", "--stdin").commits("".join(f"{id}\n" for id in ids)) if ids else []
+    return {commit.id: commit for commit in commits}

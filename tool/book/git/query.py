@@ -89,20 +89,6 @@ def ignored_files(root: Path, folder: str) -> set[str]:
     return set(ask_paths(root, "ls-files", "--others", "--ignored", "--exclude-standard", "--", folder))
 
 
-def first_commit_dates(root: Path, folder: str) -> dict[str, str]:
-    """The author date, in ISO form, of the commit that added each file under the folder."""
-    if repository_top(root) is None:
-        return {}
-    words = ["--format=%x01%aI", "--name-only", "--diff-filter=A", "--no-renames"]
-    question = Question(root, "log", "-z", *words, "--relative", "--ignore-missing", "HEAD", "--", folder)
-    log = os.fsdecode(question.answer())
-    dates = {}
-    for entry in log.split("\x01")[1:]:
-        when, *paths = entry.split("\0")
-        dates.update({path.lstrip("\n"): when for path in paths})
-    return dates
-
-
 def rival_runs(run: str) -> str:
     """What to say when both sides of a merge added a run of this name."""
     return (

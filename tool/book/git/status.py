@@ -1,27 +1,15 @@
 """What git knows of a book: the tool's own commits, and what has changed since."""
 
 import os
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
+from tool.book.git.log import Log, RunCommit, run_commits
 from tool.book.git.query import Question, ask_paths, repository_top
 from tool.book.layout import FOLDERS
 
-_TRAILER = re.compile(r"^Thesisbook-(\w+): (\S+)$", re.MULTILINE)
 _RECENT = 8
-
-
-class RunCommit(NamedTuple):
-    """A commit that gathered, finalized or abandoned a run, as its trailers tell."""
-
-    commit: str
-    step: str
-    run: str
-    digest: str
-    sample: bool
 
 
 class History:
@@ -32,7 +20,7 @@ class History:
     def start_asking(self) -> None:
         """Set git to work now, so that it answers while Python is still loading the rest."""
         if self._top:
-            _ = self._status_question, self._recent_question
+            _ = self._status_question, self._recent_log
 
     @cached_property
     def _status_question(self) -> Question:
@@ -42,23 +30,19 @@ class History:
         )
 
     @cached_property
-    def _recent_question(self) -> Question:
-        return self._log(f"--max-count={_RECENT}")
-
-    def _log(self, *options: str) -> Question:
-        # --ignore-missing lets a repository have no commit yet; the path keeps other books in it apart.
-        where = ["--ignore-missing", "HEAD", "--", *(["."] if self._top != self.root else [])]
-        what = ("-z", "--no-show-signature", "--format=%H%n%b", "--grep=^Thesisbook-Step: ")
-        return Question(self.root, "log", *what, *options, *where)
+    def _recent_log(self) -> Log:
+        return run_commits(self.root, _RECENT)
 
     @cached_property
     def recent(self) -> list[RunCommit]:
         """The last few, newest first."""
-        return _commits(self._recent_question.answer()) if self._top else []
+        return [step for commit in self._recent_log.commits() for step in commit.steps]
 
     @cached_property
     def every(self) -> list[RunCommit]:
-        return self.recent if len(self.recent) < _RECENT else _commits(self._log().answer())
+        if len(self.recent) < _RECENT:
+            return self.recent
+        return [step for commit in run_commits(self.root).commits() for step in commit.steps]
 
     def find(self, step: str, run: str) -> RunCommit | None:
         def among(commits: list[RunCommit]) -> RunCommit | None:
@@ -102,15 +86,3 @@ class History:
             options = ("--name-only", "--no-renames", "--relative")
             changed.update(ask_paths(self.root, "diff", *options, commit, head, "--", *within))
         return changed
-
-
-def _commits(log: bytes) -> list[RunCommit]:
-    commits = []
-    for entry in log.decode(errors="replace").split("\0")[:-1]:
-        # A squashed commit holds the trailers of several steps, oldest first.
-        for block in reversed(re.split("(?m)^(?=Thesisbook-Step: )", entry)[1:]):
-            trailers = dict(_TRAILER.findall(block))
-            step, run = trailers.get("Step", ""), trailers.get("Run", "")
-            digest = trailers.get("Seal") or trailers.get("Inputs", "")
-            commits.append(RunCommit(entry.partition("\n")[0], step, run, digest, "Sample" in trailers))
-    return commits

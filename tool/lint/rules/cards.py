@@ -78,7 +78,7 @@ def blind_buy(scope: Scope) -> Iterator[Fault]:
     for each in scope.passages.cards:
         yield from each.objections("blind-buy")
         symbols = [*each.policy.tracklist, *each.desk.names]
-        for passage in each.passages:
+        for passage in scope.passages.of_card(each):
             for span, symbol in sized_purchases(passage, symbols):
                 is_unpriced = symbol and symbol not in each.desk.prices
                 if doubt := each.desk.cash_doubt or (is_unpriced and f"{symbol} has no fresh price"):

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from tool.book import layout, runs
 from tool.book.faults import Fault, Keys
+from tool.book.git.log import commits_by_path
 from tool.book.git.query import at, read_objects, repository_top
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import ScoreSheet
@@ -18,7 +19,7 @@ from tool.book.reader import Book
 from tool.core.names import quoted
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
-from tool.theses.terms import GOALPOSTS, as_model, commits_by_path, meaning, restore_command
+from tool.theses.terms import GOALPOSTS, as_model, meaning, restore_command
 
 _STANDARDS: dict[str, type[BaseModel]] = {layout.SOUL: Soul, layout.POLICY: Policy, layout.RUBRIC: Rubric}
 

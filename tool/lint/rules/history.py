@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tool.book import layout, seal
 from tool.book.faults import Fault
+from tool.book.git.log import RunCommit
 from tool.book.git.query import ask_paths, ignored_files, rival_runs
-from tool.book.git.status import RunCommit
 from tool.book.runs import Run
 from tool.core.errors import ToolError
 from tool.lint.rule import rule

@@ -6,7 +6,8 @@ from tool.book import layout
 from tool.book.faults import Fault
 from tool.book.models.policy import Policy
 from tool.core.names import did_you_mean, quoted
-from tool.lint.rule import all_rules, rule
+from tool.lint.rule import rule
+from tool.lint.rules import all_rules
 from tool.lint.scope import Scope
 from tool.lint.waivers import waivers_in
 

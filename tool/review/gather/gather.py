@@ -15,8 +15,8 @@ from tool.facts.store import parse_figures, sections_json, to_json
 from tool.facts.triggers import fired
 from tool.net import waking
 from tool.report.build import render_report
-from tool.review import cards, commits
-from tool.review.gather import packets
+from tool.review import commits
+from tool.review.gather import card_packets, packets
 from tool.review.gather.collect import Collection
 from tool.review.gather.fetching import fetch
 from tool.review.gather.plan import KINDS, Depth, Plan, plan_gather
@@ -66,7 +66,7 @@ def gather(
         collection = Collection(
             book, plan, *fetch(book, plan, progress, offline=offline), unsynced, offline=offline
         )
-        desk = cards.desk_for(collection) if depth == "card" else None
+        desk = card_packets.desk_for(collection) if depth == "card" else None
         review, files = _inputs(plan, collection, desk, offline=offline)
         findings = triage(review, book, collection.standings) if depth == "light" else None
         files |= _pages(review, collection, desk, findings)
@@ -98,7 +98,7 @@ def _pages(
     if findings:
         return dict.fromkeys((runs.OVERVIEW, runs.REPORT), packets.render_triage(review, findings))
     if desk and (card_depth := collection.plan.request.depth):
-        return cards.card_pages(book, review, desk, card_depth, collection)
+        return card_packets.card_pages(book, review, desk, card_depth, collection)
     review.oversight = oversight(book)
     review.count_resolutions(collection.standings)
     pages = {runs.OVERSIGHT: to_yaml(review.oversight), runs.REPORT: render_report(book, review, final=False)}
