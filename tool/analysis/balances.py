@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.analysis.debt_tags import debt_by_tags, debt_due_soon, has_moved_to_long_term
-from tool.analysis.lines import Column, is_near
+from tool.analysis.lines import Column
 from tool.analysis.periods import NOT_REPORTED, Lacking
 from tool.sources.sec import tags
 from tool.sources.sec.company import Face, Line
@@ -21,13 +21,18 @@ _NOT_SECURITIES = re.compile(
     r"(?i)\bcash\b|non.?marketable|restricted|customer|client|\busers?\b|pledged|receivable|lease|affiliate|method"
     r"|other (current |non.?current )?assets|prepaid"
 )
+_MAY_HOLD_SECURITIES = re.compile(
+    r"(?i)^(other )?(current )?financial assets|^cash.*(investments|securities)"
+)
+_NO_LINE = "the securities are not tagged as a line of the balance sheet"
 _DEBT = re.compile(
-    r"(?i)\bdebts?\b|borrowing|\bloans?\b|\bnotes\b|\bnote payable|commercial paper|debenture|\bbonds?\b|mortgage"
-    r"|(credit|financing) facilit|lines? of credit|revolv|overdraft"
+    r"(?i)\bdebts?\b|indebtedness|borrowing|\bloans?\b|\bnotes\b|\bnote payable|commercial paper|debenture|\bbonds?\b"
+    r"|mortgage|(credit|financing|securitization) facilit|lines? of credit|revolv|overdraft|interest.bearing"
+    r"|secured financing|^long.term (obligations(,|$)|liabilities.*current portion)"
 )
 _NOT_DEBT = re.compile(
-    r"(?i)^(accounts|trade|accrued|interest|derivative|deferred|total (current |non.?current )?liab|liabilities)"
-    r"|stock|shares|equity|warrant|hedge|operating lease|commitments|other (\S+ )?liabilities"
+    r"(?i)accounts payable|^(trade|accrued|derivative|deferred|total (current |non.?current )?liab|liabilities)"
+    r"|interest payable|\b(stock|shares|warrants?|commitments)\b|(holders.?|total) equity|hedge|^operating lease"
 )
 
 
@@ -43,24 +48,30 @@ class _Found(NamedTuple):
 
 
 class Balances:
-    """`column` has the latest balances. `in_use` has the tags with any figure in the last year's reports."""
+    """`column` has the latest balances. `flows` has the tags of what moved in the last year."""
 
-    def __init__(self, column: Column, face: Face, in_use: frozenset[str]) -> None:
-        self._column, self._face, self._in_use = column, face, in_use
+    def __init__(self, column: Column, face: Face, flows: frozenset[str]) -> None:
+        self._column, self._face, self._flows = column, face, flows
+        self._held = frozenset(tag for tag, row in column.rows.items() if row.value)
 
     def cash(self, *, is_financial: bool) -> Amount:
-        column = self._column
-        if (stated := column.value(tags.CASH)) is not None:
+        column, stated = self._column, self._column.value(tags.CASH)
+        parts = (column.value(tags.RESTRICTED_CASH_CURRENT), column.value(tags.RESTRICTED_CASH_NONCURRENT))
+        restricted = column.value(tags.RESTRICTED_CASH) or sum(filter(None, parts))
+        lines = [
+            each.value for each in _picked(self._face.assets, lambda line, _: bool(_CASH.match(line.label)))
+        ]
+        shown = sum(lines, Decimal(0))
+        # The tag may be a note's part of the line, or the line less the restricted cash in it.
+        if stated is not None and (not lines or stated + restricted >= shown * Decimal("0.9")):
             return Amount(stated)
-        if lines := list(_picked(self._face.assets, lambda line, _: bool(_CASH.match(line.label)))):
-            return Amount(sum((each.value for each in lines), Decimal(0)), is_inline=True)
+        if lines:
+            return Amount(shown, is_inline=True)
         wholes = set(column.values(tags.CASH_WITH_RESTRICTED))
         if not wholes and (plain := column.value(tags.PLAIN_CASH)) is not None and not self._face.assets:
             return Amount(plain)
         if not wholes:
             raise Lacking(NOT_REPORTED)
-        parts = (column.value(tags.RESTRICTED_CASH_CURRENT), column.value(tags.RESTRICTED_CASH_NONCURRENT))
-        restricted = column.value(tags.RESTRICTED_CASH) or sum(filter(None, parts))
         is_untold = not restricted and any(
             "restricted" in line.label.lower() for line in _leaves(self._face.assets) if line.value in wholes
         )
@@ -71,21 +82,40 @@ class Balances:
 
     def securities(self) -> Amount:
         """Current and non-current. Long-term investments count only as far as they are said to be marketable."""
-        column, later = self._column, self._column.value(tags.NONCURRENT_SECURITIES)
-        if self._face.assets:
-            lines = list(_picked(self._face.assets, _is_security))
-            is_split = any(line.is_current_total for line in _all(self._face.assets))
-            in_notes = later if is_split and all(each.is_current for each in lines) else None
-            return Amount(sum((each.value for each in lines), in_notes or Decimal(0)), is_inline=True)
-        soon = max(column.values(tags.CURRENT_SECURITIES), default=None)
+        column, later = self._column, self._column.value(tags.NONCURRENT_SECURITIES) or Decimal(0)
         together, cash = column.value(tags.CASH_WITH_SECURITIES), column.value(tags.CASH)
-        if together is not None and cash is not None and together >= cash:
-            soon = together - cash
-        elif soon and cash and all("Debt" in tag for tag in tags.CURRENT_SECURITIES if tag in column.rows):
+        beside_cash = together - cash if together and cash and together >= cash else None
+        if self._face.assets:
+            return Amount(self._securities_shown(beside_cash, later), is_inline=True)
+        soon = (
+            max(column.values(tags.CURRENT_SECURITIES), default=None) if beside_cash is None else beside_cash
+        )
+        if (
+            beside_cash is None
+            and soon
+            and cash
+            and all("Debt" in tag for tag in self._held & {*tags.CURRENT_SECURITIES})
+        ):
             soon += self._current_equities(cash + soon)
-        if soon is None and (column.first(tags.ASSETS) is None or self._in_use & {*tags.SIGNS_OF_SECURITIES}):
-            raise Lacking("the securities are not tagged as a line of the balance sheet")
-        return Amount((soon or Decimal(0)) + (later or 0))
+        has_signs = not (self._held | self._flows).isdisjoint(tags.SIGNS_OF_SECURITIES)
+        if soon is None and (column.first(tags.ASSETS) is None or has_signs):
+            raise Lacking(_NO_LINE)
+        return Amount((soon or Decimal(0)) + later)
+
+    def _securities_shown(self, beside_cash: Decimal | None, later: Decimal) -> Decimal:
+        """Those that share a line with cash or with other assets are given only in the notes."""
+        lines = list(_picked(self._face.assets, _is_security))
+        total = sum((each.value for each in lines), Decimal(0))
+        if lines and not _is_split(self._face.assets):
+            return total
+        if not any(each.is_current for each in lines):
+            soon = beside_cash or self._column.value(tags.CURRENT_SECURITIES[:2])
+            if soon is None and any(
+                _MAY_HOLD_SECURITIES.search(each.label) for each in _leaves(self._face.assets)
+            ):
+                raise Lacking(_NO_LINE)
+            total += soon or 0
+        return total + later if all(each.is_current for each in lines) else total
 
     def _current_equities(self, counted: Decimal) -> Decimal:
         """Their tag is also used for non-current ones, so they count only if the current assets have room for them."""
@@ -99,23 +129,31 @@ class Balances:
         return equities if rest / 2 < equities <= rest else Decimal(0)
 
     def debt(self) -> Amount:
-        lines = list(_picked(self._face.claims, _is_debt))
+        column, lines = self._column, list(_picked(self._face.claims, _is_debt))
         if not lines:
-            borrows = any(map(tags.is_sign_of_debt, self._in_use))
-            return Amount(debt_by_tags(self._column, may_borrow=borrows and not self._face.claims))
-        shown = sum((each.value for each in lines), Decimal(0))
-        is_split = any(line.is_current_total for line in _all(self._face.claims))
+            # A balance sheet with no line of debt outweighs borrowing that was repaid during the year.
+            signs = self._held if self._face.claims else self._held | self._flows
+            return Amount(debt_by_tags(column, may_borrow=any(map(tags.is_sign_of_debt, signs))))
+        soon = sum((each.value for each in lines if each.is_current), Decimal(0))
+        later = sum((each.value for each in lines if not each.is_current), Decimal(0))
         # What is due within a year may lie among the accrued liabilities, so that only the notes give it.
-        if (
-            is_split
-            and not any(each.is_current for each in lines)
-            and not has_moved_to_long_term(self._column, shown)
+        if _is_split(self._face.claims) and not has_moved_to_long_term(column, later):
+            maturing = column.value(tags.LONG_TERM_DEBT_DUE_SOON) or 0
+            if not any(each.is_current for each in lines):
+                soon = debt_due_soon(column, later)
+            elif maturing > soon * Decimal("1.05") and later + maturing in column.values(tags.LONG_TERM_DEBT):
+                soon += maturing
+        if any(
+            total > (soon + later) * Decimal("1.15")
+            for total in column.values(tags.ALL_DEBT, tags.LONG_TERM_DEBT)
         ):
-            shown += debt_due_soon(self._column, shown)
-        totals = self._column.values(tags.ALL_DEBT)
-        if totals and all(total > shown and not is_near(total, shown, "0.15") for total in totals):
             raise Lacking("the balance sheet's lines of debt come to less than the total in the notes")
-        return Amount(shown, is_inline=True)
+        return Amount(soon + later, is_inline=True)
+
+
+def _is_split(lines: Sequence[Line]) -> bool:
+    """Into current and non-current."""
+    return any(line.is_current_total for line in _all(lines))
 
 
 def _picked(
@@ -153,11 +191,12 @@ def _is_security(line: Line, is_current: bool) -> bool:
 
 
 def _is_debt(line: Line, _: bool) -> bool:
-    """By its label, or by its tag where the label only names a business. Leases on a line of their own are not."""
+    """A standard tag says so, or else the label. Leases on a line of their own are not debt."""
     label = re.sub(r"(?i)\([^)]*\)?|\b(see )?notes? \d+", "", line.label).strip()
-    if _NOT_DEBT.search(label.partition(",")[0]):
-        return False
-    says_debt = _DEBT.search(label)
+    words, says_debt = _words(line.tag), _DEBT.search(label)
     if "lease" in label.lower() and not says_debt:
         return False
-    return bool(says_debt or (_DEBT.search(words := _words(line.tag)) and not _NOT_DEBT.search(words)))
+    if _NOT_DEBT.search(words) and ":" not in line.tag:
+        return False
+    is_tagged = _DEBT.search(words) and not _NOT_DEBT.search(words)
+    return bool(is_tagged or (says_debt and not _NOT_DEBT.search(label.partition(",")[0])))

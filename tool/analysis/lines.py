@@ -57,9 +57,9 @@ class Lines:
 
     def __init__(self, company: Company, *, is_lender: bool, has_sales: bool) -> None:
         self._company, self._is_lender = company, is_lender
-        revenue = (*tags.TOTAL_REVENUE, *(tags.SALES if has_sales else ()))
+        self._has_sales = has_sales
         income, investing = company.face.income_tags, company.face.investing_tags
-        self._revenue = sorted(revenue, key=lambda tag: tag not in income)
+        self._revenue = sorted((*tags.TOTAL_REVENUE, *tags.SALES), key=lambda tag: tag not in income)
         self._gross_profit = self._shown(tags.GROSS_PROFIT, income)
         self._cost = self._shown(tags.COST_OF_REVENUE, income)
         self._operating_income = self._shown(tags.OPERATING_INCOME, income)
@@ -68,6 +68,9 @@ class Lines:
         self._kinds_of_plant = self._shown(tags.KINDS_OF_PLANT_BOUGHT, investing)
         self._other_assets = self._shown(tags.OTHER_ASSETS_BOUGHT, investing)
         self._intangibles = self._shown(tags.INTANGIBLES_BOUGHT, investing)
+        # What a year lacks if its report could not be read.
+        own = (row.value for tag in tags.OWN_SPENDING for row in company.statements.get(tag, ()))
+        self._own_spending = max(own, default=Decimal(0))
         self._with_minorities = {
             row.filed for tag in tags.MINORITIES for row in company.statements.get(tag, ()) if row.value
         }
@@ -88,9 +91,14 @@ class Lines:
         ]
 
     def revenue(self, column: Column) -> Reported | None:
-        if self._is_lender and (total := _lender_s_revenue(column, self._revenue)):
+        if self._is_lender and (total := _lender_s_revenue(column)):
             return total
-        if not (candidates := column.all(self._revenue)):
+        candidates = column.all(self._revenue)
+        if not self._has_sales:
+            candidates = column.all(tags.TOTAL_REVENUE) or [
+                row for row in candidates if _is_whole_revenue(column, row)
+            ]
+        if not candidates:
             return None
         chosen = candidates[0]
         implied = _revenue_implied(column)
@@ -122,11 +130,13 @@ class Lines:
         if not costs:
             return None
         cost = max(costs, key=lambda row: row.value)
-        doubt = (
-            ""
-            if _is_whole_cost(column, revenue.value, cost.value)
-            else "only part of the cost of sales is tagged"
+        # The statement may show a second line of costs under a tag of the company's own.
+        shown = self._company.face.cost_tags
+        is_one_line = (
+            shown <= {*tags.COST_OF_REVENUE} or len(costs) > 1 or tags.COST_OF_REVENUE[0] in column.rows
         )
+        is_whole = is_one_line and _is_whole_cost(column, revenue.value, cost.value)
+        doubt = "" if is_whole else "only part of the cost of sales is tagged"
         return cost._replace(value=revenue.value - cost.value, doubt=doubt)
 
     def operating_income(self, column: Column) -> Reported | None:
@@ -205,36 +215,40 @@ class Lines:
 
     def capital_spending(self, column: Column) -> Reported | None:
         """On plant and equipment, software and intangibles."""
+        if not (rows := self._spending(column)):
+            return None
+        # One amount under two tags is one payment.
+        total = sum({abs(row.value) for row in rows}, Decimal(0))
+        is_part = (
+            any(each > total for each in column.values([tags.OWN_UNKNOWN]))
+            or any(each > 3 * total for each in column.values(tags.BOUGHT_TO_LEASE))
+            or (rows[0].filed not in self._company.reports_read and self._own_spending > total / 100)
+        )
+        doubt = "only part of the capital spending can be told" if is_part or rows[0].value < 0 else ""
+        return rows[0]._replace(value=total, doubt=doubt)
+
+    def _spending(self, column: Column) -> list[Reported]:
         plant, assets = column.first(self._plant), column.first(self._assets)
         # Beside a larger line for plant, the wider tag is used for something else, such as businesses bought.
         main = max(filter(None, (plant, assets)), key=lambda row: row.value, default=None)
-        least = main.value if main else Decimal("-Infinity")
-        # A smaller amount may be a note's part of the main line, unless the statement shows both.
-        is_shown = bool(self._company.face.investing_tags)
-        rows = [
-            *filter(None, [main]),
-            *(row for row in column.all(self._kinds_of_plant) if is_shown or row.value > least),
-        ]
-        rows += [
-            row for row in column.all(self._other_assets)[:1] if all(row.value > each.value for each in rows)
-        ]
-        if not rows:
-            return None
-        if not (plant and assets and assets.value > plant.value):
-            rows += column.all(self._intangibles)
-        # One amount under two tags is one payment.
-        total = sum({abs(row.value) for row in rows}, Decimal(0))
-        doubt = (
-            "the capital spending is tagged as a receipt"
-            if rows[0].value < 0
-            else max(row.doubt for row in rows)
-        )
-        return rows[0]._replace(value=total, doubt=doubt)
+        rows = column.all(self._kinds_of_plant, self._other_assets)
+        if main:
+            # A smaller amount may be a note's part of the main line, unless the statement shows both.
+            rows = [
+                main,
+                *(row for row in rows if self._company.face.investing_tags or row.value > main.value),
+            ]
+        is_all_in = plant and assets and assets.value > plant.value
+        return rows + column.all(self._intangibles) if rows and not is_all_in else rows
 
 
-def _lender_s_revenue(column: Column, names: Sequence[str]) -> Reported | None:
+def _lender_s_revenue(column: Column) -> Reported | None:
     """Interest less its cost, plus fees."""
-    interest, fees, stated = column.first(tags.NET_INTEREST), column.value(tags.FEES), column.first(names)
+    interest, fees, stated = (
+        column.first(tags.NET_INTEREST),
+        column.value(tags.FEES),
+        column.first(tags.TOTAL_REVENUE),
+    )
     if interest is None or fees is None:
         return None
     total = interest._replace(value=interest.value + fees)
@@ -257,6 +271,11 @@ def _revenue_implied(column: Column) -> list[Decimal]:
     revenues = column.values(tags.TOTAL_REVENUE, tags.SALES)
     # Of several, the one that comes nearest to a tagged revenue is the statement's own sum.
     return [min(each, key=lambda total: min(abs(total - r) for r in revenues)) for each in found if each]
+
+
+def _is_whole_revenue(column: Column, sales: Reported) -> bool:
+    incomes, costs = column.values(tags.OPERATING_INCOME), column.values(tags.ALL_COSTS, tags.OPERATING_COSTS)
+    return any(is_near(sales.value, income + cost) for income in incomes for cost in costs)
 
 
 def _leads_to_income(column: Column, gross_profit: Reported) -> bool:

@@ -106,7 +106,7 @@ class Series:
                 for before in self._latest.values() if days_in(year) in _YEAR else ():
                     if before.start == year.start and (end - before.end).days in _YEAR:
                         return self._figure(row.value + year.value - before.value, row, year, before)
-        raise Lacking("less than a year is reported" if rows else NOT_REPORTED)
+        raise Lacking("the rest of the twelve months is not reported" if rows else NOT_REPORTED)
 
     def require_one_basis(self, parts: Sequence[Reported]) -> None:
         """After a disposal or a split, a new filing restates the periods that it repeats and no others."""

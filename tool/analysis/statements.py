@@ -12,6 +12,8 @@ from tool.sources.sec.company import Company, Reported
 # By SIC code: banks, lenders, brokers and insurers; and real estate trusts.
 _FINANCIAL, _LENDERS = range(6000, 6400), range(6000, 6300)
 _LANDLORD = 6798
+# Exchanges, advisers and health plans borrow and spend as other companies do.
+_NO_LENDERS = (6200, 6282, 6324)
 # A note on later events may tag a line past the period, but none of these.
 _MAIN_LINES = (*tags.NET_INCOME, *tags.INCOME_WITH_MINORITIES, *tags.INCOME_TO_COMMON, *tags.EPS)
 # Enough for a trailing year and its comparisons, with the restatements that bear on them.
@@ -32,7 +34,10 @@ class Statements:
     def __init__(self, company: Company) -> None:
         self._company = company
         sic = int(company.sic) if company.sic.isdecimal() else 0
-        self._is_financial = sic in _FINANCIAL
+        self._is_financial, self._lives_on_debt = (
+            sic in _FINANCIAL,
+            sic in _FINANCIAL and sic not in _NO_LENDERS,
+        )
         self.lines = Lines(
             company, is_lender=sic in _LENDERS, has_sales=not self._is_financial and sic != _LANDLORD
         )
@@ -77,11 +82,11 @@ class Statements:
         return profit._replace(value=profit.value / revenue.value)
 
     def gross_profit(self) -> Figure:
-        self._refuse_if_financial()
+        _refuse_if(self._is_financial)
         return self.year_of(self.lines.gross_profit)
 
     def free_cash_flow(self) -> Figure:
-        self._refuse_if_financial()
+        _refuse_if(self._lives_on_debt)
         inflow, spent = (
             self.year_of(self.lines.operating_cash_flow),
             self.year_of(self.lines.capital_spending),
@@ -92,11 +97,11 @@ class Statements:
         return self._asset(self._balances.cash(is_financial=self._is_financial))
 
     def securities(self) -> Figure:
-        self._refuse_if_financial()
+        _refuse_if(self._is_financial)
         return self._asset(self._balances.securities())
 
     def debt(self) -> Figure:
-        self._refuse_if_financial()
+        _refuse_if(self._lives_on_debt)
         return self._balance(self._balances.debt())
 
     def net_cash(self) -> Figure:
@@ -116,13 +121,13 @@ class Statements:
     @cached_property
     def _balances(self) -> Balances:
         year_before = self.end - timedelta(360)
-        in_use = frozenset(
+        flows = frozenset(
             tag
             for (start, end, _), column in self._columns.items()
             for tag, row in column.rows.items()
-            if row.value and (end == self.end or (start and end > year_before))
+            if row.value and start and end > year_before
         )
-        return Balances(self.latest_balances, self._company.face, in_use)
+        return Balances(self.latest_balances, self._company.face, flows)
 
     @cached_property
     def _recast(self) -> set[tuple[date | None, date, date]]:
@@ -160,6 +165,7 @@ class Statements:
     def _rows(self, names: tuple[str, ...]) -> list[Reported]:
         return [row for tag in names for row in self._company.statements.get(tag, ())]
 
-    def _refuse_if_financial(self) -> None:
-        if self._is_financial:
-            raise Lacking("not meaningful for a bank or insurer")
+
+def _refuse_if(is_financial: bool) -> None:
+    if is_financial:
+        raise Lacking("not meaningful for a bank or insurer")

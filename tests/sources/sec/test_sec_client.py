@@ -13,7 +13,7 @@ from tool.sources.sec.company import NotAFiler
 from tool.sources.sec.edgar import Edgar
 
 DAY = date(2026, 3, 15)
-REPORT = ("10-K", "2026-02-01", b"<html/>")
+REPORT = ("10-K", "2026-02-01", b"Form 10-K or 10-Q")
 BUY = ("4", "2026-03-04", form4(("2026-03-02", "P", 10, 5)))
 BUY_PATH = "/Archives/edgar/data/1/000000000126000001/form.xml"
 
@@ -65,7 +65,7 @@ def test_only_what_can_have_changed_is_fetched_again(sec, fetch, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", "2026-03-15T22:00")
     fetch(day=date(2026, 3, 13))
     assert asked(sec) == []
-    invent(sec, REPORT, BUY, ("10-Q", "2026-03-15", b"<html/>"))
+    invent(sec, REPORT, BUY, ("10-Q", "2026-03-15", b"Form 10-K or 10-Q"))
     assert facts_of(fetch(), DAY)["revenue_q"].value == 102
     assert asked(sec) == [list_path(1), facts_path(1), "/Archives/edgar/data/1/000000000126000002/main.htm"]
 

@@ -110,7 +110,11 @@ def test_no_multiple_without_a_recent_rate(gather, options):
         ("American Depositary Receipts, each representing one B Share", "1"),
         ("American Depositary Shares, each representing 1/4 of a share", "0.25"),
         ("American Depositary Shares, every two representing three Class A ordinary shares", None),
-        ("ADSs, each representing two common shares; ADSs, each representing four common shares", None),
+        ("American Depositary Shares, each two ADSs representing one Class A ordinary share", None),
+        ("American Depositary Shares, each three representing two shares", None),
+        ("American Depositary Shares representing two ordinary shares", "2"),
+        ("Global Depositary Shares, each representing ten ordinary shares", "10"),
+        ("American Depositary Shares, each representing two shares or each representing four shares", None),
         ("Depositary Shares, each representing one share of preferred stock", None),
     ],
 )

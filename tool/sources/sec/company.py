@@ -74,6 +74,8 @@ class Face(NamedTuple):
     claims: tuple[Line, ...] = ()
     income_tags: frozenset[str] = frozenset()
     investing_tags: frozenset[str] = frozenset()
+    # Of the income statement's lines that are labelled as a cost of something sold.
+    cost_tags: frozenset[str] = frozenset()
 
 
 class Trade(NamedTuple):
@@ -107,6 +109,8 @@ class Company(NamedTuple):
     why_no_ratio: str = ""
     currency: str = "USD"
     face: Face = Face()
+    # The days of filing of the reports that were read themselves.
+    reports_read: frozenset[date] = frozenset()
     # How many ordinary shares the listed one stands for, if it is a depositary share.
     shares_per_receipt: Decimal | None = None
 

@@ -49,7 +49,7 @@ class Edgar:
     def __init__(self, root: Path, *, offline: bool) -> None:
         self._contact = config.header_setting("SEC", "CONTACT")
         self.feed = Feed(root, _TERMS._replace(agent=f"{OWN_AGENT} {self._contact}"), offline=offline)
-        self._figures = Figures(root, self.feed, lambda link: self.document(link, lambda reply: reply))
+        self._figures = Figures(root, self.feed, self.document)
         self._lock = threading.Lock()
         self._company_locks: dict[int, threading.Lock] = {}
         self._tickers: dict[Freshness, dict[str, int] | Unavailable] = {}

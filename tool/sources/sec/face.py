@@ -11,17 +11,22 @@ from tool.sources.sec.company import Face, Line
 from tool.sources.sec.inline import Inline, Row, Tagged
 
 _PLANT = re.compile(
-    r"(?i)capital (expenditure|spending|addition)"
-    r"|(purchase|addition|expenditure|payment|acquisition|investment)s? (of|to|for|in) (property|plant|fixed assets)"
+    r"(?i)(capital|construction) (expenditure|spending|addition)|additions to .*(propert|plant|equipment)"
+    r"|property,? (plant|and equipment)|fixed assets"
 )
 _INTANGIBLES = re.compile(
     r"(?i)(capitaliz|purchase|addition|expenditure|develop).*software|software.*(capitaliz|development)"
     r"|^(purchases?|acquisitions?) of (other )?intangible"
 )
 _NOT_SPENDING = re.compile(
-    r"(?i)proceeds|sale|dispos|business|accru|payable|change|reimburs|incentive|^total|cash acquired"
-    r"|securities|maturit|\bloans?\b|receivable|derivative|(of|in) .*investments"
+    r"(?i)^(proceeds|sales?|dispos|total|other|(net )?(change|increase|decrease))|proceeds from|business|reimburs"
+    r"|incentive|cash acquired|payable"
 )
+_OTHER_INVESTING = re.compile(
+    r"(?i)acquisition|divest|securities|maturit|\bloans?\b|receivable|derivative|hedg|settle|collect|deposit|advance"
+    r"|(of|in) .*investments|distribution|contribution|equity|\bfunds?\b|\bnotes\b|trust|\bcash\b|grant|licen"
+)
+_COST = re.compile(r"(?i)costs? of (?!.*(debt|financ|capital))")
 
 
 class _Shown(NamedTuple):
@@ -48,30 +53,36 @@ def read_face(report: Inline, end: date, currency: str) -> Face:
         _lines(assets, tags.CURRENT_ASSETS),
         _lines(claims, tags.CURRENT_LIABILITIES),
         _tags_in(income),
-        _tags_in(_investing_rows(report)),
+        # The tags that mean different things at different companies count only by their label.
+        _tags_in(
+            row
+            for row in _investing_rows(report)
+            if _kind_of_spending(row.label) or _tags_in([row]).isdisjoint(tags.OTHER_ASSETS_BOUGHT)
+        ),
+        _tags_in(row for row in income if _COST.match(row.label)),
     )
 
 
-def own_spending(report: Inline) -> Iterator[tuple[Tagged, str]]:
-    """Capital spending under the company's own tags, added up by kind, each sum with any doubt of it."""
+def own_spending(report: Inline) -> Iterator[Tagged]:
+    """Investing lines under the company's own tags, added up by what their labels say that they bought."""
     sums: dict[Tagged, Decimal] = {}
-    unknown: list[Tagged] = []
     for row in _investing_rows(report):
-        own = [each for each in row.figures if ":" in each.tag and not each.setting.members]
-        tag = tags.OWN_PLANT if _PLANT.search(row.label) else tags.OWN_INTANGIBLES
-        if _NOT_SPENDING.search(row.label):
-            continue
-        if tag == tags.OWN_INTANGIBLES and not _INTANGIBLES.search(row.label):
-            unknown += own
-            continue
-        for each in own:
-            key = each._replace(tag=tag, value=Decimal(0))
-            sums[key] = sums.get(key, Decimal(0)) + abs(each.value)
-    for key, value in sums.items():
-        # A large line that says too little may be more of the same.
-        rivals = (each for each in unknown if key.tag == tags.OWN_PLANT and each.setting == key.setting)
-        is_part = any(abs(each.value) > value / 4 for each in rivals)
-        yield key._replace(value=value), "only part of the capital spending can be told" if is_part else ""
+        tag = _kind_of_spending(row.label)
+        for each in row.figures:
+            if tag and ":" in each.tag and not each.setting.members:
+                key = each._replace(tag=tag, value=Decimal(0))
+                sums[key] = sums.get(key, Decimal(0)) + abs(each.value)
+    return (key._replace(value=value) for key, value in sums.items())
+
+
+def _kind_of_spending(label: str) -> str | None:
+    if _NOT_SPENDING.search(label):
+        return None
+    if _PLANT.search(label):
+        return tags.OWN_PLANT
+    if _INTANGIBLES.search(label):
+        return tags.OWN_INTANGIBLES
+    return None if _OTHER_INVESTING.search(label) else tags.OWN_UNKNOWN
 
 
 def _balance_in(row: Row, end: date, currency: str) -> Tagged | None:

@@ -13,12 +13,11 @@ from tool.sources.sec import tags
 from tool.sources.sec.company import ANNUAL, REPORTS, Company, Filing, NotAFiler, Reported
 from tool.sources.sec.inline import read_inline
 from tool.sources.sec.listings import WEBSITE
-from tool.sources.sec.parsed import parsed_once
+from tool.sources.sec.parsed import parsed_once, require_whole
 from tool.sources.sec.report import TaggedReport, tagged_report
 from tool.sources.sec.xbrl import CompanyFacts, read_company_facts
 
 DATA = "https://data.sec.gov"
-_OWN_TAGS = (tags.OWN_PLANT, tags.OWN_INTANGIBLES)
 
 
 class _Kept(NamedTuple):
@@ -29,7 +28,9 @@ class _Kept(NamedTuple):
 class Figures:
     """`document` fetches a file of a filing by its link."""
 
-    def __init__(self, root: Path, feed: Feed, document: Callable[[str], Recording]) -> None:
+    def __init__(
+        self, root: Path, feed: Feed, document: Callable[[str, Callable[[Recording], "_Kept"]], "_Kept"]
+    ) -> None:
         self._root, self._feed, self._document = root, feed, document
 
     def added_to(
@@ -42,7 +43,7 @@ class Figures:
         if not (company.latest_report or company.gaps):
             raise NotAFiler("no annual or quarterly report has been filed yet")
         facts = self._company_facts(company, symbol, listings)
-        reports = self._reports(company, symbol)
+        reports = self._reports(company, symbol, has_data=bool(facts))
         if not (facts or reports):
             raise Unavailable("SEC has no tagged figures for this company")
         currency = (reports[0] if reports and (reports[0].has_statements or not facts) else facts[0]).currency
@@ -56,7 +57,11 @@ class Figures:
                 filed = {row.filed for row in statements.setdefault(tag, [])}
                 statements[tag] += [row for row in rows if row.filed not in filed]
         company = company._replace(statements=statements, currency=currency)
-        return (company._replace(face=reports[0].face) if reports else company), reports
+        return (
+            company._replace(face=reports[0].face, reports_read=frozenset(each.filed for each in reports))
+            if reports
+            else company
+        ), reports
 
     def _company_facts(
         self, company: Company, symbol: str, listings: Mapping[int, Recording]
@@ -78,15 +83,17 @@ class Figures:
                 company.batches.setdefault(f"xbrl:{symbol}", batch)
         return found
 
-    def _reports(self, company: Company, symbol: str) -> list[TaggedReport]:
+    def _reports(self, company: Company, symbol: str, *, has_data: bool) -> list[TaggedReport]:
         """The latest. If SEC's data lacks one of its lines, also those that a year and a quarter are made from."""
         filings = [each for each in company.filings if each.form in REPORTS]
         latest = self._report(company, filings[0]) if filings else None
         if latest is None or latest.report is None:
             return []
         company.batches[f"report:{symbol}"] = Batch.model_validate(latest.batch)
-        is_lacking = latest.report.has_eps_by_class or not latest.report.by_tag.keys().isdisjoint(_OWN_TAGS)
-        if company.reports_yearly or not is_lacking:
+        is_lacking = latest.report.has_eps_by_class or not latest.report.by_tag.keys().isdisjoint(
+            tags.OWN_SPENDING
+        )
+        if company.reports_yearly or (has_data and not is_lacking):
             return [latest.report]
         earlier = [each for each in filings[1:5] if each.form in ANNUAL or filings[0].form in ANNUAL][:1]
         kept = filter(None, (self._report(company, each) for each in earlier))
@@ -95,14 +102,16 @@ class Figures:
     def _report(self, company: Company, filing: Filing) -> _Kept | None:
         link = filing.link or ""
 
-        def parse() -> _Kept:
-            reply = self._document(link)
+        def parse(reply: Recording) -> _Kept:
+            require_whole(reply.body)
+            if b"nonFraction" not in reply.body and filing.form[:4].encode() not in reply.body:
+                raise ValueError("not the report")
             inline = read_inline(reply.body)
             return _Kept(inline and tagged_report(inline, filing.filed), reply.batch("sec").model_dump())
 
         try:
             address = self._feed.terms.url(WEBSITE, link.removeprefix(WEBSITE))
-            return parsed_once(self._root, address, "figures", _Kept, parse)
+            return parsed_once(self._root, address, "figures", _Kept, lambda: self._document(link, parse))
         except Unavailable as failure:
             if not (isinstance(failure, Refused) and failure.status == 404):
                 company.gaps.append(

@@ -13,8 +13,8 @@ from lxml import etree
 _STANDARD = ("us-gaap", "ifrs-full", "dei")
 _WATCHED = [f"{{*}}{name}" for name in ("context", "unit", "nonFraction", "nonNumeric", "table", "header")]
 _COVER_FACTS = ("dei:TradingSymbol", "dei:Security12bTitle")
-# A cover has no more than this of tables, or of pieces of text.
-_COVER_TABLES, _COVER_TEXTS = 20, 1500
+# A cover has no more than this of tables, of pieces of text, or of characters.
+_COVER_TABLES, _COVER_TEXTS, _COVER_LENGTH = 20, 1500, 9000
 _NUMBER = re.compile(r"\d{1,18}(\.\d{1,12})?|\.\d{1,12}")
 _NONE = re.compile(r"(?i)no|none|nil|zero")
 
@@ -53,7 +53,7 @@ class Inline(NamedTuple):
     # Only those with figures, in the report's order.
     tables: list[list[Row]]
     cover_facts: list[CoverFact]
-    opening_text: str
+    cover_text: str
 
 
 class _Written(NamedTuple):
@@ -126,7 +126,7 @@ class _Reader:
                 for tag, context, text in self._cover
                 if context in self._settings
             ],
-            " ".join(" ".join(islice(root.itertext(), _COVER_TEXTS)).split()),
+            " ".join(" ".join(islice(root.itertext(), _COVER_TEXTS)).split())[:_COVER_LENGTH],
         )
 
     def _resolved(self, written: list[_Written]) -> list[Tagged]:

@@ -21,6 +21,13 @@ def parsed_once(root: Path, address: str, part: str, shape: type[T], parse: Call
     )
 
 
+def require_whole(body: bytes) -> None:
+    """A document is kept for good, so neither half of it nor a notice sent in its place may pass for it."""
+    is_cut = b"<html" in body[:2000].lower() and b"</html>" not in body[-2000:].lower()
+    if is_cut or b"<title>SEC.gov" in body:
+        raise ValueError("not the document")
+
+
 @cache
 def _parser_digest() -> str:
     """Changes with the code, so that no newer parser reads what an older one kept."""

@@ -13,7 +13,7 @@ from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.events import EXHIBITS, RESULTS
 from tool.sources.sec.listings import WEBSITE
 from tool.sources.sec.outline import Outline
-from tool.sources.sec.parsed import parsed_once
+from tool.sources.sec.parsed import parsed_once, require_whole
 from tool.sources.sec.plain_text import Paragraph, paragraphs_of
 from tool.sources.sec.sections import Divided, Section, sections_of
 
@@ -83,15 +83,9 @@ def _main_text(filing: Filing, reply: Recording) -> Outline:
 
 
 def _whole_document(reply: Recording) -> list[Paragraph]:
-    """A document is kept for good, so a notice sent in its place must not pass for it."""
-    document = _decoded(reply.body)
-    paragraphs = paragraphs_of(document)
-    is_cut = "<html" in document[:2000].lower() and "</html>" not in document[-2000:].lower()
-    if (
-        is_cut
-        or sum(len(each.text) for each in paragraphs) < _SHORTEST_FILING
-        or "<title>SEC.gov" in document
-    ):
+    require_whole(reply.body)
+    paragraphs = paragraphs_of(_decoded(reply.body))
+    if sum(len(each.text) for each in paragraphs) < _SHORTEST_FILING:
         raise ValueError("not the document")
     return paragraphs
 

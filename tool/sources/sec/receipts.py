@@ -1,4 +1,4 @@
-"""What a report's cover says, in words, of American depositary shares."""
+"""What a report's cover says, in words, of depositary shares."""
 
 import re
 from decimal import Decimal
@@ -10,11 +10,10 @@ _WORDS = {
     **{"sixty": 60, "one hundred": 100},
 }
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
-_RECEIPTS = re.compile(
-    r"American\s?Deposit[ao]ry|AMERICAN DEPOSIT[AO]RY|[Aa]merican deposit[ao]ry|\bAD[SR]s?\b"
-)
+_RECEIPTS = re.compile(r"(?i)(American|Global)\s?Deposit[ao]ry|New York Regist(ry|ered) Shares")
 _RATIO = re.compile(
-    r"(?i)\b(?:each|one)\b(?: [\w()\"“”]+){0,7}? represent(?:s|ing)(?: the right to receive| ownership of)? "
+    r"(?i)(?P<subject>(?:\b(?:each|every|one)\b(?: [\w()\"“”]+){0,7}?|shares|receipts),?) represent(?:s|ing)"
+    r"(?: the right to receive| ownership of)? "
     r"(?P<amount>[\w./ -]{1,30}?)(?: \([\d./]+\))?(?: of (?:one|an?|our|the))?"
     r"(?: (?:class|series) \w)?(?: (?:ordinary|common|equity|[A-H]))? shares?\b"
 )
@@ -27,8 +26,17 @@ def mentions_receipts(cover: str) -> bool:
 def shares_per_receipt(cover: str) -> Decimal | None:
     """None unless the cover gives one ratio, and no other."""
     near = (cover[max(0, each.start() - 40) : each.end() + 200] for each in _RECEIPTS.finditer(cover))
-    ratios = {_amount(match["amount"]) for text in near for match in _RATIO.finditer(text)}
+    ratios = {
+        _amount(match["amount"]) if _is_of_one(match["subject"]) else None
+        for text in near
+        for match in _RATIO.finditer(text)
+    }
     return ratios.pop() if len(ratios) == 1 else None
+
+
+def _is_of_one(subject: str) -> bool:
+    """Some ratios are of several receipts: "each three representing two shares"."""
+    return all(_amount(word) in (None, 1) for word in re.findall(r"\w+", subject))
 
 
 def _amount(words: str) -> Decimal | None:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from datetime import date
 from decimal import Decimal
-from itertools import repeat
 from typing import NamedTuple
 
 from tool.sources.sec import tags
@@ -27,6 +26,7 @@ class Listing(NamedTuple):
 
 
 class TaggedReport(NamedTuple):
+    filed: date
     currency: str
     by_tag: dict[str, list[Reported]]
     # By the class's member, then by tag.
@@ -53,22 +53,23 @@ def tagged_report(report: Inline, filed: date) -> TaggedReport:
     currency = max(currencies, key=currencies.__getitem__, default="USD")
     by_tag: dict[str, list[Reported]] = {}
     by_class: dict[str, dict[str, list[Reported]]] = {}
-    for (tag, setting, unit, value), doubt in (*zip(report.figures, repeat("")), *own_spending(report)):
+    for tag, setting, unit, value in (*report.figures, *own_spending(report)):
         if unit not in (currency, f"{currency}/shares", "shares") or setting.end > filed:
             continue
-        row = Reported(setting.start, setting.end, value, filed, is_inline=True, doubt=doubt)
-        if not setting.members and tags.is_read(tag):
+        row = Reported(setting.start, setting.end, value, filed, is_inline=True)
+        if not setting.members and (tags.is_read(tag) or tag == tags.OWN_UNKNOWN):
             by_tag.setdefault(tag, []).append(row)
         elif tag in _BY_CLASS and (member := _class_of(setting)):
             by_class.setdefault(member, {}).setdefault(tag, []).append(row)
     end = max((row.end for tag in tags.ASSETS for row in by_tag.get(tag, ())), default=filed)
     return TaggedReport(
+        filed,
         currency,
         by_tag,
         by_class,
         _listings(report),
-        mentions_receipts(report.opening_text),
-        shares_per_receipt(report.opening_text),
+        mentions_receipts(report.cover_text),
+        shares_per_receipt(report.cover_text),
         read_face(report, end, currency),
     )
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from tool.core.figures import rounded
 from tool.sources.sec import tags
 from tool.sources.sec.company import Company, Reported
+from tool.sources.sec.receipts import mentions_receipts
 from tool.sources.sec.report import Listing, TaggedReport
 
 _NOT_COMMON = re.compile(r"(?i)prefer|warrant|\bnotes?\b|debenture|\bbonds?\b|\bunits?,? each|^rights?\b")
@@ -26,7 +27,7 @@ def in_shares_of(company: Company, ticker: str, tickers: list[str], reports: lis
     listing = next((each for each in listed if each.ticker == ticker.replace("-", "")), None)
     if reason := _why_not_common(company, ticker, tickers, listing):
         return company._replace(why_not_per_share=reason)
-    company = _with_receipts(company, latest)
+    company = _with_receipts(company, latest, listing.title if listing else "")
     if latest is None:
         return company
     own = _class_name(listing.member or listing.title) if listing else None
@@ -54,12 +55,18 @@ def _why_not_common(company: Company, ticker: str, tickers: list[str], listing: 
     return "" if has_classes and stems[0] & stems[1] else "not the company's main listing"
 
 
-def _with_receipts(company: Company, latest: TaggedReport | None) -> Company:
+def _with_receipts(company: Company, latest: TaggedReport | None, title: str) -> Company:
+    """A 20-F's table may list the ordinary shares, and leave the receipts to a footnote."""
     is_registered = any(each.form.startswith("F-6") for each in company.filings)
-    if latest:
+    if latest is None:
+        # Where SEC has no such document, only a foreign issuer's own currency hints at receipts.
+        has_receipts = is_registered or (
+            company.reports_yearly and (company.currency != "USD" or bool(company.gaps))
+        )
+    elif company.reports_yearly or is_registered:
         has_receipts = latest.has_receipts or (is_registered and not latest.listings)
     else:
-        has_receipts = is_registered or company.currency != "USD"
+        has_receipts = mentions_receipts(title)
     if not has_receipts:
         return company
     ratio = latest.shares_per_receipt if latest else None

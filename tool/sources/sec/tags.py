@@ -95,7 +95,8 @@ INVESTING_CASH_FLOW = (
     "CashFlowsFromUsedInInvestingActivities",
 )
 # Our names for lines of the cash flow statement that a company gives under tags of its own.
-OWN_PLANT, OWN_INTANGIBLES = "own:Plant", "own:Intangibles"
+OWN_PLANT, OWN_INTANGIBLES, OWN_UNKNOWN = "own:Plant", "own:Intangibles", "own:Unknown"
+OWN_SPENDING = (OWN_PLANT, OWN_INTANGIBLES)
 PLANT_BOUGHT = (
     "PaymentsToAcquirePropertyPlantAndEquipment",
     "PurchaseOfPropertyPlantAndEquipmentClassifiedAsInvestingActivities",
@@ -113,9 +114,20 @@ KINDS_OF_PLANT_BOUGHT = (
     "PaymentsToAcquireMachineryAndEquipment",
     "PaymentsForCapitalImprovements",
     "PaymentsForConstructionInProcess",
+    "PaymentsForFlightEquipment",
+    "PaymentsForNuclearFuel",
+    "PaymentsToAcquireMiningAssets",
+    "PaymentsToDevelopRealEstateAssets",
+    "PaymentsForTenantImprovements",
 )
 # Each is the whole capital spending of some companies, and something else at others.
-OTHER_ASSETS_BOUGHT = ("PaymentsToAcquireOtherProductiveAssets", "PaymentsForProceedsFromProductiveAssets")
+OTHER_ASSETS_BOUGHT = (
+    "PaymentsToAcquireOtherProductiveAssets",
+    "PaymentsForProceedsFromProductiveAssets",
+    "PaymentsToAcquireOilAndGasProperty",
+)
+# A side line of a maker's finance arm, and nearly all the capital spending of a rental company.
+BOUGHT_TO_LEASE = ("PaymentsToAcquireEquipmentOnLease", "PaymentsToAcquireLeasesHeldForInvestment")
 INTANGIBLES_BOUGHT = (
     "PaymentsToDevelopSoftware",
     "PaymentsForSoftware",
