@@ -131,7 +131,7 @@ def test_a_headline_cannot_pose_as_a_fact_a_heading_or_an_instruction(book, tool
     assert spots(book) == []
 
 
-def test_a_fetched_sector_takes_the_investors_name_for_it_and_counts_against_the_limit(book, tool, yahoo):
+def test_a_fetched_sector_and_the_investors_name_for_it_count_together_against_the_limit(book, tool, yahoo):
     rows = [f"date: 2026-03-02, type: buy, symbol: {symbol}, shares: 1, price: 100" for symbol in "ABC"]
     write(
         book,
@@ -143,8 +143,8 @@ def test_a_fetched_sector_takes_the_investors_name_for_it_and_counts_against_the
     yahoo.otherwise = chart(dict.fromkeys(weekdays("2026-03-02", "2026-03-13"), 100.0))
     yahoo.replies = {f"search {symbol}": search(symbol, sector="Technology") for symbol in "ABC"}
     tool("review gather").ok()
-    assert tool.fact("portfolio/sector_information_technology") == Decimal("0.428571")
-    assert "Information Technology is 42.86% of the portfolio" in tool("validate").out
+    assert tool.fact("portfolio/sector_technology") == Decimal("0.428571")
+    assert "Technology is 42.86% of the portfolio" in tool("validate").out
     assert git(book, "status", "--porcelain") == ""
 
 

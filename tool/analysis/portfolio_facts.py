@@ -21,7 +21,7 @@ from tool.facts.model import (
     over_priced,
 )
 from tool.ledger.lots import ZERO
-from tool.portfolio.limits import sectors, with_role
+from tool.portfolio.limits import industries, sectors, with_role
 from tool.portfolio.valuation import Portfolio, Position
 
 LEDGER_BATCH = "accounts"
@@ -84,6 +84,8 @@ class PortfolioFacts:
     def _sectors(self) -> Iterator[Fact]:
         for id, symbols in sectors(self.portfolio.positions, self.watched).items():
             yield from self.weight(id, f"Weight of {self.watched[symbols[0]].sector} stocks", symbols)
+        for id, symbols in industries(self.portfolio.positions, self.watched).items():
+            yield from self.weight(id, f"Weight of {self.watched[symbols[0]].industry} stocks", symbols)
 
     def _position(self, position: Position) -> Iterator[Fact]:
         symbol, day = position.symbol, self.day

@@ -54,7 +54,8 @@ _NAMES: dict[str, dict[str | None, str]] = {
     },
     "portfolio": {
         USD: "value priced_value cash gain",
-        RATIO: f"{_RETURNS} cash_weight priced_cash_weight volatility max_drawdown twr mwr sector_* priced_sector_*",
+        RATIO: f"{_RETURNS} cash_weight priced_cash_weight volatility max_drawdown twr mwr sector_* priced_sector_*"
+        " industry_* priced_industry_*",
         None: """beta sharpe drift concentration* top* cluster* correlation* thesis_* exposure_* return_* excess_*
             breach_* covered_* recent_* priced_* spy_* qqq_* whole_*""",
     },

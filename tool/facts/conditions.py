@@ -2,11 +2,12 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
 from tool.core.names import did_you_mean, parse_symbol, quoted
+from tool.core.sectors import respelt_id
 from tool.facts import catalog
 from tool.facts.model import DAYS, MULTIPLE, RATIO, SHARES, USD, Fact
 
@@ -60,6 +61,11 @@ class Condition(NamedTuple):
     @property
     def facts(self) -> tuple[str, ...]:
         return (self.fact, self.against) if isinstance(self.against, str) else (self.fact,)
+
+    def spelt_as_in(self, ids: Collection[str]) -> "Condition":
+        """With a run's own names for the sectors."""
+        against = respelt_id(self.against, ids) if isinstance(self.against, str) else self.against
+        return Condition(respelt_id(self.fact, ids), self.comparison, against)
 
     def evaluate(self, known: Mapping[str, Figure]) -> bool | None:
         left = known.get(self.fact)

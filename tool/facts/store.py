@@ -11,6 +11,7 @@ from tool.book import runs
 from tool.book.faults import Fault, Unreadable
 from tool.core.doubts import Doubt
 from tool.core.figures import json_value
+from tool.core.sectors import respelt_id
 from tool.facts.model import ESTIMATED, Fact, Facts
 
 T = TypeVar("T")
@@ -71,6 +72,9 @@ class FactLines:
         self.ids = self._lines.keys()
 
     def get(self, id: str) -> Fact | None:
+        if (stored := respelt_id(id, self.ids)) != id:
+            fact = self.get(stored)
+            return fact._replace(id=id) if fact else None
         if id not in self._parsed and id in self._lines:
             with suppress(ValueError, TypeError):
                 self._parsed[id] = _fact(parse_figures(self._lines[id].rstrip(",")))

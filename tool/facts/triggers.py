@@ -83,7 +83,7 @@ def trigger_facts(
         )
         words = " ".join(text.split())
         flaw = why_unsound(text)
-        test = None if flaw else parse_condition(text)
+        test = None if flaw else parse_condition(text).spelt_as_in(known)
         doubt = (_doubt(test, known, oldest) or level_doubt(test)) if test else flaw
         figures = decisive_figures(known[each] for each in test.facts) if test and not doubt else {}
         result = test.evaluate(figures) if test else None

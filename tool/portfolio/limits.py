@@ -1,35 +1,52 @@
-"""Where the portfolio is past the policy's limits. While a holding has no price, weights are of the rest."""
+"""Which sector a stock is in, and where the portfolio is past the policy's limits, now or after a trade."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self
 
+from tool.book import layout
 from tool.book.models.policy import Limits
 from tool.book.models.run import Watched
+from tool.core.doubts import Doubt
 from tool.core.figures import percent
+from tool.core.names import quoted
+from tool.core.sectors import SECTORS, nearest_sector, sector_holding, sector_named, spelling_key
 from tool.facts.model import sector_id
+from tool.ledger.lots import ZERO
 from tool.portfolio.valuation import Portfolio
 
+Limit = Literal["max_position", "max_sector", "min_cash"]
 
-class Breach(NamedTuple):
-    """`limit` is the policy's key, and `name` the stock, the sector or `cash`."""
 
-    limit: str
-    name: str
-    symbols: list[str]
-    weight: Decimal
-    allowed: Decimal
-    whole: str
+class SectorNames:
+    """One name for each sector of a book. `own` are the policy's `own_sectors`, and `typed` the profiles' names."""
 
-    @property
-    def side(self) -> str:
-        return "under" if self.limit == "min_cash" else "over"
+    def __init__(self, own: Collection[str], typed: Iterable[str] = ()) -> None:
+        self._own = {spelling_key(name): " ".join(name.split()) for name in own}
+        self._typed = {spelling_key(name): " ".join(name.split()) for name in sorted(typed, reverse=True)}
 
-    @property
-    def text(self) -> str:
-        return (
-            f"{self.name} is {percent(self.weight)} of {self.whole}, "
-            f"{self.side} the {self.limit} of {percent(self.allowed)}"
+    def _known(self, text: str) -> str:
+        return sector_named(text) or self._own.get(spelling_key(text)) or sector_holding(text)
+
+    def sector(self, text: str) -> str:
+        """An unknown name is a sector by itself."""
+        return self._known(text) or self._typed.get(spelling_key(text), text.strip())
+
+    def industry(self, text: str) -> str:
+        """The name, where it is of only a part of its sector."""
+        is_part = not sector_named(text) and self.sector(text) == sector_holding(text) != ""
+        return self._typed.get(spelling_key(text), text) if is_part else ""
+
+    def doubt(self, text: str) -> Doubt | None:
+        if not text.strip() or self._known(text):
+            return None
+        nearest = nearest_sector(text, self._own.values())
+        eleven = ", ".join(each.name for each in SECTORS)
+        choice = f"did you mean {nearest!r}? If not," if nearest else f"write one of {eleven}, or"
+        return Doubt(
+            f"{quoted(text)} is no known sector, so max_sector weighs it apart",
+            f"{choice} list it under `own_sectors` in {layout.POLICY}",
         )
 
 
@@ -46,21 +63,120 @@ def sectors(symbols: Iterable[str], watched: Mapping[str, Watched]) -> dict[str,
     return dict(sorted(members.items()))
 
 
-def breaches(portfolio: Portfolio, watched: Mapping[str, Watched], limits: Limits) -> Iterator[Breach]:
-    total = portfolio.priced_value
-    if total <= 0:
-        return
-    whole = "the priced holdings" if portfolio.unvalued else "the portfolio"
-    # No alarm is raised for a weight that only looks large because other holdings have no price.
-    at_cost = sum(each.basis or 0 for each in portfolio.positions.values() if each.value is None)
-    diluted = total / (total + at_cost)
-    for symbol in sorted(with_role(portfolio.positions, watched, "stock")):
-        if (weight := portfolio.value_of([symbol]) / total) * diluted > limits.max_position:
-            yield Breach("max_position", symbol, [symbol], weight, limits.max_position, whole)
-    for symbols in sectors(portfolio.positions, watched).values():
-        if (weight := portfolio.value_of(symbols) / total) * diluted > limits.max_sector:
-            name = " ".join(watched[min(symbols)].sector.split())
-            yield Breach("max_sector", name, symbols, weight, limits.max_sector, whole)
-    funds = with_role(portfolio.positions, watched, "cash")
-    if (weight := (portfolio.cash + portfolio.value_of(funds)) / total) < limits.min_cash:
-        yield Breach("min_cash", "cash", funds, weight, limits.min_cash, whole)
+def industries(symbols: Iterable[str], watched: Mapping[str, Watched]) -> dict[str, list[str]]:
+    """Likewise, for stocks whose profiles name a part of a sector. No limit weighs these, but a condition may."""
+    members: dict[str, list[str]] = {}
+    for symbol in with_role(symbols, watched, "stock"):
+        if industry := watched[symbol].industry:
+            members.setdefault(sector_id(industry).replace("/sector_", "/industry_"), []).append(symbol)
+    return dict(sorted(members.items()))
+
+
+def bars_buying(limit: Limit, weight: Decimal, limits: Limits) -> bool:
+    """A weight that is just at its maximum is no breach, but leaves no room."""
+    return weight < limits.min_cash if limit == "min_cash" else weight >= getattr(limits, limit)
+
+
+class Weighed(NamedTuple):
+    """A stock, a sector or `cash`, beside its limit."""
+
+    limit: Limit
+    name: str
+    symbols: list[str]
+    weight: Decimal
+    allowed: Decimal
+    whole: str
+    is_breached: bool
+
+    @property
+    def side(self) -> str:
+        return "under" if self.limit == "min_cash" else "over"
+
+    @property
+    def text(self) -> str:
+        return (
+            f"{self.name} is {percent(self.weight)} of {self.whole}, "
+            f"{self.side} the {self.limit} of {percent(self.allowed)}"
+        )
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """What each symbol is worth, against the limits. While a holding has no price, weights are of the rest."""
+
+    values: Mapping[str, Decimal]
+    cash: Decimal
+    watched: Mapping[str, Watched]
+    limits: Limits
+    total: Decimal
+    # The cost of each holding that has no price, and whether anything at all is left out of the total.
+    unpriced_cost: Decimal = ZERO
+    is_partial: bool = False
+
+    @classmethod
+    def of(cls, portfolio: Portfolio, watched: Mapping[str, Watched], limits: Limits) -> Self:
+        positions = portfolio.positions
+        values = {symbol: position.value or ZERO for symbol, position in positions.items()}
+        cost = sum((each.basis or ZERO for each in positions.values() if each.value is None), ZERO)
+        return cls(
+            values, portfolio.cash, watched, limits, portfolio.priced_value, cost, bool(portfolio.unvalued)
+        )
+
+    def value_of(self, symbols: Iterable[str]) -> Decimal:
+        return sum((self.values.get(symbol, ZERO) for symbol in symbols), ZERO)
+
+    def repriced(self, symbol: str, value: Decimal) -> Self:
+        total = self.total + value - self.value_of([symbol])
+        return replace(self, values={**self.values, symbol: value}, total=total)
+
+    def after(self, symbol: str, bought: Decimal) -> Self:
+        """A sale is a negative amount."""
+        values = {**self.values, symbol: self.value_of([symbol]) + bought}
+        return replace(self, values=values, cash=self.cash - bought)
+
+    def bearing_on(self, symbol: str) -> list[Weighed]:
+        """The limits that a trade in it moves. It needs a total above zero."""
+        return [*self._maximums([symbol]), self._cash()]
+
+    def breaches(self) -> list[Weighed]:
+        every = [*self._maximums(self.values), self._cash()] if self.total > 0 else []
+        return [each for each in every if each.is_breached]
+
+    def room_for(self, symbol: str) -> Decimal:
+        """What the position and sector limits let a purchase add."""
+        rooms = (each.allowed * self.total - self.value_of(each.symbols) for each in self._maximums([symbol]))
+        return min(rooms, default=self.total)
+
+    @property
+    def spare_cash(self) -> Decimal:
+        return self.cash + self.value_of(self._cash_funds) - self.limits.min_cash * self.total
+
+    @property
+    def _cash_funds(self) -> list[str]:
+        return with_role(self.values, self.watched, "cash")
+
+    @property
+    def _whole(self) -> str:
+        return "the priced holdings" if self.is_partial else "the portfolio"
+
+    def _maximums(self, symbols: Collection[str]) -> Iterator[Weighed]:
+        for symbol in sorted(with_role(symbols, self.watched, "stock")):
+            yield self._maximum("max_position", symbol, [symbol])
+        members = sectors(dict.fromkeys([*self.values, *symbols]), self.watched)
+        for id in sectors(symbols, self.watched):
+            yield self._maximum("max_sector", self.watched[members[id][0]].sector, members[id])
+
+    def _maximum(self, limit: Limit, name: str, symbols: list[str]) -> Weighed:
+        value, allowed = self.value_of(symbols), getattr(self.limits, limit)
+        # No alarm is raised for a weight that only looks large because other holdings have no price.
+        is_over = value > allowed * (self.total + self.unpriced_cost)
+        return Weighed(limit, name, symbols, value / self.total, allowed, self._whole, is_over)
+
+    def _cash(self) -> Weighed:
+        funds, least = self._cash_funds, self.limits.min_cash
+        weight = (self.cash + self.value_of(funds)) / self.total
+        return Weighed("min_cash", "cash", funds, weight, least, self._whole, weight < least)
+
+
+def breaches(portfolio: Portfolio, watched: Mapping[str, Watched], limits: Limits) -> list[Weighed]:
+    return Allocation.of(portfolio, watched, limits).breaches()

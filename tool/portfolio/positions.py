@@ -11,6 +11,7 @@ from tool.core.figures import six_digits
 from tool.core.names import did_you_mean, some_of
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import load_household, not_analysed
+from tool.portfolio.limits import SectorNames
 from tool.portfolio.slips import slip_summaries
 from tool.portfolio.valuation import Position, value_portfolio
 from tool.portfolio.watchlist import watched_symbols
@@ -41,11 +42,12 @@ class Positions:
 
     def in_sector(self, sector: str) -> list[Row]:
         sectors = self._sectors()
-        if sector.casefold() not in sectors:
+        name = SectorNames(self.book.policy.own_sectors, sectors).sector(sector)
+        if name not in sectors:
             hint = did_you_mean(sector, [rows[0]["sector"] or NO_SECTOR for rows in sectors.values()]) or "."
             listing = actions.NextAction(("position", "list", "--sector"), "Total the positions by sector")
             raise ToolError("unknown_sector", f"Nothing is held in the sector {sector!r}{hint}", listing)
-        return sectors[sector.casefold()]
+        return sectors[name]
 
     def by_sector(self) -> list[Row]:
         totals = []
@@ -104,7 +106,7 @@ class Positions:
     def _sectors(self) -> dict[str, list[Row]]:
         sectors: dict[str, list[Row]] = {}
         for row in self.rows():
-            sectors.setdefault((row["sector"] or NO_SECTOR).casefold(), []).append(row)
+            sectors.setdefault(row["sector"] or NO_SECTOR, []).append(row)
         return sectors
 
     def _sized(self, value: Any) -> Row:

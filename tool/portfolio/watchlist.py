@@ -10,7 +10,7 @@ from tool.book.reader import Book
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, quoted
-from tool.core.sectors import sector_named
+from tool.portfolio.limits import SectorNames
 
 # By a profile's role, or else the price source's type. The sleeves' roles are all stocks.
 _ROLES: dict[str, Role] = {
@@ -67,16 +67,14 @@ def watched_symbols(
             slugs.setdefault(symbol, []).append(slug)
     profiles = book.values(book.profile_documents)
     fetched = book.sectors if sectors is None else sectors
-    # A fetched sector takes the investor's own name for it, or one sector would be weighed as two.
-    own_names = (
-        {sector_named(each.sector): each.sector for each in profiles.values()} | {"": ""} if fetched else {}
-    )
+    names = SectorNames(book.policy.own_sectors, (each.sector for each in profiles.values()))
     watched = {}
     for symbol in sorted(slugs):
         profile, security = profiles.get(symbol) or Profile.model_construct(), securities.get(symbol)
         watched[symbol] = Watched.model_construct(
             name=profile.name or (security.name if security else ""),
-            sector=profile.sector or own_names.get(sector := fetched.get(symbol, ""), sector),
+            sector=names.sector(profile.sector.strip() or fetched.get(symbol, "")),
+            industry=names.industry(profile.sector) or None,
             role=_ROLES.get(profile.role or (security.type if security else ""), "stock"),
             held=symbol in held,
             theses=slugs[symbol],

@@ -4,6 +4,8 @@ from tool.book.models.decision import Cause, Restraint
 from tool.book.models.policy import Limits
 from tool.book.models.run import Watchlist
 from tool.facts.model import Fact, Facts, over_priced, sector_id, value_of
+from tool.ledger.lots import ZERO
+from tool.portfolio.limits import Limit, bars_buying
 
 
 def constraints_on(symbol: str, watchlist: Watchlist, facts: Facts, limits: Limits) -> list[Restraint]:
@@ -21,14 +23,15 @@ def constraints_on(symbol: str, watchlist: Watchlist, facts: Facts, limits: Limi
 
     cash = _weight(facts, "portfolio/cash_weight")
     own = _weight(facts, f"{symbol}/weight")
+    weights: dict[Limit, Fact | None] = {}
     if watched.role == "stock":
-        if own and (own.value or 0) >= limits.max_position:
-            found.append(_restraint("max_position", own, limits.max_position))
+        # The run's own name for the sector is the one that its facts were weighed under.
         sector = _weight(facts, sector_id(watched.sector)) if watched.sector else None
-        if sector and (sector.value or 0) >= limits.max_sector:
-            found.append(_restraint("max_sector", sector, limits.max_sector))
-    if cash and (cash.value or 0) < limits.min_cash:
-        found.append(_restraint("min_cash", cash, limits.min_cash))
+        weights = {"max_position": own, "max_sector": sector}
+    weights["min_cash"] = cash
+    for limit, fact in weights.items():
+        if fact and bars_buying(limit, fact.value or ZERO, limits):
+            found.append(_restraint(limit, fact, getattr(limits, limit)))
 
     holds_anything = any(each.held for each in watchlist.symbols.values())
     if age is not None and ((watched.held and not own) or (holds_anything and not cash)):

@@ -25,6 +25,7 @@ HELP: dict[type, dict[str, str]] = {
         "large_move": "A move of this size, such as 8%, since a symbol was scored calls for fresh scores.",
         "stale_account_days": "After how many days an account that is not up to date gets a warning.",
         "severity": "A rule's name, and error, warning or off. The history rules cannot be changed.",
+        "own_sectors": "Names that are sectors of your own, each weighed apart from the eleven.",
         "tracklist": "For swing rotation, the names that may fill a sleeve.",
         "sleeves": "For swing rotation, how one account is divided.",
         "targets": "A symbol, and the weight that you aim for, such as VTI: 40%. The report shows the drift.",

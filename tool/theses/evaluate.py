@@ -18,6 +18,7 @@ from tool.book.models.thesis import Hypothesis
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import calendar
+from tool.core.sectors import respelt_id
 from tool.facts import catalog
 from tool.facts.conditions import Condition, Figure
 from tool.facts.model import Fact, by_id, show
@@ -188,7 +189,8 @@ class Outcomes:
     def _fact(self, run: str, id: str) -> Fact | None:
         if run not in self._facts:
             self._facts[run] = FactLines(runs.Run(self._book, run)) if layout.is_run_name(run) else {}
-        return self._facts[run].get(id)
+        facts = self._facts[run]
+        return facts.get(id if isinstance(facts, FactLines) else respelt_id(id, facts))
 
     def _split_factor(self, id: str, created: date | None, day: date) -> Decimal | None:
         """What turns a figure of `day` into one for a share of `created`. None if that cannot be told."""

@@ -12,9 +12,8 @@ from tool.book.models.run import Watched
 from tool.book.prices import PriceHistory
 from tool.core.figures import cents, six_digits
 from tool.core.names import some_of
-from tool.facts.model import sector_id
 from tool.ledger.lots import ZERO, Lots
-from tool.portfolio.limits import sectors, with_role
+from tool.portfolio.limits import Allocation, with_role
 from tool.portfolio.tax.harvest import Harvest
 from tool.portfolio.tax.sale_preview import Row
 
@@ -57,13 +56,8 @@ class _Plan:
         self.policy = policy
         self.watched = {symbol: Watched.model_construct() for symbol in policy.targets} | dict(watched)
         self.total = portfolio.priced_value
-        self.values = dict.fromkeys(policy.targets, ZERO) | {
-            symbol: portfolio.value_of([symbol]) for symbol in portfolio.positions
-        }
-        self.before = dict(self.values)
+        self.before = self.now = Allocation.of(portfolio, self.watched, policy.limits)
         self.cash = dict(portfolio.cash_by_account)
-        in_funds = portfolio.value_of(with_role(portfolio.positions, watched, "cash"))
-        self.spare = portfolio.cash + in_funds - policy.limits.min_cash * self.total
         self.trades: list[Row] = []
         self.obstacles: dict[str, str] = {}
         self.prices: dict[str, Decimal] = {}
@@ -78,7 +72,7 @@ class _Plan:
             self._buy(step)
 
     def _excess(self, symbol: str) -> Decimal:
-        return self.values[symbol] - self.policy.targets[symbol] * self.total
+        return self.now.value_of([symbol]) - self.policy.targets[symbol] * self.total
 
     def _has_drifted(self, symbol: str) -> bool:
         band = min(_BAND, self.policy.targets[symbol] * _BAND_OF_TARGET)
@@ -104,17 +98,6 @@ class _Plan:
         shares = (amount / self.prices[symbol]).quantize(unit, ROUND_DOWN)
         return shares if shares * self.prices[symbol] >= _SMALLEST_TRADE * self.total else ZERO
 
-    def _room(self, symbol: str) -> Decimal:
-        """What the position and sector limits let a purchase add."""
-        own, limits = self.watched[symbol], self.policy.limits
-        if own.role != "stock":
-            return self.total
-        room = limits.max_position * self.total - self.values[symbol]
-        if not own.sector:
-            return room
-        peers = sectors(self.values, self.watched)[sector_id(own.sector)]
-        return min(room, limits.max_sector * self.total - sum(self.values[peer] for peer in peers))
-
     def _buy(self, step: str) -> None:
         for symbol in self.under:
             holders = {name for name in self.cash if self.ledgers[name].lots.get(symbol)}
@@ -122,13 +105,13 @@ class _Plan:
                 # A 401(k) has a short menu, of which only what it has held is known.
                 if self.ledgers[name].account.kind == "401k" and name not in holders:
                     continue
-                spare = self.total if self.watched[symbol].role == "cash" else self.spare
-                amount = min(-self._excess(symbol), self._room(symbol), self.cash[name], spare)
+                spare = self.total if self.watched[symbol].role == "cash" else self.now.spare_cash
+                amount = min(-self._excess(symbol), self.now.room_for(symbol), self.cash[name], spare)
                 if shares := self._shares(symbol, amount):
                     self._record(
                         step, name, symbol, shares, wash="unknown" if self.harvest.out_of_date else "clear"
                     )
-            if self._room(symbol) < -self._excess(symbol):
+            if self.now.room_for(symbol) < -self._excess(symbol):
                 self.obstacles[symbol] = "the target is past max_position or max_sector"
 
     def _sell(self, symbol: str, step: str) -> None:
@@ -173,10 +156,8 @@ class _Plan:
 
     def _record(self, step: str, account: str, symbol: str, shares: Decimal, **more: object) -> None:
         amount = cents(shares * self.prices[symbol])
-        self.values[symbol] += amount
+        self.now = self.now.after(symbol, amount)
         self.cash[account] -= amount
-        if self.watched[symbol].role != "cash":
-            self.spare -= amount
         self.trades.append(
             {
                 "step": step,
@@ -200,9 +181,9 @@ class _Plan:
             {
                 "symbol": symbol,
                 "target": target,
-                "weight": six_digits(self.before[symbol] / self.total),
-                "drift": six_digits(self.before[symbol] / self.total - target),
-                "amount": cents(self.before[symbol] - target * self.total),
+                "weight": six_digits(self.before.value_of([symbol]) / self.total),
+                "drift": six_digits(self.before.value_of([symbol]) / self.total - target),
+                "amount": cents(self.before.value_of([symbol]) - target * self.total),
                 "drift_after": six_digits(self._excess(symbol) / self.total),
                 "why": self._why_left(symbol) if self._has_drifted(symbol) else None,
             }

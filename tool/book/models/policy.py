@@ -82,6 +82,7 @@ class Policy(Model):
     stale_account_days: Whole = 35
     severity: dict[str, Literal["error", "warning", "off"]] = {}
     targets: Annotated[dict[Symbol, Share], AfterValidator(_fit_in_the_whole)] = {}
+    own_sectors: list[str] = []
     tracklist: list[Symbol] = []
     sleeves: Sleeves = Sleeves.model_construct()
 

@@ -42,6 +42,8 @@ class Span(Model):
 class Watched(Model):
     name: str = ""
     sector: str = ""
+    # What the profile calls its sector, where that is only a part of one.
+    industry: str | None = None
     role: Role = "stock"
     held: Flag = False
     theses: list[str] = []

@@ -13,7 +13,7 @@ from tool.ledger.completeness import completeness
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, unsound
-from tool.portfolio.limits import Breach, breaches
+from tool.portfolio.limits import SectorNames, Weighed, breaches
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import watched_symbols
 
@@ -69,6 +69,27 @@ def no_thesis(scope: Scope) -> Iterator[Fault]:
         yield Fault(account_path(holders[symbol]), message, next(named, ()))
 
 
+@rule("warning")
+def unknown_sector(scope: Scope) -> Iterator[Fault]:
+    """A profile's `sector` is none of the eleven, under any common name, and no industry within one.
+
+    It is weighed by itself, so a slip of spelling lets a sector pass `max_sector`. To keep a sector of your own,
+    list it under `own_sectors` in the policy.
+
+        sector: Technolgy                           # before
+        sector: Technology                          # after
+    """
+    policy = scope.book.document(layout.POLICY, Policy).value
+    if not policy:
+        return
+    names = SectorNames(policy.own_sectors)
+    for document in scope.book.profile_documents.values():
+        profile = document.value
+        # A fund's sector is only a label: no limit weighs it.
+        if profile and profile.role not in ("core", "cash") and (doubt := names.doubt(profile.sector)):
+            yield Fault(document.path, str(doubt), ("sector",))
+
+
 @rule("warning", of_ledger=True)
 def limit_breached(scope: Scope) -> Iterator[Fault]:
     """A stock or a sector weighs more than the policy allows, or cash less, at the latest stored prices.
@@ -84,10 +105,10 @@ def limit_breached(scope: Scope) -> Iterator[Fault]:
         return
     portfolio = value_portfolio(scope.household, scope.prices)
 
-    def found(*, with_types: bool) -> list[Breach]:
+    def found(*, with_types: bool) -> list[Weighed]:
         watched = _watched(scope, portfolio.positions, with_types=with_types)
         is_known = len(watched) == len(portfolio.positions)
-        return list(breaches(portfolio, watched, policy.limits)) if is_known else []
+        return breaches(portfolio, watched, policy.limits) if is_known else []
 
     for breach in found(with_types=False) and found(with_types=True):
         remedy = "raise cash" if breach.limit == "min_cash" else "trim it"

@@ -10,6 +10,7 @@ from tool.book import runs
 from tool.book.models.account import Trade
 from tool.book.reader import Book
 from tool.core.figures import percent
+from tool.core.sectors import fact_key
 from tool.facts.model import NUMBER, RATIO, RECORD_BATCH, Fact, Facts, measured, sector_id, value_of
 from tool.facts.store import FactLines
 from tool.ledger.household import Household
@@ -45,8 +46,9 @@ def _repeated_breaches(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
     earlier = [FactLines(run) for run in islice(_earlier_weeks(book, day), _REVIEWS - 1)]
     found = [fact for id, fact in facts.items() if id.startswith(_BREACH)]
     found += filter(None, (then.get(id) for then in earlier for id in then.ids if id.startswith(_BREACH)))
-    for id in sorted({fact.id for fact in found}):
-        same = [fact for fact in found if fact.id == id]
+    for key in sorted({fact_key(fact.id) for fact in found}):
+        same = [fact for fact in found if fact_key(fact.id) == key]
+        id = same[0].id
         if len(same) >= _REPEATED:
             label = (
                 f"Weekly reviews, of the last {len(earlier) + 1}, with the {same[0].label.removeprefix('Breach: ')} "
