@@ -40,7 +40,7 @@ def comes_after(run: Run, traded: date) -> bool:
     return traded > run.date or (traded == run.date and run.manifest.gathered < f"{traded}T{CLOSING_BELL}")
 
 
-class Ruling(NamedTuple):
+class GivenVerdict(NamedTuple):
     """A verdict, with what it was given on. A fund that is harvested may have had no decision."""
 
     run: Run
@@ -73,7 +73,7 @@ class Ruling(NamedTuple):
         return traded <= self.lapses and comes_after(self.run, traded)
 
 
-def rulings(book: Book, day: date, since: date | None = None) -> Iterator[Ruling]:
+def given_verdicts(book: Book, day: date, since: date | None = None) -> Iterator[GivenVerdict]:
     """As known on the day, newest review first. With `since`, only those given from then on, in few reads."""
     for run in runs.all_runs(book):
         if not run.is_weekly or run.date > day or run.status != "final":
@@ -82,6 +82,6 @@ def rulings(book: Book, day: date, since: date | None = None) -> Iterator[Ruling
             # Seen from a past day, one with no date may have been given later.
             is_known = day >= clock.today() or (given.date or date.max) <= day
             if is_known and (given.date or run.date) >= (since or date.min):
-                yield Ruling(run, symbol, given, decisions_by_symbol(run).get(symbol))
+                yield GivenVerdict(run, symbol, given, decisions_by_symbol(run).get(symbol))
         if since and run.date < since - _LATE_VERDICT:
             return

@@ -37,7 +37,7 @@ class Sample:
             self.by_week.setdefault(week, []).extend([sign * returns[symbol] for symbol in known])
 
 
-class Outcome(NamedTuple):
+class GroupScore(NamedTuple):
     n: int
     symbols: int
     estimate: Estimate
@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
         return UNCLEAR if self.estimate.chance >= level else "ahead" if self.estimate.mean > 0 else "behind"
 
 
-def outcome(sample: Sample, against: Sample | None = None) -> Outcome | None:
+def outcome(sample: Sample, against: Sample | None = None) -> GroupScore | None:
     """With `against`, the difference between the two, in the weeks that have both."""
     means = {week: mean(values) for week, values in sample.by_week.items()}
     if against:
@@ -61,7 +61,9 @@ def outcome(sample: Sample, against: Sample | None = None) -> Outcome | None:
         return None
     sides = [sample, against] if against else [sample]
     count = sum(len(side.by_week[week]) for side in sides for week in means)
-    return Outcome(count, len(set().union(*(side.symbols for side in sides))), estimate(means, sample.span))
+    return GroupScore(
+        count, len(set().union(*(side.symbols for side in sides))), estimate(means, sample.span)
+    )
 
 
 class Week(NamedTuple):

@@ -18,8 +18,8 @@ from tool.calibration.forecast_scores import Forecast
 from tool.calibration.sealed import flags_in
 from tool.calibration.timing import first_close_after, moment_of, week_of
 from tool.core import calendar, clock
-from tool.theses import revisions as lineage
-from tool.theses.status import Standings
+from tool.theses import revisions
+from tool.theses.status import ThesisStatus
 
 _ENDING = ("status", "resolved", "resolved_in")
 
@@ -47,10 +47,10 @@ class Bet(NamedTuple):
 
 def bets(book: Book, prices: Callable[[str], PriceHistory], day: date) -> tuple[list[Bet], Counter[str]]:
     """With how many were left out for each reason."""
-    standings, found, left_out = Standings(book, day, prices), [], Counter[str]()
+    standings, found, left_out = ThesisStatus(book, day, prices), [], Counter[str]()
     run_of = {each.commit: each.run for each in book.history.every if layout.is_run_name(each.run)}
-    for revisions in lineage.hypotheses(Past(book, layout.THESES)):
-        known = [each for each in revisions if moment_of(each.commit).date() <= day]
+    for history in revisions.hypotheses(Past(book, layout.THESES)):
+        known = [each for each in history if moment_of(each.commit).date() <= day]
         versions = list(_readable(known))
         if not versions:
             continue
@@ -77,8 +77,8 @@ def bets(book: Book, prices: Callable[[str], PriceHistory], day: date) -> tuple[
     return found, left_out
 
 
-def _readable(revisions: lineage.Lineage) -> Iterator[tuple[lineage.Revision, Hypothesis]]:
-    for each in revisions:
+def _readable(history: list[revisions.Revision]) -> Iterator[tuple[revisions.Revision, Hypothesis]]:
+    for each in history:
         with suppress(ValidationError):
             yield each, Hypothesis.model_validate(each.after)
 
@@ -93,11 +93,11 @@ def _came_late(
     # One that is due on a Sunday was decided on the Friday.
     if due and "/close" in hypothesis.test and due < first_close_after(committed):
         return True
-    then = Standings(book, calendar.last_close(committed), prices) if hypothesis.when == "any" else None
+    then = ThesisStatus(book, calendar.last_close(committed), prices) if hypothesis.when == "any" else None
     return then is not None and then.reading(hypothesis).result == "met"
 
 
-def _fate(hypothesis: Hypothesis, standings: Standings) -> str:
+def _fate(hypothesis: Hypothesis, standings: ThesisStatus) -> str:
     if hypothesis.status == "active":
         return "overdue" if hypothesis.due and hypothesis.due < standings.day else "active"
     return standings.ended_as(hypothesis) or "withdrawn"

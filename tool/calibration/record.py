@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.calibration import call_scores
-from tool.calibration.call_scores import SPANS, Leaning, Outcome, Sample, Week
+from tool.calibration.call_scores import SPANS, GroupScore, Leaning, Sample, Week
 from tool.calibration.excess import excess_returns
 from tool.calibration.hypotheses import bets
 from tool.calibration.sealed import sealed_reviews
@@ -30,7 +30,7 @@ Samples = dict[tuple[str, int], Sample]
 class Row(NamedTuple):
     group: str
     weeks: int
-    outcome: Outcome
+    outcome: GroupScore
     reading: str
 
 
@@ -73,7 +73,7 @@ class Record:
         level = TABLE_LEVEL / (sum(each.can_tell for each in outcomes.values()) or 1)
         return [Row(*key, outcomes[key], outcomes[key].reading(level)) for key in sorted(outcomes)]
 
-    def _outcomes(self, by: Table) -> Iterator[tuple[tuple[str, int], Outcome | None]]:
+    def _outcomes(self, by: Table) -> Iterator[tuple[tuple[str, int], GroupScore | None]]:
         if by == "dimension":
             low = self.samples("low")
             for key, high in self.samples("high").items():

@@ -8,7 +8,7 @@ import click
 from tool.book import runs
 from tool.book.models.verdict import PAST_TENSE, Verdict
 from tool.book.reader import Book
-from tool.book.verdicts import VERDICTS, Ruling
+from tool.book.verdicts import VERDICTS, GivenVerdict
 from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
@@ -52,7 +52,7 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
       tool decide FERRO follow --why "The freight recovery is not coming"
     """
     from tool.scoring import decide as deciding
-    from tool.scoring.verdict_notes import ruling_row
+    from tool.scoring.verdict_notes import verdict_row
     from tool.setup.editors import with_schema_line
 
     why = one_line(why)
@@ -63,7 +63,7 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
     ruling, replaced = deciding.decide(call.root, symbol, given, name, heading=heading)
     barred, warnings = _barred(Book(call.root), ruling)
     data = {
-        **ruling_row(ruling),
+        **verdict_row(ruling),
         "path": call.path(ruling.run.path(VERDICTS)),
         "replaced": replaced and replaced.verdict,
         "do_not_buy": barred,
@@ -73,7 +73,7 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
     return Result(data, _show_verdict, [_LIST])
 
 
-def _barred(book: Book, ruling: Ruling) -> tuple[list[Row], list[str]]:
+def _barred(book: Book, ruling: GivenVerdict) -> tuple[list[Row], list[str]]:
     """The symbol's rows of the do-not-buy list, and the same in words. The verdict is committed either way."""
     if not ruling.promised:
         return [], []
@@ -88,7 +88,7 @@ def _barred(book: Book, ruling: Ruling) -> tuple[list[Row], list[str]]:
     ]
 
 
-def _what_follows(ruling: Ruling) -> Iterator[str]:
+def _what_follows(ruling: GivenVerdict) -> Iterator[str]:
     if ruling.promised:
         yield f"A {_NOUNS[ruling.promised]} made by {ruling.lapses} is matched to this verdict once you import it."
     if ruling.given.verdict == "refused":

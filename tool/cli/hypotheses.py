@@ -112,10 +112,10 @@ def revise(call: Call, id: str, resolution: str, **terms: Any) -> Result:
 def _result(call: Call, id: str, words: str, **more: str) -> Result:
     from tool.scoring.wording import standing_text
     from tool.setup.hypotheses import path_of
-    from tool.theses.status import Standings
+    from tool.theses.status import ThesisStatus
 
     book, (slug, name) = Book(call.root), id.split("/")
-    standings = Standings(book, clock.today())
+    standings = ThesisStatus(book, clock.today())
     standing = standings.standing(slug, book.require(book.thesis_documents[slug]), book.rubric.health)
     written = book.require(book.hypothesis_documents(slug)[name])
     detail = standings.reading(written).detail if written.status == "active" else ""

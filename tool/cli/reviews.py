@@ -104,7 +104,7 @@ def status(call: Call) -> Result:
       tool review status
     """
     from tool.scoring.theses import to_end
-    from tool.theses.status import Standings
+    from tool.theses.status import ThesisStatus
 
     opened = runs.open_runs(call.book)
     if not opened:
@@ -126,7 +126,7 @@ def status(call: Call) -> Result:
         "errors": len(progress.errors),
         "warnings": progress.warnings,
         "ready": not left and not progress.errors,
-        "hypotheses": to_end(call.book, Standings(call.book, run.date), run.watchlist.theses),
+        "hypotheses": to_end(call.book, ThesisStatus(call.book, run.date), run.watchlist.theses),
         "queue": [each._asdict() for each in progress.queue],
         "quiet": [each.symbol for each in progress.quiet],
         "to_do": [

@@ -302,7 +302,7 @@ def new_card(
     Example:
       tool card new VOLTA --trade --price VOLTA=96.40
     """
-    from tool.book.models.card import Card, Desk
+    from tool.book.models.card import Card, SleeveAccount
     from tool.book.reader import Book
     from tool.cli.review_views import show_troubles, troubles_of
     from tool.review.gather.gather import gather
@@ -313,7 +313,7 @@ def new_card(
     with progress_bar("Fetching") as progress:
         gathered = gather(call.book.root, depth="card", request=request, offline=offline, progress=progress)
     run = runs.Run(Book(call.root), gathered.run)
-    desk = run.book.load(run.path(runs.DESK), Desk)
+    desk = run.book.load(run.path(runs.DESK), SleeveAccount)
     data = {
         "run": run.name,
         "path": call.path(run.folder),

@@ -106,10 +106,10 @@ def thesis_status(call: Call, slug: str) -> Result:
     from tool.scoring.theses import hypothesis_rows
     from tool.scoring.wording import standing_text
     from tool.theses.observations import observations_on
-    from tool.theses.status import Standings
+    from tool.theses.status import ThesisStatus
 
     book = call.book
-    found, standings = require_thesis(book, slug), Standings(book, clock.today())
+    found, standings = require_thesis(book, slug), ThesisStatus(book, clock.today())
     standing, span = standings.standing(slug, found, book.rubric.health), standings.span(slug, found)
     rows = hypothesis_rows(book, standings, slug, observations_on(book, slug))
     data = {"slug": slug, **found.model_dump(include={"title", "status", "symbols", "time_horizon"})}

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tool.book import runs
 from tool.book.faults import Fault, Keys
-from tool.book.models.card import Card, Desk
+from tool.book.models.card import Card, SleeveAccount
 from tool.book.models.policy import Policy
 from tool.facts.citable import Citable
 from tool.facts.citations import cited_ids
@@ -24,7 +24,9 @@ def prose_of(card: Card) -> Iterator[tuple[Keys, str]]:
 
 
 class OpenCard:
-    def __init__(self, run: runs.Run, card: Card, desk: Desk, policy: Policy, citable: Citable) -> None:
+    def __init__(
+        self, run: runs.Run, card: Card, desk: SleeveAccount, policy: Policy, citable: Citable
+    ) -> None:
         self.run, self.card, self.desk, self.policy, self.citable = run, card, desk, policy, citable
 
     @property
@@ -57,6 +59,6 @@ class OpenCard:
 
 def open_card(run: runs.Run, citable: Citable) -> OpenCard | None:
     card = run.book.document(run.path(runs.CARD), Card).value
-    desk = run.book.document(run.path(runs.DESK), Desk).value
+    desk = run.book.document(run.path(runs.DESK), SleeveAccount).value
     policy = run.book.document(run.path(runs.POLICY), Policy).value
     return OpenCard(run, card, desk, policy, citable) if card and desk and policy else None

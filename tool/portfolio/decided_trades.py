@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from tool.book.verdicts import Ruling
+from tool.book.verdicts import GivenVerdict
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 
@@ -39,19 +39,19 @@ def trades_from(household: Household, first: date) -> list[Made]:
 class Match(NamedTuple):
     trade: Made
     fit: Fit
-    ruling: Ruling | None = None
+    ruling: GivenVerdict | None = None
 
 
-def matches(trades: Iterable[Made], rulings: Iterable[Ruling]) -> Iterator[Match]:
+def matches(trades: Iterable[Made], rulings: Iterable[GivenVerdict]) -> Iterator[Match]:
     """`rulings` are newest first."""
-    by_symbol: dict[str, list[Ruling]] = {}
+    by_symbol: dict[str, list[GivenVerdict]] = {}
     for ruling in rulings:
         by_symbol.setdefault(ruling.symbol, []).append(ruling)
     for trade in trades:
         yield _match(trade, [each for each in by_symbol.get(trade.symbol, ()) if each.covers(trade.date)])
 
 
-def _match(trade: Made, live: list[Ruling]) -> Match:
+def _match(trade: Made, live: list[GivenVerdict]) -> Match:
     """The latest verdict on such a trade; failing that, the latest on the symbol."""
     for ruling in live:
         if trade.side in (ruling.side, ruling.promised):

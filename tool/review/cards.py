@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tool.book.models.card import Card, Desk
+from tool.book.models.card import Card, SleeveAccount
 from tool.core.figures import quantity
 from tool.facts.citations import cited_ids
 from tool.lint.cards import prose_of
@@ -20,12 +20,12 @@ OF_A_NAME = {
 _OF_A_FULL_CARD = ("regime", "market_context", "cross_view", "alignment", "warnings", "recheck", "summary")
 
 
-def decides_trades(card: Card, desk: Desk) -> bool:
+def decides_trades(card: Card, desk: SleeveAccount) -> bool:
     """Whether its actions, even none, take the place of the pending plan."""
     return bool(card.depth == "full" or desk.trade or card.actions)
 
 
-def trade_warnings(desk: Desk, bought: Iterable[str], sold: Iterable[str]) -> list[str]:
+def trade_warnings(desk: SleeveAccount, bought: Iterable[str], sold: Iterable[str]) -> list[str]:
     return [
         *(desk.purchase_warnings[each] for each in dict.fromkeys(bought) if each in desk.purchase_warnings),
         *(
@@ -36,7 +36,7 @@ def trade_warnings(desk: Desk, bought: Iterable[str], sold: Iterable[str]) -> li
     ]
 
 
-def wanted_keys(card: Card, desk: Desk) -> list[str]:
+def wanted_keys(card: Card, desk: SleeveAccount) -> list[str]:
     return [
         *_OF_A_FULL_CARD * (card.depth == "full"),
         *["risk_check"] * decides_trades(card, desk),
@@ -44,7 +44,7 @@ def wanted_keys(card: Card, desk: Desk) -> list[str]:
     ]
 
 
-def blanks(card: Card, desk: Desk) -> list[str]:
+def blanks(card: Card, desk: SleeveAccount) -> list[str]:
     """What its depth calls for and it lacks."""
     return [
         *(
@@ -58,7 +58,7 @@ def blanks(card: Card, desk: Desk) -> list[str]:
     ]
 
 
-def render_card(review: Review, card: Card, desk: Desk) -> str:
+def render_card(review: Review, card: Card, desk: SleeveAccount) -> str:
     funding, rows = Funding(desk, review.policy.sleeves), []
     for _, action in in_order(card.actions):
         is_priced = action.symbol in desk.prices and desk.value is not None

@@ -47,14 +47,17 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
 
 
 def finalize_card(root: Path) -> runs.Run:
-    from tool.book.models.card import Card, Desk
+    from tool.book.models.card import Card, SleeveAccount
     from tool.review.cards import blanks, decides_trades, render_card
     from tool.swing.pending import plan_file
 
     with exclusive(root) as repository:
         run, _ = _to_finalize(root, "card")
         review = _checked_review(run)
-        card, desk = run.book.load(run.path(runs.CARD), Card), run.book.load(run.path(runs.DESK), Desk)
+        card, desk = (
+            run.book.load(run.path(runs.CARD), Card),
+            run.book.load(run.path(runs.DESK), SleeveAccount),
+        )
         if left := blanks(card, desk):
             message = f"{run.path(runs.CARD)} is a {card.depth} card, and lacks {some_of(left, 12)}."
             raise ToolError("incomplete_card", message, actions.ABANDON_CARD)

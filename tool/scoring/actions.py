@@ -22,7 +22,7 @@ RECOMPUTABLE = (1, METHOD)
 Scores = Mapping[str, Decimal]
 
 
-class Outcome(NamedTuple):
+class Judgement(NamedTuple):
     action: Action
     composite: Fraction | None = None
     held_back: Action | None = None
@@ -46,20 +46,20 @@ def composite(scores: Scores, rubric: Rubric) -> Fraction:
     return Fraction(points) / Fraction(sum(rubric.dimensions[name].weight for name in scores)) / 10
 
 
-def judge(scores: Scores, rubric: Rubric, constraints: Sequence[Restraint] = ()) -> Outcome:
+def judge(scores: Scores, rubric: Rubric, constraints: Sequence[Restraint] = ()) -> Judgement:
     """`constraints` are the limits that a purchase would break. They come last and only hold back a buy."""
     share = weight_scored(scores, rubric)
     if not share or share < Fraction(rubric.min_weight_scored):
-        return Outcome("UNSCORED")
+        return Judgement("UNSCORED")
     value = composite(scores, rubric)
     earned = _action_at(value, rubric)
     thesis = scores.get(THESIS_DIMENSION)
     if thesis is not None and thesis <= rubric.broken_thesis_score and earned in ("BUY_MORE", "HOLD"):
         cause = Restraint(cause="broken_thesis", value=thesis, limit=rubric.broken_thesis_score)
-        return Outcome("TRIM", value, earned, [cause])
+        return Judgement("TRIM", value, earned, [cause])
     if earned == "BUY_MORE" and (causes := [*_gaps(scores, rubric), *constraints]):
-        return Outcome("HOLD", value, earned, causes)
-    return Outcome(earned, value)
+        return Judgement("HOLD", value, earned, causes)
+    return Judgement(earned, value)
 
 
 def flips(scores: Scores, rubric: Rubric, constraints: Sequence[Restraint] = ()) -> list[Flip]:

@@ -6,7 +6,7 @@ from tool.book import runs
 from tool.book.git.query import ignored_files
 from tool.book.models.verdict import Verdict
 from tool.book.reader import Book
-from tool.book.verdicts import VERDICTS, Ruling, decisions_by_symbol, verdicts_of
+from tool.book.verdicts import VERDICTS, GivenVerdict, decisions_by_symbol, verdicts_of
 from tool.book.writes import changing, exclusive
 from tool.book.yaml.edit_verdicts import with_verdict
 from tool.core.actions import NextAction
@@ -16,13 +16,13 @@ from tool.core.names import did_you_mean
 
 def decide(
     root: Path, symbol: str, verdict: Verdict, run_name: str | None = None, *, heading: str = ""
-) -> tuple[Ruling, Verdict | None]:
+) -> tuple[GivenVerdict, Verdict | None]:
     """Also gives the verdict that it replaced. `heading` starts a new file."""
     with exclusive(root) as repository:
         book = Book(root)
         runs.refuse_if_half_final(book)
         run = _final_run(book, run_name)
-        ruling = Ruling(run, symbol, verdict, decisions_by_symbol(run).get(symbol))
+        ruling = GivenVerdict(run, symbol, verdict, decisions_by_symbol(run).get(symbol))
         _require_decision(ruling)
         path, replaced = run.path(VERDICTS), verdicts_of(run).get(symbol)
         with changing(root) as change:
@@ -50,7 +50,7 @@ def _final_run(book: Book, name: str | None) -> runs.Run:
     return run
 
 
-def _require_decision(ruling: Ruling) -> None:
+def _require_decision(ruling: GivenVerdict) -> None:
     run, symbol, given = ruling.run, ruling.symbol, ruling.given
     show = NextAction(("review", "show", run.name), "Show its decisions")
     watched = run.watchlist.symbols

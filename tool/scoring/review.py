@@ -23,7 +23,7 @@ from tool.scoring import actions
 from tool.scoring.constraints import constraints_on
 from tool.theses.health import healthiest, standing
 from tool.theses.observations import Observation, read_observations, read_prose, without_waivers
-from tool.theses.status import Standings
+from tool.theses.status import ThesisStatus
 
 
 @dataclass
@@ -70,10 +70,10 @@ class Review:
             recorded = book.load(run.path(runs.DECISIONS), Decisions).theses
             review.resolutions = {slug: each.resolutions for slug, each in recorded.items()}
         else:
-            review.count_resolutions(Standings(book, run.judged_through))
+            review.count_resolutions(ThesisStatus(book, run.judged_through))
         return review
 
-    def count_resolutions(self, standings: Standings) -> None:
+    def count_resolutions(self, standings: ThesisStatus) -> None:
         self.resolutions = {slug: standings.resolutions(slug, self.name) for slug in self.watchlist.theses}
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import Any
 from tool.book.reader import Book
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.theses.observations import Observation
-from tool.theses.status import Standings
+from tool.theses.status import ThesisStatus
 
 Row = dict[str, Any]
 # How long an ended hypothesis stays in view.
@@ -15,7 +15,7 @@ RECENT = timedelta(weeks=4)
 
 
 def hypothesis_rows(
-    book: Book, standings: Standings, slug: str, observations: Iterable[Observation] = ()
+    book: Book, standings: ThesisStatus, slug: str, observations: Iterable[Observation] = ()
 ) -> list[Row]:
     """The active ones by their dates, then the ended ones, newest first."""
     evidence: dict[str, list[Row]] = {}
@@ -35,7 +35,7 @@ def hypothesis_rows(
     return active + sorted(ended, key=lambda row: str(row["resolved"]), reverse=True)
 
 
-def in_view(rows: list[Row], standings: Standings) -> list[Row]:
+def in_view(rows: list[Row], standings: ThesisStatus) -> list[Row]:
     return [
         row
         for row in rows
@@ -43,7 +43,7 @@ def in_view(rows: list[Row], standings: Standings) -> list[Row]:
     ]
 
 
-def to_end(book: Book, standings: Standings, slugs: Iterable[str]) -> list[Row]:
+def to_end(book: Book, standings: ThesisStatus, slugs: Iterable[str]) -> list[Row]:
     """The active hypotheses whose test is decided, or that are due with no test to wait for."""
     readings = (
         (f"{slug}/{name}", each, standings.reading(each))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tool.book import runs
 from tool.book.models.decision import Action, Decision
 from tool.book.reader import Book
-from tool.book.verdicts import REFUSAL_STANDS, Ruling, comes_after, decisions_by_symbol, rulings
+from tool.book.verdicts import REFUSAL_STANDS, GivenVerdict, comes_after, decisions_by_symbol, given_verdicts
 from tool.core import clock
 from tool.facts.store import load_input
 from tool.ledger.completeness import completeness_in
@@ -35,8 +35,8 @@ def standing_refusals(book: Book, review: Review) -> dict[str, Refusal]:
     day = review.manifest.date
     # A verdict on last week's review may come between this week's gather and its finalize.
     known_by = day if review.manifest.backdated else max(day, clock.today())
-    latest: dict[str, Ruling] = {}
-    for ruling in rulings(book, known_by, since=day - REFUSAL_STANDS):
+    latest: dict[str, GivenVerdict] = {}
+    for ruling in given_verdicts(book, known_by, since=day - REFUSAL_STANDS):
         if ruling.run.date <= day and ruling.run.name != review.name:
             latest.setdefault(ruling.symbol, ruling)
     standing = {}
@@ -57,7 +57,7 @@ def _call(decision: Decision) -> tuple[Action, bool]:
     return decision.held_back if is_carried and decision.held_back else decision.action, decision.held
 
 
-def _has_stayed(ruling: Ruling, now: Decision, day: date) -> bool:
+def _has_stayed(ruling: GivenVerdict, now: Decision, day: date) -> bool:
     """In every review since: an action that went away and came back is a new call."""
     for run in runs.final_reviews(ruling.run.book):
         then = decisions_by_symbol(run).get(now.symbol) if run.date <= day else None
@@ -84,7 +84,9 @@ def trade_notes(book: Book, household: Household) -> list[Row]:
         return comes_after(last, trade.date) or bool(was and now and was < str(trade.date) <= str(now))
 
     trades = list(filter(is_new, _decided_trades(book, household, last.date - _LATE_IMPORT)))
-    found = matches(trades, rulings(book, day, since=trades[0].date - REFUSAL_STANDS)) if trades else ()
+    found = (
+        matches(trades, given_verdicts(book, day, since=trades[0].date - REFUSAL_STANDS)) if trades else ()
+    )
     return [
         {**each.trade._asdict(), "date": str(each.trade.date), "note": _note(each)}
         for each in found
@@ -95,7 +97,7 @@ def trade_notes(book: Book, household: Household) -> list[Row]:
 def verdict_record(book: Book, household: Household) -> Row:
     """Every verdict with the trades that came of it, and the trades that came of none. Newest first."""
     day = household.through
-    every = list(rulings(book, day))
+    every = list(given_verdicts(book, day))
     found = list(matches(_decided_trades(book, household, date.min), every))[::-1]
     own: dict[tuple[str, str], list[Match]] = {}
     for each in found:
@@ -111,7 +113,7 @@ def verdict_record(book: Book, household: Household) -> Row:
     }
 
 
-def ruling_row(ruling: Ruling) -> Row:
+def verdict_row(ruling: GivenVerdict) -> Row:
     decision = ruling.decision
     return {
         "run": ruling.run.name,
@@ -123,14 +125,14 @@ def ruling_row(ruling: Ruling) -> Row:
     }
 
 
-def _with_trades(ruling: Ruling, own: list[Match], day: date) -> Row:
+def _with_trades(ruling: GivenVerdict, own: list[Match], day: date) -> Row:
     if own:
         outcome = "against" if any(each.fit == "against" for each in own) else "traded"
     elif ruling.promised:
         outcome = "awaited" if day <= ruling.lapses else "not_traded"
     else:
         outcome = None
-    return {**ruling_row(ruling), "outcome": outcome, "trades": [each.trade._asdict() for each in own]}
+    return {**verdict_row(ruling), "outcome": outcome, "trades": [each.trade._asdict() for each in own]}
 
 
 def _decided_trades(book: Book, household: Household, since: date) -> Iterator[Made]:

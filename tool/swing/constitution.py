@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from tool.book.models.card import Action, Desk
+from tool.book.models.card import Action, SleeveAccount
 from tool.book.models.policy import Policy
 from tool.core.calendar import is_trading_day
 from tool.core.figures import money, percent, quantity
@@ -23,7 +23,9 @@ class Objection(NamedTuple):
     message: str
 
 
-def objections(actions: Sequence[Action], desk: Desk, policy: Policy, fact: LookUp) -> Iterator[Objection]:
+def objections(
+    actions: Sequence[Action], desk: SleeveAccount, policy: Policy, fact: LookUp
+) -> Iterator[Objection]:
     funding, buyers = Funding(desk, policy.sleeves), dict[str, str]()
     for index, action in in_order(actions):
         symbol, is_buy = action.symbol, action.side == "buy"
@@ -50,7 +52,7 @@ def objections(actions: Sequence[Action], desk: Desk, policy: Policy, fact: Look
             yield from _of_the_money(index, action, funding, actions)
 
 
-def why_not_main(symbol: str, desk: Desk, fact: LookUp) -> Iterator[str]:
+def why_not_main(symbol: str, desk: SleeveAccount, fact: LookUp) -> Iterator[str]:
     if (role := desk.roles.get(symbol)) in ("scout", "watch"):
         yield f"its role is {role}"
     label = fact(f"{symbol}/timeframe")
@@ -65,7 +67,9 @@ def _gates(symbol: str, fact: LookUp) -> Iterable[Fact]:
     return filter(None, (fact(f"{symbol}/gate_{number}") for number in range(1, 6)))
 
 
-def _of_the_name(index: int, action: Action, desk: Desk, policy: Policy, fact: LookUp) -> Iterator[Objection]:
+def _of_the_name(
+    index: int, action: Action, desk: SleeveAccount, policy: Policy, fact: LookUp
+) -> Iterator[Objection]:
     symbol = action.symbol
     if symbol not in policy.tracklist or (desk.roles.get(symbol) == "watch" and action.sleeve == "scout"):
         why = "its role is watch" if symbol in policy.tracklist else "it is not on the tracklist"

@@ -10,7 +10,7 @@ from tool.analysis import structure_facts as structure
 from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH
 from tool.analysis.risk import Risk
 from tool.analysis.risk_facts import beta_fact
-from tool.book.models.card import Desk
+from tool.book.models.card import SleeveAccount
 from tool.book.models.run import Watched
 from tool.book.prices import PriceHistory, is_plain_to_see, shows_split
 from tool.book.reader import Book
@@ -41,7 +41,7 @@ from tool.portfolio.share_units import close_in_todays_shares, market_splits
 from tool.portfolio.splits import last_unmarked_split
 from tool.portfolio.tax.harvest import Harvest, rates_of
 from tool.portfolio.tax.sale_preview import Outcome
-from tool.swing.sleeve_account import desk_of, oldest_price
+from tool.swing.sleeve_account import oldest_price, sleeve_account_of
 from tool.swing.split_levels import Levels
 
 # Further from the close than this, a typed price is a slip of the finger.
@@ -110,9 +110,9 @@ class Swing:
             )
 
     @cached_property
-    def desk(self) -> Desk:
+    def desk(self) -> SleeveAccount:
         harvest = self.harvest
-        return desk_of(
+        return sleeve_account_of(
             self.book, harvest.household, harvest.portfolio, self._watched, self._prices, self.supplied.prices
         )
 

@@ -9,7 +9,7 @@ from datetime import date
 from decimal import Decimal
 from math import ceil, floor
 
-from tool.book.models.card import Action, Desk, Incoming, Sleeve
+from tool.book.models.card import Action, Incoming, Sleeve, SleeveAccount
 from tool.book.models.policy import Sleeves
 from tool.core.calendar import settlement_day
 from tool.core.figures import money, percent
@@ -23,7 +23,7 @@ TOO_SMALL = Decimal("0.01")
 class Funding:
     """What the desk's cash allows, as trades are added to it."""
 
-    def __init__(self, desk: Desk, sleeves: Sleeves) -> None:
+    def __init__(self, desk: SleeveAccount, sleeves: Sleeves) -> None:
         self.desk, self.sleeves, self.value = desk, sleeves, desk.value or ZERO
         self.shares = dict(desk.shares)
         self.incoming = list(desk.incoming)
@@ -84,7 +84,7 @@ def in_order(actions: Sequence[Action]) -> list[tuple[int, Action]]:
     return sorted(enumerate(actions), key=lambda each: (each[1].date, each[1].side == "buy"))
 
 
-def plan_trades(desk: Desk, sleeves: Sleeves, main: str, scout: str | None) -> list[Action]:
+def plan_trades(desk: SleeveAccount, sleeves: Sleeves, main: str, scout: str | None) -> list[Action]:
     """With no `scout`, the present one is left as it is. Outside the sleeves, only a sale begun is finished."""
     funding = Funding(desk, sleeves)
     wanted: dict[str, Sleeve] = {**({scout: "scout"} if scout else {}), main: "main"}
@@ -103,7 +103,7 @@ def plan_trades(desk: Desk, sleeves: Sleeves, main: str, scout: str | None) -> l
 
 
 def shortfalls(
-    desk: Desk, sleeves: Sleeves, main: str, scout: str | None, cash_funds: Sequence[str]
+    desk: SleeveAccount, sleeves: Sleeves, main: str, scout: str | None, cash_funds: Sequence[str]
 ) -> Iterator[str]:
     """Each sleeve that the plan leaves short, and where the money is instead."""
     funding = Funding(desk, sleeves)

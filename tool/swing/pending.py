@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import floor
 from typing import Any
 
-from tool.book.models.card import Action, Desk, PendingPlan
+from tool.book.models.card import Action, PendingPlan, SleeveAccount
 from tool.book.models.policy import Policy
 from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
@@ -15,7 +15,7 @@ from tool.swing.funding import TOO_SMALL, ZERO, Funding, in_order
 from tool.swing.plan_progress import Step, read_plan, recent_splits, steps_of
 
 
-def plan_file(desk: Desk, policy: Policy, planned: Sequence[Action]) -> str:
+def plan_file(desk: SleeveAccount, policy: Policy, planned: Sequence[Action]) -> str:
     expires, today = max((each.date for each in planned), default=desk.trade_day), clock.today()
     for _ in range(min(policy.sleeves.plan_days, 250)):
         expires = calendar.trading_day_after(expires)
@@ -34,7 +34,7 @@ def plan_file(desk: Desk, policy: Policy, planned: Sequence[Action]) -> str:
     )
 
 
-def pending_rows(book: Book, desk: Desk) -> list[dict[str, Any]]:
+def pending_rows(book: Book, desk: SleeveAccount) -> list[dict[str, Any]]:
     """`resized` marks a purchase that was cut to what its sleeve and the cash now allow."""
     plan = read_plan(book)
     if plan is None:

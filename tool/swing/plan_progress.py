@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tool.book import layout
 from tool.book.faults import Fault
-from tool.book.models.card import Action, Desk, PendingPlan
+from tool.book.models.card import Action, PendingPlan, SleeveAccount
 from tool.book.reader import Book
 from tool.core.figures import rounded
 from tool.core.names import did_you_mean, quoted
@@ -40,11 +40,11 @@ def readable_plan(book: Book) -> PendingPlan | None:
     return book.document(layout.PLAN, PendingPlan).value if book.files.read(layout.PLAN) else None
 
 
-def recent_splits(desk: Desk, symbol: str, created: date) -> dict[date, Decimal]:
+def recent_splits(desk: SleeveAccount, symbol: str, created: date) -> dict[date, Decimal]:
     return {on: ratio for on, ratio in desk.splits.get(symbol, {}).items() if on >= created - _LATE_NEWS}
 
 
-def steps_of(plan: PendingPlan, desk: Desk) -> list[Step]:
+def steps_of(plan: PendingPlan, desk: SleeveAccount) -> list[Step]:
     """An action is made as far as the account's shares have moved that way since the plan."""
     if plan.account != desk.account:
         return []

@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 from tool.book import layout
-from tool.book.models.card import Desk, Incoming, PendingPlan
+from tool.book.models.card import Incoming, PendingPlan, SleeveAccount
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
 from tool.book.prices import PriceHistory
@@ -39,14 +39,14 @@ def oldest_price(policy: Policy, day: date) -> int:
     return max(policy.limits.max_price_age_days, (day - calendar.trading_day_before(day)).days)
 
 
-def desk_of(
+def sleeve_account_of(
     book: Book,
     household: Household,
     portfolio: Portfolio,
     watched: Mapping[str, Watched],
     prices: Callable[[str], PriceHistory],
     own_prices: Mapping[str, Decimal],
-) -> Desk:
+) -> SleeveAccount:
     policy, day = book.policy, household.through
     profiles = book.values(book.profile_documents)
     ledger = _ledger(book, household)
@@ -58,7 +58,7 @@ def desk_of(
         if (day - bar.date).days <= oldest_price(policy, day)
         if (close := close_in_todays_shares(household, portfolio, symbol, prices(symbol), account))
     } | dict(own_prices)
-    desk = Desk.model_construct(
+    desk = SleeveAccount.model_construct(
         trade_day=trade_day(clock.now()) if day == clock.today() else calendar.sale_day(day),
         prices=fresh,
         roles={
@@ -112,7 +112,9 @@ def desk_of(
     return _seated(desk, stocks, largest, readable_plan(book))
 
 
-def _seated(desk: Desk, stocks: list[str], main: str | None, plan: PendingPlan | None) -> Desk:
+def _seated(
+    desk: SleeveAccount, stocks: list[str], main: str | None, plan: PendingPlan | None
+) -> SleeveAccount:
     """`main` is the main name by size. Halfway through a rotation sizes mislead, and the plan says who is where."""
     if plan and (plan.account != desk.account or desk.trade_day > plan.expires):
         plan = None

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from tool.book import layout
-from tool.book.models.card import Action, Desk
+from tool.book.models.card import Action, SleeveAccount
 from tool.book.reader import Book
 from tool.core import actions, calendar, clock
 from tool.core.errors import ToolError, WrongCall
@@ -229,7 +229,7 @@ def _trigger_rows(facts: Iterable[Fact]) -> list[Row]:
     return sorted(rows, key=lambda row: row["kind"] != "emergency")
 
 
-def action_row(action: Action, desk: Desk) -> Row:
+def action_row(action: Action, desk: SleeveAccount) -> Row:
     price = desk.prices.get(action.symbol)
     return {
         **action.model_dump(exclude={"why"}),

@@ -31,7 +31,7 @@ WAIT_FOR_REPORT = timedelta(45)
 Figures = dict[str, Figure]
 
 
-class Outcome(NamedTuple):
+class Evaluation(NamedTuple):
     holds: bool
     # The figures that decided it, in the shares of the day the hypothesis was made, and where they are from.
     figures: Figures
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
         return f"{' and '.join(figures)} {self.where}"
 
 
-class Outcomes:
+class Evaluator:
     """As known on `today`. `unwritten` holds, by its name, the facts of a run that is being gathered."""
 
     def __init__(
@@ -60,7 +60,7 @@ class Outcomes:
         self._book, self._today, self.prices = book, today, prices
         self._facts: dict[str, Mapping[str, Fact] | FactLines] = dict(unwritten)
 
-    def of(self, hypothesis: Hypothesis, test: Condition) -> Outcome | None:
+    def of(self, hypothesis: Hypothesis, test: Condition) -> Evaluation | None:
         priced = [id for id in test.facts if catalog.is_priced(id)]
         run = hypothesis.resolved_in or self._deciding_run(hypothesis, test)
         known = list(self._from_run(hypothesis, test, run, as_at_due=hypothesis.when == "due"))
@@ -72,7 +72,7 @@ class Outcomes:
                 return None
             is_waiting = due and self._today <= due + WAIT_FOR_REPORT
             is_early = due and is_waiting and any(day < due - WAIT_FOR_REPORT for *_, day in known)
-            return Outcome(holds, from_run, f"in {run}", hypothesis.when == "any" or not is_early)
+            return Evaluation(holds, from_run, f"in {run}", hypothesis.when == "any" or not is_early)
         if due is None:
             return None
         is_pure = len(priced) == len(test.facts)
@@ -83,13 +83,13 @@ class Outcomes:
         for day in self._days(first, due):
             figures = from_run | dict(self._priced(priced, day, hypothesis.created))
             holds = test.evaluate(figures)
-            last = Outcome(bool(holds), figures, f"on {day}" if is_pure else f"on {day} and in {run}")
+            last = Evaluation(bool(holds), figures, f"on {day}" if is_pure else f"on {day} and in {run}")
             if holds:
                 return last
             can_fail = can_fail and holds is not None
         return last if can_fail and due <= self._today else None
 
-    def so_far(self, hypothesis: Hypothesis, test: Condition, day: date) -> Outcome | None:
+    def so_far(self, hypothesis: Hypothesis, test: Condition, day: date) -> Evaluation | None:
         """What it would say if `day` were the due date."""
         run = hypothesis.resolved_in or self._last_run_by(day)
         figures = {id: figure for id, figure, _ in self._from_run(hypothesis, test, run, as_at_due=False)}
@@ -100,7 +100,9 @@ class Outcomes:
             figures |= self._priced(priced, last, hypothesis.created)
         holds = test.evaluate(figures)
         return (
-            None if holds is None else Outcome(holds, figures, f"on {last}" if priced else f"in {run}", False)
+            None
+            if holds is None
+            else Evaluation(holds, figures, f"on {last}" if priced else f"in {run}", False)
         )
 
     def _days(self, first: date | None, due: date) -> list[date]:

@@ -18,7 +18,7 @@ from tool.facts import catalog
 from tool.facts.conditions import Condition, usable_condition
 from tool.facts.model import Fact
 from tool.portfolio.watchlist import hypotheses_as_of
-from tool.theses.evaluate import WAIT_FOR_REPORT, Outcomes
+from tool.theses.evaluate import WAIT_FOR_REPORT, Evaluator
 from tool.theses.health import standing
 from tool.theses.horizons import parse_horizon
 
@@ -37,7 +37,7 @@ def condition_of(hypothesis: Hypothesis) -> Condition | None:
     return usable_condition(hypothesis.test)
 
 
-class Standings:
+class ThesisStatus:
     def __init__(
         self,
         book: Book,
@@ -46,7 +46,7 @@ class Standings:
         unwritten: Mapping[str, Mapping[str, Fact]] = {},
     ) -> None:
         self._book, self.day = book, day
-        self._outcomes = Outcomes(book, day, prices or self._stored_prices, unwritten)
+        self._outcomes = Evaluator(book, day, prices or self._stored_prices, unwritten)
 
     def _stored_prices(self, symbol: str) -> PriceHistory:
         return self._book.price_document(symbol).value or PriceHistory([])
@@ -89,7 +89,7 @@ class Standings:
         is_late = created and due and (resolved - created).days * 4 >= (due - created).days * 3
         if not (is_late and (test := condition_of(hypothesis))):
             return None
-        then = Outcomes(self._book, resolved, self._outcomes.prices)
+        then = Evaluator(self._book, resolved, self._outcomes.prices)
         outcome = then.of(hypothesis, test) or then.so_far(hypothesis, test, resolved)
         return "invalidated" if outcome and not outcome.holds else None
 

@@ -20,7 +20,7 @@ from tool.scoring.changes import changed_facts
 from tool.sources.sec.company import Filing
 from tool.sources.sec.events import estimated_earnings
 from tool.swing.between_runs import BetweenRuns
-from tool.theses.evaluate import Outcomes
+from tool.theses.evaluate import Evaluator
 
 # A quarter's end, the 8-K with its results, and its report.
 QUARTERS = [
@@ -155,5 +155,5 @@ def test_it_decides_no_card_condition_and_no_hypothesis(book, estimated):
     card = OpenCard(None, None, None, None, facts.get)
     assert card.is_met(test) is (None if estimated else True)
     hypothesis = Hypothesis.model_construct(created=date(2026, 3, 1), due=day)
-    judge = Outcomes(Book(book), day, Book(book).prices, {"2026-03-15-weekly": facts})
+    judge = Evaluator(Book(book), day, Book(book).prices, {"2026-03-15-weekly": facts})
     assert (judge.of(hypothesis, parse_condition(test)) is None) == estimated

@@ -68,7 +68,7 @@ class Incoming(Model):
     settles: Day
 
 
-class Desk(Model):
+class SleeveAccount(Model):
     """`inputs/desk.yaml`: the account that the sleeves divide, as it stood, and what the card was asked."""
 
     account: str = ""

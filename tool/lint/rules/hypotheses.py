@@ -184,9 +184,9 @@ def contradicted_resolution(scope: Scope) -> Iterator[Fault]:
     ]
     if not ended:
         return
-    from tool.theses.evaluate import Outcomes
+    from tool.theses.evaluate import Evaluator
 
-    outcomes = Outcomes(scope.book, scope.today, scope.prices)
+    outcomes = Evaluator(scope.book, scope.today, scope.prices)
     for path, hypothesis in ended:
         test = usable_condition(hypothesis.test)
         outcome = outcomes.of(hypothesis, test) if test else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tool.book.prices import Bar, PriceHistory
 from tool.book.reader import Book
-from tool.book.verdicts import Ruling, rulings
+from tool.book.verdicts import GivenVerdict, given_verdicts
 from tool.core.calendar import sale_day
 from tool.core.figures import cents
 from tool.ledger.completeness import completeness_in
@@ -38,7 +38,7 @@ def promised_sales(
     book: Book, household: Household, portfolio: Portfolio, prices: Callable[[str], PriceHistory]
 ) -> Iterator[PromisedSale]:
     day = household.through
-    for ruling in rulings(book, day, since=day - WINDOW - _CLOSURE):
+    for ruling in given_verdicts(book, day, since=day - WINDOW - _CLOSURE):
         position = portfolio.positions.get(ruling.symbol)
         if ruling.promised != "sell" or position is None or sale_day(ruling.day) + WINDOW < day:
             continue
@@ -72,7 +72,7 @@ def _may_lose(holding: Holding, dip: Decimal) -> bool:
     )
 
 
-def _is_accounted_for(account: str, ruling: Ruling, listed: list[Made], household: Household) -> bool:
+def _is_accounted_for(account: str, ruling: GivenVerdict, listed: list[Made], household: Household) -> bool:
     """The account lists the sale, or a trim was made in another and this one is known to have sold nothing."""
     known = completeness_in(household, account)
     is_trim = not ruling.given.harvest and ruling.decision is not None and ruling.decision.action == "TRIM"

@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import islice
 
 from tool.book import runs
-from tool.book.models.card import Action, Card, CardDepth, Desk
+from tool.book.models.card import Action, Card, CardDepth, SleeveAccount
 from tool.book.reader import Book
 from tool.facts.model import Facts
 from tool.facts.triggers import fired
@@ -23,7 +23,7 @@ from tool.swing.trade_warnings import purchase_warnings, sale_warnings
 _CARDS_RECALLED = 10
 
 
-def desk_for(collection: Collection) -> Desk:
+def card_account(collection: Collection) -> SleeveAccount:
     request, desk = collection.plan.request, collection.swing.desk
     missing = list(_missing_inputs(request, desk, collection.facts))
     swing = collection.swing
@@ -38,7 +38,7 @@ def desk_for(collection: Collection) -> Desk:
     )
 
 
-def _missing_inputs(request: Request, desk: Desk, facts: Facts) -> Iterator[str]:
+def _missing_inputs(request: Request, desk: SleeveAccount, facts: Facts) -> Iterator[str]:
     for symbol in request.symbols:
         label = facts[f"{symbol}/timeframe"].label
         if symbol not in desk.prices:
@@ -50,7 +50,7 @@ def _missing_inputs(request: Request, desk: Desk, facts: Facts) -> Iterator[str]
 
 
 def card_pages(
-    book: Book, review: Review, desk: Desk, depth: CardDepth, collection: Collection
+    book: Book, review: Review, desk: SleeveAccount, depth: CardDepth, collection: Collection
 ) -> dict[str, str]:
     """The packets and the blank card, by path within the run."""
     pending = pending_rows(book, desk)
@@ -91,7 +91,7 @@ def card_pages(
     }
 
 
-def _last_hooks(book: Book, review: Review, desk: Desk) -> dict[str, tuple[str, str]]:
+def _last_hooks(book: Book, review: Review, desk: SleeveAccount) -> dict[str, tuple[str, str]]:
     found: dict[str, tuple[str, str]] = {}
     finals = (run for run in runs.all_runs(book) if run.kind == "card" and run.status == "final")
     for run in islice(finals, _CARDS_RECALLED):

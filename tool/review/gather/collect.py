@@ -41,7 +41,7 @@ from tool.scoring.memory import Memory
 from tool.sources.context import Context
 from tool.sources.price_update import PriceUpdate
 from tool.swing.facts import Swing
-from tool.theses.status import Standings
+from tool.theses.status import ThesisStatus
 from tool.trades.rebalance import mending_trades
 
 
@@ -80,8 +80,8 @@ class Collection:
         return Swing(self.book, self.harvest, self.watched, self._prices_of, self.plan.request.supplied)
 
     @cached_property
-    def standings(self) -> Standings:
-        return Standings(self.book, self.day, self._prices_of, {self.plan.run: self.facts})
+    def standings(self) -> ThesisStatus:
+        return ThesisStatus(self.book, self.day, self._prices_of, {self.plan.run: self.facts})
 
     @cached_property
     def harvest(self) -> Harvest:

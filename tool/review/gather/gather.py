@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tool.book import layout, runs, seal
-from tool.book.models.card import Desk
+from tool.book.models.card import SleeveAccount
 from tool.book.models.run import Gap, Manifest, Notice
 from tool.book.reader import Book
 from tool.book.writes import changing, exclusive
@@ -66,7 +66,7 @@ def gather(
         collection = Collection(
             book, plan, *fetch(book, plan, progress, offline=offline), unsynced, offline=offline
         )
-        desk = card_packets.desk_for(collection) if depth == "card" else None
+        desk = card_packets.card_account(collection) if depth == "card" else None
         review, files = _inputs(plan, collection, desk, offline=offline)
         findings = triage(review, book, collection.standings) if depth == "light" else None
         files |= _pages(review, collection, desk, findings)
@@ -92,7 +92,7 @@ def gather(
 
 
 def _pages(
-    review: Review, collection: Collection, desk: Desk | None, findings: dict[str, list[Row]] | None
+    review: Review, collection: Collection, desk: SleeveAccount | None, findings: dict[str, list[Row]] | None
 ) -> dict[str, str]:
     book = collection.book
     if findings:
@@ -117,7 +117,7 @@ def _sync(root: Path) -> list[Notice]:
 
 
 def _inputs(
-    plan: Plan, collection: Collection, desk: Desk | None, *, offline: bool
+    plan: Plan, collection: Collection, desk: SleeveAccount | None, *, offline: bool
 ) -> tuple[Review, dict[str, str]]:
     """The run, and its manifest and frozen inputs by path."""
     book, is_full = collection.book, plan.depth == "full"

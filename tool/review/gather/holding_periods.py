@@ -12,7 +12,7 @@ from tool.facts.model import NUMBER, Fact, measured
 from tool.ledger.household import Household
 from tool.ledger.lots import DUST
 from tool.theses.horizons import parse_horizon
-from tool.theses.status import Standings
+from tool.theses.status import ThesisStatus
 
 _YEAR = timedelta(365)
 
@@ -27,7 +27,7 @@ def holding_period_facts(book: Book, household: Household, day: date) -> Iterato
     theses = {
         slug: each for slug, each in book.values(book.thesis_documents).items() if each.status != "draft"
     }
-    standings, judged = Standings(book, day), 0
+    standings, judged = ThesisStatus(book, day), 0
     early: list[str] = []
     late: list[str] = []
     for sold, symbol, opened in sorted(set(_sales(household, day)), reverse=True):

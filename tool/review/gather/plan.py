@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from tool.analysis.rotation_facts import MARKET, ROTATION_FUNDS, ROTATION_HISTORY
 from tool.book import layout, runs
 from tool.book.git.commit import Repository
-from tool.book.models.card import Card, Desk
+from tool.book.models.card import Card, SleeveAccount
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import actions, calendar, clock
@@ -153,7 +153,7 @@ def ends_with_run(error: Finding, run: runs.Run) -> bool:
 def _is_being_written(run: runs.Run) -> bool:
     card, desk = (
         run.book.document(run.path(runs.CARD), Card).value,
-        run.book.document(run.path(runs.DESK), Desk).value,
+        run.book.document(run.path(runs.DESK), SleeveAccount).value,
     )
     return not (card and card.is_blank) and not (desk and desk.trade_day < clock.today())
 

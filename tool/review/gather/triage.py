@@ -15,7 +15,7 @@ from tool.portfolio.watchlist import active_theses
 from tool.review.gather.plan import SOON, last_close_by
 from tool.scoring.review import Review
 from tool.scoring.theses import hypothesis_rows
-from tool.theses.status import Standings
+from tool.theses.status import ThesisStatus
 
 Row = dict[str, Any]
 
@@ -32,7 +32,7 @@ def has_moved(symbol: str, facts: Facts, policy: Policy, day: date) -> bool:
     )
 
 
-def triage(review: Review, book: Book, standings: Standings) -> dict[str, list[Row]]:
+def triage(review: Review, book: Book, standings: ThesisStatus) -> dict[str, list[Row]]:
     facts, day, symbols = review.facts, review.manifest.date, review.watchlist.symbols
     moved = [
         {
@@ -63,7 +63,7 @@ def triage(review: Review, book: Book, standings: Standings) -> dict[str, list[R
     }
 
 
-def _near_their_date(book: Book, standings: Standings) -> Iterator[Row]:
+def _near_their_date(book: Book, standings: ThesisStatus) -> Iterator[Row]:
     """And those whose test is decided already."""
     for slug in active_theses(book):
         for row in hypothesis_rows(book, standings, slug):
