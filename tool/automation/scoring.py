@@ -160,7 +160,9 @@ def _finalize(run: runs.Run, remark: str) -> list[str]:
 
 def _explain(run: runs.Run, reason: str) -> None:
     root = run.book.root
-    write_file(root, run.path(runs.UNSCORED), f"{reason}\n".encode())
+    write_file(run.book.files, run.path(runs.UNSCORED), f"{reason}\n".encode())
     # If the book cannot be read, the report stays as gathered, and the message still says why.
     with suppress(ToolError):
-        write_file(root, run.path(runs.REPORT), listing.report_of(runs.Run(Book(root), run.name)).encode())
+        write_file(
+            run.book.files, run.path(runs.REPORT), listing.report_of(runs.Run(Book(root), run.name)).encode()
+        )

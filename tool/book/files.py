@@ -24,10 +24,16 @@ _MARKS = (
 )
 
 
+def _fingerprint(content: bytes | None) -> int:
+    return -1 if content is None else hash(content)
+
+
 class WorkTree:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._real_folders = {""}
+        # A hash of each file as it was first read, by which a later save is noticed.
+        self._seen: dict[str, int] = {}
 
     def link_in(self, path: str) -> str | None:
         """The file itself or a folder above it, if that is a symbolic link among the book's records."""
@@ -41,6 +47,25 @@ class WorkTree:
 
     def read(self, path: str) -> bytes | None:
         """The file's bytes, or None if there is no such file."""
+        content = self._on_disk(path)
+        self._seen.setdefault(path, _fingerprint(content))
+        return content
+
+    def was_saved_since_read(self, path: str) -> bool:
+        return path in self._seen and self._seen[path] != _fingerprint(self._on_disk(path))
+
+    def read_in(self, folder: str) -> list[str]:
+        """The paths under the folder that have been read."""
+        return [path for path in self._seen if path.startswith(f"{folder}/")]
+
+    def note(self, path: str, content: bytes | None) -> None:
+        """What the file is known to hold, having been written or read by other means."""
+        self._seen[path] = _fingerprint(content)
+
+    def has(self, path: str) -> bool:
+        return os.path.lexists(f"{self.root}/{path}")
+
+    def _on_disk(self, path: str) -> bytes | None:
         if link := self.link_in(path):
             raise Unreadable("unreadable-file", f"{link} {IS_LINK}")
         try:
@@ -101,9 +126,12 @@ class Index(WorkTree):
     def _staged_blobs(self) -> dict[str, bytes | None]:
         return blobs(self.root, "", sorted(self._unlike_disk))
 
-    def read(self, path: str) -> bytes | None:
+    def has(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        if name not in self._children.get(folder, ()):
+        return name in self._children.get(folder, ())
+
+    def read(self, path: str) -> bytes | None:
+        if not self.has(path):
             return None
         return self._staged_blobs.get(path) if path in self._unlike_disk else super().read(path)
 

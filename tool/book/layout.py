@@ -93,3 +93,10 @@ def within(path: str, folder: str) -> bool:
 
 def is_gathered(path: str) -> bool:
     return bool(BOOK_FILE.fullmatch(path) or THESIS_FILE.fullmatch(path))
+
+
+def is_record(path: str) -> bool:
+    """Whether the tool would ever commit it."""
+    is_copy = path.split("/")[2:] in (["decisions.json"], ["report.html"])
+    is_in_run = bool(run_of(path)) and not is_copy
+    return (is_in_run or is_gathered(path)) and not passes_through_litter(path)

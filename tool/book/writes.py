@@ -54,26 +54,58 @@ def _target(root: Path, path: str) -> Path:
     return root / path
 
 
-class Change:
-    """Each file or folder is written aside and then renamed into place, so a kill leaves no half of one."""
+class SavedMeanwhile(ToolError):
+    def __init__(self, path: str) -> None:
+        message = (
+            f"{path} was saved while this command ran, and is left as you saved it. Run the command again."
+        )
+        super().__init__("saved_meanwhile", message)
 
-    def __init__(self, root: Path, scratch: Path) -> None:
-        self._root = root
+
+def refuse_if_saved(files: WorkTree, *paths: str) -> None:
+    for path in paths:
+        if files.was_saved_since_read(path):
+            raise SavedMeanwhile(path)
+
+
+class Change:
+    """Each file or folder is written aside and then renamed into place, so a kill leaves no half of one.
+
+    `files` is what the new texts were made from. The book's lock does not hold an editor off, so a file that was
+    saved since `files` read it is never replaced.
+    """
+
+    def __init__(self, files: WorkTree, scratch: Path) -> None:
+        self._files = files
+        self._root = files.root
         self._scratch = scratch
         self._undo: list[Callable[[], object]] = []
 
     def write(self, path: str, text: str | bytes) -> None:
         target, draft = _target(self._root, path), self._scratch / str(len(self._undo))
-        draft.write_bytes(text.encode() if isinstance(text, str) else text)
+        content = text.encode() if isinstance(text, str) else text
+        draft.write_bytes(content)
+        kept = None
         if target.exists():
             # Keeping the old file by rename alone lets the undo succeed on a full disk.
             kept = Path(shutil.copy2(target, draft.with_suffix(".old")))
             shutil.copymode(target, draft)
-            self._undo.append(lambda: kept.replace(target))
-        else:
-            self._undo.append(target.unlink)
         target.parent.mkdir(parents=True, exist_ok=True)
+        refuse_if_saved(self._files, path)
         draft.replace(target)
+        self._files.note(path, content)
+        self._undo.append(lambda: self._put_back(path, content, kept))
+
+    def _put_back(self, path: str, written: bytes, kept: Path | None) -> None:
+        target = self._root / path
+        # A slow hook leaves time for a save. What the tool writes into a run, nobody else has reason to edit.
+        is_generated = layout.run_of(path) and not path.endswith("/verdicts.yaml")
+        if not is_generated and target.read_bytes() != written:
+            return
+        if kept:
+            kept.replace(target)
+        else:
+            target.unlink()
 
     def add_folder(self, path: str, texts: Mapping[str, str]) -> None:
         target, draft = _target(self._root, path), self._scratch / str(len(self._undo))
@@ -91,10 +123,10 @@ class Change:
 
 
 @contextmanager
-def changing(root: Path) -> Iterator[Change]:
+def changing(files: WorkTree) -> Iterator[Change]:
     """Undo the writes if the block fails. A signal cannot cut it short, though it may stop git, which fails it."""
-    scratch = Path(mkdtemp(dir=cache_folder(root, _SCRATCH)))
-    change = Change(root, scratch)
+    scratch = Path(mkdtemp(dir=cache_folder(files.root, _SCRATCH)))
+    change = Change(files, scratch)
     with ExitStack() as cleanup:
         for number in STOP_SIGNALS:
             cleanup.callback(signal.signal, number, signal.signal(number, lambda *_: None))
@@ -106,8 +138,8 @@ def changing(root: Path) -> Iterator[Change]:
             raise
 
 
-def write_file(root: Path, path: str, content: bytes) -> None:
-    with changing(root) as change:
+def write_file(files: WorkTree, path: str, content: bytes) -> None:
+    with changing(files) as change:
         change.write(path, content)
 
 

@@ -109,7 +109,7 @@ def save_account(book: Book, work: AccountImport, *, dry_run: bool) -> None:
     before = book.files.read(path)
     content = _edited(before or f"kind: {work.before.kind}\n".encode(), work)
     if not dry_run and content != before:
-        write_file(book.root, path, content)
+        write_file(book.files, path, content)
 
 
 def confirm_account(book: Book, name: str, through: date) -> None:
@@ -118,7 +118,7 @@ def confirm_account(book: Book, name: str, through: date) -> None:
     book.load(path, Account)
     text = AccountText(book.files.read(path) or b"")
     text.set("complete_through", through.isoformat())
-    write_file(book.root, path, text.to_bytes())
+    write_file(book.files, path, text.to_bytes())
 
 
 @contextmanager

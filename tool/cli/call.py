@@ -57,10 +57,12 @@ class Call:
 
     @cached_property
     def book(self) -> "Book":
+        from tool.book.derived import renew_derived
         from tool.book.reader import Book
 
         book = Book(self.root)
         book.refuse_newer_format()
+        renew_derived(book)
         return book
 
     def path(self, in_book: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from tool.book import runs
+from tool.book.derived import write_decisions_json
 from tool.book.runs import next_steps
 from tool.cli.call import Call
 from tool.cli.output import Result, presented
@@ -34,7 +35,9 @@ def report_result(call: Call, run: runs.Run, *, opens: bool = False) -> Result:
     from tool.report.page import render_page
 
     path, page, report = run.path(runs.REPORT), run.path(runs.PAGE), listing.report_of(run)
-    write_file(call.book.root, page, render_page(run, report).encode())
+    write_file(call.book.files, page, render_page(run, report).encode())
+    if not call.book.files.has(run.path(runs.DECISIONS_JSON)):
+        write_decisions_json(run)
     is_opened = opens and webbrowser.open((call.book.root / page).resolve().as_uri())
 
     def view(terminal: Terminal, data: dict[str, Any]) -> None:

@@ -227,7 +227,9 @@ def plan(
         planned, objections = sleeves.plan(main, scout)
         is_kept = not (dry_run or objections)
         if is_kept:
-            write_file(call.root, layout.PLAN, plan_file(sleeves.desk, call.book.policy, planned).encode())
+            write_file(
+                call.book.files, layout.PLAN, plan_file(sleeves.desk, call.book.policy, planned).encode()
+            )
     distinct = dict.fromkeys((each.rule, each.message) for each in objections)
     refused = [{"rule": rule, "message": message} for rule, message in distinct]
     data = sleeves.plan_view(planned, main, scout) | {"objections": refused, "kept": is_kept}

@@ -22,7 +22,7 @@ def repair(root: Path, is_wanted: Callable[[str], bool]) -> int:
             book = Book(root)
             faults = [fault for fault in check(book).repairable if is_wanted(fault.path)]
             before = count
-            with changing(root) as change:
+            with changing(book.files) as change:
                 for path, in_file in groupby(faults, lambda fault: fault.path):
                     content, made = _repaired(book.files.read(path) or b"", list(in_file))
                     if made:

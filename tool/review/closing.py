@@ -1,16 +1,15 @@
 """Finalize and abandon: the two ways that a review or a card ends."""
 
-import json
 from pathlib import Path
 
 from tool.book import layout, runs, seal
+from tool.book.derived import decisions_json
 from tool.book.git.commit import Repository
 from tool.book.reader import Book
-from tool.book.writes import changing, exclusive
+from tool.book.writes import changing, exclusive, refuse_if_saved
 from tool.book.yaml.writer import to_yaml
 from tool.core import actions
 from tool.core.errors import ToolError
-from tool.core.figures import json_value
 from tool.core.names import counted, some_of
 from tool.lint.validate import check, refuse_on
 from tool.report.build import render_report
@@ -37,10 +36,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
             )
         files = {
             run.path(runs.DECISIONS): to_yaml(review.decisions, nulls=True),
-            run.path(runs.DECISIONS_JSON): json.dumps(
-                review.decisions.model_dump(), default=json_value, indent=1
-            )
-            + "\n",
+            run.path(runs.DECISIONS_JSON): decisions_json(review.decisions),
             run.path(runs.REPORT): render_report(run.book, review, final=True),
         }
         return _seal(repository, run, review, files, [each.action for each in review.decisions.decisions])
@@ -68,8 +64,7 @@ def finalize_card(root: Path) -> runs.Run:
 
 
 def abandon(root: Path, kind: str = "weekly") -> runs.Run:
-    with exclusive(root) as repository, changing(root) as change:
-        book = Book(root)
+    with exclusive(root) as repository, changing((book := Book(root)).files) as change:
         run = runs.half_closed(book, "abandoned")
         if run is None or run.kind != kind:
             run = runs.open_run(book, kind)
@@ -82,7 +77,7 @@ def _to_finalize(root: Path, kind: str) -> tuple[runs.Run, bool]:
     """The open run, and whether an earlier finalize of it was stopped before its commit."""
     book = Book(root)
     if stopped := runs.half_closed(book, "final"):
-        with changing(root) as change:
+        with changing(book.files) as change:
             change.write(stopped.path(seal.MANIFEST), commits.reopened_manifest(stopped))
         book = Book(root)
     return runs.open_run(book, kind), bool(stopped and stopped.kind == kind)
@@ -105,7 +100,9 @@ def _seal(
         commits.commit_gather(book, repository, review)
     decisions = review.decisions.decisions if run.is_weekly else []
     files[run.path(runs.PAGE)] = page_of(run, files[run.path(runs.REPORT)], decisions)
-    with changing(book.root) as change:
+    # A score saved since it was read would be sealed beside decisions that do not follow from it.
+    refuse_if_saved(book.files, *book.files.read_in(run.folder))
+    with changing(book.files) as change:
         for path, text in {run.path(runs.OVERSIGHT): to_yaml(review.oversight), **files}.items():
             change.write(path, text)
         # The manifest goes last: until it is in place, the run is still open.

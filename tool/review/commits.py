@@ -13,8 +13,6 @@ from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.scoring.review import Review
 
-_GENERATED = re.compile(r"reviews/[^/]+/(decisions\.json|report\.html)")
-
 
 def closed_manifest(run: runs.Run, status: str) -> str:
     text = run.book.text(run.path(seal.MANIFEST)).rstrip("\n")
@@ -39,6 +37,17 @@ def commit_gather(book: Book, repository: Repository, review: Review) -> None:
         run for run in touched if runs.Run(book, run).kind == "daily" and not book.history.find("gather", run)
     }
     run = runs.Run(book, review.name)
+    # As in a book that was copied without its .git. Apart, since scores may not share a commit with the policy.
+    unknown = {
+        name
+        for name in touched - dailies - {run.name}
+        if changes.get((other := runs.Run(book, name)).path(seal.MANIFEST)) == "??"
+        and other.status == "final"
+    }
+    if unknown:
+        message = f"Add {counted(len(unknown), 'review')} that git lacked"
+        repository.commit(_kept(changes, lambda path: layout.run_of(path) in unknown), message)
+        changes = repository.uncommitted(*layout.FOLDERS)
 
     def is_wanted(path: str) -> bool:
         # Work on hypotheses belongs to the weekly review, which may be open during another run.
@@ -77,11 +86,7 @@ def commit_abandoned(repository: Repository, run: runs.Run) -> None:
 
 
 def _kept(changes: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str, str]:
-    return {
-        path: state
-        for path, state in changes.items()
-        if is_wanted(path) and not layout.passes_through_litter(path) and not _GENERATED.fullmatch(path)
-    }
+    return {path: state for path, state in changes.items() if is_wanted(path) and layout.is_record(path)}
 
 
 def _message(step: str, run: runs.Run, body: str, trailers: dict[str, str]) -> str:

@@ -39,7 +39,7 @@ def approve(root: Path) -> dict[str, str]:
         if changes:
             record = book.text(layout.APPROVALS).rstrip("\n") or "# Written by `tool approve`."
             line = f"- {{approved: '{clock.now().isoformat()}', files: [{', '.join(changes)}]}}"
-            with changing(root) as change:
+            with changing(book.files) as change:
                 change.write(layout.APPROVALS, f"{record}\n{line}\n")
                 message = (
                     f"Approve changes to {some_of(map(layout.stem, changes), 3)}\n\nThesisbook-Step: approve"

@@ -25,7 +25,7 @@ def decide(
         ruling = GivenVerdict(run, symbol, verdict, decisions_by_symbol(run).get(symbol))
         _require_decision(ruling)
         path, replaced = run.path(VERDICTS), verdicts_of(run).get(symbol)
-        with changing(root) as change:
+        with changing(book.files) as change:
             change.write(path, with_verdict(run.read(VERDICTS) or heading.encode(), symbol, verdict))
             # Read back, so that an odd layout costs a refusal and never an entry.
             if verdicts_of(runs.Run(Book(root), run.name)) != verdicts_of(run) | {symbol: verdict}:

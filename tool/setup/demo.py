@@ -62,7 +62,7 @@ def build_swing_demo(root: Path) -> runs.Run:
             root, layout.PLAN, plan_file(sleeves.desk, sleeves.book.policy, sleeves.plan("VOLTA", None)[0])
         )
         run = runs.Run(Book(root), gather(root, depth="card", request=Request(trade=True)).run)
-        write_file(root, run.path(runs.CARD), written_card(run).encode())
+        write_file(run.book.files, run.path(runs.CARD), written_card(run).encode())
         return finalize_card(root)
 
 

@@ -130,7 +130,7 @@ def _updated(text: str, fields: Terms) -> str:
 
 
 def _write(book: Book, texts: Mapping[str, str]) -> None:
-    with changing(book.root) as change:
+    with changing(book.files) as change:
         for path, text in texts.items():
             change.write(path, text)
         if errors := [each for each in validate(Book(book.root), errors_only=True) if each.path in texts]:

@@ -7,7 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from tool.book import layout
+from tool.book import layout, seal
+from tool.book.files import WorkTree
 from tool.book.git.commit import Repository
 from tool.book.git.query import ask_paths, repository_top
 from tool.book.models.policy import Policy
@@ -79,6 +80,7 @@ def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, 
     for folder in _FOLDERS:
         (root / folder).mkdir(parents=True, exist_ok=True)
     notes = _install_hook(repository) + _editor_notes(root) + kit.shortcomings(root)
+    notes += _commit_copied_book(repository)
     # Files still exactly as an earlier, interrupted init wrote them are committed too.
     ours = [path for path, text in texts.items() if (root / path).read_bytes() == text.encode()]
     if ours and (changes := repository.uncommitted(*ours)):
@@ -89,11 +91,33 @@ def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, 
     return NewBook(created, refreshed, kept, notes)
 
 
+def _commit_copied_book(repository: Repository) -> list[str]:
+    """A book that was copied without its .git goes in whole, since its reviews and verdicts rest on each other."""
+    changes = repository.uncommitted(*layout.FOLDERS)
+    has_reviews = any(layout.run_of(path) and path.endswith(f"/{seal.MANIFEST}") for path in changes)
+    if changes.get(layout.POLICY) != "??" or not has_reviews:
+        return []
+    try:
+        repository.commit(
+            {path: state for path, state in changes.items() if layout.is_record(path)},
+            "Add the book as it was copied",
+        )
+    except ToolError as error:
+        if error.code != "commit_refused":
+            raise
+        return [f"The book's records are not committed yet; the next gather does that. {error.message}"]
+    return [
+        "The book's records were committed. Their history was not copied, so `audit verify` and `calibration` "
+        "cannot tell when they were written. To keep it, use `git clone` on the original instead."
+    ]
+
+
 def _refresh(root: Path, path: str, text: str) -> bool:
-    old = (root / path).read_text(encoding="utf-8", errors="replace")
+    tree = WorkTree(root)
+    old = (tree.read(path) or b"").decode(errors="replace").replace("\r\n", "\n")
     is_stale = old != text and editors.GENERATED in old
     if is_stale:
-        write_file(root, path, text.encode())
+        write_file(tree, path, text.encode())
     return is_stale
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tool.book import layout
-from tool.book.files import MAX_FILE_BYTES, split_mark
+from tool.book.files import MAX_FILE_BYTES, WorkTree, split_mark
 from tool.book.writes import changing, exclusive_if_in_git
 from tool.core.errors import ToolError
 from tool.core.names import some_of
@@ -69,7 +69,7 @@ def new_files(root: Path) -> dict[str, str]:
     }
 
 
-def survey(root: Path) -> list[KitFile]:
+def survey(root: Path, tree: WorkTree | None = None) -> list[KitFile]:
     root = root.resolve()
     first_names: dict[Path, str] = {}
     found = []
@@ -79,7 +79,7 @@ def survey(root: Path) -> list[KitFile]:
             found.append(KitFile(path, "current", f"it is the same file as {first}"))
             continue
         try:
-            found.append(_edited(root, path, target, edit))
+            found.append(_edited(root, path, target, edit, tree or WorkTree(root)))
         except _NotOurs as reason:
             found.append(KitFile(path, "skipped", str(reason)))
         except UnicodeError:
@@ -96,7 +96,7 @@ def _followed(root: Path, path: str) -> Path:
     return Path(os.path.realpath(root / path))
 
 
-def _edited(root: Path, path: str, target: Path, edit: Callable[[str], str]) -> KitFile:
+def _edited(root: Path, path: str, target: Path, edit: Callable[[str], str], tree: WorkTree) -> KitFile:
     if not target.is_relative_to(root):
         raise _NotOurs(f"a link leads out of the book, to {target}, which other projects may share")
     inside = target.relative_to(root)
@@ -107,7 +107,9 @@ def _edited(root: Path, path: str, target: Path, edit: Callable[[str], str]) -> 
             raise ValueError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MB")
         old = target.read_bytes()
     except FileNotFoundError:
+        tree.note(str(inside), None)
         return KitFile(path, "created", "", str(inside), edit("").encode())
+    tree.note(str(inside), old)
     mark, encoding, text = split_mark(old)
     new = edit(text)
     return KitFile(
@@ -128,12 +130,13 @@ def shortcomings(root: Path) -> list[str]:
 def update(root: Path) -> list[KitFile]:
     """All of it or none. Nothing is committed: these files hold the user's text, and what an agent may do."""
     with exclusive_if_in_git(root):
-        found = survey(root)
+        tree = WorkTree(root)
+        found = survey(root, tree)
         if damaged := [f"{each.path}: {each.reason}." for each in found if each.state == "damaged"]:
             raise ToolError(
                 "damaged_kit", "\n".join(["Nothing was changed. Mend this, and try again:", *damaged])
             )
-        with changing(root) as change:
+        with changing(tree) as change:
             for each in found:
                 if each.needs_writing:
                     change.write(each.target, each.content)

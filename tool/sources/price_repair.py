@@ -136,7 +136,7 @@ def repair(
             # What is replaced must be in git, or the investor's own rows would be lost.
             if edits := repository.uncommitted(*files):
                 repository.commit(edits, "Keep the prices as they were before a repair")
-            with changing(root) as change:
+            with changing(book.files) as change:
                 for path, text in files.items():
                     change.write(path, text)
                 if changes := repository.uncommitted(*files):

@@ -103,7 +103,14 @@ def _remedy(commit: RunCommit | None, *paths: str) -> str:
 def broken_run(scope: Scope) -> Iterator[Fault]:
     """A run's `run.yaml` is missing, is damaged, or is of a newer format than this version reads."""
     for run in scope.touched_runs:
-        if run.status in ("open", "final") or scope.sealing_commit(run.name) or not run.contents():
+        if run.status in ("open", "final") or scope.sealing_commit(run.name) or run.is_leftover:
+            continue
+        if not scope.book.files.has(run.path(seal.MANIFEST)):
+            message = (
+                "this file is missing; restore it from git, or if a switch or a reset left the folder behind, "
+                f"move {run.folder} out of reviews/"
+            )
+            yield Fault(run.path(seal.MANIFEST), message)
             continue
         try:
             _ = run.manifest

@@ -21,7 +21,7 @@ def stray_verdict(scope: Scope) -> Iterator[Fault]:
     """
     for run, document in scope.verdict_documents:
         watchlist = scope.book.document(run.path(WATCHLIST), Watchlist).value
-        if not (document.value and document.raw and watchlist):
+        if not (document.value and document.raw and watchlist and run.read(WATCHLIST)):
             continue
         seen = set()
         for typed in document.raw:

@@ -1,6 +1,8 @@
 """`review gather`: fetch, compute, write a run and commit it."""
 
+from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +10,7 @@ from tool.book import layout, runs, seal
 from tool.book.models.card import SleeveAccount
 from tool.book.models.run import Gap, Manifest, Notice
 from tool.book.reader import Book
-from tool.book.writes import changing, exclusive
+from tool.book.writes import SavedMeanwhile, changing, exclusive, refuse_if_saved
 from tool.book.yaml.writer import to_yaml
 from tool.core import clock
 from tool.facts.store import parse_figures, sections_json, to_json
@@ -27,6 +29,8 @@ from tool.scoring.review import Review
 from tool.scoring.verdict_notes import trade_notes
 from tool.sources.lanes import Progress
 from tool.swing.card_request import Request
+
+_RESTARTS = 2
 
 
 class Gathered(NamedTuple):
@@ -50,6 +54,24 @@ def gather(
     unattended: bool = False,
     progress: Progress = lambda *_: None,
 ) -> Gathered:
+    """It starts over if a file that it would replace is saved meanwhile."""
+    attempt = partial(_gather, root, day, depth, request, progress, offline=offline, unattended=unattended)
+    for _ in range(_RESTARTS):
+        with suppress(SavedMeanwhile):
+            return attempt()
+    return attempt()
+
+
+def _gather(
+    root: Path,
+    day: date | None,
+    depth: Depth,
+    request: Request | None,
+    progress: Progress,
+    *,
+    offline: bool,
+    unattended: bool,
+) -> Gathered:
     with exclusive(root) as repository:
         book = Book(root)
         book.history.start_asking()
@@ -72,10 +94,11 @@ def gather(
         files |= _pages(review, collection, desk, findings)
         if findings:
             files[seal.MANIFEST] += seal.seal_line({path: text.encode() for path, text in files.items()})
-        with changing(root) as change:
+        with changing(book.files) as change:
             for path, text in collection.book_files.items():
                 change.write(path, text)
             for run in plan.to_abandon:
+                refuse_if_saved(book.files, *book.files.read_in(run.folder))
                 change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))
             change.add_folder(layout.run_folder(plan.run), files)
             commits.commit_gather(book, repository, review)
