@@ -98,7 +98,12 @@ class Risk:
             return f"the last close is over {self._oldest} days old"
         if history.date_at(0) > first:
             return f"there are fewer than {TRADING_DAYS_A_YEAR} daily returns"
-        if any(first < when <= last for when in unmarked_splits(self._ledgers, symbol, history)):
+        if any(
+            first < when <= last
+            for when in unmarked_splits(
+                [c for each in self._ledgers for c in each.changes.get(symbol, ())], history
+            )
+        ):
             return "an account lists a split that the price file does not mark"
         series = Series(history, first, last)
         if series.leap:

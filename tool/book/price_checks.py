@@ -4,7 +4,8 @@ Closes are first brought to the shares of the last day, where a sound split leav
 or squeeze from a fault is that far more than usual was traded, or that the price stayed where it went.
 """
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
@@ -24,6 +25,8 @@ _LEAP = log(1.8)
 _ABSURD = log(8)
 _HUNDREDFOLD = log(100)
 _LONGEST_SPIKE = 3
+# Over a longer gap, a price may well halve or double.
+_LONGEST_LEAP_DAYS = 35
 _USUAL_MOVES = 10
 _SURGE = 3
 _NEARBY = 20
@@ -35,7 +38,7 @@ _OUT_OF_RANGE = Decimal("1.1")
 class Flaw(NamedTuple):
     """`days` are those whose bars cannot be believed, oldest first. `why` goes after a source's or a file's name."""
 
-    kind: Literal["split", "tick", "unit"]
+    kind: Literal["split", "tick", "unit", "leap"]
     days: list[date]
     why: str
 
@@ -50,6 +53,59 @@ def flaws(bars: Sequence[Bar]) -> list[Flaw]:
             points = [point for point in points if point.bar.date not in refused]
         found += new
     return found
+
+
+def leaps(bars: Sequence[Bar]) -> list[Flaw]:
+    """Steps the size of a split that no split and no surge in trading explains. `days` are those on both sides."""
+    closes, found = _Closes(_in_last_shares(bars), bars), []
+    for index in closes.larger_than(_LEAP):
+        before, bar = bars[index - 1], bars[index]
+        is_near = (bar.date - before.date).days <= _LONGEST_LEAP_DAYS
+        if is_near and not bar.split and not closes.is_market_move(index):
+            why = f"leaps from {before.close:f} to {bar.close:f} on {bar.date}, with no split"
+            found.append(Flaw("leap", [before.date, bar.date], why))
+    return found
+
+
+def flaws_since(
+    history: PriceHistory, since: date, confirmed: Container[date], *, is_typed: bool
+) -> list[Flaw]:
+    """In stored rows, but for days that are `confirmed` or have a `split` of 1.
+
+    A source marks its splits, and its last close was checked against later trades, so only a typed file has leaps.
+    """
+    rows = history.rows[max(0, bisect_left(history.rows, since.isoformat()) - _NEARBY) :]
+    if not _has_a_wide_step(rows):
+        return []
+    bars = [Bar.from_row(row) for row in rows]
+    vouched = {bar.date for bar in bars if bar.split == 1 or bar.date in confirmed}
+    found = [
+        flaw
+        for flaw in flaws(bars)
+        if (is_typed or flaw.days != [bars[-1].date])
+        and not (vouched.issuperset(flaw.days) or (flaw.kind == "tick" and flaw.days[0] in vouched))
+    ]
+    if not is_typed:
+        return found
+    ticks = {day for flaw in found if flaw.kind == "tick" for day in flaw.days}
+    # The way back from a fall that was real is real too.
+    settled = vouched | {
+        after.date
+        for index, bar in enumerate(bars)
+        if bar.split == 1
+        for after in bars[index : index + _LONGEST_SPIKE + 1]
+    }
+    return found + [
+        each for each in leaps([bar for bar in bars if bar.date not in ticks]) if each.days[1] not in settled
+    ]
+
+
+def _has_a_wide_step(rows: list[str]) -> bool:
+    """Most files have none, and no split, and need no closer look."""
+    closes = [float(row.split(",", 5)[4]) for row in rows]
+    return any(row[-1] != "," for row in rows) or any(
+        not 0.9 < after / before < 1.1 for before, after in pairwise(closes)
+    )
 
 
 def holes(history: PriceHistory, since: date) -> list[date]:

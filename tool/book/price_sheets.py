@@ -72,6 +72,7 @@ class _Sheet:
         self._check_as_traded(bars, lines)
         history = PriceHistory.of(bars.values(), self._currency(), sample=SAMPLE_MARK in self.text)
         history.annotated = self.annotated
+        history.names_currency = any(self._cell(line, "currency") for line in self.lines)
         return history
 
     def _check_as_traded(self, bars: dict[date, Bar], lines: dict[date, Line]) -> None:

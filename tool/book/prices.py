@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from math import prod
@@ -14,6 +14,10 @@ from tool.core.figures import plain
 COLUMNS = ("date", "open", "high", "low", "close", "volume", "dividend", "split")
 HEADER = ",".join(COLUMNS)
 SAMPLE_MARK = "# SAMPLE DATA: invented prices of a fictional company"
+# ISO 4217's code for no currency.
+UNKNOWN_CURRENCY = "XXX"
+# As far back as any figure needs every day: a year's return and a 200-day average, with room for holidays.
+WATCHED = timedelta(380)
 
 _NUMBER = r"[0-9]{1,15}+(?:\.[0-9]{1,20}+)?+"
 _POSITIVE = rf"(?=[0.]*+[1-9]){_NUMBER}"
@@ -56,10 +60,14 @@ class PriceHistory:
         self.sample = sample
         # The file has comments or columns of the investor's own, which writing it again would lose.
         self.annotated = annotated
+        self.names_currency = currency != "USD"
 
     @classmethod
     def of(cls, bars: Iterable[Bar], currency: str = "USD", *, sample: bool = False) -> "PriceHistory":
         return cls(sorted(bar.to_row() for bar in bars), currency, sample=sample)
+
+    def with_rows(self, rows: list[str]) -> "PriceHistory":
+        return PriceHistory(rows, self.currency, sample=self.sample)
 
     def between(self, first: date, last: date) -> list[str]:
         return self.rows[bisect_left(self.rows, first.isoformat()) : self._count_through(last)]
@@ -67,6 +75,10 @@ class PriceHistory:
     def latest(self, through: date) -> Bar | None:
         count = self._count_through(through)
         return Bar.from_row(self.rows[count - 1]) if count else None
+
+    def earliest(self, since: date) -> Bar | None:
+        index = bisect_left(self.rows, since.isoformat())
+        return Bar.from_row(self.rows[index]) if index < len(self.rows) else None
 
     def close_on(self, day: date) -> Decimal | None:
         wanted = day.isoformat()
@@ -81,6 +93,10 @@ class PriceHistory:
     def splits(self) -> dict[date, Decimal]:
         bars = [Bar.from_row(row) for row in self.rows if row[-1] != ","]
         return {bar.date: bar.split for bar in bars if bar.split and bar.split != 1}
+
+    @cached_property
+    def is_money_fund(self) -> bool:
+        return bool(self.rows) and all(Bar.from_row(row).close == 1 for row in self.rows)
 
     def to_csv(self) -> str:
         lines = [HEADER, *self.rows]

@@ -32,3 +32,8 @@ def seal_of(contents: Mapping[str, bytes]) -> str:
         for path, content in contents.items()
     }
     return digest_of(hashes)
+
+
+def fingerprint(content: bytes) -> str:
+    """Of a price file, to tell whether it is still as gather left it."""
+    return file_hash(content)[:16]

@@ -39,7 +39,10 @@ def excess_returns(
         rows = [row for row in history.rows if row[-2:] != ",," or row[:10] in days]
         growth = Series(PriceHistory(rows), date.min, day).growth
         # A split that the prices do not mark would pass for a crash.
-        unmarked = [*unmarked_splits(ledgers, symbol, history), *_leaps(history, day, rows)]
+        unmarked = [
+            *unmarked_splits([c for each in ledgers for c in each.changes.get(symbol, ())], history),
+            *_leaps(history, day, rows),
+        ]
         return {
             window: growth[end] / growth[window[0]]
             for window, end in ends.items()

@@ -20,6 +20,15 @@ def parse_symbol(text: str) -> str:
     return symbol
 
 
+def is_us_listing(symbol: str) -> bool:
+    return bool(re.fullmatch(rf"[A-Z0-9]+(\.({SHARE_CLASS})|(-(?!USD$)[A-Z]+)*)", symbol))
+
+
+def is_foreign_listing(symbol: str) -> bool:
+    """Whether it ends in an exchange's letters. American warrants, rights and preferred shares have endings too."""
+    return bool(re.search(r"\.(?!(?:W[ST]|RT|UN|US|PR[A-Z]?)$)(?:[FLTV]|[A-Z]{2,3})$", symbol))
+
+
 def parse_slug(text: str) -> str:
     if len(text) > 64 or not _SLUG.fullmatch(text):
         raise ValueError(f"{quoted(text)} must be lower-case letters, digits and hyphens, as in ai-compute")

@@ -23,6 +23,7 @@ from tool.core import clock
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.portfolio.holdings import readable_household
+from tool.portfolio.prices import Prices
 
 if TYPE_CHECKING:
     from tool.book.models.verdict import Verdicts
@@ -129,7 +130,11 @@ class Scope:
         paths = self.book.price_paths.items()
         return [self.book.price_document(symbol) for symbol, path in paths if self._is_changed(path)]
 
-    def prices(self, symbol: str) -> PriceHistory:
+    @cached_property
+    def prices(self) -> Prices:
+        return Prices(self.book, self.today, read=self._price_file)
+
+    def _price_file(self, symbol: str) -> PriceHistory:
         unchanged = not self._is_changed(self.book.price_path(symbol))
         return self.book.price_document(symbol, checked_before=unchanged).value or PriceHistory([])
 

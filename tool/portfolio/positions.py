@@ -4,6 +4,7 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from tool.book.models.run import Watched
 from tool.book.reader import Book
 from tool.core import actions, clock
 from tool.core.errors import ToolError
@@ -12,6 +13,7 @@ from tool.core.names import did_you_mean, some_of
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import load_household, not_analysed
 from tool.portfolio.limits import SectorNames
+from tool.portfolio.prices import Prices
 from tool.portfolio.slips import slip_summaries
 from tool.portfolio.valuation import Position, value_portfolio
 from tool.portfolio.watchlist import watched_symbols
@@ -24,18 +26,24 @@ NO_SECTOR = "(none)"
 
 
 class Positions:
-    def __init__(self, book: Book, day: date | None = None) -> None:
+    def __init__(self, book: Book, day: date | None = None, prices: Prices | None = None) -> None:
+        """By default today, at the stored prices. Refuses accounts whose shares cannot be counted."""
         self.book = book
         self.day = day or clock.today()
-        self.household = load_household(book, self.day)
-        self.portfolio = value_portfolio(self.household, book.prices)
-        self.watched = watched_symbols(book, self.portfolio.positions, book.securities)
+        self.prices = prices or Prices(book, self.day)
+        load_household(book, self.day)
+        self.household = self.prices.household
+        self.portfolio = value_portfolio(self.prices)
+
+    @cached_property
+    def watched(self) -> dict[str, Watched]:
+        return watched_symbols(self.book, self.portfolio.positions, self.book.securities)
 
     @cached_property
     def harvest(self) -> "Harvest":
         from tool.portfolio.tax.harvest import Harvest
 
-        return Harvest(self.household, self.portfolio, self.book, self.book.prices)
+        return Harvest(self.household, self.portfolio, self.book, self.prices)
 
     def rows(self) -> list[Row]:
         return [self._row(position) for position in self.portfolio.positions.values()]
@@ -98,7 +106,7 @@ class Positions:
             f"{symbol}: provisional: {doubt}." for symbol, position in positions for doubt in position.doubts
         ]
         by_account = (
-            *slip_summaries(self.household.ledgers, self.book.prices),
+            *slip_summaries(self.household.ledgers, self.prices.filed),
             *not_analysed(self.household),
         )
         return doubts + [f"{name}: {text}." for name, text in by_account]
@@ -120,7 +128,7 @@ class Positions:
             "name": watched.name or None,
             "shares": position.shares,
             "price": price.close if price else None,
-            "currency": self.book.prices(position.symbol).currency,
+            "currency": self.prices.filed(position.symbol).currency,
             "price_date": price.date if price else None,
             **self._sized(position.value),
             "basis": position.basis,

@@ -15,7 +15,9 @@ _SAME_SPLIT_DAYS = 90
 
 
 def market_splits(household: Household, symbol: str, history: PriceHistory) -> dict[date, Decimal]:
-    known = history.splits | unmarked_splits(household.ledgers.values(), symbol, history)
+    known = history.splits | unmarked_splits(
+        [c for each in household.ledgers.values() for c in each.changes.get(symbol, ())], history
+    )
     return {on: ratio for on, ratio in known.items() if on <= household.through}
 
 

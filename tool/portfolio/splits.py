@@ -23,7 +23,7 @@ _SAME_RATIO_DAYS = 90
 _ANY_RATIO_DAYS = 10
 
 
-class Doubt(NamedTuple):
+class CountDoubt(NamedTuple):
     row: int
     message: str
 
@@ -32,19 +32,27 @@ class Count(NamedTuple):
     """Shares in the units of the price that will value them, and why that count is in doubt, if it is."""
 
     shares: Decimal
-    doubt: Doubt | None
+    doubt: CountDoubt | None
 
 
 def last_unmarked_split(ledgers: Iterable[Ledger], symbol: str, history: PriceHistory) -> date | None:
-    return max(unmarked_splits(ledgers, symbol, history), default=None)
+    changes = [change for ledger in ledgers for change in ledger.changes.get(symbol, ())]
+    return max(unmarked_splits(changes, history), default=None)
 
 
-def unmarked_splits(ledgers: Iterable[Ledger], symbol: str, history: PriceHistory) -> dict[date, Decimal]:
+def share_splits(marked: dict[date, Decimal], accounts: Iterable[list[Change]]) -> dict[date, Decimal]:
+    """A price file's splits, but for those that an account knows to be spin-offs."""
+    listed = [change for changes in accounts for change in changes if change.ratio]
+    splits = {_same_split(change, marked) for change in listed if change.ratio != 1}
+    spinoffs = {_same_split(change, marked) for change in listed if change.ratio == 1} - splits
+    return {day: ratio for day, ratio in marked.items() if day not in spinoffs}
+
+
+def unmarked_splits(changes: list[Change], history: PriceHistory) -> dict[date, Decimal]:
     """Splits that some account lists and the price file does not mark, each on the day that the price fell.
 
     One that the closes plainly do not show is left out: it was listed before its first day, or never happened.
     """
-    changes = [change for ledger in ledgers for change in ledger.changes.get(symbol, ())]
     unmarked: dict[date, Decimal] = {}
     for split in changes:
         if split.ratio and split.ratio != 1 and _same_split(split, history.splits | unmarked) is None:
@@ -72,25 +80,25 @@ def _day_in_prices(listed: date, ratio: Decimal, history: PriceHistory, earlier:
 
 
 def count_shares(
-    ledger: Ledger,
+    changes: list[Change],
     symbol: str,
     history: PriceHistory,
     unmarked: dict[date, Decimal],
     price_date: date,
     day: date,
 ) -> Count:
-    factors, changes = history.splits | unmarked, ledger.changes[symbol]
+    factors = history.splits | unmarked
     listed = {_same_split(change, factors): change for change in changes if change.ratio}
     if not factors and not listed:
         return Count(changes[-1].left, None)
 
-    doubts: dict[date, Doubt] = {}
+    doubts: dict[date, CountDoubt] = {}
     for when, factor in list(factors.items()):
         split = listed.get(when)
         if split and split.ratio and (split.confirmed or split.ratio == 1 or _agree(split.ratio, factor)):
             factors[when] = split.ratio
         elif when <= day:
-            doubts[when] = Doubt((split or changes[0]).row, _doubt(symbol, when, factor, bool(split)))
+            doubts[when] = CountDoubt((split or changes[0]).row, _doubt(symbol, when, factor, bool(split)))
 
     def since(start: date) -> Decimal:
         return split_ratio(factors, start)
@@ -107,7 +115,7 @@ def count_shares(
             )
             factor = since(change.date - timedelta(precedes_split))
             if change.trade and _is_restated(change.trade, history, factor):
-                factor, restated = ONE, Doubt(change.row, _restated(change.trade))
+                factor, restated = ONE, CountDoubt(change.row, _restated(change.trade))
             total += change.moved * factor
     # A split that the account lists before the price shows it has not reached the price yet.
     early = prod((factors[when] for when in listed if when and when > day), start=ONE)
@@ -117,7 +125,7 @@ def count_shares(
     return Count(total / since(price_date), doubt if differs else None)
 
 
-def sold_out_doubt(ledger: Ledger, symbol: str, history: PriceHistory) -> Doubt | None:
+def sold_out_doubt(ledger: Ledger, symbol: str, history: PriceHistory) -> CountDoubt | None:
     """An unlisted split before a sale that only seems to close the position: the new shares may still be there."""
     changes = ledger.changes[symbol]
     if not changes or changes[-1].confirmed or not history.splits:
@@ -134,7 +142,7 @@ def sold_out_doubt(ledger: Ledger, symbol: str, history: PriceHistory) -> Doubt 
         ):
             close, paid = history.close_on(first.date), first.trade and price_of(first.trade)
             if not (close and paid and shows_split(close, paid, factor)):
-                return Doubt(first.row, _doubt(symbol, when, factor, False))
+                return CountDoubt(first.row, _doubt(symbol, when, factor, False))
     return None
 
 
@@ -175,11 +183,13 @@ def _doubt(symbol: str, when: date, factor: Decimal, is_listed: bool) -> str:
     )
 
 
-def _misdated(symbol: str, unshown: Change | None, last: Change) -> Doubt:
+def _misdated(symbol: str, unshown: Change | None, last: Change) -> CountDoubt:
     if unshown:
         message = f"the prices of {symbol} do not show the split listed on {unshown.date}"
-        return Doubt(unshown.row, f"{message}; date it by its first trading day")
-    return Doubt(last.row, f"a trade in {symbol} is on the wrong side of a split; check the split's date")
+        return CountDoubt(unshown.row, f"{message}; date it by its first trading day")
+    return CountDoubt(
+        last.row, f"a trade in {symbol} is on the wrong side of a split; check the split's date"
+    )
 
 
 def _restated(trade: Trade) -> str:

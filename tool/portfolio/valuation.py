@@ -1,18 +1,17 @@
 """What the holdings are worth. One with no price in dollars has no value, never a value of zero."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tool.book.prices import Bar, PriceHistory
+from tool.book.prices import Bar
+from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, money, rounded
-from tool.ledger.account_ledger import Ledger
-from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, Lots, total
-from tool.portfolio.splits import Doubt, count_shares, unmarked_splits
+from tool.portfolio.prices import Close, Prices
+from tool.portfolio.splits import CountDoubt, count_shares
 
 
 class Holding(NamedTuple):
@@ -21,7 +20,7 @@ class Holding(NamedTuple):
     account: str
     lots: Lots
     value: Decimal | None
-    doubt: Doubt | None
+    doubt: CountDoubt | None
 
     @property
     def price(self) -> Decimal | None:
@@ -48,8 +47,17 @@ class Position:
 
     symbol: str
     holdings: list[Holding]
+    # The last row of its price file, as traded. To price a share of today, use `close`.
     price: Bar | None
     unvalued: str | None
+    close: Close | None
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """Why its value or gain is not to be acted on: its price is flawed or stale, or its count is in doubt."""
+        if self.close and self.close.doubt:
+            return self.close.doubt
+        return Doubt(self.doubts[0]) if self.doubts else None
 
     @property
     def shares(self) -> Decimal:
@@ -123,38 +131,36 @@ class Portfolio:
         ]
 
 
-def value_portfolio(household: Household, prices: Callable[[str], PriceHistory]) -> Portfolio:
-    day = household.through
+def value_portfolio(prices: Prices) -> Portfolio:
+    household = prices.household
     unknown = [name for name, ledger in household.ledgers.items() if ledger.starts_on]
     ledgers = {name: ledger for name, ledger in household.ledgers.items() if not ledger.starts_on}
-    holders: dict[str, dict[str, Ledger]] = {}
+    holders: dict[str, dict[str, Lots]] = {}
     for name, ledger in ledgers.items():
-        for symbol in ledger.held:
-            holders.setdefault(symbol, {})[name] = ledger
-    positions = []
-    for symbol, accounts in holders.items():
-        history = prices(symbol)
-        unmarked = unmarked_splits(ledgers.values(), symbol, history)
-        positions.append(_position(symbol, accounts, history, unmarked, day))
+        for symbol, lots in ledger.held.items():
+            holders.setdefault(symbol, {})[name] = lots
+    positions = [_position(symbol, accounts, prices) for symbol, accounts in holders.items()]
     positions.sort(key=lambda position: (position.value is not None, -(position.value or 0), position.symbol))
     cash = {name: ledger.cash for name, ledger in ledgers.items() if not ledger.is_empty}
     return Portfolio({position.symbol: position for position in positions}, cash, unknown)
 
 
-def _position(
-    symbol: str, accounts: dict[str, Ledger], history: PriceHistory, unmarked: dict[date, Decimal], day: date
-) -> Position:
-    price = history.latest(day)
+def _position(symbol: str, accounts: dict[str, Lots], prices: Prices) -> Position:
+    history, close, day = prices.filed(symbol), prices.close(symbol), prices.day
+    bar = history.latest(day)
     unvalued = None
-    if price is None:
+    if close is None:
         unvalued = "there is no price"
-    elif history.currency != "USD":
-        unvalued = f"the price is in {history.currency}, which is not converted to dollars"
+    elif close.flaw:
+        unvalued = str(close.flaw)
+    elif close.currency != "USD":
+        unvalued = f"the price is in {close.currency}, which is not converted to dollars"
     holdings = []
-    for name, ledger in accounts.items():
-        count = count_shares(ledger, symbol, history, unmarked, price.date if price else day, day)
+    for name, lots in accounts.items():
+        changes, unmarked = prices.changes(symbol)[name], prices.unmarked_splits(symbol)
+        count = count_shares(changes, symbol, history, unmarked, bar.date if bar else day, day)
         if count.shares <= 0:
             unvalued = "the shares cannot be squared with the splits"
-        value = count.shares * price.close if price and not unvalued else None
-        holdings.append(Holding(name, ledger.lots[symbol], value, count.doubt))
-    return Position(symbol, holdings, price, unvalued)
+        value = count.shares * bar.close if bar and not unvalued else None
+        holdings.append(Holding(name, lots, value, count.doubt))
+    return Position(symbol, holdings, bar, unvalued, close)

@@ -5,19 +5,17 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from tool.book import seal
 from tool.book.models.security import Batch, Security
 from tool.book.price_checks import Flaw, flaws, holes
-from tool.book.prices import Bar, PriceHistory
+from tool.book.prices import WATCHED, Bar, PriceHistory
 from tool.book.reader import Book
+from tool.book.seal import fingerprint
 from tool.core import clock
-from tool.core.names import some_of
+from tool.core.names import is_us_listing, some_of
 from tool.net.terms import Unavailable
 from tool.sources.price_merge import Difference, Mismatch, Overlap, agree
-from tool.sources.quotes import Quotes, is_us_listing
+from tool.sources.quotes import Quotes
 
-# As far back as any figure needs every day.
-WATCHED = timedelta(380)
 # A session that a source has dropped comes back within days. After this long, nothing traded.
 _ASK_AGAIN_FOR = timedelta(30)
 _CORRECTED_UNTIL = time(20)
@@ -26,10 +24,6 @@ _CORRECTED_UNTIL = time(20)
 class PriceGap(NamedTuple):
     cause: str
     remedy: str
-
-
-def fingerprint(content: bytes) -> str:
-    return seal.file_hash(content)[:16]
 
 
 class Intake:

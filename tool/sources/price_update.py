@@ -12,11 +12,12 @@ from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.core import calendar
+from tool.core.names import is_us_listing
 from tool.net.terms import Unavailable
 from tool.sources.lanes import Lanes
 from tool.sources.price_intake import Intake, PriceGap
 from tool.sources.price_merge import OVERLAP_ROWS, Mismatch
-from tool.sources.quotes import PriceSource, UnknownSymbol, is_us_listing
+from tool.sources.quotes import PriceSource, UnknownSymbol
 from tool.sources.records import attempt
 
 _A_WEEK = timedelta(7)

@@ -1,6 +1,5 @@
 """What every source of daily prices gives."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple, Protocol
@@ -8,7 +7,6 @@ from typing import NamedTuple, Protocol
 from tool.book.models.security import Batch
 from tool.book.prices import Bar
 from tool.core import calendar, clock
-from tool.core.names import SHARE_CLASS
 from tool.net.cache import Recording
 from tool.net.feed import within
 from tool.net.terms import Unavailable
@@ -36,10 +34,6 @@ class NoQuotes(Unavailable):
 
 class UnknownSymbol(NoQuotes):
     """The source works, and has no such ticker."""
-
-
-def is_us_listing(symbol: str) -> bool:
-    return bool(re.fullmatch(rf"[A-Z0-9]+(\.({SHARE_CLASS})|(-(?!USD$)[A-Z]+)*)", symbol))
 
 
 def has_latest_close(recording: Recording) -> bool:

@@ -11,10 +11,11 @@ import msgspec
 from tool.book.prices import Bar
 from tool.core import calendar, clock
 from tool.core.figures import rounded
+from tool.core.names import is_us_listing
 from tool.net.cache import Recording
 from tool.net.feed import Feed
 from tool.net.terms import Refused, Terms
-from tool.sources.quotes import NoQuotes, Quotes, UnknownSymbol, has_latest_close, is_us_listing
+from tool.sources.quotes import NoQuotes, Quotes, UnknownSymbol, has_latest_close
 from tool.sources.yahoo import yahoo_symbol
 
 _HOST = "https://api.tiingo.com"

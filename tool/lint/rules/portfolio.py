@@ -103,7 +103,7 @@ def limit_breached(scope: Scope) -> Iterator[Fault]:
     policy = scope.book.document(layout.POLICY, Policy).value
     if not policy or not scope.has_every_ledger or any(map(unsound, scope.ledgers.values())):
         return
-    portfolio = value_portfolio(scope.household, scope.prices)
+    portfolio = value_portfolio(scope.prices)
 
     def found(*, with_types: bool) -> list[Weighed]:
         watched = _watched(scope, portfolio.positions, with_types=with_types)

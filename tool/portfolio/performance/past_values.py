@@ -59,7 +59,7 @@ class PastValues:
 
     @cached_property
     def _unmarked(self) -> dict[date, Decimal]:
-        return unmarked_splits((stake.ledger for stake in self.stakes), self.symbol, self.history)
+        return unmarked_splits([change for stake in self.stakes for change in stake.changes], self.history)
 
     @cached_property
     def _split_days(self) -> list[date]:
@@ -107,9 +107,9 @@ class PastValues:
             return left
         key = stake, rows, bisect_right(self._split_days, price_day)
         if key not in self._counts:
-            past = Ledger(stake.ledger.name, stake.ledger.account)
-            past.changes[self.symbol] = stake.changes[:rows]
-            count = count_shares(past, self.symbol, self.history, self._unmarked, price_day, price_day)
+            count = count_shares(
+                stake.changes[:rows], self.symbol, self.history, self._unmarked, price_day, price_day
+            )
             self._counts[key] = count.shares
         return self._counts[key]
 

@@ -11,7 +11,6 @@ from tool.analysis.rotation_facts import ROTATION_FUNDS, rotation_facts
 from tool.book import layout, seal
 from tool.book.models.run import Gap, Notice, Watchlist
 from tool.book.models.security import Batch, Sectors
-from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.calibration.findings import calibration_facts
@@ -20,15 +19,15 @@ from tool.calibration.summary import reliability
 from tool.core import config
 from tool.core.names import counted
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject
-from tool.ledger.household import Household
 from tool.net.feed import OFFLINE
-from tool.portfolio.holdings import not_analysed, readable_household
+from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.summary import benchmarks_of, performance
+from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
+from tool.portfolio.prices import Prices
 from tool.portfolio.slips import slip_summaries
 from tool.portfolio.splits import last_unmarked_split
 from tool.portfolio.tax.harvest import Harvest
-from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.review.gather import chart_inputs
 from tool.review.gather.context_facts import ContextFacts
@@ -64,37 +63,35 @@ class Collection:
         self.context = ContextFacts(book, context, plan)
         self.sectors = book.sectors | context.sectors
         day = plan.day
-        household = readable_household(book, day)
-        # Played again only if the fetch brought a split that the stored prices lacked.
-        if any(history.splits != book.prices(symbol).splits for symbol, history in prices.histories.items()):
-            household = Household(book.accounts, day, book.tax.identical, self._prices_of)
-        self.household = household
+        self.market = Prices(book, day, fetched=prices.histories, securities=prices.securities)
+        self.positions = Positions(book, day, self.market)
+        self.household = household = self.market.household
         self.day = household.through
         self.ledgers = household.ledgers
-        self.portfolio = value_portfolio(household, self._prices_of)
+        self.portfolio = self.positions.portfolio
         self.watched = watched_symbols(book, self.portfolio.positions, prices.securities, self.sectors)
-        self.memory = Memory(book, day, self._prices_of)
+        self.memory = Memory(book, day, self.market)
 
     @cached_property
     def swing(self) -> Swing:
-        return Swing(self.book, self.harvest, self.watched, self._prices_of, self.plan.request.supplied)
+        return Swing(self.book, self.harvest, self.watched, self.market, self.plan.request.supplied)
 
     @cached_property
     def standings(self) -> ThesisStatus:
-        return ThesisStatus(self.book, self.day, self._prices_of, {self.plan.run: self.facts})
+        return ThesisStatus(self.book, self.day, self.market, {self.plan.run: self.facts})
 
-    @cached_property
+    @property
     def harvest(self) -> Harvest:
-        return Harvest(self.household, self.portfolio, self.book, self._prices_of)
+        return self.positions.harvest
 
     @cached_property
     def record(self) -> Record:
-        return Record(self.book, self._prices_of, self.day)
+        return Record(self.book, self.market, self.day)
 
     @cached_property
     def performance(self) -> Row:
         benchmarks = benchmarks_of(self.book.policy)
-        return performance(self.household, self._prices_of, benchmarks, steps=chart_inputs.STEPS)
+        return performance(self.household, self.market, benchmarks, steps=chart_inputs.STEPS)
 
     @property
     def charts(self) -> dict[str, list[Row]]:
@@ -105,7 +102,7 @@ class Collection:
                 row
                 for symbol in stocks
                 if not self._unmarked(symbol)
-                and (row := chart_inputs.price_row(symbol, self._prices_of(symbol), self.day, self.memory))
+                and (row := chart_inputs.price_row(symbol, self.market(symbol), self.day, self.memory))
             ],
             "reliability": reliability(self.record.forecasts),
         }
@@ -149,7 +146,7 @@ class Collection:
             facts |= by_id(benchmark_facts(symbol, policy.benchmark, facts))
         for symbol, watched in self.watched.items():
             facts |= by_id(
-                self.context.of_symbol(symbol, watched, self._prices_of(symbol), self._unmarked(symbol))
+                self.context.of_symbol(symbol, watched, self.market(symbol), self._unmarked(symbol))
             )
         facts |= by_id(self.context.of_market())
         if is_full:
@@ -168,7 +165,7 @@ class Collection:
         policy = self.book.policy
         symbols = {*self.portfolio.positions, *policy.targets}
         watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors)
-        return mending_trades(self.harvest, watched, policy, self._prices_of)
+        return mending_trades(self.harvest, watched, policy, self.market)
 
     @property
     def batches(self) -> dict[str, Batch]:
@@ -197,21 +194,21 @@ class Collection:
         facts = by_id(tax_facts(self.harvest))
         facts |= by_id(
             risk_facts(
-                portfolio, household, self.watched, policy, self._prices_of, self.day, known.get(RISK_FREE)
+                portfolio, household, self.watched, policy, self.market, self.day, known.get(RISK_FREE)
             )
         )
         if portfolio.cash_by_account:
-            facts |= by_id(performance_facts(self.performance, portfolio, household, self._prices_of))
+            facts |= by_id(performance_facts(self.performance, portfolio, household, self.market))
         # They name the closes of the funds that they compare with as inputs.
         closes = {id for fact in facts.values() for id in fact.inputs if id.endswith("/close")} - known.keys()
         return facts | {id: self._price_facts(id.partition("/")[0])[id] for id in sorted(closes)}
 
     def _price_facts(self, symbol: str) -> Facts:
-        history, why_none = self._prices_of(symbol), self._why_no_price(symbol)
+        history, why_none = self.market(symbol), self._why_no_price(symbol)
         return by_id(price_facts(symbol, history, self.day, self._unmarked(symbol), why_none))
 
     def _unmarked(self, symbol: str) -> date | None:
-        return last_unmarked_split(self.ledgers.values(), symbol, self._prices_of(symbol))
+        return last_unmarked_split(self.ledgers.values(), symbol, self.market.filed(symbol))
 
     def _gaps(self) -> Iterator[Gap]:
         failures = {each: self.prices.failures[each] for each in self.prices.refused}
@@ -230,9 +227,6 @@ class Collection:
                 subject="prices", text="with TOOL_TIINGO_KEY set, Tiingo gives those that Yahoo refuses"
             )
 
-    def _prices_of(self, symbol: str) -> PriceHistory:
-        return self.prices.histories.get(symbol) or self.book.prices(symbol)
-
     def _why_no_price(self, symbol: str) -> str:
         return self.prices.failures.get(symbol, f"there is no close on or before {self.day}")
 
@@ -249,7 +243,7 @@ class Collection:
                 yield Notice(subject=symbol, text=text)
             for doubt in position.doubts:
                 yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
-        for name, text in (*slip_summaries(self.ledgers, self._prices_of), *not_analysed(self.household)):
+        for name, text in (*slip_summaries(self.ledgers, self.market.filed), *not_analysed(self.household)):
             yield Notice(subject=name, text=text)
         for text in self.portfolio.overdrafts():
             yield Notice(subject="portfolio", text=text)

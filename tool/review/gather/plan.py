@@ -22,6 +22,7 @@ from tool.lint.validate import refuse_on, validate
 from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.performance.summary import benchmarks_of, price_spans, prices_needed
 from tool.portfolio.price_facts import HISTORY_NEEDED
+from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.scoring.progress import Progress
@@ -172,7 +173,7 @@ def _in_conditions(book: Book, symbols: list[str]) -> list[str]:
 
 def _largest_first(book: Book, household: Household) -> list[str]:
     """At the stored prices, or at cost where there is none yet."""
-    positions = value_portfolio(household, book.prices).positions
+    positions = value_portfolio(Prices(book, household.through)).positions
     return sorted(positions, key=lambda each: -(positions[each].value or positions[each].basis or Decimal(0)))
 
 
