@@ -18,7 +18,9 @@ class Event(NamedTuple):
     subject: str
     text: str
     commit: Commit | None
+    # The keys that this kind of event adds to the JSON.
     details: dict[str, object]
+    run: str = ""
 
     @property
     def described(self) -> dict[str, object]:
@@ -32,7 +34,7 @@ def decision_event(run: str, commit: Commit | None, decision: Decision) -> Event
     text = f"{outcome} in {run}" + (f": {scores}" if scores else "")
     details = {"run": run, **decision.model_dump(include={"action", "composite", "held_back", "scores"})}
     day = commit.day if commit else date.fromisoformat(run[:10])
-    return Event(day, "decision", decision.symbol, text, commit, details)
+    return Event(day, "decision", decision.symbol, text, commit, details, run)
 
 
 def rename_event(rename: tuple[date, str, str]) -> Event:

@@ -1,39 +1,79 @@
 """What a citation rests on: a fact and the replies behind it, the scorer's own research, or a hypothesis."""
 
-from typing import Any
+from typing import Literal, NamedTuple
 
+from tool.book.models.research import Source
+from tool.book.models.run import Manifest
+from tool.book.models.security import Batch
 from tool.facts.citable import Citable
 from tool.facts.lookup import describe
 from tool.facts.model import RESEARCH, Fact
 
 
-def trace(citable: Citable, citation: str) -> dict[str, Any]:
+class GatheredFact(NamedTuple):
+    """`computed_from` is all that the fact rests on, nearest first."""
+
+    run: str
+    fact: Fact
+    computed_from: list[Fact]
+    manifest: Manifest
+
+    @property
+    def replies(self) -> list[Batch]:
+        batches = dict.fromkeys(each.batch or "" for each in (self.fact, *self.computed_from))
+        return [self.manifest.batches[batch] for batch in batches if batch in self.manifest.batches]
+
+    @property
+    def described(self) -> dict[str, object]:
+        return {
+            "kind": "fact",
+            "run": self.run,
+            **describe(self.fact, self.manifest),
+            "computed_from": [describe(each, self.manifest) for each in self.computed_from],
+            "sources": [reply.model_dump() for reply in self.replies],
+        }
+
+
+class OwnResearch(NamedTuple):
+    run: str
+    source: Source
+
+    @property
+    def described(self) -> dict[str, object]:
+        return {"kind": "research", "run": self.run, "unverified": True, **self.source.model_dump()}
+
+
+class FromBook(NamedTuple):
+    kind: Literal["price", "hypothesis"]
+    text: str | None
+
+    @property
+    def described(self) -> dict[str, object]:
+        return self._asdict()
+
+
+# None if the book has nothing of that name.
+Evidence = GatheredFact | OwnResearch | FromBook | None
+
+
+def trace(citable: Citable, citation: str) -> Evidence:
     id, _, when = citation.partition("@")
     origin = citable.of_earlier_run(when) if when else citable
-    fact = origin(id) if origin else None
-    if origin is None and (close := citable(citation)):
-        found: dict[str, Any] = {"kind": "price", "text": f"{close.label}: {close.shown}"}
-    elif origin is None or fact is None:
-        found = {"kind": "unknown"}
-    elif fact.id in origin.facts.ids:
-        found = {"kind": "fact", "run": origin.run.name, **_provenance(origin, fact)}
-    elif fact.subject == RESEARCH and origin.research:
-        source = origin.research[fact.id.partition("/")[2]]
-        found = {"kind": "research", "run": origin.run.name, "unverified": True, **source.model_dump()}
-    else:
-        found = {"kind": "hypothesis", "text": fact.text}
-    return {**found, "id": citation}
+    if origin is None:
+        close = citable(citation)
+        return FromBook("price", f"{close.label}: {close.shown}") if close else None
+    if (fact := origin(id)) is None:
+        return None
+    if fact.id in origin.facts.ids:
+        return GatheredFact(origin.run.name, fact, _inputs(origin, fact), origin.run.manifest)
+    if fact.subject == RESEARCH and origin.research:
+        return OwnResearch(origin.run.name, origin.research[fact.id.partition("/")[2]])
+    return FromBook("hypothesis", fact.text)
 
 
-def _provenance(citable: Citable, fact: Fact) -> dict[str, Any]:
-    """All that the fact was computed from, nearest first, and the replies behind any of it."""
-    chain, manifest = [fact], citable.run.manifest
+def _inputs(citable: Citable, fact: Fact) -> list[Fact]:
+    chain = [fact]
     for each in chain:
         inputs = filter(None, map(citable.facts.get, dict.fromkeys(each.inputs)))
         chain += [input for input in inputs if input not in chain]
-    batches = dict.fromkeys(each.batch for each in chain if each.batch)
-    return {
-        **describe(fact, manifest),
-        "computed_from": [describe(each, manifest) for each in chain[1:]],
-        "sources": [manifest.batches[batch].model_dump() for batch in batches if batch in manifest.batches],
-    }
+    return chain[1:]

@@ -1,16 +1,17 @@
 """`audit why`: from one action back to the replies and the commits behind it."""
 
 from decimal import Decimal
-from typing import Any
+from typing import NamedTuple
 
 from tool.audit.blind_spots import blind_spots
-from tool.audit.evidence import trace
+from tool.audit.evidence import Evidence, trace
 from tool.audit.seals import matches_seal
 from tool.audit.trails import Trail, run_trails
 from tool.book import runs
+from tool.book.git.log import Commit
 from tool.book.models.decision import Decision
 from tool.book.models.policy import Rubric
-from tool.book.models.run import ScoreSheet
+from tool.book.models.run import Answer, ScoreSheet
 from tool.book.past import Past
 from tool.book.reader import Book
 from tool.core import actions
@@ -19,11 +20,36 @@ from tool.core.figures import plain
 from tool.core.names import did_you_mean
 from tool.facts.citable import Citable
 from tool.facts.citations import cited_ids
-from tool.report.listing import decision_row, decisions_of
-from tool.scoring.wording import composite_text, marks
+from tool.report.listing import decisions_of
+from tool.scoring.wording import composite_text
 
 
-def why(book: Book, symbol: str, name: str | None = None) -> dict[str, Any]:
+class WeightedScore(NamedTuple):
+    dimension: str
+    weight: Decimal
+    answer: Answer
+
+    @property
+    def cites(self) -> list[str]:
+        return cited_ids(self.answer.why)
+
+
+class Explanation(NamedTuple):
+    run: runs.Run
+    decision: Decision
+    # None while there is no seal.
+    matches_seal: bool | None
+    arithmetic: str | None
+    scorer: str
+    scores: list[WeightedScore]
+    # By citation.
+    evidence: dict[str, Evidence]
+    # By step.
+    commits: dict[str, Commit | None]
+    cannot_show: dict[str, str]
+
+
+def why(book: Book, symbol: str, name: str | None = None) -> Explanation:
     run, decision = _find_decision(book, symbol, name)
     past = Past(book, run.folder)
     trail = run_trails(past).get(run.name, Trail())
@@ -32,38 +58,28 @@ def why(book: Book, symbol: str, name: str | None = None) -> dict[str, Any]:
     scored = runs.Run(book, decision.carried_from) if decision.carried_from else run
     if scored is not run:
         sheet = book.load(scored.path(f"{runs.SCORES}/{symbol}.yaml"), ScoreSheet)
-    scores: list[dict[str, Any]] = [
-        {
-            "dimension": dimension,
-            "weight": run.rubric.dimensions[dimension].weight,
-            **answer.model_dump(),
-            "cites": cited_ids(answer.why),
-        }
+    scores = [
+        WeightedScore(dimension, run.rubric.dimensions[dimension].weight, answer)
         for dimension, answer in sheet.scores.items()
         if dimension in run.rubric.dimensions
     ]
     suffix = "" if scored is run else f"@{scored.name}"
-    cited = [id if "@" in id else id + suffix for score in scores for id in score["cites"]]
+    cited = [id if "@" in id else id + suffix for score in scores for id in score.cites]
     cited += [cause.fact for cause in decision.causes if cause.fact]
     citable = Citable(run)
     is_sealed = run.status == "final" or trail.finalize is not None
-    return {
-        "run": run.name,
-        "status": run.status,
-        "marks": marks(run.manifest),
-        "matches_seal": matches_seal(run, trail) if is_sealed else None,
-        **decision_row(decision),
-        "arithmetic": _arithmetic(decision, run.rubric),
-        "thresholds": decision.thresholds.model_dump(),
-        "scorer": sheet.scorer,
-        "scores": scores,
-        "evidence": [trace(citable, id) for id in dict.fromkeys(cited)],
-        "commits": {
-            "gather": trail.gather.commit.described if trail.gather else None,
-            "finalize": trail.finalize.commit.described if trail.finalize else None,
-        },
-        "cannot_show": blind_spots(past, [run.name] if is_sealed and not trail.finalize else []),
-    }
+    steps = {"gather": trail.gather, "finalize": trail.finalize}
+    return Explanation(
+        run,
+        decision,
+        matches_seal(run, trail) if is_sealed else None,
+        _arithmetic(decision, run.rubric),
+        sheet.scorer,
+        scores,
+        {id: trace(citable, id) for id in dict.fromkeys(cited)},
+        {name: step.commit if step else None for name, step in steps.items()},
+        blind_spots(past, [run.name] if is_sealed and not trail.finalize else []),
+    )
 
 
 def _find_decision(book: Book, symbol: str, name: str | None) -> tuple[runs.Run, Decision]:

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+from tool.audit.evidence import Evidence, FromBook, OwnResearch
 from tool.audit.timeline import timeline
 from tool.audit.verify import verify
-from tool.audit.why import why
+from tool.audit.why import Explanation, why
+from tool.book.git.log import Commit
 from tool.book.runs import all_runs
 from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
@@ -17,7 +19,8 @@ from tool.core.actions import NextAction
 from tool.core.figures import plain
 from tool.core.names import counted, parse_symbol, some_of
 from tool.core.text import one_line
-from tool.scoring.wording import action_word
+from tool.report.listing import decision_row
+from tool.scoring.wording import action_word, decision_note, marks
 
 _FINDINGS_SHOWN = 30
 _SHORT_ID = 10
@@ -43,10 +46,10 @@ def verify_record(call: Call) -> Result:
     done = verify(call.book)
 
     def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
-        for finding in shown:
-            terminal.line(one_line(f"{finding['path']}: {finding['check']} {finding['message']}"), "red")
-            if finding["commit"]:
-                _indented(terminal, 1, f"commit {_commit_text(finding)}")
+        for finding in done.findings[: len(shown)]:
+            terminal.line(one_line(f"{finding.path}: {finding.check} {finding.message}"), "red")
+            if finding.commit:
+                _indented(terminal, 1, f"commit {_commit_text(finding.commit)}")
         terminal.line(
             f"{counted(len(done.findings), 'finding') if done.findings else 'No findings'}. "
             f"Final reviews: {len(done.runs)}, of which {len(done.runs) - len(done.without_commit)} checked against "
@@ -86,12 +89,12 @@ def explain(call: Call, symbol: str, name: str | None) -> Result:
     Example:
       tool audit why QUILL
     """
-    data = why(call.book, symbol, name)
-    meta = {key: data.pop(key) for key in ("marks", "cannot_show")}
-    step = NextAction(("review", "show", data["run"]), "See the rest of that review")
-    if data["matches_seal"]:
+    found = why(call.book, symbol, name)
+    meta: dict[str, object] = {"marks": marks(found.run.manifest), "cannot_show": found.cannot_show}
+    step = NextAction(("review", "show", found.run.name), "See the rest of that review")
+    if found.matches_seal:
         step = NextAction(("audit", "log", symbol), f"See how the view of {symbol} changed")
-    return Result(data, _show_why, [step], meta)
+    return Result(_described(found), lambda terminal, _: _show_why(terminal, found), [step], meta)
 
 
 @audit.command("log")
@@ -123,62 +126,93 @@ def show_log(call: Call, subject: str) -> Result:
     # The timeline comes from git, and so may name a run that is no longer in the book.
     present = {run.name for run in all_runs(call.book)}
     steps = [
-        NextAction(("audit", "why", event.subject, "--run", str(event.details["run"])), "Trace this action")
+        NextAction(("audit", "why", event.subject, "--run", event.run), "Trace this action")
         for event in found.events
-        if event.details.get("run") in present
+        if event.run in present
     ]
     return Result([event.described for event in found.events], view, steps[:1], meta)
 
 
-def _show_why(terminal: Terminal, data: dict[str, Any]) -> None:
-    action = action_word(data["action"], data["held"])
-    terminal.heading(f"{data['symbol']}: {action} in {data['run']}", terminal.meta["marks"])
-    if data["matches_seal"] is False:
+def _described(found: Explanation) -> dict[str, object]:
+    return {
+        "run": found.run.name,
+        "status": found.run.status,
+        "matches_seal": found.matches_seal,
+        **decision_row(found.decision),
+        "arithmetic": found.arithmetic,
+        "thresholds": found.decision.thresholds.model_dump(),
+        "scorer": found.scorer,
+        "scores": [
+            {
+                "dimension": each.dimension,
+                "weight": each.weight,
+                **each.answer.model_dump(),
+                "cites": each.cites,
+            }
+            for each in found.scores
+        ],
+        "evidence": [
+            {**(cited.described if cited else {"kind": "unknown"}), "id": id}
+            for id, cited in found.evidence.items()
+        ],
+        "commits": {step: commit.described if commit else None for step, commit in found.commits.items()},
+    }
+
+
+def _show_why(terminal: Terminal, found: Explanation) -> None:
+    decision = found.decision
+    action = action_word(decision.action, decision.held)
+    terminal.heading(f"{decision.symbol}: {action} in {found.run.name}", marks(found.run.manifest))
+    if found.matches_seal is False:
         terminal.line("This review no longer matches its seal. `tool audit verify` says what changed.", "red")
-    elif data["status"] == "open":
+    elif found.run.status == "open":
         terminal.warnings(["This review is open: the action is what its scores give so far."])
-    bars = ", ".join(f"{name.upper()} from {plain(bar)}" for name, bar in data["thresholds"].items())
-    for text in filter(None, (data["arithmetic"], bars, data["note"])):
+    bars = ", ".join(f"{name.upper()} from {plain(bar)}" for name, bar in decision.thresholds)
+    for text in filter(None, (found.arithmetic, bars, decision_note(decision))):
         _indented(terminal, 1, text)
-    terminal.line(f"\nScores by {one_line(data['scorer'])}" if data["scorer"] else "\nScores", bold=True)
-    for score in data["scores"]:
-        given = "unscored" if score["score"] is None else plain(score["score"])
-        _indented(terminal, 1, f"{score['dimension']}: {given}")
-        if score["why"]:
-            _indented(terminal, 2, score["why"])
-    terminal.line("\nEvidence" if data["evidence"] else "\nNo fact is cited.", bold=True)
-    for cited in data["evidence"]:
+    terminal.line(f"\nScores by {one_line(found.scorer)}" if found.scorer else "\nScores", bold=True)
+    for dimension, _, answer in found.scores:
+        _indented(terminal, 1, f"{dimension}: {'unscored' if answer.score is None else plain(answer.score)}")
+        if answer.why:
+            _indented(terminal, 2, answer.why)
+    terminal.line("\nEvidence" if found.evidence else "\nNo fact is cited.", bold=True)
+    for id, cited in found.evidence.items():
         headline, *details = evidence_lines(cited)
-        _indented(terminal, 1, f"[{cited['id']}] {headline}")
+        _indented(terminal, 1, f"[{id}] {headline}")
         for detail in details:
             _indented(terminal, 2, detail)
     terminal.line("\nCommits", bold=True)
-    for step, commit in data["commits"].items():
+    for step, commit in found.commits.items():
         _indented(terminal, 1, f"{step}: {_commit_text(commit) if commit else 'none'}")
-    _show_blind_spots(terminal, terminal.meta["cannot_show"])
+    _show_blind_spots(terminal, found.cannot_show)
 
 
-def evidence_lines(cited: Mapping[str, Any]) -> list[str]:
-    if cited["kind"] == "research":
-        quote = f'"{cited["quote"]}"'
-        return ["unverified: the scorer's own research", quote, f"{cited['url']}, dated {cited['date']}"]
-    if cited["kind"] in ("hypothesis", "price"):
-        return [f"{cited['kind']}: {cited['text']}"]
-    if cited["kind"] == "unknown":
+def evidence_lines(cited: Evidence) -> list[str]:
+    if cited is None:
         return ["is not in the book"]
-    if "missing" in cited:
-        return [f"{cited['label']}: missing ({cited['missing']})"]
-    lines = [f"{cited['label']}: {cited['shown']}, as of {cited['as_of']}"]
-    if inputs := [f"{each['id']} {each['shown']}" for each in cited["computed_from"]]:
+    if isinstance(cited, OwnResearch):
+        source = cited.source
+        return [
+            "unverified: the scorer's own research",
+            f'"{source.quote}"',
+            f"{source.url}, dated {source.date}",
+        ]
+    if isinstance(cited, FromBook):
+        return [f"{cited.kind}: {cited.text}"]
+    fact = cited.fact
+    if fact.missing is not None:
+        return [f"{fact.label}: missing ({fact.missing})"]
+    lines = [f"{fact.label}: {fact.shown}, as of {fact.as_of}"]
+    if inputs := [f"{each.id} {each.shown}" for each in cited.computed_from]:
         lines.append(f"computed from {some_of(inputs, 8)}")
-    for source in cited["sources"]:
-        fetched = f", fetched {source['fetched']}" if source["fetched"] else ""
-        lines += [f"{source['source']}: {source['url']}{fetched}", f"sha256 {source['sha256']}"]
+    for reply in cited.replies:
+        fetched = f", fetched {reply.fetched}" if reply.fetched else ""
+        lines += [f"{reply.source}: {reply.url}{fetched}", f"sha256 {reply.sha256}"]
     return lines
 
 
-def _commit_text(commit: Mapping[str, Any]) -> str:
-    return f"{commit['commit'][:_SHORT_ID]}, {commit['time'].isoformat()}, by {commit['author']}"
+def _commit_text(commit: Commit) -> str:
+    return f"{commit.id[:_SHORT_ID]}, {commit.time.isoformat()}, by {commit.author}"
 
 
 def _indented(terminal: Terminal, depth: int, text: str) -> None:

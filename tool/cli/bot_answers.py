@@ -22,7 +22,7 @@ from tool.core.names import counted, parse_symbol
 from tool.core.text import one_line
 from tool.portfolio.positions import Positions
 from tool.scoring.progress import Progress
-from tool.scoring.wording import action_word, age_text, marks
+from tool.scoring.wording import action_word, age_text, decision_note, marks
 from tool.setup.context import system_prompt
 
 _HELP = """/status: the portfolio's value, and where the reviews stand
@@ -102,21 +102,21 @@ def _why(call: Call, symbol: str) -> Answer:
         symbol = parse_symbol(symbol.removeprefix("$"))
     except ValueError as error:
         return Answer(f"{error}.")
-    data = why(call.book, symbol)
-    lines = [
-        f"{symbol}: {action_word(data['action'], data['held'])} in {_titled(data['run'], data['marks'])}"
-    ]
-    if data["matches_seal"] is False:
+    found = why(call.book, symbol)
+    run, decision = found.run, found.decision
+    action = action_word(decision.action, decision.held)
+    lines = [f"{symbol}: {action} in {_titled(run.name, marks(run.manifest))}"]
+    if found.matches_seal is False:
         lines.append("This review no longer matches its seal. `tool audit verify` says what changed.")
-    elif data["status"] == "open":
+    elif run.status == "open":
         lines.append("This review is open: the action is what its scores give so far.")
-    lines += filter(None, (data["arithmetic"], data["note"]))
-    for each in data["scores"]:
+    lines += filter(None, (found.arithmetic, decision_note(decision)))
+    for dimension, _, answer in found.scores:
         lines += [
             "",
-            f"{each['dimension']}: {'unscored' if each['score'] is None else plain(each['score'])}. {each['why']}",
+            f"{dimension}: {'unscored' if answer.score is None else plain(answer.score)}. {answer.why}",
         ]
-    facts = [f"[{each['id']}] {evidence_lines(each)[0]}" for each in data["evidence"]]
+    facts = [f"[{id}] {evidence_lines(cited)[0]}" for id, cited in found.evidence.items()]
     return Answer("\n".join(map(one_line, [*lines, "", *facts])))
 
 

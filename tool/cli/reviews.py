@@ -77,13 +77,14 @@ def gather(call: Call, day: date | None, depth: "Depth", offline: bool, dry_run:
             "fetch": fetches,
         }
         data["abandoned"] = [run.name for run in plan.to_abandon]
-        words = (
-            *actions.GATHER.words,
-            *(("--date", str(day)) if day else ()),
-            *(("--depth", depth) if depth == "light" else ()),
-            *(["--offline"] if offline else []),
-        )
-        return Result(data, views.show_plan, [NextAction(words, "Do it")], clip=["fetch"])
+        words = list(actions.GATHER.words)
+        if day:
+            words += ["--date", str(day)]
+        if depth == "light":
+            words += ["--depth", depth]
+        if offline:
+            words.append("--offline")
+        return Result(data, views.show_plan, [NextAction(tuple(words), "Do it")], clip=["fetch"])
     with progress_bar("Fetching") as progress:
         gathered = gathering.gather(call.book.root, day, depth=depth, offline=offline, progress=progress)
     data = {**gathered._asdict(), "path": call.path(layout.run_folder(gathered.run))}

@@ -17,7 +17,7 @@ from tool.theses.terms import as_model
 
 
 def carry(root: Path, symbols: Sequence[str]) -> list[ToDo]:
-    """With no symbols, every quiet one. A file that has any answer is never replaced."""
+    """Carry the scores of these symbols, or of every quiet one. A file that has any answer is left alone."""
     with exclusive(root), changing((book := Book(root)).files) as change:
         run = runs.open_run(book)
         progress = Progress(run)

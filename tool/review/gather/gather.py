@@ -54,7 +54,7 @@ def gather(
     unattended: bool = False,
     progress: Progress = lambda *_: None,
 ) -> Gathered:
-    """It starts over if a file that it would replace is saved meanwhile."""
+    """Fetch, write a run and commit it. Start over if a file that it would replace is saved meanwhile."""
     attempt = partial(_gather, root, day, depth, request, progress, offline=offline, unattended=unattended)
     for _ in range(_RESTARTS):
         with suppress(SavedMeanwhile):
