@@ -11,13 +11,13 @@ from tool.theses.revisions import Fields, Lineage, Revision, parse_fields, terms
 
 
 def moved_goalposts(past: Past, hypotheses: list[Lineage]) -> Iterator[Finding]:
-    for lineage in hypotheses:
-        for revision in lineage:
+    for revisions in hypotheses:
+        for revision in revisions:
             if revision.after is None:
                 yield Finding("deleted-hypothesis", revision.path, "it was deleted", revision.commit)
             elif moved := moved_terms(revision):
                 yield Finding("moved-goalposts", revision.path, moved, revision.commit)
-    yield from _lost_in_merges(past, [lineage[-1] for lineage in hypotheses if lineage[-1].after])
+    yield from _lost_in_merges(past, [revisions[-1] for revisions in hypotheses if revisions[-1].after])
 
 
 def moved_terms(revision: Revision) -> str:

@@ -24,7 +24,7 @@ def decisions_json(decisions: "Decisions") -> str:
 
 
 def write_decisions_json(run: runs.Run) -> None:
-    """Nothing is written for a run with no decisions that can be read."""
+    """Write a final review's decisions as JSON, if they can be read."""
     from tool.book.models.decision import Decisions
     from tool.book.writes import write_file
 

@@ -155,10 +155,10 @@ class Run:
 
 def all_runs(book: Book) -> list[Run]:
     """Newest first."""
-    return [run for run in _run_folders(book) if not run.is_leftover]
+    return [run for run in run_folders(book) if not run.is_leftover]
 
 
-def _run_folders(book: Book) -> list[Run]:
+def run_folders(book: Book) -> list[Run]:
     """Newest first. Within a day, a review or a card comes before the triage, which decides nothing."""
     names = filter(layout.is_run_name, book.files.names(layout.REVIEWS))
     return [
@@ -171,12 +171,12 @@ def _run_folders(book: Book) -> list[Run]:
 
 def final_reviews(book: Book) -> Iterator[Run]:
     """The weekly runs that were finalized, newest first. Each is read only when reached."""
-    return (run for run in _run_folders(book) if run.is_weekly and run.status == "final")
+    return (run for run in run_folders(book) if run.is_weekly and run.status == "final")
 
 
 def open_runs(book: Book, kind: str | None = "weekly") -> list[Run]:
     """Of each kind one at most, unless two clones were merged. The weekly come first, and of those one with scores."""
-    opened = [run for run in _run_folders(book) if kind in (None, run.kind) and run.status == "open"]
+    opened = [run for run in run_folders(book) if kind in (None, run.kind) and run.status == "open"]
     return sorted(opened, key=lambda run: (not run.is_weekly, not run.has_scores)) if opened[1:] else opened
 
 

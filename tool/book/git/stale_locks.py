@@ -25,7 +25,7 @@ _CAN_TELL = sys.platform != "win32"
 
 @contextmanager
 def new_note(git_dir: Path, listing: bytes) -> Iterator[BinaryIO]:
-    """It stays if the block fails."""
+    """Leave a note of the paths for as long as the block runs. It stays if the block fails."""
     _wait_for_index(git_dir / _INDEX_LOCK)
     draft = git_dir / f"{_NOTE}.new"
     draft.write_bytes(listing)

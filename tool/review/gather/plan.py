@@ -220,5 +220,6 @@ def _covers(history: PriceHistory, first: date, last: date) -> bool:
 
 
 def _free_name(book: Book, base: str) -> str:
-    taken = [layout.run_order(run.name)[1] for run in runs.all_runs(book) if run.name.startswith(base)]
+    # A folder that git left behind takes its name too.
+    taken = [layout.run_order(run.name)[1] for run in runs.run_folders(book) if run.name.startswith(base)]
     return f"{base}-{max(taken) + 1}" if taken else base
