@@ -66,10 +66,10 @@ def test_true_false_or_unknown(text, truth):
             "A/revenue_yoy >= 40%",
             "A/revenue_ttm > $200B",
             "A/gross_margin > 0.7",
-            "A/eps > 1.5",
+            "A/eps_ttm > 1.5",
             "A/pe < 30x",
         ),
-        *("macro/vix > 30", "macro/yield_10y < 4%", "portfolio/beta < 1.2", "research/hbm-yields > 60%"),
+        *("macro/vix > 30", "macro/yield_10y < 4%", "portfolio/beta < 1.2", "macro/sector_energy_1m > 0%"),
         *("A/weight < policy/max_position", "A/close > A/close@2026-03-08", "portfolio/sector_energy < 5%"),
     ],
 )
@@ -80,8 +80,15 @@ def test_possible(text):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("A/revenue_yyo > 4%", "did you mean 'A/revenue_yoy'?"),
-        ("marco/vix > 30", "did you mean 'macro/vix'?"),
+        ("A/revenue_yyo > 4%", "the nearest are A/revenue_yoy, "),
+        ("A/inventory_yoy < 20%", "there is no such fact as A/inventory_yoy; the nearest are A/"),
+        ("A/eps > 1.5", "A/eps_ttm"),
+        ("A/strength_iwm_1m > 0%", "A/strength_spy_1m"),
+        ("macro/sector_crypto_1m > 0%", "there is no such fact"),
+        ("research/hbm-yields > 60%", "only gathered figures"),
+        ("A/timeframe > 1", "is a text"),
+        ("macro/vix > 30%", "macro/vix is a plain number"),
+        ("marco/vix > 30", "the nearest are macro/vix, "),
         ("A/close > 40%", "A/close is money, but the figure is a percentage"),
         ("A/close > A/volume", "A/volume is a number of shares"),
         ("A/return_1m > 40", "did you mean 40%?"),
@@ -95,4 +102,4 @@ def test_impossible(text, reason):
 def test_the_catalog_knows_what_gather_writes(demo):
     for fact in load_facts(find_run(Book(demo))).values():
         assert catalog.can_exist(fact.id), fact.id
-        assert fact.unit is None or catalog.unit_of(fact.id) in (fact.unit, None), fact.id
+        assert fact.unit is None or catalog.entry(fact.id).unit == fact.unit, fact.id

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from tool.core.names import did_you_mean, parse_symbol, quoted
+from tool.core.names import parse_symbol, quoted
 from tool.core.sectors import respelt_id
 from tool.facts import catalog
-from tool.facts.model import DAYS, MULTIPLE, RATIO, SHARES, USD, Fact
+from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, TEXT, USD, Fact
 
 _COMPARISONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "<=": operator.le,
@@ -43,6 +43,7 @@ _UNIT_WORDS = {
     MULTIPLE: "a multiple",
     SHARES: "a number of shares",
     DAYS: "a number of days",
+    NUMBER: "a plain number",
 }
 
 
@@ -99,18 +100,36 @@ def why_impossible(condition: Condition) -> str | None:
     """Why no facts could ever decide it."""
     for id in condition.facts:
         if not catalog.can_exist(id):
-            return f"there is no such fact as {id}{did_you_mean(id, catalog.ids_like(id))}"
+            return f"there is no such fact as {id}{_nearest(id)}"
+        if catalog.entry(id).unit == TEXT:
+            return f"{id} is a text, so it cannot be compared; name a figure"
     fact, _, against = condition
     if fact == against:
         return f"{fact} is compared with itself; compare it with a figure or another fact"
-    left = catalog.unit_of(fact)
-    right = catalog.unit_of(against) if isinstance(against, str) else against.unit
-    if left and right and _are_unlike(left, right):
+    left = catalog.entry(fact).unit
+    right = catalog.entry(against).unit if isinstance(against, str) else against.unit
+    if right and _are_unlike(left, right):
         other = against if isinstance(against, str) else "the figure"
         return f"{fact} is {_UNIT_WORDS[left]}, but {other} is {_UNIT_WORDS[right]}; compare like with like"
     if left == RATIO and isinstance(against, Figure) and right is None and abs(against.value) > 1:
         return f"{fact} is a percentage; did you mean {against.value:f}%?"
     return None
+
+
+def _nearest(id: str) -> str:
+    from difflib import SequenceMatcher
+
+    subject, _, name = id.lower().partition("/")
+    words = set(name.split("_"))
+
+    def likeness(other: str) -> float:
+        its_subject, _, its_name = other.lower().partition("/")
+        shared = len(words & set(its_name.split("_"))) / len(words)
+        return SequenceMatcher(None, name, its_name).ratio() + shared / 2 + (its_subject == subject) / 4
+
+    ranked = sorted(catalog.figures_like(id), key=likeness, reverse=True)
+    nearest = list(dict.fromkeys(map(catalog.gathered_id, ranked)))[:3]
+    return f"; the nearest are {', '.join(nearest)}" if nearest else "; only gathered figures can be compared"
 
 
 def why_unusable(text: str) -> str | None:
@@ -134,7 +153,7 @@ def _fact_id(text: str) -> str:
     subject = (
         subject.lower() if subject.lower() in catalog.SUBJECTS and subject != "TAX" else parse_symbol(subject)
     )
-    return f"{subject}/{catalog.gathered_name(name.lower())}"
+    return catalog.gathered_id(f"{subject}/{name.lower()}")
 
 
 def _figure(text: str) -> Figure:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
+from enum import StrEnum
 from typing import NamedTuple
 
 from tool.core import figures
@@ -23,6 +24,27 @@ RESEARCH = "research"
 ESTIMATED = Doubt("estimated from its earlier filings", "`next_earnings` in its profile settles it")
 
 
+class Period(StrEnum):
+    """What a figure covers, in a label's words."""
+
+    DAY = "1 day"
+    WEEK = "1 week"
+    MONTH = "1 month"
+    MONTHS_3 = "3 months"
+    MONTHS_6 = "6 months"
+    YEAR = "1 year"
+    YEAR_TO_DATE = "year to date"
+    DAYS_14 = "14 days"
+    DAYS_20 = "20 days"
+    DAYS_50 = "50 days"
+    DAYS_90 = "90 days"
+    DAYS_200 = "200 days"
+    WEEKS_52 = "52 weeks"
+    QUARTER = "latest quarter"
+    TTM = "TTM"
+    FISCAL_YEAR = "latest year"
+
+
 class Fact(NamedTuple):
     """It has a `batch`, or the `inputs` that it was computed from. Money has its currency as its unit."""
 
@@ -41,6 +63,8 @@ class Fact(NamedTuple):
     text: str | None = None
     # Where a person can read the story or the filing.
     link: str | None = None
+    # Only where it is not the catalogue's, as for a company that reports once a year.
+    period: Period | None = None
 
     @property
     def subject(self) -> str:

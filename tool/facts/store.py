@@ -12,7 +12,7 @@ from tool.book.faults import Fault, Unreadable
 from tool.core.doubts import Doubt
 from tool.core.figures import json_value
 from tool.core.sectors import respelt_id
-from tool.facts.model import ESTIMATED, Fact, Facts
+from tool.facts.model import ESTIMATED, Fact, Facts, Period
 
 T = TypeVar("T")
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
@@ -85,6 +85,8 @@ def _fact(entry: dict[str, Any]) -> Fact:
     for key in ("as_of", "known"):
         if key in entry:
             entry[key] = date.fromisoformat(entry[key])
+    if "period" in entry:
+        entry["period"] = Period(entry["period"])
     note, is_estimate = entry.pop("note", None) or "", entry.pop("estimated", False)
     if "doubt" in entry:
         entry["doubt"] = Doubt(**entry["doubt"])

@@ -30,7 +30,7 @@ def why_unsound(text: str) -> str | None:
     if reason := why_unusable(text):
         return reason
     test = parse_condition(text)
-    each = next(filter(_is_for_one_share, test.facts), None)
+    each = next(filter(catalog.is_per_share, test.facts), None)
     whole = next(filter(_is_a_total, test.facts), None)
     if not (each and whole):
         return None
@@ -43,14 +43,9 @@ def why_unsound(text: str) -> str | None:
     return f"{each} is for one share, but {whole} is a total; {remedy}"
 
 
-def _is_for_one_share(id: str) -> bool:
-    return catalog.is_per_share(id) or id.partition("/")[2].startswith("your_price")
-
-
 def _is_a_total(id: str) -> bool:
-    # The catalog gives these no unit, since only some of each family are money. None is a price.
-    is_a_sum = id.startswith("portfolio/") or "/insider_" in id
-    return is_a_sum or (catalog.unit_of(id) == USD and not _is_for_one_share(id))
+    entry = catalog.entry(id)
+    return entry.unit == USD and not entry.per_share
 
 
 def kind_of(id: str) -> str | None:

@@ -67,7 +67,7 @@ def test_apple_two_days_before_its_annual_report():
     }
     for fact in facts.values():
         assert catalog.can_exist(fact.id)
-        assert catalog.unit_of(fact.id) in (None, fact.unit)
+        assert fact.unit in (None, catalog.entry(fact.id).unit)
         assert fact.batch or fact.inputs
 
 

@@ -1,0 +1,83 @@
+"""The facts of a company's reports, earnings and insiders."""
+
+from functools import partial
+
+from tool.facts.catalog.entry import Entry, Known, Place
+from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, TEXT, USD, Period
+
+_reported = partial(Entry, known=Known.REPORT, of_company=True, places=(Place.REPORTED,))
+_valued = partial(Entry, of_company=True, places=(Place.VALUATION,))
+_next = partial(Entry, places=(Place.NEXT_REPORT,))
+_last = partial(_reported, places=(Place.LAST_REPORT,))
+_insider = partial(
+    Entry, period=Period.DAYS_90, of_company=True, places=(Place.INSIDERS,), hidden_at_zero=True
+)
+_EPS = "EPS, earnings per share"
+
+# A table, with an entry a line.
+# fmt: off
+# ruff: noqa: E501
+REPORTED = (
+    _reported("revenue_ttm", "Revenue, {period}", USD, "revenue, sales", Period.TTM),
+    _reported("revenue_q", "Revenue, {period}", USD, "revenue, sales", Period.QUARTER,
+              "Revenue. A fourth quarter is the year less nine months.", synonyms=("revenue_quarter",)),
+    _reported("revenue_yoy", "Quarter's revenue on a year ago", RATIO, "revenue, sales, revenue growth", Period.QUARTER),
+    _reported("gross_margin", "Gross margin, {period}", RATIO, "gross margin", Period.TTM, synonyms=("gross_margin_ttm",)),
+    _reported("operating_margin", "Operating margin, {period}", RATIO, "operating margin", Period.TTM, synonyms=("operating_margin_ttm",)),
+    _reported("net_margin", "Net margin, {period}", RATIO, "net margin, profit margin", Period.TTM, synonyms=("profit_margin", "net_margin_ttm")),
+    _reported("net_income_ttm", "Net income, {period}", USD, "net income, profit, earnings", Period.TTM, synonyms=("earnings_ttm",), places=()),
+    _reported("eps_ttm", "Diluted {gaap}EPS, {period}", USD, _EPS, Period.TTM,
+              "Diluted GAAP EPS of the ticker's class, in the shares of the review's date: the fiscal year's, or the sum of four quarters where all are reported",
+              per_share=True, synonyms=("eps_diluted_ttm",)),
+    _reported("eps_q", "Diluted {gaap}EPS, {period}", USD, _EPS, Period.QUARTER,
+              "Likewise. A fourth quarter is its profit over its implied average shares; it is labelled \"derived\", and can be a cent from the company's figure.",
+              per_share=True, synonyms=("eps_quarter", "eps_diluted_q", "eps_diluted_quarter"), places=()),
+    _reported("eps_yoy", "Quarter's EPS on a year ago", RATIO, f"{_EPS}, earnings growth", Period.QUARTER, synonyms=("eps_diluted_yoy",)),
+    _reported("free_cash_flow_ttm", "Free cash flow, {period}", USD, "free cash flow, FCF", Period.TTM,
+              "Operating cash flow, less spending on plant, software and intangibles", synonyms=("fcf_ttm",)),
+    _reported("fcf_margin", "Free cash flow margin, {period}", RATIO, "free cash flow margin, FCF margin", Period.TTM,
+              synonyms=("free_cash_flow_margin", "fcf_margin_ttm")),
+    _reported("debt", "Debt", USD, "debt, borrowings", synonyms=("total_debt",),
+              means="The balance sheet's lines of borrowing, and a current part that only the notes give. Finance leases count only where they share a line with debt."),
+    _reported("cash", "Cash, without securities", USD, "cash", means="Cash and equivalents, without restricted cash"),
+    _reported("securities", "Marketable securities", USD, "securities, investments",
+              means="Current investments, and non-current ones that the report calls marketable, available for sale or held to maturity"),
+    _reported("net_cash", "Cash and securities, less debt", USD, "net cash, net debt"),
+    Entry("shares_outstanding", "Shares outstanding", SHARES, "shares outstanding, share count", of_company=True,
+          means="From the latest report's cover, in the shares of the review's date. Classes are added up, each at what it earns beside the ticker's: "
+          "for BRK.B, a class A share is 1,500. Without the cover, the balance sheet's count."),
+    Entry("filing_<hash>", "SEC filing", TEXT, "filing", places=(Place.FILINGS,),
+          means="The latest annual and quarterly report, and up to three 8-Ks of the last 90 days: grave ones first, then results, then the newest"),
+)
+
+VALUATION = (
+    _valued("market_cap", "Market cap", USD, "market cap, market value"),
+    _valued("pe", "Price / EPS, {period}", MULTIPLE, "P/E, earnings, price to earnings", Period.TTM, synonyms=("pe_ttm", "pe_ratio", "price_to_earnings")),
+    _valued("ps", "Market cap / revenue, {period}", MULTIPLE, "P/S, sales, revenue, price to sales", Period.TTM, synonyms=("ps_ttm", "price_to_sales")),
+    _valued("fcf_yield", "Free cash flow yield, {period}", RATIO, "free cash flow yield, FCF yield", Period.TTM),
+    _valued("ev_sales", "Cap less net cash / revenue", MULTIPLE, "EV/sales, sales, revenue", Period.TTM,
+            "`market_cap` less `net_cash`, over `revenue_ttm`", synonyms=("ev_to_sales",)),
+    _valued("adr_ratio", "Ordinary shares in a depositary share", NUMBER, "ADR ratio"),
+    _valued("exchange_rate", "Dollars for one {currency}", USD, "exchange rate", means="Dollars for one of the statements' currency"),
+)
+
+EARNINGS = (
+    _next("next_earnings", "Next report", TEXT, "next report, earnings date", means="[The next report's date](sources.md#earnings)"),
+    _next("days_to_earnings", "Until the next report", DAYS, "next report, earnings", synonyms=("earnings_days",)),
+    _next("eps_estimate", "EPS that analysts expect of it", USD, "estimate, consensus", Period.QUARTER, per_share=True),
+    _last("eps_actual", "EPS as analysts count it", USD, _EPS, Period.QUARTER, "The last report's EPS as analysts count it, which need not be GAAP", per_share=True),
+    _last("eps_surprise", "EPS against the estimate", RATIO, "surprise, beat, miss", Period.QUARTER),
+    _last("earnings_beats", "Estimates beaten, of the last 4", NUMBER, "beats", means="How many of the last four estimates were beaten; Finnhub only"),
+)
+
+INSIDERS = (
+    _insider("insider_buys", "Insider buys, {period}", USD, "insider buys, insiders bought", means="Bought by insiders: Form 4 code P", hidden_at_zero=False),
+    _insider("insider_buyers", "Insiders buying, {period}", NUMBER, "buyers"),
+    _insider("insider_sales", "Unplanned insider sales, {period}", USD, "insider sales, insiders sold", means="Code S, with no 10b5-1 plan", hidden_at_zero=False),
+    _insider("insider_sellers", "Insiders selling unplanned, {period}", NUMBER, "sellers"),
+    _insider("insider_planned_sales", "Planned insider sales, {period}", USD, "planned sales",
+             means="Code S, under a plan named in the check box, a footnote or the remarks"),
+    _insider("insider_planned_sellers", "Insiders selling by plan, {period}", NUMBER, "planned sellers"),
+    _insider("insider_tax_withheld", "Withheld from insiders for tax, {period}", USD, "withheld", means="Withheld for tax: code F", places=()),
+    _insider("insider_awards", "Awarded to insiders, {period}", SHARES, "awards, grants", means="Awarded: code A", places=()),
+)

@@ -1,0 +1,106 @@
+"""What the catalogue says of one fact."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from tool.facts.model import Period
+
+# The subject of the facts that each ticker has.
+SYMBOL = "SYMBOL"
+
+
+class Known(Enum):
+    """When a fact becomes known."""
+
+    # The price files alone give it, for any day.
+    CLOSE = "each close"
+    GATHER = "each gather"
+    # The figure of a quarter or a month, which comes out once, some time later.
+    REPORT = "when reported"
+
+
+class Place(Enum):
+    """A line of a packet, by its title. A holding's packet has those down to FILINGS, in this order."""
+
+    PRICE = "Price"
+    STRUCTURE = "Structure"
+    SUPPLIED = "From the investor"
+    TRIGGERS = "Gates and triggers"
+    RETURNS = "Price returns"
+    POSITION = "Position"
+    VALUATION = "Valuation"
+    NEXT_REPORT = "Next report"
+    LAST_REPORT = "Last report"
+    INSIDERS = "Insiders, 90 days"
+    REPORTED = "Reported (margins over 12 months)"
+    FILINGS = "Filings"
+
+    NEWS = "News"
+    MOVED = "Moved"
+    BENCHMARK = "Benchmark"
+    LIMITS = "Limits"
+    FITNESS = "Policy fitness"
+    RECORD = "What your record shows"
+    VALUE = "Value"
+    SECTORS = "Sectors"
+    INDUSTRIES = "Industries within them"
+    THESES = "Theses"
+    BREACHES = "Over or under a limit"
+    CLUSTERS = "Clusters"
+    LARGEST = "Largest stocks"
+    RISK = "Risk, at today's weights over a year"
+    PERFORMANCE = "Performance"
+    REALISED = "Realised"
+    HARVEST = "Harvest"
+    SLEEVE_POLICY = "Policy"
+    SLEEVES = "Now"
+    SWITCH = "Switching"
+
+    REGIME = "Regime and breadth"
+    RATES = "Rates"
+    RATE_PATH = "Implied rate path (yields less the funds rate, a proxy; below zero leans to cuts)"
+    ECONOMY = "Inflation and jobs, by the month's first day"
+    STRESS = "Stress, dollar and oil"
+    INDEXES = "The S&P 500, and others less it"
+    SECTORS_1M = "Sectors less the S&P 500, 1 month"
+    SECTORS_3M = "The same, 3 months"
+    CALENDAR = "Calendar"
+    CARD_RATES = "Rates and stress"
+    CARD_ROTATION = "The S&P 500, and others less it, 1 month"
+
+
+class Entry(NamedTuple):
+    # `<word>` stands for a part that varies.
+    name: str
+    # `{period}` is the period, and the producer fills any other `{slot}`.
+    label: str
+    # `USD` stands for money in any currency.
+    unit: str
+    # What people call the measure in a sentence, with commas between.
+    words: str = ""
+    period: Period | None = None
+    # For the reference, where the label does not say it all.
+    means: str = ""
+    subject: str = SYMBOL
+    known: Known = Known.GATHER
+    # A fact with no place is left to `tool fact list`.
+    places: tuple[Place, ...] = ()
+    hidden_at_zero: bool = False
+    # A split divides it.
+    per_share: bool = False
+    # It takes the company's reports or its insiders' forms, which a gather then has to fetch.
+    of_company: bool = False
+    # It tells of the shape of a name's prices.
+    structure: bool = False
+    # Other spellings that a condition may use.
+    synonyms: tuple[str, ...] = ()
+    # What the name starts with when the figure covers only a part: `priced_`, `covered_` or `recent_`.
+    partial: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.subject}/{self.name}"
+
+    @property
+    def phrases(self) -> list[str]:
+        return self.words.split(", ") if self.words else []
