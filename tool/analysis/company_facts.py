@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from datetime import date
 
-from tool.analysis.fundamental_facts import LABELS, fundamental_facts
+from tool.analysis.fundamental_facts import fundamental_facts
 from tool.analysis.insider_facts import absent_insider_facts, insider_facts
 from tool.analysis.periods import Lacking
-from tool.analysis.valuations import VALUATIONS, Conversion
+from tool.analysis.valuations import Conversion
 from tool.book.prices import PriceHistory
-from tool.facts.model import TEXT, Fact, absent
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.sources.sec.company import RECENT, Company
 from tool.sources.sec.events import GRAVE, RESULTS, subject_of
 
-_HEADLINES = {name: LABELS[name][0] for name in ("revenue_ttm", "revenue_yoy")} | {
-    "pe": VALUATIONS["pe"].label
-}
+_HEADLINES = ("revenue_ttm", "revenue_yoy", "pe")
 _NO_CONVERSION = Conversion()
 _REPORTS = (("10-K", "20-F", "40-F"), ("10-Q",))
 _MOST_EVENTS = 3
@@ -52,17 +51,11 @@ def filing_facts(symbol: str, company: Company) -> Iterator[Fact]:
     fresh = [each for each in events[_MOST_EVENTS:] if (company.through - each.filed).days <= 7]
     chosen = [*filter(None, reports), *events[:_MOST_EVENTS], *fresh[:_MOST_EVENTS]]
     for filing in sorted(chosen, key=lambda each: each.filed, reverse=True):
-        yield Fact(
-            f"{symbol}/{filing.id}",
-            "SEC filing",
-            unit=TEXT,
-            as_of=filing.filed,
-            known=filing.filed,
-            batch=f"filings:{symbol}",
-            text=f"{filing.form}: {subject}" if (subject := subject_of(filing)) else filing.form,
-            link=filing.link,
+        text = f"{filing.form}: {subject}" if (subject := subject_of(filing)) else filing.form
+        yield declared(f"{symbol}/{filing.id}").worded(
+            text, filing.filed, batch=f"filings:{symbol}", link=filing.link
         )
 
 
 def _absent_headlines(symbol: str, reason: str) -> list[Fact]:
-    return [absent(f"{symbol}/{name}", label, reason) for name, label in _HEADLINES.items()]
+    return [declared(f"{symbol}/{name}").absent(reason) for name in _HEADLINES]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 
-from tool.core.figures import six_digits
-from tool.facts.model import NUMBER, RATIO, USD, Fact, absent, measured
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.facts.next_report import NextReport
 from tool.sources.records import Report
 from tool.sources.sec.company import Company
@@ -23,9 +23,7 @@ def next_report_facts(symbol: str, report: Report, day: date) -> Iterator[Fact]:
     batch = batch_key(report)
     yield from NextReport(report.day or day, hour=report.hour).facts(symbol, day, batch)
     if report.estimate is not None:
-        yield measured(
-            f"{symbol}/eps_estimate", "EPS that analysts expect of it", report.estimate, USD, day, batch=batch
-        )
+        yield declared(f"{symbol}/eps_estimate").measured(report.estimate, day, batch=batch)
 
 
 def estimated_report_facts(symbol: str, company: Company, past: Iterable[Report], day: date) -> list[Fact]:
@@ -44,13 +42,13 @@ def past_report_facts(symbol: str, reports: list[Report]) -> Iterator[Fact]:
     last = reports[0]
     which = ", ".join(filter(None, (last.quarter, f"reported {last.day}" if last.day else "")))
 
-    def fact(name: str, label: str, value: Decimal | None, unit: str, source: Report = last) -> Fact:
-        return Fact(f"{symbol}/{name}", label, value, unit, last.day, last.day, batch_key(source))
+    def fact(name: str, value: Decimal, aside: str = "", source: Report = last) -> Fact:
+        return declared(f"{symbol}/{name}", aside).measured(value, last.day, batch=batch_key(source))
 
-    yield fact("eps_actual", f"EPS as analysts count it, {which}", last.actual, USD)
+    if last.actual is not None:
+        yield fact("eps_actual", last.actual, f", {which}")
     if last.estimate and last.actual is not None:
-        surprise = six_digits((last.actual - last.estimate) / abs(last.estimate))
-        yield fact("eps_surprise", f"EPS against the estimate, {which}", surprise, RATIO)
+        yield fact("eps_surprise", (last.actual - last.estimate) / abs(last.estimate), f", {which}")
     else:
         yield no_surprise(symbol, "there was no estimate to compare with")
     beats = [
@@ -59,9 +57,8 @@ def past_report_facts(symbol: str, reports: list[Report]) -> Iterator[Fact]:
         if each.actual is not None and each.estimate is not None
     ]
     if len(beats) >= _QUARTERS_COUNTED:
-        label = f"Estimates beaten, of the last {_QUARTERS_COUNTED}"
-        yield fact("earnings_beats", label, Decimal(sum(beats[:_QUARTERS_COUNTED])), NUMBER, reports[-1])
+        yield fact("earnings_beats", Decimal(sum(beats[:_QUARTERS_COUNTED])), source=reports[-1])
 
 
 def no_surprise(symbol: str, reason: str) -> Fact:
-    return absent(f"{symbol}/eps_surprise", "EPS against the estimate", reason)
+    return declared(f"{symbol}/eps_surprise").absent(reason)

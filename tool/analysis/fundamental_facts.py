@@ -11,31 +11,10 @@ from tool.analysis.statements import Statements
 from tool.analysis.valuations import Conversion, valuation_facts
 from tool.book.prices import PriceHistory
 from tool.core.figures import plain, rounded
-from tool.facts.model import RATIO, SHARES, USD, Fact, absent, measured
+from tool.facts import catalog
+from tool.facts.declared import declared
+from tool.facts.model import SHARES, Fact, Period
 from tool.sources.sec.company import Company
-
-# `USD` stands for the currency of the statements.
-LABELS = {
-    "revenue_ttm": ("Revenue, TTM", USD),
-    "revenue_q": ("Revenue, latest quarter", USD),
-    "revenue_yoy": ("Quarter's revenue on a year ago", RATIO),
-    "gross_margin": ("Gross margin, TTM", RATIO),
-    "operating_margin": ("Operating margin, TTM", RATIO),
-    "net_margin": ("Net margin, TTM", RATIO),
-    "net_income_ttm": ("Net income, TTM", USD),
-    "eps_ttm": ("Diluted GAAP EPS, TTM", USD),
-    "eps_q": ("Diluted GAAP EPS, latest quarter", USD),
-    "eps_yoy": ("Quarter's EPS on a year ago", RATIO),
-    "free_cash_flow_ttm": ("Free cash flow, TTM", USD),
-    "fcf_margin": ("Free cash flow margin, TTM", RATIO),
-    "debt": ("Debt", USD),
-    "cash": ("Cash, without securities", USD),
-    "securities": ("Marketable securities", USD),
-    "net_cash": ("Cash and securities, less debt", USD),
-    "shares_outstanding": ("Shares outstanding", SHARES),
-}
-_QUARTERLY = ("revenue_q", "revenue_yoy", "eps_q", "eps_yoy")
-_PER_SHARE = ("eps_ttm", "eps_q", "shares_outstanding")
 
 
 def fundamental_facts(
@@ -58,23 +37,23 @@ def fundamental_facts(
 
 
 def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure]) -> Fact:
-    id, (label, unit) = f"{symbol}/{name}", LABELS[name]
-    if company.reports_yearly:
-        label = label.replace("TTM", "latest year").replace("GAAP ", "")
-        if name in _QUARTERLY:
-            return absent(id, label, "a foreign issuer tags only its annual report")
-    if company.is_receipt and name in _PER_SHARE:
-        label += " (ordinary shares, not depositary ones)"
+    id, yearly = f"{symbol}/{name}", company.reports_yearly
+    entry, named = catalog.entry(id), partial(declared, id, yearly=yearly, gaap="" if yearly else "GAAP ")
+    if yearly and entry.period is Period.QUARTER:
+        return named().absent("a foreign issuer tags only its annual report")
+    is_of_shares = entry.per_share or entry.unit == SHARES
+    aside = " (ordinary shares, not depositary ones)" if company.is_receipt and is_of_shares else ""
     try:
         figure = compute()
     except Lacking as lack:
-        return absent(id, label, str(lack))
+        return named(aside).absent(str(lack))
     if name in ("eps_q", "eps_yoy") and len(figure.parts) > 1:
-        label += " (derived)"
-    value = Decimal(plain(rounded(figure.value, 4))) if name in ("eps_q", "eps_ttm") else figure.value
+        aside += " (derived)"
+    value = Decimal(plain(rounded(figure.value, 4))) if entry.per_share else figure.value
     batch = f"{'report' if any(part.is_inline for part in figure.parts) else 'xbrl'}:{symbol}"
-    fact = measured(id, label, value, company.currency if unit == USD else unit, figure.end, batch=batch)
-    return fact._replace(known=figure.known)
+    return named(aside).measured(
+        value, figure.end, known=figure.known, currency=company.currency, batch=batch
+    )
 
 
 def _reported(books: Statements, per_share: PerShare) -> Iterator[tuple[str, Callable[[], Figure]]]:

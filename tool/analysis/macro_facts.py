@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from tool.core.figures import six_digits
-from tool.facts.model import NUMBER, RATIO, USD, Fact, absent
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.net.terms import Unavailable
 from tool.sources.fred import PUBLISHED
 from tool.sources.records import Series
@@ -49,57 +49,32 @@ def _growth_over(months: int) -> Callable[[Values], Decimal]:
 
 class _Measure(NamedTuple):
     name: str
-    label: str
     series: str
     compute: Callable[[Values], Decimal] = _percent
-    unit: str = RATIO
     less: str | None = None
 
 
 _MEASURES = (
-    _Measure("fed_funds", "Federal funds rate", "DFF"),
-    _Measure("yield_3m", "3-month bill yield", "DGS3MO"),
-    _Measure("yield_2y", "2-year yield", "DGS2"),
-    _Measure("yield_10y", "10-year yield", "DGS10"),
-    _Measure("yield_10y_change_1m", "10-year yield, change in a month", "DGS10", _points_over(1)),
-    _Measure("curve_10y_2y", "10-year less 2-year yield", "T10Y2Y"),
-    _Measure("curve_10y_3m", "10-year less 3-month yield", "T10Y3M"),
-    _Measure(
-        "rate_path_3m",
-        "3-month yield less the funds rate; below zero leans to cuts (a proxy)",
-        "DGS3MO",
-        less="DFF",
-    ),
-    _Measure(
-        "rate_path_2y",
-        "2-year yield less the funds rate; below zero leans to cuts (a proxy)",
-        "DGS2",
-        less="DFF",
-    ),
-    _Measure("cpi_yoy", "Consumer prices, year on year, seasonally adjusted", "CPIAUCSL", _growth_over(12)),
-    _Measure(
-        "core_cpi_yoy",
-        "Core consumer prices, year on year, seasonally adjusted",
-        "CPILFESL",
-        _growth_over(12),
-    ),
-    _Measure("unemployment", "Unemployment rate", "UNRATE"),
-    _Measure(
-        "payrolls_change",
-        "Jobs added in the month",
-        "PAYEMS",
-        lambda all: (_last(all) - _earlier(all, 1)) * 1000,
-        NUMBER,
-    ),
-    _Measure("vix", "VIX", "VIXCLS", _last, NUMBER),
-    _Measure("credit_spread", "High-yield credit spread", "BAMLH0A0HYM2"),
-    _Measure(
-        "credit_spread_change_1m", "High-yield spread, change in a month", "BAMLH0A0HYM2", _points_over(1)
-    ),
-    _Measure("dollar", "Broad dollar index", "DTWEXBGS", _last, NUMBER),
-    _Measure("dollar_change_1m", "Broad dollar index, change in a month", "DTWEXBGS", _growth_over(1)),
-    _Measure("oil", "WTI oil, a barrel", "DCOILWTICO", _last, USD),
-    _Measure("oil_change_1m", "WTI oil, change in a month", "DCOILWTICO", _growth_over(1)),
+    _Measure("fed_funds", "DFF"),
+    _Measure("yield_3m", "DGS3MO"),
+    _Measure("yield_2y", "DGS2"),
+    _Measure("yield_10y", "DGS10"),
+    _Measure("yield_10y_change_1m", "DGS10", _points_over(1)),
+    _Measure("curve_10y_2y", "T10Y2Y"),
+    _Measure("curve_10y_3m", "T10Y3M"),
+    _Measure("rate_path_3m", "DGS3MO", less="DFF"),
+    _Measure("rate_path_2y", "DGS2", less="DFF"),
+    _Measure("cpi_yoy", "CPIAUCSL", _growth_over(12)),
+    _Measure("core_cpi_yoy", "CPILFESL", _growth_over(12)),
+    _Measure("unemployment", "UNRATE"),
+    _Measure("payrolls_change", "PAYEMS", lambda all: (_last(all) - _earlier(all, 1)) * 1000),
+    _Measure("vix", "VIXCLS", _last),
+    _Measure("credit_spread", "BAMLH0A0HYM2"),
+    _Measure("credit_spread_change_1m", "BAMLH0A0HYM2", _points_over(1)),
+    _Measure("dollar", "DTWEXBGS", _last),
+    _Measure("dollar_change_1m", "DTWEXBGS", _growth_over(1)),
+    _Measure("oil", "DCOILWTICO", _last),
+    _Measure("oil_change_1m", "DCOILWTICO", _growth_over(1)),
 )
 
 
@@ -108,7 +83,7 @@ def macro_facts(series: Mapping[str, Series | Unavailable], day: date) -> Iterat
         try:
             yield _fact(measure, series, day)
         except Unavailable as reason:
-            yield absent(f"macro/{measure.name}", measure.label, str(reason))
+            yield declared(f"macro/{measure.name}").absent(str(reason))
 
 
 def _fact(measure: _Measure, every: Mapping[str, Series | Unavailable], day: date) -> Fact:
@@ -124,14 +99,6 @@ def _fact(measure: _Measure, every: Mapping[str, Series | Unavailable], day: dat
         values = {on: value - other[on] for on, value in values.items() if on in other}
     if day - max(values, default=date.min) > _TOO_OLD[PUBLISHED[measure.series] is None]:
         raise Unavailable("FRED's last value is too old to use")
-    value = measure.compute(values)
-    number = six_digits(value) if measure.unit == RATIO else value
-    return Fact(
-        f"macro/{measure.name}",
-        measure.label,
-        number,
-        measure.unit,
-        max(values),
-        known,
-        f"macro:{measure.series}",
+    return declared(f"macro/{measure.name}").measured(
+        measure.compute(values), max(values), known=known, batch=f"macro:{measure.series}"
     )

@@ -8,7 +8,8 @@ from tool.book.prices import PriceHistory, split_ratio
 from tool.core import calendar, clock
 from tool.core.names import counted, short_hash
 from tool.core.text import outside_text
-from tool.facts.model import RATIO, TEXT, Fact, absent, measured
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.sources.context import NEWS_WINDOW
 from tool.sources.records import News, Story
 
@@ -40,12 +41,11 @@ def news_facts(symbol: str, name: str, news: News, history: PriceHistory, moment
     facts: list[Fact] = []
     for story in _chosen(symbol, name, news.stories, moment):
         key, day = short_hash(f"{story.published.date()} {_words(story.headline)}"), story.published.date()
-        label = f"{outside_text(story.publisher, 24) or 'News'}, {_age(moment - story.published)} old"
+        publisher, age = outside_text(story.publisher, 24) or "News", _age(moment - story.published)
+        fact = declared(f"{symbol}/news_{key}", publisher=publisher, age=age)
         link = story.link if re.fullmatch(r"https?://[!#-;=?-~]{1,400}", story.link) else None
         text = outside_text(story.headline, _HEADLINE_LENGTH)
-        facts.append(
-            Fact(f"{symbol}/news_{key}", label, None, TEXT, day, day, f"news:{symbol}", text=text, link=link)
-        )
+        facts.append(fact.worded(text, day, batch=f"news:{symbol}", link=link))
         facts += _move_since(symbol, key, story.published, history, moment)
     if moment.date() < clock.today():
         return facts or [no_news(symbol, "the source has no story from so far back")]
@@ -53,7 +53,7 @@ def news_facts(symbol: str, name: str, news: News, history: PriceHistory, moment
 
 
 def no_news(symbol: str, reason: str) -> Fact:
-    return absent(f"{symbol}/news", "News", reason)
+    return declared(f"{symbol}/news").absent(reason)
 
 
 def _chosen(symbol: str, name: str, stories: list[Story], moment: datetime) -> list[Story]:
@@ -119,5 +119,6 @@ def _move_since(
     if before and last and last.date > start:
         splits = split_ratio(history.splits, start, last.date)
         change = last.close * splits / before - 1
-        label = f"Price move since the close of {start}"
-        yield measured(f"{symbol}/since_{key}", label, change, RATIO, last.date, batch=f"prices:{symbol}")
+        yield declared(f"{symbol}/since_{key}", day=start).measured(
+            change, last.date, batch=f"prices:{symbol}"
+        )

@@ -7,21 +7,13 @@ from tool.calibration.digests import HIGH_FROM, LOW_THROUGH
 from tool.calibration.forecast_scores import Forecast, Tally, for_the_favourite, for_the_thesis, tally
 from tool.calibration.record import FOLLOWED_LESS_REFUSED, Record, Row, Table
 from tool.core.names import counted, quoted
-from tool.facts.model import RECORD_BATCH, TEXT, Fact
+from tool.facts.declared import declared
+from tool.facts.model import RECORD_BATCH, Fact
 
 # The chance of a false finding that each of the three tests of bias is allowed.
 BIAS_LEVEL = 0.01
 _MOST_FACTS = 3
 _ACTIONABLE: tuple[Table, ...] = ("action", "dimension", "verdict", "catalyst")
-_LABELS = {
-    "bullish_calls": "Bullish bias in scores",
-    "bullish_forecasts": "Bullish bias in probabilities",
-    "overconfidence": "Overconfidence",
-    "action": "Returns after an action",
-    "dimension": "Returns after high and low scores",
-    "verdict": "Returns after a verdict",
-    "catalyst": "Returns after a catalyst state",
-}
 
 
 class Finding(NamedTuple):
@@ -32,7 +24,7 @@ class Finding(NamedTuple):
 def calibration_facts(record: Record) -> list[Fact]:
     day = record.day
     return [
-        Fact(f"calibration/{name}", _LABELS[name], None, TEXT, day, day, RECORD_BATCH, text=text)
+        declared(f"calibration/{name}").worded(text, day, batch=RECORD_BATCH)
         for name, text in findings(record)[:_MOST_FACTS]
     ]
 

@@ -139,6 +139,14 @@ def why_unusable(text: str) -> str | None:
         return str(error)
 
 
+def waits_for_ever(text: str) -> bool:
+    """Whether it is a well-formed condition that no facts could decide."""
+    try:
+        return why_impossible(parse_condition(text)) is not None
+    except ValueError:
+        return False
+
+
 def usable_condition(text: str) -> Condition | None:
     return None if why_unusable(text) else parse_condition(text)
 

@@ -6,10 +6,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.book.models.security import Profile
-from tool.facts.model import DAYS, ESTIMATED, TEXT, Fact, absent
+from tool.facts.declared import declared
+from tool.facts.model import ESTIMATED, Fact
 from tool.facts.store import FactLines
-
-_UNTIL = "Until the next report"
 
 
 class NextReport(NamedTuple):
@@ -20,19 +19,15 @@ class NextReport(NamedTuple):
     def facts(self, symbol: str, today: date, batch: str | None = None) -> tuple[Fact, Fact]:
         """Its date, and the days until then."""
         mark, doubt = (", estimated", ESTIMATED) if self.estimated else ("", None)
-        shared = Fact("", "", known=today, batch=batch, doubt=doubt)
         when = ", ".join(filter(None, (str(self.day), self.hour)))
         days = Decimal((self.day - today).days)
-        return (
-            shared._replace(id=f"{symbol}/next_earnings", label=f"Next report{mark}", unit=TEXT, text=when),
-            shared._replace(
-                id=f"{symbol}/days_to_earnings", label=_UNTIL + mark, value=days, unit=DAYS, as_of=today
-            ),
-        )
+        dated = declared(f"{symbol}/next_earnings", mark).worded(when, None, known=today, batch=batch)
+        until = declared(f"{symbol}/days_to_earnings", mark).measured(days, today, batch=batch, doubt=doubt)
+        return dated._replace(doubt=doubt), until
 
 
 def no_next_report(symbol: str, reason: str) -> Fact:
-    return absent(f"{symbol}/days_to_earnings", _UNTIL, reason)
+    return declared(f"{symbol}/days_to_earnings").absent(reason)
 
 
 def as_gathered(fact: Fact | None) -> NextReport | None:

@@ -8,7 +8,8 @@ from tool.book.models.security import Profile
 from tool.core.doubts import Doubt
 from tool.facts import catalog
 from tool.facts.conditions import Condition, decisive_figures, parse_condition, why_unusable
-from tool.facts.model import TEXT, USD, Fact, absent
+from tool.facts.declared import declared
+from tool.facts.model import USD, Fact
 
 KINDS = ("gate", "entry", "upgrade", "downgrade", "emergency")
 _ID = re.compile(rf"[^/]+/({'|'.join(KINDS)})_[1-9](?:@.*)?")
@@ -72,10 +73,7 @@ def trigger_facts(
 ) -> Iterator[Fact]:
     """`level_doubt` says why a split keeps a condition from being judged, if one does."""
     for kind, number, text in written(profile):
-        id, label = (
-            f"{symbol}/{kind}_{number}",
-            "Thesis gate" if kind == "gate" else f"{kind.capitalize()} trigger",
-        )
+        fact = declared(f"{symbol}/{kind}_{number}")
         words = " ".join(text.split())
         flaw = why_unsound(text)
         test = None if flaw else parse_condition(text).spelt_as_in(known)
@@ -83,13 +81,11 @@ def trigger_facts(
         figures = decisive_figures(known[each] for each in test.facts) if test and not doubt else {}
         result = test.evaluate(figures) if test else None
         if result is None:
-            yield absent(id, label, f"{words} is unknown: {doubt or 'its two sides are not alike'}")
+            yield fact.absent(f"{words} is unknown: {doubt or 'its two sides are not alike'}")
             continue
         state = ("failed", "passed")[result] if kind == "gate" else ("not fired", "fired")[result]
         seen = " and ".join(known[each].shown for each in figures)
-        yield Fact(
-            id, label, None, TEXT, day, day, inputs=tuple(figures), text=f"{state}: {words}, at {seen}"
-        )
+        yield fact.worded(f"{state}: {words}, at {seen}", day, inputs=figures)
 
 
 def _doubt(test: Condition, known: Mapping[str, Fact], oldest: int) -> str:

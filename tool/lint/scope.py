@@ -18,7 +18,7 @@ from tool.book.models.run import ScoreSheet, Watchlist
 from tool.book.models.security import Sectors, Securities
 from tool.book.models.tax import TaxPolicy
 from tool.book.prices import PriceHistory
-from tool.book.reader import Book, Document
+from tool.book.reader import Book, Document, M
 from tool.core import clock
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
@@ -158,6 +158,14 @@ class Scope:
         from tool.lint.passages import Passages
 
         return Passages(self.book, self.open_runs, self.changed)
+
+    def committed(self, path: str, model: type[M]) -> M | None:
+        """The file as the last commit has it."""
+        from tool.book.git.query import blobs, repository_top
+        from tool.theses.terms import as_model
+
+        content = blobs(self.book.root, "HEAD", [path])[path] if repository_top(self.book.root) else None
+        return as_model(content, model) if content else None
 
     def paths_with(self, word: str) -> list[str]:
         """Of the files that people write, those that hold the word."""

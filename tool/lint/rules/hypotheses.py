@@ -11,10 +11,11 @@ from tool.book.reader import Book
 from tool.core.calendar import trading_day_through
 from tool.core.names import counted, did_you_mean, quoted
 from tool.facts.citations import EVIDENCE
-from tool.facts.conditions import parse_condition, usable_condition, why_unusable
+from tool.facts.conditions import parse_condition, usable_condition, waits_for_ever, why_unusable
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.theses.horizons import parse_horizon
+from tool.theses.terms import meaning
 
 _IF_COMMITTED = "if it is already committed, revise it"
 
@@ -126,17 +127,45 @@ def unlinked_evidence(scope: Scope) -> Iterator[Fault]:
 
 @rule("error")
 def impossible_test(scope: Scope) -> Iterator[Fault]:
-    """An active hypothesis's test is no condition, compares unlike units, or names a fact that cannot exist.
+    """An active hypothesis's test is no condition, compares unlike units, or names a fact that no gather produces.
 
-    A test is a fact, one of `<`, `<=`, `>`, `>=`, `==` and `!=`, and then a figure or another fact. A committed
-    test cannot be edited, so revise that hypothesis or make it void.
+    A test is a fact, one of `<`, `<=`, `>`, `>=`, `==` and `!=`, and then a figure or another fact. A condition
+    that is already committed is an `undecidable-test` instead.
 
         test: NVDA/revenue_yyo >= $40               # before
         test: NVDA/revenue_yoy >= 40%               # after
     """
+    for path, reason, is_committed in _unusable_tests(scope):
+        if not is_committed:
+            yield Fault(path, reason, ("test",))
+
+
+@rule("warning")
+def undecidable_test(scope: Scope) -> Iterator[Fault]:
+    """An active hypothesis was committed with a test that no gather can decide.
+
+    A committed test cannot be edited. Make the hypothesis void, or revise it with another test. Neither moves the
+    goalposts, and neither counts for or against the thesis or your forecasts' score.
+
+        {test: NVDA/backlog_yoy > 20%, status: active}      # before
+        {test: NVDA/backlog_yoy > 20%, status: void}        # after
+    """
+    for path, reason, is_committed in _unusable_tests(scope):
+        if is_committed:
+            id = f"{path.split('/')[1]}/{layout.stem(path)}"
+            remedy = (
+                f"End it with `tool hypothesis resolve {id} void`, or replace its test with "
+                f"`tool hypothesis revise {id} --test`; neither counts against you"
+            )
+            yield Fault(path, f"{reason.rstrip('?')}. {remedy}", ("test",))
+
+
+def _unusable_tests(scope: Scope) -> Iterator[tuple[str, str, bool]]:
+    """Each one's path, its flaw, and whether it is a committed condition."""
     for path, hypothesis in _hypotheses(scope, "active"):
         if hypothesis.test.strip() and (reason := why_unusable(hypothesis.test)):
-            yield Fault(path, reason, ("test",))
+            was = scope.committed(path, Hypothesis) if waits_for_ever(hypothesis.test) else None
+            yield path, reason, bool(was and parse_condition(hypothesis.test) == meaning(was, "test"))
 
 
 @rule("error")

@@ -17,7 +17,8 @@ from tool.book.reader import Book
 from tool.core import clock
 from tool.core.names import short_hash
 from tool.core.text import outside_text
-from tool.facts.model import TEXT, Fact
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.facts.next_report import no_next_report
 from tool.lint.secrets import find_secrets
 from tool.net.terms import Unavailable
@@ -173,6 +174,4 @@ class ContextFacts:
         for _, event in sorted(events.items()):
             key, text = f"calendar:{event.batch.sha256[:8]}", f"{event.day}: {outside_text(event.title, 120)}"
             self.batches[key] = event.batch
-            yield Fact(
-                f"macro/event_{short_hash(text)}", "Coming event", None, TEXT, None, self._day, key, text=text
-            )
+            yield declared(f"macro/event_{short_hash(text)}").worded(text, None, known=self._day, batch=key)

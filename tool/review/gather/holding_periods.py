@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tool.analysis.portfolio_facts import LEDGER_BATCH
 from tool.book.reader import Book
 from tool.core.names import counted, some_of
-from tool.facts.model import NUMBER, Fact, measured
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.ledger.household import Household
 from tool.ledger.lots import DUST
 from tool.theses.horizons import parse_horizon
@@ -48,12 +49,10 @@ def holding_period_facts(book: Book, household: Household, day: date) -> Iterato
             early.append(words)
         elif held > 2 * (max(each.far for each in horizons) - opened):
             late.append(words)
-    for name, when, found in (("early", "in under half", early), ("late", "after over twice", late)):
+    for name, found in (("early", early), ("late", late)):
         if found:
-            label = f"Sales {when} the thesis's horizon, out of {judged} judged in the last year: {some_of(found, 3)}"
-            yield measured(
-                f"policy/fit_sold_{name}", label, Decimal(len(found)), NUMBER, day, batch=LEDGER_BATCH
-            )
+            fact = declared(f"policy/fit_sold_{name}", judged=judged, sales=some_of(found, 3))
+            yield fact.measured(Decimal(len(found)), day, batch=LEDGER_BATCH)
 
 
 def _sales(household: Household, day: date) -> Iterator[_Sale]:

@@ -11,7 +11,8 @@ from tool.book.models.account import Trade
 from tool.book.reader import Book
 from tool.core.figures import percent
 from tool.core.sectors import fact_key
-from tool.facts.model import NUMBER, RATIO, RECORD_BATCH, Fact, Facts, measured, sector_id, value_of
+from tool.facts.declared import declared
+from tool.facts.model import RECORD_BATCH, Fact, Facts, sector_id, value_of
 from tool.facts.store import FactLines
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
@@ -50,12 +51,12 @@ def _repeated_breaches(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
         same = [fact for fact in found if fact_key(fact.id) == key]
         id = same[0].id
         if len(same) >= _REPEATED:
-            label = (
-                f"Weekly reviews, of the last {len(earlier) + 1}, with the {same[0].label.removeprefix('Breach: ')} "
-                f"({'it still is' if id in facts else 'it no longer is'})"
-            )
-            name = id.partition("/")[2]
-            yield measured(f"policy/fit_{name}", label, Decimal(len(same)), NUMBER, day, batch=RECORD_BATCH)
+            yield declared(
+                f"policy/fit_{id.partition('/')[2]}",
+                count=len(earlier) + 1,
+                breach=same[0].label.removeprefix("Breach: "),
+                state="it still is" if id in facts else "it no longer is",
+            ).measured(Decimal(len(same)), day, batch=RECORD_BATCH)
 
 
 def _mix_shifts(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
@@ -89,11 +90,9 @@ def _mix_shifts(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
         parts[sector_id(sector).partition("/")[2]] = f"{sector} stocks", sums(members)
     for name, (words, (before, after)) in parts.items():
         if abs(after - before) >= _SHIFT:
-            label = (
-                f"Style drift: change in the weight of {words} since {base.date}, by trades, deposits or prices "
-                f"({percent(before, fixed=True)} then, {percent(after, fixed=True)} now)"
-            )
-            yield measured(f"policy/fit_shift_{name}", label, after - before, RATIO, day, batch=RECORD_BATCH)
+            was, stands = percent(before, fixed=True), percent(after, fixed=True)
+            fact = declared(f"policy/fit_shift_{name}", part=words, day=base.date, before=was, after=stands)
+            yield fact.measured(after - before, day, batch=RECORD_BATCH)
 
 
 def _weights(ids: Iterable[str], get: Callable[[str], Fact | None]) -> dict[str, Decimal] | None:
@@ -125,9 +124,5 @@ def _turnover(book: Book, household: Household, facts: Facts, day: date) -> Iter
     before = sum((sale.net_amount for sale in sales if sale.date <= day - _QUARTER), ZERO) / value
     if recent >= _BUSY and recent >= 2 * before:
         some = "" if len(whole) == len(ledgers) else ", in the accounts with 26 weeks of history"
-        for id, span, share in (
-            ("turnover", "last 13 weeks", recent),
-            ("turnover_before", "13 weeks before", before),
-        ):
-            label = f"Style drift: sales in the {span}{some}, as a share of today's portfolio"
-            yield measured(f"policy/fit_{id}", label, share, RATIO, day, batch=LEDGER_BATCH)
+        for name, share in (("turnover", recent), ("turnover_before", before)):
+            yield declared(f"policy/fit_{name}", scope=some).measured(share, day, batch=LEDGER_BATCH)
