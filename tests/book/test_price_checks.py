@@ -90,6 +90,15 @@ def test_a_crash_the_size_of_a_later_split_is_told_by_its_volume():
         ([5000] + [50] * 6, {}, [0]),
         ([50] * 5 + [5000] * 5, {}, range(10)),
         ([0.0001, 0.0001, 0.0002, 0.0001, 0.0001, 0.0002], {}, []),
+        ([50] * 6 + [500] * 5 + [50] * 6, {}, range(6, 11)),
+        ([50] * 6 + [31] * 20 + [51] * 6, {}, range(6, 26)),
+        ([50] * 6 + [31] * 20 + [51] * 6, {6: 9000}, []),
+        ([50] * 6 + [25.2] * 4, {}, range(6, 10)),
+        ([50] * 6 + [25.2] * 4, {6: 2000}, range(6, 10)),
+        ([50] * 6 + [25.2] * 4, {6: 30_000}, []),
+        ([5] * 6 + [50] * 4, {}, range(6, 10)),
+        ([50] * 6 + [80], {}, [6]),
+        ([50] * 6 + [80], {6: 2500}, []),
     ],
     ids=[
         "tick",
@@ -102,6 +111,15 @@ def test_a_crash_the_size_of_a_later_split_is_told_by_its_volume():
         "first",
         "pence",
         "sub-penny",
+        "a week at ten times",
+        "a month too low",
+        "crash and recovery",
+        "unlisted split",
+        "unlisted split, twice the shares",
+        "real halving",
+        "unlisted reverse split",
+        "quiet jump",
+        "takeover",
     ],
 )
 def test_a_tick_is_told_from_a_market_move(closes, volumes, wrong):
@@ -144,6 +162,8 @@ def test_no_recorded_bar_is_refused(name):
     series = Chart(body, date.max).bars
     assert len(series) >= len(json.loads(body)["chart"]["result"][0]["timestamp"]) - 2
     assert flaws(series) == []
+    # Each close was once the last, with no later one to bear it out.
+    assert [end for end in range(2, len(series)) if flaws(series[max(0, end - 25) : end])] == []
 
 
 def sample(name):

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
-from math import log
+from math import exp, log
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -21,14 +21,19 @@ from tool.core.figures import plain, rounded
 _SMALLEST_SPLIT = log(1.15)
 _WIDE = log(1.15)
 _SPIKE = log(1.25)
+_SPLITS_OWN_MOVE = log(1.04)
+_JUMP = log(1.4)
 _LEAP = log(1.8)
 _ABSURD = log(8)
 _HUNDREDFOLD = log(100)
 _LONGEST_SPIKE = 3
+# Of closes that leap away and back, which no market does without a surge in trading.
+_LONGEST_EXCURSION = 60
 # Over a longer gap, a price may well halve or double.
 _LONGEST_LEAP_DAYS = 35
 _USUAL_MOVES = 10
 _SURGE = 3
+_STIR = 2
 _NEARBY = 20
 # The smallest steps of a stock that trades at a fraction of a cent can double it.
 _FINEST_STEPS = Decimal("0.0002")
@@ -47,7 +52,14 @@ def flaws(bars: Sequence[Bar]) -> list[Flaw]:
     """Of bars as traded, oldest first. Each check sees only the bars that the ones before it believed."""
     found: list[Flaw] = []
     points = _in_last_shares(bars)
-    for check in (_out_of_range, _unapplied_splits, _spikes, _leaps_at_the_ends, _changes_of_unit):
+    for check in (
+        _out_of_range,
+        _unapplied_splits,
+        _spikes,
+        _leaps_at_the_ends,
+        _changes_of_unit,
+        _unlisted_splits,
+    ):
         new = list(check(_Closes(points, bars)))
         if refused := {day for flaw in new for day in flaw.days}:
             points = [point for point in points if point.bar.date not in refused]
@@ -72,7 +84,8 @@ def flaws_since(
 ) -> list[Flaw]:
     """In stored rows, but for days that are `confirmed` or have a `split` of 1.
 
-    A source marks its splits, and its last close was checked against later trades, so only a typed file has leaps.
+    A source marks its splits, and its last close was checked against later trades, so only a typed file has leaps
+    of every size.
     """
     rows = history.rows[max(0, bisect_left(history.rows, since.isoformat()) - _NEARBY) :]
     if not _has_a_wide_step(rows):
@@ -83,7 +96,8 @@ def flaws_since(
         flaw
         for flaw in flaws(bars)
         if (is_typed or flaw.days != [bars[-1].date])
-        and not (vouched.issuperset(flaw.days) or (flaw.kind == "tick" and flaw.days[0] in vouched))
+        and not (is_typed and flaw.kind == "leap")
+        and not (vouched.issuperset(flaw.days) or (flaw.kind in ("tick", "leap") and flaw.days[0] in vouched))
     ]
     if not is_typed:
         return found
@@ -154,9 +168,18 @@ class _Closes:
         before, bar = self.bars[index - 1], self.bars[index]
         if not bar.split and abs(bar.close - before.close) <= _FINEST_STEPS:
             return True
+        times = self.times_usual_volume(index)
+        return times is not None and log(times) + min(self.moves[index], 0) > log(_SURGE)
+
+    def is_quiet_jump(self, index: int) -> bool:
+        """A move that is rare for this stock, on a day whose volume is known and ordinary."""
+        times, move = self.times_usual_volume(index), self.moves[index]
+        return times is not None and times < _STIR and abs(move) > _JUMP and self.is_unusual(index, move)
+
+    def times_usual_volume(self, index: int) -> float | None:
         usual = median(point.volume for point in self._points[max(0, index - _NEARBY) : index])
-        volume, move = self._points[index].volume, self.moves[index]
-        return bool(usual and volume) and log(volume / usual) + min(move, 0) > log(_SURGE)
+        volume = self._points[index].volume
+        return volume / usual if usual and volume else None
 
     def follows_a_gap(self, index: int) -> bool:
         return (self.bars[index].date - self.bars[index - 1].date).days > 7
@@ -219,10 +242,14 @@ def _spikes(closes: _Closes) -> Iterator[Flaw]:
     moves, resume = closes.moves, 0
     for start in closes.larger_than(_SPIKE):
         away = moves[start]
-        for end in range(start + 1, min(start + _LONGEST_SPIKE + 1, len(moves))) if start > resume else ():
+        is_far = abs(away) > _LEAP and not closes.is_market_move(start)
+        longest = _LONGEST_EXCURSION if is_far or closes.is_quiet_jump(start) else _LONGEST_SPIKE
+        for end in range(start + 1, min(start + longest + 1, len(moves))) if start > resume else ():
             is_back = abs(sum(moves[start : end + 1])) < abs(away) / 4 and -moves[end] / away > 0.75
             if not is_back or closes.follows_a_gap(start) or closes.follows_a_gap(end):
                 continue
+            if end - start > _LONGEST_SPIKE and closes.is_market_move(end):
+                break
             if abs(away) > _ABSURD or (closes.is_unusual(start, away) and not closes.is_market_move(start)):
                 before, first, after = closes.bars[start - 1], closes.bars[start], closes.bars[end]
                 why = f"has a close of {first.close:f} on {first.date}, between {before.close:f} and {after.close:f}"
@@ -234,7 +261,12 @@ def _spikes(closes: _Closes) -> Iterator[Flaw]:
 def _leaps_at_the_ends(closes: _Closes) -> Iterator[Flaw]:
     """With a neighbour on one side only. The next close settles the last."""
     bars, last = closes.bars, len(closes.bars) - 1
-    leaps = [index for index in closes.larger_than(_LEAP) if not closes.follows_a_gap(index)]
+    leaps = [
+        index
+        for index in closes.larger_than(_JUMP)
+        if (abs(closes.moves[index]) > _LEAP or closes.is_quiet_jump(index))
+        and not closes.follows_a_gap(index)
+    ]
     is_believed = last not in leaps or (
         abs(closes.moves[last]) < _ABSURD
         and (closes.is_market_move(last) or _traded_its_way(bars[last - 1], bars[last]))
@@ -264,3 +296,18 @@ def _changes_of_unit(closes: _Closes) -> Iterator[Flaw]:
             why = f"has closes that change a hundredfold on {closes.bars[index].date}, with no split"
             yield Flaw("unit", [bar.date for bar in closes.bars], why)
             return
+
+
+def _unlisted_splits(closes: _Closes) -> Iterator[Flaw]:
+    """A lasting step of just a split's size, with no surge. The closes from it on may be of other shares."""
+    bars = closes.bars
+    for index in closes.larger_than(_LEAP):
+        before, bar, size = bars[index - 1], bars[index], abs(closes.moves[index])
+        is_exact = abs(size - log(round(exp(size)))) < _SPLITS_OWN_MOVE
+        if not is_exact or bar.split or max(before.close, bar.close) < 1 or closes.follows_a_gap(index):
+            continue
+        is_real = closes.is_market_move(index) or _traded_its_way(before, bar)
+        # With no volume, nothing could speak for a real crash.
+        if not is_real and closes.times_usual_volume(index) and closes.is_unusual(index, size):
+            why = f"steps from {before.close:f} to {bar.close:f} on {bar.date}, as at a split, but lists none"
+            yield Flaw("leap", [each.date for each in bars[index:]], why)
