@@ -134,12 +134,13 @@ def test_settings_with_only_permissions_get_the_sandbox_exception_and_time_for_a
     )
     tool("kit update").ok()
     settings = json.loads((book / SETTINGS).read_text())
-    assert settings["sandbox"] == {"excludedCommands": ["tool *"]}
+    assert "tool review gather *" in settings["sandbox"]["excludedCommands"]
     assert settings["env"] == {"BASH_DEFAULT_TIMEOUT_MS": "600000"}
 
 
 def test_settings_are_merged_in_the_users_layout(book, tool):
-    ours = json.loads((book / SETTINGS).read_text())["permissions"]
+    kit = json.loads((book / SETTINGS).read_text())
+    ours = kit["permissions"]
     relaxed = "Edit(/policy/**)"
     mine = {
         "env": {"WHO": "Zoë", "BASH_DEFAULT_TIMEOUT_MS": "900000"},
@@ -154,7 +155,7 @@ def test_settings_are_merged_in_the_users_layout(book, tool):
     write(book, {SETTINGS: saved(mine)})
     tool("kit update").ok()
     ours["deny"].remove(relaxed)
-    mine["sandbox"]["excludedCommands"].append("tool *")
+    mine["sandbox"]["excludedCommands"].extend(kit["sandbox"]["excludedCommands"])
     for name, rules in ours.items():
         mine["permissions"].setdefault(name, []).extend(rules)
     assert (book / SETTINGS).read_bytes() == saved(mine)

@@ -162,6 +162,8 @@ def test_the_settings_guard_all_that_an_agent_does_not_write(demo):
         ("tool -C . approve", "deny"),
         ("tool --format json decide NVDA follow", "deny"),
         ("tool auth login schwab", "deny"),
+        ("tool prices repair NVDA --accept", "deny"),
+        ("tool -C . prices repair", "deny"),
         ("git commit -m x --no-verify", "deny"),
         ("git commit -nm x", "deny"),
         ("tool review abandon", "ask"),
@@ -170,3 +172,13 @@ def test_the_settings_guard_all_that_an_agent_does_not_write(demo):
 )
 def test_the_settings_keep_the_investors_commands_for_the_investor(book, command, answer):
     assert permission(book, "Bash", command) == answer
+
+
+def test_only_the_agents_own_writing_and_fetching_leave_the_sandbox(book):
+    excluded = json.loads((book / SETTINGS).read_text())["sandbox"]["excludedCommands"]
+    assert "deny" not in {permission(book, "Bash", each.removesuffix(" *")) for each in excluded}
+    outside = ["review gather --depth light", "card new NVDA", "filing read NVDA"]
+    inside = ["validate --all", "fact list NVDA", "review run --agent x", "-C . approve", "telegram listen"]
+    assert [
+        each for each in outside + inside if any(fnmatchcase(f"tool {each}", rule) for rule in excluded)
+    ] == outside
