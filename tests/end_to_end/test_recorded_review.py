@@ -151,12 +151,13 @@ def test_every_source_at_once_holds_nothing_that_came_later(book, tool, yahoo, s
     assert facts["macro/yield_10y"]["as_of"] == DAY
     assert max(fact.get(key, "") for fact in facts.values() for key in ("as_of", "known")) == DAY
     run = book / "reviews" / f"{DAY}-weekly"
-    # Apple did report then, but this is worked out from its 8-K of 2024-10-31.
-    estimate = facts["AAPL/next_earnings"]
-    assert (estimate["text"], estimate["estimated"]) == ("2025-10-30", True)
-    # The day of the gather, the deadline of the harvest, that of a decision, and the estimates.
-    ahead = {"2026-06-01", "2025-12-31", "2025-11-05"}
-    ahead |= {fact["text"] for fact in facts.values() if fact.get("estimated") and "text" in fact}
+    # 52 weeks after Apple's 8-K of 2024-10-31, and Microsoft's of 2025-01-29.
+    estimates = {"AAPL/next_earnings": "2025-10-30", "MSFT/next_earnings": "2026-01-28"}
+    assert {
+        id: each["text"] for id, each in facts.items() if each.get("estimated") and "text" in each
+    } == estimates
+    # The day of the gather, the deadline of the harvest, and that of a decision.
+    ahead = {"2026-06-01", "2025-12-31", "2025-11-05", *estimates.values()}
     for page in run.rglob("*.md"):
         dates = set(re.findall(r"20\d\d-\d\d-\d\d", page.read_text()))
         assert {day for day in dates if day > DAY} <= ahead, page.name
@@ -165,3 +166,13 @@ def test_every_source_at_once_holds_nothing_that_came_later(book, tool, yahoo, s
     score(run, "AAPL", 8, 3, None, 8, why=why)
     tool("review finalize --allow-unscored").ok()
     assert tool("audit why AAPL").code == tool("audit verify").code == 0
+
+
+def test_a_backdated_estimate_does_not_know_the_day_that_came(book, tool, yahoo, serve, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-06-01")
+    edgar_site.replay(edgar_site.start(serve, monkeypatch))
+    yahoo.flat("MSFT", "2023-06-01", "2024-10-01")
+    watch(book, "MSFT")
+    tool("review gather --date 2024-10-01").ok()
+    # 52 weeks after its 8-K of 2023-10-24. SEC's list also holds the real day, 2024-10-30.
+    assert facts_of(book)["MSFT/next_earnings"]["text"] == "2024-10-22"

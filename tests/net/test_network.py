@@ -1,6 +1,7 @@
 """The client that every service shares, on the networks that users have."""
 
 import socket
+import ssl
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -99,6 +100,15 @@ def test_requests_go_through_the_proxy(feed, acme, url, proxied, kind, scheme):
     with kind(LOGIN) as proxy:
         proxied(f"{scheme}{LOGIN}@{proxy.address}", "localhost,fd00::/8,[::1],::1")
         assert (feed.download(url), proxy.ports) == (b"data", [acme.server_port])
+
+
+def test_an_https_proxy_is_trusted_as_a_service_is(feed, acme, company, trusted, proxied, monkeypatch):
+    # Python's default context reads SSL_CERT_FILE too, which would hide whose context was used.
+    monkeypatch.setattr(ssl.SSLContext, "set_default_verify_paths", lambda _: None)
+    with HttpProxy() as proxy:
+        serve_tls(proxy, company)
+        proxied(f"https://{proxy.address}")
+        assert (feed.download(acme.url), proxy.ports) == (b"data", [acme.server_port])
 
 
 @pytest.mark.parametrize("listed", ["fd00::/8, [::1], 127.0.0.1", "127.0.0.1:{port}", "*", "localhost,*"])
@@ -228,7 +238,10 @@ def test_an_address_that_is_no_url_is_named(feed, address):
     assert failure(feed, address) == ("the address set for Acme is not a valid URL", "correct TOOL_ACME_URL")
 
 
-def test_a_network_that_comes_up_late_is_waited_for(feed, awaited):
+@pytest.mark.parametrize("usual_rate", [200, 0.01])
+def test_a_network_that_comes_up_late_is_waited_for_at_any_rate(tmp_path, awaited, monkeypatch, usual_rate):
+    monkeypatch.setenv("TOOL_ACME_RATE", "200")
+    feed = Feed(tmp_path, TERMS._replace(per_second=usual_rate), offline=False)
     awaited(20)
     with LateServer() as server:
         server.otherwise = b"data"

@@ -86,9 +86,11 @@ class _Proxy(socketserver.ThreadingTCPServer):
     def __init__(self, login=""):
         super().__init__(("127.0.0.1", 0), None)
         self.address = f"127.0.0.1:{self.server_address[1]}"
+        self.url = f"http://{self.address}"
         self.login = login
         self.ports = []
         self.connections = 0
+        self.tls = None
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -100,8 +102,11 @@ class _Proxy(socketserver.ThreadingTCPServer):
 
     def finish_request(self, client, _):
         self.connections += 1
-        with suppress(OSError):
-            self.admit(client)
+        with (
+            suppress(OSError),
+            self.tls.wrap_socket(client, server_side=True) if self.tls else client as stream,
+        ):
+            self.admit(stream)
 
     def relay(self, client, port, first=b""):
         with socket.create_connection(("127.0.0.1", port)) as service:

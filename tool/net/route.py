@@ -24,7 +24,8 @@ def proxy_for(url: httpx.URL) -> httpx.Proxy | None:
     # GNOME writes socks://. Under either name httpx leaves the looking up of hosts to the proxy.
     address = re.sub(r"^socks(5h)?://", "socks5://", address if "://" in address else f"http://{address}")
     try:
-        return httpx.Proxy(address)
+        is_encrypted = httpx.URL(address).scheme == "https"
+        return httpx.Proxy(address, ssl_context=certificates() if is_encrypted else None)
     except (ValueError, httpx.InvalidURL):
         raise Barred(
             "the proxy's address is not that of an HTTP or SOCKS5 proxy", f"correct {PROXY_SETTINGS}"

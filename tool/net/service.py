@@ -53,8 +53,6 @@ class Service:
         self._terms = terms
         rate = config.service_number(terms.key, "RATE", terms.per_second)
         self._interval = _MARGIN / rate
-        # A raised rate shortens the pauses between tries, and the wait for the network with them.
-        self._share_of_wait = min(1, terms.per_second / rate)
         self._patience = (
             config.service_number(terms.key, "PATIENCE", terms.patience, least=0) if is_patient else 0
         )
@@ -126,7 +124,7 @@ class Service:
         tries.was_unsent = isinstance(failure, Unreachable)
         if tries.was_unsent:
             tries.unsent += 1
-            if waking.is_awaited(self._share_of_wait):
+            if waking.is_awaited():
                 return
         tries.failed += 1
         self._failing.add(url)

@@ -33,10 +33,8 @@ def end() -> None:
     _wait = _NO_WAIT
 
 
-def is_awaited(share: float = 1) -> bool:
-    """Whether less than that share of the wait has passed."""
-    began, seconds = _wait
-    return time.monotonic() < began + seconds * share
+def is_awaited() -> bool:
+    return time.monotonic() < _wait.began + _wait.seconds
 
 
 def is_unanswered() -> bool:

@@ -126,9 +126,7 @@ class BotApi(closing["BotApi"]):
             retry=retry_if_exception(
                 lambda error: isinstance(error, NotTaken) and error.pause <= _MAX_PAUSE_SECONDS
             ),
-            stop=lambda state: (
-                state.attempt_number >= ATTEMPTS and not waking.is_awaited(min(1, self.interval))
-            ),
+            stop=lambda state: state.attempt_number >= ATTEMPTS and not waking.is_awaited(),
             wait=lambda state: state.outcome.exception().pause,  # type: ignore[union-attr]
             reraise=True,
         )
