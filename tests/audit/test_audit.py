@@ -369,3 +369,10 @@ def test_log_follows_a_renamed_symbol_both_ways(holder, tool, monkeypatch):
     assert story(tool, "APEX") == story(tool, "acme") == expected
     latest = tool("audit log ACME").data[0]
     assert (latest["action"], latest["composite"], latest["date"]) == ("TRIM", Decimal("0.3"), "2026-03-22")
+
+    monkeypatch.setenv("TOOL_NOW", "2026-06-07")
+    with (holder / "holdings/accounts/main.yaml").open("a") as account:
+        account.write("  - {date: 2026-06-01, type: buy, symbol: ACME, shares: 1, price: 100}\n")
+    review(holder, "ACME", 6, 6, 6, 6)
+    assert story(tool, "ACME") == [("decision", "ACME")]
+    assert story(tool, "APEX") == [("decision", "APEX"), *expected]

@@ -8,6 +8,7 @@ from tool.audit.goalposts import moved_terms
 from tool.book.git.log import Commit
 from tool.book.models.decision import Decision
 from tool.core.figures import plain
+from tool.portfolio.identity import Rename
 from tool.scoring.wording import action_word, composite_text
 from tool.theses.revisions import Fields, Lineage, Revision, name_of, text_of
 
@@ -37,7 +38,7 @@ def decision_event(run: str, commit: Commit | None, decision: Decision) -> Event
     return Event(day, "decision", decision.symbol, text, commit, details, run)
 
 
-def rename_event(rename: tuple[date, str, str]) -> Event:
+def rename_event(rename: Rename) -> Event:
     day, old, new = rename
     return Event(day, "symbol_renamed", new, f"renamed from {old}", None, {"before": old, "after": new})
 

@@ -13,13 +13,13 @@ from tool.audit.trails import run_trails
 from tool.book import layout, runs
 from tool.book.git.log import Commit
 from tool.book.git.query import at
-from tool.book.models.account import Exchange
 from tool.book.models.decision import Decision
 from tool.book.past import Past
 from tool.book.reader import Book
-from tool.core import actions
+from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, parse_symbol, quoted
+from tool.portfolio.identity import Identity
 from tool.theses import revisions
 from tool.theses.revisions import Lineage
 
@@ -38,19 +38,34 @@ class _Sealed(NamedTuple):
     commit: Commit | None
     decisions: bytes
 
+    @property
+    def day(self) -> date:
+        return date.fromisoformat(self.run[:10])
+
 
 def timeline(book: Book, typed: str) -> Timeline:
     past = Past(book)
     theses, sealed = revisions.theses(past), _sealed_decisions(past)
     if thesis := _thesis_named(theses, typed):
         kind, names, stories = "thesis", list(dict.fromkeys(each.slug for each in thesis)), [thesis]
-        events = list(_decisions(sealed, names, lambda each, commit: _is_in(thesis, each.theses, commit)))
+        events = list(_decisions(sealed, names, lambda each, run: _is_in(thesis, each.theses, run.commit)))
     else:
-        kind, (names, renames) = "symbol", _names_of_symbol(book, typed)
-        stories = [each for each in theses if _symbols_of(each).intersection(names)]
+        try:
+            symbol = parse_symbol(typed)
+        except ValueError:
+            raise _nothing_known(book, typed, theses) from None
+        identity = Identity(book.accounts, clock.today())
+        company = identity.meant_by(symbol)
+
+        def is_meant(ticker: str, named_on: date) -> bool:
+            today = identity.today(ticker, named_on)
+            return today is not None and identity.meant_by(today) == company
+
+        kind, names = "symbol", list(dict.fromkeys((symbol, company, *identity.former(company))))
+        stories = [each for each in theses if any(is_meant(*named) for named in _symbols_of(each))]
         events = [
-            *map(rename_event, renames),
-            *_decisions(sealed, names, lambda each, _: each.symbol in names),
+            *(rename_event(each) for each in identity.renames if is_meant(each.new, each.day)),
+            *_decisions(sealed, names, lambda each, run: is_meant(each.symbol, run.day)),
         ]
     events += [event for story in stories for event in thesis_events(story)]
     for hypothesis in revisions.hypotheses(past):
@@ -88,31 +103,15 @@ def _tests(hypothesis: Lineage, thesis: Lineage) -> bool:
     return was_waiting or any(_is_in(thesis, [each.slug], each.commit) for each in hypothesis)
 
 
-def _symbols_of(thesis: Lineage) -> set[str]:
+def _symbols_of(thesis: Lineage) -> set[tuple[str, date]]:
+    """Each ticker that it has listed, with the day of each commit that did."""
     symbols = set()
     for revision in thesis:
         listed: Any = (revision.after or {}).get("symbols")
         for text in listed if isinstance(listed, list) else ():
             with suppress(ValueError):
-                symbols.add(parse_symbol(str(text)))
+                symbols.add((parse_symbol(str(text)), revision.commit.day))
     return symbols
-
-
-def _names_of_symbol(book: Book, typed: str) -> tuple[list[str], list[tuple[date, str, str]]]:
-    """Every ticker that the accounts' `rename` rows link to this one, and those renames."""
-    try:
-        names = [parse_symbol(typed)]
-    except ValueError:
-        return [], []
-    # Each account that held the symbol has its own row, and brokers differ by a day or two.
-    days: dict[tuple[str, str], date] = {}
-    for account in book.accounts.values():
-        for row in account.transactions:
-            if isinstance(row, Exchange) and row.type == "rename" and row.symbol:
-                days[row.symbol, row.to] = min(row.date, days.get((row.symbol, row.to), date.max))
-    for name in names:
-        names += sorted({other for pair in days if name in pair for other in pair}.difference(names))
-    return names, [(day, old, new) for (old, new), day in days.items() if old in names]
 
 
 def _sealed_decisions(past: Past) -> list[_Sealed]:
@@ -130,23 +129,23 @@ def _sealed_decisions(past: Past) -> list[_Sealed]:
 
 
 def _decisions(
-    sealed: list[_Sealed], names: list[str], is_wanted: Callable[[Decision, Commit | None], bool]
+    sealed: list[_Sealed], names: list[str], is_wanted: Callable[[Decision, _Sealed], bool]
 ) -> Iterator[Event]:
-    for run, commit, content in sealed:
+    for each in sealed:
         # Parsing every decision of every run would take seconds, so only those that hold a name are.
-        for block in content.split(_DECISION_START)[1:]:
+        for block in each.decisions.split(_DECISION_START)[1:]:
             if any(name.encode() in block for name in names):
                 try:
                     decision = Decision.model_validate(revisions.parse_fields(b"  symbol: " + block))
                 except ValidationError:
-                    message = f"The decisions of {run} cannot be read by this version of Thesisbook."
+                    message = f"The decisions of {each.run} cannot be read by this version of Thesisbook."
                     raise ToolError("unreadable_run", message) from None
-                if is_wanted(decision, commit):
-                    yield decision_event(run, commit, decision)
+                if is_wanted(decision, each):
+                    yield decision_event(each.run, each.commit, decision)
 
 
 def _nothing_known(book: Book, typed: str, theses: list[Lineage]) -> ToolError:
-    known = {name for thesis in theses for name in (thesis[-1].slug, *_symbols_of(thesis))}
+    known = {name for thesis in theses for name in (thesis[-1].slug, *dict(_symbols_of(thesis)))}
     hint = did_you_mean(typed, sorted(known)) or "."
     if typed in book.thesis_documents:
         hint = ". The next gather commits this thesis."
