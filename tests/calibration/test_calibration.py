@@ -13,6 +13,7 @@ from tool.book.reader import Book
 from tool.calibration.findings import calibration_facts
 from tool.calibration.record import Record
 from tool.core import calendar, clock
+from tool.portfolio.prices import Prices
 
 # From a Sunday whose next 13 Mondays are all trading days, but for Labor Day.
 FIRST = date(2025, 6, 1)
@@ -92,7 +93,7 @@ class Game:
 
     def facts(self, day):
         book = Book(self.root)
-        return {fact.id: fact for fact in calibration_facts(Record(book, book.prices, day))}
+        return {fact.id: fact for fact in calibration_facts(Record(book, Prices(book, day), day))}
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from tool.core.figures import money
 from tool.core.names import counted, some_of
 from tool.facts import triggers
 from tool.facts.store import FactLines
+from tool.portfolio.companies import companies
 from tool.portfolio.limits import breaches
 from tool.portfolio.positions import Positions
 from tool.review.gather.plan import last_close_by
@@ -62,7 +63,7 @@ def alerts_of(run: runs.Run) -> Alerts:
 def _triggers(run: runs.Run) -> Iterator[tuple[str, str | None]]:
     """The text is empty if it has not fired, and None if that is unknown. A key outlasts a reordering."""
     facts = FactLines(run)
-    for symbol, profile in run.book.values(run.book.profile_documents).items():
+    for symbol, profile in companies(run.book, run.date).profiles.items():
         for kind, number, condition in triggers.written(profile):
             if kind == "gate":
                 continue

@@ -1,7 +1,7 @@
 """Every hypothesis that was ever committed, on the terms of its first commit."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from fractions import Fraction
@@ -12,12 +12,12 @@ from pydantic import ValidationError
 from tool.book import layout, runs, seal
 from tool.book.models.thesis import Hypothesis
 from tool.book.past import Past
-from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.calibration.forecast_scores import Forecast
 from tool.calibration.sealed import flags_in
 from tool.calibration.timing import first_close_after, moment_of, week_of
 from tool.core import calendar, clock
+from tool.portfolio.prices import Prices
 from tool.theses import revisions
 from tool.theses.status import ThesisStatus
 
@@ -45,7 +45,7 @@ class Bet(NamedTuple):
         return Forecast(Fraction(probability), self.fate == "confirmed", self.hypothesis.is_bear, cluster)
 
 
-def bets(book: Book, prices: Callable[[str], PriceHistory], day: date) -> tuple[list[Bet], Counter[str]]:
+def bets(book: Book, prices: Prices, day: date) -> tuple[list[Bet], Counter[str]]:
     """With how many were left out for each reason."""
     standings, found, left_out = ThesisStatus(book, day, prices), [], Counter[str]()
     run_of = {each.commit: each.run for each in book.history.every if layout.is_run_name(each.run)}
@@ -83,9 +83,7 @@ def _readable(history: list[revisions.Revision]) -> Iterator[tuple[revisions.Rev
             yield each, Hypothesis.model_validate(each.after)
 
 
-def _came_late(
-    hypothesis: Hypothesis, committed: datetime, book: Book, prices: Callable[[str], PriceHistory]
-) -> bool:
+def _came_late(hypothesis: Hypothesis, committed: datetime, book: Book, prices: Prices) -> bool:
     due, resolved = hypothesis.due, hypothesis.resolved
     said = max(committed.date(), hypothesis.created or date.min)
     if (resolved and resolved <= said) or (due and due <= committed.date()):

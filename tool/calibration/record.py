@@ -1,12 +1,11 @@
 """What counts of a book's past on a day, set against what followed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.calibration import call_scores
 from tool.calibration.call_scores import SPANS, GroupScore, Leaning, Sample, Week
@@ -15,6 +14,7 @@ from tool.calibration.hypotheses import bets
 from tool.calibration.sealed import sealed_reviews
 from tool.calibration.timing import first_close_after, week_of
 from tool.calibration.verdicts import ask_for_verdicts, committed_verdicts
+from tool.portfolio.prices import Prices
 
 # The chance of a false finding that the rows of one table share.
 TABLE_LEVEL = 0.005
@@ -42,7 +42,7 @@ class Advice(NamedTuple):
 
 
 class Record:
-    def __init__(self, book: Book, prices: Callable[[str], PriceHistory], day: date) -> None:
+    def __init__(self, book: Book, prices: Prices, day: date) -> None:
         self.book, self.day = book, day
         self._verdicts_past = ask_for_verdicts(book)
         self.reviews, self.reviews_left_out = sealed_reviews(book, day)
@@ -54,7 +54,7 @@ class Record:
         }
         symbols.update(*(each for _, digest in self._calls for each in digest["catalyst"].values()))
         starts = {start for start, _ in self._calls} | {each.start for each in self.advice}
-        self._returns = excess_returns(book, prices, day, sorted(symbols), sorted(starts))
+        self._returns = excess_returns(prices, sorted(symbols), sorted(starts))
 
     @cached_property
     def advice(self) -> list[Advice]:

@@ -45,9 +45,10 @@ def calibration(call: Call) -> Result:
     """
     from tool.calibration.record import Record
     from tool.calibration.summary import summary
+    from tool.portfolio.prices import Prices
 
     book = call.book
-    data = summary(Record(book, book.prices, clock.today()))
+    data = summary(Record(book, Prices(book, clock.today()), clock.today()))
     most = _GROUPS_SHOWN if call.limit is None else call.limit or None
     steps = [actions.LIST_RUNS] if data["reviews"]["n"] else next_steps(book)
     if most and not call.wants_json and any(len(_groups(rows)) > most for _, rows in _tables(data)):

@@ -133,7 +133,9 @@ def read(
 
 
 def _company(call: Call, edgar: Edgar, symbol: str, day: date | None) -> Company:
-    profile = call.book.values(call.book.profile_documents).get(symbol)
+    from tool.portfolio.companies import companies
+
+    profile = companies(call.book).profiles.get(symbol)
     return edgar.company(
         symbol, day or clock.today(), cik=profile.cik if profile else None, filings_only=True
     )

@@ -1,6 +1,5 @@
 """When a company reports next, read from a run's facts or from its profile."""
 
-from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -8,7 +7,6 @@ from typing import NamedTuple
 from tool.book.models.security import Profile
 from tool.facts.declared import declared
 from tool.facts.model import ESTIMATED, Fact
-from tool.facts.store import FactLines
 
 
 class NextReport(NamedTuple):
@@ -38,11 +36,7 @@ def as_gathered(fact: Fact | None) -> NextReport | None:
     return NextReport(date.fromisoformat(day), fact.estimated, hour)
 
 
-def coming_report(
-    symbol: str, profile: Profile | None, runs: Iterable[FactLines], today: date
-) -> NextReport | None:
-    """As typed in the profile, or else as found by the first of the runs that had it."""
-    if profile and profile.next_earnings and profile.next_earnings >= today:
-        return NextReport(profile.next_earnings)
-    found = next(filter(None, (as_gathered(run.get(f"{symbol}/next_earnings")) for run in runs)), None)
-    return found if found and found.day >= today else None
+def as_typed(profile: Profile | None, today: date) -> NextReport | None:
+    """The profile's date, which overrules any other until it has passed."""
+    day = profile.next_earnings if profile else None
+    return NextReport(day) if day and day >= today else None

@@ -13,6 +13,8 @@ from tool.facts.model import USD, Fact
 
 KINDS = ("gate", "entry", "upgrade", "downgrade", "emergency")
 _ID = re.compile(rf"[^/]+/({'|'.join(KINDS)})_[1-9](?:@.*)?")
+_GATE_STATES = {True: "passed", False: "failed"}
+_TRIGGER_STATES = {True: "fired", False: "not fired"}
 _MIRRORED = str.maketrans("<>", "><")
 
 
@@ -54,9 +56,22 @@ def kind_of(id: str) -> str | None:
     return found[1] if found else None
 
 
+def _as_stored(fact: Fact) -> tuple[bool | None, str]:
+    """The one reader of the text, which is all that a sealed run holds of the state."""
+    if fact.text is None:
+        return None, ""
+    state, _, rest = fact.text.partition(": ")
+    return state in (_GATE_STATES[True], _TRIGGER_STATES[True]), rest
+
+
 def holds(fact: Fact) -> bool | None:
     """Whether a trigger has fired, or a gate passed."""
-    return None if fact.text is None else fact.text.startswith(("fired", "passed"))
+    return _as_stored(fact)[0]
+
+
+def finding(fact: Fact) -> str:
+    """The condition and the figures that decided it, without the state."""
+    return _as_stored(fact)[1]
 
 
 def fired(facts: Iterable[Fact], *kinds: str) -> list[Fact]:
@@ -69,9 +84,9 @@ def trigger_facts(
     known: Mapping[str, Fact],
     day: date,
     oldest: int,
-    level_doubt: Callable[[Condition], str],
+    level_doubt: Callable[[Condition], Doubt | None],
 ) -> Iterator[Fact]:
-    """`level_doubt` says why a split keeps a condition from being judged, if one does."""
+    """`level_doubt` says why the prices keep a condition from being judged, if they do."""
     for kind, number, text in written(profile):
         fact = declared(f"{symbol}/{kind}_{number}")
         words = " ".join(text.split())
@@ -83,7 +98,7 @@ def trigger_facts(
         if result is None:
             yield fact.absent(f"{words} is unknown: {doubt or 'its two sides are not alike'}")
             continue
-        state = ("failed", "passed")[result] if kind == "gate" else ("not fired", "fired")[result]
+        state = (_GATE_STATES if kind == "gate" else _TRIGGER_STATES)[result]
         seen = " and ".join(known[each].shown for each in figures)
         yield fact.worded(f"{state}: {words}, at {seen}", day, inputs=figures)
 

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from tool.book.verdicts import GivenVerdict
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
+from tool.portfolio.companies import Companies
 
 Fit = Literal["matched", "against", "no_verdict"]
 
@@ -42,13 +43,19 @@ class Match(NamedTuple):
     ruling: GivenVerdict | None = None
 
 
-def matches(trades: Iterable[Made], rulings: Iterable[GivenVerdict]) -> Iterator[Match]:
-    """`rulings` are newest first."""
-    by_symbol: dict[str, list[GivenVerdict]] = {}
-    for ruling in rulings:
-        by_symbol.setdefault(ruling.symbol, []).append(ruling)
+def matches(trades: Iterable[Made], verdicts: Iterable[GivenVerdict], known: Companies) -> Iterator[Match]:
+    """Match each trade to a verdict on its company, under whichever ticker. `verdicts` are newest first."""
+    by_company: dict[str, list[GivenVerdict]] = {}
+    for verdict in verdicts:
+        by_company.setdefault(_company(known, verdict.symbol, verdict.run.date), []).append(verdict)
     for trade in trades:
-        yield _match(trade, [each for each in by_symbol.get(trade.symbol, ()) if each.covers(trade.date)])
+        own = by_company.get(_company(known, trade.symbol, trade.date), ())
+        yield _match(trade, [each for each in own if each.covers(trade.date)])
+
+
+def _company(known: Companies, ticker: str, on: date) -> str:
+    """A key that also tells apart the companies that have lost their tickers."""
+    return known.named(ticker, on) or f"former {ticker}"
 
 
 def _match(trade: Made, live: list[GivenVerdict]) -> Match:

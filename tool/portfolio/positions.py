@@ -37,7 +37,7 @@ class Positions:
 
     @cached_property
     def watched(self) -> dict[str, Watched]:
-        return watched_symbols(self.book, self.portfolio.positions, self.book.securities)
+        return watched_symbols(self.book, self.portfolio.positions, self.book.securities, day=self.day)
 
     @cached_property
     def harvest(self) -> "Harvest":

@@ -10,6 +10,7 @@ from tool.book.reader import Book
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, quoted
+from tool.portfolio.companies import companies
 from tool.portfolio.limits import SectorNames
 
 # By a profile's role, or else the price source's type. The sleeves' roles are all stocks.
@@ -22,16 +23,17 @@ _ROLES: dict[str, Role] = {
 }
 
 
-def active_theses(book: Book) -> dict[str, Thesis]:
-    theses = book.values(book.thesis_documents)
-    return {slug: thesis for slug, thesis in theses.items() if thesis.status == "active"}
+def active_theses(book: Book, day: date | None = None) -> dict[str, Thesis]:
+    """With the tickers of the day, by default today."""
+    theses, known = book.values(book.thesis_documents), companies(book, day)
+    return {slug: known.thesis(slug, thesis) for slug, thesis in theses.items() if thesis.status == "active"}
 
 
 def require_thesis(book: Book, slug: str) -> Thesis:
     if slug not in book.thesis_documents:
         message = f"There is no thesis named {quoted(slug)}{did_you_mean(slug, book.thesis_documents) or '.'}"
         raise ToolError("unknown_thesis", message, actions.LIST_THESES)
-    return book.require(book.thesis_documents[slug])
+    return companies(book).thesis(slug, book.require(book.thesis_documents[slug]))
 
 
 def hypotheses_as_of(book: Book, slug: str, day: date) -> dict[str, Hypothesis]:
@@ -60,12 +62,13 @@ def watched_symbols(
     held: Collection[str],
     securities: Mapping[str, Security],
     sectors: Mapping[str, str] | None = None,
+    day: date | None = None,
 ) -> dict[str, Watched]:
     slugs: dict[str, list[str]] = {symbol: [] for symbol in (*held, *book.policy.tracklist)}
-    for slug, thesis in active_theses(book).items():
+    for slug, thesis in active_theses(book, day).items():
         for symbol in set(thesis.symbols):
             slugs.setdefault(symbol, []).append(slug)
-    profiles = book.values(book.profile_documents)
+    profiles = companies(book, day).profiles
     fetched = book.sectors if sectors is None else sectors
     names = SectorNames(book.policy.own_sectors, (each.sector for each in profiles.values()))
     watched = {}

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Change
-from tool.book.prices import split_ratio
 from tool.book.reader import Book
 from tool.book.runs import Run
 from tool.core.figures import percent
@@ -17,6 +16,9 @@ from tool.facts.next_report import NextReport, as_gathered
 from tool.facts.store import FactLines
 from tool.facts.triggers import fired, holds, kind_of
 from tool.lint.carrying import resolved_since
+from tool.portfolio.companies import companies
+from tool.portfolio.prices import Prices
+from tool.theses.evaluate import doubt_of_move
 
 _REPORTED = ("revenue_q", "eps_actual")
 
@@ -26,9 +28,11 @@ def facts_then(book: Book, run: str) -> FactLines:
     return FactLines(Run(book, run))
 
 
-def other_value_then(book: Book, run: str, now: Fact, splits: dict[date, Decimal]) -> Fact | None:
+def other_value_then(
+    book: Book, run: str, now: Fact, splits: dict[date, Decimal], day: date | None = None
+) -> Fact | None:
     """The fact in an earlier run, if it differed. Across a split, figures per share cannot be compared."""
-    before = facts_then(book, run).get(now.id)
+    before = companies(book, day).fact_in(run, now.id)
     if before is None or None in (before.value, now.value) or before.shown == now.shown:
         return None
     is_split = catalog.is_per_share(now.id) and any(on > (before.as_of or on) for on in splits)
@@ -36,34 +40,34 @@ def other_value_then(book: Book, run: str, now: Fact, splits: dict[date, Decimal
 
 
 def material_changes(
-    book: Book, symbol: str, since: Run, facts: Facts, day: date, theses: list[str], policy: Policy
+    prices: Prices, symbol: str, since: Run, facts: Facts, theses: list[str], policy: Policy
 ) -> list[Change]:
-    own = [fact for fact in facts.values() if fact.id.startswith(f"{symbol}/")]
-    splits = book.prices(symbol).splits
+    own = [fact for fact in facts.values() if fact.subject == symbol]
     return [
-        *changed_facts(symbol, since, own, splits, day, policy),
-        *resolved_since(book, theses, since.name, day),
+        *changed_facts(symbol, since, own, prices, policy),
+        *resolved_since(prices.book, theses, since.name, prices.day),
     ]
 
 
 def changed_facts(
-    symbol: str, since: Run, own: list[Fact], splits: dict[date, Decimal], day: date, policy: Policy
+    symbol: str, since: Run, own: list[Fact], prices: Prices, policy: Policy
 ) -> Iterator[Change]:
-    then, now = facts_then(since.book, since.name), {fact.id.partition("/")[2]: fact for fact in own}
+    day, now = prices.day, {fact.id.partition("/")[2]: fact for fact in own}
+    then = partial(companies(since.book, day).fact_in, since.name)
 
     def is_new(fact: Fact) -> bool:
         """On the day of the earlier run itself, only what that run lacked."""
-        before = then.get(fact.id)
+        before = then(fact.id)
         known = fact.known or (
             day if before and before.value is not None and before.label != fact.label else date.min
         )
         return (
             not fact.missing
             and known >= since.date
-            and not (before and before[1:6] == fact[1:6] and known == since.date)
+            and not (before and _says_the_same(before, fact) and known == since.date)
         )
 
-    expected = as_gathered(then.get(f"{symbol}/next_earnings"))
+    expected = as_gathered(then(f"{symbol}/next_earnings"))
     reported = [now[name].known for name in _REPORTED if name in now and is_new(now[name])]
     if reported:
         yield Change(
@@ -79,21 +83,33 @@ def changed_facts(
             text="it filed " + ", ".join(sorted({(each.text or "").partition(":")[0] for each in filings})),
         )
     for fact in fired(own):
-        if not ((before := then.get(fact.id)) and holds(before)):
+        if not ((before := then(fact.id)) and holds(before)):
             yield Change(kind="trigger", text=f"its {kind_of(fact.id)} trigger fired")
-    move = move_since(then.get(f"{symbol}/close"), now.get("close"), splits)
+    move = move_since(then(f"{symbol}/close"), now.get("close"), prices)
     if move is None:
-        lack = "its earlier price" if "close" in now and now["close"].value else "a price"
-        yield Change(kind="move", text=f"{lack} is lacking, so a large move cannot be ruled out")
+        close = now.get("close")
+        if close and close.value and (doubt := close.doubt or doubt_of_move(prices, symbol, since.date, day)):
+            why = doubt.cause
+        else:
+            why = "its earlier price is lacking" if close and close.value else "a price is lacking"
+        yield Change(kind="move", text=f"{why}, so a large move cannot be ruled out")
     elif abs(move) >= policy.large_move:
         yield Change(kind="move", text=f"it {'rose' if move > 0 else 'fell'} {percent(abs(move))}")
 
 
-def move_since(before: Fact | None, now: Fact | None, splits: dict[date, Decimal]) -> Decimal | None:
+def _says_the_same(one: Fact, other: Fact) -> bool:
+    return all(
+        getattr(one, key) == getattr(other, key) for key in ("label", "value", "unit", "as_of", "known")
+    )
+
+
+def move_since(before: Fact | None, now: Fact | None, prices: Prices) -> Decimal | None:
+    """From one close to another, across splits and payouts. None if either is lacking, or the move is in doubt."""
     if not (before and before.value and before.as_of and now and now.value and now.as_of):
         return None
-    ratio = split_ratio(splits, before.as_of, now.as_of)
-    return now.value * ratio / before.value - 1
+    if doubt_of_move(prices, now.subject, before.as_of, now.as_of):
+        return None
+    return now.value * prices.price_ratio(now.subject, before.as_of, now.as_of) / before.value - 1
 
 
 def _is_put_off(expected: NextReport, now: dict[str, Fact], day: date) -> bool:

@@ -1,6 +1,6 @@
 """What a review is told of the ones before it: their scores, what prices did next, and what the scorer noted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -10,10 +10,11 @@ from typing import NamedTuple
 from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
 from tool.book.models.run import Change, Watched
-from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.facts.model import RATIO, Fact, Facts, measured
-from tool.scoring.changes import changed_facts, facts_then, move_since, other_value_then
+from tool.portfolio.companies import companies
+from tool.portfolio.prices import Prices
+from tool.scoring.changes import changed_facts, move_since, other_value_then
 from tool.theses.observations import Observation, read_observations
 
 RUNS_RECALLED = 6
@@ -39,8 +40,9 @@ class Scored(NamedTuple):
 
 
 class Memory:
-    def __init__(self, book: Book, day: date, prices: Callable[[str], PriceHistory]) -> None:
+    def __init__(self, book: Book, day: date, prices: Prices) -> None:
         self._book, self._day, self._prices = book, day, prices
+        self._companies = companies(book, day)
         self.runs = list(islice((run for run in runs.final_reviews(book) if run.date <= day), RUNS_RECALLED))
 
     @cached_property
@@ -50,8 +52,9 @@ class Memory:
         for run in self.runs:
             recorded = self._book.document(run.path(runs.DECISIONS), Decisions).value
             for decision in recorded.decisions if recorded else ():
-                if decision.composite is not None:
-                    found.setdefault(decision.symbol, []).append(Scored(run, decision))
+                symbol = self._companies.named(decision.symbol, run.date)
+                if symbol and decision.composite is not None:
+                    found.setdefault(symbol, []).append(Scored(run, decision))
         return found
 
     def scores(self, symbol: str) -> list[Scored]:
@@ -72,12 +75,9 @@ class Memory:
         benchmark = self._book.policy.benchmark
         closes = [f"{each}/close" for each in (symbol, benchmark)]
         for run, _ in self.scores(symbol):
-            then = [facts_then(self._book, run.name).get(id) for id in closes]
+            then = [self._companies.fact_in(run.name, id) for id in closes]
             now = [known.get(id) for id in closes]
-            own, other = (
-                move_since(before, after, self._prices(each).splits)
-                for before, after, each in zip(then, now, (symbol, benchmark), strict=True)
-            )
+            own, other = (move_since(*pair, self._prices) for pair in zip(then, now, strict=True))
             if own is not None and other is not None and _same_day(then) and (day := _same_day(now)):
                 label = f"Price return less {benchmark}'s since the review of {run.date}"
                 yield measured(after_id(symbol, run), label, own - other, RATIO, day, inputs=closes)
@@ -87,11 +87,12 @@ class Memory:
         if symbol not in self._decisions:
             return watched
         run, decision = self._decisions[symbol][0]
+        if decision.symbol != symbol:
+            # Scores are carried with their citations, which name the old ticker.
+            return watched
         origin = runs.Run(self._book, decision.carried_from) if decision.carried_from else run
         book, age = self._book, (self._day - origin.date).days
-        changes = list(
-            changed_facts(symbol, origin, own, self._prices(symbol).splits, self._day, book.policy)
-        )
+        changes = list(changed_facts(symbol, origin, own, self._prices, book.policy))
         if age > book.rubric.carry_days:
             changes.append(Change(kind="age", text=f"its scores are {age} days old"))
         if set(decision.theses) != set(watched.theses):
@@ -109,7 +110,7 @@ class Memory:
         return [
             before._replace(id=f"{id}@{_citable_name(run)}")
             for id in ids
-            if id in facts and (before := other_value_then(self._book, run, facts[id], splits))
+            if id in facts and (before := other_value_then(self._book, run, facts[id], splits, self._day))
         ][:_CHANGES_SHOWN]
 
     @cached_property

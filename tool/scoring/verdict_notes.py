@@ -12,7 +12,9 @@ from tool.core import clock
 from tool.facts.store import load_input
 from tool.ledger.completeness import completeness_in
 from tool.ledger.household import Household
+from tool.portfolio.companies import companies
 from tool.portfolio.decided_trades import Made, Match, matches, trades_from
+from tool.portfolio.prices import Prices
 from tool.portfolio.watchlist import watched_symbols
 from tool.scoring.changes import material_changes
 from tool.scoring.review import Review
@@ -37,15 +39,16 @@ def standing_refusals(book: Book, review: Review) -> dict[str, Refusal]:
     known_by = day if review.manifest.backdated else max(day, clock.today())
     latest: dict[str, GivenVerdict] = {}
     for ruling in given_verdicts(book, known_by, since=day - REFUSAL_STANDS):
-        if ruling.run.date <= day and ruling.run.name != review.name:
-            latest.setdefault(ruling.symbol, ruling)
-    standing = {}
+        symbol = companies(book, day).named(ruling.symbol, ruling.run.date)
+        if symbol and ruling.run.date <= day and ruling.run.name != review.name:
+            latest.setdefault(symbol, ruling)
+    standing, prices = {}, Prices(book, day)
     for now in review.decisions.decisions:
         last = latest.get(now.symbol)
         if not (last and last.decision and last.given.verdict == "refused" and day < last.lapses):
             continue
         if _has_stayed(last, now, day) and not material_changes(
-            book, now.symbol, last.run, review.facts, day, now.theses, review.policy
+            prices, now.symbol, last.run, review.facts, now.theses, review.policy
         ):
             standing[now.symbol] = Refusal(last.run.name, last.day, _call(last.decision)[0], last.given.why)
     return standing
@@ -60,7 +63,8 @@ def _call(decision: Decision) -> tuple[Action, bool]:
 def _has_stayed(ruling: GivenVerdict, now: Decision, day: date) -> bool:
     """In every review since: an action that went away and came back is a new call."""
     for run in runs.final_reviews(ruling.run.book):
-        then = decisions_by_symbol(run).get(now.symbol) if run.date <= day else None
+        tickers = companies(run.book, day).tickers_in(now.symbol, run.date) if run.date <= day else []
+        then = next(filter(None, (decisions_by_symbol(run).get(each) for each in tickers)), None)
         if then and then.action != "UNSCORED" and _call(then) != _call(now):
             return False
         if run.name == ruling.run.name:
@@ -85,7 +89,11 @@ def trade_notes(book: Book, household: Household) -> list[Row]:
 
     trades = list(filter(is_new, _decided_trades(book, household, last.date - _LATE_IMPORT)))
     found = (
-        matches(trades, given_verdicts(book, day, since=trades[0].date - REFUSAL_STANDS)) if trades else ()
+        matches(
+            trades, given_verdicts(book, day, since=trades[0].date - REFUSAL_STANDS), companies(book, day)
+        )
+        if trades
+        else ()
     )
     return [
         {**each.trade._asdict(), "date": str(each.trade.date), "note": _note(each)}
@@ -98,7 +106,7 @@ def verdict_record(book: Book, household: Household) -> Row:
     """Every verdict with the trades that came of it, and the trades that came of none. Newest first."""
     day = household.through
     every = list(given_verdicts(book, day))
-    found = list(matches(_decided_trades(book, household, date.min), every))[::-1]
+    found = list(matches(_decided_trades(book, household, date.min), every, companies(book, day)))[::-1]
     own: dict[tuple[str, str], list[Match]] = {}
     for each in found:
         if each.ruling:

@@ -1,15 +1,15 @@
 """The facts that gates and triggers read between runs: worked out afresh, or a run's while they still hold."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, timedelta
 
 from tool.analysis.portfolio_facts import PortfolioFacts, policy_facts
 from tool.book import runs
 from tool.core import calendar
 from tool.facts import catalog, triggers
 from tool.facts.model import DAYS, Fact, Facts, absent, by_id, value_of
-from tool.facts.next_report import coming_report, no_next_report
-from tool.facts.store import FactLines
+from tool.facts.next_report import no_next_report
+from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
@@ -25,11 +25,11 @@ class BetweenRuns:
     def __init__(self, positions: Positions) -> None:
         book, day = positions.book, positions.day
         self._positions, self._day = positions, day
-        self._profiles = book.values(book.profile_documents)
-        tests = (test for each in self._profiles.values() for test in triggers.conditions_of(each))
+        self._companies = companies(book, day)
+        tests = (test for each in self._companies.profiles.values() for test in triggers.conditions_of(each))
         named = list(dict.fromkeys(id for test in tests for id in test.facts))
         self._runs = [
-            (run.date, FactLines(run))
+            (run.date, run.name)
             for run in runs.all_runs(book)[:_RUN_LASTS]
             if named and (day - run.date).days <= _RUN_LASTS
         ]
@@ -49,7 +49,7 @@ class BetweenRuns:
                 self._add(self._from_a_run(id))
 
     def price_facts(self, symbol: str) -> Facts:
-        history = self._positions.book.prices(symbol)
+        history = self._positions.prices.history(symbol)
         unmarked = last_unmarked_split(self._positions.household.ledgers.values(), symbol, history)
         return {
             fact.id: fact for fact in price_facts(symbol, history, self._day, unmarked, "no price is stored")
@@ -59,14 +59,14 @@ class BetweenRuns:
         self.facts |= by_id(facts)
 
     def _days_to_earnings(self, id: str) -> Fact:
-        symbol, recent = id.partition("/")[0], (run for _, run in self._runs)
-        if report := coming_report(symbol, self._profiles.get(symbol), recent, self._day):
+        symbol = id.partition("/")[0]
+        if report := self._companies.next_report(symbol, self._day - timedelta(_RUN_LASTS)):
             return report.facts(symbol, self._day)[1]
         return no_next_report(symbol, "no coming report is known")
 
     def _from_a_run(self, id: str) -> Iterator[Fact]:
         for day, run in self._runs:
-            if (fact := run.get(id)) and not fact.missing:
+            if (fact := self._companies.fact_in(run, id)) and not fact.missing:
                 if self._still_holds(fact, day, run):
                     self.notes[id] = f"{id} is from the run of {day}."
                     yield fact
@@ -77,7 +77,7 @@ class BetweenRuns:
                     yield absent(id, fact.label, f"it may have moved since {day}")
                 return
 
-    def _still_holds(self, fact: Fact, day: date, run: FactLines) -> bool:
+    def _still_holds(self, fact: Fact, day: date, run: str) -> bool:
         subject, _, name = fact.id.partition("/")
         if catalog.is_reported(fact.id) or name.startswith(("insider_", "eps_estimate")):
             return True
@@ -92,6 +92,7 @@ class BetweenRuns:
             else (f"{subject}/close", f"{subject}/shares", f"{subject}/cost_basis")
         )
         return all(
-            (then.value if (then := run.get(each)) else None) == value_of(self.facts, each)
+            (then.value if (then := self._companies.fact_in(run, each)) else None)
+            == value_of(self.facts, each)
             for each in witnesses
         )

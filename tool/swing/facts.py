@@ -12,7 +12,7 @@ from tool.analysis.risk import Risk
 from tool.analysis.risk_facts import beta_fact
 from tool.book.models.card import SleeveAccount
 from tool.book.models.run import Watched
-from tool.book.prices import PriceHistory, is_plain_to_see, shows_split
+from tool.book.prices import is_plain_to_see, shows_split
 from tool.book.reader import Book
 from tool.core import clock
 from tool.core.calendar import settlement_day
@@ -35,9 +35,10 @@ from tool.facts.model import (
     inherit_doubts,
     measured,
 )
+from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.price_facts import price_facts as facts_of_prices
-from tool.portfolio.share_units import close_in_todays_shares, market_splits
+from tool.portfolio.prices import Prices
 from tool.portfolio.splits import last_unmarked_split
 from tool.portfolio.tax.harvest import Harvest, rates_of
 from tool.portfolio.tax.sale_preview import Outcome
@@ -65,7 +66,7 @@ class Swing:
         book: Book,
         harvest: Harvest,
         watched: Mapping[str, Watched],
-        prices: Callable[[str], PriceHistory],
+        prices: Prices,
         supplied: Supplied,
     ) -> None:
         self.book, self.harvest, self._watched, self._prices, self.supplied = (
@@ -78,31 +79,28 @@ class Swing:
         self.day, self.tracklist = harvest.day, list(dict.fromkeys(book.policy.tracklist))
         self._profiles = {
             symbol: profile
-            for symbol, profile in book.values(book.profile_documents).items()
+            for symbol, profile in companies(book, self.day).profiles.items()
             if symbol in watched and any(triggers.written(profile))
         }
         for symbol in (*supplied.prices, *(lead.symbol for lead in supplied.leads)):
             if symbol not in watched:
                 raise WrongCall("usage", f"{symbol} is neither on the tracklist nor held.")
-        self._levels = Levels(book, self.day, prices, self._splits)
+        self._levels = Levels(prices)
         for symbol, price in supplied.prices.items():
             self._check_price(symbol, price)
 
-    def _splits(self, symbol: str) -> dict[date, Decimal]:
-        return market_splits(self.harvest.household, symbol, self._prices(symbol))
-
     def _check_price(self, symbol: str, price: Decimal) -> None:
-        harvest, history = self.harvest, self._prices(symbol)
-        last = history.latest(self.day)
-        close = close_in_todays_shares(
-            harvest.household, harvest.portfolio, symbol, history, self.desk.account
+        last, known = (
+            self._prices.filed(symbol).latest(self.day),
+            self._prices.close(symbol, account=self.desk.account),
         )
-        if not (last and close):
+        if not (last and known):
             return
+        close = known.price
         ratio = last.close / close
         is_unsplit = is_plain_to_see(ratio) and not shows_split(last.close, price, ratio)
         if is_unsplit or not 1 / _WIDEST_GAP < price / close < _WIDEST_GAP:
-            split = f", which is {money(close)} after the split" * (ratio != 1)
+            split = f", which is {money(close)} after the split" if ratio != 1 else ""
             raise WrongCall(
                 "usage",
                 f"{money(price)} is far from {symbol}'s close of {money(last.close)} on {last.date}{split}. "
@@ -111,10 +109,7 @@ class Swing:
 
     @cached_property
     def desk(self) -> SleeveAccount:
-        harvest = self.harvest
-        return sleeve_account_of(
-            self.book, harvest.household, harvest.portfolio, self._watched, self._prices, self.supplied.prices
-        )
+        return sleeve_account_of(self._prices, self.harvest.portfolio, self._watched, self.supplied.prices)
 
     def facts(self, known: Facts, price_facts: Callable[[str], Facts]) -> Facts:
         """`known` is the run's other facts, and `price_facts` gives any symbol's."""
@@ -176,7 +171,7 @@ class Swing:
             is_comparable = (
                 last
                 and (self.day - last.date).days <= oldest
-                and all(on <= last.date for on in self._splits(symbol))
+                and self._prices.price_ratio(symbol, last.date) == 1
             )
             # What the price moves goes, and so do averages that are stale or in other shares.
             supposed = {
@@ -261,7 +256,7 @@ class Swing:
         if desk.main is None or desk.value is None:
             return
         sale, settles = self.sale(desk.main), settlement_day(desk.trade_day)
-        assumed = ", at assumed rates" * rates_of(self.book.tax)["assumed"]
+        assumed = ", at assumed rates" if rates_of(self.book.tax)["assumed"] else ""
         for name, label, value in (
             ("gain", f"Gain on selling {desk.main}", sale.gain),
             ("tax", f"Change in this year's tax on selling {desk.main}{assumed}", sale.tax),

@@ -1,6 +1,6 @@
 """The account that the sleeves divide: who is in each, its cash, and whether that can be relied on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -8,7 +8,6 @@ from tool.book import layout
 from tool.book.models.card import Incoming, PendingPlan, SleeveAccount
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
-from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import calendar, clock
 from tool.core.figures import cents, money, rounded
@@ -18,7 +17,8 @@ from tool.ledger.account_ledger import Ledger
 from tool.ledger.completeness import completeness
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
-from tool.portfolio.share_units import account_splits, close_in_todays_shares
+from tool.portfolio.companies import companies
+from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import Portfolio
 from tool.swing.plan_progress import readable_plan, steps_of
 
@@ -40,23 +40,20 @@ def oldest_price(policy: Policy, day: date) -> int:
 
 
 def sleeve_account_of(
-    book: Book,
-    household: Household,
+    prices: Prices,
     portfolio: Portfolio,
     watched: Mapping[str, Watched],
-    prices: Callable[[str], PriceHistory],
     own_prices: Mapping[str, Decimal],
 ) -> SleeveAccount:
-    policy, day = book.policy, household.through
-    profiles = book.values(book.profile_documents)
+    book, household, day = prices.book, prices.household, prices.day
+    policy, profiles = book.policy, companies(book, day).profiles
     ledger = _ledger(book, household)
     account = "" if isinstance(ledger, str) else ledger.name
     fresh = {
-        symbol: close
+        symbol: close.price
         for symbol in watched
-        if (bar := prices(symbol).latest(day)) and prices(symbol).currency == "USD"
-        if (day - bar.date).days <= oldest_price(policy, day)
-        if (close := close_in_todays_shares(household, portfolio, symbol, prices(symbol), account))
+        if (close := prices.close(symbol, account=account)) and close.currency == "USD" and not close.flaw
+        if (day - close.date).days <= oldest_price(policy, day)
     } | dict(own_prices)
     desk = SleeveAccount.model_construct(
         trade_day=trade_day(clock.now()) if day == clock.today() else calendar.sale_day(day),
@@ -96,11 +93,7 @@ def sleeve_account_of(
         ),
         "cash_doubt": _cash_doubt(ledger, day, unpriced, value),
         "shares": shares,
-        "splits": {
-            symbol: splits
-            for symbol in watched
-            if (splits := account_splits(household, ledger, symbol, prices(symbol)))
-        },
+        "splits": {symbol: splits for symbol in watched if (splits := prices.splits(symbol, account))},
         "uncounted": [
             symbol
             for symbol, position in positions.items()

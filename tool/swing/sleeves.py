@@ -39,7 +39,9 @@ class Sleeves:
     def __init__(self, book: Book, supplied: Supplied) -> None:
         require_tracklist(book)
         self.book, self._positions = book, Positions(book)
-        self._swing = Swing(book, self._positions.harvest, self._positions.watched, book.prices, supplied)
+        self._swing = Swing(
+            book, self._positions.harvest, self._positions.watched, self._positions.prices, supplied
+        )
         self.desk = self._swing.desk
         self._earlier = readable_plan(book)
 
@@ -79,8 +81,8 @@ class Sleeves:
             "outside": [each for each in desk.shares if each not in (*holders.values(), *self._cash_funds)],
             "fired": _trigger_rows(triggers.fired(self.facts.values())),
             "past_your_price": [
-                row | {"text": row["text"].removeprefix("fired: ")}
-                for row in _trigger_rows(self._swing.past_your_prices(self.facts))
+                {"id": fact.id, "kind": triggers.kind_of(fact.id), "text": triggers.finding(fact)}
+                for fact in _emergencies_first(self._swing.past_your_prices(self.facts))
             ],
             "unknown": _trigger_rows(unknown),
             "pending": pending_rows(self.book, desk),
@@ -222,11 +224,14 @@ class Sleeves:
 
 
 def _trigger_rows(facts: Iterable[Fact]) -> list[Row]:
-    rows = [
+    return [
         {"id": fact.id, "kind": triggers.kind_of(fact.id), "text": fact.text or fact.missing}
-        for fact in facts
+        for fact in _emergencies_first(facts)
     ]
-    return sorted(rows, key=lambda row: row["kind"] != "emergency")
+
+
+def _emergencies_first(facts: Iterable[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: triggers.kind_of(fact.id) != "emergency")
 
 
 def action_row(action: Action, desk: SleeveAccount) -> Row:

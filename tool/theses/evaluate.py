@@ -4,26 +4,26 @@ Prices, and what is computed from them, are read at `due` from the price files. 
 first reported after `created`. Anything else comes from the first review on or after `due`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
-from math import prod
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
 from tool.book import layout, runs
 from tool.book.models.thesis import Hypothesis
-from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import calendar
+from tool.core.doubts import Doubt
 from tool.core.sectors import respelt_id
 from tool.facts import catalog
 from tool.facts.conditions import Condition, Figure
 from tool.facts.model import Fact, by_id, show
-from tool.facts.store import FactLines
+from tool.portfolio.companies import companies
 from tool.portfolio.price_facts import benchmark_facts, price_facts
+from tool.portfolio.prices import Prices
 
 # How long after `due` a company may take to report the period.
 WAIT_FOR_REPORT = timedelta(45)
@@ -35,7 +35,8 @@ class Evaluation(NamedTuple):
     holds: bool
     # The figures that decided it, in the shares of the day the hypothesis was made, and where they are from.
     figures: Figures
-    where: str
+    priced_on: date | None
+    run: str | None
     # False while a report nearer to `due` may still come.
     is_settled: bool = True
 
@@ -44,7 +45,22 @@ class Evaluation(NamedTuple):
         figures = (
             f"{id} was {show(value, unit) if unit else value}" for id, (value, unit) in self.figures.items()
         )
-        return f"{' and '.join(figures)} {self.where}"
+        places = [
+            f"{word} {place}"
+            for word, place in (("on", self.priced_on), ("in", self.run))
+            if place is not None
+        ]
+        return f"{' and '.join(figures)} {' and '.join(places)}"
+
+
+def doubt_of_move(prices: Prices, symbol: str, first: date, last: date) -> Doubt | None:
+    """Why the close of `last` cannot be set against a price of `first`. A bad tick between them does not matter."""
+    doubts = (
+        each.doubt
+        for each in reversed(prices.doubted(symbol, first, last))
+        if each.kind != "tick" or each.touches(first, first) or each.touches(last, last)
+    )
+    return next(doubts, None)
 
 
 class Evaluator:
@@ -54,11 +70,11 @@ class Evaluator:
         self,
         book: Book,
         today: date,
-        prices: Callable[[str], PriceHistory],
+        prices: Prices,
         unwritten: Mapping[str, Mapping[str, Fact]] = {},
     ) -> None:
         self._book, self._today, self.prices = book, today, prices
-        self._facts: dict[str, Mapping[str, Fact] | FactLines] = dict(unwritten)
+        self._companies, self._unwritten = companies(book, prices.day), unwritten
 
     def of(self, hypothesis: Hypothesis, test: Condition) -> Evaluation | None:
         priced = [id for id in test.facts if catalog.is_priced(id)]
@@ -72,7 +88,7 @@ class Evaluator:
                 return None
             is_waiting = due and self._today <= due + WAIT_FOR_REPORT
             is_early = due and is_waiting and any(day < due - WAIT_FOR_REPORT for *_, day in known)
-            return Evaluation(holds, from_run, f"in {run}", hypothesis.when == "any" or not is_early)
+            return Evaluation(holds, from_run, None, run, hypothesis.when == "any" or not is_early)
         if due is None:
             return None
         is_pure = len(priced) == len(test.facts)
@@ -83,7 +99,7 @@ class Evaluator:
         for day in self._days(first, due):
             figures = from_run | dict(self._priced(priced, day, hypothesis.created))
             holds = test.evaluate(figures)
-            last = Evaluation(bool(holds), figures, f"on {day}" if is_pure else f"on {day} and in {run}")
+            last = Evaluation(bool(holds), figures, day, None if is_pure else run)
             if holds:
                 return last
             can_fail = can_fail and holds is not None
@@ -94,15 +110,47 @@ class Evaluator:
         run = hypothesis.resolved_in or self._last_run_by(day)
         figures = {id: figure for id, figure, _ in self._from_run(hypothesis, test, run, as_at_due=False)}
         priced = [id for id in test.facts if catalog.is_priced(id)]
-        closes = filter(None, (self.prices(id.partition("/")[0]).latest(day) for id in priced))
+        symbols = filter(None, (self._symbol(id, hypothesis.created) for id in priced))
+        closes = filter(None, (self.prices.close(symbol, day) for symbol in symbols))
         last = min((each.date for each in closes), default=day)
         if (day - last).days <= 7:
             figures |= self._priced(priced, last, hypothesis.created)
         holds = test.evaluate(figures)
-        return (
-            None
-            if holds is None
-            else Evaluation(holds, figures, f"on {last}" if priced else f"in {run}", False)
+        if holds is None:
+            return None
+        return Evaluation(holds, figures, last if priced else None, None if priced else run, is_settled=False)
+
+    def doubt(self, hypothesis: Hypothesis, test: Condition) -> Doubt | None:
+        """What keeps the test from being judged, if it is a doubt that the investor can settle."""
+        created, last = hypothesis.created, min(hypothesis.due or self._today, self._today)
+        for id in test.facts:
+            symbol = self._symbol(id, created)
+            if symbol is None:
+                cause = f"{id.partition('/')[0]} is another company's ticker since this was written"
+                return Doubt(cause, "void the hypothesis")
+            if catalog.is_priced(id):
+                any_day = (
+                    self.prices.doubt(symbol, created or last, last) if hypothesis.when == "any" else None
+                )
+                if doubt := any_day or self._price_doubt(symbol, created, last):
+                    return doubt
+        return None
+
+    def doubted_fact(self, hypothesis: Hypothesis, test: Condition) -> Doubt | None:
+        """That of a figure in the deciding run, which is sealed with it."""
+        run = hypothesis.resolved_in or self._deciding_run(hypothesis, test)
+        facts = (self._fact(run, id, hypothesis.created) for id in test.facts if not catalog.is_priced(id))
+        doubts = (fact.decisive() for fact in facts if fact and fact.doubt)
+        return next((each for each in doubts if isinstance(each, Doubt)), None)
+
+    def _symbol(self, id: str, created: date | None) -> str | None:
+        """Today's ticker of the company that the test meant."""
+        return self._companies.named(id.partition("/")[0], created or self._today)
+
+    def _price_doubt(self, symbol: str, created: date | None, day: date) -> Doubt | None:
+        close = self.prices.close(symbol, day)
+        return (close.flaw if close else None) or doubt_of_move(
+            self.prices, symbol, min(created or day, day), day
         )
 
     def _days(self, first: date | None, due: date) -> list[date]:
@@ -113,13 +161,15 @@ class Evaluator:
 
     def _priced(self, ids: list[str], day: date, created: date | None) -> Iterator[tuple[str, Figure]]:
         for id in ids:
-            symbol, _, name = id.partition("/")
-            history = self.prices(symbol)
+            symbol, name = self._symbol(id, created), id.partition("/")[2]
+            if symbol is None or self._price_doubt(symbol, created, day):
+                continue
+            history = self.prices.history(symbol)
             close = history.close_on(day)
             value, unit = close, history.currency
             if close is not None and name != "close":
-                fact = self._computed(symbol, day).get(id)
-                value, unit = (fact.value, fact.unit or "") if fact else (None, "")
+                fact = self._computed(symbol, day).get(f"{symbol}/{name}")
+                value, unit = (fact.value, fact.unit or "") if fact and not fact.doubt else (None, "")
             if value is not None and (factor := self._split_factor(id, created, day)):
                 yield id, Figure(value * factor, unit)
 
@@ -135,7 +185,7 @@ class Evaluator:
     @cached_property
     def _runs(self) -> list[str]:
         """The weekly ones through today, oldest first."""
-        names = {*self._facts, *(run.name for run in runs.all_runs(self._book))}
+        names = {*self._unwritten, *(run.name for run in runs.all_runs(self._book))}
         return sorted(
             (name for name in names if "-weekly" in name and name[:10] <= str(self._today)),
             key=layout.run_order,
@@ -166,7 +216,7 @@ class Evaluator:
         created, due = hypothesis.created, hypothesis.due
         wait = WAIT_FOR_REPORT if hypothesis.when == "due" else timedelta(0)
         for id in (id for id in test.facts if not catalog.is_priced(id)):
-            fact = self._fact(run, id)
+            fact = self._fact(run, id, created)
             if fact is None or fact.known is None or not isinstance(value := fact.decisive(), Decimal):
                 continue
             if (created and not self._came_after(fact, created)) or (due and fact.known > due + wait):
@@ -183,19 +233,27 @@ class Evaluator:
         if fact.subject != "macro" or not catalog.is_reported(fact.id) or fact.as_of is None:
             return True
         # A month's figure is dated by when it was fetched, so it is new only if the month was not over, or not yet out.
-        then = self._fact(self._first_run_from(created), fact.id)
+        then = self._fact(self._first_run_from(created), fact.id, created)
         return fact.as_of + relativedelta(months=1) > created or bool(
             then and then.as_of and then.as_of < fact.as_of
         )
 
-    def _fact(self, run: str, id: str) -> Fact | None:
-        if run not in self._facts:
-            self._facts[run] = FactLines(runs.Run(self._book, run)) if layout.is_run_name(run) else {}
-        facts = self._facts[run]
-        return facts.get(id if isinstance(facts, FactLines) else respelt_id(id, facts))
+    def _fact(self, run: str, id: str, created: date | None) -> Fact | None:
+        symbol = self._symbol(id, created)
+        if symbol is None or not layout.is_run_name(run):
+            return None
+        id = f"{symbol}/{id.partition('/')[2]}"
+        if (facts := self._unwritten.get(run)) is not None:
+            return facts.get(respelt_id(id, facts))
+        return self._companies.fact_in(run, id)
 
     def _split_factor(self, id: str, created: date | None, day: date) -> Decimal | None:
         """What turns a figure of `day` into one for a share of `created`. None if that cannot be told."""
-        splits = self.prices(id.partition("/")[0]).splits if catalog.is_per_share(id) else {}
-        ratios = [ratio for on, ratio in splits.items() if (created or date.min) < on <= day]
-        return None if ratios and created is None else prod(ratios, start=Decimal(1))
+        symbol = self._symbol(id, created)
+        if symbol is None or not catalog.is_per_share(id):
+            return Decimal(1)
+        # A spin-off or a distribution lowers the price, and leaves earnings a share as they were.
+        is_a_price = catalog.is_priced(id) or catalog.is_structure(id)
+        ratio = self.prices.price_ratio if is_a_price else self.prices.split_ratio
+        factor = ratio(symbol, created or date.min, day)
+        return None if created is None and factor != 1 else factor

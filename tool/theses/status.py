@@ -1,6 +1,6 @@
 """Where each hypothesis and thesis stands on a day, from the book's files."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import date, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -17,6 +17,7 @@ from tool.core import clock
 from tool.facts import catalog
 from tool.facts.conditions import Condition, usable_condition
 from tool.facts.model import Fact
+from tool.portfolio.prices import Prices
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.theses.evaluate import WAIT_FOR_REPORT, Evaluator
 from tool.theses.health import standing
@@ -42,36 +43,39 @@ class ThesisStatus:
         self,
         book: Book,
         day: date,
-        prices: Callable[[str], PriceHistory] | None = None,
+        prices: Prices | None = None,
         unwritten: Mapping[str, Mapping[str, Fact]] = {},
     ) -> None:
         self._book, self.day = book, day
-        self._outcomes = Evaluator(book, day, prices or self._stored_prices, unwritten)
-
-    def _stored_prices(self, symbol: str) -> PriceHistory:
-        return self._book.price_document(symbol).value or PriceHistory([])
+        # A price file with a fault leaves its tests unknown, and stops no other.
+        prices = prices or Prices(
+            book, day, read=lambda each: book.price_document(each).value or PriceHistory([])
+        )
+        self._evaluator = Evaluator(book, day, prices, unwritten)
 
     def reading(self, hypothesis: Hypothesis) -> Reading:
         due, test = hypothesis.due, condition_of(hypothesis)
         is_due = bool(due and due <= self.day)
         if test is None:
             return Reading(None, is_due, "it has no test, so judge it yourself" if is_due else "", is_due)
-        if outcome := self._outcomes.of(hypothesis, test):
+        if outcome := self._evaluator.of(hypothesis, test):
             caveat = "" if outcome.is_settled else ", but a report nearer its date may still come"
-            if test.fact.endswith("/close") and (day := outcome.where.removeprefix("on ")) != outcome.where:
-                caveat += f"; cite it as {test.fact}@{day[:10]}"
+            if test.fact.endswith("/close") and outcome.priced_on:
+                caveat += f"; cite it as {test.fact}@{outcome.priced_on}"
             return Reading(
                 "met" if outcome.holds else "failed", is_due, outcome.evidence + caveat, outcome.is_settled
             )
+        if doubt := self._evaluator.doubt(hypothesis, test):
+            return Reading("unknown", is_due, str(doubt), False)
         if any(map(catalog.is_reported, test.facts)) and (not due or self.day <= due + WAIT_FOR_REPORT):
             return Reading(
                 "unknown", is_due, f"it waits for a period first reported after {hypothesis.created}", False
             )
         if is_due:
-            return Reading(
-                "unknown", True, "the figures for its due date are lacking, so judge it yourself", True
-            )
-        now = self._outcomes.so_far(hypothesis, test, self.day)
+            doubt = self._evaluator.doubted_fact(hypothesis, test)
+            why = doubt.cause if doubt else "the figures for its due date are lacking"
+            return Reading("unknown", True, f"{why}, so judge it yourself", True)
+        now = self._evaluator.so_far(hypothesis, test, self.day)
         detail = (
             f"so far {'true' if now.holds else 'false'}: {now.evidence}"
             if now
@@ -89,7 +93,7 @@ class ThesisStatus:
         is_late = created and due and (resolved - created).days * 4 >= (due - created).days * 3
         if not (is_late and (test := condition_of(hypothesis))):
             return None
-        then = Evaluator(self._book, resolved, self._outcomes.prices)
+        then = Evaluator(self._book, resolved, self._evaluator.prices)
         outcome = then.of(hypothesis, test) or then.so_far(hypothesis, test, resolved)
         return "invalidated" if outcome and not outcome.holds else None
 

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from tool.book import runs
 from tool.core import actions
 from tool.core.calendar import sale_day, settlement_day
 from tool.core.errors import ToolError
 from tool.core.figures import cents, money, percent, quantity, rounded, six_digits
 from tool.core.names import some_of
-from tool.facts.next_report import coming_report
-from tool.facts.store import FactLines
 from tool.ledger import cash
 from tool.ledger.lots import DUST, ZERO, Lot
+from tool.portfolio.companies import companies
 from tool.portfolio.holdings import require_account
 from tool.portfolio.positions import Positions
 from tool.portfolio.tax import wash_risks
@@ -23,7 +21,6 @@ from tool.portfolio.watchlist import watched_symbols
 _LIMIT_WORDS = {"max_position": "Its weight", "max_sector": "Its sector's weight", "min_cash": "Cash"}
 
 # A week of daily runs, which look less far ahead, and the weekly one before them.
-_RUNS_SEARCHED = 8
 
 
 class TradeCheck:
@@ -207,9 +204,7 @@ class TradeCheck:
         }
 
     def _shared(self, side: str, moved_in: Decimal) -> Row:
-        profile = self.book.values(self.book.profile_documents).get(self.symbol)
-        recent = map(FactLines, runs.all_runs(self.book)[:_RUNS_SEARCHED])
-        report = coming_report(self.symbol, profile, recent, self.day)
+        report = companies(self.book, self.day).next_report(self.symbol)
         if report and (report.day - self.day).days <= 14:
             verb = "is estimated to report earnings about" if report.estimated else "reports earnings on"
             self.warnings.append(f"{self.symbol} {verb} {report.day}.")

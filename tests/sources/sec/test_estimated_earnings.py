@@ -16,6 +16,7 @@ from tool.facts.model import by_id
 from tool.facts.next_report import NextReport
 from tool.lint.cards import OpenCard
 from tool.portfolio.positions import Positions
+from tool.portfolio.prices import Prices
 from tool.scoring.changes import changed_facts
 from tool.sources.sec.company import Filing
 from tool.sources.sec.events import estimated_earnings
@@ -155,5 +156,5 @@ def test_it_decides_no_card_condition_and_no_hypothesis(book, estimated):
     card = OpenCard(None, None, None, None, facts.get)
     assert card.is_met(test) is (None if estimated else True)
     hypothesis = Hypothesis.model_construct(created=date(2026, 3, 1), due=day)
-    judge = Evaluator(Book(book), day, Book(book).prices, {"2026-03-15-weekly": facts})
+    judge = Evaluator(Book(book), day, Prices(Book(book), day), {"2026-03-15-weekly": facts})
     assert (judge.of(hypothesis, parse_condition(test)) is None) == estimated

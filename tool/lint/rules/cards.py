@@ -14,6 +14,7 @@ from tool.facts.triggers import why_unsound
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.lint.sized_purchases import sized_purchases
+from tool.portfolio.companies import companies
 
 if TYPE_CHECKING:
     from tool.lint.cards import OpenCard
@@ -258,8 +259,8 @@ def unapproved_thesis(scope: Scope) -> Iterator[Fault]:
         for index, action in enumerate(each.card.actions):
             places.setdefault(action.symbol, ("actions", index, "symbol"))
         for symbol, keys in places.items():
-            document = scope.book.profile_documents.get(symbol)
-            if (document.path if document else f"holdings/symbols/{symbol}.yaml") in changed:
+            files = companies(scope.book).profile_files.get(symbol, ())
+            if changed.keys() & {f"holdings/symbols/{symbol}.yaml", *(file.path for file in files)}:
                 message = (
                     f"the core thesis or a gate of {symbol} has changed; "
                     "the investor must run `tool approve`, or undo it"

@@ -12,6 +12,7 @@ from tool.core.names import counted
 from tool.ledger.completeness import completeness
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
+from tool.portfolio.companies import companies
 from tool.portfolio.holdings import account_path, unsound
 from tool.portfolio.limits import SectorNames, Weighed, breaches
 from tool.portfolio.valuation import value_portfolio
@@ -43,7 +44,7 @@ def no_thesis(scope: Scope) -> Iterator[Fault]:
         symbols: [NVDA, AMD]                        # after
     """
     holders = {symbol: name for name, ledger in reversed(scope.ledgers.items()) for symbol in ledger.held}
-    profiles = {symbol: document.value for symbol, document in scope.book.profile_documents.items()}
+    profiles = {symbol: files[-1].value for symbol, files in companies(scope.book).profile_files.items()}
 
     def unexplained(*, with_types: bool) -> list[str]:
         return [

@@ -14,6 +14,7 @@ from tool.core.figures import cents
 from tool.ledger.completeness import completeness_in
 from tool.ledger.household import Household
 from tool.ledger.washes import WINDOW
+from tool.portfolio.companies import companies
 from tool.portfolio.decided_trades import Made, trades_from
 from tool.portfolio.valuation import Holding, Portfolio
 
@@ -38,19 +39,22 @@ def promised_sales(
     book: Book, household: Household, portfolio: Portfolio, prices: Callable[[str], PriceHistory]
 ) -> Iterator[PromisedSale]:
     day = household.through
+    known = companies(book, day)
     for ruling in given_verdicts(book, day, since=day - WINDOW - _CLOSURE):
-        position = portfolio.positions.get(ruling.symbol)
+        symbol = known.named(ruling.symbol, ruling.run.date) or ""
+        position = portfolio.positions.get(symbol)
         if ruling.promised != "sell" or position is None or sale_day(ruling.day) + WINDOW < day:
             continue
         listed = [
             each
             for each in trades_from(household, ruling.run.date)
-            if (each.symbol, each.side) == (ruling.symbol, "sell") and ruling.covers(each.date)
+            if (known.named(each.symbol, each.date), each.side) == (symbol, "sell")
+            and ruling.covers(each.date)
         ]
-        dip = _lowest_against_last(prices(ruling.symbol), min(ruling.day, day), day)
+        dip = _lowest_against_last(prices(symbol), min(ruling.day, day), day)
         for holding in position.holdings:
             if _may_lose(holding, dip) and not _is_accounted_for(holding.account, ruling, listed, household):
-                yield PromisedSale(ruling.symbol, holding.account, sale_day(ruling.day), ruling.run.name)
+                yield PromisedSale(symbol, holding.account, sale_day(ruling.day), ruling.run.name)
 
 
 def _lowest_against_last(history: PriceHistory, first: date, last: date) -> Decimal:

@@ -69,7 +69,9 @@ class Collection:
         self.day = household.through
         self.ledgers = household.ledgers
         self.portfolio = self.positions.portfolio
-        self.watched = watched_symbols(book, self.portfolio.positions, prices.securities, self.sectors)
+        self.watched = watched_symbols(
+            book, self.portfolio.positions, prices.securities, self.sectors, self.day
+        )
         self.memory = Memory(book, day, self.market)
 
     @cached_property
@@ -164,7 +166,7 @@ class Collection:
     def rebalancing(self) -> dict[str, list[Row]]:
         policy = self.book.policy
         symbols = {*self.portfolio.positions, *policy.targets}
-        watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors)
+        watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors, self.day)
         return mending_trades(self.harvest, watched, policy, self.market)
 
     @property

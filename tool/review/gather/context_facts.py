@@ -19,9 +19,10 @@ from tool.core.names import short_hash
 from tool.core.text import outside_text
 from tool.facts.declared import declared
 from tool.facts.model import Fact
-from tool.facts.next_report import no_next_report
+from tool.facts.next_report import as_typed, no_next_report
 from tool.lint.secrets import find_secrets
 from tool.net.terms import Unavailable
+from tool.portfolio.companies import companies
 from tool.review.gather.gaps import MACRO, Hit, merged_gaps
 from tool.review.gather.plan import Plan
 from tool.sources.context import Context, NotAsked
@@ -33,7 +34,8 @@ class ContextFacts:
     def __init__(self, book: Book, context: Context, plan: Plan) -> None:
         self._book, self._context, self._day, self._ask = book, context, plan.day, plan.ask
         self._is_backdated = plan.day < clock.today()
-        self._profiles = book.values(book.profile_documents)
+        self._companies = companies(book, plan.day)
+        self._profiles = self._companies.profiles
         self.batches: dict[str, Batch] = {}
         self._gaps: dict[tuple[str, str], list[str]] = {}
 
@@ -96,7 +98,9 @@ class ContextFacts:
         elif rates:
             self.batches[f"rate:{company.currency}"] = rates.batch
         if symbol in self._profiles and (typed := self._profiles[symbol].adr_ratio):
-            self.batches[f"profile:{symbol}"] = self._book.batch_of(self._book.profile_documents[symbol].path)
+            self.batches[f"profile:{symbol}"] = self._book.batch_of(
+                self._companies.profile_files[symbol][-1].path
+            )
             ratio = ratio_fact(symbol, typed, self._day, f"profile:{symbol}")
         elif company.why_no_ratio and not company.why_no_statements:
             self._gap("valuations", company.why_no_ratio, symbol)
@@ -128,10 +132,10 @@ class ContextFacts:
 
     def _typed_or_listed(self, symbol: str) -> Report | Unavailable | None:
         listed = self._context.next_reports.get(symbol)
-        typed = self._profiles[symbol].next_earnings if symbol in self._profiles else None
-        is_listed_too = isinstance(listed, Report) and listed.day == typed
-        if typed and typed >= self._day and not (self._is_backdated or is_listed_too):
-            return Report(typed, self._book.batch_of(self._book.profile_documents[symbol].path))
+        typed = as_typed(self._profiles.get(symbol), self._day)
+        is_listed_too = typed and isinstance(listed, Report) and listed.day == typed.day
+        if typed and not (self._is_backdated or is_listed_too):
+            return Report(typed.day, self._book.batch_of(self._companies.profile_files[symbol][-1].path))
         return listed
 
     def _past_reports(self, symbol: str) -> Iterator[Fact]:

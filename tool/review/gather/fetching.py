@@ -6,6 +6,7 @@ from contextlib import closing
 from tool.book.models.security import Security
 from tool.book.reader import Book
 from tool.facts.model import by_id
+from tool.portfolio.companies import companies
 from tool.portfolio.price_facts import price_facts
 from tool.portfolio.watchlist import watched_symbols
 from tool.review.gather.plan import Plan, last_close_by
@@ -26,7 +27,7 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
         with closing(Services(book.root, lanes, plan.day, plan.ask, offline=offline)) as services:
             stocks = _stocks(book, plan, book.securities)
             ciks = {
-                symbol: each.cik for symbol, each in book.values(book.profile_documents).items() if each.cik
+                symbol: each.cik for symbol, each in companies(book, plan.day).profiles.items() if each.cik
             }
             services.start(stocks, _unclassified(book, plan, stocks), ciks)
             prices = update_prices(book, plan.needed_from, through, services.prices, lanes)
@@ -41,8 +42,8 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
 def _stocks(book: Book, plan: Plan, securities: Mapping[str, Security]) -> list[str]:
     """One priced by hand may be private, or share its ticker with a stranger, so no service hears of it."""
     profiles, watched = (
-        book.values(book.profile_documents),
-        watched_symbols(book, plan.in_context, securities),
+        companies(book, plan.day).profiles,
+        watched_symbols(book, plan.in_context, securities, day=plan.day),
     )
     return [
         symbol
@@ -53,7 +54,7 @@ def _stocks(book: Book, plan: Plan, securities: Mapping[str, Security]) -> list[
 
 
 def _unclassified(book: Book, plan: Plan, stocks: list[str]) -> list[str]:
-    watched = watched_symbols(book, stocks, {})
+    watched = watched_symbols(book, stocks, {}, day=plan.day)
     return [symbol for symbol in stocks if not watched[symbol].sector and plan.depth == "full"]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from tool.book import runs
 from tool.lint.carrying import resolved_since
+from tool.portfolio.companies import companies
 from tool.portfolio.watchlist import active_theses
 from tool.report.build import shared_context
 from tool.report.markdown import Markdown, cite, escaped, render
@@ -23,7 +24,7 @@ def render_packets(review: Review, collection: Collection) -> dict[str, str]:
     memory, standings = collection.memory, collection.standings
     shared |= {"memory": memory, "to_end": to_end(book, standings, review.watchlist.theses)}
     pages = {runs.OVERVIEW: render("overview.md", **shared, soul=book.soul, **_listings(review, shared))}
-    for slug, thesis in active_theses(book).items():
+    for slug, thesis in active_theses(book, collection.day).items():
         pages[f"theses/{slug}.md"] = render(
             "thesis.md",
             **shared,
@@ -41,7 +42,7 @@ def render_packets(review: Review, collection: Collection) -> dict[str, str]:
 
 def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) -> str:
     book, memory, watched = collection.book, collection.memory, collection.watchlist.symbols[symbol]
-    position, profile = collection.portfolio.positions.get(symbol), book.profile_documents.get(symbol)
+    position = collection.portfolio.positions.get(symbol)
     ended = (
         resolved_since(book, watched.theses, watched.scored_in, collection.day) if watched.scored_in else ()
     )
@@ -50,7 +51,7 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
         **shared,
         symbol=symbol,
         watched=watched,
-        profile=profile and profile.value,
+        profile=companies(book, collection.day).profiles.get(symbol),
         own=shared["about"](symbol),
         lots=position.lot_rows() if position else [],
         max_lots=MAX_LOTS_SHOWN,

@@ -19,6 +19,7 @@ from tool.facts.triggers import conditions_of
 from tool.ledger.household import Household
 from tool.lint.finding import Finding
 from tool.lint.validate import refuse_on, validate
+from tool.portfolio.companies import companies
 from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.performance.summary import benchmarks_of, price_spans, prices_needed
 from tool.portfolio.price_facts import HISTORY_NEEDED
@@ -83,11 +84,11 @@ def plan_gather(
 
     household = load_household(book, day)
     firsts = held_since(household)
-    watched = watched_symbols(book, firsts, book.securities)
+    watched = watched_symbols(book, firsts, book.securities, day=day)
     watchlist = list(dict.fromkeys([*_largest_first(book, household), *watched]))
     if depth == "card":
         request = request.resolved(book, [each for each in firsts if watched[each].role == "stock"])
-    tested = _in_conditions(book, watchlist)
+    tested = _in_conditions(book, watchlist, day)
     markets = benchmarks_of(policy) if policy.tracklist or tested else ()
     priced = (id.partition("/")[0] for id in tested if catalog.is_priced(id))
     reviewed = list(
@@ -159,9 +160,9 @@ def _is_being_written(run: runs.Run) -> bool:
     return not (card and card.is_blank) and not (desk and desk.trade_day < clock.today())
 
 
-def _in_conditions(book: Book, symbols: list[str]) -> list[str]:
+def _in_conditions(book: Book, symbols: list[str], day: date) -> list[str]:
     """The facts that their gates and triggers read."""
-    profiles = book.values(book.profile_documents)
+    profiles = companies(book, day).profiles
     return [
         id
         for symbol in symbols
@@ -193,7 +194,7 @@ def _for_comparison(book: Book, household: Household) -> dict[str, date]:
         else dict.fromkeys(ROTATION_FUNDS, day - ROTATION_HISTORY) | {MARKET: day - HISTORY_NEEDED}
     )
     funds = dict.fromkeys([*policy.targets, *_lately_scored(book, day)], day - ROTATION_HISTORY) | funds
-    funds |= dict.fromkeys(_tested(book), day - HISTORY_NEEDED)
+    funds |= dict.fromkeys(_tested(book, day), day - HISTORY_NEEDED)
     symbols = [*(each for each in needed if each not in sold), *funds, *wanted]
     return {symbol: min(needed.get(symbol, day), funds.get(symbol, day)) for symbol in symbols}
 
@@ -201,16 +202,23 @@ def _for_comparison(book: Book, household: Household) -> dict[str, date]:
 def _lately_scored(book: Book, day: date) -> list[str]:
     """Calibration follows a name for 13 weeks, or it would see only those that were kept."""
     recent = takewhile(lambda run: day - run.date <= ROTATION_HISTORY, runs.final_reviews(book))
-    scored = {symbol for run in recent for symbol in book.paths_by_symbol(run.path(runs.SCORES))}
+    scored = {
+        symbol
+        for run in recent
+        for ticker in book.paths_by_symbol(run.path(runs.SCORES))
+        if (symbol := companies(book, day).named(ticker, run.date))
+    }
     return sorted(symbol for symbol in scored & book.price_paths.keys() if not was_unknown(book.root, symbol))
 
 
-def _tested(book: Book) -> Iterator[str]:
+def _tested(book: Book, day: date) -> Iterator[str]:
     """The symbols whose prices an active hypothesis's test reads, which need not be of its thesis."""
     for slug in active_theses(book):
         for each in book.values(book.hypothesis_documents(slug)).values():
             test = condition_of(each) if each.status == "active" else None
-            yield from (id.partition("/")[0] for id in (test.facts if test else ()) if catalog.is_priced(id))
+            for id in filter(catalog.is_priced, test.facts if test else ()):
+                if symbol := companies(book, day).named(id.partition("/")[0], each.created or day):
+                    yield symbol
 
 
 def _covers(history: PriceHistory, first: date, last: date) -> bool:
