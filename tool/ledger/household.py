@@ -141,9 +141,9 @@ class Household:
             return
         day, each = row.date, proceeds / row.shares
         sales = (
-            [Sale(lot, day, each * lot.shares) for lot in sold]
+            [Sale(lot, day, each * lot.shares, row=index) for lot in sold]
             if len(sold) > 1
-            else [Sale(lot, day, proceeds) for lot in sold]
+            else [Sale(lot, day, proceeds, row=index) for lot in sold]
         )
         self.sales += sales
         if row.order:

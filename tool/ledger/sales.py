@@ -1,11 +1,12 @@
-"""One lot's part in a taxable sale: a row of Form 8949."""
+"""One lot's part in a taxable sale, and how such parts make the rows of Form 8949."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from tool.ledger.lots import ZERO, Lot
+from tool.ledger.lots import ZERO, Lot, shares_in, total
 
 Term = Literal["short", "long"]
 # Dividing a cost or proceeds by three can leave a break-even a hair under zero, and it must not wash.
@@ -37,6 +38,7 @@ class Sale:
         "lost",
         "lot",
         "proceeds",
+        "row",
         "sold",
         "symbol",
         "uncertain",
@@ -44,13 +46,17 @@ class Sale:
         "what",
     )
 
-    def __init__(self, lot: Lot, sold: date, proceeds: Decimal, what: str = "") -> None:
+    def __init__(
+        self, lot: Lot, sold: date, proceeds: Decimal, what: str = "", row: int | None = None
+    ) -> None:
         self.lot = lot
         # The symbol that a replacement would be bought under, which a rename changes.
         self.symbol = lot.holder.symbol
         self.sold = sold
         self.proceeds = proceeds
         self.what = what
+        # Which of the account's rows sold it.
+        self.row = row
         # `lost` is the part of `disallowed` that went to a sheltered account and raises no basis.
         self.disallowed = self.lost = ZERO
         # Washed by a 401(k) or HSA, which no ruling covers.
@@ -76,3 +82,40 @@ class Sale:
         if not lot.distributions or not lot.held_since or self.sold >= months_later(lot.held_since, 6):
             return ZERO
         return min(lot.distributions, max(ZERO, -(self.gain or ZERO)))
+
+
+def joined(sales: Iterable[Sale]) -> list[Sale]:
+    """The sales as they are reported: what washes cut out of one purchase, and one row sold, is one sale again.
+
+    Each piece has its own basis and holding period, which decide what HIFO sells and what washes next, so the ledger
+    keeps them apart. Pieces that the form treats differently stay apart here too, and every sum is the same.
+    """
+    groups: dict[tuple[object, ...], list[Sale]] = {}
+    for sale in sales:
+        lot = sale.lot
+        origin = lot.holder, lot.purchase, lot.acquired, sale.sold, sale.row, sale.what
+        treatment = sale.term, sale.gain is None, bool(sale.disallowed), bool(sale.recast_loss)
+        groups.setdefault((origin, treatment), []).append(sale)
+    result = []
+    for pieces in groups.values():
+        if len(pieces) > 1 and any(piece.lot.deferred for piece in pieces):
+            result.append(_as_one(pieces))
+        else:
+            result += pieces
+    return result
+
+
+def _as_one(pieces: list[Sale]) -> Sale:
+    first, lots = pieces[0], [piece.lot for piece in pieces]
+    lot = first.lot.part(first.lot.shares)
+    lot.shares, lot.basis = shares_in(lots), total(each.basis for each in lots)
+    lot.deferred = sum((each.deferred for each in lots), ZERO)
+    # Only what made a loss long-term, so that the whole recasts as much as its pieces did.
+    lot.distributions = sum((piece.recast_loss for piece in pieces), ZERO)
+    sale = Sale(lot, first.sold, sum((piece.proceeds for piece in pieces), ZERO), first.what, first.row)
+    sale.symbol, sale.gain = first.symbol, total(piece.gain for piece in pieces)
+    sale.disallowed = sum((piece.disallowed for piece in pieces), ZERO)
+    sale.lost = sum((piece.lost for piece in pieces), ZERO)
+    sale.unmatched = sum((piece.unmatched for piece in pieces), ZERO)
+    sale.uncertain = any(piece.uncertain for piece in pieces)
+    return sale

@@ -14,7 +14,7 @@ from tool.ledger.completeness import stale_accounts
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, total
 from tool.ledger.netting import Terms
-from tool.ledger.sales import Sale
+from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.holdings import not_analysed
@@ -42,7 +42,7 @@ class Gains:
         self.policy = policy
         self.year = year
         self.years = TaxYears(household, policy)
-        self.sales = self.years.sales[year]
+        self.sales = joined(self.years.sales[year])
 
     def summary(self) -> Row:
         years, year = self.years, self.year

@@ -1,0 +1,67 @@
+"""Form 8949 has a row for a purchase, however many pieces washes have cut it into."""
+
+import csv
+import math
+import random
+from collections import Counter
+from datetime import date, timedelta
+from decimal import Decimal
+
+from support.ledgers import buy, row, sell, set_account
+
+from tool.book.reader import Book
+from tool.ledger.sales import joined
+from tool.portfolio.holdings import load_household
+
+
+def form(tool, year):
+    return list(csv.reader(tool("tax gains --csv --year", year).ok().out.splitlines()))[1:]
+
+
+def test_pieces_join_within_a_term(book, tool):
+    # Three losses of $100, $200 and $300 go to one purchase. The first brings eleven months with it.
+    set_account(
+        book,
+        "main",
+        buy("2024-02-01", 10, 100),
+        buy("2024-11-01", 10, 110),
+        buy("2024-11-15", 10, 120),
+        sell("2025-01-02", 30, 90),
+        buy("2025-01-10", 40, 90),
+        sell("2025-04-01", 40, 150),
+    )
+    assert [
+        (each[0], each[3], each[4], each[7], each[8]) for each in form(tool, 2025) if each[2] == "04/01/2025"
+    ] == [
+        ("30 sh ACME", "4500.00", "3200.00", "1300.00", "I"),
+        ("10 sh ACME", "1500.00", "1000.00", "500.00", "II"),
+    ]
+
+
+def test_years_of_reinvesting_under_hifo_keep_their_totals_in_few_rows(book, tool):
+    dice, price, rows = random.Random(1), 100, []
+    for number in range(700):
+        day, price = date(2024, 1, 1) + timedelta(number), price * math.exp(dice.gauss(0, 0.01))
+        shares = 1 if number % 7 == 0 else round(dice.uniform(0.001, 0.03), 6)
+        rows.append(row("reinvest", day, "ACME", shares=shares, price=f"{price:.2f}"))
+        if number % 30 == 29:
+            rows.append(sell(day, 1.5, f"{price:.2f}"))
+        if number % 90 == 89:
+            rows.append(row("dividend", day, "ACME", amount=9, kind="long_term_gain"))
+    set_account(book, "main", *rows, lot_method="hifo")
+    pieces = load_household(Book(book), date(2026, 3, 15)).sales
+
+    def totals(sales):
+        sums = Counter()
+        for sale in sales:
+            for figure in ("proceeds", "gain", "disallowed", "recast_loss", "open_loss"):
+                sums[sale.sold, sale.term, figure] += getattr(sale, figure)
+            sums[sale.sold, sale.term, "basis"] += sale.lot.basis
+            sums[sale.sold, sale.term, "shares"] += sale.lot.shares
+        return {key: round(value, 12) for key, value in sums.items()}
+
+    assert totals(joined(pieces)) == totals(pieces)
+    listed = [each for each in form(tool, 2025) if "distributions" not in each[0]]
+    distinct = {(each[1], each[2], each[8]) for each in listed}
+    assert len(listed) < 1.5 * len(distinct) < sum(piece.sold.year == 2025 for piece in pieces)
+    assert abs(sum(Decimal(each[0].split()[0]) for each in listed) - 11 * Decimal("1.5")) < Decimal("1e-6")
