@@ -16,7 +16,7 @@ def sell(day, shares, price, symbol="ACME", **keys):
     return row("sell", day, symbol, shares=shares, price=price, **keys)
 
 
-def set_account(book, name, *rows, **keys):
+def set_account(book, name, /, *rows, **keys):
     write(book, {f"holdings/accounts/{name}.yaml": account(*rows, **keys)})
 
 

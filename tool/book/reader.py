@@ -11,6 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from tool.book import layout, seal
+from tool.book.copies import Copy, copies_outside_runs
 from tool.book.faults import Fault, Unreadable
 from tool.book.files import Index, WorkTree, decode_lines
 from tool.book.git.status import History
@@ -20,6 +21,7 @@ from tool.book.models.security import Batch, Profile, Sectors, Securities, Secur
 from tool.book.models.tax import TaxPolicy
 from tool.book.models.thesis import Hypothesis, Thesis
 from tool.book.prices import HEADER, PriceHistory, read_as_stored
+from tool.book.twins import is_own_account, twin_faults
 from tool.book.yaml import reader as yaml_reader
 from tool.core import actions
 from tool.core.errors import ToolError
@@ -117,7 +119,32 @@ class Book:
         return sorted(placed, key=lambda fault: (fault.path, fault.position))
 
     def paths_in(self, folder: str, suffix: str = ".yaml") -> list[str]:
-        return [f"{folder}/{name}" for name in self.files.names(folder) if name.endswith(suffix)]
+        """Copies are left out, so that nothing counts one."""
+        paths = [f"{folder}/{name}" for name in self.files.names(folder) if name.endswith(suffix)]
+        return paths if layout.run_of(folder) else [path for path in paths if path not in self.copies]
+
+    @cached_property
+    def copies(self) -> dict[str, Copy]:
+        """Outside the runs, by path."""
+        found = copies_outside_runs(self.files.names)
+        return {copy.path: copy for copy in found if not self._is_own_account(copy)}
+
+    def _is_own_account(self, copy: Copy) -> bool:
+        if not (copy.path.startswith(f"{layout.ACCOUNTS}/") and copy.path.endswith(".yaml")):
+            return False
+        return is_own_account(
+            copy, *(self.document(path, Account).value for path in (copy.path, copy.original))
+        )
+
+    def refuse_copies(self, *more: Copy) -> None:
+        """Until a copy is dealt with, nobody knows which of the two files is right."""
+        if copies := [*self.copies.values(), *more]:
+            raise self.refusal([copy.fault for copy in copies])
+
+    @cached_property
+    def twin_faults(self) -> list[Fault]:
+        documents = self.account_documents.items()
+        return list(twin_faults({name: each.value for name, each in documents if each.value}))
 
     def misnamed(self, folder: str, suffix: str = ".yaml") -> list[Fault]:
         """Files that were meant to be read, but whose ending hides them."""
@@ -181,8 +208,9 @@ class Book:
 
     @property
     def accounts(self) -> dict[str, Account]:
-        # An account that was passed over would make every total wrong.
-        if faults := self.misnamed(layout.ACCOUNTS):
+        # An account that was passed over, or counted twice, would make every total wrong.
+        self.refuse_copies()
+        if faults := self.misnamed(layout.ACCOUNTS) or self.twin_faults:
             raise self.refusal(faults)
         return self.values(self.account_documents)
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tool.book.faults import Unreadable
+from tool.book.faults import Fault, Unreadable
 from tool.book.files import MAX_FILE_BYTES, decode_lines
 from tool.book.models.account import Account, AccountKind
 from tool.book.reader import Book
@@ -17,12 +18,13 @@ from tool.book.yaml.edit_account import AccountText, flow
 from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.export import Export
-from tool.brokers.merging import Entry
+from tool.brokers.merging import Entry, Merged
 from tool.brokers.recognise import read_statements
 from tool.brokers.statement import NotUnderstood, Statement
 from tool.core import actions
 from tool.core.errors import ToolError, WrongCall
 from tool.core.text import one_line
+from tool.ledger.completeness import future_date
 from tool.portfolio.holdings import NOT_ANALYSED, account_path, require_account
 
 
@@ -35,7 +37,48 @@ class Options(NamedTuple):
     dry_run: bool = False
 
 
-def import_files(book: Book, paths: Sequence[Path], name: str, options: Options) -> dict[str, Any]:
+@dataclass
+class FileRead:
+    """Every row of the file is a transaction, a holding, or skipped."""
+
+    file: str
+    format: str
+    transactions: int
+    holdings: int
+    holdings_not_analysed: list[str]
+    # How many rows, by reason.
+    skipped: dict[str, int]
+    added: int
+    already_there: int
+
+
+@dataclass
+class Replaced:
+    """A typed row, and the broker's rows that took its place."""
+
+    date: date
+    type: str
+    symbol: str | None
+    by: list[str]
+
+
+@dataclass
+class Imported:
+    account: str
+    kind: AccountKind
+    created: bool
+    dry_run: bool
+    added: int
+    already_there: int
+    replaced: list[Replaced]
+    not_analysed: int
+    complete_through: date | None
+    files: list[FileRead]
+    notes: list[str]
+    rows: list[str]
+
+
+def import_files(book: Book, paths: Sequence[Path], name: str, options: Options) -> Imported:
     known = book.accounts.get(name)
     statements = [(file.name, _statement_of(file, known, options)) for file in paths]
     statements.sort(
@@ -43,19 +86,20 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
     )
     work = open_account(book, name, [statement for _, statement in statements], options.kind)
 
-    files: list[dict[str, Any]] = []
+    files: list[FileRead] = []
     file_of: dict[Entry, str] = {}
     for file, statement in statements:
         with _reading(file):
             merged = work.add_history(statement, file)
         file_of |= {entry: file for entry in work.rows.entries if entry.draft and entry not in file_of}
-        files.append(_accounting(file, statement) | vars(merged))
+        files.append(_accounting(file, statement, merged))
     for summary, (file, statement) in sorted(
         zip(files, statements, strict=True), key=lambda each: _snapshot_order(each[1][1])
     ):
         with _reading(file):
             merged = work.add_snapshot(statement, options.as_of, as_opening=options.opening)
-        summary |= {key: summary[key] + count for key, count in vars(merged).items()}
+        summary.added += merged.added
+        summary.already_there += merged.already_there
     if options.earlier_shares:
         work.assume_earlier_shares()
     for entry, reason in work.check():
@@ -69,27 +113,23 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
 
     save_account(book, work, dry_run=options.dry_run)
     new = [entry.draft for entry in work.rows.entries if entry.draft]
-    return {
-        "account": name,
-        "kind": work.before.kind,
-        "created": known is None,
-        "dry_run": options.dry_run,
-        **{key: sum(each[key] for each in files) for key in ("added", "already_there")},
-        "replaced": [
-            {
-                "date": row.date,
-                "type": row.type,
-                "symbol": row.symbol,
-                "by": [flow(fill.fields) for fill in fills],
-            }
+    return Imported(
+        account=name,
+        kind=work.before.kind,
+        created=known is None,
+        dry_run=options.dry_run,
+        added=sum(each.added for each in files),
+        already_there=sum(each.already_there for each in files),
+        replaced=[
+            Replaced(row.date, row.type, row.symbol, [flow(fill.fields) for fill in fills])
             for row, fills in work.rows.replaced
         ],
-        "not_analysed": sum(each.row.type in NOT_ANALYSED for each in new),
-        "complete_through": work.account.complete_through,
-        "files": files,
-        "notes": work.notes,
-        "rows": [flow(each.fields) for each in new],
-    }
+        not_analysed=sum(each.row.type in NOT_ANALYSED for each in new),
+        complete_through=work.account.complete_through,
+        files=files,
+        notes=work.notes,
+        rows=[flow(each.fields) for each in new],
+    )
 
 
 def open_account(
@@ -100,14 +140,25 @@ def open_account(
     account = others.pop(name, None) or Account(kind=kind or _kind_of(statements, name))
     if kind not in (None, account.kind):
         raise WrongCall("wrong_kind", f"{name} is {account.kind}, not {kind}. To change that, edit {path}.")
+    if doubt := future_date(name, account):
+        # It decides from which day a sync reads, and it would outlast this import.
+        raise book.refusal([Fault(path, str(doubt), ("complete_through",))])
     raw_rows = (yaml_reader.parse(path, book.text(path))[0] or {}).get("transactions", [])
     return AccountImport(name, account, raw_rows, others)
 
 
 def save_account(book: Book, work: AccountImport, *, dry_run: bool) -> None:
     path = account_path(work.name)
+    closed = work.before.closed
+    if closed and (
+        late := [each.row.date for each in work.rows.entries if each.draft and each.row.date > closed]
+    ):
+        message = (
+            f"{work.name} was closed on {closed}, but this has a row of {max(late)}, so nothing was written."
+        )
+        raise ToolError("account_closed", f"{message} Correct `closed` in {path}, or delete it.")
     before = book.files.read(path)
-    content = _edited(before or f"kind: {work.before.kind}\n".encode(), work)
+    content = _edited(before or f"kind: {work.before.kind}\n".encode(), work, is_new=not before)
     if not dry_run and content != before:
         write_file(book.files, path, content)
 
@@ -159,25 +210,27 @@ def _snapshot_order(statement: Statement) -> tuple[date, bool]:
     return (snapshot.date or date.max, not snapshot.is_whole_account) if snapshot else (date.max, True)
 
 
-def _accounting(file: str, statement: Statement) -> dict[str, Any]:
-    """Every row of the file is a transaction, a holding, or skipped."""
+def _accounting(file: str, statement: Statement, merged: Merged) -> FileRead:
     snapshot = statement.snapshot
-    return {
-        "file": file,
-        "format": statement.format,
-        "transactions": len(statement.activities) + len(statement.typed),
-        "holdings": len(snapshot.held) + len(snapshot.not_analysed) if snapshot else 0,
-        "holdings_not_analysed": [one_line(what)[:80] for _, what in snapshot.not_analysed]
-        if snapshot
-        else [],
-        "skipped": dict(Counter(reason for _, reason in statement.skipped)),
-    }
+    held, not_analysed = (snapshot.held, snapshot.not_analysed) if snapshot else ([], [])
+    return FileRead(
+        file=file,
+        format=statement.format,
+        transactions=len(statement.activities) + len(statement.typed),
+        holdings=len(held) + len(not_analysed),
+        holdings_not_analysed=[one_line(what)[:80] for _, what in not_analysed],
+        skipped=dict(Counter(reason for _, reason in statement.skipped)),
+        added=merged.added,
+        already_there=merged.already_there,
+    )
 
 
-def _edited(content: bytes | None, work: AccountImport) -> bytes:
-    if not work.keys and not any(entry.draft for entry in work.rows.entries):
-        return content or b""
-    text = AccountText(content or b"")
+def _edited(content: bytes, work: AccountImport, *, is_new: bool) -> bytes:
+    if not (is_new or work.keys or any(entry.draft for entry in work.rows.entries)):
+        return content
+    text = AccountText(content)
+    if not work.before.name:
+        text.set("name", work.name)
     for key, value in work.keys.items():
         text.set(key, str(value))
     after = None

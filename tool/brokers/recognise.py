@@ -6,6 +6,7 @@ from importlib import import_module
 from tool.brokers import formats
 from tool.brokers.export import Export
 from tool.brokers.statement import NotUnderstood, Statement
+from tool.core.brokers import BROKERS
 
 _WORKBOOK_STARTS = ("PK\x03\x04", "\ufffd\ufffd\x11")
 
@@ -18,8 +19,9 @@ def read_statements(export: Export) -> list[Statement]:
         statements: list[Statement] | None = import_module(f"{formats.__name__}.{module.name}").read(export)
         if statements is not None:
             return statements
+    *others, last = (broker.title for broker in BROKERS.values())
     raise NotUnderstood(
         None,
-        "this is not an export of E*TRADE, Schwab, Fidelity, Vanguard, Robinhood or Interactive Brokers, an OFX file, "
+        f"this is not an export of {', '.join(others)} or {last}, an OFX file, "
         "or a CSV with the ledger's own columns (date, type, symbol, shares, price, amount)",
     )

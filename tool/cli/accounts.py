@@ -1,8 +1,9 @@
 """`import` and `account`."""
 
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -18,7 +19,9 @@ from tool.core.names import counted, parse_slug, some_of
 from tool.ledger.completeness import completeness
 from tool.portfolio.holdings import account_path
 
-Data = dict[str, Any]
+if TYPE_CHECKING:
+    from tool.brokers.importing import Imported
+
 _KIND = click.Choice(actions.ACCOUNT_KINDS, case_sensitive=False)
 _DATE = Parsed("date", parse_date)
 
@@ -66,46 +69,52 @@ def import_exports(call: Call, files: tuple[str, ...], name: str, **options: Any
     # A download is rarely inside the book, so with -C it is also looked for from where the shell is.
     paths = [call.resolve(file) if call.resolve(file).exists() else Path(file).expanduser() for file in files]
     with exclusive_if_in_git(call.root):
-        data = import_files(call.book, paths, name, Options(**options))
-    data["path"] = call.path(account_path(name))
+        imported = import_files(call.book, paths, name, Options(**options))
+    data = asdict(imported) | {"path": call.path(account_path(name))}
+
+    def view(terminal: Terminal, shown: Any) -> None:
+        _show_import(terminal, imported, shown.get("rows", []))
+
     if options["dry_run"]:
         words = tuple(word for word in call.own_words if word != "--dry-run")
-        return Result(data, _show_import, [NextAction(words, "Do it")], clip=["rows"])
+        return Result(data, view, [NextAction(words, "Do it")], clip=["rows"])
     del data["rows"]
     steps = [NextAction(("validate",), "Check the account"), actions.LIST_POSITIONS]
-    disagrees = any("disagree" in note for note in data["notes"])
-    return Result(data, _show_import, steps if disagrees else [*steps, *next_steps(call.book)])
+    disagrees = any("disagree" in note for note in imported.notes)
+    return Result(data, view, steps if disagrees else [*steps, *next_steps(call.book)])
 
 
-def _show_import(terminal: Terminal, data: Data) -> None:
-    for file in data["files"]:
-        read = [counted(file[f"{noun}s"], noun) for noun in ("transaction", "holding") if file[f"{noun}s"]]
-        terminal.line(f"{file['file']}: {file['format']}, {' and '.join(read) or 'no rows'}", bold=True)
-        for reason, count in file["skipped"].items():
+def _show_import(terminal: Terminal, imported: "Imported", rows: list[str]) -> None:
+    for file in imported.files:
+        counts = {"transaction": file.transactions, "holding": file.holdings}
+        read = [counted(count, noun) for noun, count in counts.items() if count]
+        terminal.line(f"{file.file}: {file.format}, {' and '.join(read) or 'no rows'}", bold=True)
+        for reason, count in file.skipped.items():
             terminal.line(f"  skipped {count}: {reason}")
-        if file["holdings_not_analysed"]:
-            terminal.line(f"  not analysed: {some_of(file['holdings_not_analysed'], 3)}")
-    verb = "Would add" if data["dry_run"] else "Added"
-    where = f"the new {data['kind']} account {data['account']}" if data["created"] else data["account"]
+        if file.holdings_not_analysed:
+            terminal.line(f"  not analysed: {some_of(file.holdings_not_analysed, 3)}")
+    verb = "Would add" if imported.dry_run else "Added"
+    where = f"the new {imported.kind} account {imported.account}" if imported.created else imported.account
     terminal.line(
-        f"{verb} {counted(data['added'], 'row')} to {where}; {data['already_there']} already there.", "green"
+        f"{verb} {counted(imported.added, 'row')} to {where}; {imported.already_there} already there.",
+        "green",
     )
-    listed = sum(file["transactions"] for file in data["files"])
-    if listed > data["added"] + data["already_there"] + sum(len(row["by"]) for row in data["replaced"]):
+    listed = sum(file.transactions for file in imported.files)
+    if listed > imported.added + imported.already_there + sum(len(row.by) for row in imported.replaced):
         terminal.line("The two halves of a merger, a reverse split or a cancelled trade make one row.")
-    for row in data.get("rows", ()):
-        terminal.line(f"  - {row}")
-    for row in data["replaced"]:
-        what = " ".join(filter(None, (row["type"], row["symbol"])))
-        terminal.line(f"Replaced the {what} that you typed for {row['date']} with the broker's own.")
-    if data["not_analysed"]:
+    for text in rows:
+        terminal.line(f"  - {text}")
+    for row in imported.replaced:
+        what = " ".join(filter(None, (row.type, row.symbol)))
+        terminal.line(f"Replaced the {what} that you typed for {row.date} with the broker's own.")
+    if imported.not_analysed:
         terminal.paragraph(
-            f"Not analysed: {counted(data['not_analysed'], 'row')} of options, "
+            f"Not analysed: {counted(imported.not_analysed, 'row')} of options, "
             "bonds or the like. Only their cash counts."
         )
-    if data["complete_through"]:
-        terminal.line(f"Complete through {data['complete_through']}.")
-    terminal.warnings(data["notes"])
+    if imported.complete_through:
+        terminal.line(f"Complete through {imported.complete_through}.")
+    terminal.warnings(imported.notes)
 
 
 @click.group()
@@ -136,6 +145,16 @@ def new_account(call: Call, name: str, kind: str) -> Result:
     )
 
 
+class ListedAccount(NamedTuple):
+    account: str
+    kind: str
+    broker: str | None
+    transactions: int
+    complete_through: date | None
+    up_to_date: bool
+    closed: date | None
+
+
 @account.command("list")
 @presented
 def list_accounts(call: Call) -> Result:
@@ -145,29 +164,31 @@ def list_accounts(call: Call) -> Result:
     Example:
       tool account list
     """
-    rows: list[Data] = [
-        {
-            "account": name,
-            "kind": each.kind,
-            "broker": each.broker or None,
-            "transactions": len(each.transactions),
-            "complete_through": each.complete_through,
-            "up_to_date": not completeness(name, each, clock.today()).doubt,
-            "closed": each.closed,
-        }
+    rows = [
+        ListedAccount(
+            account=name,
+            kind=each.kind,
+            broker=each.broker or None,
+            transactions=len(each.transactions),
+            complete_through=each.complete_through,
+            up_to_date=not completeness(name, each, clock.today()).doubt,
+            closed=each.closed,
+        )
         for name, each in call.book.accounts.items()
     ]
 
-    def view(terminal: Terminal, shown: list[Data]) -> None:
+    def view(terminal: Terminal, shown: Any) -> None:
         about = Column("Account", "account"), Column("Kind", "kind"), Column("Broker", "broker")
         through = Column("Complete through", "complete_through", if_none="not confirmed")
-        closed = [Column("Closed", "closed", if_none="")] if any(row["closed"] for row in shown) else []
+        closed = [Column("Closed", "closed", if_none="")] if any(row.closed for row in rows) else []
         terminal.table(shown, *about, Column("Rows", "transactions", is_number=True), through, *closed)
         if not shown:
             terminal.line("There is no account yet.")
 
-    steps = [actions.import_into(row["account"]) for row in rows if not row["up_to_date"]][:1]
-    return Result(rows, view, steps if rows else [actions.IMPORT, actions.NEW_ACCOUNT])
+    steps = [actions.import_into(row.account) for row in rows if not row.up_to_date][:1]
+    return Result(
+        rows, view, steps if rows else [actions.IMPORT, actions.NEW_ACCOUNT], expand=ListedAccount._asdict
+    )
 
 
 @account.command()

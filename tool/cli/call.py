@@ -57,6 +57,11 @@ class Call:
 
     @cached_property
     def book(self) -> "Book":
+        self.book_to_examine.refuse_copies()
+        return self.book_to_examine
+
+    @cached_property
+    def book_to_examine(self) -> "Book":
         from tool.book.derived import renew_derived
         from tool.book.reader import Book
 

@@ -31,7 +31,7 @@ def doctor(call: Call, offline: bool) -> Result:
     from tool.setup.doctor import examine
 
     try:
-        book = call.book
+        book = call.book_to_examine
     except ToolError as error:
         if error.code != "not_a_book" or call.folder:
             raise

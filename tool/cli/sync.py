@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tool.brokers.online import logins
-from tool.brokers.online.logins import BROKERS
 from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 from tool.core import actions
 from tool.core.actions import NextAction
+from tool.core.brokers import ONLINE
 from tool.core.errors import ToolError
 from tool.core.names import counted, parse_slug
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tool.brokers.online.sync import SyncOutcome
 
 Data = dict[str, Any]
-_BROKER = click.Choice(list(BROKERS), case_sensitive=False)
+_BROKER = click.Choice(list(ONLINE), case_sensitive=False)
 _COLOURS = {"active": "green", "not_configured": None}
 _LISTED_APART = ("next_actions", "not_understood", "rows")
 
@@ -81,7 +81,7 @@ def refresh(call: Call, broker: str | None) -> Result:
     states = [] if broker else logins.login_states()
     active = [each.broker for each in states if each.state == "active"]
     configured = [each.broker for each in states if each.configured]
-    brokers = [broker] if broker else active or configured or list(BROKERS)
+    brokers = [broker] if broker else active or configured or list(ONLINE)
     for each in brokers:
         with reaching(f"auth refresh {each}"):
             _session(each).renew()
@@ -99,15 +99,14 @@ def logout(call: Call, broker: str) -> Result:
       tool auth logout schwab
     """
     deleted = logins.forget(broker)
-    text = f"Deleted the {BROKERS[broker]} login." if deleted else f"There was no {BROKERS[broker]} login."
+    text = f"Deleted the {ONLINE[broker]} login." if deleted else f"There was no {ONLINE[broker]} login."
     return Result({"broker": broker, "deleted": deleted}, lambda terminal, _: terminal.line(text))
 
 
 def _session(broker: str) -> "Session":
-    from tool.brokers.online.etrade_session import EtradeSession
-    from tool.brokers.online.schwab_session import SchwabSession
+    from tool.brokers.online.sync import module_of
 
-    return EtradeSession() if broker == "etrade" else SchwabSession()
+    return module_of(broker).SESSION()
 
 
 def _ask(address: str, question: str) -> str:
@@ -135,7 +134,7 @@ def _after_login(call: Call, broker: str) -> list[NextAction]:
 
 def _link(broker: str) -> NextAction:
     words = ("sync", broker, "--account", "{name}", "--kind", "{kind}")
-    return NextAction(words, f"Link an account at {BROKERS[broker]}", actions.NEW_ACCOUNT.params)
+    return NextAction(words, f"Link an account at {ONLINE[broker]}", actions.NEW_ACCOUNT.params)
 
 
 def _states(states: list[logins.LoginState], steps: list[NextAction]) -> Result:
@@ -185,7 +184,7 @@ def sync(call: Call, broker: str | None, name: str | None, **given: Any) -> Resu
             if name not in accounts:
                 Parsed("name", parse_slug).convert(name, None, context)
             if not (broker := broker or (accounts[name].sync if name in accounts else "")):
-                context.fail(f"{name} is not linked yet, so name its broker: {' or '.join(BROKERS)}.")
+                context.fail(f"{name} is not linked yet, so name its broker: {' or '.join(ONLINE)}.")
             outcomes = [sync_account(call.book, name, broker, options)]
     data = {
         "dry_run": options.dry_run,
@@ -217,7 +216,7 @@ def _show_sync(terminal: Terminal, data: Data) -> None:
     if not data["accounts"]:
         terminal.line("No account is linked to a broker.")
     for each in data["accounts"]:
-        terminal.line(f"{each['account']} ({BROKERS[each['broker']]})", bold=True)
+        terminal.line(f"{each['account']} ({ONLINE[each['broker']]})", bold=True)
         for line in _done(each, data["dry_run"]):
             terminal.paragraph(line, 2)
         for row in data["rows"]:

@@ -10,18 +10,10 @@ from typing import NamedTuple
 
 from tool.book.models.account import Account
 from tool.core import clock
+from tool.core.brokers import BROKERS, Broker
 from tool.core.calendar import trading_day_before
 from tool.core.doubts import Doubt
 from tool.ledger.household import Household
-
-_EXPORTS = {
-    "etrade": "E*TRADE's transactions, as CSV (DownloadTxnHistory.csv)",
-    "schwab": "Schwab's transaction history, as CSV or JSON",
-    "fidelity": "Fidelity's account history (Accounts_History.csv)",
-    "vanguard": "Vanguard's download, as CSV (OfxDownload.csv)",
-    "robinhood": "Robinhood's account activity report",
-    "ibkr": "an Activity Flex report, as XML",
-}
 
 
 class Completeness(NamedTuple):
@@ -49,7 +41,7 @@ class Completeness(NamedTuple):
     def export(self) -> str:
         """What to fetch from the broker to bring it up to date."""
         since = f", from {self.through} or earlier" if self.through else ""
-        return _EXPORTS.get(self.account.broker, "its transactions") + since
+        return BROKERS.get(self.account.broker, Broker("")).export + since
 
     @property
     def last_known(self) -> date | None:

@@ -19,6 +19,7 @@ from tool.theses.terms import as_model
 def carry(root: Path, symbols: Sequence[str]) -> list[ToDo]:
     """Carry the scores of these symbols, or of every quiet one. A file that has any answer is left alone."""
     with exclusive(root), changing((book := Book(root)).files) as change:
+        book.refuse_copies()
         run = runs.open_run(book)
         progress = Progress(run)
         quiet = {each.symbol: each for each in progress.quiet}

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tool.book import layout, runs, seal
+from tool.book.copies import copies_among
 from tool.book.derived import decisions_json
 from tool.book.git.commit import Repository
 from tool.book.reader import Book
@@ -68,6 +69,7 @@ def abandon(root: Path, kind: str = "weekly") -> runs.Run:
         run = runs.half_closed(book, "abandoned")
         if run is None or run.kind != kind:
             run = runs.open_run(book, kind)
+            book.refuse_copies(*copies_among(book.files.walk(run.folder)))
             change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))
         commits.commit_abandoned(repository, run)
     return run
@@ -76,6 +78,7 @@ def abandon(root: Path, kind: str = "weekly") -> runs.Run:
 def _to_finalize(root: Path, kind: str) -> tuple[runs.Run, bool]:
     """The open run, and whether an earlier finalize of it was stopped before its commit."""
     book = Book(root)
+    book.refuse_copies()
     if stopped := runs.half_closed(book, "final"):
         with changing(book.files) as change:
             change.write(stopped.path(seal.MANIFEST), commits.reopened_manifest(stopped))

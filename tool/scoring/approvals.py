@@ -31,6 +31,7 @@ def approve(root: Path) -> dict[str, str]:
 
     with exclusive(root) as repository:
         book = Book(root)
+        book.refuse_copies()
         changes = unapproved_changes(book)
         refuse_on(
             [each for each in validate(book, errors_only=True) if each.path in changes],

@@ -20,6 +20,7 @@ def decide(
     """Also gives the verdict that it replaced. `heading` starts a new file."""
     with exclusive(root) as repository:
         book = Book(root)
+        book.refuse_copies()
         runs.refuse_if_half_final(book)
         run = _final_run(book, run_name)
         ruling = GivenVerdict(run, symbol, verdict, decisions_by_symbol(run).get(symbol))

@@ -7,6 +7,7 @@ from string import Template
 from tool.book import layout
 from tool.book.reader import Book
 from tool.book.writes import create
+from tool.book.yaml.edit_account import flow
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.text import one_line, printable
@@ -41,7 +42,7 @@ def new_thesis(
 
 
 def new_account(book: Book, name: str, kind: str) -> str:
-    text = Template(template("account.yaml")).substitute(kind=kind)
+    text = Template(template("account.yaml")).substitute(name=flow(name, "name"), kind=kind)
     return _create(book, account_path(name), text, actions.LIST_POSITIONS)
 
 

@@ -159,6 +159,7 @@ HELP: dict[type, dict[str, str]] = {
         "replaced_by": "The hypothesis that follows a revised one, such as H2.",
     },
     account.Account: {
+        "name": "This file's name without .yaml. It tells a copy of the file from another account with the same rows.",
         "kind": "How the account is taxed.",
         "lot_method": "The lots that your broker sells by default: the oldest, the newest or the dearest.",
         "complete_through": "No transaction is missing up to this day.",

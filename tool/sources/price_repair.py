@@ -115,6 +115,7 @@ def repair(
     """Repair those files, or all, and commit them. Runs keep the figures that they were gathered with."""
     with exclusive(root, commits=not dry_run) as repository:
         book = Book(root)
+        book.refuse_copies()
         runs.refuse_if_half_final(book)
         through = calendar.last_close(clock.now())
         refetches = [

@@ -2,17 +2,22 @@
 
 from datetime import date as Date
 from decimal import Decimal
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from tool.book.models import fields
 from tool.book.models.fields import Flag, Model, Ratio, Share, Typed
+from tool.core.brokers import ONLINE
 from tool.core.names import parse_symbol
 
 AccountKind = Literal["taxable", "ira", "roth", "401k", "hsa"]
 LotMethod = Literal["fifo", "lifo", "hifo"]
 DividendKind = Literal["qualified", "nonqualified", "long_term_gain", "short_term_gain", "exempt"]
+if TYPE_CHECKING:
+    OnlineBroker = str
+else:
+    OnlineBroker = Literal[("", *ONLINE)]
 
 Day = Annotated[Date, Typed(fields.parse_date, "a date")]
 Number = Annotated[Decimal, Typed(fields.parse_number, "a number")]
@@ -210,6 +215,7 @@ Transaction = CashRow | Trade | Split | Exchange | Transfer | Count
 
 
 class Account(Model):
+    name: str = ""
     kind: AccountKind
     lot_method: LotMethod = "fifo"
     complete_through: Day | None = None
@@ -217,7 +223,7 @@ class Account(Model):
     earlier_shares_through: Day | None = None
     broker: str = ""
     fingerprint: str = ""
-    sync: Literal["", "etrade", "schwab"] = ""
+    sync: OnlineBroker = ""
     notes: str = ""
     transactions: list[Annotated[Transaction, Field(discriminator="type")]] = []
 

@@ -14,7 +14,7 @@ Fields = Mapping[str, Any]
 _PLAIN = re.compile(r"-?[A-Za-z0-9][A-Za-z0-9._+-]*")
 # Other YAML readers would take these tickers for a boolean, a null or a number.
 _NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[0-9].*")
-_TEXT_KEYS = ("symbol", "to", "order", "note", "fingerprint")
+_TEXT_KEYS = ("symbol", "to", "order", "note", "name", "fingerprint")
 _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
 
 

@@ -264,3 +264,6 @@ def _row(transaction: _Transaction) -> Row:
             "Description": transaction.description,
         }
     )
+
+
+READER, SESSION = Etrade, EtradeSession

@@ -8,10 +8,11 @@ from urllib.parse import parse_qs
 import httpx
 from authlib.oauth1 import ClientAuth
 
-from tool.brokers.online.logins import BROKERS, Login
+from tool.brokers.online.logins import Login
 from tool.brokers.online.replies import not_the_data
 from tool.brokers.online.session import Invitation, Session
 from tool.core import clock
+from tool.core.brokers import ONLINE
 from tool.core.errors import ToolError
 from tool.net.service import Service
 from tool.net.terms import Refused, Terms
@@ -32,7 +33,7 @@ class _Signed(httpx.Auth):
 
 class EtradeSession(Session):
     broker = "etrade"
-    terms = Terms("ETRADE", BROKERS[broker], per_second=2, timeout=20)
+    terms = Terms("ETRADE", ONLINE[broker], per_second=2, timeout=20)
     host = "https://api.etrade.com"
     readable = re.compile(r"/v1/accounts/(list|[\w-]+/(balance|transactions|portfolio(/\d+)?))")
 

@@ -10,12 +10,12 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from tool.core import clock, config
 from tool.core.actions import NextAction
+from tool.core.brokers import ONLINE
 from tool.core.errors import ToolError
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
-BROKERS = {"etrade": "E*TRADE", "schwab": "Schwab"}
 STATUS = NextAction(("auth", "status"), "See each broker's login, and what it lacks")
 _SERVICE = "thesisbook"
 
@@ -43,7 +43,7 @@ class LoginState(NamedTuple):
 
 
 def log_in_action(broker: str) -> NextAction:
-    return NextAction(("auth", "login", broker), f"Log in to {BROKERS[broker]}")
+    return NextAction(("auth", "login", broker), f"Log in to {ONLINE[broker]}")
 
 
 def login_needed(broker: str, code: str, why: str) -> ToolError:
@@ -56,7 +56,7 @@ def app_of(broker: str) -> App:
     if not all(app):
         raise ToolError(
             "not_configured",
-            f"{BROKERS[broker]} needs your app's key and secret; set TOOL_{service}_KEY and TOOL_{service}_SECRET, "
+            f"{ONLINE[broker]} needs your app's key and secret; set TOOL_{service}_KEY and TOOL_{service}_SECRET, "
             f"or key and secret under [{broker}] in {config.config_path()}.",
             STATUS,
         )
@@ -75,9 +75,9 @@ def stored_login(broker: str) -> Login | None:
 def current_login(broker: str) -> Login:
     login = stored_login(broker)
     if login is None:
-        raise login_needed(broker, "logged_out", f"You are not logged in to {BROKERS[broker]}")
+        raise login_needed(broker, "logged_out", f"You are not logged in to {ONLINE[broker]}")
     if clock.now() >= login.ends:
-        raise login_needed(broker, "expired", f"The {BROKERS[broker]} login ended {_when(login.ends)}")
+        raise login_needed(broker, "expired", f"The {ONLINE[broker]} login ended {_when(login.ends)}")
     return login
 
 
@@ -107,11 +107,11 @@ def login_state(broker: str) -> LoginState:
         ends = current_login(broker).ends
     except ToolError as error:
         return LoginState(broker, True, error.code, error.message.rstrip("."))
-    return LoginState(broker, True, "active", f"The {BROKERS[broker]} login ends {_when(ends)}", ends)
+    return LoginState(broker, True, "active", f"The {ONLINE[broker]} login ends {_when(ends)}", ends)
 
 
 def login_states() -> list[LoginState]:
-    return [login_state(broker) for broker in BROKERS]
+    return [login_state(broker) for broker in ONLINE]
 
 
 def _when(moment: datetime) -> str:

@@ -136,3 +136,6 @@ class Schwab:
 
 def _midnight(day: date) -> datetime:
     return datetime.combine(day, time.min, clock.NEW_YORK).astimezone(UTC)
+
+
+READER, SESSION = Schwab, SchwabSession

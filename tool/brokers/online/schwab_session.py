@@ -11,10 +11,11 @@ from authlib.oauth2 import OAuth2Error
 from authlib.oauth2.rfc6749.parameters import parse_authorization_code_response, prepare_grant_uri
 from pydantic import Field
 
-from tool.brokers.online.logins import BROKERS, Login, login_needed
+from tool.brokers.online.logins import Login, login_needed
 from tool.brokers.online.replies import Record, not_the_data, parsed
 from tool.brokers.online.session import Invitation, Session
 from tool.core import clock, config
+from tool.core.brokers import ONLINE
 from tool.net.service import Service
 from tool.net.terms import Terms
 
@@ -39,7 +40,7 @@ class _Bearer(httpx.Auth):
 
 class SchwabSession(Session):
     broker = "schwab"
-    terms = Terms("SCHWAB", BROKERS[broker], per_second=2, timeout=20)
+    terms = Terms("SCHWAB", ONLINE[broker], per_second=2, timeout=20)
     host = "https://api.schwabapi.com"
     readable = re.compile(r"/trader/v1/accounts/[\w-]+(/transactions)?")
 

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, cast
 
 from tool.book.models.account import Account, AccountKind
 from tool.book.reader import Book
@@ -15,25 +16,33 @@ from tool.book.yaml.edit_account import flow
 from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.importing import open_account, save_account
-from tool.brokers.online.etrade import Etrade
 from tool.brokers.online.holdings import at_end_of, differences
-from tool.brokers.online.logins import BROKERS, log_in_action
+from tool.brokers.online.logins import log_in_action
 from tool.brokers.online.reader import Reader, Remote, Unread, hold_back_trades, reason_of
-from tool.brokers.online.schwab import Schwab
+from tool.brokers.online.session import Session
 from tool.brokers.statement import NotUnderstood, last_whole_day
 from tool.core import actions, clock
 from tool.core.actions import NextAction
+from tool.core.brokers import ONLINE
 from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.core.text import one_line
 from tool.net.terms import TRY_LATER, Unavailable
 from tool.portfolio.holdings import unsound
 
-_READERS: dict[str, Callable[[], Reader]] = {"etrade": Etrade, "schwab": Schwab}
 # Rows are posted late, and a wash sale looks a month back.
 _OVERLAP = timedelta(days=45)
 # Read but not added, so that an event whose rows or dates straddle the start is still recognised.
 _MARGIN = timedelta(days=7)
+
+
+class BrokerModule(Protocol):
+    READER: Callable[[], Reader]
+    SESSION: Callable[[], Session]
+
+
+def module_of(broker: str) -> BrokerModule:
+    return cast(BrokerModule, import_module(f"{__package__}.{broker}"))
 
 
 class Options(NamedTuple):
@@ -75,7 +84,7 @@ def sync_linked(root: Path, only: str | None = None, *, dry_run: bool = False) -
     documents = Book(root).account_documents
     linked = {name: each.value.sync for name, each in documents.items() if each.value}
     outcomes: list[SyncOutcome] = []
-    for broker in [only] if only else BROKERS:
+    for broker in [only] if only else ONLINE:
         if names := [name for name in linked if linked[name] == broker]:
             outcomes += _sync_each(root, names, broker, Options(dry_run=dry_run))
     return outcomes
@@ -118,11 +127,13 @@ def _connect(book: Book, broker: str) -> tuple[Reader, list[Remote]]:
     if book.policy.sample:
         message = "This is a sample book, which takes no real account; start your own with `tool init`."
         raise ToolError("sample_book", message, actions.INIT)
-    reader = _READERS[broker]()
+    reader = module_of(broker).READER()
     with reaching("sync"):
         remotes = reader.accounts()
     if not remotes:
-        message = f"This {BROKERS[broker]} login shares no account; run `tool auth login {broker}`, and choose some."
+        message = (
+            f"This {ONLINE[broker]} login shares no account; run `tool auth login {broker}`, and choose some."
+        )
         raise ToolError("no_accounts", message, log_in_action(broker))
     return reader, remotes
 

@@ -6,6 +6,7 @@ from tool.book.faults import Fault
 from tool.book.models.account import CashRow, Exchange, Split, Trade
 from tool.core.figures import cents, money
 from tool.core.names import did_you_mean
+from tool.ledger.completeness import future_date
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, fault_of
@@ -56,6 +57,45 @@ def balance_mismatch(scope: Scope) -> Iterator[Fault]:
 def unknown_account(scope: Scope) -> Iterator[Fault]:
     """A transfer's `to` is not the name of another account of the book."""
     return _problems(scope, "unknown-account") if scope.has_every_ledger else iter(())
+
+
+@rule("error", locked=True, of_ledger=True)
+def duplicate_account(scope: Scope) -> Iterator[Fault]:
+    """Two account files have the same rows or the same `name`, so the same money would count twice.
+
+    Delete the copy. If they are two accounts, as spouses' may be, give each file its own name.
+
+        name: roth-ann                              # in roth-ann.yaml
+        name: roth-bob                              # in roth-bob.yaml
+    """
+    return iter(scope.book.twin_faults)
+
+
+@rule("error", locked=True, of_ledger=True)
+def future_complete_through(scope: Scope) -> Iterator[Fault]:
+    """An account's `complete_through` is after today in New York. Often its year is mistyped.
+
+    Nobody can vouch for days that are still to come, so the account counts as not up to date.
+    """
+    for account, ledger in scope.ledgers.items():
+        if doubt := future_date(account, ledger.account):
+            yield Fault(account_path(account), str(doubt), ("complete_through",))
+
+
+@rule("error", locked=True, of_ledger=True)
+def closed_account(scope: Scope) -> Iterator[Fault]:
+    """A transaction is dated after the day on which its account was `closed`.
+
+    Correct the row or its account. If a last dividend came late, move `closed` to that day.
+    """
+    for account, ledger in scope.ledgers.items():
+        closed = ledger.account.closed
+        for index, row in enumerate(ledger.account.transactions):
+            if closed and row.date > closed:
+                message = (
+                    f"{row.date} is after {account} was closed on {closed}; correct this date, or `closed`"
+                )
+                yield Fault(account_path(account), message, ("transactions", index, "date"))
 
 
 @rule("warning", of_ledger=True)

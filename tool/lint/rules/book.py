@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from tool.book import layout, runs
+from tool.book.copies import copies_among
 from tool.book.faults import Fault
 from tool.book.models.policy import Rubric
 from tool.core.figures import plain
@@ -12,6 +13,27 @@ from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
 _POLICY_FILES = (layout.SOUL, layout.POLICY, layout.RUBRIC, layout.TAX, layout.CALENDAR)
+
+
+@rule("error", locked=True)
+def conflicted_copy(scope: Scope) -> Iterator[Fault]:
+    """A sync tool or a file manager has left a copy beside a file or a folder of the book.
+
+    Either of the two may hold your latest edit. Move what only the copy has into the original, then delete the
+    copy. An account that only looks like a copy, such as `roth 2` beside `roth`, says so with its own `name`.
+
+        holdings/accounts/main (conflicted copy 2026-03-14).yaml
+        policy/policy 2.yaml
+        theses/cloud-DESKTOP-4F7K2QX.yaml
+    """
+    book = scope.book
+    yield from (copy.fault for copy in book.copies.values())
+    open_runs = {run.name for run in scope.open_runs}
+    for run in scope.touched_runs:
+        for copy in copies_among(book.files.walk(run.folder)):
+            # What a closed run was committed with has to stay.
+            if run.name in open_runs or copy.path in book.history.states:
+                yield copy.fault
 
 
 @rule("error", locked=True)
@@ -58,7 +80,9 @@ def misnamed_file(scope: Scope) -> Iterator[Fault]:
 def _named_by_symbol(scope: Scope, folder: str, suffix: str) -> Iterator[Fault]:
     yield from scope.book.misnamed(folder, suffix)
     seen: dict[str, str] = {}
-    for path in scope.book.paths_in(folder, suffix):
+    paths = scope.book.paths_in(folder, suffix)
+    copies = {copy.path for copy in copies_among(paths)} if layout.run_of(folder) else ()
+    for path in (path for path in paths if path not in copies):
         try:
             symbol = parse_symbol(layout.stem(path))
         except ValueError as error:

@@ -1,3 +1,4 @@
+name: $name
 kind: $kind
 lot_method: fifo    # the lots that your broker sells by default: fifo | lifo | hifo
 

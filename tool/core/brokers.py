@@ -1,0 +1,22 @@
+"""The brokers that have a reader, each under the word that an account's `broker` and `sync` use for it."""
+
+from typing import NamedTuple
+
+
+class Broker(NamedTuple):
+    title: str
+    # The download that brings an account up to date.
+    export: str = "its transactions"
+    # Its module in tool/brokers/online/ has that name, and gives a `READER` and a `SESSION`.
+    is_online: bool = False
+
+
+BROKERS = {
+    "etrade": Broker("E*TRADE", "E*TRADE's transactions, as CSV (DownloadTxnHistory.csv)", is_online=True),
+    "schwab": Broker("Schwab", "Schwab's transaction history, as CSV or JSON", is_online=True),
+    "fidelity": Broker("Fidelity", "Fidelity's account history (Accounts_History.csv)"),
+    "vanguard": Broker("Vanguard", "Vanguard's download, as CSV (OfxDownload.csv)"),
+    "robinhood": Broker("Robinhood", "Robinhood's account activity report"),
+    "ibkr": Broker("Interactive Brokers", "an Activity Flex report, as XML"),
+}
+ONLINE = {name: broker.title for name, broker in BROKERS.items() if broker.is_online}
