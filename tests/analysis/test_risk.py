@@ -63,9 +63,7 @@ def figures(data):
 
 def facts_of(book, risk_free=None):
     held = Positions(Book(book), date.fromisoformat(END))
-    found = risk_facts(
-        held.portfolio, held.household, held.watched, held.book.policy, held.book.prices, held.day, risk_free
-    )
+    found = risk_facts(held.portfolio, held.watched, held.prices, risk_free)
     return {fact.id: fact for fact in found}
 
 

@@ -258,15 +258,15 @@ def test_without_a_sold_symbols_prices_only_the_time_weighted_return_is_missing(
     assert (data["recent"]["since"], data["recent"]["twr"]) == (JUL, Decimal("0.25"))
 
     held = Positions(Book(book), date.fromisoformat(OCT))
-    whole = performance(held.household, held.book.prices, benchmarks_of(held.book.policy))
-    facts = performance_facts(whole, held.portfolio, held.household, held.book.prices)
+    whole = performance(held.prices, benchmarks_of(held.book.policy))
+    facts = performance_facts(whole, held.portfolio, held.prices)
     assert {fact.id: fact.value for fact in facts if fact.value is not None} == {
         "portfolio/mwr": Decimal("0.65"),
         "portfolio/gain": 650,
         "portfolio/recent_twr": Decimal("0.25"),
     }
     week_before = date(2024, 12, 26)
-    assert prices_needed(held.household) == {
+    assert prices_needed(held.prices) == {
         "GONE": week_before,
         "A": date(2025, 9, 24),
         "SPY": week_before,

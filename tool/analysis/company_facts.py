@@ -24,15 +24,14 @@ def company_facts(
     company: Company,
     history: PriceHistory,
     day: date,
-    unmarked_split: date | None = None,
+    last_break: date | None = None,
     conversion: Conversion = _NO_CONVERSION,
 ) -> list[Fact]:
-    """`unmarked_split` is one that an account lists and the price file lacks."""
     try:
-        facts = fundamental_facts(symbol, company, history, day, unmarked_split, conversion)
+        facts = fundamental_facts(symbol, company, history, day, last_break, conversion)
     except Lacking as lack:
         facts = _absent_headlines(symbol, str(lack))
-    splits = [*history.splits, *filter(None, [unmarked_split])]
+    splits = [*history.splits, *filter(None, [last_break])]
     return [*facts, *insider_facts(symbol, company, splits), *filing_facts(symbol, company)]
 
 

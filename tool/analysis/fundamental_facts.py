@@ -22,7 +22,7 @@ def fundamental_facts(
     company: Company,
     history: PriceHistory,
     day: date,
-    unmarked_split: date | None,
+    last_break: date | None,
     conversion: Conversion,
 ) -> list[Fact]:
     """Raises Lacking if there are no statements at all."""
@@ -31,7 +31,7 @@ def fundamental_facts(
         company = company._replace(shares_per_receipt=None if ratio == 1 else ratio, why_no_ratio="")
     books = Statements(company)
     factors = {on: factor for on, factor in history.splits.items() if on <= day}
-    per_share = PerShare(company, books, factors, unmarked_split)
+    per_share = PerShare(company, books, factors, last_break)
     facts = {name: _fact(symbol, company, name, compute) for name, compute in _reported(books, per_share)}
     return [*facts.values(), *valuation_facts(symbol, company, books, facts, history, day, conversion)]
 

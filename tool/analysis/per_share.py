@@ -38,14 +38,14 @@ def _shares_for(eps: Reported, averages: list[Reported]) -> Decimal:
 
 
 class PerShare:
-    """`factors` are the price file's, up to the day. `unmarked_split` is one that the file is known to lack."""
+    """`factors` are the price history's, up to the day. See `Prices.last_break`."""
 
     def __init__(
         self,
         company: Company,
         books: Statements,
         factors: Mapping[date, Decimal],
-        unmarked_split: date | None,
+        last_break: date | None,
     ) -> None:
         self._company = company
         self._books = books
@@ -61,7 +61,7 @@ class PerShare:
             if day - _NOTICE < now.filed < day and now.value and is_plain_to_see(was.value / now.value)
         ]
         odd = factors.keys() - self._splits.keys()
-        self._clear_from = max([*odd, *shown_early, unmarked_split or date.min])
+        self._clear_from = max([*odd, *shown_early, last_break or date.min])
         self._eps = books.profit_series(
             [row._replace(value=row.value / self._since(row.filed)) for row in eps]
         )

@@ -1,25 +1,25 @@
 """Facts about how the accounts have done since the first deposit, and how index funds would have."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tool.analysis.portfolio_facts import LEDGER_BATCH
-from tool.book.prices import PriceHistory
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.facts.model import RATIO, USD, Fact, absent, measured
-from tool.ledger.household import Household
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.summary import Row
+from tool.portfolio.prices import Prices
 from tool.portfolio.slips import vanished
 from tool.portfolio.valuation import Portfolio
 
 
-def performance_facts(
-    whole: Row, portfolio: Portfolio, household: Household, prices: Callable[[str], PriceHistory]
-) -> list[Fact]:
+def performance_facts(whole: Row, portfolio: Portfolio, prices: Prices) -> list[Fact]:
+    household = prices.household
     doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubts]
     doubted += [
-        name for name, ledger in household.ledgers.items() if ledger.problems or any(vanished(ledger, prices))
+        name
+        for name, ledger in household.ledgers.items()
+        if ledger.problems or any(vanished(ledger, prices.filed))
     ]
     doubts = [*whole["doubts"], *([f"see {some_of(doubted)}"] if doubted else [])]
     doubt = Doubt("; ".join(doubts)) if doubts else None
@@ -52,9 +52,15 @@ def _facts(period: Row, prefix: str, scope: str, doubt: Doubt | None) -> Iterato
             yield measured(id, label, period[name], unit, day, batch=LEDGER_BATCH, doubt=doubt)
     for fund in period["benchmarks"]:
         symbol = fund["symbol"]
+        kind, alone = ("Price", ", from the price alone") if fund["price_only"] else ("Total", "")
         for name, label, unit, inputs in (
-            ("twr", f"Total return of {symbol}{rate}", RATIO, []),
-            ("gain", f"Gain of the same deposits in {symbol}{since}", USD, [f"portfolio/{prefix}gain"]),
+            ("twr", f"{kind} return of {symbol}{rate}{alone}", RATIO, []),
+            (
+                "gain",
+                f"Gain of the same deposits in {symbol}{since}{alone}",
+                USD,
+                [f"portfolio/{prefix}gain"],
+            ),
         ):
             id = f"portfolio/{prefix}{symbol.lower()}_{name}"
             if fund["missing"]:

@@ -51,7 +51,7 @@ class PortfolioFacts:
         self.day = day
         self.no_total = f"there is no value for {some_of(portfolio.unvalued)}" if portfolio.unvalued else None
         self.total_id = over_priced(_VALUE) if self.no_total else _VALUE
-        doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubts]
+        doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubt]
         self.doubt = Doubt(f"see {some_of(doubted)}") if doubted else None
 
     def __iter__(self) -> Iterator[Fact]:
@@ -89,7 +89,6 @@ class PortfolioFacts:
 
     def _position(self, position: Position) -> Iterator[Fact]:
         symbol, day = position.symbol, self.day
-        doubt = Doubt("; ".join(position.doubts)) if position.doubts else None
         yield measured(f"{symbol}/shares", "Shares held", position.shares, SHARES, day, batch=LEDGER_BATCH)
         if position.basis is None:
             yield absent(f"{symbol}/cost_basis", "Cost basis", "the basis of some of its lots is not known")
@@ -100,7 +99,9 @@ class PortfolioFacts:
             yield absent(f"{symbol}/weight", "Weight", position.unvalued or "")
             return
         inputs = [f"{symbol}/shares", f"{symbol}/close"]
-        yield measured(f"{symbol}/value", "Value", position.value, USD, day, inputs=inputs, doubt=doubt)
+        yield measured(
+            f"{symbol}/value", "Value", position.value, USD, day, inputs=inputs, doubt=position.doubt
+        )
         yield from self.weight(f"{symbol}/weight", "Weight", [symbol])
         if position.basis is None:
             return

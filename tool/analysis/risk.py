@@ -1,6 +1,6 @@
-"""How today's weights would have fared over the last 252 daily total returns. Cash earns nothing."""
+"""How today's weights would have fared over the last 252 daily returns, with dividends. Cash earns nothing."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -11,13 +11,11 @@ from typing import NamedTuple
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
-from tool.book.prices import PriceHistory
 from tool.core import calendar
 from tool.core.names import counted, some_of
-from tool.ledger.household import Household
 from tool.portfolio.performance.summary import benchmarks_of
-from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, Series, changes, leap_reason
-from tool.portfolio.splits import unmarked_splits
+from tool.portfolio.prices import NO_PRICE, Prices
+from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, Series, changes
 from tool.portfolio.valuation import Portfolio
 
 CLUSTER_CORRELATION = 0.7
@@ -44,18 +42,15 @@ class Risk:
     def __init__(
         self,
         portfolio: Portfolio,
-        household: Household,
         watched: Mapping[str, Watched],
         policy: Policy,
-        prices: Callable[[str], PriceHistory],
+        prices: Prices,
         day: date,
     ) -> None:
         self.portfolio = portfolio
         self.market = benchmarks_of(policy)[0]
-        self._ledgers = household.ledgers.values()
         self._prices = prices
         self._day = day
-        self._oldest = policy.limits.max_price_age_days
         self._levels: dict[str, Levels | str] = {}
         risky = [
             symbol
@@ -79,8 +74,10 @@ class Risk:
         self.covered_value = portfolio.priced_value - portfolio.value_of(found.keys() - self.covered.keys())
 
     def _fresh_through(self, symbol: str) -> date | None:
-        last = self._prices(symbol).latest(self._day)
-        return last.date if last and (self._day - last.date).days <= self._oldest else None
+        close = self._prices.close(symbol, self._day)
+        return (
+            close.date if close and close.dollars and not self._prices.filed(symbol).is_money_fund else None
+        )
 
     def levels(self, symbol: str) -> Levels | str:
         """Over the year, or what is lacking."""
@@ -89,26 +86,15 @@ class Risk:
         return self._levels[symbol]
 
     def _read_levels(self, symbol: str) -> Levels | str:
-        history, first, last = self._prices(symbol), self.days[0], self.days[-1]
-        if history.latest(self._day) is None:
-            return "there is no price"
-        if history.currency != "USD":
-            return f"the price is in {history.currency}, which is not converted to dollars"
-        if not self._fresh_through(symbol):
-            return f"the last close is over {self._oldest} days old"
+        history, first, last = self._prices.history(symbol), self.days[0], self.days[-1]
+        close = self._prices.close(symbol, self._day)
+        if close is None:
+            return NO_PRICE
+        if doubt := close.unusable or close.stale or self._prices.doubt(symbol, first, last):
+            return str(doubt)
         if history.date_at(0) > first:
             return f"there are fewer than {TRADING_DAYS_A_YEAR} daily returns"
-        if any(
-            first < when <= last
-            for when in unmarked_splits(
-                [c for each in self._ledgers for c in each.changes.get(symbol, ())], history
-            )
-        ):
-            return "an account lists a split that the price file does not mark"
-        series = Series(history, first, last)
-        if series.leap:
-            return leap_reason(series.leap)
-        levels = list(map(series.growth.get, self.days))
+        levels = list(map(Series(history, first, last).growth.get, self.days))
         if levels.count(None) > MOST_MISSING_DAYS:
             missing = self.days[levels.index(None)]
             return f"the price file has no close on {missing} and {levels.count(None) - 1} other trading days"

@@ -1,36 +1,29 @@
 """Facts about risk: the year's figures, concentration, clusters, exposure by thesis, and limit breaches."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from datetime import date
+from collections.abc import Iterator, Mapping
 
 from tool.analysis.exposure import groups, priced_stocks
 from tool.analysis.portfolio_facts import PortfolioFacts
 from tool.analysis.risk import Figure, Risk, herfindahl
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
-from tool.book.prices import PriceHistory
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.facts.model import NUMBER, RATIO, Fact, absent, measured
-from tool.ledger.household import Household
 from tool.portfolio.limits import breaches
+from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import Portfolio
 
 RISK_FREE = "macro/yield_3m"
 
 
 def risk_facts(
-    portfolio: Portfolio,
-    household: Household,
-    watched: Mapping[str, Watched],
-    policy: Policy,
-    prices: Callable[[str], PriceHistory],
-    day: date,
-    risk_free: Fact | None,
+    portfolio: Portfolio, watched: Mapping[str, Watched], prices: Prices, risk_free: Fact | None
 ) -> list[Fact]:
-    risk = Risk(portfolio, household, watched, policy, prices, day)
-    weights = PortfolioFacts(portfolio, watched, policy, day)
+    policy = prices.book.policy
+    risk = Risk(portfolio, watched, policy, prices, prices.day)
+    weights = PortfolioFacts(portfolio, watched, policy, prices.day)
     doubt = weights.doubt or (Doubt("cash is below zero") if portfolio.cash < 0 else None)
     whole = [
         *_year(risk, weights.total_id, risk_free),

@@ -34,4 +34,5 @@ def rotation_facts(prices: Facts, failures: Mapping[str, str]) -> Iterator[Fact]
             elif market is None or market.value is None or market.as_of != own.as_of:
                 yield absent(id, label, failures.get(fund, f"{MARKET} has no return for the same days"))
             else:
-                yield measured(id, label, own.value - market.value, RATIO, own.as_of, batch=own.batch)
+                lead, doubt = own.value - market.value, own.doubt or market.doubt
+                yield measured(id, label, lead, RATIO, own.as_of, batch=own.batch, doubt=doubt)

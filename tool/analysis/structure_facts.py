@@ -9,7 +9,7 @@ from statistics import fmean
 from tool.book.prices import Bar, PriceHistory, split_ratio
 from tool.facts.model import MULTIPLE, NUMBER, RATIO, SHARES, TEXT, Fact, Facts, absent, measured, value_of
 from tool.portfolio.price_facts import return_less
-from tool.portfolio.series import Series
+from tool.portfolio.prices import Prices
 
 _CLOSES_NEEDED = 60
 _LEVEL_DAYS = 20
@@ -46,40 +46,42 @@ def timeframe(closes: Sequence[float]) -> str:
     return "chop" if is_sideways and abs(close - long) <= 4 * move else "unclear"
 
 
-def structure_facts(symbol: str, history: PriceHistory, known: Facts, oldest: int) -> Iterator[Fact]:
+def structure_facts(symbol: str, prices: Prices, known: Facts) -> Iterator[Fact]:
     """`known` holds the symbol's price facts, whose 50-day average vouches for the bars."""
     id, batch = f"{symbol}/timeframe", f"prices:{symbol}"
-    close, average, age = (known.get(f"{symbol}/{name}") for name in ("close", "sma_50", "price_age"))
-    if not (close and close.as_of and average and age) or average.missing:
+    close, average = known.get(f"{symbol}/close"), known.get(f"{symbol}/sma_50")
+    if not (close and close.as_of and average) or average.missing:
         reason = (average or close or absent(id, "", "there is no price")).missing or ""
         yield Fact(id, f"Timeframe: {reason}", None, TEXT, inputs=(f"{symbol}/close",), text="unclear")
         yield from (absent(f"{symbol}/{name}", label, reason) for name, label in _LABELS.items())
         return
-    day, series = close.as_of, Series(history, close.as_of - _HISTORY, close.as_of)
-    closes = [each for on, each in zip(series.days, series.closes, strict=True) if on >= (series.leap or on)]
-    doubt = (
-        "the price is stale"
-        if (age.value or 0) > oldest
-        else "there is too little price history" * (len(closes) < _CLOSES_NEEDED)
-    )
+    day, history, series = close.as_of, prices.history(symbol), prices.series(symbol, close.as_of - _HISTORY)
+    closes = series.closes
+    doubt = "there is too little price history" if len(closes) < _CLOSES_NEEDED else ""
+    if close.doubt:
+        doubt = close.doubt.cause
     label = f"Timeframe: {doubt}" if doubt else "Timeframe, from daily closes"
     yield Fact(id, label, None, TEXT, day, day, batch, text="unclear" if doubt else timeframe(closes))
-    figures = _figures(_in_todays_shares(history, series.days[-len(closes)], day))
+    figures = _figures(_in_todays_shares(history, series.days[0], day, prices.split_ratio(symbol, day)))
     for name, label in _LABELS.items():
         unit = {"atr_pct": RATIO, "volume_avg_20": SHARES, "volume_ratio": MULTIPLE}.get(
             name, history.currency
         )
         if name in figures:
-            yield measured(f"{symbol}/{name}", label, figures[name], unit, day, batch=batch)
+            yield measured(
+                f"{symbol}/{name}", label, figures[name], unit, day, batch=batch, doubt=close.doubt
+            )
         else:
             yield absent(f"{symbol}/{name}", label, "the price file lacks highs, lows or volume")
 
 
-def _in_todays_shares(history: PriceHistory, first: date, last: date) -> list[tuple[float | None, ...]]:
+def _in_todays_shares(
+    history: PriceHistory, first: date, last: date, since_last: Decimal
+) -> list[tuple[float | None, ...]]:
     """Each day's high, low, close and volume."""
     rows = []
     for bar in map(Bar.from_row, history.between(first, last)):
-        later = split_ratio(history.splits, bar.date, last)
+        later = split_ratio(history.splits, bar.date, last) * since_last
         prices = (float(price / later) if price else None for price in (bar.high, bar.low, bar.close))
         rows.append((*prices, float(bar.volume * later) if bar.volume else None))
     return rows
@@ -186,7 +188,8 @@ def breadth_fact(id: str, what: str, symbols: Sequence[str], known: Mapping[str,
     if not above or None in above:
         return absent(id, label, "some lack 50 days of prices")
     day = min(known[f"{symbol}/close"].as_of or date.max for symbol in symbols)
-    return measured(id, label, Decimal(above.count(True)) / len(above), RATIO, day, batch=batch)
+    doubt = next(filter(None, (known[f"{symbol}/close"].doubt for symbol in symbols)), None)
+    return measured(id, label, Decimal(above.count(True)) / len(above), RATIO, day, batch=batch, doubt=doubt)
 
 
 def _is_above(known: Mapping[str, Fact], one: str, other: str) -> bool | None:

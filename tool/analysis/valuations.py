@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
-from itertools import pairwise
 from typing import NamedTuple
 
 from tool.analysis.periods import Lacking
 from tool.analysis.statements import Statements
+from tool.book.price_checks import leaps
 from tool.book.prices import Bar, PriceHistory
 from tool.core.figures import rounded, six_digits
 from tool.facts.model import MULTIPLE, NUMBER, RATIO, USD, Fact, absent, measured
@@ -17,11 +17,8 @@ from tool.sources.sec.company import Company
 
 # A quarter or a year, then the longest that an annual report may take.
 _STALE_QUARTER, _STALE_YEAR = timedelta(200), timedelta(500)
-_STALE_PRICE = timedelta(7)
 # The rates of one week come out in the next.
 _STALE_RATE = timedelta(21)
-# A two-for-one split, less an ordinary day's move.
-_LEAP = Decimal("1.8")
 
 
 class Conversion(NamedTuple):
@@ -144,15 +141,14 @@ def _value(fact: Fact) -> Decimal:
 
 def _comparable_close(company: Company, books: Statements, history: PriceHistory, day: date) -> Bar:
     close = history.latest(day)
-    if close is None or day - close.date > _STALE_PRICE:
-        raise Lacking("there is no recent close")
+    if close is None:
+        raise Lacking("there is no close")
     if history.currency != USD:
         raise Lacking("the price is not in dollars")
     if day - books.end > (_STALE_YEAR if company.reports_yearly else _STALE_QUARTER):
         raise Lacking("the statements are out of date")
     if history.date_at(0) > books.known:
         raise Lacking("the prices start after the report, so a split could be missed")
-    bars = map(Bar.from_row, history.between(books.known, day))
-    if any(not new.split and not 1 / _LEAP < new.close / old.close < _LEAP for old, new in pairwise(bars)):
+    if leaps([Bar.from_row(row) for row in history.between(books.known, day)]):
         raise Lacking("a leap in the price since the report may be an unmarked split")
     return close

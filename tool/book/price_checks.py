@@ -10,6 +10,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import pairwise
 from math import exp, log
+from operator import truediv
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -87,10 +88,7 @@ def flaws_since(
     A source marks its splits, and its last close was checked against later trades, so only a typed file has leaps
     of every size.
     """
-    rows = history.rows[max(0, bisect_left(history.rows, since.isoformat()) - _NEARBY) :]
-    if not _has_a_wide_step(rows):
-        return []
-    bars = [Bar.from_row(row) for row in rows]
+    bars = [Bar.from_row(row) for row in _rows_around(history, since)]
     vouched = {bar.date for bar in bars if bar.split == 1 or bar.date in confirmed}
     found = [
         flaw
@@ -114,12 +112,25 @@ def flaws_since(
     ]
 
 
-def _has_a_wide_step(rows: list[str]) -> bool:
-    """Most files have none, and no split, and need no closer look."""
+def _rows_around(history: PriceHistory, since: date) -> list[str]:
+    return history.rows[max(0, bisect_left(history.rows, since.isoformat()) - _NEARBY) :]
+
+
+def may_have_flaws(history: PriceHistory, since: date) -> bool:
+    """Most files have no wide step and no split, and need no closer look."""
+    rows = _rows_around(history, since)
+    return any(row[-1] != "," for row in rows) or _steps_by(rows, _SMALLEST_SPLIT)
+
+
+def may_leap(history: PriceHistory, first: date, last: date) -> bool:
+    start = history.latest(first)
+    return _steps_by(history.between(start.date if start else first, last), _LEAP)
+
+
+def _steps_by(rows: list[str], size: float) -> bool:
     closes = [float(row.split(",", 5)[4]) for row in rows]
-    return any(row[-1] != "," for row in rows) or any(
-        not 0.9 < after / before < 1.1 for before, after in pairwise(closes)
-    )
+    steps = list(map(truediv, closes[1:], closes))
+    return bool(steps) and (max(steps) > exp(size) or min(steps) < exp(-size))
 
 
 def holes(history: PriceHistory, since: date) -> list[date]:

@@ -18,6 +18,9 @@ _SHARES = Column("Shares", "shares", quantity, is_number=True)
 _VALUE = Column("Value", "value", money, is_number=True, if_none="missing")
 _WEIGHT = Column("Weight", "weight", partial(percent, fixed=True), is_number=True)
 _COST = Column("Basis", "basis", money, is_number=True, if_none="unknown")
+_DOUBT = Column(
+    "Note", lambda row: "provisional" if row["provisional"] and row["value"] else None, if_none=""
+)
 _POSITION = (
     Column("Symbol", "symbol"),
     _SHARES,
@@ -26,6 +29,7 @@ _POSITION = (
     _VALUE,
     _WEIGHT,
     Column("Gain", "gain", money, is_number=True),
+    _DOUBT,
 )
 
 
@@ -52,18 +56,14 @@ def list_positions(call: Call, sector: str | None) -> Result:
     """
     positions = Positions(call.book)
     portfolio = positions.portfolio
-    rows = (
-        positions.rows()
-        if sector is None
-        else positions.in_sector(sector)
-        if sector
-        else positions.by_sector()
-    )
+    held = positions.in_sector(sector) if sector else positions.rows()
+    rows = [row._asdict() for row in (positions.by_sector() if sector == "" else held)]
     by_sector = (
         Column("Sector", "sector", if_none=NO_SECTOR),
         _VALUE,
         _WEIGHT,
         Column("Symbols", "symbols", some_of),
+        _DOUBT,
     )
     meta: dict[str, object] = {
         "value": portfolio.value,
@@ -75,6 +75,8 @@ def list_positions(call: Call, sector: str | None) -> Result:
     def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
         terminal.table(shown, *(by_sector if sector == "" else _POSITION))
         total = "not known" if portfolio.value is None else money(portfolio.value)
+        if portfolio.value is not None and any(each.doubt for each in portfolio.positions.values()):
+            total += " (provisional)"
         terminal.line(
             f"{'' if shown else 'Nothing is held. '}Cash {money(portfolio.cash)}. Portfolio value {total}."
         )
@@ -115,4 +117,6 @@ def detail(call: Call, symbol: str) -> Result:
             terminal.line(f"{symbol}: {data['note']}", "yellow")
 
     steps = [NextAction(("thesis", "list", "--symbol", symbol), "Recall why you own it")]
-    return Result(Positions(call.book).detail(symbol), view, steps, clip=["lots"])
+    positions = Positions(call.book)
+    data = {**positions.row(symbol)._asdict(), "lots": positions.portfolio.positions[symbol].lot_rows()}
+    return Result(data, view, steps, clip=["lots"])

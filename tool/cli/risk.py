@@ -71,7 +71,7 @@ def performance(call: Call, since: date | None, day: date | None, account: str |
     if (since or date.min) < positions.priced_on < positions.day:
         positions = Positions(book, positions.priced_on)
         warnings.append(f"The period ends on {positions.day}, with the stored prices.")
-    data = performance(positions.household, book.prices, benchmarks_of(book.policy), since, account)
+    data = performance(positions.prices, benchmarks_of(book.policy), since, account)
     data |= {"account": account, "warnings": [*warnings, *positions.ledger_warnings()]}
     is_whole = not data["missing"] and not any(fund["missing"] for fund in data["benchmarks"])
     steps = [] if is_whole and not positions.stale() else next_steps(book)

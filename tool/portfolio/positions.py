@@ -1,8 +1,9 @@
-"""Today's positions as plain rows, from the accounts and the stored prices."""
+"""What was held on a day, and what it is worth."""
 
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from tool.book.models.run import Watched
 from tool.book.reader import Book
@@ -10,7 +11,7 @@ from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.figures import six_digits
 from tool.core.names import did_you_mean, some_of
-from tool.ledger.lots import ZERO
+from tool.ledger.lots import total
 from tool.portfolio.holdings import load_household, not_analysed
 from tool.portfolio.limits import SectorNames
 from tool.portfolio.prices import Prices
@@ -21,8 +22,37 @@ from tool.portfolio.watchlist import watched_symbols
 if TYPE_CHECKING:
     from tool.portfolio.tax.harvest import Harvest
 
-Row = dict[str, Any]
 NO_SECTOR = "(none)"
+
+
+class PositionRow(NamedTuple):
+    """`note` says why it is `provisional` or has no value."""
+
+    symbol: str
+    name: str | None
+    shares: Decimal
+    # Of one of today's shares.
+    price: Decimal | None
+    currency: str
+    price_date: date | None
+    value: Decimal | None
+    weight: Decimal | None
+    basis: Decimal | None
+    gain: Decimal | None
+    sector: str | None
+    role: str
+    theses: list[str]
+    accounts: list[str]
+    provisional: bool
+    note: str | None
+
+
+class SectorRow(NamedTuple):
+    sector: str | None
+    symbols: list[str]
+    value: Decimal | None
+    weight: Decimal | None
+    provisional: bool
 
 
 class Positions:
@@ -45,43 +75,46 @@ class Positions:
 
         return Harvest(self.household, self.portfolio, self.book, self.prices)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[PositionRow]:
         return [self._row(position) for position in self.portfolio.positions.values()]
 
-    def in_sector(self, sector: str) -> list[Row]:
+    def in_sector(self, sector: str) -> list[PositionRow]:
         sectors = self._sectors()
         name = SectorNames(self.book.policy.own_sectors, sectors).sector(sector)
         if name not in sectors:
-            hint = did_you_mean(sector, [rows[0]["sector"] or NO_SECTOR for rows in sectors.values()]) or "."
+            hint = did_you_mean(sector, sectors) or "."
             listing = actions.NextAction(("position", "list", "--sector"), "Total the positions by sector")
             raise ToolError("unknown_sector", f"Nothing is held in the sector {sector!r}{hint}", listing)
         return sectors[name]
 
-    def by_sector(self) -> list[Row]:
+    def by_sector(self) -> list[SectorRow]:
         totals = []
         for rows in self._sectors().values():
-            values = [row["value"] for row in rows]
-            value = None if None in values else sum(values, ZERO)
-            symbols = [row["symbol"] for row in rows]
-            totals.append({"sector": rows[0]["sector"], "symbols": symbols, **self._sized(value)})
-        return sorted(totals, key=lambda total: (total["value"] is not None, -(total["value"] or 0)))
+            value, symbols = total(row.value for row in rows), [row.symbol for row in rows]
+            is_provisional = any(row.provisional for row in rows)
+            totals.append(SectorRow(rows[0].sector, symbols, value, self._weight(value), is_provisional))
+        return sorted(totals, key=lambda each: (each.value is not None, -(each.value or 0)))
 
-    def detail(self, symbol: str) -> Row:
+    def row(self, symbol: str) -> PositionRow:
         position = self.portfolio.positions.get(symbol)
         if position is None:
             hint = did_you_mean(symbol, self.portfolio.positions) or "."
             raise ToolError("not_held", f"No account holds {symbol}{hint}", actions.LIST_POSITIONS)
-        return {**self._row(position), "lots": position.lot_rows()}
+        return self._row(position)
 
     def stale(self) -> list[str]:
-        limit = self.book.policy.limits.max_price_age_days
-        prices = {symbol: position.price for symbol, position in self.portfolio.positions.items()}
-        return [symbol for symbol, price in prices.items() if price and (self.day - price.date).days > limit]
+        return [
+            symbol for symbol, each in self.portfolio.positions.items() if each.close and each.close.stale
+        ]
 
     @property
     def priced_on(self) -> date:
-        """The day, or that of the newest close if every price is stale."""
-        days = [position.price.date for position in self.portfolio.positions.values() if position.price]
+        """The day, or that of the newest close if every price that can go stale is."""
+        days = [
+            each.close.date
+            for symbol, each in self.portfolio.positions.items()
+            if each.close and not self.prices.filed(symbol).is_money_fund
+        ]
         return max(days) if days and len(self.stale()) == len(days) else self.day
 
     def warnings(self) -> list[str]:
@@ -111,32 +144,34 @@ class Positions:
         )
         return doubts + [f"{name}: {text}." for name, text in by_account]
 
-    def _sectors(self) -> dict[str, list[Row]]:
-        sectors: dict[str, list[Row]] = {}
+    def _sectors(self) -> dict[str, list[PositionRow]]:
+        sectors: dict[str, list[PositionRow]] = {}
         for row in self.rows():
-            sectors.setdefault(row["sector"] or NO_SECTOR, []).append(row)
+            sectors.setdefault(row.sector or NO_SECTOR, []).append(row)
         return sectors
 
-    def _sized(self, value: Any) -> Row:
+    def _weight(self, value: Decimal | None) -> Decimal | None:
         weight = self.portfolio.weight(value)
-        return {"value": value, "weight": None if weight is None else six_digits(weight)}
+        return None if weight is None else six_digits(weight)
 
-    def _row(self, position: Position) -> Row:
-        watched, price = self.watched[position.symbol], position.price
-        return {
-            "symbol": position.symbol,
-            "name": watched.name or None,
-            "shares": position.shares,
-            "price": price.close if price else None,
-            "currency": self.prices.filed(position.symbol).currency,
-            "price_date": price.date if price else None,
-            **self._sized(position.value),
-            "basis": position.basis,
-            "gain": position.gain,
-            "sector": watched.sector or None,
-            "role": watched.role,
-            "theses": watched.theses,
-            "accounts": [holding.account for holding in position.holdings],
-            "provisional": bool(position.doubts),
-            "note": "; ".join(filter(None, [position.unvalued, *position.doubts])) or None,
-        }
+    def _row(self, position: Position) -> PositionRow:
+        watched, close = self.watched[position.symbol], position.close
+        stale = str(close.stale) if close and close.stale else None
+        return PositionRow(
+            symbol=position.symbol,
+            name=watched.name or None,
+            shares=position.shares,
+            price=close.price if close else None,
+            currency=self.prices.filed(position.symbol).currency,
+            price_date=close.date if close else None,
+            value=position.value,
+            weight=self._weight(position.value),
+            basis=position.basis,
+            gain=position.gain,
+            sector=watched.sector or None,
+            role=watched.role,
+            theses=watched.theses,
+            accounts=[holding.account for holding in position.holdings],
+            provisional=position.doubt is not None,
+            note="; ".join(filter(None, [position.unvalued, stale, *position.doubts])) or None,
+        )

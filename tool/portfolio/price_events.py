@@ -32,6 +32,10 @@ class Doubted(NamedTuple):
     doubt: Doubt
     kind: Literal["split", "tick", "unit", "leap", "payout"]
 
+    @property
+    def clear_from(self) -> date:
+        return self.last if self.kind in ("leap", "payout") else self.last + timedelta(1)
+
     def touches(self, first: date, last: date) -> bool:
         if self.kind in ("leap", "payout"):
             return first < self.last <= last

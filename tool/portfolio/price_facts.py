@@ -10,13 +10,12 @@ from statistics import fmean
 
 from dateutil.relativedelta import relativedelta
 
-from tool.book.prices import Bar, PriceHistory
+from tool.book.prices import WATCHED
 from tool.core import calendar
 from tool.facts.model import DAYS, RATIO, SHARES, Fact, Facts, absent, measured
-from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, Series, changes, leap_reason
+from tool.portfolio.prices import Close, Prices
+from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, changes
 
-# A year's return and a 200-day average, with room for holidays.
-HISTORY_NEEDED = timedelta(380)
 _SPANS = {
     "1w": ("1 week", relativedelta(weeks=1)),
     "1m": ("1 month", relativedelta(months=1)),
@@ -26,6 +25,8 @@ _SPANS = {
 }
 _GAPS = "the price file does not have every trading day"
 _VOLATILITY_DAYS = 63
+# The days for which another exchange may be shut while New York trades, with a weekend.
+_LONGEST_HOLIDAY = 4
 
 
 class _TooLittle(Exception):
@@ -33,24 +34,28 @@ class _TooLittle(Exception):
 
 
 def price_facts(
-    symbol: str, history: PriceHistory, day: date, unmarked_split: date | None, why_none: str
+    symbol: str, prices: Prices, day: date | None = None, why_none: str = "there is no price"
 ) -> list[Fact]:
-    """`unmarked_split` is one that the price file lacks: closes before it cannot be compared with later ones."""
-    last = history.latest(day)
-    if last is None:
+    """As of `day`, by default today. Each has the last close's doubt, and none reaches back across an earlier one."""
+    day = day or prices.day
+    close, last = prices.close(symbol, day), prices.filed(symbol).latest(day)
+    if close is None or last is None:
         return [absent(f"{symbol}/close", "Close", why_none)]
-    batch = f"prices:{symbol}"
+    batch, age = f"prices:{symbol}", Decimal((day - close.date).days)
+
+    def fact(name: str, label: str, value: Decimal | float, unit: str) -> Fact:
+        return measured(f"{symbol}/{name}", label, value, unit, close.date, batch=batch, doubt=close.doubt)
+
     facts = [
-        measured(f"{symbol}/close", "Close", last.close, history.currency, last.date, batch=batch),
-        measured(
-            f"{symbol}/price_age", "Age of the close", Decimal((day - last.date).days), DAYS, day, batch=batch
-        ),
+        fact("close", "Close", close.price, close.currency),
+        measured(f"{symbol}/price_age", "Age of the close", age, DAYS, day, batch=batch),
     ]
     if last.volume:
-        facts.append(measured(f"{symbol}/volume", "Volume", last.volume, SHARES, last.date, batch=batch))
-    for name, label, unit, compute in _Closes(history, last, unmarked_split).metrics():
+        facts.append(fact("volume", "Volume", last.volume, SHARES))
+    closes = _Closes(symbol, prices, close, day)
+    for name, label, unit, compute in closes.metrics():
         try:
-            facts.append(measured(f"{symbol}/{name}", label, compute(), unit, last.date, batch=batch))
+            facts.append(fact(name, label, compute(), unit))
         except _TooLittle as reason:
             facts.append(absent(f"{symbol}/{name}", label, str(reason)))
     return facts
@@ -69,27 +74,24 @@ def return_less(id: str, symbol: str, benchmark: str, span: str, facts: Facts) -
         return absent(id, label, own.missing or "" if own else "there is no price")
     if other is None or other.value is None or other.as_of != own.as_of:
         return absent(id, label, f"{benchmark} has no return for the same days")
-    return measured(id, label, own.value - other.value, RATIO, own.as_of, inputs=[own.id, other.id])
+    inputs, doubt = [own.id, other.id], own.doubt or other.doubt
+    return measured(id, label, own.value - other.value, RATIO, own.as_of, inputs=inputs, doubt=doubt)
 
 
-class _Closes(Series):
-    def __init__(self, history: PriceHistory, last: Bar, unmarked_split: date | None) -> None:
-        self.currency = history.currency
-        self.end = last.date
-        self.cut_at = unmarked_split if unmarked_split and unmarked_split <= last.date else None
-        super().__init__(history, max(last.date - HISTORY_NEEDED, self.cut_at or date.min), last.date)
-        self.doubt = f"an account lists a split on {self.cut_at} that the price file does not mark"
-        if self.leap:
-            self.cut_at, self.doubt = self.leap, leap_reason(self.leap)
-            super().__init__(history, self.leap, last.date)
-        self.last = float(last.close)
+class _Closes:
+    def __init__(self, symbol: str, prices: Prices, close: Close, day: date) -> None:
+        self.currency, self.end, self.last = close.currency, close.date, float(close.price)
+        series = prices.series(symbol, close.date - WATCHED, day)
+        self.days, self.closes, self.dividends = series.days, series.closes, series.dividends
+        self.doubt = prices.doubt(symbol, close.date - WATCHED, day)
+        self.keeps_new_york_days = prices.keeps_new_york_days(symbol)
 
     def metrics(self) -> Iterator[tuple[str, str, str, Callable[[], float]]]:
         yield (
             "return_1d",
             "Price return, 1 day",
             RATIO,
-            partial(self.change_since, self.end - timedelta(1), 0),
+            partial(self.change_since, self.end - timedelta(1)),
         )
         for name, (words, span) in _SPANS.items():
             yield (
@@ -114,15 +116,15 @@ class _Closes(Series):
         if any(self.dividends):
             yield "dividend_yield", "Dividend yield, past year", RATIO, self.dividend_yield
 
-    def change_since(self, start: date, slack_days: int = 4) -> float:
-        """From the last close on or before `start`. The slack allows for the holidays of other exchanges."""
+    def change_since(self, start: date) -> float:
+        """From the last close on or before `start`."""
         index = bisect_right(self.days, start) - 1
         if index < 0:
             raise self._too_short()
         wanted = calendar.trading_day_through(start)
-        if (wanted - self.days[index]).days > slack_days:
+        if (wanted - self.days[index]).days > _LONGEST_HOLIDAY:
             raise _TooLittle(_GAPS)
-        if self.currency == "USD" and self.days[index] < wanted:
+        if self.keeps_new_york_days and self.days[index] < wanted:
             raise _TooLittle(f"the price file has no close on {wanted}")
         return self.last / self.closes[index] - 1
 
@@ -131,7 +133,7 @@ class _Closes(Series):
 
     def volatility(self) -> float:
         returns = changes(self._last_days(_VOLATILITY_DAYS + 1))
-        if self.currency != "USD":
+        if not self.keeps_new_york_days:
             return Returns(returns, [1] * len(returns)).volatility
         days = self.days[-_VOLATILITY_DAYS - 1 :]
         sessions = calendar.trading_days(days[0], days[-1])
@@ -144,7 +146,7 @@ class _Closes(Series):
     @cached_property
     def past_year(self) -> list[float]:
         start = self.end - timedelta(weeks=52)
-        if self.days[0] > start:
+        if not self.days or self.days[0] > start:
             raise self._too_short()
         count = len(self.days) - bisect_right(self.days, start)
         if count < 0.9 * TRADING_DAYS_A_YEAR:
@@ -160,6 +162,4 @@ class _Closes(Series):
         return self.closes[-count:]
 
     def _too_short(self) -> _TooLittle:
-        if self.cut_at and self.cut_at > self.end - HISTORY_NEEDED:
-            return _TooLittle(self.doubt)
-        return _TooLittle("there is too little price history")
+        return _TooLittle(self.doubt or "there is too little price history")

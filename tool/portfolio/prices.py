@@ -20,7 +20,7 @@ from tool.book import layout, seal
 from tool.book.models.account import CashRow
 from tool.book.models.policy import Policy
 from tool.book.models.security import Securities, Security
-from tool.book.price_checks import Flaw, flaws_since
+from tool.book.price_checks import Flaw, flaws_since, may_have_flaws, may_leap
 from tool.book.prices import UNKNOWN_CURRENCY, WATCHED, Bar, PriceHistory, split_ratio
 from tool.book.reader import Book
 from tool.core.doubts import Doubt
@@ -32,8 +32,10 @@ from tool.portfolio import price_events
 from tool.portfolio.holdings import readable_household
 from tool.portfolio.identity import Identity
 from tool.portfolio.price_events import Doubted, Marked, company_changes
+from tool.portfolio.series import Series
 from tool.portfolio.splits import count_shares, share_splits, unmarked_splits
 
+NO_PRICE = "there is no price"
 _DAY = timedelta(1)
 # An account and a price file can date one split this far apart.
 _SAME_SPLIT_DAYS = 90
@@ -56,9 +58,16 @@ class Close(NamedTuple):
         return self.flaw or self.stale
 
     @property
+    def unusable(self) -> Doubt | None:
+        """Why it values no holding. A stale close does, provisionally."""
+        if self.flaw or self.currency == "USD":
+            return self.flaw
+        return Doubt(f"the price is in {self.currency}, which is not converted to dollars")
+
+    @property
     def dollars(self) -> Decimal | None:
         """The price, if it is in dollars and in no doubt."""
-        return self.price if self.currency == "USD" and not self.doubt else None
+        return None if self.unusable or self.stale else self.price
 
 
 class Prices:
@@ -127,6 +136,13 @@ class Prices:
 
     __call__ = history
 
+    def series(self, symbol: str, first: date, day: date | None = None) -> Series:
+        """The closes from `first`, or from after the last doubt, through `day`, in that day's shares."""
+        day, history = day or self.day, self.history(symbol)
+        first = max([first, *(each.clear_from for each in self.doubted(symbol, first, day))])
+        last = history.latest(day)
+        return Series(history, first, day, float(self.split_ratio(symbol, last.date, day)) if last else 1.0)
+
     def filed(self, symbol: str) -> PriceHistory:
         """The same closes with only what the price files mark."""
         return self._company(symbol).filed
@@ -161,6 +177,15 @@ class Prices:
     def doubted(self, symbol: str, first: date, last: date | None = None) -> list[Doubted]:
         """Each such doubt with its days, the latest last. The span starts at the close that stood on `first`."""
         return self._company(symbol).doubted(first, last or self.day)
+
+    def last_break(self, symbol: str) -> date | None:
+        """The last day on which a share changed in a way that `history` does not give as a plain split.
+
+        A company's figures per share from before then cannot be brought to today's shares.
+        """
+        odd = self.history(symbol).splits.keys() ^ self.splits(symbol).keys()
+        doubts = (each.last for each in self.doubted(symbol, self.day - WATCHED) if each.kind != "tick")
+        return max((day for day in (*odd, *doubts) if day <= self.day), default=None)
 
     def is_total_return(self, symbol: str) -> bool:
         """Whether the history has the dividends. If not, a return from it is of the price alone, and must say so."""
@@ -311,11 +336,17 @@ class _Company:
         return sorted(found, key=lambda each: each.last)
 
     def _find_flaws(self, since: date) -> Iterator[Doubted]:
+        if not may_have_flaws(self.history, since):
+            return
         known = self._prices.securities.get(self._symbol)
         confirmed = (known and known.confirmed) or ()
         for flaw in flaws_since(self.history, since, confirmed, is_typed=self._is_typed):
             doubt = Doubt(f"the price file of {self._symbol} {flaw.why}", self._remedy(flaw))
-            yield Doubted(flaw.days[0], flaw.days[-1], doubt, flaw.kind)
+            first, last = flaw.days[0], flaw.days[-1]
+            if flaw.kind == "leap" and not self._is_typed:
+                # Of a source's leap, the days are all those from it on.
+                first, last = first - _DAY, first
+            yield Doubted(first, last, doubt, flaw.kind)
 
     def _remedy(self, flaw: Flaw) -> str:
         if not self._is_typed:
@@ -332,7 +363,7 @@ class _Company:
             return Doubt(cause, f"add a `currency` column to {self._path}")
         if own := self.doubted(on, on):
             return own[-1].doubt
-        return self._spun_off_since(on, day) or (self._unlisted_split(on, day) if self._is_typed else None)
+        return self._spun_off_since(on, day) or self._unlisted_split(on, day)
 
     def _spun_off_since(self, on: date, day: date) -> Doubt | None:
         for name, changes in self.changes.items():
@@ -352,13 +383,15 @@ class _Company:
         """A sign of one since the shares were last counted: by selling out, or by a broker's statement."""
         open_changes = [_since_counted(changes, day) for changes in self.changes.values()]
         since = min((changes[0].date for changes in open_changes if changes), default=on - WATCHED)
-        leaps = [each for each in self.doubted(min(since, on), on) if each.kind == "leap"]
-        if leaps:
-            return leaps[-1].doubt
-        firsts = [changes[0].trade for changes in open_changes if changes and changes[0].trade]
+        if may_leap(self.filed, since, on):
+            for each in reversed(self.doubted(min(since, on), on)):
+                if each.kind == "leap":
+                    return each.doubt
         if self.filed.currency != "USD":
             return None
-        return self.marked.adjusted_for_unlisted(firsts, self.filed.splits | self.unmarked)
+        firsts = [changes[0].trade for changes in open_changes if changes and changes[0].trade]
+        adjusted = self.marked.adjusted_for_unlisted(firsts, self.filed.splits | self.unmarked)
+        return adjusted if adjusted and self._is_typed else None
 
     def price_of_listed_share(self, changes: list[Change], bar: Bar, day: date) -> Decimal | None:
         changes = [each for each in changes if each.date <= day]

@@ -10,24 +10,19 @@ from typing import NamedTuple
 from tool.book.prices import PriceHistory
 
 TRADING_DAYS_A_YEAR = 252
-_LEAP = 1.8
 
 
 class Series:
-    def __init__(self, history: PriceHistory, first: date, last: date) -> None:
+    """`later_splits` are those since the last close. For one that is free of doubt, ask `Prices.series`."""
+
+    def __init__(self, history: PriceHistory, first: date, last: date, later_splits: float = 1.0) -> None:
         self.days: list[date] = []
         self.closes: list[float] = []
         self.dividends: list[float] = []
-        # The last day on which a typed close moved as only a split would, with none marked.
-        self.leap: date | None = None
-        later_splits, is_vouched_for = 1.0, True
         for row in reversed(history.between(first, last)):
-            day, opening, _, _, close, _, dividend, split = row.split(",")
+            day, _, _, _, close, _, dividend, split = row.split(",")
             self.days.append(date.fromisoformat(day))
             self.closes.append(float(close) / later_splits)
-            if not (is_vouched_for or 1 / _LEAP < self.closes[-2] / self.closes[-1] < _LEAP or self.leap):
-                self.leap = self.days[-2] if (self.days[-2] - self.days[-1]).days <= 7 else None
-            is_vouched_for = bool(opening or split)
             self.dividends.append(float(dividend) / later_splits if dividend else 0.0)
             if split:
                 later_splits *= float(split)
@@ -42,10 +37,6 @@ class Series:
             for (before, close), dividend in zip(pairwise(self.closes), self.dividends[1:], strict=True)
         )
         return dict(zip(self.days, accumulate(steps, mul, initial=1.0), strict=False))
-
-
-def leap_reason(day: date) -> str:
-    return f"the close leaps on {day}; give that row's `split`, or 1 if there was none"
 
 
 def changes(levels: list[float]) -> list[float]:

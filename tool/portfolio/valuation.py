@@ -10,7 +10,7 @@ from tool.book.prices import Bar
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, money, rounded
 from tool.ledger.lots import ZERO, Lot, Lots, total
-from tool.portfolio.prices import Close, Prices
+from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
 
 
@@ -57,7 +57,7 @@ class Position:
         """Why its value or gain is not to be acted on: its price is flawed or stale, or its count is in doubt."""
         if self.close and self.close.doubt:
             return self.close.doubt
-        return Doubt(self.doubts[0]) if self.doubts else None
+        return Doubt("; ".join(self.doubts)) if self.doubts else None
 
     @property
     def shares(self) -> Decimal:
@@ -148,13 +148,7 @@ def value_portfolio(prices: Prices) -> Portfolio:
 def _position(symbol: str, accounts: dict[str, Lots], prices: Prices) -> Position:
     history, close, day = prices.filed(symbol), prices.close(symbol), prices.day
     bar = history.latest(day)
-    unvalued = None
-    if close is None:
-        unvalued = "there is no price"
-    elif close.flaw:
-        unvalued = str(close.flaw)
-    elif close.currency != "USD":
-        unvalued = f"the price is in {close.currency}, which is not converted to dollars"
+    unvalued = (str(close.unusable) if close.unusable else None) if close else NO_PRICE
     holdings = []
     for name, lots in accounts.items():
         changes, unmarked = prices.changes(symbol)[name], prices.unmarked_splits(symbol)

@@ -248,7 +248,7 @@ LATER_REPORT = Filing("a", "10-Q", date(2025, 11, 1), date(2025, 9, 30))
         (acme(), {"day": "2026-02-01"}, "out of date"),
         (acme(), {"splits": {"2025-08-11": "1.253"}}, "spin-off"),
         (acme(), {"splits": {"2025-08-11": "2.39"}}, "spin-off"),
-        (acme(), {"unmarked_split": date(2025, 8, 11)}, "split"),
+        (acme(), {"last_break": date(2025, 8, 11)}, "split"),
         (acme()._replace(why_not_per_share="several classes"), {}, "several classes"),
     ],
 )

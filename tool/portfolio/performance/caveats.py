@@ -1,11 +1,11 @@
 """What a reader of the returns should know: what they leave out, and why they may be off."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 
 from tool.book.models.account import CashRow, Trade
-from tool.book.prices import Bar, PriceHistory
+from tool.book.prices import Bar
 from tool.core.figures import cents, money
 from tool.core.names import some_of
 from tool.ledger.account_ledger import Ledger
@@ -13,25 +13,22 @@ from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.flows import Flows
+from tool.portfolio.prices import Prices
 
 # From its ex-date, a dividend is paid within about this long.
 _PAID_WITHIN = timedelta(45)
 
 
-def lagging(flows: Flows, benchmarks: Mapping[str, PriceHistory]) -> Iterator[str]:
+def lagging(flows: Flows, prices: Prices, benchmarks: Sequence[str]) -> Iterator[str]:
     held = (
         values.history.latest(flows.end) for values in flows.symbols.values() if values.is_held(flows.end)
     )
     newest = max((bar.date for bar in held if bar), default=date.min)
-    for symbol, history in benchmarks.items():
-        if (last := history.latest(flows.end)) and last.date < newest:
-            yield f"The last close of {symbol} is from {last.date}, and your newest from {newest}"
-        year = history.between(flows.end - timedelta(365), flows.end)
-        if (
-            year
-            and min(flows.days, default=flows.end) < flows.end - timedelta(100)
-            and all(row.endswith(",,") for row in year)
-        ):
+    for symbol in benchmarks:
+        close = prices.close(symbol)
+        if close and close.date < newest:
+            yield f"The last close of {symbol} is from {close.date}, and your newest from {newest}"
+        if close and not prices.is_total_return(symbol):
             yield f"The price file of {symbol} has no dividend, so its return is of the price alone"
 
 
@@ -47,7 +44,12 @@ def caveats(household: Household, flows: Flows, start: date, account: str | None
             yield f"{name}: options, bonds and other assets are left out; their cash counts as put in or taken out"
 
 
-def doubts(flows: Flows, start: date) -> Iterator[str]:
+def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[str]:
+    closes = {
+        symbol: prices.close(symbol) for symbol, values in flows.symbols.items() if values.is_held(flows.end)
+    }
+    if stale := [symbol for symbol, close in closes.items() if close and close.stale]:
+        yield f"the last close of {some_of(stale, 3)} is older than the policy allows"
     for name, days in flows.overdrawn.items():
         if days[-1] >= start or flows.ledgers[name].cash <= -1:
             yield f"{name} was overdrawn, first on {days[0]}; the shortfall counts as a deposit, not as a loan"

@@ -6,20 +6,20 @@ transferred in, an account that joins by a snapshot, and cash that an overdrawn 
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
 
 from tool.book.models.account import CashRow, Count, Exchange, Trade, Transfer
-from tool.book.prices import PriceHistory
 from tool.core.figures import cents
 from tool.ledger.account_ledger import SAME_COUNT, Change, Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import NOT_ANALYSED
 from tool.portfolio.performance.past_values import PastValues, Stake
+from tool.portfolio.prices import Prices
 
 _FROM_OUTSIDE = ("deposit", "withdrawal", "adjustment", *NOT_ANALYSED)
 # A stake, and how many of its rows had been played before and after shares came or went.
@@ -27,9 +27,8 @@ _Move = tuple[Stake, int, int]
 
 
 class Flows:
-    def __init__(
-        self, household: Household, prices: Callable[[str], PriceHistory], account: str | None
-    ) -> None:
+    def __init__(self, prices: Prices, account: str | None) -> None:
+        household = prices.household
         self.end = household.through
         self.ledgers = {
             name: ledger
@@ -44,7 +43,6 @@ class Flows:
         # By account, the symbols that paid it dividends though it lists no shares of them.
         self.unseen: dict[str, set[str]] = {}
         self._prices = prices
-        self._renamed = renames(household)
         self._cash_flows: defaultdict[date, Decimal] = defaultdict(Decimal)
         self._cash_changes: defaultdict[date, Decimal] = defaultdict(Decimal)
         self._moves: defaultdict[date, dict[str, list[_Move]]] = defaultdict(dict)
@@ -101,7 +99,7 @@ class Flows:
         if not stake.changes:
             return
         if symbol not in self.symbols:
-            self.symbols[symbol] = PastValues(symbol, self._renamed.get(symbol, symbol), self._prices)
+            self.symbols[symbol] = PastValues(symbol, self._prices)
         self.symbols[symbol].stakes.append(stake)
         brought = stake.rows_through(stake.joined)
         if brought:
@@ -176,18 +174,6 @@ class Flows:
                 shares = values.shares(stake, number + 1, price_day) - values.shares(stake, number, price_day)
                 gain += shares * close - trade.net_amount
         return gain
-
-
-def renames(household: Household) -> dict[str, str]:
-    """Each symbol that was given up and is not held, with the last that it became."""
-    rows = (row for ledger in household.ledgers.values() for row in ledger.account.transactions)
-    renamings = [row for row in rows if type(row) is Exchange and row.type == "rename"]
-    latest: dict[str, str] = {}
-    for row in sorted(renamings, key=lambda row: row.date, reverse=True):
-        if row.symbol and row.date <= household.through:
-            latest[row.symbol] = latest.get(row.to, row.to)
-    held = {symbol for ledger in household.ledgers.values() for symbol in ledger.held}
-    return {old: new for old, new in latest.items() if old not in held}
 
 
 def _comes_from_outside(stake: Stake, symbol: str, number: int) -> bool:

@@ -1,16 +1,17 @@
 """What the shares of one symbol were worth on a past day, as the accounts and its price file give it."""
 
 from bisect import bisect_right
-from collections.abc import Callable
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
-from tool.book.prices import Bar, PriceHistory, is_plain_to_see, shows_split
+from tool.book.prices import PriceHistory
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.lots import ZERO
-from tool.portfolio.splits import count_shares, unmarked_splits
+from tool.portfolio.prices import Prices
+from tool.portfolio.splits import count_shares
 
 # A close values the days after it for this long, which spans any closing of an exchange.
 CLOSE_LASTS = timedelta(7)
@@ -40,76 +41,89 @@ class Stake:
         return self.changes[rows - 1].left if rows else ZERO
 
 
-class PastValues:
-    """`priced_as` is the symbol whose file has the prices, which after a rename is the new one."""
+class _Closes(NamedTuple):
+    company: str
+    history: PriceHistory
+    unmarked: dict[date, Decimal]
+    split_days: list[date]
+    # Some close may be flawed, so each has to be asked after.
+    is_suspect: bool
 
-    def __init__(self, symbol: str, priced_as: str, prices: Callable[[str], PriceHistory]) -> None:
+
+class PastValues:
+    """Of the shares that the accounts list under one ticker, which in time may be those of several companies."""
+
+    def __init__(self, symbol: str, prices: Prices) -> None:
         self.symbol = symbol
-        self.priced_as = priced_as
         self.stakes: list[Stake] = []
         self._prices = prices
         self._counts: dict[tuple[Stake, int, int], Decimal] = {}
+        self._companies: dict[str, _Closes] = {}
 
-    @cached_property
-    def history(self) -> PriceHistory:
-        own, renamed = self._prices(self.symbol), self._prices(self.priced_as)
-        # A ticker that was given up may now be another company's, so the new one's file comes first.
-        reaches_back = renamed.latest(min(stake.days[-1] for stake in self.stakes) - CLOSE_LASTS)
-        return renamed if reaches_back or not own.rows else own
-
-    @cached_property
-    def _unmarked(self) -> dict[date, Decimal]:
-        return unmarked_splits([change for stake in self.stakes for change in stake.changes], self.history)
-
-    @cached_property
-    def _split_days(self) -> list[date]:
-        return sorted(self.history.splits | self._unmarked)
-
-    @cached_property
-    def _as_traded_from(self) -> date:
-        """Before an unmarked split that the closes do not show, they may have been adjusted for it."""
-
-        def is_shown(when: date, ratio: Decimal) -> bool:
-            before, after = self.history.latest(when - timedelta(1)), self.history.between(when, date.max)
-            if not before or not after:
-                return True
-            return is_plain_to_see(ratio) and shows_split(before.close, Bar.from_row(after[0]).close, ratio)
-
-        return max(
-            (when for when, ratio in self._unmarked.items() if not is_shown(when, ratio)), default=date.min
+    def priced_as(self, day: date) -> str | None:
+        """Today's ticker of the company. None if another has taken it."""
+        if not self._was_renamed:
+            return self.symbol
+        identity = self._prices.identity
+        company = identity.today(self.symbol, day)
+        # Brokers list one rename on different days.
+        return (
+            identity.meant_by(company)
+            if company == self.symbol and not self.is_held(identity.day)
+            else company
         )
 
     @cached_property
-    def _is_money_fund(self) -> bool:
-        return bool(self.history.rows) and all(Bar.from_row(row).close == 1 for row in self.history.rows)
+    def _was_renamed(self) -> bool:
+        return any(self.symbol in (each.old, each.new) for each in self._prices.identity.renames)
+
+    @property
+    def history(self) -> PriceHistory:
+        """Of the last company held."""
+        return self._prices.filed(self.priced_as(max(stake.days[-1] for stake in self.stakes)) or self.symbol)
+
+    def _closes(self, day: date) -> _Closes:
+        company = self.priced_as(day)
+        if company is None:
+            return _Closes(self.symbol, PriceHistory([]), {}, [], is_suspect=False)
+        if company not in self._companies:
+            prices, history = self._prices, self._prices.filed(company)
+            unmarked, last = prices.unmarked_splits(company), prices.close(company)
+            is_suspect = (
+                (last and last.unusable)
+                or prices.doubt(company, min(stake.days[0] for stake in self.stakes))
+                or any(change.ratio == 1 for stake in self.stakes for change in stake.changes)
+            )
+            self._companies[company] = _Closes(
+                company, history, unmarked, sorted(history.splits | unmarked), bool(is_suspect)
+            )
+        return self._companies[company]
 
     def close(self, day: date) -> tuple[date, Decimal]:
-        history = self.history
-        if history.currency != "USD":
-            raise Unpriced(self.symbol, day, f"its price is in {history.currency}")
-        if day < self._as_traded_from:
-            raise Unpriced(
-                self.symbol, day, f"its price file does not mark the split of {self._as_traded_from}"
-            )
+        """As traded, with its day."""
+        company, history, _, _, is_suspect = self._closes(day)
+        if is_suspect and (checked := self._prices.close(company, day)) and checked.unusable:
+            raise Unpriced(self.symbol, day, str(checked.unusable))
         if close := history.close_on(day):
             return day, close
         last = history.latest(day)
         if last and day - last.date <= CLOSE_LASTS:
             return last.date, last.close
-        if self._is_money_fund:
+        if history.is_money_fund:
             return day, Decimal(1)
         raise Unpriced(self.symbol, day, "no close is stored for that week")
 
     def shares(self, stake: Stake, rows: int, price_day: date) -> Decimal:
         """After that many of the stake's rows, in the units of that day's price."""
         left = stake.left_after(rows)
-        if not left or not (self._split_days or stake.lists_split):
+        if not left:
             return left
-        key = stake, rows, bisect_right(self._split_days, price_day)
+        _, history, unmarked, split_days, _ = self._closes(stake.days[rows - 1])
+        if not (split_days or stake.lists_split):
+            return left
+        key = stake, rows, bisect_right(split_days, price_day)
         if key not in self._counts:
-            count = count_shares(
-                stake.changes[:rows], self.symbol, self.history, self._unmarked, price_day, price_day
-            )
+            count = count_shares(stake.changes[:rows], self.symbol, history, unmarked, price_day, price_day)
             self._counts[key] = count.shares
         return self._counts[key]
 

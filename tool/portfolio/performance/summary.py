@@ -9,14 +9,13 @@ from functools import cache
 from typing import Any
 
 from tool.book.models.policy import Policy
-from tool.book.prices import PriceHistory
 from tool.core.figures import cents, six_digits
-from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.performance import returns
 from tool.portfolio.performance.caveats import caveats, doubts, lagging
 from tool.portfolio.performance.flows import Flows
 from tool.portfolio.performance.past_values import CLOSE_LASTS, Unpriced
+from tool.portfolio.prices import Prices
 from tool.portfolio.series import Series
 
 Row = dict[str, Any]
@@ -31,30 +30,30 @@ def benchmarks_of(policy: Policy) -> tuple[str, ...]:
     return (policy.benchmark,) if policy.sample else BENCHMARKS
 
 
-def price_spans(household: Household) -> dict[str, tuple[date, date]]:
+def price_spans(prices: Prices) -> dict[str, tuple[date, date]]:
     """The first and last day on which each symbol, held or sold, has to be valued."""
-    flows = Flows(household, lambda _: PriceHistory([]), None)
+    flows = Flows(prices, None)
     days = [*flows.days, flows.end]
     spans: dict[str, tuple[date, date]] = {}
     for values in flows.symbols.values():
         later = days[bisect_left(days, min(stake.days[0] for stake in values.stakes)) :]
         if first := next((day for day in later if flows.is_needed(values, day)), None):
             last = next(day for day in reversed(later) if flows.is_needed(values, day))
-            known = spans.get(values.priced_as, (first, last))
-            spans[values.priced_as] = min(first - CLOSE_LASTS, known[0]), max(last, known[1])
+            for company in filter(None, {values.priced_as(first), values.priced_as(last)}):
+                known = spans.get(company, (first, last))
+                spans[company] = min(first - CLOSE_LASTS, known[0]), max(last, known[1])
     return spans
 
 
-def prices_needed(household: Household, benchmarks: Sequence[str] = BENCHMARKS) -> dict[str, date]:
+def prices_needed(prices: Prices, benchmarks: Sequence[str] = BENCHMARKS) -> dict[str, date]:
     """The first day of prices that each symbol needs for every figure to be had."""
-    days = Flows(household, lambda _: PriceHistory([]), None).days
-    needed = {symbol: first for symbol, (first, _) in price_spans(household).items()}
-    return needed | dict.fromkeys(benchmarks, min(days, default=household.through) - CLOSE_LASTS)
+    days = Flows(prices, None).days
+    needed = {symbol: first for symbol, (first, _) in price_spans(prices).items()}
+    return needed | dict.fromkeys(benchmarks, min(days, default=prices.day) - CLOSE_LASTS)
 
 
 def performance(
-    household: Household,
-    prices: Callable[[str], PriceHistory],
+    prices: Prices,
     benchmarks: Sequence[str],
     since: date | None = None,
     account: str | None = None,
@@ -64,19 +63,18 @@ def performance(
 
     With `steps`, `path` has the values along the way, for the first of the two periods that has any.
     """
-    flows = Flows(household, prices, account)
-    histories = {symbol: prices(symbol) for symbol in benchmarks}
-    period = _Period(flows, histories, since)
+    flows = Flows(prices, account)
+    period = _Period(flows, prices, benchmarks, since)
     later = _first_measurable(flows, period.row["since"]) if period.lacks_prices else None
     start = period.row["since"] or flows.end
-    recent = _Period(flows, histories, later) if later else None
+    recent = _Period(flows, prices, benchmarks, later) if later else None
     charted = recent if recent and not period.amounts else period
     return {
         **period.row,
         **({"path": list(charted.path(steps))} if steps else {}),
         "recent": recent and recent.row,
-        "doubts": list(doubts(flows, start)),
-        "caveats": [*caveats(household, flows, start, account), *lagging(flows, histories)],
+        "doubts": list(doubts(flows, prices, start)),
+        "caveats": [*caveats(prices.household, flows, start, account), *lagging(flows, prices, benchmarks)],
     }
 
 
@@ -115,7 +113,7 @@ def _grown(amounts: dict[date, Decimal], levels: dict[date, float]) -> Decimal:
 class _Period:
     """From the close of `since`, or from the first flow, to the end."""
 
-    def __init__(self, flows: Flows, benchmarks: dict[str, PriceHistory], since: date | None) -> None:
+    def __init__(self, flows: Flows, prices: Prices, benchmarks: Sequence[str], since: date | None) -> None:
         self.flows = flows
         self.end = flows.end
         self.since = since if since and flows.days and since >= flows.days[0] else None
@@ -136,7 +134,8 @@ class _Period:
             self._measure(start) if start else self._lack(_HEADLINES, "no money has been put in by this date")
         )
         self.row["benchmarks"] = [
-            self._benchmark(symbol, history, amounts) for symbol, history in benchmarks.items()
+            {**self._benchmark(symbol, prices, amounts), "price_only": not prices.is_total_return(symbol)}
+            for symbol in benchmarks
         ]
 
     def path(self, steps: int) -> Iterator[Row]:
@@ -199,11 +198,13 @@ class _Period:
             fresh_gain = flows.gain_of_purchases(day) if amount > 0 else ZERO
             yield returns.Mark(amount, value, fresh_gain, value != flows.cash(day))
 
-    def _benchmark(self, symbol: str, history: PriceHistory, amounts: dict[date, Decimal]) -> Row:
+    def _benchmark(self, symbol: str, prices: Prices, amounts: dict[date, Decimal]) -> Row:
         row: Row = {"symbol": symbol, **dict.fromkeys(("value", "gain", "ahead", "twr", "twr_total", "mwr"))}
         if not amounts:
             return {**row, "missing": self.missing["gain"]}
-        start = min(amounts)
+        start, history = min(amounts), prices.history(symbol)
+        if doubt := prices.doubt(symbol, start):
+            return {**row, "missing": str(doubt)}
         growth, levels = Series(history, start - CLOSE_LASTS, self.end).growth, {}
 
         @cache

@@ -1,7 +1,6 @@
 """Everything a run will know, put together in memory."""
 
 from collections.abc import Iterator
-from datetime import date
 from functools import cached_property
 
 from tool.analysis.performance_facts import performance_facts
@@ -18,7 +17,7 @@ from tool.calibration.record import Record
 from tool.calibration.summary import reliability
 from tool.core import config
 from tool.core.names import counted
-from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject
+from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
 from tool.net.feed import OFFLINE
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.summary import benchmarks_of, performance
@@ -26,7 +25,6 @@ from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
 from tool.portfolio.prices import Prices
 from tool.portfolio.slips import slip_summaries
-from tool.portfolio.splits import last_unmarked_split
 from tool.portfolio.tax.harvest import Harvest
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.review.gather import chart_inputs
@@ -93,7 +91,7 @@ class Collection:
     @cached_property
     def performance(self) -> Row:
         benchmarks = benchmarks_of(self.book.policy)
-        return performance(self.household, self.market, benchmarks, steps=chart_inputs.STEPS)
+        return performance(self.market, benchmarks, steps=chart_inputs.STEPS)
 
     @property
     def charts(self) -> dict[str, list[Row]]:
@@ -101,10 +99,7 @@ class Collection:
         return {
             "value": self.performance["path"] if self.portfolio.cash_by_account else [],
             "prices": [
-                row
-                for symbol in stocks
-                if not self._unmarked(symbol)
-                and (row := chart_inputs.price_row(symbol, self.market(symbol), self.day, self.memory))
+                row for symbol in stocks if (row := chart_inputs.price_row(symbol, self.market, self.memory))
             ],
             "reliability": reliability(self.record.forecasts),
         }
@@ -148,7 +143,7 @@ class Collection:
             facts |= by_id(benchmark_facts(symbol, policy.benchmark, facts))
         for symbol, watched in self.watched.items():
             facts |= by_id(
-                self.context.of_symbol(symbol, watched, self.market(symbol), self._unmarked(symbol))
+                self.context.of_symbol(symbol, watched, self.market(symbol), self.market.last_break(symbol))
             )
         facts |= by_id(self.context.of_market())
         if is_full:
@@ -159,7 +154,7 @@ class Collection:
         if ROTATION_FUNDS[-1] in self.prices.histories and not policy.sample:
             funds = {id: fact for fund in ROTATION_FUNDS for id, fact in self._price_facts(fund).items()}
             facts |= by_id(rotation_facts(funds, self.prices.failures))
-        facts = self.swing.facts(facts, self._price_facts)
+        facts = inherit_doubts(self.swing.facts(facts, self._price_facts))
         return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
 
     @property
@@ -192,25 +187,17 @@ class Collection:
         return Batch(source="book", url=layout.REVIEWS, sha256=seal.digest_of(seals))
 
     def _portfolio_measures(self, known: Facts) -> Facts:
-        portfolio, household, policy = self.portfolio, self.household, self.book.policy
+        portfolio = self.portfolio
         facts = by_id(tax_facts(self.harvest))
-        facts |= by_id(
-            risk_facts(
-                portfolio, household, self.watched, policy, self.market, self.day, known.get(RISK_FREE)
-            )
-        )
+        facts |= by_id(risk_facts(portfolio, self.watched, self.market, known.get(RISK_FREE)))
         if portfolio.cash_by_account:
-            facts |= by_id(performance_facts(self.performance, portfolio, household, self.market))
+            facts |= by_id(performance_facts(self.performance, portfolio, self.market))
         # They name the closes of the funds that they compare with as inputs.
         closes = {id for fact in facts.values() for id in fact.inputs if id.endswith("/close")} - known.keys()
         return facts | {id: self._price_facts(id.partition("/")[0])[id] for id in sorted(closes)}
 
     def _price_facts(self, symbol: str) -> Facts:
-        history, why_none = self.market(symbol), self._why_no_price(symbol)
-        return by_id(price_facts(symbol, history, self.day, self._unmarked(symbol), why_none))
-
-    def _unmarked(self, symbol: str) -> date | None:
-        return last_unmarked_split(self.ledgers.values(), symbol, self.market.filed(symbol))
+        return by_id(price_facts(symbol, self.market, why_none=self._why_no_price(symbol)))
 
     def _gaps(self) -> Iterator[Gap]:
         failures = {each: self.prices.failures[each] for each in self.prices.refused}

@@ -40,12 +40,12 @@ class ContextFacts:
         self._gaps: dict[tuple[str, str], list[str]] = {}
 
     def of_symbol(
-        self, symbol: str, watched: Watched, history: PriceHistory, unmarked: date | None
+        self, symbol: str, watched: Watched, history: PriceHistory, last_break: date | None
     ) -> list[Fact]:
         if not watched.needs_scores:
             return []
         return [
-            *self._company(symbol, history, unmarked),
+            *self._company(symbol, history, last_break),
             *self._next_report(symbol),
             *self._past_reports(symbol),
             *self._news(symbol, watched.name, history),
@@ -73,7 +73,7 @@ class ContextFacts:
         if not isinstance(reason, NotAFiler | NotAsked):
             self._gaps.setdefault((kind, str(reason)), []).append(subject)
 
-    def _company(self, symbol: str, history: PriceHistory, unmarked: date | None) -> list[Fact]:
+    def _company(self, symbol: str, history: PriceHistory, last_break: date | None) -> list[Fact]:
         company = self._context.companies.get(symbol)
         if isinstance(company, Unavailable):
             self._gap("filings", company, symbol)
@@ -87,7 +87,7 @@ class ContextFacts:
             self._gap("filings", f"the list of them is from {company.through}", symbol)
         if symbol in self._ask.in_depth:
             return company_facts(
-                symbol, company, history, self._day, unmarked, self._conversion(symbol, company)
+                symbol, company, history, self._day, last_break, self._conversion(symbol, company)
             )
         return list(filing_facts(symbol, company))
 
