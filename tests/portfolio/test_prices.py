@@ -83,7 +83,9 @@ def test_a_leap_a_bad_last_tick_or_adjusted_closes_give_no_gain(book, tool, clos
 
 def test_a_fall_that_is_vouched_for_is_a_loss(book, tool):
     hold(book)
-    write(book, {"holdings/prices/OLD.csv": f"date,close,split\n2026-03-06,100,\n{EVENT},25,1\n{FRIDAY},25,\n"})
+    write(
+        book, {"holdings/prices/OLD.csv": f"date,close,split\n2026-03-06,100,\n{EVENT},25,1\n{FRIDAY},25,\n"}
+    )
     assert position(tool)["gain"] == tool("performance").data["gain"] == -7500
 
 
@@ -116,7 +118,9 @@ def test_on_the_morning_of_a_split_a_share_is_priced_as_a_new_one(book, tool):
     assert tool("performance").data["gain"] == 0
 
 
-@pytest.mark.parametrize(("columns", "value"), [({}, None), ({"currency": "JPY"}, None), ({"currency": "USD"}, 280000)])
+@pytest.mark.parametrize(
+    ("columns", "value"), [({}, None), ({"currency": "JPY"}, None), ({"currency": "USD"}, 280000)]
+)
 def test_a_foreign_ticker_is_in_dollars_only_if_its_file_says_so(book, tool, columns, value):
     hold(book, buy("2025-12-31", 100, 18, "7203.T"))
     closes(book, "OLD", 100)
@@ -125,7 +129,9 @@ def test_a_foreign_ticker_is_in_dollars_only_if_its_file_says_so(book, tool, col
     assert position(tool, "7203.T")["value"] == value
 
 
-@pytest.mark.parametrize(("dividend", "label"), [("", "Price return of SPY"), ("0.01", "Total return of SPY")])
+@pytest.mark.parametrize(
+    ("dividend", "label"), [("", "Price return of SPY"), ("0.01", "Total return of SPY")]
+)
 def test_a_price_return_is_not_called_total(book, tool, dividend, label):
     hold(book)
     closes(book, "OLD", 100)

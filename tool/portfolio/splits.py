@@ -35,11 +35,6 @@ class Count(NamedTuple):
     doubt: CountDoubt | None
 
 
-def last_unmarked_split(ledgers: Iterable[Ledger], symbol: str, history: PriceHistory) -> date | None:
-    changes = [change for ledger in ledgers for change in ledger.changes.get(symbol, ())]
-    return max(unmarked_splits(changes, history), default=None)
-
-
 def share_splits(marked: dict[date, Decimal], accounts: Iterable[list[Change]]) -> dict[date, Decimal]:
     """A price file's splits, but for those that an account knows to be spin-offs."""
     listed = [change for changes in accounts for change in changes if change.ratio]

@@ -13,7 +13,6 @@ from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
-from tool.portfolio.splits import last_unmarked_split
 
 # Older than this, a run's figure no longer decides a gate.
 _RUN_LASTS = 8
@@ -49,11 +48,7 @@ class BetweenRuns:
                 self._add(self._from_a_run(id))
 
     def price_facts(self, symbol: str) -> Facts:
-        history = self._positions.prices.history(symbol)
-        unmarked = last_unmarked_split(self._positions.household.ledgers.values(), symbol, history)
-        return {
-            fact.id: fact for fact in price_facts(symbol, history, self._day, unmarked, "no price is stored")
-        }
+        return by_id(price_facts(symbol, self._positions.prices, why_none="no price is stored"))
 
     def _add(self, facts: Iterable[Fact]) -> None:
         self.facts |= by_id(facts)

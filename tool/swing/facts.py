@@ -39,7 +39,6 @@ from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.price_facts import price_facts as facts_of_prices
 from tool.portfolio.prices import Prices
-from tool.portfolio.splits import last_unmarked_split
 from tool.portfolio.tax.harvest import Harvest, rates_of
 from tool.portfolio.tax.sale_preview import Outcome
 from tool.swing.sleeve_account import oldest_price, sleeve_account_of
@@ -130,7 +129,7 @@ class Swing:
                 ),
             ]
         ):
-            add(structure.structure_facts(symbol, self._prices(symbol), found, oldest))
+            add(structure.structure_facts(symbol, self._prices, found))
             add([*structure.strength_facts(symbol, markets, found), *self._beta(symbol, found)])
         if self.tracklist:
             funds = [] if policy.sample else [sector.fund for sector in SECTORS]
@@ -195,18 +194,12 @@ class Swing:
         return (measured(f"{symbol}/{name}", name, value, unit, self.day) for name, value, unit in figures)
 
     def _price_facts_on(self, symbol: str, day: date) -> Facts:
-        history = self._prices(symbol)
-        unmarked = last_unmarked_split(self.harvest.household.ledgers.values(), symbol, history)
-        return {
-            fact.id: fact for fact in facts_of_prices(symbol, history, day, unmarked, "there is no price")
-        }
+        return by_id(facts_of_prices(symbol, self._prices, day))
 
     @cached_property
     def _risk(self) -> Risk:
         harvest = self.harvest
-        return Risk(
-            harvest.portfolio, harvest.household, self._watched, self.book.policy, self._prices, self.day
-        )
+        return Risk(harvest.portfolio, self._watched, self.book.policy, self._prices, self.day)
 
     def _beta(self, symbol: str, known: Facts) -> Iterator[Fact]:
         if f"{symbol}/beta" not in known:

@@ -176,9 +176,7 @@ class Evaluator:
     def _computed(self, symbol: str, day: date) -> dict[str, Fact]:
         benchmark = self._book.policy.benchmark
         facts = {
-            fact.id: fact
-            for each in (symbol, benchmark)
-            for fact in price_facts(each, self.prices(each), day, None, "")
+            fact.id: fact for each in (symbol, benchmark) for fact in price_facts(each, self.prices, day)
         }
         return facts | by_id(benchmark_facts(symbol, benchmark, facts))
 

@@ -8,6 +8,7 @@ from tool.book.reader import Book
 from tool.facts.model import by_id
 from tool.portfolio.companies import companies
 from tool.portfolio.price_facts import price_facts
+from tool.portfolio.prices import Prices
 from tool.portfolio.watchlist import watched_symbols
 from tool.review.gather.plan import Plan, last_close_by
 from tool.review.gather.triage import has_moved
@@ -33,9 +34,8 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
             prices = update_prices(book, plan.needed_from, through, services.prices, lanes)
             # Only now is it known which of the new symbols are funds.
             stocks = _stocks(book, plan, prices.securities)
-            in_the_news = [
-                each for each in stocks if plan.depth != "light" or _moved(book, plan, prices, each)
-            ]
+            market = Prices(book, plan.day, fetched=prices.histories, securities=prices.securities)
+            in_the_news = [each for each in stocks if plan.depth != "light" or _moved(market, each)]
             return prices, services.finish(in_the_news, _unclassified(book, plan, stocks))
 
 
@@ -58,6 +58,5 @@ def _unclassified(book: Book, plan: Plan, stocks: list[str]) -> list[str]:
     return [symbol for symbol in stocks if not watched[symbol].sector and plan.depth == "full"]
 
 
-def _moved(book: Book, plan: Plan, prices: PriceUpdate, symbol: str) -> bool:
-    facts = price_facts(symbol, prices.histories[symbol], plan.day, None, "")
-    return has_moved(symbol, by_id(facts), book.policy, plan.day)
+def _moved(prices: Prices, symbol: str) -> bool:
+    return has_moved(symbol, by_id(price_facts(symbol, prices)), prices.book.policy, prices.day)

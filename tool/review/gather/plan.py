@@ -10,19 +10,17 @@ from tool.analysis.rotation_facts import MARKET, ROTATION_FUNDS, ROTATION_HISTOR
 from tool.book import layout, runs
 from tool.book.git.commit import Repository
 from tool.book.models.card import Card, SleeveAccount
-from tool.book.prices import PriceHistory
+from tool.book.prices import WATCHED, PriceHistory
 from tool.book.reader import Book
 from tool.core import actions, calendar, clock
 from tool.core.errors import ToolError
 from tool.facts import catalog
 from tool.facts.triggers import conditions_of
-from tool.ledger.household import Household
 from tool.lint.finding import Finding
 from tool.lint.validate import refuse_on, validate
 from tool.portfolio.companies import companies
 from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.performance.summary import benchmarks_of, price_spans, prices_needed
-from tool.portfolio.price_facts import HISTORY_NEEDED
 from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import active_theses, watched_symbols
@@ -82,10 +80,10 @@ def plan_gather(
         message = "There is nothing to review yet: the book has no account and no thesis."
         raise ToolError("empty_book", message, *runs.next_steps(book))
 
-    household = load_household(book, day)
+    household, prices = load_household(book, day), Prices(book, day)
     firsts = held_since(household)
     watched = watched_symbols(book, firsts, book.securities, day=day)
-    watchlist = list(dict.fromkeys([*_largest_first(book, household), *watched]))
+    watchlist = list(dict.fromkeys([*_largest_first(prices), *watched]))
     if depth == "card":
         request = request.resolved(book, [each for each in firsts if watched[each].role == "stock"])
     tested = _in_conditions(book, watchlist, day)
@@ -97,10 +95,10 @@ def plan_gather(
         )
     )
     # Back to the first purchase, so that a split the account lacks is noticed.
-    needed_from = {symbol: min(day - HISTORY_NEEDED, firsts.get(symbol, day)) for symbol in reviewed}
+    needed_from = {symbol: min(day - WATCHED, firsts.get(symbol, day)) for symbol in reviewed}
     is_wide = depth == "full" or request.depth == "full"
     funds = dict.fromkeys(ROTATION_FUNDS if is_wide and not policy.sample else (), day - ROTATION_HISTORY)
-    for symbol, first in (_for_comparison(book, household) if depth == "full" else funds).items():
+    for symbol, first in (_for_comparison(prices) if depth == "full" else funds).items():
         needed_from[symbol] = min(first, needed_from.get(symbol, first))
     # A lighter run still fetches what a gate or a trigger reads.
     in_depth = (
@@ -172,17 +170,17 @@ def _in_conditions(book: Book, symbols: list[str], day: date) -> list[str]:
     ]
 
 
-def _largest_first(book: Book, household: Household) -> list[str]:
+def _largest_first(prices: Prices) -> list[str]:
     """At the stored prices, or at cost where there is none yet."""
-    positions = value_portfolio(Prices(book, household.through)).positions
+    positions = value_portfolio(prices).positions
     return sorted(positions, key=lambda each: -(positions[each].value or positions[each].basis or Decimal(0)))
 
 
-def _for_comparison(book: Book, household: Household) -> dict[str, date]:
+def _for_comparison(prices: Prices) -> dict[str, date]:
     """The market, its sectors' funds, targets, and what was once held, without which past returns are unknown."""
-    policy, day = book.policy, household.through
-    needed = prices_needed(household, benchmarks_of(policy))
-    sold = {symbol: span for symbol, span in price_spans(household).items() if span[1] < day}
+    book, policy, day = prices.book, prices.book.policy, prices.day
+    needed = prices_needed(prices, benchmarks_of(policy))
+    sold = {symbol: span for symbol, span in price_spans(prices).items() if span[1] < day}
     lacking = [
         symbol for symbol, (first, last) in sold.items() if not _covers(book.prices(symbol), first, last)
     ]
@@ -191,10 +189,10 @@ def _for_comparison(book: Book, household: Household) -> dict[str, date]:
     funds = (
         {}
         if policy.sample
-        else dict.fromkeys(ROTATION_FUNDS, day - ROTATION_HISTORY) | {MARKET: day - HISTORY_NEEDED}
+        else dict.fromkeys(ROTATION_FUNDS, day - ROTATION_HISTORY) | {MARKET: day - WATCHED}
     )
     funds = dict.fromkeys([*policy.targets, *_lately_scored(book, day)], day - ROTATION_HISTORY) | funds
-    funds |= dict.fromkeys(_tested(book, day), day - HISTORY_NEEDED)
+    funds |= dict.fromkeys(_tested(book, day), day - WATCHED)
     symbols = [*(each for each in needed if each not in sold), *funds, *wanted]
     return {symbol: min(needed.get(symbol, day), funds.get(symbol, day)) for symbol in symbols}
 
