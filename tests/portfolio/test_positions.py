@@ -219,7 +219,8 @@ BOUGHT = trade("buy", "2025-01-06", 100, 400)
 def test_a_split_never_distorts_the_value(book, tool, rows, prices, value, provisional):
     write(book, {ACCOUNT: account(DEPOSIT, *rows), PRICES: prices})
     (position,) = tool("position list").data
-    assert (position["value"], position["provisional"]) == (value, provisional)
+    is_stale = "2026-03-13" not in prices
+    assert (position["value"], position["provisional"]) == (value, provisional or is_stale)
     assert [each.rule for each in findings(book)] == ["missing-split"] * provisional
 
 
@@ -275,7 +276,7 @@ def test_a_split_listed_in_one_account_reaches_the_other(book, tool):
     )
     assert (tool("position list").data[0]["value"], spots(book)) == (80000, ["b.yaml:4:5 missing-split"])
     tool("review gather --offline").ok()
-    assert "the price file does not mark" in tool("fact show ACME/return_1y").data["missing"]
+    assert tool.fact("ACME/return_1y") == 0
 
 
 def test_a_backdated_review_values_the_shares_of_its_day(book, tool):

@@ -49,8 +49,9 @@ def company_changes(ledger: Ledger, symbol: str, end: int | None = None) -> list
         change = own[index]
         if change.trade or not change.moved:
             continue
-        row = ledger.account.transactions[change.row]
-        if type(row) is not Exchange or row.type != "rename" or not row.symbol:
+        # Shares that another account sent have no row here.
+        row = ledger.account.transactions[change.row] if ledger.account.transactions else None
+        if type(row) is not Exchange or row.type != "rename" or row.date != change.date or not row.symbol:
             continue
         if row.symbol == symbol and change.moved < 0:
             return own[index + 1 :]
