@@ -104,7 +104,7 @@ def test_splits_and_dividends_are_in_the_returns(book, tool, closes):
             lambda close: {"close": close.drop(close.loc["2022-07-05":].index[:11])},
             "no close on 2022-07-05 and 10 other",
         ),
-        (lambda close: {"close": close.loc[:"2022-12-01"]}, "over 5 days old"),
+        (lambda close: {"close": close.loc[:"2022-12-01"]}, "is 27 days old"),
         (lambda close: {"close": close, "currency": "EUR"}, "in EUR"),
         (lambda close: {"close": close.head(0)}, "no price"),
     ],
@@ -168,14 +168,14 @@ def test_a_steady_rise_has_no_volatility_across_a_missing_day(book, tool, closes
     assert tool("fact show KO/return_1w").data["missing"] == "the price file has no close on 2022-12-21"
 
 
-def test_a_split_that_only_an_account_lists_makes_the_figures_absent(book, tool, closes):
+def test_closes_adjusted_for_an_accounts_split_make_the_figures_absent(book, tool, closes):
     hold(book, closes)
     rows = (
         "date: 2022-01-03, type: vest, symbol: KO, shares: 1",
         "date: 2022-06-01, type: split, symbol: KO, ratio: 2",
     )
     write(book, {"holdings/accounts/other.yaml": account(*rows)})
-    assert "KO: an account lists a split" in tool("risk --date", END).data["missing"]["volatility"]
+    assert "KO: the closes of KO do not move with the split" in tool("risk --date", END).data["missing"]["volatility"]
 
 
 def test_only_beta_needs_spy_and_a_cash_fund_needs_no_history(book, tool, closes):
@@ -198,7 +198,7 @@ def test_with_every_price_old_the_command_says_when_its_year_ended(book, tool, c
     data = tool("risk").data
     assert data["returns_through"] == END
     assert figures(data) == pytest.approx(expected(closes), abs=1e-9)
-    assert "over 5 days old" in data["warnings"][0]
+    assert "is 27 days old" in data["warnings"][0]
 
 
 def test_exposures_and_breaches(book, tool, closes):
