@@ -87,6 +87,7 @@ def show(call: Call, id: str, name: str | None) -> Result:
             "note",
             "value",
             "unit",
+            "period",
             "as_of",
             "known",
             "source",

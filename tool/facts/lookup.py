@@ -4,6 +4,7 @@ from tool.book.models.run import Manifest
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, parse_symbol, quoted
+from tool.facts import catalog
 from tool.facts.model import Fact, Facts
 
 
@@ -57,4 +58,6 @@ def describe(fact: Fact, manifest: Manifest) -> dict[str, object]:
         for name in ("text", "link", "note", "estimated")
         if getattr(fact, name) not in (None, False)
     }
+    if period := fact.period or catalog.entry(fact.id).period:
+        extras["period"] = period.value
     return {**basics, **origin, **extras}

@@ -15,7 +15,7 @@ from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import clock
 from tool.facts import catalog
-from tool.facts.conditions import Condition, usable_condition
+from tool.facts.conditions import Condition, usable_condition, why_unusable
 from tool.facts.model import Fact
 from tool.portfolio.prices import Prices
 from tool.portfolio.watchlist import hypotheses_as_of
@@ -56,6 +56,9 @@ class ThesisStatus:
     def reading(self, hypothesis: Hypothesis) -> Reading:
         due, test = hypothesis.due, condition_of(hypothesis)
         is_due = bool(due and due <= self.day)
+        if test is None and hypothesis.test.strip():
+            detail = f"no gather can decide its test, so make it void or revise it: {why_unusable(hypothesis.test)}"
+            return Reading(None, is_due, detail, is_due)
         if test is None:
             return Reading(None, is_due, "it has no test, so judge it yourself" if is_due else "", is_due)
         if outcome := self._evaluator.of(hypothesis, test):

@@ -20,7 +20,7 @@ class Known(Enum):
 
 
 class Place(Enum):
-    """A line of a packet, by its title. A holding's packet has those down to FILINGS, in this order."""
+    """A line of a packet, by its title. A holding's packet has those down to NEWS."""
 
     PRICE = "Price"
     STRUCTURE = "Structure"
@@ -34,8 +34,8 @@ class Place(Enum):
     INSIDERS = "Insiders, 90 days"
     REPORTED = "Reported (margins over 12 months)"
     FILINGS = "Filings"
-
     NEWS = "News"
+
     MOVED = "Moved"
     BENCHMARK = "Benchmark"
     LIMITS = "Limits"
@@ -50,8 +50,7 @@ class Place(Enum):
     LARGEST = "Largest stocks"
     RISK = "Risk, at today's weights over a year"
     PERFORMANCE = "Performance"
-    REALISED = "Realised"
-    HARVEST = "Harvest"
+    TAX = "Tax"
     SLEEVE_POLICY = "Policy"
     SLEEVES = "Now"
     SWITCH = "Switching"

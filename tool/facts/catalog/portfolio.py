@@ -8,7 +8,7 @@ from tool.facts.model import DAYS, NUMBER, RATIO, TEXT, USD, Period
 _weight = partial(Entry, subject="portfolio", partial="priced_")
 _risk = partial(Entry, subject="portfolio", partial="covered_", period=Period.YEAR, places=(Place.RISK,))
 _result = partial(Entry, subject="portfolio", partial="recent_", places=(Place.PERFORMANCE,))
-_tax = partial(Entry, subject="tax", period=Period.YEAR_TO_DATE)
+_tax = partial(Entry, subject="tax", period=Period.YEAR_TO_DATE, places=(Place.TAX,))
 _limit = partial(Entry, subject="policy", places=(Place.LIMITS,))
 _fit = partial(Entry, subject="policy", places=(Place.FITNESS,))
 _sleeve = partial(Entry, subject="sleeve", places=(Place.SLEEVES,))
@@ -51,10 +51,10 @@ PORTFOLIO = (
 )
 
 TAX = (
-    _tax("short_term", "Realised this year, short-term", USD, "short-term", means="Short-term gain realised in taxable accounts, after washes", places=(Place.REALISED,)),
-    _tax("long_term", "Realised this year, long-term", USD, "long-term", means="Likewise long-term", places=(Place.REALISED,)),
-    _tax("harvestable_loss", "Losses in taxable lots", USD, "harvestable loss", period=None, places=(Place.HARVEST,)),
-    _tax("harvest_saving", "Tax saved this year by harvesting them", USD, "saving, tax saved", period=None, places=(Place.HARVEST,)),
+    _tax("short_term", "Realised this year, short-term", USD, "short-term", means="Short-term gain realised in taxable accounts, after washes"),
+    _tax("long_term", "Realised this year, long-term", USD, "long-term", means="Likewise long-term"),
+    _tax("harvestable_loss", "Losses in taxable lots", USD, "harvestable loss", period=None),
+    _tax("harvest_saving", "Tax saved this year by harvesting them", USD, "saving, tax saved", period=None),
 )
 
 POLICY = (
