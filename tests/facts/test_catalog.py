@@ -13,7 +13,7 @@ from tool.facts import catalog
 from tool.facts.declared import declared
 from tool.facts.model import Period
 from tool.report.topics import Topics
-from tool.theses.status import Standings
+from tool.theses.status import ThesisStatus
 
 BEAR = 'claim: "BEAR: It fails"\ninvalidated_if: It does not\ndue: 2026-09-01\n'
 WAITING = "claim: Orders pile up\ntest: ACME/backlog_yoy > 20%\ncreated: 2026-01-05\ndue: 2026-03-20\n"
@@ -65,7 +65,7 @@ def test_once_committed_it_is_a_warning_and_the_book_continues(waiting, tool):
     commit(waiting)
     assert spots(waiting) == ["H1.yaml:2:7 undecidable-test"]
     run = tool("review gather --offline").data["run"]
-    assert "no gather can decide its test" in (waiting / "reviews" / run / "theses/anvils.md").read_text()
+    assert "No gather can decide its test" in (waiting / "reviews" / run / "theses/anvils.md").read_text()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_ending_it_late_moves_no_goalposts_and_counts_for_nothing(waiting, tool,
     commit(waiting)
     tool(*ending, "--why", "No gather has that figure.").ok()
     assert spots(waiting) == []
-    assert Standings(Book(waiting), clock.today()).resolutions("anvils") == []
+    assert ThesisStatus(Book(waiting), clock.today()).resolutions("anvils") == []
 
 
 def test_a_committed_trigger_is_a_warning_but_a_new_one_beside_it_is_refused(book):
