@@ -1,7 +1,7 @@
 """The catalogue holds every fact that a gather writes, and no other."""
 
 from support import account, needs_shared, write
-from support.world import DAY, fill_book, symbols, world
+from support.world import fill_book, symbols, world
 
 from tool.book import runs
 from tool.book.reader import Book

@@ -11,7 +11,8 @@ from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
 from tool.book.models.run import Change, Watched
 from tool.book.reader import Book
-from tool.facts.model import RATIO, Fact, Facts, measured
+from tool.facts.declared import declared
+from tool.facts.model import Fact, Facts
 from tool.portfolio.companies import companies
 from tool.portfolio.prices import Prices
 from tool.scoring.changes import changed_facts, move_since, other_value_then
@@ -79,8 +80,8 @@ class Memory:
             now = [known.get(id) for id in closes]
             own, other = (move_since(*pair, self._prices) for pair in zip(then, now, strict=True))
             if own is not None and other is not None and _same_day(then) and (day := _same_day(now)):
-                label = f"Price return less {benchmark}'s since the review of {run.date}"
-                yield measured(after_id(symbol, run), label, own - other, RATIO, day, inputs=closes)
+                fact = declared(after_id(symbol, run), benchmark=benchmark, day=run.date)
+                yield fact.measured(own - other, day, inputs=closes)
 
     def recalled(self, symbol: str, watched: Watched, own: list[Fact]) -> Watched:
         """With the review that last scored it, and what calls for fresh scores."""

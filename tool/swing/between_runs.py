@@ -7,7 +7,7 @@ from tool.analysis.portfolio_facts import PortfolioFacts, policy_facts
 from tool.book import runs
 from tool.core import calendar
 from tool.facts import catalog, triggers
-from tool.facts.model import DAYS, Fact, Facts, absent, by_id, value_of
+from tool.facts.model import DAYS, Fact, Facts, by_id, value_of
 from tool.facts.next_report import no_next_report
 from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
@@ -69,7 +69,7 @@ class BetweenRuns:
                     self.notes[id] = (
                         f"{id} may have moved since the run of {day}, so it is unknown. Gather again."
                     )
-                    yield absent(id, fact.label, f"it may have moved since {day}")
+                    yield Fact(id, fact.label, missing=f"it may have moved since {day}")
                 return
 
     def _still_holds(self, fact: Fact, day: date, run: str) -> bool:

@@ -22,18 +22,13 @@ from tool.core.figures import cents, money
 from tool.core.sectors import SECTORS
 from tool.core.text import outside_text
 from tool.facts import catalog, triggers
+from tool.facts.declared import declared
 from tool.facts.model import (
-    DAYS,
-    RATIO,
-    TEXT,
-    USD,
     USER_BATCH,
     Fact,
     Facts,
-    absent,
     by_id,
     inherit_doubts,
-    measured,
 )
 from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
@@ -184,14 +179,14 @@ class Swing:
         ]
 
     def _at_price(self, symbol: str, price: Decimal) -> Iterator[Fact]:
-        figures = [("close", price, USD)]
+        figures = {"close": price}
         position = self.harvest.portfolio.positions.get(symbol)
         if position and not position.doubts:
             value = cents(position.shares * price)
-            figures.append(("value", value, USD))
+            figures["value"] = value
             if basis := position.basis:
-                figures += [("gain", value - basis, USD), ("gain_pct", value / basis - 1, RATIO)]
-        return (measured(f"{symbol}/{name}", name, value, unit, self.day) for name, value, unit in figures)
+                figures |= {"gain": value - basis, "gain_pct": value / basis - 1}
+        return (declared(f"{symbol}/{name}").measured(value, self.day) for name, value in figures.items())
 
     def _price_facts_on(self, symbol: str, day: date) -> Facts:
         return by_id(facts_of_prices(symbol, self._prices, day))
@@ -208,36 +203,26 @@ class Swing:
     def _sleeves(self) -> Iterator[Fact]:
         desk, sleeves, day = self.desk, self.book.policy.sleeves, self.day
         for name in ("main", "scout", "cash"):
-            yield measured(
-                f"policy/sleeve_{name}",
-                f"The {name} sleeve",
-                getattr(sleeves, name),
-                RATIO,
-                day,
-                batch=POLICY_BATCH,
-            )
+            yield declared(f"policy/sleeve_{name}").measured(getattr(sleeves, name), day, batch=POLICY_BATCH)
         if desk.value is None:
-            yield absent("sleeve/value", "Value of the sleeves' account", desk.cash_doubt)
+            yield declared("sleeve/value", account="the sleeves' account").absent(desk.cash_doubt)
             return
         doubt = Doubt(desk.cash_doubt) if desk.cash_doubt else None
         unsettled = sum((each.amount for each in desk.incoming), Decimal(0))
-        weights = {
-            name: (
-                f"Weight of {symbol or 'nothing'} in the {name} sleeve",
-                desk.shares[symbol] * desk.prices[symbol] if symbol else Decimal(0),
+        figures = [
+            (declared("sleeve/value", account=desk.account), desk.value),
+            (declared("sleeve/settled"), desk.settled),
+            (declared("sleeve/unsettled"), unsettled),
+        ]
+        for name, symbol in (("main", desk.main), ("scout", desk.scout)):
+            worth = desk.shares[symbol] * desk.prices[symbol] if symbol else Decimal(0)
+            figures.append(
+                (declared(f"sleeve/{name}_weight", symbol=symbol or "nothing"), worth / desk.value)
             )
-            for name, symbol in (("main", desk.main), ("scout", desk.scout))
-        } | {"cash": ("Weight of cash and cash funds", desk.settled + unsettled + desk.cash_funds)}
-        for name, label, value, unit in (
-            ("value", f"Value of {desk.account}", desk.value, USD),
-            ("settled", "Settled cash", desk.settled, USD),
-            ("unsettled", "Unsettled cash", unsettled, USD),
-            *(
-                (f"{name}_weight", label, worth / desk.value, RATIO)
-                for name, (label, worth) in weights.items()
-            ),
-        ):
-            yield measured(f"sleeve/{name}", label, value, unit, day, batch=LEDGER_BATCH, doubt=doubt)
+        cash = desk.settled + unsettled + desk.cash_funds
+        figures.append((declared("sleeve/cash_weight"), cash / desk.value))
+        for fact, value in figures:
+            yield fact.measured(value, day, batch=LEDGER_BATCH, doubt=doubt)
 
     def sale(self, symbol: str, shares: Decimal | None = None) -> Outcome:
         """With the account's own choice of lots."""
@@ -250,41 +235,22 @@ class Swing:
             return
         sale, settles = self.sale(desk.main), settlement_day(desk.trade_day)
         assumed = ", at assumed rates" if rates_of(self.book.tax)["assumed"] else ""
-        for name, label, value in (
-            ("gain", f"Gain on selling {desk.main}", sale.gain),
-            ("tax", f"Change in this year's tax on selling {desk.main}{assumed}", sale.tax),
-        ):
-            id = f"sleeve/switch_{name}"
+        for name, aside, value in (("gain", "", sale.gain), ("tax", assumed, sale.tax)):
+            fact = declared(f"sleeve/switch_{name}", aside, symbol=desk.main)
             yield (
-                absent(id, label, "a basis is not known")
+                fact.absent("a basis is not known")
                 if value is None
-                else measured(id, label, value, USD, day, batch=LEDGER_BATCH)
+                else fact.measured(value, day, batch=LEDGER_BATCH)
             )
         wait = Decimal((settles - desk.trade_day).days)
-        yield measured(
-            "sleeve/switch_days",
-            f"Out of the market, until the sale settles on {settles}",
-            wait,
-            DAYS,
-            day,
-            batch=LEDGER_BATCH,
-        )
+        yield declared("sleeve/switch_days", day=settles).measured(wait, day, batch=LEDGER_BATCH)
 
     def _yours(self) -> Iterator[Fact]:
         for symbol, price in self.supplied.prices.items():
-            label = f"Your price at {clock.now():%H:%M}"
-            yield measured(f"{symbol}/your_price", label, price, USD, self.day, batch=USER_BATCH)
+            fact = declared(f"{symbol}/your_price", time=f"{clock.now():%H:%M}")
+            yield fact.measured(price, self.day, batch=USER_BATCH)
         counts: dict[str, int] = {}
         for symbol, day, text in self.supplied.leads:
             counts[symbol] = counts.get(symbol, 0) + 1
-            label = "Your lead" if day else "Your lead, of unknown age"
-            yield Fact(
-                f"{symbol}/lead_{counts[symbol]}",
-                label,
-                None,
-                TEXT,
-                day,
-                self.day,
-                USER_BATCH,
-                text=outside_text(text, 300),
-            )
+            fact = declared(f"{symbol}/lead_{counts[symbol]}", "" if day else ", of unknown age")
+            yield fact.worded(outside_text(text, 300), day, known=self.day, batch=USER_BATCH)

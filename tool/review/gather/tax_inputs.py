@@ -8,7 +8,8 @@ from typing import Any
 from tool.analysis.portfolio_facts import LEDGER_BATCH
 from tool.core.doubts import Doubt
 from tool.core.figures import cents
-from tool.facts.model import DAYS, USD, Fact, absent, measured
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.facts.store import sections_json
 from tool.ledger.lots import ZERO
 from tool.portfolio.cash_view import cash_view
@@ -67,33 +68,29 @@ def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
 def tax_facts(harvest: Harvest) -> Iterator[Fact]:
     summary, day = harvest.summary, harvest.day
 
-    def money(id: str, label: str, amount: Decimal, doubt: Doubt | None = None) -> Fact:
-        return measured(id, label, amount, USD, day, batch=LEDGER_BATCH, doubt=doubt)
+    def money(id: str, amount: Decimal, doubt: Doubt | None = None, aside: str = "") -> Fact:
+        return declared(id, aside).measured(amount, day, batch=LEDGER_BATCH, doubt=doubt)
 
     if not any(ledger.is_taxable for ledger in harvest.household.ledgers.values()):
         return
     for term in ("short_term", "long_term"):
-        id, label = f"tax/{term}", f"Realised this year, {term.replace('_', '-')}"
+        id = f"tax/{term}"
         if harvest.years.unknown(day.year):
-            yield absent(id, label, "the basis or term of some sales is not known")
+            yield declared(id).absent("the basis or term of some sales is not known")
         else:
-            yield money(id, label, summary["realised"][term])
+            yield money(id, summary["realised"][term])
     doubt = Doubt(" ".join(summary["warnings"])) if summary["warnings"] else None
-    yield money("tax/harvestable_loss", "Losses in taxable lots", summary["loss"], doubt)
+    yield money("tax/harvestable_loss", summary["loss"], doubt)
     assumed = ", at assumed rates" if summary["rates"]["assumed"] else ""
-    yield money(
-        "tax/harvest_saving", f"Tax saved this year by harvesting them{assumed}", summary["tax_saving"], doubt
-    )
+    yield money("tax/harvest_saving", summary["tax_saving"], doubt, assumed)
     by_symbol: dict[str, Decimal] = {}
     for lot, shares, price in harvest.losers:
         by_symbol[lot.holder.symbol] = (
             by_symbol.get(lot.holder.symbol, ZERO) + (lot.basis or ZERO) - shares * price
         )
     for symbol, loss in by_symbol.items():
-        yield money(f"{symbol}/harvestable_loss", "Losses in its taxable lots", cents(loss))
+        yield money(f"{symbol}/harvestable_loss", cents(loss))
     for row in harvest.do_not_buy:
         safe: date = row["safe_from"]
-        label = f"Until a purchase would wash no loss, on {safe}"
-        yield measured(
-            f"{row['symbol']}/wash_days", label, Decimal((safe - day).days), DAYS, day, batch=LEDGER_BATCH
-        )
+        wait = declared(f"{row['symbol']}/wash_days", day=safe)
+        yield wait.measured(Decimal((safe - day).days), day, batch=LEDGER_BATCH)
