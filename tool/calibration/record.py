@@ -113,7 +113,8 @@ class Record:
         is_shared = len({scorer for _, digest in self._calls for scorer in digest["scorer"]}) > 1
         for start, digest in self._calls:
             returns = self._returns.get((start, 1), {})
-            for scorer, symbols in [*[(None, digest["fresh"])] * is_shared, *digest["scorer"].items()]:
+            together = [(None, digest["fresh"])] if is_shared else []
+            for scorer, symbols in [*together, *digest["scorer"].items()]:
                 if known := {symbol: returns[symbol] for symbol in symbols if symbol in returns}:
                     judged, bullish = weeks[scorer].setdefault(week_of(start), ({}, set()))
                     # Of two reviews in one week, the later has the last word.

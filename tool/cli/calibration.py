@@ -58,7 +58,7 @@ def calibration(call: Call) -> Result:
 
 def _page(terminal: Terminal, data: Data, most: int | None) -> None:
     reviews = data["reviews"]
-    terminal.heading(f"Calibration on {data['date']}", ["sample"] * data["sample"])
+    terminal.heading(f"Calibration on {data['date']}", ["sample"] if data["sample"] else [])
     terminal.line(
         f"{counted(reviews['n'], 'review')}, {counted(reviews['calls'], 'fresh call')}, "
         f"{_hypotheses(data['hypotheses']['n'])} resolved with a probability."
@@ -75,6 +75,14 @@ def _page(terminal: Terminal, data: Data, most: int | None) -> None:
     _returns(terminal, data, most)
     _habits(terminal, data)
     _left_out(terminal, data)
+
+
+def _reviews(count: int) -> str:
+    return counted(count, "review")
+
+
+def _calls(count: int) -> str:
+    return counted(count, "call")
 
 
 def _hypotheses(count: int) -> str:
@@ -146,7 +154,7 @@ def _returns(terminal: Terminal, data: Data, most: int | None) -> None:
     lines: list[Data] = []
     for title, rows in _tables(data):
         groups = _groups(rows)
-        lines += [{"name": title}] * bool(groups)
+        lines += [{"name": title}] if groups else []
         lines += [group | {"name": f"· {group['name']}"} for group in groups[:most]]
         lines += [{"name": f"· and {len(groups) - most} more"}] if most and groups[most:] else []
     terminal.line(f"\nReturn over {data['benchmark']}" + ("" if lines else f": {TOO_FEW}"), bold=True)
@@ -161,7 +169,7 @@ def _returns(terminal: Terminal, data: Data, most: int | None) -> None:
 
 def _cell(row: Data) -> str:
     mark = {TOO_FEW: "?", UNCLEAR: "="}.get(row["reading"], "*")
-    sign = "+" * (row["excess"] >= Decimal("0.00005"))
+    sign = "+" if row["excess"] >= Decimal("0.00005") else ""
     return f"{sign}{percent(row['excess'], fixed=True)} ({row['n']}, {int(row['effective_n'])}) {mark}"
 
 
@@ -174,7 +182,8 @@ def _habits(terminal: Terminal, data: Data) -> None:
             f"{each['n']} {each['fate']}, at a median age of {each['median_days']:g} days"
             for each in bears["fates"]
         )
-        terminal.paragraph(f"Bear cases: {'; '.join(fates)}{f' ({TOO_FEW})' * bears['too_few']}.")
+        caveat = f" ({TOO_FEW})" if bears["too_few"] else ""
+        terminal.paragraph(f"Bear cases: {'; '.join(fates)}{caveat}.")
     if research["n"]:
         terminal.line(f"Research was cited in {research['cited']} of {counted(research['n'], 'call')}.")
 
@@ -182,16 +191,16 @@ def _habits(terminal: Terminal, data: Data) -> None:
 def _left_out(terminal: Terminal, data: Data) -> None:
     reviews, hypotheses = data["reviews"], data["hypotheses"]
     counts = [
-        *((counted(n, "review"), _WHY_LEFT_OUT[why]) for why, n in reviews["left_out"].items()),
-        *((_hypotheses(n), _WHY_LEFT_OUT[why]) for why, n in hypotheses["left_out"].items()),
-        (_hypotheses(hypotheses["no_probability"]), "resolved with no probability"),
-        (_hypotheses(hypotheses["withdrawn"]), "revised or voided"),
-        (counted(reviews["carried"], "call"), "with carried scores"),
+        *((n, _reviews, _WHY_LEFT_OUT[why]) for why, n in reviews["left_out"].items()),
+        *((n, _hypotheses, _WHY_LEFT_OUT[why]) for why, n in hypotheses["left_out"].items()),
+        (hypotheses["no_probability"], _hypotheses, "resolved with no probability"),
+        (hypotheses["withdrawn"], _hypotheses, "revised or voided"),
+        (reviews["carried"], _calls, "with carried scores"),
         *(
-            (counted(each["n"], "call"), f"with no usable prices after {counted(each['weeks'], 'week')}")
+            (each["n"], _calls, f"with no usable prices after {counted(each['weeks'], 'week')}")
             for each in reviews["unpriced"]
         ),
     ]
-    if lines := [f"- {count} {why}" for count, why in counts if not count.startswith("0 ")]:
+    if lines := [f"- {in_words(n)} {why}" for n, in_words, why in counts if n]:
         terminal.line("\nLeft out", bold=True)
         terminal.line("\n".join(lines))

@@ -101,7 +101,7 @@ def _what_follows(ruling: GivenVerdict) -> Iterator[str]:
 
 def _action(row: Row) -> str:
     words = [action_word(row["action"], row["held"])] if row["action"] else []
-    return ", ".join(words + ["harvest"] * row["harvest"])
+    return ", ".join([*words, "harvest"] if row["harvest"] else words)
 
 
 def _show_verdict(terminal: Terminal, data: Row) -> None:

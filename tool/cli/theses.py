@@ -75,9 +75,10 @@ def list_theses(call: Call, symbol: str | None) -> Result:
       tool thesis list --symbol QUILL
     """
     book = call.book
+    theses = {slug: require_thesis(book, slug) for slug in book.thesis_documents}
     rows = [
         {"slug": slug, **each.model_dump(include={"title", "status", "symbols", "time_horizon", "created"})}
-        for slug, each in book.values(book.thesis_documents).items()
+        for slug, each in theses.items()
         if symbol is None or symbol in each.symbols
     ]
     rows.sort(key=lambda row: _STATUS_ORDER.index(row["status"]))

@@ -37,11 +37,12 @@ def trade_warnings(desk: SleeveAccount, bought: Iterable[str], sold: Iterable[st
 
 
 def wanted_keys(card: Card, desk: SleeveAccount) -> list[str]:
-    return [
-        *_OF_A_FULL_CARD * (card.depth == "full"),
-        *["risk_check"] * decides_trades(card, desk),
-        *["scenarios"] * bool(desk.missing),
-    ]
+    keys = list(_OF_A_FULL_CARD) if card.depth == "full" else []
+    if decides_trades(card, desk):
+        keys.append("risk_check")
+    if desk.missing:
+        keys.append("scenarios")
+    return keys
 
 
 def blanks(card: Card, desk: SleeveAccount) -> list[str]:
@@ -67,9 +68,9 @@ def render_card(review: Review, card: Card, desk: SleeveAccount) -> str:
         left = funding.settled(action.date) if is_priced and not desk.cash_doubt else None
         rows.append({**action_row(action, desk), "why": action.why, "settled_after": left})
     cited = dict.fromkeys(id for _, text in prose_of(card) for id in cited_ids(text))
-    all_prose = " ".join(f"[{id}]" for id in cited) + " [own]" * any(
-        "[own]" in text for _, text in prose_of(card)
-    )
+    all_prose = " ".join(f"[{id}]" for id in cited)
+    if any("[own]" in text for _, text in prose_of(card)):
+        all_prose += " [own]"
     bought, sold = ([each.symbol for each in card.actions if each.side == side] for side in ("buy", "sell"))
     # A YES invites a purchase even on a card that lists none.
     bought += [symbol for symbol, note in card.names.items() if note.hook != "NO"]

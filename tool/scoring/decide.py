@@ -17,7 +17,7 @@ from tool.core.names import did_you_mean
 def decide(
     root: Path, symbol: str, verdict: Verdict, run_name: str | None = None, *, heading: str = ""
 ) -> tuple[GivenVerdict, Verdict | None]:
-    """Also gives the verdict that it replaced. `heading` starts a new file."""
+    """Record and commit a verdict. Return it with the one it replaced. `heading` starts a new file."""
     with exclusive(root) as repository:
         book = Book(root)
         book.refuse_copies()

@@ -65,7 +65,8 @@ class Progress:
             if blank and (not sheet.is_blank or watched.needs_scores) and (reasons or not sheet.carried_from):
                 path = document.path if document else run.path(f"{runs.SCORES}/{symbol}.yaml")
                 weight = best_known(facts.get, f"{symbol}/weight")
-                reasons = reasons or ["its scores are begun"] * sheet.has_answers
+                if not reasons and sheet.has_answers:
+                    reasons = ["its scores are begun"]
                 packet = run.path(f"holdings/{symbol}.md")
                 left.append(
                     ToDo(

@@ -110,7 +110,7 @@ class Evaluator:
         run = hypothesis.resolved_in or self._last_run_by(day)
         figures = {id: figure for id, figure, _ in self._from_run(hypothesis, test, run, as_at_due=False)}
         priced = [id for id in test.facts if catalog.is_priced(id)]
-        symbols = filter(None, (self._symbol(id, hypothesis.created) for id in priced))
+        symbols = filter(None, (self.symbol(id, hypothesis.created) for id in priced))
         closes = filter(None, (self.prices.close(symbol, day) for symbol in symbols))
         last = min((each.date for each in closes), default=day)
         if (day - last).days <= 7:
@@ -124,7 +124,7 @@ class Evaluator:
         """What keeps the test from being judged, if it is a doubt that the investor can settle."""
         created, last = hypothesis.created, min(hypothesis.due or self._today, self._today)
         for id in test.facts:
-            symbol = self._symbol(id, created)
+            symbol = self.symbol(id, created)
             if symbol is None:
                 cause = f"{id.partition('/')[0]} is another company's ticker since this was written"
                 return Doubt(cause, "void the hypothesis")
@@ -143,7 +143,7 @@ class Evaluator:
         doubts = (fact.decisive() for fact in facts if fact and fact.doubt)
         return next((each for each in doubts if isinstance(each, Doubt)), None)
 
-    def _symbol(self, id: str, created: date | None) -> str | None:
+    def symbol(self, id: str, created: date | None) -> str | None:
         """Today's ticker of the company that the test meant."""
         return self._companies.named(id.partition("/")[0], created or self._today)
 
@@ -161,7 +161,7 @@ class Evaluator:
 
     def _priced(self, ids: list[str], day: date, created: date | None) -> Iterator[tuple[str, Figure]]:
         for id in ids:
-            symbol, name = self._symbol(id, created), id.partition("/")[2]
+            symbol, name = self.symbol(id, created), id.partition("/")[2]
             if symbol is None or self._price_doubt(symbol, created, day):
                 continue
             history = self.prices.history(symbol)
@@ -237,7 +237,7 @@ class Evaluator:
         )
 
     def _fact(self, run: str, id: str, created: date | None) -> Fact | None:
-        symbol = self._symbol(id, created)
+        symbol = self.symbol(id, created)
         if symbol is None or not layout.is_run_name(run):
             return None
         id = f"{symbol}/{id.partition('/')[2]}"
@@ -247,7 +247,7 @@ class Evaluator:
 
     def _split_factor(self, id: str, created: date | None, day: date) -> Decimal | None:
         """What turns a figure of `day` into one for a share of `created`. None if that cannot be told."""
-        symbol = self._symbol(id, created)
+        symbol = self.symbol(id, created)
         if symbol is None or not catalog.is_per_share(id):
             return Decimal(1)
         # A spin-off or a distribution lowers the price, and leaves earnings a share as they were.

@@ -64,7 +64,8 @@ class ThesisStatus:
         if outcome := self._evaluator.of(hypothesis, test):
             caveat = "" if outcome.is_settled else ", but a report nearer its date may still come"
             if test.fact.endswith("/close") and outcome.priced_on:
-                caveat += f"; cite it as {test.fact}@{outcome.priced_on}"
+                symbol = self._evaluator.symbol(test.fact, hypothesis.created)
+                caveat += f"; cite it as {symbol}/close@{outcome.priced_on}"
             return Reading(
                 "met" if outcome.holds else "failed", is_due, outcome.evidence + caveat, outcome.is_settled
             )
