@@ -126,8 +126,9 @@ def income(call: Call, year: int | None) -> Result:
     from tool.portfolio.tax.income import income as income_of
 
     today = clock.today()
-    data = income_of(load_household(call.book, today), year or today.year)
-    steps = [NextAction(("tax", "gains", "--year", str(data["year"])), "Show that year's gains")]
+    earned = income_of(load_household(call.book, today), year or today.year)
+    data = {key: value for key, value in earned._asdict().items() if key != "by_kind"} | earned.by_kind
+    steps = [NextAction(("tax", "gains", "--year", str(earned.year)), "Show that year's gains")]
     return Result(data, tax_views.income, steps, clip=["payers"])
 
 
@@ -156,5 +157,5 @@ def harvest(call: Call, day: date | None) -> Result:
         words = ("trade", "check", "sell", lot.holder.symbol, plain(shares), "--account", lot.holder.account)
         steps.append(NextAction(words, "Check the first sale before you make it"))
     return Result(
-        found.ranked, tax_views.harvest, steps, found.summary | {"warnings": warnings}, expand=found.row
+        found.ranked, tax_views.harvest, steps, {**found.summary, "warnings": warnings}, expand=found.row
     )

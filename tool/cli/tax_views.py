@@ -2,13 +2,17 @@
 
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tool.cli.terminal import Column, Terminal
 from tool.core.figures import money, percent, quantity
 from tool.core.names import counted, some_of
 
-Row = dict[str, Any]
+if TYPE_CHECKING:
+    from tool.portfolio.tax.rows import LosingLot, TaxRates
+
+# As the presenter hands it over, with its lists cut short.
+Row = Mapping[str, Any]
 ACCOUNT, SYMBOL = Column("Account", "account"), Column("Symbol", "symbol")
 SHARES = Column("Shares", "shares", quantity, is_number=True)
 BOUGHT = Column("Bought", "acquired", if_none="unknown")
@@ -20,7 +24,7 @@ def amount(title: str, key: str, if_none: str = "unknown") -> Column:
     return Column(title, key, money, is_number=True, if_none=if_none)
 
 
-def rates_text(rates: Mapping[str, Any]) -> str:
+def rates_text(rates: "TaxRates") -> str:
     text = f"{percent(rates['short_term'])} short-term and {percent(rates['long_term'])} long-term"
     return f"assumed rates of {text} (set yours in policy/tax.yaml)" if rates["assumed"] else text
 
@@ -116,8 +120,14 @@ def income(terminal: Terminal, data: Row) -> None:
         terminal.paragraph("The labels are the brokers' at the time. Your Form 1099-DIV has the final ones.")
 
 
-def harvest(terminal: Terminal, rows: list[Row]) -> None:
+def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
     meta = terminal.meta
+    year = "this year's" if meta["tax_year"] == meta["date"].year else f"{meta['tax_year']}'s"
+    if meta["tax_year"] > meta["date"].year:
+        terminal.paragraph(
+            f"The last close of {meta['date'].year} has passed, so a sale belongs to {meta['tax_year']}."
+        )
+    of_accounts = {each["doubt"] for each in meta["out_of_date"]}
     if rows:
         lot, saves = Column("Lot", "lot", if_none="no date"), amount("Saves", "tax_saving")
         terminal.table(
@@ -128,7 +138,7 @@ def harvest(terminal: Terminal, rows: list[Row]) -> None:
         terminal.line()
         terminal.paragraph(
             f"{money(meta['loss'])} of losses in {counted(meta['lots'], 'lot')}.{washed} Selling all by "
-            f"{meta['last_trading_day']} would save {money(meta['tax_saving'])} of this year's tax{carried}, at "
+            f"{meta['last_trading_day']} would save {money(meta['tax_saving'])} of {year} tax{carried}, at "
             f"{rates_text(meta['rates'])}. Each row's saving is for selling it alone. After a sale today, do not buy "
             f"the same symbol in any account through {rows[0]['do_not_buy_through']}."
         )
@@ -137,7 +147,7 @@ def harvest(terminal: Terminal, rows: list[Row]) -> None:
             f"No taxable lot is known to be at a loss. The last trading day is {meta['last_trading_day']}."
         )
     for row in rows:
-        if notes := list(_harvest_notes(row)):
+        if notes := list(_harvest_notes(row, of_accounts)):
             terminal.line(
                 f"\n{row['symbol']} in {row['account']}, lot {row['lot'] or 'with no date'}", bold=True
             )
@@ -148,7 +158,7 @@ def harvest(terminal: Terminal, rows: list[Row]) -> None:
         terminal.warnings(general)
 
 
-def _harvest_notes(row: Row) -> Iterator[str]:
+def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
     default = row["default_sale"]
     if not default["is_this_lot"]:
         result = "an unknown gain" if default["gain"] is None else money(default["gain"])
@@ -162,7 +172,7 @@ def _harvest_notes(row: Row) -> Iterator[str]:
         )
         lost = f", {money(row['lost_for_good'])} for good," if row["lost_for_good"] else ""
         yield f"{money(row['disallowed'])} would be washed{lost} by {purchases}. It clears on {row['clears_on']}."
-    yield from (f"{doubt}." for doubt in row["unknown_because"] if "is not up to date" not in doubt)
+    yield from (f"{doubt}." for doubt in row["unknown_because"] if doubt not in said_below)
     for each in row["reinvestments"]:
         yield (
             f"Turn off reinvestment in {each['account']}: {each['symbol']} is "
@@ -176,7 +186,7 @@ def _harvest_notes(row: Row) -> Iterator[str]:
 
 def _harvest_dates(meta: Mapping[str, Any]) -> Iterator[str]:
     for each in meta["out_of_date"]:
-        yield f"{each['account']} is not up to date, so a wash cannot be ruled out. Import {each['fetch']}."
+        yield f"A wash cannot be ruled out: {each['doubt']}."
     for each in meta["do_not_buy"]:
         yield f"Do not buy {each['symbol']} through {each['through']}: {each['because']}."
     for each in meta["turning_long_term"][:5]:

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,7 +11,7 @@ from tool.book.models.fields import parse_positive
 from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
 from tool.cli.tax import DATE_OPTION
-from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, Row, amount, rates_text
+from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, amount, rates_text
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
@@ -18,6 +19,11 @@ from tool.core.figures import money, percent, quantity
 from tool.core.names import parse_symbol
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
+from tool.trades.size import Size, parse_size
+
+if TYPE_CHECKING:
+    from tool.portfolio.cash_view import CashView
+    from tool.trades.checked import CheckedPurchase, CheckedSale
 
 _WASH_WORDS = {"clear": "none", "wash": "yes", "unknown": "cannot be ruled out"}
 _NUMBER = Parsed("number", parse_positive)
@@ -35,7 +41,7 @@ def cash(call: Call, day: date | None) -> Result:
     """
     from tool.portfolio.cash_view import cash_view
 
-    def view(terminal: Terminal, data: Row) -> None:
+    def view(terminal: Terminal, data: "CashView") -> None:
         columns = amount("Settled", "settled"), amount("Unsettled", "unsettled"), amount("Total", "total")
         rows = [*data["accounts"], {"account": "All", "complete_through": None, **data}]
         terminal.table(rows, ACCOUNT, *columns, Column("Complete through", "complete_through"))
@@ -65,26 +71,33 @@ def trade() -> None:
 @trade.command()
 @click.argument("side", type=click.Choice(["buy", "sell"], case_sensitive=False))
 @click.argument("symbol", type=Parsed("symbol", parse_symbol))
-@click.argument("shares", type=_NUMBER)
+@click.argument("size", type=Parsed("size", parse_size), metavar="SHARES|'$DOLLARS'")
 @click.option("--account", required=True, help="The account to trade in.")
 @click.option("--price", type=_NUMBER, help="A share's price. Default: the last stored close.")
 @presented
-def check(call: Call, side: str, symbol: str, shares: Decimal, account: str, price: Decimal | None) -> Result:
+def check(call: Call, side: str, symbol: str, size: Size, account: str, price: Decimal | None) -> Result:
     """Show a trade's lots, tax, wash risk, limits and cash. Changes nothing.
+
+    Put dollars in single quotes: a shell turns a bare $2500 into 500.
 
     \b
     Example:
       tool trade check sell QUILL 20 --account brokerage
+      tool trade check buy QUILL '$5000' --account brokerage
     """
     from tool.trades.trade_check import TradeCheck
 
-    checked = TradeCheck(Positions(call.book), account, symbol, shares, price)
-    steps = [NextAction(("tax", "lots", "--symbol", symbol), "List all its lots")] if side == "sell" else []
+    checked = TradeCheck(Positions(call.book), account, symbol, size, price)
+    steps = (
+        [NextAction(("tax", "lots", "--symbol", checked.symbol), "List all its lots")]
+        if side == "sell"
+        else []
+    )
     data = checked.sell() if side == "sell" else checked.buy()
     return Result(data, _show_check, [*steps, NextAction(("cash",), "Show the cash in every account")])
 
 
-def _show_check(terminal: Terminal, data: Row) -> None:
+def _show_check(terminal: Terminal, data: "CheckedPurchase | CheckedSale") -> None:
     close = f", the close of {data['price_date']}" if data["price_date"] else ""
     what = f"{data['side'].capitalize()} {quantity(data['shares'])} {data['symbol']} in {data['account']}"
     terminal.line(f"{what} at {money(data['price'])}{close}: {money(data['amount'])}", bold=True)
@@ -110,16 +123,18 @@ def _show_check(terminal: Terminal, data: Row) -> None:
     terminal.warnings(data["warnings"])
 
 
-def _show_sale(terminal: Terminal, data: Row) -> None:
+def _show_sale(terminal: Terminal, data: "CheckedSale") -> None:
     terminal.table(
         data["lots"], BOUGHT, SHARES, amount("Basis", "basis"), WASHED, amount("Gain", "gain"), TERM
     )
     terminal.line()
     if data["tax"] is None:
-        terminal.paragraph("The tax is not known, because a basis is not.")
+        terminal.paragraph(
+            f"The tax is not known, because {'the price' if data['price_doubt'] else 'a basis'} is not."
+        )
     elif data["is_taxable"]:
         terminal.paragraph(
-            f"These lots change this year's tax by {money(data['tax'])}, at {rates_text(data['rates'])}."
+            f"These lots change {data['tax_year']}'s tax by {money(data['tax'])}, at {rates_text(data['rates'])}."
         )
     else:
         terminal.paragraph("There is no tax on a sale in this account.")

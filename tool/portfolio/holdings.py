@@ -16,6 +16,8 @@ from tool.core.names import counted, did_you_mean, quoted
 from tool.ledger.account_ledger import Ledger, Problem
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
+from tool.portfolio.identical import identical_groups
+from tool.portfolio.identity import Identity
 
 NOT_ANALYSED = ("option", "bond", "other_asset")
 
@@ -40,7 +42,8 @@ def readable_household(book: Book, day: date) -> Household:
     """Of the accounts that could be read. Kept, because a gather validates the book before it uses it."""
     accounts = {name: document.value for name, document in book.account_documents.items() if document.value}
     tax = book.document(layout.TAX, TaxPolicy).value
-    return Household(accounts, day, tax.identical if tax else (), book.prices_with_splits)
+    identical = identical_groups(tax, Identity(accounts, day)) if tax and tax.identical else []
+    return Household(accounts, day, identical, book.prices_with_splits)
 
 
 def load_household(book: Book, day: date) -> Household:

@@ -72,6 +72,13 @@ def industries(symbols: Iterable[str], watched: Mapping[str, Watched]) -> dict[s
     return dict(sorted(members.items()))
 
 
+def limits_on(watched: Watched) -> list[Limit]:
+    """Those that a trade in the symbol moves."""
+    if watched.role != "stock":
+        return ["min_cash"]
+    return ["max_position", "max_sector", "min_cash"] if watched.sector else ["max_position", "min_cash"]
+
+
 def bars_buying(limit: Limit, weight: Decimal, limits: Limits) -> bool:
     """A weight that is just at its maximum is no breach, but leaves no room."""
     return weight < limits.min_cash if limit == "min_cash" else weight >= getattr(limits, limit)

@@ -73,7 +73,7 @@ class Positions:
     def harvest(self) -> "Harvest":
         from tool.portfolio.tax.harvest import Harvest
 
-        return Harvest(self.household, self.portfolio, self.book, self.prices)
+        return Harvest(self.prices, self.portfolio)
 
     def rows(self) -> list[PositionRow]:
         return [self._row(position) for position in self.portfolio.positions.values()]

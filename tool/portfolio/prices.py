@@ -30,6 +30,7 @@ from tool.ledger.account_ledger import Change
 from tool.ledger.household import Household
 from tool.portfolio import price_events
 from tool.portfolio.holdings import readable_household
+from tool.portfolio.identical import identical_groups
 from tool.portfolio.identity import Identity
 from tool.portfolio.price_events import Doubted, Marked, company_changes
 from tool.portfolio.series import Series
@@ -97,7 +98,9 @@ class Prices:
         """The accounts that can be read, played again only if a fetch brought a split that the files lack."""
         if all(history.splits == self._read(symbol).splits for symbol, history in self._fetched.items()):
             return readable_household(self.book, self.day)
-        return Household(self.book.accounts, self.day, self.book.tax.identical, self._file)
+        return Household(
+            self.book.accounts, self.day, identical_groups(self.book.tax, self.identity), self._file
+        )
 
     @cached_property
     def identity(self) -> Identity:

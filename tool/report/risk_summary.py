@@ -76,7 +76,7 @@ def risk_summary(positions: Positions) -> Row:
             for each in breaches(portfolio, watched, book.policy.limits)
         ],
         **(
-            mending_trades(positions.harvest, watched, book.policy, book.prices)
+            mending_trades(positions.harvest, watched, book.policy)
             if book.policy.targets
             else {"drift": [], "trades": []}
         ),

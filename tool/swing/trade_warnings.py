@@ -6,6 +6,7 @@ from tool.book.reader import Book
 from tool.portfolio.positions import Positions
 from tool.portfolio.tax.harvest import Harvest
 from tool.swing.facts import Swing
+from tool.trades.size import Size
 from tool.trades.trade_check import TradeCheck
 
 
@@ -26,5 +27,7 @@ def purchase_warnings(swing: Swing) -> dict[str, str]:
 
 def sale_warnings(swing: Swing, symbol: str, shares: Decimal | None = None) -> list[str]:
     desk, positions = swing.desk, _Gathered(swing.book, swing.harvest)
-    check = TradeCheck(positions, desk.account, symbol, shares or desk.shares[symbol], desk.prices[symbol])
+    check = TradeCheck(
+        positions, desk.account, symbol, Size(shares or desk.shares[symbol]), desk.prices[symbol]
+    )
     return check.hazards_of_sale(swing.sale(symbol, shares))

@@ -4,18 +4,19 @@ Idle cash is spent first. Then what is over its target is sold in sheltered acco
 Each account buys only with its own cash.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import ROUND_DOWN, Decimal
+from typing import Any
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
-from tool.book.prices import PriceHistory
 from tool.core.figures import cents, six_digits
 from tool.core.names import some_of
 from tool.ledger.lots import ZERO, Lots
 from tool.portfolio.limits import Allocation, with_role
 from tool.portfolio.tax.harvest import Harvest
-from tool.portfolio.tax.sale_preview import Row
+
+Row = dict[str, Any]
 
 # A drift is left alone under a percentage point, or under a quarter of a target too small for that.
 _BAND, _BAND_OF_TARGET = Decimal("0.01"), Decimal("0.25")
@@ -23,13 +24,11 @@ _SMALLEST_TRADE = Decimal("0.001")
 _FUND_SHARE, _WHOLE_SHARE = Decimal("0.001"), Decimal(1)
 
 
-def mending_trades(
-    harvest: Harvest, watched: Mapping[str, Watched], policy: Policy, prices: Callable[[str], PriceHistory]
-) -> dict[str, list[Row]]:
+def mending_trades(harvest: Harvest, watched: Mapping[str, Watched], policy: Policy) -> dict[str, list[Row]]:
     """`drift` has a row for each target, and `trades` are in the order to make them."""
     portfolio = harvest.portfolio
     if portfolio.weight(ZERO) is not None:
-        plan = _Plan(harvest, watched, policy, prices)
+        plan = _Plan(harvest, watched, policy)
         return {"drift": plan.drift(), "trades": plan.trades}
     why = "the portfolio has no value above zero"
     if portfolio.unvalued:
@@ -43,13 +42,7 @@ def mending_trades(
 
 
 class _Plan:
-    def __init__(
-        self,
-        harvest: Harvest,
-        watched: Mapping[str, Watched],
-        policy: Policy,
-        prices: Callable[[str], PriceHistory],
-    ) -> None:
+    def __init__(self, harvest: Harvest, watched: Mapping[str, Watched], policy: Policy) -> None:
         self.harvest = harvest
         self.portfolio = portfolio = harvest.portfolio
         self.ledgers = harvest.household.ledgers
@@ -62,7 +55,7 @@ class _Plan:
         self.obstacles: dict[str, str] = {}
         self.prices: dict[str, Decimal] = {}
         for symbol in filter(self._has_drifted, policy.targets):
-            self._admit(symbol, prices(symbol))
+            self._admit(symbol)
         self.under = sorted((symbol for symbol in self.prices if self._excess(symbol) < 0), key=self._excess)
         over = sorted(self.prices.keys() - self.under, key=lambda symbol: (-self._excess(symbol), symbol))
         self._buy("cash")
@@ -78,19 +71,17 @@ class _Plan:
         band = min(_BAND, self.policy.targets[symbol] * _BAND_OF_TARGET)
         return abs(self._excess(symbol)) > band * self.total
 
-    def _admit(self, symbol: str, history: PriceHistory) -> None:
-        last, position = history.latest(self.harvest.day), self.portfolio.positions.get(symbol)
+    def _admit(self, symbol: str) -> None:
+        close, position = self.harvest.prices.close(symbol), self.portfolio.positions.get(symbol)
         barred = next((row for row in self.harvest.do_not_buy if row["symbol"] == symbol), None)
-        if last is None or history.currency != "USD":
+        if doubt := (position and position.doubt) or (close and close.doubt):
+            self.obstacles[symbol] = str(doubt)
+        elif close is None or close.dollars is None:
             self.obstacles[symbol] = "there is no price in dollars"
-        elif (self.harvest.day - last.date).days > self.policy.limits.max_price_age_days:
-            self.obstacles[symbol] = f"the last close is from {last.date}"
-        elif position and position.doubts:
-            self.obstacles[symbol] = "a split is in doubt"
         elif barred and self._excess(symbol) < 0:
             self.obstacles[symbol] = f"a purchase through {barred['through']} could wash a loss"
         else:
-            self.prices[symbol] = last.close
+            self.prices[symbol] = close.price
 
     def _shares(self, symbol: str, amount: Decimal) -> Decimal:
         """As many as the amount covers, or none if that is too little to be worth a trade."""

@@ -1,22 +1,29 @@
 """What a trade would mean, before it is made. Nothing is changed."""
 
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 
 from tool.core import actions
-from tool.core.calendar import sale_day, settlement_day
+from tool.core.calendar import settlement_day
+from tool.core.doubts import Doubt
 from tool.core.errors import ToolError
 from tool.core.figures import cents, money, percent, quantity, rounded, six_digits
 from tool.core.names import some_of
 from tool.ledger import cash
-from tool.ledger.lots import DUST, ZERO, Lot
+from tool.ledger.lots import DUST, ZERO, shares_in
 from tool.portfolio.companies import companies
 from tool.portfolio.holdings import require_account
+from tool.portfolio.limits import Allocation, limits_on
 from tool.portfolio.positions import Positions
+from tool.portfolio.prices import Close
 from tool.portfolio.tax import wash_risks
-from tool.portfolio.tax.harvest import rates_of
-from tool.portfolio.tax.sale_preview import Outcome, Row
+from tool.portfolio.tax.harvest import SOON_DAYS, rates_of
+from tool.portfolio.tax.rows import SoldLot
+from tool.portfolio.tax.sale_preview import Outcome
 from tool.portfolio.watchlist import watched_symbols
+from tool.trades.checked import CheckedPurchase, CheckedSale, CheckedTrade, LimitAfter, Wash, WashOfSale
+from tool.trades.size import Size
 
 _LIMIT_WORDS = {"max_position": "Its weight", "max_sector": "Its sector's weight", "min_cash": "Cash"}
 
@@ -27,47 +34,72 @@ class TradeCheck:
     """`warnings` gathers, in words, whatever the figures say should give pause."""
 
     def __init__(
-        self, positions: Positions, account: str, symbol: str, shares: Decimal, price: Decimal | None
+        self, positions: Positions, account: str, symbol: str, size: Size, price: Decimal | None
     ) -> None:
         require_account(positions.book, account)
-        self.positions = positions
         self.book = positions.book
         self.day = positions.day
-        self.ledger = positions.household.ledgers[account]
-        self.symbol = symbol
-        self.shares = shares
+        self.harvest = harvest = positions.harvest
+        self.ledger = harvest.household.ledgers[account]
         self.warnings: list[str] = []
-        self.price_date = None
+        self.symbol = harvest.prices.identity.meant_by(symbol)
+        if self.symbol != symbol:
+            self.warnings.append(f"{symbol} was renamed {self.symbol}, so this is a trade in {self.symbol}.")
+        self.group = harvest.policy.identical_to(self.symbol)
+        self.price_date: date | None = None
+        # An old close still sizes a trade roughly, but gives no gain and no weight.
+        self.stale: Doubt | None = None
         if price is None:
-            history = self.book.prices(symbol)
-            last = history.latest(self.day)
-            if last is None or history.currency != "USD":
-                raise ToolError(
-                    "no_price", f"No price of {symbol} in dollars is stored. Give one with --price."
-                )
-            price, self.price_date = last.close, last.date
-            if (self.day - last.date).days > self.book.policy.limits.max_price_age_days:
-                self.warnings.append(f"The price is from {last.date}. Give today's with --price.")
+            close = self._stored_close(size)
+            price, self.price_date, self.stale = close.price, close.date, close.stale
+        if self.stale:
+            self.warnings.append(
+                f"No gain or weight is given, because {self.stale}. Or give today's with --price."
+            )
         self.price = price
-        self.amount = cents(shares * price)
+        self.size = size
 
-    def sell(self) -> Row:
-        lots, harvest = self.ledger.lots_of(self.symbol), self.positions.harvest
-        if self.shares - lots.shares >= DUST:
-            message = f"{self.ledger.name} holds {quantity(lots.shares)} {self.symbol}, not {quantity(self.shares)}."
-            raise ToolError("oversold", message, actions.LIST_POSITIONS)
-        if doubts := self.positions.portfolio.positions[self.symbol].doubts:
-            raise ToolError("split_in_doubt", f"The lots cannot be priced: {doubts[0]}.", actions.VALIDATE)
-        default = harvest.what_if.in_order(lots.open, self.shares, self.price)
-        best = harvest.what_if.cheapest(lots, self.shares, self.price) if self.ledger.is_taxable else default
+    def _stored_close(self, size: Size) -> Close:
+        close = self.harvest.prices.close(self.symbol, account=self.ledger.name)
+        if close and (doubt := close.doubt if size.is_dollars else close.flaw):
+            message = f"The trade cannot be priced: {doubt}. Or give today's price in dollars with --price."
+            raise ToolError("price_in_doubt", message, actions.VALIDATE)
+        if close is None or close.currency != "USD":
+            raise ToolError(
+                "no_price", f"No price of {self.symbol} in dollars is stored. Give one with --price."
+            )
+        return close
+
+    def sell(self) -> CheckedSale:
+        lots, what_if = self.ledger.lots_of(self.symbol), self.harvest.what_if
+        shares = self.size.shares_at(self.price, lots.shares)
+        if doubt := self._doubt_of_count():
+            raise ToolError("split_in_doubt", f"The lots cannot be priced: {doubt}.", actions.VALIDATE)
+        if shares - lots.shares >= DUST or not lots.open:
+            held, asked = f"{quantity(lots.shares)} {self.symbol}", quantity(shares)
+            if self.size.is_dollars:
+                held, asked = (
+                    f"{held}, worth {money(cents(lots.shares * self.price))}",
+                    money(self.size.number),
+                )
+            raise ToolError(
+                "oversold", f"{self.ledger.name} holds {held}, not {asked}.", actions.LIST_POSITIONS
+            )
+        if self.stale:
+            best = default = what_if.unpriced(lots, shares)
+        else:
+            default = what_if.in_order(lots.open, shares, self.price)
+            best = what_if.cheapest(lots, shares, self.price) if self.ledger.is_taxable else default
         wash = self._wash_of_sale(best)
         self.warnings += self._sale_warnings(wash, best.lot_rows())
         return {
-            **self._shared("sell", -self.amount),
+            "side": "sell",
+            **self._shared(-shares, self._paid_for_on(best)),
             "lots": best.lot_rows(),
             "is_taxable": self.ledger.is_taxable,
             "gain": best.gain,
             "tax": best.tax,
+            "tax_year": what_if.year,
             "carried_forward": best.carried,
             "rates": rates_of(self.book.tax),
             "default_sale": {
@@ -77,26 +109,32 @@ class TradeCheck:
                 "tax": default.tax,
             },
             "wash": wash,
-            "good_faith": self._good_faith_of_sale([sale.lot for sale in best.sales]),
         }
+
+    def _doubt_of_count(self) -> Doubt | None:
+        """A typed price does not settle it: a leap in the closes may be a split that the lots lack."""
+        position = self.harvest.portfolio.positions.get(self.symbol)
+        if position and position.close and position.close.flaw and position.close.currency == "USD":
+            return position.close.flaw
+        return Doubt(position.doubts[0]) if position and position.doubts else None
 
     def hazards_of_sale(self, sale: Outcome) -> list[str]:
         """In words: washes, a gain about to turn long-term, and a good-faith violation."""
-        self._good_faith_of_sale([each.lot for each in sale.sales])
+        self._paid_for_on(sale)
         return [*self._sale_warnings(self._wash_of_sale(sale), sale.lot_rows()), *self.warnings]
 
-    def _wash_of_sale(self, sale: Outcome) -> Row:
-        harvest, is_taxable = self.positions.harvest, self.ledger.is_taxable
+    def _wash_of_sale(self, sale: Outcome) -> WashOfSale:
+        harvest, is_taxable = self.harvest, self.ledger.is_taxable
         losses = [each.lot for each in sale.sales if (each.disallowed or each.unmatched) and is_taxable]
+        shares = shares_in(each.lot for each in sale.sales)
         whole = [
             lot
             for lot in self.ledger.lots_of(self.symbol).open
-            if lot.acquired is None and self.shares >= lot.shares
+            if lot.acquired is None and shares >= lot.shares
         ]
-        is_unknown = sale.gain is None and is_taxable
-        doubts = (
-            harvest.doubts(self.symbol, whole) if losses else ["the basis is not known"] if is_unknown else []
-        )
+        doubts = list(map(str, harvest.doubts(self.symbol, whole))) if losses else []
+        if is_taxable and sale.gain is None and not losses:
+            doubts = [f"the {'price' if self.stale else 'basis'} is not known"]
         return {
             "status": "wash" if sale.washed_by else "unknown" if doubts else "clear",
             "disallowed": sale.disallowed,
@@ -107,7 +145,7 @@ class TradeCheck:
             "do_not_buy_through": harvest.do_not_buy_through if losses else None,
         }
 
-    def _sale_warnings(self, wash: Row, lots: list[Row]) -> Iterator[str]:
+    def _sale_warnings(self, wash: WashOfSale, lots: list[SoldLot]) -> Iterator[str]:
         if wash["washed_by"]:
             purchases = some_of(
                 f"{each['symbol']} in {each['account']} on {each['acquired']}" for each in wash["washed_by"]
@@ -119,23 +157,22 @@ class TradeCheck:
             )
         yield from (f"A wash cannot be ruled out: {doubt}." for doubt in wash["unknown_because"])
         if wash["do_not_buy_through"]:
-            group = self.book.tax.identical_to(self.symbol)
             yield (
-                f"To keep the loss, do not buy {' or '.join(group)} in any "
+                f"To keep the loss, do not buy {' or '.join(self.group)} in any "
                 f"account through {wash['do_not_buy_through']}."
             )
-            for each in self.positions.harvest.reinvestments:
-                if each["symbol"] in group:
+            for each in self.harvest.reinvestments:
+                if each["symbol"] in self.group:
                     yield (
                         f"{each['account']} is expected to reinvest a dividend of "
                         f"{each['symbol']} about {each['expected']}."
                     )
         for lot in lots if self.ledger.is_taxable else ():
-            if lot["long_term_on"] and lot["days_to_long_term"] <= 30 and (lot["gain"] or 0) > 0:
+            if 0 < (lot["days_to_long_term"] or 0) <= SOON_DAYS and (lot["gain"] or 0) > 0:
                 yield f"The gain on the lot of {lot['acquired']} turns long-term on {lot['long_term_on']}."
 
-    def _good_faith_of_sale(self, sold: list[Lot]) -> Row:
-        unpaid = cash.paid_for_on(self.ledger, self.day)
+    def _paid_for_on(self, sale: Outcome) -> date | None:
+        unpaid, sold = cash.paid_for_on(self.ledger, self.day), [each.lot for each in sale.sales]
         days = [
             unpaid[key] for lot in sold if lot.acquired and (key := (self.symbol, lot.acquired)) in unpaid
         ]
@@ -144,31 +181,29 @@ class TradeCheck:
                 f"These shares were bought with unsettled proceeds. In a cash account, selling them before {max(days)} "
                 "is a good-faith violation."
             )
-        return {"risk": bool(days), "safe_from": max(days, default=None)}
+        return max(days, default=None)
 
-    def buy(self) -> Row:
+    def buy(self) -> CheckedPurchase:
+        shares = self.size.shares_at(self.price)
+        amount = cents(shares * self.price)
         waiting = [(each.settles, each.amount) for each in cash.pending(self.ledger, self.day)]
-        covered = cash.covered_on(self.ledger.cash - self.amount, waiting)
-        if self.amount > self.ledger.cash:
+        covered = cash.covered_on(self.ledger.cash - amount, waiting)
+        if amount > self.ledger.cash:
             self.warnings.append(
-                f"It costs {money(self.amount)}, but {self.ledger.name} has {money(self.ledger.cash)}."
+                f"It costs {money(amount)}, but {self.ledger.name} has {money(self.ledger.cash)}."
             )
         if covered:
             self.warnings.append(
                 "It would spend unsettled proceeds. In a cash account, selling it "
                 f"before {covered} is a good-faith violation."
             )
-        wash = self._wash_of_purchase()
-        return {
-            **self._shared("buy", self.amount),
-            "wash": wash,
-            "good_faith": {"risk": bool(covered), "safe_from": covered},
-        }
+        wash = self._wash_of_purchase(shares)
+        return {"side": "buy", **self._shared(shares, covered), "wash": wash}
 
-    def _wash_of_purchase(self) -> Row:
-        harvest = self.positions.harvest
-        at_risk = wash_risks.losses_at_risk(self.positions.household, self.book.tax).get(self.symbol, [])
-        left, disallowed = self.shares, ZERO
+    def _wash_of_purchase(self, shares: Decimal) -> Wash:
+        harvest = self.harvest
+        at_risk = wash_risks.losses_at_risk(harvest.prices, harvest.policy).get(self.symbol, [])
+        left, disallowed = shares, ZERO
         for sale in at_risk:
             matched = min(left, sale.unmatched)
             left, disallowed = (
@@ -179,8 +214,7 @@ class TradeCheck:
         doubts += [
             f"the sale of {sale.sold} may have been at a loss" for sale in at_risk if not sale.unmatched
         ]
-        group = self.book.tax.identical_to(self.symbol)
-        doubts += dict.fromkeys(sale.text for sale in harvest.promised if sale.symbol in group)
+        doubts += dict.fromkeys(sale.text for sale in harvest.promised if sale.symbol in self.group)
         barred = next((row for row in harvest.do_not_buy if row["symbol"] == self.symbol), None)
         clears_on = barred["safe_from"] if barred else None
         if disallowed:
@@ -191,7 +225,7 @@ class TradeCheck:
         self.warnings += [f"A wash cannot be ruled out: {doubt}." for doubt in doubts]
         if barred and barred["followed_in"]:
             self.warnings.append(f"Do not buy {self.symbol} through {barred['through']} at least.")
-        if any(pick.lot.holder.symbol in group for pick in harvest.losers):
+        if any(pick.lot.holder.symbol in self.group for pick in harvest.losers):
             self.warnings.append(
                 f"You hold losing lots that it would wash if they were sold through {harvest.do_not_buy_through}."
             )
@@ -203,21 +237,23 @@ class TradeCheck:
             "unknown_because": doubts,
         }
 
-    def _shared(self, side: str, moved_in: Decimal) -> Row:
+    def _shared(self, shares: Decimal, paid_for_on: date | None) -> CheckedTrade:
+        """`shares` are negative for a sale."""
+        moved_in = cents(shares * self.price)
         report = companies(self.book, self.day).next_report(self.symbol)
         if report and (report.day - self.day).days <= 14:
             verb = "is estimated to report earnings about" if report.estimated else "reports earnings on"
             self.warnings.append(f"{self.symbol} {verb} {report.day}.")
         settled = cash.settled(self.ledger, self.day)
         return {
-            "side": side,
             "symbol": self.symbol,
-            "shares": rounded(self.shares, 9),
+            "shares": rounded(abs(shares), 9),
             "account": self.ledger.name,
             "price": self.price,
             "price_date": self.price_date,
-            "amount": self.amount,
-            "settles": settlement_day(sale_day(self.day)),
+            "price_doubt": str(self.stale) if self.stale else None,
+            "amount": abs(moved_in),
+            "settles": settlement_day(self.harvest.what_if.trade_day),
             "cash": {
                 "settled": settled,
                 "unsettled": cents(self.ledger.cash) - settled,
@@ -226,38 +262,31 @@ class TradeCheck:
             "limits": list(self._limits(moved_in)),
             "earnings": report.day if report else None,
             "earnings_estimated": bool(report and report.estimated),
+            "good_faith": {"risk": bool(paid_for_on), "safe_from": paid_for_on},
             "warnings": self.warnings,
         }
 
-    def _limits(self, moved_in: Decimal) -> Iterator[Row]:
-        portfolio, limits = self.positions.portfolio, self.book.policy.limits
+    def _limits(self, moved_in: Decimal) -> Iterator[LimitAfter]:
+        portfolio, limits = self.harvest.portfolio, self.book.policy.limits
         watched = watched_symbols(self.book, {*portfolio.positions, self.symbol}, self.book.securities)
-        values = {symbol: position.value or ZERO for symbol, position in portfolio.positions.items()}
-        values[self.symbol] = max(ZERO, values.get(self.symbol, ZERO) + moved_in)
-        own = watched[self.symbol]
-
-        def value_of(role: str, sector: str | None = None) -> Decimal:
-            symbols = (each for each in values if watched[each].role == role)
-            return sum(
-                (values[each] for each in symbols if sector in (None, watched[each].sector.casefold())), ZERO
-            )
-
-        after = {"min_cash": portfolio.cash - moved_in + value_of("cash")}
-        if own.role == "stock":
-            sector = {"max_sector": value_of("stock", own.sector.casefold())} if own.sector else {}
-            after = {"max_position": values[self.symbol], **sector, **after}
-        if portfolio.weight(ZERO) is None:
-            self.warnings.append("The limits cannot be checked, because the portfolio's value is not known.")
-        for name, value in after.items():
-            weight, bar = portfolio.weight(value), getattr(limits, name)
-            breached = None if weight is None else weight < bar if name == "min_cash" else weight > bar
-            if weight is not None and breached:
+        if self.stale or portfolio.weight(ZERO) is None:
+            if not self.stale:
                 self.warnings.append(
-                    f"{_LIMIT_WORDS[name]} would be {percent(weight)}, past the limit of {percent(bar)}."
+                    "The limits cannot be checked, because the portfolio's value is not known."
                 )
+            for name in limits_on(watched[self.symbol]):
+                yield {"limit": name, "value": getattr(limits, name), "after": None, "breached": None}
+            return
+        before = Allocation.of(portfolio, watched, limits)
+        if self.price_date is None and (position := portfolio.positions.get(self.symbol)):
+            before = before.repriced(self.symbol, position.shares * self.price)
+        for each in before.after(self.symbol, moved_in).bearing_on(self.symbol):
+            if each.is_breached:
+                weight, bar = percent(each.weight), percent(each.allowed)
+                self.warnings.append(f"{_LIMIT_WORDS[each.limit]} would be {weight}, past the limit of {bar}.")
             yield {
-                "limit": name,
-                "value": bar,
-                "after": None if weight is None else six_digits(weight),
-                "breached": breached,
+                "limit": each.limit,
+                "value": each.allowed,
+                "after": six_digits(each.weight),
+                "breached": each.is_breached,
             }

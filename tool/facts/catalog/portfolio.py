@@ -54,7 +54,7 @@ TAX = (
     _tax("short_term", "Realised this year, short-term", USD, "short-term", means="Short-term gain realised in taxable accounts, after washes"),
     _tax("long_term", "Realised this year, long-term", USD, "long-term", means="Likewise long-term"),
     _tax("harvestable_loss", "Losses in taxable lots", USD, "harvestable loss", period=None),
-    _tax("harvest_saving", "Tax saved this year by harvesting them", USD, "saving, tax saved", period=None),
+    _tax("harvest_saving", "Tax saved {when} by harvesting them", USD, "saving, tax saved", period=None),
 )
 
 POLICY = (

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from operator import attrgetter
+from typing import TypedDict
 
 from tool.book.models.tax import TaxPolicy
 from tool.core.figures import cents, cents_or_none, money, plain, rounded
@@ -13,13 +14,12 @@ from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, total
-from tool.ledger.netting import Terms
 from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.holdings import not_analysed
-from tool.portfolio.tax.harvest import rates_of
-from tool.portfolio.tax.sale_preview import Row
+from tool.portfolio.tax.harvest import in_cents, rates_of
+from tool.portfolio.tax.rows import ByTerm, Held, TaxRates
 
 _COLUMNS = (
     *(
@@ -36,6 +36,46 @@ _COLUMNS = (
 )
 
 
+Source = TypedDict("Source", {"from": str})
+
+
+class CarriedIn(ByTerm, Source):
+    """`from` is `policy` or `ledger`."""
+
+
+class UnknownSales(TypedDict):
+    sales: int
+    proceeds: Decimal
+    gain: Decimal | None
+
+
+class GainsSummary(ByTerm):
+    year: int
+    disallowed: Decimal
+    lost_for_good: Decimal
+    long_term_distributions: Decimal
+    carryover: CarriedIn
+    taxable: ByTerm
+    deduction: Decimal
+    carried_forward: ByTerm
+    estimated_tax: Decimal
+    rates: TaxRates
+    complete: bool
+    unknown: UnknownSales
+
+
+class SaleRow(Held):
+    shares: Decimal
+    acquired: date | None
+    sold: date
+    proceeds: Decimal
+    basis: Decimal | None
+    disallowed: Decimal
+    gain: Decimal | None
+    term: str | None
+    note: str | None
+
+
 class Gains:
     def __init__(self, household: Household, policy: TaxPolicy, year: int) -> None:
         self.household = household
@@ -44,22 +84,22 @@ class Gains:
         self.years = TaxYears(household, policy)
         self.sales = joined(self.years.sales[year])
 
-    def summary(self) -> Row:
+    def summary(self) -> GainsSummary:
         years, year = self.years, self.year
         netted, unknown = years.netted(year), years.unknown(year)
         return {
             "year": year,
-            **_terms(years.realised(year)),
+            **in_cents(years.realised(year)),
             "disallowed": cents(sum(map(attrgetter("disallowed"), self.sales), ZERO)),
             "lost_for_good": cents(sum(filter(None, map(attrgetter("lost"), self.sales)), ZERO)),
             "long_term_distributions": cents(years.distributions[year]),
             "carryover": {
-                **_terms(years.carryover(year)),
+                **in_cents(years.carryover(year)),
                 "from": "policy" if year in self.policy.carryover else "ledger",
             },
-            "taxable": _terms(netted.taxable),
+            "taxable": in_cents(netted.taxable),
             "deduction": cents(netted.deduction),
-            "carried_forward": _terms(netted.carried_forward),
+            "carried_forward": in_cents(netted.carried_forward),
             "estimated_tax": cents(netted.tax),
             "rates": rates_of(self.policy),
             "complete": not unknown,
@@ -112,7 +152,7 @@ class Gains:
         return text.getvalue()
 
 
-def sale_row(sale: Sale) -> Row:
+def sale_row(sale: Sale) -> SaleRow:
     lot = sale.lot
     return {
         "account": lot.holder.account,
@@ -127,10 +167,6 @@ def sale_row(sale: Sale) -> Row:
         "term": sale.term,
         "note": sale.what or None,
     }
-
-
-def _terms(terms: Terms) -> dict[str, Decimal]:
-    return {"short_term": cents(terms.short), "long_term": cents(terms.long)}
 
 
 def _form_rows(sale: Sale) -> Iterator[list[str]]:

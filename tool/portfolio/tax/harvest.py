@@ -1,47 +1,53 @@
 """Losing lots in taxable accounts, and what selling each would do to this year's tax."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
 from tool.book.models.tax import TaxPolicy
-from tool.book.prices import PriceHistory
-from tool.book.reader import Book
-from tool.core.calendar import sale_day, trading_day_through
+from tool.core.calendar import trading_day_through
+from tool.core.doubts import Doubt
 from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
-from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, shares_in
+from tool.ledger.netting import Terms
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
+from tool.portfolio.identical import in_todays_tickers
+from tool.portfolio.prices import Prices
 from tool.portfolio.tax import wash_risks
 from tool.portfolio.tax.promised_sales import promised_sales
-from tool.portfolio.tax.sale_preview import Pick, Row, WhatIf, term_of
+from tool.portfolio.tax.rows import Barred, ByTerm, HarvestSummary, LosingLot, TaxRates, TurningLongTerm
+from tool.portfolio.tax.sale_preview import Pick, WhatIf, term_of
 from tool.portfolio.valuation import Holding, Portfolio, Position
 
-_SOON_DAYS = 30
+SOON_DAYS = 30
+_ALL_STALE = Doubt(
+    "their last closes are older than max_price_age_days", "run `tool review gather`, or add closes"
+)
+
+
+def firm_price(position: Position, holding: Holding) -> Decimal | None:
+    """Of one of the holding's shares. None if the close or their count is in doubt."""
+    return None if position.close and position.close.doubt else holding.price
 
 
 class Harvest:
-    def __init__(
-        self,
-        household: Household,
-        portfolio: Portfolio,
-        book: Book,
-        prices: Callable[[str], PriceHistory],
-    ) -> None:
-        self.household = household
+    def __init__(self, prices: Prices, portfolio: Portfolio) -> None:
+        self.prices = prices
+        self.household = household = prices.household
         self.portfolio = portfolio
-        self.policy = book.tax
-        self.day = household.through
+        self.policy = in_todays_tickers(prices.book.tax, prices.identity)
+        self.day = prices.day
         self.years = TaxYears(household, self.policy)
         self.what_if = WhatIf(household, self.years)
         self.out_of_date = stale_accounts(household)
-        self.reinvestments = list(wash_risks.expected_reinvestments(household, prices))
-        self.promised = list(promised_sales(book, household, portfolio, prices))
-        self._risks: dict[str, tuple[list[Lot], list[str]]] = {}
-        self.do_not_buy_through = sale_day(self.day) + WINDOW
+        self.reinvestments = list(wash_risks.expected_reinvestments(prices))
+        self.promised = list(promised_sales(prices, portfolio))
+        self._risks: dict[str, tuple[list[Lot], list[Doubt]]] = {}
+        self.do_not_buy_through = self.what_if.trade_day + WINDOW
 
     def _taxable(self) -> Iterator[tuple[Position, Holding]]:
         for position in self.portfolio.positions.values():
@@ -51,7 +57,7 @@ class Harvest:
 
     @cached_property
     def losers(self) -> list[Pick]:
-        priced = ((holding.lots, holding.price) for _, holding in self._taxable())
+        priced = ((holding.lots, firm_price(position, holding)) for position, holding in self._taxable())
         return [
             Pick(lot, lot.shares, price)
             for lots, price in priced
@@ -70,28 +76,30 @@ class Harvest:
 
         return sorted(self.losers, key=rank)
 
-    def doubts(self, symbol: str, sold: list[Lot]) -> list[str]:
+    def doubts(self, symbol: str, sold: list[Lot]) -> list[Doubt]:
         """Why a sale of these lots cannot be called clear, though no known purchase would wash it."""
         if symbol not in self._risks:
             group = self.policy.identical_to(symbol)
-            unseen = list(wash_risks.unseen_purchases(self.household, group))
+            unseen = list(wash_risks.unseen_purchases(self.prices, group))
             self._risks[symbol] = wash_risks.undated_lots(self.household, group), unseen
         undated = sorted({lot.holder.account for lot in self._risks[symbol][0] if lot not in sold})
         return [
             *self._risks[symbol][1],
-            *(str(each.doubt) for each in self.out_of_date),
+            *(each.doubt for each in self.out_of_date if each.doubt),
             *(
-                f"{name} holds shares with no purchase date: import its lots or its recent transactions"
+                Doubt(
+                    f"{name} holds shares with no purchase date", "import its lots or its recent transactions"
+                )
                 for name in undated
             ),
         ]
 
-    def row(self, pick: Pick) -> Row:
+    def row(self, pick: Pick) -> LosingLot:
         lot, shares, price = pick
         lots, outcome = lot.holder, self.what_if.sell([pick])
         default = self.what_if.in_order(lots.open, shares, price)
         doubts, group = self.doubts(lots.symbol, [lot]), self.policy.identical_to(lots.symbol)
-        last_price = self.portfolio.positions[lots.symbol].price
+        close = self.portfolio.positions[lots.symbol].close
         return {
             "account": lots.account,
             "symbol": lots.symbol,
@@ -101,15 +109,15 @@ class Harvest:
             "lot": lot.acquired,
             "basis": cents(lot.basis or ZERO),
             "value": cents(shares * price),
-            "price_date": last_price and last_price.date,
-            **term_of(lot, self.day),
+            "price_date": close.date if close else None,
+            **term_of(lot, self.what_if.day),
             "tax_saving": cents(-(outcome.tax or ZERO)),
             "carried_forward": outcome.carried,
             "disallowed": outcome.disallowed,
             "lost_for_good": outcome.lost,
             "washed_by": outcome.washed_by,
             "clears_on": self.what_if.clears_on([lot]),
-            "unknown_because": doubts,
+            "unknown_because": list(map(str, doubts)),
             "default_sale": {
                 "method": lots.method,
                 "is_this_lot": lots.open[0] is lot,
@@ -133,81 +141,103 @@ class Harvest:
         return [partner for partner in dict.fromkeys(partners) if partner not in barred]
 
     @cached_property
-    def do_not_buy(self) -> list[Row]:
-        return wash_risks.do_not_buy(self.household, self.policy, self.promised)
+    def do_not_buy(self) -> list[Barred]:
+        return wash_risks.do_not_buy(self.prices, self.policy, self.promised)
 
     @cached_property
-    def summary(self) -> Row:
+    def summary(self) -> HarvestSummary:
         """The totals are for selling every losing lot together, which is not the sum of selling each alone."""
         together, year = self.what_if.sell(self.losers), self.what_if.year
-        realised, carryover = self.years.realised(year), self.years.carryover(year)
         return {
             "date": self.day,
+            "tax_year": year,
             "last_trading_day": trading_day_through(date(year, 12, 31)),
             "lots": len(self.losers),
             "loss": cents(together.disallowed - (together.gain or ZERO)),
             "disallowed": together.disallowed,
             "tax_saving": cents(-(together.tax or ZERO)),
             "carried_forward": together.carried,
-            "realised": {"short_term": cents(realised.short), "long_term": cents(realised.long)},
-            "carryover": {"short_term": cents(carryover.short), "long_term": cents(carryover.long)},
+            "realised": in_cents(self.years.realised(year)),
+            "carryover": in_cents(self.years.carryover(year)),
             "rates": rates_of(self.policy),
             "out_of_date": [
-                {"account": each.name, "complete_through": each.through, "fetch": each.export}
+                {
+                    "account": each.name,
+                    "complete_through": each.through,
+                    "fetch": each.export,
+                    "doubt": str(each.doubt),
+                }
                 for each in self.out_of_date
             ],
             "do_not_buy": self.do_not_buy,
             "reinvestments": self.reinvestments,
             "turning_long_term": sorted(self._turning_long_term(), key=lambda row: row["long_term_on"]),
-            "warnings": list(self._warnings()),
+            "warnings": [f"{text[0].upper()}{text[1:]}." for text in map(str, self.caveats)],
         }
 
-    def _turning_long_term(self) -> Iterator[Row]:
+    def _turning_long_term(self) -> Iterator[TurningLongTerm]:
         for position, holding in self._taxable():
+            price = firm_price(position, holding)
             for lot in holding.lots.open:
-                term = term_of(lot, self.day)
-                if term["long_term_on"] and term["days_to_long_term"] <= _SOON_DAYS:
-                    gain = (
-                        None
-                        if not holding.price or lot.basis is None
-                        else cents(lot.shares * holding.price - lot.basis)
-                    )
-                    where = {"account": holding.account, "symbol": position.symbol, "lot": lot.acquired}
+                turns = term_of(lot, self.day)["long_term_on"]
+                if turns and (turns - self.day).days <= SOON_DAYS:
                     yield {
-                        **where,
+                        "account": holding.account,
+                        "symbol": position.symbol,
+                        "lot": lot.acquired,
                         "shares": rounded(lot.shares, 9),
-                        "gain": gain,
-                        "long_term_on": term["long_term_on"],
+                        "gain": None
+                        if not price or lot.basis is None
+                        else cents(lot.shares * price - lot.basis),
+                        "long_term_on": turns,
                     }
 
-    def _warnings(self) -> Iterator[str]:
-        passed_over: dict[str, list[str]] = {}
-        for position, holding in self._taxable():
-            if holding.price is None:
-                reason = position.unvalued or "a split is in doubt"
-            elif shares_in(lot for lot in holding.lots.open if lot.basis is None):
-                reason = "the basis of some lots is not known; import the account's lots"
-            else:
-                continue
-            passed_over.setdefault(reason, []).append(f"{position.symbol} in {holding.account}")
-        for reason, names in passed_over.items():
-            yield f"Not assessed: {some_of(names)}, because {reason}."
-        if unknown := self.years.unknown(self.day.year):
-            yield (
-                f"This year's gains leave out {counted(len(unknown), 'sale')} of "
-                "unknown basis or term, so the saving may differ."
+    @cached_property
+    def caveats(self) -> list[Doubt]:
+        """Why the totals may be short or rough."""
+        found = [
+            Doubt(f"not assessed: {some_of(names)}, because {why.cause}", why.remedy)
+            for why, names in self._passed_over().items()
+        ]
+        if unknown := self.years.unknown(self.what_if.year):
+            sales = counted(len(unknown), "sale")
+            found.append(
+                Doubt(
+                    f"this year's gains leave out {sales} of unknown basis or term, so the saving may differ"
+                )
             )
         for group in self.policy.identical:
-            closes = [
-                each.price.close
-                for symbol in group
-                if (each := self.portfolio.positions.get(symbol)) and each.price
-            ]
+            held = (self.portfolio.positions.get(symbol) for symbol in group)
+            closes = [each.close.price for each in held if each and each.close]
             if closes and max(closes) > min(closes) * 2:
-                yield f"{some_of(group)} are matched share for share, which is rough at such different prices."
+                found.append(
+                    Doubt(
+                        f"{some_of(group)} are matched share for share, which is rough at such different prices"
+                    )
+                )
+        return found
+
+    def _passed_over(self) -> dict[Doubt, list[str]]:
+        stale = {position.close.stale for position, _ in self._taxable() if position.close} - {None}
+        found: dict[Doubt, list[str]] = {}
+        for position, holding in self._taxable():
+            if firm_price(position, holding) is None:
+                why = position.doubt or Doubt(position.unvalued or "it has no value")
+                if why in stale and len(stale) > 1:
+                    why = _ALL_STALE
+            elif shares_in(lot for lot in holding.lots.open if lot.basis is None):
+                why = Doubt("the basis of some lots is not known", "import the account's lots")
+            else:
+                continue
+            found.setdefault(why, []).append(f"{position.symbol} in {holding.account}")
+        return found
 
 
-def rates_of(policy: TaxPolicy) -> Row:
+def in_cents(terms: Terms) -> ByTerm:
+    return {"short_term": cents(terms.short), "long_term": cents(terms.long)}
+
+
+def rates_of(policy: TaxPolicy) -> TaxRates:
     return {
         "short_term": policy.short_term_rate,
         "long_term": policy.long_term_rate,

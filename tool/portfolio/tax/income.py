@@ -2,19 +2,35 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from typing import NamedTuple, TypedDict
 
 from tool.book.models.account import CashRow, Trade, Transaction
 from tool.core.figures import cents
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
-from tool.portfolio.tax.sale_preview import Row
 
 _DIVIDENDS = ("qualified", "nonqualified", "unclassified", "short_term_gain")
 _KINDS = (*_DIVIDENDS, "long_term_gain", "interest", "exempt", "return_of_capital", "withholding")
 
 
-def income(household: Household, year: int) -> Row:
+class Payer(TypedDict):
+    account: str
+    symbol: str | None
+    amount: Decimal
+
+
+class Income(NamedTuple):
     """The totals are of taxable accounts; what sheltered ones earned is given apart."""
+
+    year: int
+    total: Decimal
+    dividends: Decimal
+    by_kind: dict[str, Decimal]
+    sheltered: Decimal
+    payers: list[Payer]
+
+
+def income(household: Household, year: int) -> Income:
     taxable = dict.fromkeys(_KINDS, ZERO)
     sheltered, by_payer = ZERO, defaultdict[tuple[str, str | None], Decimal](Decimal)
     for name, ledger in household.ledgers.items():
@@ -30,16 +46,16 @@ def income(household: Household, year: int) -> Row:
             elif is_earned:
                 sheltered += amount
     payers = sorted(by_payer.items(), key=lambda entry: -entry[1])
-    return {
-        "year": year,
-        "total": cents(sum(by_payer.values(), ZERO)),
-        "dividends": cents(sum((taxable[kind] for kind in _DIVIDENDS), ZERO)),
-        **{kind: cents(amount) for kind, amount in taxable.items()},
-        "sheltered": cents(sheltered),
-        "payers": [
-            {"account": name, "symbol": symbol, "amount": cents(amount)} for (name, symbol), amount in payers
+    return Income(
+        year,
+        total=cents(sum(by_payer.values(), ZERO)),
+        dividends=cents(sum((taxable[kind] for kind in _DIVIDENDS), ZERO)),
+        by_kind={kind: cents(amount) for kind, amount in taxable.items()},
+        sheltered=cents(sheltered),
+        payers=[
+            Payer(account=name, symbol=symbol, amount=cents(amount)) for (name, symbol), amount in payers
         ],
-    }
+    )
 
 
 def _income_of(row: Transaction) -> tuple[str, Decimal, str | None] | None:

@@ -1,13 +1,11 @@
 """Sales that the investor said they would make, that may be at a loss, and that no account lists yet."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
-from math import prod
 from typing import NamedTuple
 
-from tool.book.prices import Bar, PriceHistory
-from tool.book.reader import Book
+from tool.book.prices import Bar
 from tool.book.verdicts import GivenVerdict, given_verdicts
 from tool.core.calendar import sale_day
 from tool.core.figures import cents
@@ -16,6 +14,7 @@ from tool.ledger.household import Household
 from tool.ledger.washes import WINDOW
 from tool.portfolio.companies import companies
 from tool.portfolio.decided_trades import Made, trades_from
+from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import Holding, Portfolio
 
 # The market is never shut for longer.
@@ -35,43 +34,39 @@ class PromisedSale(NamedTuple):
         return f"you chose to sell {self.symbol}, perhaps at a loss, and {self.account} does not list the sale yet"
 
 
-def promised_sales(
-    book: Book, household: Household, portfolio: Portfolio, prices: Callable[[str], PriceHistory]
-) -> Iterator[PromisedSale]:
-    day = household.through
-    known = companies(book, day)
-    for ruling in given_verdicts(book, day, since=day - WINDOW - _CLOSURE):
-        symbol = known.named(ruling.symbol, ruling.run.date) or ""
-        position = portfolio.positions.get(symbol)
+def promised_sales(prices: Prices, portfolio: Portfolio) -> Iterator[PromisedSale]:
+    day, household, named = prices.day, prices.household, companies(prices.book, prices.day).named
+    for ruling in given_verdicts(prices.book, day, since=day - WINDOW - _CLOSURE):
+        position = portfolio.positions.get(named(ruling.symbol, ruling.run.date) or "")
         if ruling.promised != "sell" or position is None or sale_day(ruling.day) + WINDOW < day:
             continue
+        symbol = position.symbol
         listed = [
             each
             for each in trades_from(household, ruling.run.date)
-            if (known.named(each.symbol, each.date), each.side) == (symbol, "sell")
-            and ruling.covers(each.date)
+            if (named(each.symbol, each.date), each.side) == (symbol, "sell") and ruling.covers(each.date)
         ]
-        dip = _lowest_against_last(prices(symbol), min(ruling.day, day), day)
+        dip = None if position.doubt else _lowest_against_last(prices, symbol, min(ruling.day, day))
         for holding in position.holdings:
             if _may_lose(holding, dip) and not _is_accounted_for(holding.account, ruling, listed, household):
                 yield PromisedSale(symbol, holding.account, sale_day(ruling.day), ruling.run.name)
 
 
-def _lowest_against_last(history: PriceHistory, first: date, last: date) -> Decimal:
+def _lowest_against_last(prices: Prices, symbol: str, first: date) -> Decimal | None:
     """The sale may have been made at any close since the verdict, so a later recovery clears nothing."""
+    if prices.doubt(symbol, first):
+        return None
+    history = prices.filed(symbol)
     start = history.latest(first)
-    bars = [Bar.from_row(row) for row in history.between(start.date if start else first, last)]
-    closes = [
-        bar.close / prod((later.split or 1 for later in bars[index + 1 :]), start=Decimal(1))
-        for index, bar in enumerate(bars)
-    ]
-    return min(closes) / closes[-1] if closes and closes[-1] else Decimal(1)
+    bars = map(Bar.from_row, history.between(start.date if start else first, prices.day))
+    closes = [bar.close / prices.price_ratio(symbol, bar.date) for bar in bars]
+    return min(closes) / closes[-1] if closes else None
 
 
-def _may_lose(holding: Holding, dip: Decimal) -> bool:
+def _may_lose(holding: Holding, dip: Decimal | None) -> bool:
     price = holding.price
     return holding.lots.kind == "taxable" and any(
-        price is None or lot.basis is None or cents(lot.basis - lot.shares * price * dip) > 0
+        price is None or dip is None or lot.basis is None or cents(lot.basis - lot.shares * price * dip) > 0
         for lot in holding.lots.open
     )
 

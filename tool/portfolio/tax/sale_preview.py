@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tool.core.calendar import sale_day
+from tool.core import clock
+from tool.core.calendar import CLOSING_BELL, sale_day, trading_day_after
 from tool.core.figures import cents, cents_or_none, rounded
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, Lots, reach, total
 from tool.ledger.sales import Sale, months_later, term_on
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import safe_from
-
-Row = dict[str, Any]
+from tool.portfolio.tax.rows import Replacement, SoldLot, Term
 
 
 class Pick(NamedTuple):
@@ -23,10 +23,10 @@ class Pick(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """`tax` is the change in this year's tax, and `carried` in the loss carried forward. None where a basis is."""
+    """The changes in the year's `tax` and in the loss `carried` forward are None where a basis is."""
 
     sales: list[Sale]
-    washed_by: list[Row]
+    washed_by: list[Replacement]
     tax: Decimal | None
     carried: Decimal | None
 
@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
     def lost(self) -> Decimal:
         return cents(sum((sale.lost for sale in self.sales), ZERO))
 
-    def lot_rows(self) -> list[Row]:
+    def lot_rows(self) -> list[SoldLot]:
         return [
             {
                 "acquired": sale.lot.acquired,
@@ -57,19 +57,27 @@ class Outcome(NamedTuple):
         ]
 
 
-def term_of(lot: Lot, day: date) -> Row:
+def term_of(lot: Lot, day: date) -> Term:
     term = term_on(lot.held_since, day)
     turns = months_later(lot.held_since, 12) if lot.held_since and term == "short" else None
-    return {"term": term, "long_term_on": turns, "days_to_long_term": turns and (turns - day).days}
+    return {"term": term, "long_term_on": turns, "days_to_long_term": (turns - day).days if turns else None}
+
+
+def trade_day(day: date) -> date:
+    """When a trade that is decided on `day` is made. After the year's last close, that is in the next year."""
+    now, following = clock.now(), trading_day_after(day)
+    is_too_late = following.year > day.year and day == now.date() and now.time() >= CLOSING_BELL
+    return following if is_too_late else sale_day(day)
 
 
 class WhatIf:
     def __init__(self, household: Household, years: TaxYears) -> None:
         self.washes = household.washes
-        self.day = household.through
         self.years = years
-        # After the year's last trading day, a sale belongs to the next.
-        self.year = sale_day(self.day).year
+        self.trade_day = trade_day(household.through)
+        self.year = self.trade_day.year
+        # Terms and washes are as of today, unless the sale can only be made next year.
+        self.day = household.through if self.year == household.through.year else self.trade_day
 
     def sell(self, chosen: Iterable[Pick]) -> Outcome:
         chosen = list(chosen)
@@ -79,7 +87,7 @@ class WhatIf:
         washing: dict[Lot, Decimal] = {}
         for _, lot, shares in self.washes.preview(sales, {lot: shares for lot, shares, _ in chosen}):
             washing[lot] = washing.get(lot, ZERO) + shares
-        washed_by = [
+        washed_by: list[Replacement] = [
             {
                 "account": lot.holder.account,
                 "symbol": lot.holder.symbol,
@@ -91,6 +99,15 @@ class WhatIf:
         ]
         tax, carried = self.years.effect(self.year, sales) or (None, None)
         return Outcome(sales, washed_by, cents_or_none(tax), cents_or_none(carried))
+
+    def unpriced(self, lots: Lots, shares: Decimal) -> Outcome:
+        """The lots that the broker would sell, with no word on their gain."""
+        sales = self.in_order(lots.open, shares, ZERO).sales
+        for sale in sales:
+            sale.gain = None
+            sale.disallowed = sale.lost = sale.unmatched = ZERO
+        tax = None if lots.kind == "taxable" else cents(ZERO)
+        return Outcome(sales, [], tax, tax)
 
     def clears_on(self, sold: Iterable[Lot]) -> date | None:
         """When every purchase that could wash these lots has left the window, not only the ones that would."""

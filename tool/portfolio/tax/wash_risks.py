@@ -1,20 +1,23 @@
 """What could wash a loss that the ledger cannot show yet, and what must not be bought now."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 
 from tool.book.models.account import Trade
 from tool.book.models.tax import TaxPolicy
 from tool.book.prices import Bar, PriceHistory
 from tool.core import clock
-from tool.core.calendar import sale_day
+from tool.core.doubts import Doubt
 from tool.core.figures import cents_or_none, money, rounded
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, total
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW, safe_from
+from tool.portfolio.prices import Prices
 from tool.portfolio.tax.promised_sales import PromisedSale
-from tool.portfolio.tax.sale_preview import Row
+from tool.portfolio.tax.rows import Barred, Reinvestment
+from tool.portfolio.tax.sale_preview import trade_day
 
 _QUARTER = timedelta(91)
 # Payment days drift by about this much from one period to the next.
@@ -32,15 +35,20 @@ def undated_lots(household: Household, symbols: list[str]) -> list[Lot]:
     return [lot for lots in holders for lot in lots.bought_on(None) if lot.seen >= household.through - WINDOW]
 
 
-def unseen_purchases(household: Household, symbols: list[str]) -> Iterator[str]:
+def unseen_purchases(prices: Prices, symbols: list[str]) -> Iterator[Doubt]:
     """Purchases that the book knows of, but that no account holds today."""
-    start, end = household.through - WINDOW, sale_day(household.through) + WINDOW
+    household = prices.household
+    start, end = prices.day - WINDOW, trade_day(prices.day) + WINDOW
     for lot in household.transfers.departed:
-        if lot.holder.symbol in symbols and lot.unused and lot.acquired and lot.acquired >= start:
-            yield (
-                f"shares bought on {lot.acquired} have left "
-                f"{lot.holder.account}: import the account that they went to"
-            )
+        bought = lot.acquired
+        if (
+            lot.unused
+            and bought
+            and bought >= start
+            and prices.identity.today(lot.holder.symbol, bought) in symbols
+        ):
+            cause = f"shares bought on {bought} have left {lot.holder.account}"
+            yield Doubt(cause, "import the account that they went to")
     today = clock.today()
     for name, ledger in household.ledgers.items():
         for row in ledger.account.transactions:
@@ -50,21 +58,21 @@ def unseen_purchases(household: Household, symbols: list[str]) -> Iterator[str]:
                 and row.type != "sell"
                 and row.symbol in symbols
             ):
-                yield f"{name} lists a {row.type} of {row.symbol} on {row.date}, which would wash it"
+                yield Doubt(f"{name} lists a {row.type} of {row.symbol} on {row.date}, which would wash it")
 
 
-def expected_reinvestments(household: Household, prices: Callable[[str], PriceHistory]) -> Iterator[Row]:
+def expected_reinvestments(prices: Prices) -> Iterator[Reinvestment]:
     """Where the last dividend was reinvested, the next is taken to be too, one usual interval later."""
-    day = household.through
-    for name, ledger in household.ledgers.items():
+    day = prices.day
+    for name, ledger in prices.household.ledgers.items():
         for symbol in ledger.held:
-            trades = (change.trade for change in ledger.changes[symbol])
+            trades = (change.trade for change in prices.changes(symbol).get(name, ()))
             days = sorted(
                 {each.date for each in trades if each and (each.reinvested or each.type == "reinvest")}
             )
             if days:
                 expected = days[-1] + (
-                    _interval(days) or _interval(_ex_dates(prices(symbol), day)) or _QUARTER
+                    _interval(days) or _interval(_ex_dates(prices.filed(symbol), day)) or _QUARTER
                 )
                 if day - _DRIFT <= expected <= day + WINDOW + _DRIFT:
                     yield {"account": name, "symbol": symbol, "expected": max(expected, day)}
@@ -79,46 +87,53 @@ def _interval(days: list[date]) -> timedelta | None:
     return next((days[-1] - day for day in reversed(days) if days[-1] - day > timedelta(20)), None)
 
 
-def losses_at_risk(household: Household, policy: TaxPolicy) -> dict[str, list[Sale]]:
+def losses_at_risk(prices: Prices, policy: TaxPolicy) -> dict[str, list[Sale]]:
     """By symbol, the sales that buying it today would wash, or might, where their basis is not known."""
-    start, at_risk = household.through - WINDOW, dict[str, list[Sale]]()
-    for sale in reversed(household.sales):
+    start, at_risk = prices.day - WINDOW, dict[str, list[Sale]]()
+    for sale in reversed(prices.household.sales):
         if sale.sold < start:
             break
         if sale.unmatched or (sale.lot.basis is None and sale.lot.shares):
-            for symbol in policy.identical_to(sale.symbol):
+            # The ledger moves only a known loss to the new ticker.
+            sold = sale.symbol if sale.unmatched else prices.identity.today(sale.symbol, sale.sold)
+            for symbol in policy.identical_to(sold) if sold else ():
                 at_risk.setdefault(symbol, []).insert(0, sale)
     return at_risk
 
 
-def do_not_buy(household: Household, policy: TaxPolicy, promised: Iterable[PromisedSale]) -> list[Row]:
-    """A row a symbol, for the sale whose window ends last. `followed_in` marks one that is not imported yet."""
-    rows: dict[str, Row] = {}
-    for symbol, sales in losses_at_risk(household, policy).items():
+def do_not_buy(prices: Prices, policy: TaxPolicy, promised: Iterable[PromisedSale]) -> list[Barred]:
+    """A row a symbol, for the sale whose window ends last."""
+    rows: dict[str, Barred] = {}
+    for symbol, sales in losses_at_risk(prices, policy).items():
         last, loss = sales[-1], cents_or_none(total(sale.open_loss or None for sale in sales))
         how = "with an unknown basis" if loss is None else f"at a loss of {money(loss)}"
-        rows[symbol] = _barred(symbol, last.sold, last.symbol, last.lot.holder.account) | {
-            "shares": rounded(sum(sale.unmatched or sale.lot.shares for sale in sales) + ZERO, 9),
-            "loss": loss,
-            "because": f"{last.symbol} was sold on {last.sold} {how}",
-        }
+        shares = rounded(sum((sale.unmatched or sale.lot.shares for sale in sales), ZERO), 9)
+        because = f"{last.symbol} was sold on {last.sold} {how}"
+        rows[symbol] = _barred(symbol, last, because, shares, loss)
     for sale in promised:
         for symbol in policy.identical_to(sale.symbol):
             if symbol not in rows or rows[symbol]["sold"] < sale.sold:
-                rows[symbol] = _barred(symbol, sale.sold, sale.symbol, sale.account) | {
-                    "followed_in": sale.run,
-                    "because": f"{sale.text}; if you sell after {sale.sold}, the window ends later",
-                }
+                because = f"{sale.text}; if you sell after {sale.sold}, the window ends later"
+                rows[symbol] = _barred(symbol, sale, because)
     return sorted(rows.values(), key=lambda row: (row["through"], row["symbol"]))
 
 
-def _barred(symbol: str, sold: date, sold_as: str, account: str) -> Row:
+def _barred(
+    symbol: str,
+    sale: Sale | PromisedSale,
+    because: str,
+    shares: Decimal | None = None,
+    loss: Decimal | None = None,
+) -> Barred:
     return {
         "symbol": symbol,
-        "through": sold + WINDOW,
-        "safe_from": safe_from(sold),
-        "sold": sold,
-        "sold_as": sold_as,
-        "account": account,
-        **dict.fromkeys(("shares", "loss", "followed_in")),
+        "through": sale.sold + WINDOW,
+        "safe_from": safe_from(sale.sold),
+        "sold": sale.sold,
+        "sold_as": sale.symbol,
+        "account": sale.lot.holder.account if isinstance(sale, Sale) else sale.account,
+        "shares": shares,
+        "loss": loss,
+        "followed_in": None if isinstance(sale, Sale) else sale.run,
+        "because": because,
     }

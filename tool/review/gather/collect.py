@@ -162,7 +162,7 @@ class Collection:
         policy = self.book.policy
         symbols = {*self.portfolio.positions, *policy.targets}
         watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors, self.day)
-        return mending_trades(self.harvest, watched, policy, self.market)
+        return mending_trades(self.harvest, watched, policy)
 
     @property
     def batches(self) -> dict[str, Batch]:

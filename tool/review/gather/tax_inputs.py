@@ -1,7 +1,6 @@
 """`inputs/tax.json`: the harvest, cash, lots and drift at the gather, so that a report needs only its run."""
 
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -13,7 +12,7 @@ from tool.facts.model import Fact
 from tool.facts.store import sections_json
 from tool.ledger.lots import ZERO
 from tool.portfolio.cash_view import cash_view
-from tool.portfolio.tax.harvest import Harvest
+from tool.portfolio.tax.harvest import Harvest, firm_price
 from tool.portfolio.tax.income import income
 
 ROWS_KEPT = 10
@@ -25,7 +24,7 @@ _INCOME_KEYS = ("year", "total", "dividends", "sheltered")
 def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
     rows = map(harvest.row, harvest.ranked[:ROWS_KEPT])
     earned = income(harvest.household, harvest.day.year)
-    sections = {
+    sections: dict[str, list[Any]] = {
         "summary": [
             {
                 key: value
@@ -33,12 +32,12 @@ def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
                 if key not in ("do_not_buy", "turning_long_term")
             }
         ],
-        "harvest": [{key: row[key] for key in _HARVEST_KEYS} for row in rows],
+        "harvest": [{key: row[key] for key in _HARVEST_KEYS} for row in map(dict, rows)],
         "do_not_buy": harvest.do_not_buy,
         "turning_long_term": harvest.summary["turning_long_term"][:ROWS_KEPT],
         "cash": cash_view(harvest.household)["accounts"],
         "sales": list(_sales(harvest)),
-        "income": [{key: earned[key] for key in _INCOME_KEYS}],
+        "income": [{key: getattr(earned, key) for key in _INCOME_KEYS}],
         **more,
     }
     return sections_json(sections)
@@ -48,7 +47,7 @@ def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
     """For each holding, what selling all of it would cost, and the lots to sell first."""
     for symbol, position in sorted(harvest.portfolio.positions.items()):
         for holding in position.holdings:
-            lots, price = holding.lots, holding.price
+            lots, price = holding.lots, firm_price(position, holding)
             row = {
                 "symbol": symbol,
                 "account": lots.account,
@@ -68,21 +67,24 @@ def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
 def tax_facts(harvest: Harvest) -> Iterator[Fact]:
     summary, day = harvest.summary, harvest.day
 
-    def money(id: str, amount: Decimal, doubt: Doubt | None = None, aside: str = "") -> Fact:
-        return declared(id, aside).measured(amount, day, batch=LEDGER_BATCH, doubt=doubt)
+    def money(id: str, amount: Decimal, doubt: Doubt | None = None) -> Fact:
+        return declared(id).measured(amount, day, batch=LEDGER_BATCH, doubt=doubt)
 
     if not any(ledger.is_taxable for ledger in harvest.household.ledgers.values()):
         return
-    for term in ("short_term", "long_term"):
+    so_far = harvest.years.realised(day.year)
+    for term, realised in (("short_term", cents(so_far.short)), ("long_term", cents(so_far.long))):
         id = f"tax/{term}"
         if harvest.years.unknown(day.year):
             yield declared(id).absent("the basis or term of some sales is not known")
         else:
-            yield money(id, summary["realised"][term])
-    doubt = Doubt(" ".join(summary["warnings"])) if summary["warnings"] else None
+            yield money(id, realised)
+    doubt = Doubt("; ".join(map(str, harvest.caveats))) if harvest.caveats else None
     yield money("tax/harvestable_loss", summary["loss"], doubt)
     assumed = ", at assumed rates" if summary["rates"]["assumed"] else ""
-    yield money("tax/harvest_saving", summary["tax_saving"], doubt, assumed)
+    when = "this year" if summary["tax_year"] == day.year else f"in {summary['tax_year']}"
+    saving = declared("tax/harvest_saving", assumed, when=when)
+    yield saving.measured(summary["tax_saving"], day, batch=LEDGER_BATCH, doubt=doubt)
     by_symbol: dict[str, Decimal] = {}
     for lot, shares, price in harvest.losers:
         by_symbol[lot.holder.symbol] = (
@@ -91,6 +93,6 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
     for symbol, loss in by_symbol.items():
         yield money(f"{symbol}/harvestable_loss", cents(loss))
     for row in harvest.do_not_buy:
-        safe: date = row["safe_from"]
+        safe = row["safe_from"]
         wait = declared(f"{row['symbol']}/wash_days", day=safe)
         yield wait.measured(Decimal((safe - day).days), day, batch=LEDGER_BATCH)
