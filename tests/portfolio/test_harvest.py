@@ -278,6 +278,7 @@ class TestInTheReview:
         self, book, tool, monkeypatch, today, is_on_top
     ):
         monkeypatch.setenv("TOOL_NOW", today)
+        set_price(book, 100, day="2026-10-30")
         set_account(book, "a", *WINNER_AND_LOSER)
         report = self.report(book, tool, 5, 5, 5, 5)
         assert "| a | ACME | 2025-09-02 | 40 | $2,000.00 | $480.00 | unknown |" in report

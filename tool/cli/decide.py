@@ -20,6 +20,7 @@ from tool.core.names import parse_symbol, quoted
 from tool.core.text import one_line
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
+from tool.portfolio.tax.rows import Barred
 from tool.scoring.wording import action_word
 
 Row = dict[str, Any]
@@ -73,13 +74,14 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
     return Result(data, _show_verdict, [_LIST])
 
 
-def _barred(book: Book, ruling: GivenVerdict) -> tuple[list[Row], list[str]]:
+def _barred(book: Book, ruling: GivenVerdict) -> tuple[list[Barred], list[str]]:
     """The symbol's rows of the do-not-buy list, and the same in words. The verdict is committed either way."""
     if not ruling.promised:
         return [], []
     try:
-        group = book.tax.identical_to(ruling.symbol) if ruling.promised == "sell" else [ruling.symbol]
-        rows = [row for row in Positions(book).harvest.do_not_buy if row["symbol"] in group]
+        harvest = Positions(book).harvest
+        group = harvest.policy.identical_to(ruling.symbol) if ruling.promised == "sell" else [ruling.symbol]
+        rows = [row for row in harvest.do_not_buy if row["symbol"] in group]
     except ToolError as error:
         return [], [f"The do-not-buy list cannot be worked out: {error.message}"]
     return rows, [

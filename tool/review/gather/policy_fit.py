@@ -16,6 +16,7 @@ from tool.facts.model import RECORD_BATCH, Fact, Facts, sector_id, value_of
 from tool.facts.store import FactLines
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
+from tool.portfolio.identity import Identity
 from tool.portfolio.limits import sectors, with_role
 from tool.portfolio.watchlist import watched_symbols
 from tool.review.gather.holding_periods import holding_period_facts
@@ -49,12 +50,12 @@ def _repeated_breaches(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
     found += filter(None, (then.get(id) for then in earlier for id in then.ids if id.startswith(_BREACH)))
     for key in sorted({fact_key(fact.id) for fact in found}):
         same = [fact for fact in found if fact_key(fact.id) == key]
-        id = same[0].id
+        id, label = same[0].id, same[0].label
         if len(same) >= _REPEATED:
             yield declared(
                 f"policy/fit_{id.partition('/')[2]}",
                 count=len(earlier) + 1,
-                breach=same[0].label.removeprefix("Breach: "),
+                breach=label[0].lower() + label[1:],
                 state="it still is" if id in facts else "it no longer is",
             ).measured(Decimal(len(same)), day, batch=RECORD_BATCH)
 
@@ -72,6 +73,8 @@ def _mix_shifts(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
     # What kind of holding a symbol is becomes known only with its first stored prices.
     if then is None or now is None or now.keys() - book.price_paths.keys():
         return
+    identity = Identity.of(book, day)
+    then = {identity.today(symbol, base.date) or symbol: weight for symbol, weight in then.items()}
     # Both days are sorted by today's roles and sectors, so that relabelling a holding is no shift.
     symbols = sorted({*then, *now})
     watched = watched_symbols(book, symbols, book.securities)
