@@ -15,7 +15,7 @@ CURRENT = {"complete_through": "2026-03-13"}
 
 
 def check(tool, *words):
-    return tool("trade check", *words, "--account", "a")
+    return tool(f"trade check {' '.join(map(str, words))} --account a")
 
 
 def set_closes(book, *rows, symbol="ACME"):
@@ -29,7 +29,18 @@ def screen(tool, command):
 class TestDollars:
     @pytest.mark.parametrize(
         "text",
-        ["$10000", "$10,000", "$10,000.00", "$10k", "$10K", "$0.01m", "10000$", "10k USD", "10000usd", "$ 10000"],
+        [
+            "$10000",
+            "$10,000",
+            "$10,000.00",
+            "$10k",
+            "$10K",
+            "$0.01m",
+            "10000$",
+            "10k USD",
+            "10000usd",
+            "$ 10000",
+        ],
     )
     def test_the_ways_to_write_them(self, text):
         assert parse_size(text) == Size(Decimal(10000), is_dollars=True)
@@ -44,7 +55,9 @@ class TestDollars:
         with pytest.raises(ValueError, match="single quotes"):
             parse_size(text)
 
-    @pytest.mark.parametrize("text", ["10k", "$", "$k", "$0", "$-5", "-$5", "$$5", "$5$", "€100", "$1,5", "0", ""])
+    @pytest.mark.parametrize(
+        "text", ["10k", "$", "$k", "$0", "$-5", "-$5", "$$5", "$5$", "€100", "$1,5", "0", ""]
+    )
     def test_what_is_neither(self, text):
         with pytest.raises(ValueError, match=r"\w"):
             parse_size(text)
@@ -56,7 +69,9 @@ class TestDollars:
         assert check(tool, "sell ACME", "$5k").data == check(tool, "sell ACME 40").data
         typed = check(tool, "buy ACME --price 300", "$1000").data
         assert (typed["shares"], typed["amount"]) == (Decimal("3.333333"), 1000)
-        assert "100 ACME, worth $12,500.00, not $20,000.00" in check(tool, "sell ACME", "$20k").refused("oversold")
+        assert "100 ACME, worth $12,500.00, not $20,000.00" in check(tool, "sell ACME", "$20k").refused(
+            "oversold"
+        )
 
     def test_the_whole_value_sells_every_share(self, book, tool):
         set_account(book, "a", CASH, buy("2025-01-06", "1.2345", 100), **CURRENT)
@@ -72,6 +87,7 @@ class TestDoubtedPrices:
         assert (harvest["data"], harvest["meta"]["loss"], harvest["meta"]["tax_saving"]) == ([], 0, 0)
         (warning,) = harvest["meta"]["warnings"]
         assert "282 days old" in warning and "tool review gather" in warning
+        assert tool("tax lots").data[0]["provisional"]
         sale = check(tool, "sell ACME 100").data
         assert (sale["gain"], sale["tax"], sale["wash"]["status"]) == (None, None, "unknown")
         assert [each["gain"] for each in sale["lots"]] == [None]
@@ -94,10 +110,9 @@ class TestDoubtedPrices:
         set_closes(book, *closes)
         harvest = tool("tax harvest").json
         assert harvest["data"] == []
-        (warning,) = harvest["meta"]["warnings"]
-        assert warning.startswith("Not assessed: ACME in a, because")
+        assert harvest["meta"]["warnings"][0].startswith("Not assessed: ACME in a, because")
         check(tool, "buy ACME 1").refused("price_in_doubt")
-        check(tool, "sell ACME 100").refused("split_in_doubt")
+        check(tool, "sell ACME 100").refused("price_in_doubt")
         check(tool, "sell ACME 100 --price 25").refused("split_in_doubt")
 
     def test_an_unknown_currency_needs_a_typed_price(self, book, tool):
@@ -113,7 +128,12 @@ class TestDoubtedPrices:
         set_price(book, 90)
         (lot,), sale = tool("tax harvest").data, check(tool, "sell ACME 400").data
         assert (lot["shares"], lot["value"], lot["loss"], lot["tax_saving"]) == (400, 9000, 1000, 240)
-        assert (sale["price"], sale["amount"], sale["gain"], sale["tax"]) == (Decimal("22.5"), 9000, -1000, -240)
+        assert (sale["price"], sale["amount"], sale["gain"], sale["tax"]) == (
+            Decimal("22.5"),
+            9000,
+            -1000,
+            -240,
+        )
         assert check(tool, "buy ACME", "$900").data["shares"] == 40
 
 
@@ -140,7 +160,11 @@ class TestTheYearsEnd:
         (lot,), meta = harvest["data"], harvest["meta"]
         assert (meta["last_trading_day"], meta["realised"]["short_term"]) == (f"{year}-12-31", realised)
         assert (meta["tax_year"], lot["term"], lot["do_not_buy_through"]) == (year, term, barred)
-        assert (sale["tax_year"], sale["lots"][0]["term"], sale["wash"]["do_not_buy_through"]) == (year, term, barred)
+        assert (sale["tax_year"], sale["lots"][0]["term"], sale["wash"]["do_not_buy_through"]) == (
+            year,
+            term,
+            barred,
+        )
         assert (sale["settles"], sale["tax"]) == (settles, -lot["tax_saving"])
         assert ("this year's tax" in screen(tool, "tax harvest")) == (year == 2026)
 

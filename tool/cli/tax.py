@@ -59,10 +59,12 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
     def row(item: tuple[Holding, Lot]) -> dict[str, Any]:
         holding, lot = item
         term = term_of(lot, positions.day)
-        return {"account": holding.account, "symbol": holding.lots.symbol} | holding.lot_row(lot) | term
+        position = positions.portfolio.positions[holding.lots.symbol]
+        where = {"account": holding.account, "symbol": position.symbol}
+        return {**where, **holding.lot_row(lot), **term, "provisional": position.doubt is not None}
 
     every = [(holding, lot) for holding in holdings for lot in holding.lots.oldest_first]
-    meta: dict[str, object] = {"warnings": positions.ledger_warnings()}
+    meta: dict[str, object] = {"warnings": positions.warnings()}
     return Result(every, tax_views.lots, [actions.HARVEST], meta, expand=row)
 
 
@@ -146,7 +148,7 @@ def harvest(call: Call, day: date | None) -> Result:
     """
     positions = Positions(call.book, day)
     found = positions.harvest
-    warnings = [*found.summary["warnings"], *positions.price_warnings(), *positions.ledger_warnings()]
+    warnings = [*found.summary["warnings"], *positions.sample_warnings(), *positions.account_warnings()]
     steps = []
     for each in found.out_of_date[:3]:
         steps.append(actions.import_into(each.name))

@@ -127,9 +127,12 @@ class Positions:
         overdrafts = [f"{text[0].upper()}{text[1:]}." for text in self.portfolio.overdrafts()]
         return [*unvalued, *self.price_warnings(), *self.ledger_warnings(), *overdrafts]
 
+    def sample_warnings(self) -> list[str]:
+        return ["SAMPLE DATA: these companies and prices are invented."] if self.book.policy.sample else []
+
     def price_warnings(self) -> list[str]:
         policy, stale = self.book.policy, self.stale()
-        found = ["SAMPLE DATA: these companies and prices are invented."] if policy.sample else []
+        found = self.sample_warnings()
         old = f"{some_of(stale)}: the stored price is over {policy.limits.max_price_age_days} days old."
         return [*found, old] if stale else found
 
@@ -138,11 +141,14 @@ class Positions:
         doubts = [
             f"{symbol}: provisional: {doubt}." for symbol, position in positions for doubt in position.doubts
         ]
+        return doubts + self.account_warnings()
+
+    def account_warnings(self) -> list[str]:
         by_account = (
             *slip_summaries(self.household.ledgers, self.prices.filed),
             *not_analysed(self.household),
         )
-        return doubts + [f"{name}: {text}." for name, text in by_account]
+        return [f"{name}: {text}." for name, text in by_account]
 
     def _sectors(self) -> dict[str, list[PositionRow]]:
         sectors: dict[str, list[PositionRow]] = {}

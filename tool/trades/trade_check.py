@@ -62,8 +62,11 @@ class TradeCheck:
     def _stored_close(self, size: Size) -> Close:
         close = self.harvest.prices.close(self.symbol, account=self.ledger.name)
         if close and (doubt := close.doubt if size.is_dollars else close.flaw):
-            message = f"The trade cannot be priced: {doubt}. Or give today's price in dollars with --price."
-            raise ToolError("price_in_doubt", message, actions.VALIDATE)
+            is_settled_by_price = not close.flaw or close.currency != "USD"
+            way_round = " Or give today's price in dollars with --price." if is_settled_by_price else ""
+            raise ToolError(
+                "price_in_doubt", f"The trade cannot be priced: {doubt}.{way_round}", actions.VALIDATE
+            )
         if close is None or close.currency != "USD":
             raise ToolError(
                 "no_price", f"No price of {self.symbol} in dollars is stored. Give one with --price."
@@ -283,7 +286,9 @@ class TradeCheck:
         for each in before.after(self.symbol, moved_in).bearing_on(self.symbol):
             if each.is_breached:
                 weight, bar = percent(each.weight), percent(each.allowed)
-                self.warnings.append(f"{_LIMIT_WORDS[each.limit]} would be {weight}, past the limit of {bar}.")
+                self.warnings.append(
+                    f"{_LIMIT_WORDS[each.limit]} would be {weight}, past the limit of {bar}."
+                )
             yield {
                 "limit": each.limit,
                 "value": each.allowed,

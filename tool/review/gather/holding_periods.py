@@ -12,6 +12,8 @@ from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.ledger.household import Household
 from tool.ledger.lots import DUST
+from tool.portfolio.companies import Companies, companies
+from tool.portfolio.price_events import company_changes
 from tool.theses.horizons import parse_horizon
 from tool.theses.status import ThesisStatus
 
@@ -25,13 +27,16 @@ class _Sale(NamedTuple):
 
 
 def holding_period_facts(book: Book, household: Household, day: date) -> Iterator[Fact]:
+    known = companies(book, day)
     theses = {
-        slug: each for slug, each in book.values(book.thesis_documents).items() if each.status != "draft"
+        slug: known.thesis(slug, each)
+        for slug, each in book.values(book.thesis_documents).items()
+        if each.status != "draft"
     }
     standings, judged = ThesisStatus(book, day), 0
     early: list[str] = []
     late: list[str] = []
-    for sold, symbol, opened in sorted(set(_sales(household, day)), reverse=True):
+    for sold, symbol, opened in sorted(set(_sales(household, known)), reverse=True):
         named = [
             thesis
             for slug, thesis in theses.items()
@@ -55,16 +60,18 @@ def holding_period_facts(book: Book, household: Household, day: date) -> Iterato
             yield fact.measured(Decimal(len(found)), day, batch=LEDGER_BATCH)
 
 
-def _sales(household: Household, day: date) -> Iterator[_Sale]:
+def _sales(household: Household, known: Companies) -> Iterator[_Sale]:
     """Timed from the purchase that opened the position, so the choice of lots makes no difference."""
     for ledger in household.ledgers.values():
-        for symbol, changes in ledger.changes.items():
+        for ticker in ledger.changes:
             opened, left = None, Decimal(0)
+            changes = company_changes(ledger, ticker)
+            symbol = known.named(ticker, changes[-1].date) if changes else None
             for change in changes:
                 kind = change.trade.type if change.trade else None
                 if left < DUST:
                     # Shares that arrived any other way have a past that the account does not show.
                     opened = change.date if kind == "buy" else None
-                elif kind == "sell" and opened and day - _YEAR < change.date <= day:
+                elif kind == "sell" and symbol and opened and change.date > known.day - _YEAR:
                     yield _Sale(change.date, symbol, opened)
                 left = change.left

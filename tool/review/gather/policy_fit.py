@@ -16,7 +16,7 @@ from tool.facts.model import RECORD_BATCH, Fact, Facts, sector_id, value_of
 from tool.facts.store import FactLines
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
-from tool.portfolio.identity import Identity
+from tool.portfolio.companies import companies
 from tool.portfolio.limits import sectors, with_role
 from tool.portfolio.watchlist import watched_symbols
 from tool.review.gather.holding_periods import holding_period_facts
@@ -73,8 +73,8 @@ def _mix_shifts(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
     # What kind of holding a symbol is becomes known only with its first stored prices.
     if then is None or now is None or now.keys() - book.price_paths.keys():
         return
-    identity = Identity.of(book, day)
-    then = {identity.today(symbol, base.date) or symbol: weight for symbol, weight in then.items()}
+    named = companies(book, day).named
+    then = {named(symbol, base.date) or symbol: weight for symbol, weight in then.items()}
     # Both days are sorted by today's roles and sectors, so that relabelling a holding is no shift.
     symbols = sorted({*then, *now})
     watched = watched_symbols(book, symbols, book.securities)
