@@ -75,6 +75,12 @@ def test_a_staged_copy_is_an_error(holder):
     assert spots(holder, staged=True) == [f"{made.name}:1:1 conflicted-copy"]
 
 
+def test_of_the_guide_for_agents_only_a_conflicted_copy_is_an_error(holder):
+    made = copy(holder / "AGENTS.md")
+    copy(holder / "AGENTS.md", "{}-Notes")
+    assert spots(holder) == [f"{made.name}:1:1 conflicted-copy"]
+
+
 def test_a_copied_folder_is_an_error(holder):
     shutil.copytree(holder / "holdings/accounts", holder / "holdings/accounts 2")
     assert spots(holder) == ["accounts 2:1:1 conflicted-copy"]
@@ -83,7 +89,13 @@ def test_a_copied_folder_is_an_error(holder):
 def test_look_alikes_are_no_copies(holder, tool):
     for amount, name in enumerate(("roth", "roth 2", "roth-IRA", "roth-2"), 1):
         set_account(holder, name, row("deposit", "2026-01-05", amount=amount))
-    write(holder, {f"holdings/prices/{name}.csv": "date,close\n2026-03-13,5\n" for name in ("BRK", "BRK-B")})
+    write(
+        holder,
+        {
+            f"holdings/prices/{name}.csv": "date,close\n2026-03-13,5\n"
+            for name in ("BTC", "BTC-B", "BTC-USDT")
+        },
+    )
     assert spots(holder) == []
     assert len(tool("account list").data) == 5
 

@@ -28,6 +28,7 @@ _USUAL_COMPUTER = re.compile(
     r"(?:DESKTOP|LAPTOP|WIN)-[A-Z0-9]{5,}|MacBook|iMac|Mac[ -](?:mini|Studio|Pro)|-PC\b"
 )
 _FOLDERS = (*layout.FOLDERS, layout.ACCOUNTS, layout.PROFILES, layout.PRICES)
+_GUIDES = ("AGENTS.md", "CLAUDE.md")
 
 Names = Callable[[str], list[str]]
 # What marks a copy: a sync tool's own words, a number or the word "copy", or some other ending after a dash.
@@ -45,9 +46,15 @@ class Copy(NamedTuple):
         name = self.original.rpartition("/")[2]
         if not self.has_original:
             return Fault(self.path, f"this is a sync tool's conflicted copy; if it is right, name it {name}")
-        return Fault(
-            self.path, f"this is a copy of {name}; move what only the copy has into {name}, then delete it"
-        )
+        message = f"this is a copy of {name}; move what only the copy has into {name}, then delete it"
+        if self.may_be_an_account:
+            message += f", or if it is another account, write `name: {layout.stem(self.path)}`"
+        return Fault(self.path, message)
+
+    @property
+    def may_be_an_account(self) -> bool:
+        in_accounts = self.path.startswith(f"{layout.ACCOUNTS}/") and self.path.endswith(".yaml")
+        return in_accounts and self.mark != "conflict"
 
 
 def copies_outside_runs(names: Names) -> Iterator[Copy]:
@@ -56,7 +63,13 @@ def copies_outside_runs(names: Names) -> Iterator[Copy]:
     for folder in ("", *_FOLDERS, *theses):
         for copy in copies_in(folder, names(folder)):
             original = copy.original
-            if original in (*_FOLDERS, *theses) or layout.is_gathered(original) or layout.run_of(original):
+            if original in _GUIDES and copy.mark != "conflict":
+                continue
+            if (
+                original in (*_FOLDERS, *_GUIDES, *theses)
+                or layout.is_gathered(original)
+                or layout.run_of(original)
+            ):
                 yield copy
 
 
@@ -109,4 +122,4 @@ def _is_symbol_file(folder: str, stem: str) -> bool:
     except ValueError:
         return False
     has_symbols = folder in (layout.PRICES, layout.PROFILES) or layout.run_of(folder) is not None
-    return has_symbols and stem.isupper() and len(stem.rpartition("-")[2]) <= 3
+    return has_symbols and stem.isupper() and len(stem.rpartition("-")[2]) <= 4

@@ -130,7 +130,7 @@ class Book:
         return {copy.path: copy for copy in found if not self._is_own_account(copy)}
 
     def _is_own_account(self, copy: Copy) -> bool:
-        if not (copy.path.startswith(f"{layout.ACCOUNTS}/") and copy.path.endswith(".yaml")):
+        if not copy.may_be_an_account:
             return False
         return is_own_account(
             copy, *(self.document(path, Account).value for path in (copy.path, copy.original))

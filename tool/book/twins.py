@@ -37,7 +37,7 @@ def _repeats(one: Account, other: Account, *, is_named_after: bool) -> bool:
 
 def is_own_account(copy: Copy, account: Account | None, original: Account | None) -> bool:
     """Whether a file that is named like a copy is not one: people do have `roth 2` and `roth-IRA` beside `roth`."""
-    if copy.mark == "conflict" or account is None or original is None:
+    if account is None or original is None:
         return copy.mark == "ending"
     if account.name == layout.stem(copy.path):
         return True
