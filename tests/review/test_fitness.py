@@ -106,3 +106,14 @@ def test_a_holding_period_against_the_horizon(book, horizon, created, opening, e
     traded(book, (*opening, 2), ("2026-01-20", "buy", 1), ("2026-02-02", "sell", 1), kind="ira")
     assert fit(book) == expected
     assert fit(book, day=date(2026, 2, 1)) == {}
+
+
+def test_a_holding_period_runs_through_a_rename(book):
+    thesis = "title: T\nsymbols: [ACME]\ntime_horizon: 3 years\ncreated: 2026-01-02"
+    rows = (
+        "date: 2026-01-05, type: buy, symbol: ACME, shares: 2, price: 100",
+        "date: 2026-02-02, type: rename, symbol: ACME, to: NEW",
+        "date: 2026-03-09, type: sell, symbol: NEW, shares: 1, price: 100",
+    )
+    write(book, {"theses/t.yaml": thesis, "holdings/accounts/main.yaml": account(DEPOSIT, *rows)})
+    assert fit(book) == {"sold_early": 1}
