@@ -14,7 +14,7 @@ from tool.portfolio.companies import companies
 from tool.portfolio.limits import breaches
 from tool.portfolio.positions import Positions
 from tool.review.gather.plan import last_close_by
-from tool.review.gather.triage import Row
+from tool.review.gather.triage import Triage
 
 _YEAR_END_NOTICE = timedelta(30)
 # Each reinvested dividend is a lot, and the term of a few dollars is no news.
@@ -98,18 +98,19 @@ def _harvest_deadlines(positions: Positions) -> Iterator[tuple[str, str]]:
             )
 
 
-def triage_items(triage: dict[str, list[Row]], run: runs.Run) -> dict[str, date]:
+def triage_items(triage: Triage, run: runs.Run) -> dict[str, date]:
     """A key for each, the same on each day that it is listed. Only another day's large move is news again."""
     close, large = last_close_by(run.date), run.policy.daily_move
     keys = [
-        *(f"moved {row['symbol']}" for row in triage["moved"]),
-        *(f"moved {row['symbol']} {close}" for row in triage["moved"] if abs(row["return_1d"] or 0) >= large),
-        # An overdue estimate moves on each day.
+        *(f"moved {row.symbol}" for row in triage.moved),
         *(
-            f"reports {row['symbol']} {'soon' if row['estimated'] else row['date']}"
-            for row in triage["reporting"]
+            f"moved {row.symbol} {close}"
+            for row in triage.moved
+            if row.return_1d and abs(row.return_1d) >= large
         ),
-        *(row["id"] for row in triage["filed"]),
-        *(f"{row['id']} {row['result']} {row['days'] <= 0}" for row in triage["hypotheses"]),
+        # An overdue estimate moves on each day.
+        *(f"reports {row.symbol} {'soon' if row.estimated else row.date}" for row in triage.reporting),
+        *(row.id for row in triage.filed),
+        *(f"{row.id} {row.result} {row.days <= 0}" for row in triage.hypotheses),
     ]
     return dict.fromkeys(keys, run.date)

@@ -149,7 +149,7 @@ class Unattended:
         self.journal.write(memory)
 
     def _tell_triage(self, run: runs.Run, gathered: Gathered) -> None:
-        items = triage_items(gathered.triage or {}, run)
+        items = triage_items(gathered.triage, run) if gathered.triage else {}
         seen = {key: day for key, day in self.memory.seen.items() if run.date - day <= _FORGOTTEN_AFTER}
         if items.keys() <= seen.keys() or self._deliver(partial(announce, run.book, run)):
             self.memory.seen = seen | items

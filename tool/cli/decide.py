@@ -17,6 +17,7 @@ from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 from tool.core.figures import quantity
 from tool.core.names import parse_symbol, quoted
+from tool.core.records import as_data
 from tool.core.text import one_line
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
@@ -53,7 +54,7 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
       tool decide FERRO follow --why "The freight recovery is not coming"
     """
     from tool.scoring import decide as deciding
-    from tool.scoring.verdict_notes import verdict_row
+    from tool.scoring.verdict_notes import verdict_state
     from tool.setup.editors import with_schema_line
 
     why = one_line(why)
@@ -64,7 +65,7 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
     ruling, replaced = deciding.decide(call.root, symbol, given, name, heading=heading)
     barred, warnings = _barred(Book(call.root), ruling)
     data = {
-        **verdict_row(ruling),
+        **verdict_state(ruling)._asdict(),
         "path": call.path(ruling.run.path(VERDICTS)),
         "replaced": replaced and replaced.verdict,
         "do_not_buy": barred,
@@ -125,13 +126,22 @@ def verdicts(call: Call) -> Result:
     Example:
       tool verdicts
     """
-    from tool.scoring.verdict_notes import verdict_record
+    from tool.scoring.verdict_notes import note_on, verdict_record
 
     book = call.book
-    data = verdict_record(book, load_household(book, clock.today()))
+    record = verdict_record(book, load_household(book, clock.today()))
+    data = {
+        "verdicts": [
+            {**each.verdict._asdict(), "outcome": each.outcome, "trades": as_data(each.trades)}
+            for each in record.verdicts
+        ],
+        "trades": [
+            {**each.trade._asdict(), "fit": each.fit, "note": note_on(each)} for each in record.unmatched
+        ],
+    }
     latest = next(runs.final_reviews(book), None)
     steps = [NextAction(("review", "show", latest.name), "Show the latest decisions")] if latest else []
-    if any(row["outcome"] == "awaited" for row in data["verdicts"]):
+    if any(each.outcome == "awaited" for each in record.verdicts):
         steps.append(actions.LIST_ACCOUNTS)
     return Result(data, _show_record, steps or runs.next_steps(book), clip=["verdicts", "trades"])
 

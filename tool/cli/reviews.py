@@ -16,6 +16,7 @@ from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions
 from tool.core.actions import NextAction
 from tool.core.names import parse_symbol
+from tool.core.records import as_data
 from tool.report import listing
 from tool.scoring import wording
 from tool.scoring.progress import Progress
@@ -88,6 +89,7 @@ def gather(call: Call, day: date | None, depth: "Depth", offline: bool, dry_run:
     with progress_bar("Fetching") as progress:
         gathered = gathering.gather(call.book.root, day, depth=depth, offline=offline, progress=progress)
     data = {**gathered._asdict(), "path": call.path(layout.run_folder(gathered.run))}
+    data["triage"] = as_data(gathered.triage)
     data |= views.troubles_of(gathered)
     steps = [*([] if gathered.triage else [actions.STATUS]), _read_report(gathered.run)]
     return Result(
@@ -127,7 +129,7 @@ def status(call: Call) -> Result:
         "errors": len(progress.errors),
         "warnings": progress.warnings,
         "ready": not left and not progress.errors,
-        "hypotheses": to_end(call.book, ThesisStatus(call.book, run.date), run.watchlist.theses),
+        "hypotheses": as_data(to_end(call.book, ThesisStatus(call.book, run.date), run.watchlist.theses)),
         "queue": [each._asdict() for each in progress.queue],
         "quiet": [each.symbol for each in progress.quiet],
         "to_do": [

@@ -18,6 +18,7 @@ from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.figures import money, percent, plain, quantity
 from tool.core.names import parse_symbol, quoted
+from tool.core.records import as_data
 
 if TYPE_CHECKING:
     from tool.book.models.card import CardDepth
@@ -143,7 +144,8 @@ def status(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
                         [f"A split puts the shares of {row['symbol']} in doubt. Run `tool validate`."]
                     )
 
-    return Result(Sleeves(call.book, Supplied(dict(prices))).status(), view, [_RANK, actions.NEW_CARD])
+    sleeves = Sleeves(call.book, Supplied(dict(prices)))
+    return Result(as_data(sleeves.state()) | as_data(sleeves.status()), view, [_RANK, actions.NEW_CARD])
 
 
 @sleeve.command()
@@ -196,7 +198,8 @@ def rank(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
             )
             terminal.warnings(switch["notes"])
 
-    return Result(Sleeves(call.book, Supplied(dict(prices))).rank(), view, [_PLAN, actions.NEW_CARD])
+    sleeves = Sleeves(call.book, Supplied(dict(prices)))
+    return Result(as_data(sleeves.state()) | as_data(sleeves.rank()), view, [_PLAN, actions.NEW_CARD])
 
 
 @sleeve.command()
@@ -232,7 +235,8 @@ def plan(
             )
     distinct = dict.fromkeys((each.rule, each.message) for each in objections)
     refused = [{"rule": rule, "message": message} for rule, message in distinct]
-    data = sleeves.plan_view(planned, main, scout) | {"objections": refused, "kept": is_kept}
+    data = as_data(sleeves.state()) | as_data(sleeves.plan_view(planned, main, scout))
+    data |= {"objections": refused, "kept": is_kept}
 
     def view(terminal: Terminal, data: Row) -> None:
         _show_state(terminal, data)

@@ -104,7 +104,7 @@ def thesis_status(call: Call, slug: str) -> Result:
     Example:
       tool thesis status freight-recovery
     """
-    from tool.scoring.theses import hypothesis_rows
+    from tool.scoring.theses import hypothesis_states
     from tool.scoring.wording import standing_text
     from tool.theses.observations import observations_on
     from tool.theses.status import ThesisStatus
@@ -112,9 +112,13 @@ def thesis_status(call: Call, slug: str) -> Result:
     book = call.book
     found, standings = require_thesis(book, slug), ThesisStatus(book, clock.today())
     standing, span = standings.standing(slug, found, book.rubric.health), standings.span(slug, found)
-    rows = hypothesis_rows(book, standings, slug, observations_on(book, slug))
+    states = hypothesis_states(book, standings, slug, observations_on(book, slug))
     data = {"slug": slug, **found.model_dump(include={"title", "status", "symbols", "time_horizon"})}
-    data |= {**standing.model_dump(), "horizon_ends": span and span.ends, "hypotheses": rows}
+    data |= {
+        **standing.model_dump(),
+        "horizon_ends": span and span.ends,
+        "hypotheses": [each.flat() for each in states],
+    }
 
     def view(terminal: Terminal, shown: dict[str, Any]) -> None:
         terminal.line(f"{slug}: {found.title}", bold=True)
@@ -124,23 +128,25 @@ def thesis_status(call: Call, slug: str) -> Result:
         for row in shown["hypotheses"]:
             _show_hypothesis(terminal, row)
 
-    steps = [_resolve_action(row) for row in rows if row.get("needs_ending")]
+    steps = [
+        _resolve_action(each.id, each.reading.result)
+        for each in states
+        if each.reading and each.reading.needs_ending
+    ]
     steps.append(NextAction(("review", "lookup", slug), "Read what earlier reviews noted"))
     # Every active one is shown.
-    active = sum(row["status"] == "active" for row in rows)
+    active = sum(each.terms.status == "active" for each in states)
     return Result(data, view, steps, clip=["hypotheses"], items_shown=active + ITEMS_SHOWN)
 
 
-def _resolve_action(row: dict[str, Any]) -> NextAction:
-    status = {"met": "confirmed", "failed": "invalidated"}.get(row["result"], "{status}")
+def _resolve_action(id: str, result: str | None) -> NextAction:
+    status = {"met": "confirmed", "failed": "invalidated"}.get(result or "", "{status}")
     params: dict[str, dict[str, object]] = {
         "resolution": {"description": "What happened, and what you learned"}
     }
     if status == "{status}":
         params["status"] = {"description": "How it ended", "enum": ("confirmed", "invalidated", "void")}
-    return NextAction(
-        ("hypothesis", "resolve", row["id"], status, "--resolution", "{resolution}"), "End it", params
-    )
+    return NextAction(("hypothesis", "resolve", id, status, "--resolution", "{resolution}"), "End it", params)
 
 
 def _show_hypothesis(terminal: Terminal, row: dict[str, Any]) -> None:

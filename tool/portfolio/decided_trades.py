@@ -40,7 +40,7 @@ def trades_from(household: Household, first: date) -> list[Made]:
 class Match(NamedTuple):
     trade: Made
     fit: Fit
-    ruling: GivenVerdict | None = None
+    verdict: GivenVerdict | None = None
 
 
 def matches(trades: Iterable[Made], verdicts: Iterable[GivenVerdict], known: Companies) -> Iterator[Match]:
@@ -60,10 +60,10 @@ def _company(known: Companies, ticker: str, on: date) -> str:
 
 def _match(trade: Made, live: list[GivenVerdict]) -> Match:
     """The latest verdict on such a trade; failing that, the latest on the symbol."""
-    for ruling in live:
-        if trade.side in (ruling.side, ruling.promised):
-            is_against = ruling.given.verdict == "refused" and trade.side != ruling.promised
-            return Match(trade, "against" if is_against else "matched", ruling)
+    for verdict in live:
+        if trade.side in (verdict.side, verdict.promised):
+            is_against = verdict.given.verdict == "refused" and trade.side != verdict.promised
+            return Match(trade, "against" if is_against else "matched", verdict)
     latest = live[0] if live else None
     if latest is None or latest.decision is None or latest.given.verdict == "deferred":
         return Match(trade, "no_verdict")

@@ -10,7 +10,7 @@ from tool.report.build import shared_context
 from tool.report.markdown import render
 from tool.scoring.review import Review
 from tool.swing.funding import Funding, in_order
-from tool.swing.sleeves import action_row
+from tool.swing.sleeves import priced
 
 OF_A_NAME = {
     "quick": ("hook", "why"),
@@ -66,7 +66,7 @@ def render_card(review: Review, card: Card, desk: SleeveAccount) -> str:
         if is_priced:
             funding.make(action)
         left = funding.settled(action.date) if is_priced and not desk.cash_doubt else None
-        rows.append({**action_row(action, desk), "why": action.why, "settled_after": left})
+        rows.append({**priced(action, desk)._asdict(), "why": action.why, "settled_after": left})
     cited = dict.fromkeys(id for _, text in prose_of(card) for id in cited_ids(text))
     all_prose = " ".join(f"[{id}]" for id in cited)
     if any("[own]" in text for _, text in prose_of(card)):

@@ -1,65 +1,87 @@
 """A thesis with its hypotheses, as its packet and `thesis status` show it."""
 
 from collections.abc import Iterable
-from datetime import timedelta
-from typing import Any
+from datetime import date, timedelta
+from typing import NamedTuple
 
+from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
+from tool.core.records import as_data
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.theses.observations import Observation
-from tool.theses.status import ThesisStatus
+from tool.theses.status import Reading, ThesisStatus
 
-Row = dict[str, Any]
 # How long an ended hypothesis stays in view.
 RECENT = timedelta(weeks=4)
 
 
-def hypothesis_rows(
-    book: Book, standings: ThesisStatus, slug: str, observations: Iterable[Observation] = ()
-) -> list[Row]:
+class Evidence(NamedTuple):
+    run: str
+    bearing: str
+    text: str
+
+
+class HypothesisState(NamedTuple):
+    """An active one has a `reading`. An ended one may count as confirmed or invalidated."""
+
+    thesis: str
+    name: str
+    terms: Hypothesis
+    evidence: list[Evidence]
+    reading: Reading | None
+    counts_as: str | None
+
+    @property
+    def id(self) -> str:
+        return f"{self.thesis}/{self.name}"
+
+    def flat(self) -> dict[str, object]:
+        """As `thesis status` and the packet print it."""
+        state = self.reading._asdict() if self.reading else {"counts_as": self.counts_as}
+        named = {"id": self.id, "name": self.name, "bear": self.terms.is_bear}
+        return {**named, **dict(self.terms), "evidence": as_data(self.evidence), **state}
+
+
+class ToEnd(NamedTuple):
+    id: str
+    thesis: str
+    claim: str
+    due: date | None
+    result: str | None
+    detail: str
+
+
+def hypothesis_states(
+    book: Book, status: ThesisStatus, slug: str, observations: Iterable[Observation] = ()
+) -> list[HypothesisState]:
     """The active ones by their dates, then the ended ones, newest first."""
-    evidence: dict[str, list[Row]] = {}
+    evidence: dict[str, list[Evidence]] = {}
     for each in observations:
         if each.evidence:
-            note = {"run": each.run, "bearing": each.evidence[1], "text": each.text.partition("|")[2].strip()}
-            evidence.setdefault(each.evidence[0], []).append(note)
+            id, bearing = each.evidence
+            evidence.setdefault(id, []).append(
+                Evidence(each.run, bearing, each.text.partition("|")[2].strip())
+            )
     active, ended = [], []
-    for name, hypothesis in hypotheses_as_of(book, slug, standings.day).items():
-        row: Row = {"id": f"{slug}/{name}", "name": name, "bear": hypothesis.is_bear, **dict(hypothesis)}
-        row["evidence"] = evidence.get(f"{slug}/{name}", [])
-        if hypothesis.status == "active":
-            active.append(row | standings.reading(hypothesis)._asdict())
+    for name, terms in hypotheses_as_of(book, slug, status.day).items():
+        noted = evidence.get(f"{slug}/{name}", [])
+        if terms.status == "active":
+            active.append(HypothesisState(slug, name, terms, noted, status.reading(terms), None))
         else:
-            ended.append(row | {"counts_as": standings.ended_as(hypothesis)})
-    active.sort(key=lambda row: str(row["due"]))
-    return active + sorted(ended, key=lambda row: str(row["resolved"]), reverse=True)
+            ended.append(HypothesisState(slug, name, terms, noted, None, status.ended_as(terms)))
+    active.sort(key=lambda each: each.terms.due or date.max)
+    return active + sorted(ended, key=lambda each: each.terms.resolved or date.max, reverse=True)
 
 
-def in_view(rows: list[Row], standings: ThesisStatus) -> list[Row]:
-    return [
-        row
-        for row in rows
-        if row["status"] == "active" or (row["resolved"] or standings.day) >= standings.day - RECENT
-    ]
+def in_view(states: list[HypothesisState], day: date) -> list[HypothesisState]:
+    return [each for each in states if each.reading or (each.terms.resolved or day) >= day - RECENT]
 
 
-def to_end(book: Book, standings: ThesisStatus, slugs: Iterable[str]) -> list[Row]:
+def to_end(book: Book, status: ThesisStatus, slugs: Iterable[str]) -> list[ToEnd]:
     """The active hypotheses whose test is decided, or that are due with no test to wait for."""
-    readings = (
-        (f"{slug}/{name}", each, standings.reading(each))
-        for slug in slugs
-        for name, each in hypotheses_as_of(book, slug, standings.day).items()
-        if each.status == "active"
-    )
     return [
-        {
-            "id": id,
-            "thesis": id.partition("/")[0],
-            "claim": each.claim,
-            "due": each.due,
-            "result": reading.result,
-            "detail": reading.detail,
-        }
-        for id, each, reading in readings
-        if reading.needs_ending
+        ToEnd(f"{slug}/{name}", slug, each.claim, each.due, reading.result, reading.detail)
+        for slug in slugs
+        for name, each in hypotheses_as_of(book, slug, status.day).items()
+        if each.status == "active" and (reading := status.reading(each)).needs_ending
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from tool.book import runs
 from tool.book.models.decision import Action, Decision
@@ -20,7 +20,6 @@ from tool.scoring.changes import material_changes
 from tool.scoring.review import Review
 from tool.scoring.wording import action_word
 
-Row = dict[str, Any]
 # A trade imported later than this is left to `tool verdicts`.
 _LATE_IMPORT = timedelta(weeks=13)
 
@@ -30,6 +29,33 @@ class Refusal(NamedTuple):
     date: date
     action: Action
     why: str
+
+
+class VerdictState(NamedTuple):
+    run: str
+    symbol: str
+    action: Action | None
+    held: bool
+    verdict: str
+    why: str
+    date: date
+    harvest: bool
+
+
+class FollowedUp(NamedTuple):
+    """A verdict with the trades that came of it."""
+
+    verdict: VerdictState
+    outcome: Literal["traded", "against", "awaited", "not_traded"] | None
+    trades: list[Made]
+
+
+class VerdictRecord(NamedTuple):
+    """Newest first."""
+
+    verdicts: list[FollowedUp]
+    # The trades that have no verdict, or go against one.
+    unmatched: list[Match]
 
 
 def standing_refusals(book: Book, review: Review) -> dict[str, Refusal]:
@@ -72,7 +98,7 @@ def _has_stayed(ruling: GivenVerdict, now: Decision, day: date) -> bool:
     return True
 
 
-def trade_notes(book: Book, household: Household) -> list[Row]:
+def trade_notes(book: Book, household: Household) -> list[dict[str, object]]:
     """The trades that are new since the last weekly review, and have no verdict or go against one."""
     day = household.through
     last = next((run for run in runs.final_reviews(book) if run.date <= day), None)
@@ -96,51 +122,43 @@ def trade_notes(book: Book, household: Household) -> list[Row]:
         else ()
     )
     return [
-        {**each.trade._asdict(), "date": str(each.trade.date), "note": _note(each)}
+        {**each.trade._asdict(), "date": str(each.trade.date), "note": note_on(each)}
         for each in found
         if each.fit != "matched"
     ]
 
 
-def verdict_record(book: Book, household: Household) -> Row:
-    """Every verdict with the trades that came of it, and the trades that came of none. Newest first."""
+def verdict_record(book: Book, household: Household) -> VerdictRecord:
     day = household.through
     every = list(given_verdicts(book, day))
     found = list(matches(_decided_trades(book, household, date.min), every, companies(book, day)))[::-1]
     own: dict[tuple[str, str], list[Match]] = {}
     for each in found:
-        if each.ruling:
-            own.setdefault((each.ruling.run.name, each.ruling.symbol), []).append(each)
-    return {
-        "verdicts": [_with_trades(each, own.get((each.run.name, each.symbol), []), day) for each in every],
-        "trades": [
-            {**each.trade._asdict(), "fit": each.fit, "note": _note(each)}
-            for each in found
-            if each.fit != "matched"
-        ],
-    }
+        if each.verdict:
+            own.setdefault((each.verdict.run.name, each.verdict.symbol), []).append(each)
+    return VerdictRecord(
+        [_with_trades(each, own.get((each.run.name, each.symbol), []), day) for each in every],
+        [each for each in found if each.fit != "matched"],
+    )
 
 
-def verdict_row(ruling: GivenVerdict) -> Row:
-    decision = ruling.decision
-    return {
-        "run": ruling.run.name,
-        "symbol": ruling.symbol,
-        "action": decision.action if decision else None,
-        "held": decision.held if decision else True,
-        **ruling.given.model_dump(),
-        "date": ruling.day,
-    }
+def verdict_state(ruling: GivenVerdict) -> VerdictState:
+    decision, given = ruling.decision, ruling.given
+    action, held = (decision.action, decision.held) if decision else (None, True)
+    return VerdictState(
+        ruling.run.name, ruling.symbol, action, held, given.verdict, given.why, ruling.day, given.harvest
+    )
 
 
-def _with_trades(ruling: GivenVerdict, own: list[Match], day: date) -> Row:
+def _with_trades(ruling: GivenVerdict, own: list[Match], day: date) -> FollowedUp:
+    state, trades = verdict_state(ruling), [each.trade for each in own]
     if own:
-        outcome = "against" if any(each.fit == "against" for each in own) else "traded"
-    elif ruling.promised:
-        outcome = "awaited" if day <= ruling.lapses else "not_traded"
-    else:
-        outcome = None
-    return {**verdict_row(ruling), "outcome": outcome, "trades": [each.trade._asdict() for each in own]}
+        return FollowedUp(
+            state, "against" if any(each.fit == "against" for each in own) else "traded", trades
+        )
+    if ruling.promised:
+        return FollowedUp(state, "awaited" if day <= ruling.lapses else "not_traded", trades)
+    return FollowedUp(state, None, trades)
 
 
 def _decided_trades(book: Book, household: Household, since: date) -> Iterator[Made]:
@@ -155,8 +173,8 @@ def _decided_trades(book: Book, household: Household, since: date) -> Iterator[M
     return (each for each in trades if comes_after(first, each.date) and watched[each.symbol].role != "cash")
 
 
-def _note(match: Match) -> str:
-    ruling = match.ruling
+def note_on(match: Match) -> str:
+    ruling = match.verdict
     if ruling is None or ruling.decision is None:
         return "no verdict"
     action = action_word(ruling.decision.action, ruling.decision.held)

@@ -4,15 +4,31 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from math import floor
-from typing import Any
+from typing import Literal, NamedTuple
 
-from tool.book.models.card import Action, PendingPlan, SleeveAccount
+from tool.book.models.card import Action, PendingPlan, Sleeve, SleeveAccount
+from tool.book.models.fields import Day
 from tool.book.models.policy import Policy
 from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.core import calendar, clock
 from tool.swing.funding import TOO_SMALL, ZERO, Funding, in_order
 from tool.swing.plan_progress import Step, read_plan, recent_splits, steps_of
+
+Progress = Literal["pending", "done", "expired", "unknown"]
+
+
+class PendingAction(NamedTuple):
+    side: Literal["buy", "sell"]
+    symbol: str
+    sleeve: Sleeve
+    date: Day
+    shares: Decimal | None
+    left: Decimal | None
+    # A purchase that was cut to what its sleeve and the cash now allow.
+    resized: bool
+    status: Progress
+    expires: Day
 
 
 def plan_file(desk: SleeveAccount, policy: Policy, planned: Sequence[Action]) -> str:
@@ -34,8 +50,7 @@ def plan_file(desk: SleeveAccount, policy: Policy, planned: Sequence[Action]) ->
     )
 
 
-def pending_rows(book: Book, desk: SleeveAccount) -> list[dict[str, Any]]:
-    """`resized` marks a purchase that was cut to what its sleeve and the cash now allow."""
+def pending_actions(book: Book, desk: SleeveAccount) -> list[PendingAction]:
     plan = read_plan(book)
     if plan is None:
         return []
@@ -43,16 +58,16 @@ def pending_rows(book: Book, desk: SleeveAccount) -> list[dict[str, Any]]:
     for place, action in in_order([step.action for step in steps]):
         step, is_late = steps[place], desk.trade_day > plan.expires
         left = None if action.symbol in desk.uncounted else _left(step, funding)
-        status = "done" if left == 0 else "expired" if is_late else "pending"
+        status: Progress = "done" if left == 0 else "expired" if is_late else "pending"
         if action.symbol in desk.uncounted and not is_late:
             status = "unknown"
-        rows[place] = {
+        rows[place] = PendingAction(
             **action.model_dump(exclude={"why"}),
-            "left": step.left if status == "expired" and left else left,
-            "resized": status == "pending" and left != step.left,
-            "status": status,
-            "expires": plan.expires,
-        }
+            left=step.left if status == "expired" and left else left,
+            resized=status == "pending" and left != step.left,
+            status=status,
+            expires=plan.expires,
+        )
     return [rows[place] for place in sorted(rows)]
 
 

@@ -1,10 +1,10 @@
 """`sleeve status`, `rank` and `plan`, from the stored prices and the latest run's other facts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from operator import attrgetter
 
 from tool.book import layout
 from tool.book.models.card import Action, SleeveAccount
@@ -21,11 +21,21 @@ from tool.swing.between_runs import BetweenRuns
 from tool.swing.constitution import Objection, objections, why_not_main
 from tool.swing.facts import Supplied, Swing
 from tool.swing.funding import Funding, plan_trades, shortfalls
-from tool.swing.pending import pending_rows
+from tool.swing.pending import pending_actions
 from tool.swing.plan_progress import readable_plan, steps_of
+from tool.swing.results import (
+    AccountState,
+    PlanView,
+    PricedAction,
+    RankedName,
+    Ranking,
+    Settlement,
+    SleeveState,
+    Status,
+    Switch,
+    TriggerState,
+)
 from tool.swing.trade_warnings import purchase_warnings, sale_warnings
-
-Row = dict[str, Any]
 
 
 def require_tracklist(book: Book) -> None:
@@ -53,78 +63,66 @@ class Sleeves:
     def facts(self) -> Facts:
         return self._swing.facts(self._known.facts, self._known.price_facts)
 
-    def status(self) -> Row:
-        desk, sleeves = self.desk, self.book.policy.sleeves
+    def status(self) -> Status:
+        desk, facts = self.desk, self.facts
         holders = {"main": desk.main, "scout": desk.scout, "cash": None}
-        rows = [
-            {
-                "sleeve": name,
-                "symbol": symbol,
-                "shares": desk.shares.get(symbol or ""),
-                "value": None
-                if weight is None
-                else cents(self._worth(symbol) if symbol or name != "cash" else self._cash),
-                "weight": weight,
-                "target": getattr(sleeves, name),
-            }
-            for name, symbol in holders.items()
-            for weight in [value_of(self.facts, f"sleeve/{name}_weight")]
-        ]
         unknown = (
             fact
-            for fact in self.facts.values()
+            for fact in facts.values()
             if fact.missing and triggers.kind_of(fact.id) not in (None, "gate")
         )
-        return {
-            **self._state(),
-            "sleeves": rows,
-            "outside": [each for each in desk.shares if each not in (*holders.values(), *self._cash_funds)],
-            "fired": _trigger_rows(triggers.fired(self.facts.values())),
-            "past_your_price": [
-                {"id": fact.id, "kind": triggers.kind_of(fact.id), "text": triggers.finding(fact)}
-                for fact in _emergencies_first(self._swing.past_your_prices(self.facts))
-            ],
-            "unknown": _trigger_rows(unknown),
-            "pending": pending_rows(self.book, desk),
-        }
+        return Status(
+            sleeves=[self._sleeve(name, symbol) for name, symbol in holders.items()],
+            outside=[each for each in desk.shares if each not in (*holders.values(), *self._cash_funds)],
+            fired=_trigger_states(triggers.fired(facts.values()), attrgetter("text")),
+            past_your_price=_trigger_states(self._swing.past_your_prices(facts), triggers.finding),
+            unknown=_trigger_states(unknown, attrgetter("missing")),
+            pending=pending_actions(self.book, desk),
+        )
 
-    def rank(self) -> Row:
+    def _sleeve(self, name: str, symbol: str | None) -> SleeveState:
+        weight, value = value_of(self.facts, f"sleeve/{name}_weight"), None
+        if weight is not None:
+            value = cents(self._cash if name == "cash" else self._worth(symbol))
+        target = getattr(self.book.policy.sleeves, name)
+        return SleeveState(name, symbol, self.desk.shares.get(symbol or ""), value, weight, target)
+
+    def rank(self) -> Ranking:
         desk, facts, own = self.desk, self.facts, by_subject(self.facts)
         barred = {row["symbol"]: row["through"] for row in self._positions.harvest.do_not_buy}
         lead = value_of(facts, f"{desk.main}/momentum")
         market = benchmarks_of(self.book.policy)[0].lower()
-        rows = [
-            {
-                "symbol": symbol,
-                "sleeve": {desk.scout: "scout", desk.main: "main"}.get(symbol),
-                "rank": value_of(facts, f"{symbol}/momentum_rank"),
-                "ranked_on": place.as_of if (place := facts.get(f"{symbol}/momentum_rank")) else None,
-                "unranked": place.missing if place else "it is not on the tracklist",
-                "momentum": (momentum := value_of(facts, f"{symbol}/momentum")),
-                "over_incumbent": None
-                if symbol == desk.main or lead is None or momentum is None
-                else six_digits(momentum - lead),
-                "strength_1m": value_of(facts, f"{symbol}/strength_{market}_1m"),
-                "timeframe": facts[f"{symbol}/timeframe"].text,
-                "fired": [fact.id.partition("/")[2] for fact in triggers.fired(own[symbol])],
-                "bars": list(why_not_main(symbol, desk, facts.get)),
-                "do_not_buy_through": barred.get(symbol),
-            }
-            for symbol in dict.fromkeys([*self._swing.tracklist, *filter(None, [desk.main])])
-        ]
-        rows.sort(key=lambda row: (row["symbol"] != desk.main, row["rank"] is None, row["rank"] or 0))
-        switch: Row = {name: value_of(facts, f"sleeve/switch_{name}") for name in ("gain", "tax", "days")}
-        if switch["days"] is not None and desk.main:
-            switch |= {
-                "settles": calendar.settlement_day(desk.trade_day),
-                "notes": list(self._sale_notes(desk.main, None)),
-            }
-        return {
-            **self._state(),
-            "incumbent": desk.main,
-            "switch": switch if switch["days"] is not None else None,
-            "names": rows,
-        }
+
+        def ranked(symbol: str) -> RankedName:
+            place, momentum = facts.get(f"{symbol}/momentum_rank"), value_of(facts, f"{symbol}/momentum")
+            over = None
+            if symbol != desk.main and lead is not None and momentum is not None:
+                over = six_digits(momentum - lead)
+            return RankedName(
+                symbol=symbol,
+                sleeve={desk.scout: "scout", desk.main: "main"}.get(symbol),
+                rank=value_of(facts, f"{symbol}/momentum_rank"),
+                ranked_on=place.as_of if place else None,
+                unranked=place.missing if place else "it is not on the tracklist",
+                momentum=momentum,
+                over_incumbent=over,
+                strength_1m=value_of(facts, f"{symbol}/strength_{market}_1m"),
+                timeframe=facts[f"{symbol}/timeframe"].text,
+                fired=[fact.id.partition("/")[2] for fact in triggers.fired(own[symbol])],
+                bars=list(why_not_main(symbol, desk, facts.get)),
+                do_not_buy_through=barred.get(symbol),
+            )
+
+        names = list(map(ranked, dict.fromkeys([*self._swing.tracklist, *filter(None, [desk.main])])))
+        names.sort(key=lambda each: (each.symbol != desk.main, each.rank is None, each.rank or 0))
+        return Ranking(desk.main, self._switch(), names)
+
+    def _switch(self) -> Switch | None:
+        gain, tax, days = (value_of(self.facts, f"sleeve/switch_{name}") for name in ("gain", "tax", "days"))
+        if days is None or not self.desk.main:
+            return None
+        notes = list(self._sale_notes(self.desk.main, None))
+        return Switch(gain, tax, days, calendar.settlement_day(self.desk.trade_day), notes)
 
     def plan(self, main: str, scout: str | None) -> tuple[list[Action], list[Objection]]:
         """On cash that cannot be relied on, purchases have no number of shares."""
@@ -160,9 +158,9 @@ class Sleeves:
             planned = [*(each for each in planned if each.side == "sell"), *last_buys.values()]
         return planned, list(objections(planned, desk, policy, self.facts.get))
 
-    def plan_view(self, planned: Sequence[Action], main: str, scout: str | None) -> Row:
+    def plan_view(self, planned: Sequence[Action], main: str, scout: str | None) -> PlanView:
         desk, funding = self.desk, Funding(self.desk, self.book.policy.sleeves)
-        rows = [action_row(funding.make(each), desk) for each in planned]
+        rows = [priced(funding.make(each), desk) for each in planned]
         notes = [
             note
             for each in planned
@@ -175,13 +173,12 @@ class Sleeves:
         notes += self._dropped_sales(planned)
         if clock.today() == desk.trade_day and clock.now().time() >= calendar.CLOSING_BELL:
             notes.append("The regular session has ended. If you trade on the next day instead, plan again.")
-        return {
-            **self._state(),
-            "today": [row for row in rows if row["date"] == desk.trade_day],
-            "waiting": [row for row in rows if row["date"] > desk.trade_day],
-            "cash_after": None if desk.cash_doubt else cents(funding.settled(date.max)),
-            "notes": notes,
-        }
+        return PlanView(
+            today=[row for row in rows if row.date == desk.trade_day],
+            waiting=[row for row in rows if row.date > desk.trade_day],
+            cash_after=None if desk.cash_doubt else cents(funding.settled(date.max)),
+            notes=notes,
+        )
 
     def _dropped_sales(self, planned: Sequence[Action]) -> Iterator[str]:
         """Of a sale that was begun and not finished, even under a plan that has expired."""
@@ -199,17 +196,21 @@ class Sleeves:
             yield f"Selling {quantity(shares)} {symbol} realises {gain}, and changes this year's tax by {tax}."
         yield from sale_warnings(self._swing, symbol, shares)
 
-    def _state(self) -> Row:
+    def state(self) -> AccountState:
         desk = self.desk
-        return {
-            **desk.model_dump(include={"account", "trade_day", "value", "settled", "incoming"}),
-            "cash_doubt": desk.cash_doubt or None,
-            "your_prices": dict(self._swing.supplied.prices),
+        return AccountState(
+            account=desk.account,
+            trade_day=desk.trade_day,
+            value=desk.value,
+            settled=desk.settled,
+            incoming=[Settlement(each.amount, each.settles) for each in desk.incoming],
+            cash_doubt=desk.cash_doubt or None,
+            your_prices=dict(self._swing.supplied.prices),
             # Unless it was worked out afresh after all, as the structure facts are.
-            "from_runs": [
+            from_runs=[
                 note for id, note in self._known.notes.items() if self.facts[id] is self._known.facts[id]
             ],
-        }
+        )
 
     @property
     def _cash_funds(self) -> list[str]:
@@ -223,22 +224,17 @@ class Sleeves:
         return self.desk.settled + self.desk.cash_funds + sum(each.amount for each in self.desk.incoming)
 
 
-def _trigger_rows(facts: Iterable[Fact]) -> list[Row]:
-    return [
-        {"id": fact.id, "kind": triggers.kind_of(fact.id), "text": fact.text or fact.missing}
-        for fact in _emergencies_first(facts)
-    ]
+def _trigger_states(facts: Iterable[Fact], text: Callable[[Fact], str]) -> list[TriggerState]:
+    """Emergencies first."""
+    states = (TriggerState(fact.id, triggers.kind_of(fact.id), text(fact)) for fact in facts)
+    return sorted(states, key=lambda each: each.kind != "emergency")
 
 
-def _emergencies_first(facts: Iterable[Fact]) -> list[Fact]:
-    return sorted(facts, key=lambda fact: triggers.kind_of(fact.id) != "emergency")
-
-
-def action_row(action: Action, desk: SleeveAccount) -> Row:
+def priced(action: Action, desk: SleeveAccount) -> PricedAction:
     price = desk.prices.get(action.symbol)
-    return {
+    return PricedAction(
         **action.model_dump(exclude={"why"}),
-        "price": price,
-        "amount": cents(action.shares * price) if action.shares and price else None,
-        "settles": calendar.settlement_day(action.date) if action.side == "sell" else None,
-    }
+        price=price,
+        amount=cents(action.shares * price) if action.shares and price else None,
+        settles=calendar.settlement_day(action.date) if action.side == "sell" else None,
+    )

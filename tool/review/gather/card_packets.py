@@ -17,7 +17,7 @@ from tool.review.gather.packets import holding_page
 from tool.scoring.review import Review
 from tool.swing.card_request import Request
 from tool.swing.constitution import objections, why_not_main
-from tool.swing.pending import pending_rows
+from tool.swing.pending import pending_actions
 from tool.swing.trade_warnings import purchase_warnings, sale_warnings
 
 _CARDS_RECALLED = 10
@@ -53,17 +53,17 @@ def card_pages(
     book: Book, review: Review, desk: SleeveAccount, depth: CardDepth, collection: Collection
 ) -> dict[str, str]:
     """The packets and the blank card, by path within the run."""
-    pending = pending_rows(book, desk)
+    pending = pending_actions(book, desk)
     planned = [
         Action.model_construct(
-            **{
-                **{key: row[key] for key in ("side", "symbol", "sleeve")},
-                "shares": None if desk.cash_doubt and row["side"] == "buy" else row["left"],
-                "date": max(row["date"], desk.trade_day),
-            }
+            side=row.side,
+            symbol=row.symbol,
+            sleeve=row.sleeve,
+            shares=None if desk.cash_doubt and row.side == "buy" else row.left,
+            date=max(row.date, desk.trade_day),
         )
         for row in pending
-        if row["status"] == "pending" and (desk.trade or depth == "full")
+        if row.status == "pending" and (desk.trade or depth == "full")
     ]
     # A plan that today's facts forbid is not handed on.
     against = list(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from tool.analysis.performance_facts import performance_facts
 from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioFacts, policy_facts
@@ -33,7 +34,6 @@ from tool.review.gather.gaps import merged_gaps
 from tool.review.gather.plan import Plan, last_close_by
 from tool.review.gather.policy_fit import fitness_facts
 from tool.review.gather.tax_inputs import tax_facts
-from tool.review.gather.triage import Row
 from tool.scoring.memory import Memory
 from tool.sources.context import Context
 from tool.sources.price_update import PriceUpdate
@@ -89,12 +89,12 @@ class Collection:
         return Record(self.book, self.market, self.day)
 
     @cached_property
-    def performance(self) -> Row:
+    def performance(self) -> dict[str, Any]:
         benchmarks = benchmarks_of(self.book.policy)
         return performance(self.market, benchmarks, steps=chart_inputs.STEPS)
 
     @property
-    def charts(self) -> dict[str, list[Row]]:
+    def charts(self) -> dict[str, list[dict[str, Any]]]:
         stocks = [symbol for symbol, each in self.watched.items() if each.needs_scores]
         return {
             "value": self.performance["path"] if self.portfolio.cash_by_account else [],
@@ -158,7 +158,7 @@ class Collection:
         return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
 
     @property
-    def rebalancing(self) -> dict[str, list[Row]]:
+    def rebalancing(self) -> dict[str, list[dict[str, Any]]]:
         policy = self.book.policy
         symbols = {*self.portfolio.positions, *policy.targets}
         watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors, self.day)

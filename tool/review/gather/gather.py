@@ -23,7 +23,7 @@ from tool.review.gather.collect import Collection
 from tool.review.gather.fetching import fetch
 from tool.review.gather.plan import KINDS, Depth, Plan, plan_gather
 from tool.review.gather.tax_inputs import tax_json
-from tool.review.gather.triage import Row, triage
+from tool.review.gather.triage import Triage, triage
 from tool.scoring.approvals import oversight
 from tool.scoring.review import Review
 from tool.scoring.verdict_notes import trade_notes
@@ -37,11 +37,11 @@ class Gathered(NamedTuple):
     run: str
     symbols: int
     facts: int
-    emergencies: list[Row]
+    emergencies: list[dict[str, str | None]]
     notices: list[Notice]
     gaps: list[Gap]
     abandoned: list[str]
-    triage: dict[str, list[Row]] | None
+    triage: Triage | None
 
 
 def gather(
@@ -115,7 +115,7 @@ def _gather(
 
 
 def _pages(
-    review: Review, collection: Collection, desk: SleeveAccount | None, findings: dict[str, list[Row]] | None
+    review: Review, collection: Collection, desk: SleeveAccount | None, findings: Triage | None
 ) -> dict[str, str]:
     book = collection.book
     if findings:

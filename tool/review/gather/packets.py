@@ -1,6 +1,6 @@
 """The pages that a scorer reads, and the blank files that it fills."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from tool.book import runs
@@ -11,9 +11,10 @@ from tool.report.build import shared_context
 from tool.report.markdown import Markdown, cite, escaped, render
 from tool.review.gather.collect import Collection
 from tool.review.gather.plan import SOON
+from tool.review.gather.triage import Triage
 from tool.scoring.memory import after_id
 from tool.scoring.review import Review
-from tool.scoring.theses import hypothesis_rows, in_view, to_end
+from tool.scoring.theses import hypothesis_states, in_view, to_end
 
 MAX_LOTS_SHOWN = 3
 
@@ -25,13 +26,14 @@ def render_packets(review: Review, collection: Collection) -> dict[str, str]:
     shared |= {"memory": memory, "to_end": to_end(book, standings, review.watchlist.theses)}
     pages = {runs.OVERVIEW: render("overview.md", **shared, soul=book.soul, **_listings(review, shared))}
     for slug, thesis in active_theses(book, collection.day).items():
+        states = hypothesis_states(book, standings, slug, memory.observations)
         pages[f"theses/{slug}.md"] = render(
             "thesis.md",
             **shared,
             slug=slug,
             thesis=thesis,
             created=standings.created(slug, thesis),
-            hypotheses=in_view(hypothesis_rows(book, standings, slug, memory.observations), standings),
+            hypotheses=[each.flat() for each in in_view(states, standings.day)],
         )
     for symbol, watched in review.watchlist.symbols.items():
         pages[f"holdings/{symbol}.md"] = holding_page(symbol, shared, collection)
@@ -77,5 +79,5 @@ def _listings(review: Review, shared: dict[str, Any]) -> dict[str, Callable[...,
     }
 
 
-def render_triage(review: Review, findings: Mapping[str, object]) -> str:
-    return render("triage.md", **shared_context(review), **findings, soon=SOON)
+def render_triage(review: Review, findings: Triage) -> str:
+    return render("triage.md", **shared_context(review), **findings._asdict(), soon=SOON)

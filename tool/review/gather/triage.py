@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import NamedTuple
 
 from tool.book.models.policy import Policy
 from tool.book.reader import Book
@@ -14,10 +14,51 @@ from tool.facts.triggers import fired
 from tool.portfolio.watchlist import active_theses
 from tool.review.gather.plan import SOON, last_close_by
 from tool.scoring.review import Review
-from tool.scoring.theses import hypothesis_rows
+from tool.scoring.theses import hypothesis_states
 from tool.theses.status import ThesisStatus
 
-Row = dict[str, Any]
+
+class Fired(NamedTuple):
+    id: str
+    text: str | None
+
+
+class Move(NamedTuple):
+    symbol: str
+    return_1d: Decimal | None
+    return_1w: Decimal | None
+    weight: Decimal | None
+
+
+class Reporting(NamedTuple):
+    symbol: str
+    date: date
+    days: int
+    estimated: bool
+
+
+class Filed(NamedTuple):
+    symbol: str
+    date: date
+    filing: str | None
+    id: str
+
+
+class NearItsDate(NamedTuple):
+    days: int
+    id: str
+    due: date
+    claim: str
+    result: str | None
+    detail: str
+
+
+class Triage(NamedTuple):
+    triggers: list[Fired]
+    moved: list[Move]
+    reporting: list[Reporting]
+    filed: list[Filed]
+    hypotheses: list[NearItsDate]
 
 
 def _size(facts: Facts, id: str) -> Decimal:
@@ -32,41 +73,39 @@ def has_moved(symbol: str, facts: Facts, policy: Policy, day: date) -> bool:
     )
 
 
-def triage(review: Review, book: Book, standings: ThesisStatus) -> dict[str, list[Row]]:
+def triage(review: Review, book: Book, standings: ThesisStatus) -> Triage:
     facts, day, symbols = review.facts, review.manifest.date, review.watchlist.symbols
     moved = [
-        {
-            "symbol": symbol,
-            **{name: value_of(facts, f"{symbol}/{name}") for name in ("return_1d", "return_1w", "weight")},
-        }
+        Move(symbol, *(value_of(facts, f"{symbol}/{name}") for name in ("return_1d", "return_1w", "weight")))
         for symbol in symbols
         if has_moved(symbol, facts, review.policy, day)
     ]
     reporting = [
-        {"symbol": symbol, "date": report.day, "days": days, "estimated": report.estimated}
+        Reporting(symbol, report.day, days, report.estimated)
         for symbol in symbols
         if (report := as_gathered(facts.get(f"{symbol}/next_earnings")))
         and (days := (report.day - day).days) <= SOON
     ]
     since = calendar.trading_day_before(calendar.trading_day_through(day))
     filed = [
-        {"symbol": fact.subject, "date": fact.as_of, "filing": fact.text, "id": fact.id}
+        Filed(fact.subject, fact.as_of, fact.text, fact.id)
         for fact in facts.values()
         if "/filing_" in fact.id and fact.as_of and fact.as_of >= since
     ]
-    return {
-        "triggers": [{"id": fact.id, "text": fact.text} for fact in fired(facts.values())],
-        "moved": sorted(moved, key=lambda row: -_size(facts, f"{row['symbol']}/return_1d")),
-        "reporting": sorted(reporting, key=lambda row: str(row["date"])),
-        "filed": filed,
-        "hypotheses": sorted(_near_their_date(book, standings), key=lambda row: row["due"]),
-    }
+    return Triage(
+        triggers=[Fired(fact.id, fact.text) for fact in fired(facts.values())],
+        moved=sorted(moved, key=lambda each: -abs(each.return_1d or Decimal(0))),
+        reporting=sorted(reporting, key=lambda each: each.date),
+        filed=filed,
+        hypotheses=sorted(_near_their_date(book, standings), key=lambda each: each.due),
+    )
 
 
-def _near_their_date(book: Book, standings: ThesisStatus) -> Iterator[Row]:
+def _near_their_date(book: Book, status: ThesisStatus) -> Iterator[NearItsDate]:
     """And those whose test is decided already."""
     for slug in active_theses(book):
-        for row in hypothesis_rows(book, standings, slug):
-            days = (row["due"] - standings.day).days if row["due"] else None
-            if row["status"] == "active" and days is not None and (days <= SOON or row["needs_ending"]):
-                yield {"days": days, **{key: row[key] for key in ("id", "due", "claim", "result", "detail")}}
+        for each in hypothesis_states(book, status, slug):
+            if (reading := each.reading) and (due := each.terms.due):
+                days = (due - status.day).days
+                if days <= SOON or reading.needs_ending:
+                    yield NearItsDate(days, each.id, due, each.terms.claim, reading.result, reading.detail)
