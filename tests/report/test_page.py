@@ -12,6 +12,7 @@ from support import Tool, git, score, write
 from tool.book import runs
 from tool.book.reader import Book
 from tool.report.page import page_of
+from tool.report.sealed import read_report
 from tool.sources import sample_context
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -68,7 +69,9 @@ def test_calibration_is_drawn_against_the_diagonal(demo):
     write(
         run, {"inputs/charts.json": json.dumps({"reliability": [{"stated": 0.8, "observed": 0.25, "n": 12}]})}
     )
-    page = LexborHTMLParser(page_of(runs.Run(Book(demo), run.name), "# Review\n\n## Calibration\n", []))
+    page = LexborHTMLParser(
+        page_of(runs.Run(Book(demo), run.name), read_report("# Review\n\n## Calibration\n"), [])
+    )
     dot = page.css_first("circle").attributes
     assert [Decimal(dot[axis].rstrip("%")) for axis in ("cx", "cy")] == [80, 75]
     assert page.css_first("text.dot").text() == "n=12"

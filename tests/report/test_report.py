@@ -6,8 +6,16 @@ import pytest
 from support import account, replace, score, watch, write
 from support.yahoo_server import weekdays
 
+from tool.book import runs
+from tool.book.reader import Book
+from tool.core.doubts import Doubt
+from tool.facts.model import inherit_doubts
+from tool.report.build import build_report
 from tool.report.page.plot import round_ticks
 from tool.report.phone import brief
+from tool.report.sealed import read_report
+from tool.report.to_markdown import report_markdown
+from tool.scoring.review import Review
 
 FIRST, SECOND = "2026-03-08", "2026-03-15"
 
@@ -106,10 +114,88 @@ def test_money_that_came_or_went_is_told_from_the_gain(book, review, kind, way):
     assert section(review(SECOND), "What changed")[2] == told
 
 
+CORRECTED = (
+    "ows dated 2026-03-08 or earlier were added or corrected, which {} that value by {}; apart from that"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "way", "amount", "lost"),
+    [
+        ("amount: 100000", "amount: 90000", "lowers", "$10,000.00", "$1,000.00"),
+        ("shares: 100, price: 100", "shares: 100, price: 110", "lowers", "$1,000.00", "$1,000.00"),
+        # 25 more shares for the same $10,000. They were worth $100 each, and lost $20.
+        ("shares: 100, price: 100", "shares: 125, price: 80", "raises", "$2,500.00", "$1,500.00"),
+        # It is overdrawn by $6,000 at both reviews.
+        ("amount: 100000", "amount: 10000", "lowers", "$90,000.00", "$1,000.00 (provisional)"),
+    ],
+)
+def test_a_corrected_row_is_neither_a_flow_nor_a_gain(book, review, old, new, way, amount, lost):
+    review(FIRST, BIG=(6, 6, 6, 6))
+    replace(book / "holdings/accounts/a.yaml", old, new)
+    told = f"- R{CORRECTED.format(way, amount)}, the portfolio lost {lost}."
+    assert section(review(SECOND), "What changed")[2] == told
+
+
+def test_an_old_account_and_a_new_deposit_are_told_apart(book, review):
+    review(FIRST, BIG=(6, 6, 6, 6))
+    rows = ("date: 2024-01-02, type: deposit, amount: 500", "date: 2026-03-10, type: deposit, amount: 70")
+    write(book, {"holdings/accounts/b.yaml": account(*rows)})
+    told = (
+        f"- $70.00 was put in, net; r{CORRECTED.format('raises', '$500.00')}, the portfolio lost $1,000.00."
+    )
+    assert section(review(SECOND), "What changed")[2] == told
+
+
+@pytest.mark.parametrize(
+    ("row", "files"),
+    [
+        ("type: split, symbol: TINY, ratio: 2", {"TINY.csv": closes(100, 50)}),
+        ("type: split, symbol: TINY, ratio: 2", {"TINY.csv": closes(100, 50, split="2")}),
+        ("type: rename, symbol: TINY, to: WEE", {"WEE.csv": closes(100, 100)}),
+    ],
+)
+def test_a_split_or_a_rename_is_neither_a_flow_nor_a_correction(book, review, row, files):
+    review(FIRST, BIG=(6, 6, 6, 6))
+    path = book / "holdings/accounts/a.yaml"
+    rows = (row, "type: deposit, amount: 70")
+    path.write_text(path.read_text() + "".join(f"  - {{date: 2026-03-09, {each}}}\n" for each in rows))
+    write(book / "holdings/prices", files)
+    told = "- $70.00 was put in, net; apart from that, the portfolio lost $1,000.00."
+    assert section(review(SECOND), "What changed")[2] == told
+
+
+def test_a_close_that_came_after_the_review_is_no_correction(book, review):
+    whole = (book / "holdings/prices/BIG.csv").read_text()
+    write(book, {"holdings/prices/BIG.csv": whole.partition("2026-03-09")[0]})
+    review("2026-03-09", BIG=(6, 6, 6, 6))
+    write(book, {"holdings/prices/BIG.csv": whole})
+    assert "apart from that" not in "".join(section(review(SECOND), "What changed"))
+
+
 def test_a_change_in_value_that_cannot_be_explained_says_so(book, review):
     review(FIRST, BIG=(6, 6, 6, 6))
-    write(book, {"holdings/accounts/b.yaml": account("date: 2024-01-02, type: deposit, amount: 500")})
+    rows = (
+        "date: 2025-06-02, type: buy, symbol: GONE, shares: 1, price: 5",
+        "date: 2026-03-10, type: sell, symbol: GONE, shares: 1, price: 9",
+    )
+    write(book, {"holdings/accounts/b.yaml": account("date: 2025-06-02, type: deposit, amount: 5", *rows)})
     assert section(review(SECOND), "What changed")[2].endswith("put in or taken out is not known.")
+
+
+def test_a_doubt_is_told_once_and_marks_every_figure_that_rests_on_it(book, review):
+    run = runs.Run(Book(book), review("2026-12-20", BIG=(1, 1, 1, 1), MID=(6, 6, 6, 6)).name)
+    judged, doubt = Review.of(run), Doubt("its close may be a bad tick", "check the price file")
+    judged.facts["BIG/close"] = judged.facts["BIG/close"]._replace(doubt=doubt)
+    judged.facts = inherit_doubts(judged.facts)
+    judged.citable = judged.facts.get
+    report = build_report(run.book, judged, final=True)
+    text = report_markdown(report)
+    assert text.count(doubt.cause) == text.count(doubt.remedy) == 1
+    assert f"• BIG: provisional: {doubt.cause}. Remedy: {doubt.remedy}." in brief(report)
+    # Its close, its value, its loss, the total, and the cash's share of that.
+    for figure in ("$80.00", "$8,000.00", "$2,000.00", "$99,000.00", "84.85%"):
+        assert text.count(figure) == text.count(f"{figure} (provisional)") > 0
 
 
 def test_an_account_long_out_of_date_is_on_the_first_screen(book, review):
@@ -181,7 +267,7 @@ def test_income_is_of_this_year(book, review):
 def test_the_brief_is_the_first_screen_without_markup(review):
     review(FIRST, BIG=(6, 6, 6, 6))
     run = review(SECOND, BIG=(1, 1, 1, 1))
-    text = brief((run / "report.md").read_text())
+    text = brief(read_report((run / "report.md").read_text()))
     assert text.startswith("Review of 2026-03-15\n")
     assert "\nNeeds a decision\n1. Exit BIG, by 2026-03-22. Composite 0.100; 8.08% of the portfolio" in text
     assert "Close: $100.00 → $80.00.\n" in text

@@ -1,7 +1,5 @@
 """A run's summary and report, sent to the user's phone."""
 
-import re
-
 from tool.book.reader import Book
 from tool.book.runs import REPORT, Run
 from tool.core.errors import ToolError
@@ -30,16 +28,12 @@ def announce(book: Book, run: Run, why_unscored: str = "") -> None:
 
 def summary_of(run: Run, why_unscored: str = "") -> tuple[str, tuple[str, str]]:
     """The text, and the report's file name and content."""
-    from tool.report.listing import report_of
     from tool.report.page import render_page
     from tool.report.phone import brief
+    from tool.report.shown import report_of
 
-    report = report_of(run)
-    title, _, rest = brief(report).partition("\n")
-    # The report's own line on why it was left open may have been cut short.
-    rest = re.sub(r"^Left open\..*\n", "", rest) if why_unscored else rest
-    lines = [title, one_line(why_unscored), rest] if why_unscored else [title, rest]
-    return "\n".join(lines), (f"{run.name}.html", render_page(run, report))
+    report = report_of(run).report
+    return brief(report, why_unscored), (f"{run.name}.html", render_page(run, report))
 
 
 def announce_finalized(run: Run) -> list[str]:

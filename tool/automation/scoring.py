@@ -16,7 +16,7 @@ from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.lint.finding import Finding
 from tool.lint.validate import validate
-from tool.report import listing
+from tool.report.shown import report_of
 from tool.review import closing
 from tool.review.gather.plan import ends_with_run
 from tool.scoring.progress import Progress, blocking
@@ -164,5 +164,5 @@ def _explain(run: runs.Run, reason: str) -> None:
     # If the book cannot be read, the report stays as gathered, and the message still says why.
     with suppress(ToolError):
         write_file(
-            run.book.files, run.path(runs.REPORT), listing.report_of(runs.Run(Book(root), run.name)).encode()
+            run.book.files, run.path(runs.REPORT), report_of(runs.Run(Book(root), run.name)).markdown.encode()
         )

@@ -174,6 +174,12 @@ def final_reviews(book: Book) -> Iterator[Run]:
     return (run for run in run_folders(book) if run.is_weekly and run.status == "final")
 
 
+def final_before(book: Book, name: str) -> Run | None:
+    """The last final review before the run of that name."""
+    own = layout.run_order(name)
+    return next((run for run in final_reviews(book) if layout.run_order(run.name) < own), None)
+
+
 def open_runs(book: Book, kind: str | None = "weekly") -> list[Run]:
     """Of each kind one at most, unless two clones were merged. The weekly come first, and of those one with scores."""
     opened = [run for run in run_folders(book) if kind in (None, run.kind) and run.status == "open"]

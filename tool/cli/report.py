@@ -11,7 +11,6 @@ from tool.book.runs import next_steps
 from tool.cli.call import Call
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
-from tool.report import listing
 
 
 @click.command()
@@ -33,9 +32,10 @@ def report(call: Call, name: str | None, opens: bool) -> Result:
 def report_result(call: Call, run: runs.Run, *, opens: bool = False) -> Result:
     from tool.book.writes import write_file
     from tool.report.page import render_page
+    from tool.report.shown import report_of
 
-    path, page, report = run.path(runs.REPORT), run.path(runs.PAGE), listing.report_of(run)
-    write_file(call.book.files, page, render_page(run, report).encode())
+    path, page, shown = run.path(runs.REPORT), run.path(runs.PAGE), report_of(run)
+    write_file(call.book.files, page, render_page(run, shown.report).encode())
     if not call.book.files.has(run.path(runs.DECISIONS_JSON)):
         write_decisions_json(run)
     is_opened = opens and webbrowser.open((call.book.root / page).resolve().as_uri())
@@ -50,7 +50,7 @@ def report_result(call: Call, run: runs.Run, *, opens: bool = False) -> Result:
         terminal.line(f"{outcome} {data['page']}")
 
     return Result(
-        {"run": run.name, "status": run.status, "page": call.path(page), "report": report},
+        {"run": run.name, "status": run.status, "page": call.path(page), "report": shown.markdown},
         view,
         next_steps(call.book),
         {"full_output": call.path(path)},

@@ -60,27 +60,6 @@ def looked_up(book: Book, subject: str, prefix: str | None) -> list[dict[str, An
     ]
 
 
-def report_of(run: runs.Run) -> str:
-    """For an open review, a preview, headed by the reason if an unattended run had to leave it so."""
-    if not (run.status == "open" and run.is_weekly):
-        return read_prose(run, run.path(runs.REPORT))
-    from tool.report.build import render_report
-    from tool.report.markdown import escaped
-    from tool.scoring.progress import Progress
-
-    why = read_prose(run, run.path(runs.UNSCORED)) if run.read(runs.UNSCORED) else ""
-    # What a failed agent left behind has passed no check, and nobody is there to see that.
-    if all(each.value for each in run.score_documents.values()) and not (why and Progress(run).errors):
-        text = render_report(run.book, Review.of(run), final=False)
-    else:
-        text = read_prose(run, run.path(runs.REPORT))
-    heading = f"**Left open.** {escaped(why)}"
-    if why and heading not in text:
-        title, _, rest = text.partition("\n")
-        return f"{title}\n\n{heading}\n{rest}"
-    return text
-
-
 def run_row(run: runs.Run) -> dict[str, Any]:
     manifest = run.manifest
     tally = Counter(each.action for each in by_urgency(decisions_of(run))) if run.status == "final" else {}

@@ -40,6 +40,10 @@ def prose(text: str) -> Markdown:
     return Markdown(text)
 
 
+def inline(text: str) -> Markdown:
+    return prose(one_line(text))
+
+
 def quote(text: str) -> Markdown:
     """Inside a block quote, a heading or an unclosed fence cannot spill into the page."""
     return Markdown("\n".join(f"> {line}".rstrip() for line in prose(text).strip().splitlines()))
@@ -76,7 +80,11 @@ def shown(fact: Fact | None) -> str:
     return text + fact.caution
 
 
-def _optional_money(amount: Decimal | None) -> str:
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def optional_money(amount: Decimal | None) -> str:
     return "" if amount is None else figures.money(amount)
 
 
@@ -95,13 +103,13 @@ def _environment() -> Environment:
     environment.filters.update(
         quote=quote,
         fenced=fenced,
-        inline=lambda text: prose(one_line(text)),
-        sentence=lambda text: f"{text[:1].upper()}{text[1:]}.",
+        inline=inline,
+        sentence=sentence,
         cite=cite,
         cites=cites,
         markdown=Markdown,
         shown=shown,
-        money=_optional_money,
+        money=optional_money,
         percent=figures.percent,
         plain=figures.plain,
         quantity=figures.quantity,
@@ -110,6 +118,9 @@ def _environment() -> Environment:
 
 
 def render(template: str, **context: object) -> str:
-    page = _environment().get_template(f"{template}.j2").render(context)
-    # No trailing spaces or spare blank lines, so that a whitespace hook has nothing to change in a sealed file.
+    return tidied(_environment().get_template(f"{template}.j2").render(context))
+
+
+def tidied(page: str) -> str:
+    """No trailing spaces or spare blank lines, so that a whitespace hook has nothing to change in a sealed file."""
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<![ \t])[ \t]+\n", "\n", page)).strip() + "\n"

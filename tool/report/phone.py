@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
-from markdown_it.token import Token
-from markdown_it.tree import SyntaxTreeNode
-
+from tool.core.text import one_line, printable
 from tool.facts.citations import OWN
-from tool.report.page.tokens import parser
+from tool.report import model
+from tool.report.model import Block, Report, Text
 
 _MOST_ITEMS = 5
 _LINE_LENGTH = 260
@@ -16,42 +14,52 @@ _LENGTH = 3000
 _MORE = "More is in the report."
 
 
-def brief(report: str) -> str:
-    blocks = SyntaxTreeNode(parser().parse(report)).children
-    lines = [line for block in takewhile(lambda block: block.type != "hr", blocks) for line in _lines(block)]
-    text = "\n".join(lines).strip()
+def brief(report: Report, why_unscored: str = "") -> str:
+    """`why_unscored` is given whole, in place of the report's own line on it."""
+    lines = [one_line(why_unscored)] if why_unscored else []
+    lines += _lines(report.first_screen if why_unscored else report.opening)
+    text = "\n".join([report.title, *lines]).strip()
     return text if len(text) <= _LENGTH else text[:_LENGTH].rpartition("\n")[0] + f"\n{_MORE}"
 
 
-def _lines(block: SyntaxTreeNode) -> Iterator[str]:
-    """Tables and nested lists are left to the report."""
-    if block.type == "heading":
-        yield from ("", _words(block.to_tokens()))
-    elif block.type in ("paragraph", "blockquote"):
-        yield _words(block.to_tokens())
-    elif block.type in ("bullet_list", "ordered_list"):
-        for number, item in enumerate(block.children[:_MOST_ITEMS], 1):
-            mark = f"{number}." if block.type == "ordered_list" else "•"
-            yield f"{mark} {_words(item.children[0].to_tokens() if item.children else [])}"
-        if left := block.children[_MOST_ITEMS:]:
-            yield f"…and {len(left)} more."
+def _lines(blocks: Sequence[Block]) -> Iterator[str]:
+    """Tables and details are left to the report."""
+    for block in blocks:
+        match block:
+            case model.Section():
+                yield from ("", _line(block.title), *_lines(block.blocks))
+            case model.Paragraph():
+                yield _line(block.text)
+            case model.Quote():
+                from tool.report.markup import quoted_blocks
+
+                yield _line(" ".join(_lines(quoted_blocks(block))))
+            case model.Items(items, first):
+                for at, item in enumerate(items[:_MOST_ITEMS]):
+                    yield f"{'•' if first is None else f'{first + at}.'} {_line(item.text)}"
+                if left := items[_MOST_ITEMS:]:
+                    yield f"…and {len(left)} more."
 
 
-def _words(tokens: Sequence[Token]) -> str:
-    parts = (
-        part.content
-        if part.type in ("text", "code_inline")
-        else " " * part.type.endswith("break") or _cited(part)
-        for token in tokens
-        for part in [*(token.children or ()), Token("softbreak", "", 0)]
-    )
-    text = re.sub(r" +([.,;:])(?= |$)", r"\1", " ".join("".join(parts).split()))
+def _line(text: Text) -> str:
+    line = re.sub(r" +([.,;:])(?= |$)", r"\1", " ".join(printable(plain_text(text)).split()))
     # Whole words only: half a figure is a wrong figure.
-    return text if len(text) <= _LINE_LENGTH else text[:_LINE_LENGTH].rpartition(" ")[0] + " …"
+    return line if len(line) <= _LINE_LENGTH else line[:_LINE_LENGTH].rpartition(" ")[0] + " …"
 
 
-def _cited(part: Token) -> str:
-    """A hypothesis is named by its citation. A fact's adds nothing to its figure, but `[own]` is a warning."""
-    if part.content == OWN:
-        return "(unverified)"
-    return part.content if re.search(r"/[A-Z]", part.content) else ""
+def plain_text(text: Text) -> str:
+    match text:
+        case str():
+            return text
+        case model.Strong() | model.Emphasis() | model.Code() | model.Link():
+            return plain_text(text.text)
+        case model.NewLine():
+            return " "
+        case model.Cite(id):
+            # A hypothesis is named by its citation. A fact's adds nothing to its figure, but `[own]` is a warning.
+            return "(unverified)" if id == OWN else id if re.search(r"/[A-Z]", id) else ""
+        case model.Prose():
+            from tool.report.markup import prose_text
+
+            return plain_text(prose_text(text))
+    return "".join(map(plain_text, text))

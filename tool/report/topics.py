@@ -1,11 +1,10 @@
 """Laying a subject's facts out on a page, so that each is shown once and none is left out."""
 
-import re
 from collections.abc import Iterable
 
-from tool.core.names import some_of
 from tool.book.models.run import Notice
 from tool.core.doubts import Doubt
+from tool.core.names import some_of
 from tool.facts import catalog
 from tool.facts.catalog.entry import Place
 from tool.facts.model import Fact
@@ -14,19 +13,19 @@ from tool.facts.model import Fact
 class Topics:
     def __init__(self, facts: list[Fact]) -> None:
         self._facts = facts
-        self._left = [fact for fact in facts if not fact.missing]
         self._missing = [fact for fact in facts if fact.missing]
 
     def __add__(self, other: "Topics") -> "Topics":
         return Topics(self._facts + other._facts)
 
-    def at(self, place: str) -> list[Fact]:
-        """Those that the catalogue gives this place, which is named as in `Place`."""
+    def at(self, *places: str) -> list[Fact]:
+        """Those that the catalogue gives one of these places, which are named as in `Place`."""
+        wanted = {Place[place] for place in places}
         entries = ((fact, catalog.entry(fact.id)) for fact in self._facts if not fact.missing)
         return [
             fact
             for fact, entry in entries
-            if Place[place] in entry.places and (fact.value or not entry.hidden_at_zero)
+            if wanted.intersection(entry.places) and (fact.value or not entry.hidden_at_zero)
         ]
 
     def title(self, place: str) -> str:
@@ -39,13 +38,6 @@ class Topics:
         return list(
             dict.fromkeys(fact.doubt for fact in shown if fact.doubt and fact.doubt.cause not in said)
         )
-
-    def take(self, *starts: str) -> list[Fact]:
-        """Those not yet taken whose name starts with one of these patterns, or all that are left."""
-        pattern = re.compile("|".join(starts))
-        taken = [fact for fact in self._left if pattern.match(fact.id.partition("/")[2])]
-        self._left = [fact for fact in self._left if fact not in taken]
-        return taken
 
     def missing(self, most: int = 6) -> dict[str, str]:
         """By reason, the names."""

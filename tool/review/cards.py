@@ -83,5 +83,4 @@ def render_card(review: Review, card: Card, desk: SleeveAccount) -> str:
         decides_trades=decides_trades(card, desk),
         trade_warnings=trade_warnings(desk, bought, sold),
         text=all_prose,
-        nested=False,
     )

@@ -13,8 +13,11 @@ from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.lint.validate import check, refuse_on
-from tool.report.build import render_report
+from tool.report.build import build_report
+from tool.report.model import Report
 from tool.report.page import page_of
+from tool.report.sealed import read_report
+from tool.report.to_markdown import report_markdown
 from tool.review import commits
 from tool.scoring.approvals import oversight
 from tool.scoring.progress import Progress, blocking
@@ -35,12 +38,15 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
                 *([actions.CARRY] if progress.quiet else []),
                 actions.FINALIZE_UNSCORED,
             )
+        report = build_report(run.book, review, final=True)
         files = {
             run.path(runs.DECISIONS): to_yaml(review.decisions, nulls=True),
             run.path(runs.DECISIONS_JSON): decisions_json(review.decisions),
-            run.path(runs.REPORT): render_report(run.book, review, final=True),
+            run.path(runs.REPORT): report_markdown(report),
         }
-        return _seal(repository, run, review, files, [each.action for each in review.decisions.decisions])
+        return _seal(
+            repository, run, review, report, files, [each.action for each in review.decisions.decisions]
+        )
 
 
 def finalize_card(root: Path) -> runs.Run:
@@ -61,7 +67,10 @@ def finalize_card(root: Path) -> runs.Run:
         files = {run.path(runs.REPORT): render_card(review, card, desk)}
         if card.actions or (decides_trades(card, desk) and run.book.files.read(layout.PLAN)):
             files[layout.PLAN] = plan_file(desk, review.policy, card.actions)
-        return _seal(repository, run, review, files, [note.hook or "" for note in card.names.values()])
+        report = read_report(files[run.path(runs.REPORT)])
+        return _seal(
+            repository, run, review, report, files, [note.hook or "" for note in card.names.values()]
+        )
 
 
 def abandon(root: Path, kind: str = "weekly") -> runs.Run:
@@ -95,14 +104,19 @@ def _checked_review(run: runs.Run) -> Review:
 
 
 def _seal(
-    repository: Repository, run: runs.Run, review: Review, files: dict[str, str], outcomes: list[str]
+    repository: Repository,
+    run: runs.Run,
+    review: Review,
+    report: Report,
+    files: dict[str, str],
+    outcomes: list[str],
 ) -> runs.Run:
     book = run.book
     if book.history.states.get(run.path(seal.MANIFEST)) in ("??", ".A"):
         # Its gather was killed before the commit.
         commits.commit_gather(book, repository, review)
     decisions = review.decisions.decisions if run.is_weekly else []
-    files[run.path(runs.PAGE)] = page_of(run, files[run.path(runs.REPORT)], decisions)
+    files[run.path(runs.PAGE)] = page_of(run, report, decisions)
     # A score saved since it was read would be sealed beside decisions that do not follow from it.
     refuse_if_saved(book.files, *book.files.read_in(run.folder))
     with changing(book.files) as change:

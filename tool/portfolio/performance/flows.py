@@ -158,6 +158,15 @@ class Flows:
         count = bisect_right(self._cash_days, day)
         return cents(self._cash[count - 1] if count else ZERO)
 
+    def owed(self, day: date) -> Decimal:
+        """The accounts' overdrafts, which `cash` leaves out."""
+        balances = (
+            ledger.cash_by_day[max(days)]
+            for name, ledger in self.ledgers.items()
+            if (days := [each for each in ledger.cash_by_day if self.joined[name] <= each <= day])
+        )
+        return cents(sum((max(-cash, ZERO) for cash in balances), ZERO))
+
     def value(self, day: date) -> Decimal:
         if day not in self._values:
             worth = filter(None, (values.value(day) for values in self.symbols.values()))

@@ -1,4 +1,4 @@
-"""`report.html`: the Markdown report as one file that needs nothing else."""
+"""`report.html`: a report as one file that needs nothing else."""
 
 from tool.report.page.build import page_of, render_page
 

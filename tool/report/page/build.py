@@ -1,24 +1,25 @@
-"""The page: the report's Markdown, with a chart under some headings and a note behind each citation."""
+"""The page: a report, with its charts and a note behind each citation."""
 
 import re
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Iterable
+from html import escape
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it.common.utils import escapeHtml
-from markdown_it.renderer import RendererHTML
-from markdown_it.token import Token
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from tool.book import runs
 from tool.book.models.decision import Decision
+from tool.core.text import printable
 from tool.facts.citations import OWN
+from tool.report import model
 from tool.report.listing import decisions_of
+from tool.report.markup import prose_text, quoted_blocks
+from tool.report.model import Block, Report, Text
 from tool.report.page.charts import Charts
 from tool.report.page.notes import Notes
-from tool.report.page.tokens import CITE, parser
 
 _WEB = re.compile(r"https?://", re.IGNORECASE)
+_SPACES = re.compile(r"\s+")
 _HYPHENATED = re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<!\w)-\$?\d[\d,.]{0,20}%?")
 _TEMPLATES = Environment(
     loader=PackageLoader("tool.report.page"),
@@ -31,77 +32,96 @@ _TEMPLATES = Environment(
 _TEMPLATES.tests["web"] = _WEB.match
 
 
-def render_page(run: runs.Run, report: str) -> str:
+def render_page(run: runs.Run, report: Report) -> str:
     # An open review's own scores are charted once they have passed finalize.
     return page_of(run, report, decisions_of(run) if run.status == "final" else [])
 
 
-def page_of(run: runs.Run, report: str, decisions: list[Decision]) -> str:
-    markdown = parser()
-    tokens, body = (
-        markdown.parse(report),
-        _Body(run, {each.symbol: each.composite for each in decisions if not each.carried_from}),
-    )
-    html, notes = body.render(tokens, markdown.options, {}), Notes(run)
+def page_of(run: runs.Run, report: Report, decisions: list[Decision]) -> str:
+    body = _Body(Charts(run, {each.symbol: each.composite for each in decisions if not each.carried_from}))
+    title, notes = report.title or run.name, Notes(run)
+    html = f"<h1>{body.text(title)}</h1>\n{body.blocks(report.opening)}"
+    if report.rest:
+        html += f"<hr>\n{body.blocks(report.rest)}"
     return _TEMPLATES.get_template("page.html.j2").render(
-        title=tokens[1].content if len(tokens) > 1 else run.name,
+        title=title,
         body=Markup(html),
         sections=body.sections,
         notes=[(number, id, notes.on(id)) for id, number in body.cited.items()],
     )
 
 
-class _Body(RendererHTML):
-    """A public method renders the tokens of its name."""
+class _Body:
+    """Renders blocks, and keeps the sections and the citations that it met."""
 
-    def __init__(self, run: runs.Run, composites: dict[str, Decimal | None]) -> None:
-        super().__init__()
-        self.rules = {**self.rules, CITE: self._citation}  # type: ignore[dict-item]
-        self._charts = Charts(run, composites)
+    def __init__(self, charts: Charts) -> None:
+        self._charts = charts
         self.cited: dict[str, int] = {}
         self.sections: list[str] = []
-        self._link_end = ""
 
-    def _citation(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        id = tokens[index].content
-        if id == OWN:
-            return '<span class="cite">own, unverified</span>'
-        number = self.cited.setdefault(id, len(self.cited))
-        return f'<button class="cite" popovertarget="fact-{number}">{escape(id)}</button>'
+    def blocks(self, blocks: Iterable[Block], level: int = 2) -> str:
+        return "".join(f"{self._block(block, level)}\n" for block in blocks)
 
-    def text(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        """A minus sign left at the end of a line would turn a loss into a gain."""
-        return _HYPHENATED.sub(r'<span class="whole">\g<0></span>', escapeHtml(tokens[index].content))
+    def _block(self, block: Block, level: int) -> str:
+        match block:
+            case model.Section():
+                return self._section(block, level)
+            case model.Paragraph():
+                return f"<p>{self.text(block.text)}</p>"
+            case model.Quote():
+                return f"<blockquote>\n{self.blocks(quoted_blocks(block))}</blockquote>"
+            case model.Verbatim():
+                return f"<pre><code>{escape(printable(block.text).rstrip())}</code></pre>"
+            case model.Table(columns, rows):
+                head = self._row("th", columns, [each.title for each in columns])
+                body = "".join(self._row("td", columns, row) for row in rows)
+                table = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+                return f'<div class="scrolls" tabindex="0">{table}</div>'
+            case model.Items(items, first):
+                lines = "".join(
+                    f"<li>{self.text(each.text)}{self.blocks(each.details)}</li>\n" for each in items
+                )
+                return f"<ul>\n{lines}</ul>" if first is None else f'<ol start="{first}">\n{lines}</ol>'
 
-    def link_open(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        """A link to another file of the book would be dead on a phone, so only its words are kept."""
-        address = str(tokens[index].attrs["href"])
-        self._link_end = "</a>" if _WEB.match(address) else ""
-        return f'<a href="{escape(address)}" rel="noopener noreferrer">' if self._link_end else ""
-
-    def link_close(self, *_: object) -> str:
-        return self._link_end
-
-    def table_open(self, *_: object) -> str:
-        return '<div class="scrolls" tabindex="0"><table>'
-
-    def table_close(self, *_: object) -> str:
-        return "</table></div>"
-
-    def heading_open(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        """One inside a quotation or a list is the scorer's, and must not pass for the report's."""
-        token = tokens[index]
-        if token.level:
-            return "<p><strong>"
-        if token.tag != "h2":
-            return f"<{token.tag}>"
-        self.sections.append(tokens[index + 1].content)
-        return f'<h2 id="section-{len(self.sections)}">'
-
-    def heading_close(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        token = tokens[index]
-        if token.level:
-            return "</strong></p>"
-        chart = self._charts.under(tokens[index - 1].content)
+    def _section(self, section: model.Section, level: int) -> str:
+        anchor = ""
+        if level == 2:
+            self.sections.append(section.title)
+            anchor = f' id="section-{len(self.sections)}"'
+        chart = self._charts.of(section)
         drawn = _TEMPLATES.get_template(chart.template).render(chart=chart) if chart else ""
-        return f"</{token.tag}>\n{drawn}"
+        heading = f"<h{level}{anchor}>{self.text(section.title)}</h{level}>"
+        return f"{heading}\n{drawn}{self.blocks(section.blocks, level + 1)}"
+
+    def _row(self, tag: str, columns: Iterable[model.Column], cells: Iterable[Text]) -> str:
+        styles = (' style="text-align:right"' if each.has_figures else "" for each in columns)
+        row = (f"<{tag}{style}>{self.text(cell)}</{tag}>" for style, cell in zip(styles, cells, strict=True))
+        return f"<tr>{''.join(row)}</tr>\n"
+
+    def text(self, text: Text) -> str:
+        match text:
+            case str():
+                words = escape(_SPACES.sub(" ", printable(text)), quote=False)
+                # A minus sign left at the end of a line would turn a loss into a gain.
+                return _HYPHENATED.sub(r'<span class="whole">\g<0></span>', words)
+            case model.Strong():
+                return f"<strong>{self.text(text.text)}</strong>"
+            case model.Emphasis():
+                return f"<em>{self.text(text.text)}</em>"
+            case model.Code():
+                return f"<code>{escape(text.text)}</code>"
+            case model.Cite(id) if id == OWN:
+                return '<span class="cite">own, unverified</span>'
+            case model.Cite(id):
+                number = self.cited.setdefault(id, len(self.cited))
+                return f'<button class="cite" popovertarget="fact-{number}">{escape(id)}</button>'
+            case model.Link(words, target) if _WEB.match(target):
+                return f'<a href="{escape(target)}" rel="noopener noreferrer">{self.text(words)}</a>'
+            case model.Link():
+                # A link to another file of the book would be dead on a phone.
+                return self.text(text.text)
+            case model.Prose():
+                return self.text(prose_text(text))
+            case model.NewLine():
+                return "\n"
+        return "".join(map(self.text, text))

@@ -3,20 +3,22 @@
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
 from tool.book import runs
 from tool.core.figures import money, percent
 from tool.facts.model import best_known
 from tool.facts.store import FactLines, load_charts
+from tool.report.model import Chart, Section
 from tool.report.page.plot import Bar, Bars, Line, Plot, Point
+from tool.report.run_inputs import ChartInputs
+from tool.report.sealed import left_out_of
 from tool.scoring.wording import composite_text
 
 _MOST_BARS = 12
 
 
-def _point(day: str, figure: Decimal) -> Point:
-    return Point(date.fromisoformat(day).toordinal(), float(figure))
+def _point(day: date, figure: Decimal) -> Point:
+    return Point(day.toordinal(), float(figure))
 
 
 def _round_money(amount: Decimal, currency: str = "USD") -> str:
@@ -26,72 +28,73 @@ def _round_money(amount: Decimal, currency: str = "USD") -> str:
 
 class Charts:
     def __init__(self, run: runs.Run, composites: dict[str, Decimal | None]) -> None:
-        self._run, self._composites, self._kept = run, composites, load_charts(run)
+        self._run, self._composites = run, composites
+        self._kept = ChartInputs.model_validate(load_charts(run))
 
-    def under(self, heading: str) -> Plot | Bars | None:
-        if not self._run.is_weekly:
-            return None
-        drawn = {
-            "Performance": self._value,
-            "Risk and drift": self._allocation,
-            "Calibration": self._reliability,
-        }
-        return drawn[heading]() if heading in drawn else self._scores(heading.partition(": ")[0])
+    def of(self, section: Section) -> Plot | Bars | None:
+        match section.chart if self._run.is_weekly else None:
+            case Chart.VALUE:
+                return self._value()
+            case Chart.SCORES:
+                return self._scores(section.symbol)
+            case Chart.ALLOCATION:
+                return self._allocation()
+            case Chart.RELIABILITY:
+                return self._reliability()
+        return None
 
     @cached_property
     def _facts(self) -> FactLines:
         return FactLines(self._run)
 
     def _value(self) -> Plot | None:
-        path: list[dict[str, Any]] = self._kept.get("value", [])
+        path = self._kept.value
         if len(path) < 2:
             return None
         last = path[-1]
         lines = [
-            Line(
-                f"Put in {money(last['put_in'])}", "faint", [_point(at["date"], at["put_in"]) for at in path]
-            ),
+            Line(f"Put in {money(last.put_in)}", "faint", [_point(at.date, at.put_in) for at in path]),
             *(
                 Line(
                     f"In {fund} {money(value)}",
                     f"other-{number}",
-                    [_point(at["date"], at["funds"][fund]) for at in path if fund in at["funds"]],
+                    [_point(at.date, at.funds[fund]) for at in path if fund in at.funds],
                 )
-                for number, (fund, value) in enumerate(last["funds"].items())
+                for number, (fund, value) in enumerate(last.funds.items())
             ),
-            Line(f"Yours {money(last['value'])}", "own", [_point(at["date"], at["value"]) for at in path]),
+            Line(f"Yours {money(last.value)}", "own", [_point(at.date, at.value) for at in path]),
         ]
         # The gain's label and note name any account that is left out, and any doubt.
         gain = self._facts.get("portfolio/recent_gain") or self._facts.get("portfolio/gain")
-        scope = "".join(gain.label.partition(" (without")[1:]) + gain.caution if gain else ""
+        scope = left_out_of(gain) + gain.caution if gain else ""
         caption = f"The accounts' value, beside the same deposits in index funds{scope}"
-        return Plot(caption, lines, [], (path[0]["date"], last["date"]), _round_money)
+        return Plot(caption, lines, [], (str(path[0].date), str(last.date)), _round_money)
 
     def _scores(self, symbol: str) -> Plot | None:
-        row = next((row for row in self._kept.get("prices", []) if row["symbol"] == symbol), None)
+        row = next((row for row in self._kept.prices if row.symbol == symbol), None)
         if row is None:
             return None
-        closes, given = row["closes"], dict(row["composites"])
+        closes, given = row.closes, dict(row.composites)
         if (composite := self._composites.get(symbol)) is not None:
-            given[str(self._run.date)] = composite
+            given[self._run.date] = composite
         line = [_point(day, close) for day, close in closes.items()]
         listed = " → ".join(map(composite_text, given.values()))
         return Plot(
             f"Weekly closes, with a dot at each composite: {listed}" if given else "Weekly closes",
             [Line("", "own", line)],
             [_on_line(line, day) for day in given],
-            (min(closes), max([*closes, *given])),
-            lambda tick: _round_money(tick, row["currency"]),
+            (str(min(closes)), str(max([*closes, *given]))),
+            lambda tick: _round_money(tick, row.currency),
             is_small=True,
         )
 
     def _allocation(self) -> Bars | None:
         """Every symbol with a target, then the largest of the others."""
-        targets, weights = self._run.policy.targets, {}
+        targets, weights, cautions = self._run.policy.targets, {}, {}
         for symbol, watched in self._run.watchlist.symbols.items():
             fact = best_known(self._facts.get, f"{symbol}/weight")
             if watched.held and fact and fact.value is not None:
-                weights[symbol] = fact.value
+                weights[symbol], cautions[symbol] = fact.value, fact.caution
         held = {symbol for symbol, each in self._run.watchlist.symbols.items() if each.held}
         weights = dict.fromkeys(targets.keys() - held, Decimal(0)) | weights
         shown = sorted(weights, key=lambda symbol: (symbol not in targets, -weights[symbol], symbol))
@@ -102,6 +105,7 @@ class Charts:
             Bar(
                 symbol,
                 percent(weights[symbol], fixed=True)
+                + cautions.get(symbol, "")
                 + (f", target {percent(targets[symbol])}" if symbol in targets else ""),
                 float(100 * weights[symbol] / widest),
                 float(100 * targets[symbol] / widest) if symbol in targets else None,
@@ -116,21 +120,21 @@ class Charts:
         )
 
     def _reliability(self) -> Plot | None:
-        bands = self._kept.get("reliability")
+        bands = self._kept.reliability
         if not bands:
             return None
         return Plot(
             "The share of hypotheses that came true, by the probability given",
             [Line("Well calibrated", "faint", [Point(0, 0), Point(1, 1)])],
-            [Point(float(band["stated"]), float(band["observed"]), f"n={band['n']}") for band in bands],
+            [Point(float(band.stated), float(band.observed), f"n={band.n}") for band in bands],
             ("given 0%", "given 100%"),
             percent,
         )
 
 
-def _on_line(line: list[Point], day: str) -> Point:
+def _on_line(line: list[Point], day: date) -> Point:
     """Between two weekly closes, on the line that joins them."""
-    x = date.fromisoformat(day).toordinal()
+    x = day.toordinal()
     before = next(point for point in reversed(line) if point.x <= x)
     after = next((point for point in line if point.x > x), before)
     return Point(x, before.y + (after.y - before.y) * (x - before.x) / (after.x - before.x or 1))

@@ -16,11 +16,13 @@ from tool.core import clock
 from tool.facts.store import parse_figures, sections_json, to_json
 from tool.facts.triggers import fired
 from tool.net import waking
-from tool.report.build import render_report
+from tool.report.build import build_report
+from tool.report.to_markdown import report_markdown
 from tool.review import commits
 from tool.review.gather import card_packets, packets
 from tool.review.gather.collect import Collection
 from tool.review.gather.fetching import fetch
+from tool.review.gather.flow_inputs import flows_since
 from tool.review.gather.plan import KINDS, Depth, Plan, plan_gather
 from tool.review.gather.tax_inputs import tax_json
 from tool.review.gather.triage import Triage, triage
@@ -124,7 +126,8 @@ def _pages(
         return card_packets.card_pages(book, review, desk, card_depth, collection)
     review.oversight = oversight(book)
     review.count_resolutions(collection.standings)
-    pages = {runs.OVERSIGHT: to_yaml(review.oversight), runs.REPORT: render_report(book, review, final=False)}
+    report = report_markdown(build_report(book, review, final=False))
+    pages = {runs.OVERSIGHT: to_yaml(review.oversight), runs.REPORT: report}
     return packets.render_packets(review, collection) | pages
 
 
@@ -151,13 +154,18 @@ def _inputs(
         runs.WATCHLIST: to_yaml(collection.watchlist),
     }
     if is_full:
+        flows = flows_since(runs.final_before(book, plan.run), collection.market)
         inputs |= {
             runs.RUBRIC: to_yaml(book.rubric),
             runs.SOUL: to_yaml(book.soul),
             runs.CHARTS: sections_json(collection.charts),
             runs.TAX: tax_json(
                 collection.harvest,
-                collection.rebalancing | {"unexplained": trade_notes(book, collection.household)},
+                collection.rebalancing
+                | {
+                    "unexplained": trade_notes(book, collection.household),
+                    "flows": [each.model_dump() for each in flows],
+                },
             ),
         }
     if desk:

@@ -1,17 +1,19 @@
 """What has changed since the last final review, and which facts moved it."""
 
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from tool.book import layout, runs
+from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
 from tool.book.models.run import Watchlist
 from tool.book.reader import Book
 from tool.core.figures import money, plain
 from tool.facts.citations import cited_ids
 from tool.facts.model import Fact, value_of
+from tool.report.context import Context
+from tool.report.markdown import sentence, shown
+from tool.report.model import Block, Cite, Paragraph, Section, Strong, Text, bullets
 from tool.scoring import wording
 from tool.scoring.changes import facts_then, other_value_then
 from tool.scoring.review import Review
@@ -20,6 +22,8 @@ from tool.scoring.review import Review
 _NOTABLE = Decimal("0.05")
 _DIMENSIONS_NAMED = 2
 _FACTS_NAMED = 2
+_MOST_MOVED = 8
+_TITLE = "What changed"
 _EVENTS = ("earnings", "filing", "move", "trigger")
 
 
@@ -30,58 +34,71 @@ class Moved(NamedTuple):
     facts: list[tuple[Fact | None, Fact]]
 
 
-class Since(NamedTuple):
-    day: date
-    value: Fact | None
-    flows: str
-    moved: list[Moved]
-    health: list[str]
-    opened: list[str]
-    closed: list[str]
-
-
-def since_last_review(book: Book, review: Review) -> Since | None:
-    own = layout.run_order(review.name)
-    last = next((run for run in runs.final_reviews(book) if layout.run_order(run.name) < own), None)
+def blocks(context: Context) -> Iterator[Block]:
+    book, review = context.book, context.review
+    last = runs.final_before(book, review.name)
     # A run that cannot be read has lost its seal, which `validate` reports.
     recorded = last and book.document(last.path(runs.DECISIONS), Decisions).value
     watchlist = last and book.document(last.path(runs.WATCHLIST), Watchlist).value
     if not (last and recorded and watchlist):
-        return None
+        yield Section(_TITLE, [Paragraph("There is no earlier final review to compare with.")])
+        return
+    opening, lines = f"Since the review of {last.date}", list[Text]()
+    then, now = facts_then(book, last.name).get("portfolio/value"), value_of(review.facts, "portfolio/value")
+    if then and then.value is not None and now is not None:
+        opening += f", when the portfolio was worth {shown(then)}"
+        lines += _flows(context, last, now - then.value, then.caution)
+    lines += _changes(context, last, recorded, watchlist)
+    yield Section(
+        _TITLE,
+        [Paragraph(f"{opening}:"), *bullets(lines or ["Nothing of note, in what was gathered and scored."])],
+    )
+
+
+def _flows(context: Context, last: runs.Run, change: Decimal, caution_then: str) -> Iterator[str]:
+    """Two values side by side read as a gain or a loss, so what was not earned is told apart."""
+    flows = next((each for each in context.tax.flows if each.run == last.name), None)
+    if flows is None:
+        if change:
+            yield "How much of the change in value is money put in or taken out is not known."
+        return
+    caution, told = context.caution("portfolio/gain", "portfolio/value") or caution_then, []
+    if abs(flows.put_in) >= 1:
+        told.append(f"{money(abs(flows.put_in))} was {'put in' if flows.put_in > 0 else 'taken out'}, net")
+    if abs(flows.corrected) >= 1:
+        way = "raises" if flows.corrected > 0 else "lowers"
+        told.append(
+            f"rows dated {last.date} or earlier were added or corrected, which {way} that value by "
+            f"{money(abs(flows.corrected))}{caution_then}"
+        )
+    if told:
+        earned = change - flows.put_in - flows.corrected
+        outcome = f"{'lost' if earned < 0 else 'gained'} {money(abs(earned))}{caution}"
+        yield sentence(f"{'; '.join(told)}; apart from that, the portfolio {outcome}")
+
+
+def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: Watchlist) -> Iterator[Text]:
+    review = context.review
+    moved = _moved(context.book, review, last.name, {each.symbol: each for each in recorded.decisions})
+    for each in moved[:_MOST_MOVED]:
+        line: list[Text] = [Strong(each.symbol), f": {each.text}."]
+        for before, fact in each.facts:
+            lead = f"{fact.label}: {shown(before)} →" if before else "New:"
+            line += [f" {lead} {shown(fact)} ", Cite(fact.id), "."]
+        yield line
+    if others := moved[_MOST_MOVED:]:
+        yield f"Also changed: {', '.join(each.symbol for each in others)}."
+    for slug, standing in review.standings.items():
+        if slug in recorded.theses and recorded.theses[slug].health != standing.health:
+            yield f"{slug} was {recorded.theses[slug].health}, and is {standing.health}."
+    for id, hypothesis in context.ended.items():
+        yield [Cite(id), f" is {hypothesis.status}: {hypothesis.claim}"]
     was, now = (
         {symbol for symbol, each in one.symbols.items() if each.held} for one in (watchlist, review.watchlist)
     )
-    health = [
-        f"{slug} was {recorded.theses[slug].health}, and is {standing.health}"
-        for slug, standing in review.standings.items()
-        if slug in recorded.theses and recorded.theses[slug].health != standing.health
-    ]
-    value, gain = map(facts_then(book, last.name).get, ("portfolio/value", "portfolio/gain"))
-    moved = _moved(book, review, last.name, {each.symbol: each for each in recorded.decisions})
-    flows = _flows(review, value, gain)
-    return Since(last.date, value, flows, moved, health, sorted(now - was), sorted(was - now))
-
-
-def _flows(review: Review, value_then: Fact | None, gain_then: Fact | None) -> str:
-    """Two values side by side read as a gain or a loss, so money that came or went is told apart."""
-    value, gain = value_of(review.facts, "portfolio/value"), review.facts.get("portfolio/gain")
-    if value is None or value_then is None or value_then.value is None:
-        return ""
-    change = value - value_then.value
-    # The label holds the day from which a gain is measured.
-    if (
-        not (gain and gain_then and gain.label == gain_then.label)
-        or gain.value is None
-        or gain_then.value is None
-    ):
-        return "How much of the change in value is money put in or taken out is not known" if change else ""
-    earned = gain.value - gain_then.value
-    if abs(put_in := change - earned) < 1:
-        return ""
-    return (
-        f"{money(abs(put_in))} was {'put in' if put_in > 0 else 'taken out'}, net; apart from that, the portfolio "
-        f"{'lost' if earned < 0 else 'gained'} {money(abs(earned))}{gain.caution or gain_then.caution}"
-    )
+    for words, symbols in (("Newly held", now - was), ("No longer held", was - now)):
+        if symbols:
+            yield f"{words}: {', '.join(sorted(symbols))}."
 
 
 def _moved(book: Book, review: Review, last: str, earlier: dict[str, Decision]) -> list[Moved]:

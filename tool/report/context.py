@@ -1,0 +1,80 @@
+"""What the sections of a weekly report draw on: the run, and from the book the refusals and ended hypotheses."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tool.book.models.decision import Decision
+from tool.book.models.thesis import Hypothesis
+from tool.book.reader import Book
+from tool.core import clock
+from tool.facts.model import Fact, Facts, best_known, by_subject, value_of
+from tool.portfolio.watchlist import hypotheses_as_of
+from tool.report.run_inputs import TaxInputs
+from tool.report.topics import Topics
+from tool.scoring import wording
+from tool.scoring.review import Review
+from tool.scoring.verdict_notes import Refusal, standing_refusals
+
+
+@dataclass
+class Context:
+    book: Book
+    review: Review
+
+    @property
+    def facts(self) -> Facts:
+        return self.review.facts
+
+    def best(self, id: str) -> Fact | None:
+        return best_known(self.facts.get, id)
+
+    def caution(self, *ids: str) -> str:
+        """What follows a figure that rests on these facts."""
+        return next((fact.caution for id in ids if (fact := self.best(id)) and fact.doubt), "")
+
+    def about(self, subject: str) -> Topics:
+        return Topics(self._by_subject.get(subject, []))
+
+    @cached_property
+    def _by_subject(self) -> dict[str, list[Fact]]:
+        return by_subject(self.facts)
+
+    @cached_property
+    def tax(self) -> TaxInputs:
+        return TaxInputs.model_validate(self.review.tax)
+
+    @cached_property
+    def harvest_caution(self) -> str:
+        return self.caution("tax/harvestable_loss", *(f"{lot.symbol}/value" for lot in self.tax.harvest))
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return wording.by_urgency(self.review.decisions.decisions)
+
+    @cached_property
+    def refusals(self) -> dict[str, Refusal]:
+        return standing_refusals(self.book, self.review)
+
+    @cached_property
+    def unrefused(self) -> list[Decision]:
+        return [each for each in self.decisions if each.symbol not in self.refusals]
+
+    @cached_property
+    def ended(self) -> dict[str, Hypothesis]:
+        """By id, the hypotheses ended in this review."""
+        review = self.review
+        return {
+            f"{slug}/{name}": each
+            for slug in review.watchlist.theses
+            for name, each in hypotheses_as_of(self.book, slug, clock.today()).items()
+            if each.status != "active"
+            and (each.resolved_in == review.name or each.resolved == review.manifest.date)
+        }
+
+
+def by_size(review: Review) -> list[str]:
+    """The holdings, largest first, and then what is only watched."""
+    symbols = review.watchlist.symbols
+    return sorted(
+        symbols, key=lambda each: (not symbols[each].held, -(value_of(review.facts, f"{each}/value") or 0))
+    )

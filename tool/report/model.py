@@ -1,0 +1,149 @@
+"""What a report says, as data. Markdown, the page and the phone's summary each render it.
+
+A plain `str` is text wherever it came from, and every rendering escapes it.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: "Text"
+
+
+@dataclass(frozen=True)
+class Emphasis:
+    text: "Text"
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Cite:
+    """A fact or a hypothesis, or `own` for a figure that is the writer's."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """To a web address, or to a file by its path from the run's folder."""
+
+    text: "Text"
+    target: str
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A line of someone's own Markdown, which keeps its emphasis, citations and web links."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class NewLine:
+    """In the Markdown's source only: a reader sees a space."""
+
+
+Text = str | Strong | Emphasis | Code | Cite | Link | Prose | NewLine | Sequence["Text"]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Item:
+    text: Text
+    details: Sequence["Block"] = ()
+
+
+@dataclass(frozen=True)
+class Items:
+    items: Sequence[Item]
+    # Without it they have bullets.
+    first_number: int | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    title: Text
+    has_figures: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Text]]
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Someone's own Markdown, of any length."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    text: str
+    language: str = ""
+
+
+class Chart(Enum):
+    VALUE = auto()
+    SCORES = auto()
+    ALLOCATION = auto()
+    RELIABILITY = auto()
+
+
+@dataclass(frozen=True)
+class Section:
+    """Its depth among sections sets the size of its heading."""
+
+    title: str
+    blocks: Sequence["Block"]
+    chart: Chart | None = None
+    # The holding that it is about.
+    symbol: str = ""
+
+
+Block = Paragraph | Items | Table | Quote | Verbatim | Section
+LEFT_OPEN = Strong("Left open.")
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    # What the phone gets. A card or a triage is all first screen.
+    first_screen: Sequence[Block]
+    rest: Sequence[Block] = ()
+    # Why an unattended run could not finalize it.
+    left_open: str = ""
+
+    @property
+    def opening(self) -> list[Block]:
+        """All between the title and the rule."""
+        reason = [Paragraph([LEFT_OPEN, f" {self.left_open}"])] if self.left_open else []
+        return [*reason, *self.first_screen]
+
+
+def bullets(lines: Iterable[Text | Item], first_number: int | None = None) -> list[Block]:
+    """No lines give no block."""
+    items = [line if isinstance(line, Item) else Item(line) for line in lines]
+    return [Items(items, first_number)] if items else []
+
+
+def section_if_any(title: str, blocks: Sequence[Block]) -> Iterator[Section]:
+    if blocks:
+        yield Section(title, blocks)
+
+
+def figures(*titles: str) -> list[Column]:
+    return [Column(title, has_figures=True) for title in titles]

@@ -1,0 +1,118 @@
+"""Parts that several sections share, some of them with packets, cards and the triage."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from tool.book.models.run import Gap, Notice
+from tool.facts.citations import OWN, cited_ids
+from tool.facts.model import Fact
+from tool.facts.triggers import fired
+from tool.report.markdown import shown
+from tool.report.model import (
+    Block,
+    Cite,
+    Code,
+    Column,
+    Item,
+    Link,
+    Paragraph,
+    Prose,
+    Section,
+    Strong,
+    Table,
+    Text,
+    Verbatim,
+    bullets,
+    figures,
+    section_if_any,
+)
+from tool.report.topics import Topics
+from tool.scoring.review import Review
+from tool.theses.observations import Observation
+
+
+def banner(review: Review) -> Iterator[Block]:
+    manifest = review.manifest
+    if manifest.sample:
+        yield Paragraph([Strong("SAMPLE DATA."), " The companies, prices and trades here are invented."])
+    elif manifest.simulated:
+        yield Paragraph([Strong("Simulated."), " The clock was set with ", Code("TOOL_NOW"), "."])
+    if manifest.backdated:
+        when = f" Gathered on {manifest.gathered[:10]}, with prices and trades through {manifest.date} only."
+        yield Paragraph([Strong("Backdated."), when])
+
+
+def emergencies(review: Review) -> Iterator[Block]:
+    facts = fired(review.facts.values(), "emergency")
+    return section_if_any(
+        "Emergency", bullets([Strong(each.subject), f": {each.text} ", Cite(each.id)] for each in facts)
+    )
+
+
+def unapproved(review: Review) -> Iterator[Block]:
+    if changes := review.oversight.unapproved:
+        advice = "Your standing rules have changed. If that was not you, undo it; if it was, run "
+        blocks: list[Block] = [Paragraph([advice, Code("tool approve"), "."])]
+        for path, diff in changes.items():
+            blocks += [Paragraph(Strong(path)), Verbatim(diff, "diff")]
+        yield Section("Changes to approve", blocks)
+
+
+def waivers(review: Review) -> Iterator[Block]:
+    lines = (
+        f"{each.path}:{each.line}, {each.rule} ({each.message}): {each.reason}"
+        for each in review.oversight.waivers
+    )
+    return section_if_any("Waivers", bullets(lines))
+
+
+def missing_or_stale(notices: Iterable[Notice]) -> Iterator[Block]:
+    return section_if_any("Missing or stale", bullets(map(_notice, notices)))
+
+
+def _notice(notice: Notice) -> Text:
+    remedy = f" Remedy: {notice.remedy}." if isinstance(notice, Gap) and notice.remedy else ""
+    return [Strong(notice.subject), f": {notice.text}.{remedy}"]
+
+
+def evidence(review: Review, text: str) -> list[Block]:
+    """The facts that the text cites, as gathered."""
+    lines = [_cited(id, review.citable(id)) for id in cited_ids(text)]
+    if f"[{OWN}]" in text:
+        lines.append(["Figures marked ", Cite(OWN), " are the writer's, and are ", Strong("unverified"), "."])
+    return bullets(lines)
+
+
+def _cited(id: str, fact: Fact | None) -> Text:
+    if fact is None:
+        return [Cite(id), ": not a fact of this review"]
+    named: Text = [f"{fact.label} ", Cite(id)]
+    if fact.text is not None:
+        return [
+            named,
+            f", {fact.as_of}" if fact.as_of else "",
+            [", ", Link(fact.link, fact.link)] if fact.link else "",
+            [", ", Strong(fact.note)] if fact.note else "",
+            f": {fact.shown}",
+        ]
+    if fact.value is None:
+        return [named, f": missing, because {fact.missing}"]
+    return [named, f": {shown(fact)} on {fact.as_of or ''}"]
+
+
+def observed(review: Review, observations: Iterable[Observation]) -> list[Block]:
+    return bullets(
+        Item(
+            [Strong(each.thesis), f", {each.prefix}: " if each.prefix else ": ", Prose(each.text)],
+            evidence(review, each.text),
+        )
+        for each in observations
+    )
+
+
+def fact_table(title: str, facts: Sequence[Fact]) -> list[Block]:
+    rows = [[fact.label, shown(fact), str(fact.as_of or "")] for fact in facts]
+    return [Table([Column(title), *figures("Figure"), Column("As of")], rows)] if rows else []
+
+
+def missing(topics: Topics, most: int = 6) -> list[Block]:
+    return bullets(f"Missing, because {reason}: {names}" for reason, names in topics.missing(most).items())

@@ -1,0 +1,181 @@
+"""A run's `inputs/tax.json` and `inputs/charts.json`, as far as the report reads them."""
+
+import datetime
+from decimal import Decimal
+
+from pydantic import BaseModel, ConfigDict
+
+Day = datetime.date
+
+
+class _Row(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Rates(_Row):
+    assumed: bool
+
+
+class AccountBehind(_Row):
+    account: str
+    fetch: str
+
+
+class Reinvestment(_Row):
+    account: str
+    symbol: str
+    expected: Day
+
+
+class HarvestTotals(_Row):
+    last_trading_day: Day
+    lots: int
+    loss: Decimal
+    disallowed: Decimal
+    tax_saving: Decimal
+    carried_forward: Decimal | None
+    rates: Rates
+    out_of_date: list[AccountBehind]
+    reinvestments: list[Reinvestment]
+    warnings: list[str]
+
+
+class LosingLot(_Row):
+    account: str
+    symbol: str
+    lot: Day | None
+    shares: Decimal
+    loss: Decimal
+    tax_saving: Decimal | None
+    status: str
+    clears_on: Day | None
+
+
+class DoNotBuy(_Row):
+    symbol: str
+    through: Day
+    because: str = ""
+
+
+class TurningLot(_Row):
+    symbol: str
+    long_term_on: Day
+    gain: Decimal | None
+
+
+class AccountCash(_Row):
+    account: str
+    settled: Decimal
+    complete_through: Day | None
+
+
+class SoldLot(_Row):
+    acquired: Day | None
+    shares: Decimal
+    gain: Decimal | None
+    term: str | None
+    days_to_long_term: int | None
+
+
+class WholeSale(_Row):
+    symbol: str
+    account: str
+    kind: str
+    shares: Decimal
+    gain: Decimal | None = None
+    tax: Decimal | None = None
+    disallowed: Decimal | None = None
+    # None without a firm price.
+    lots: list[SoldLot] | None = None
+    more_lots: int = 0
+
+
+class Income(_Row):
+    year: int
+    total: Decimal | None
+    dividends: Decimal | None
+    sheltered: Decimal | None
+
+
+class Drift(_Row):
+    symbol: str
+    why: str | None
+
+
+class MendingTrade(_Row):
+    account: str
+    side: str
+    symbol: str
+    shares: Decimal
+    amount: Decimal
+    gain: Decimal | None
+    tax: Decimal | None
+    lots: list[object]
+    wash: str
+
+
+class UnexplainedTrade(_Row):
+    date: Day
+    account: str
+    side: str
+    symbol: str
+    shares: Decimal
+    note: str
+
+
+class FlowsSince(_Row):
+    """What changed the value since an earlier review, and was not earned."""
+
+    run: str
+    put_in: Decimal
+    # What rows dated up to that review, and entered or changed after it, add to its value.
+    corrected: Decimal
+
+
+class TaxInputs(_Row):
+    summary: tuple[HarvestTotals]
+    harvest: list[LosingLot]
+    do_not_buy: list[DoNotBuy]
+    cash: list[AccountCash]
+    sales: list[WholeSale]
+    turning_long_term: list[TurningLot] = []
+    income: list[Income] = []
+    drift: list[Drift] = []
+    trades: list[MendingTrade] = []
+    unexplained: list[UnexplainedTrade] = []
+    flows: list[FlowsSince] = []
+
+    @property
+    def totals(self) -> HarvestTotals:
+        return self.summary[0]
+
+    @property
+    def at_rates(self) -> str:
+        return " at assumed rates" if self.totals.rates.assumed else ""
+
+
+class ValuePoint(_Row):
+    date: Day
+    value: Decimal
+    put_in: Decimal
+    funds: dict[str, Decimal]
+
+
+class PriceLine(_Row):
+    symbol: str
+    currency: str
+    closes: dict[Day, Decimal]
+    composites: dict[Day, Decimal | None]
+
+
+class Band(_Row):
+    stated: Decimal
+    observed: Decimal
+    n: int
+    reading: str = ""
+
+
+class ChartInputs(_Row):
+    value: list[ValuePoint] = []
+    prices: list[PriceLine] = []
+    reliability: list[Band] = []

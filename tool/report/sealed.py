@@ -1,0 +1,78 @@
+"""The one reader of words that the tool wrote: a stored run holds its report, and a few details, only as text.
+
+Runs of every release are read here, so these words stay even if a new report uses others.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import TYPE_CHECKING
+
+from tool.core.doubts import Doubt
+from tool.facts.model import Fact
+from tool.report.model import Block, Chart, Report, Section
+from tool.report.phone import plain_text
+
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode as Node
+
+_CHARTS = {"Performance": Chart.VALUE, "Risk and drift": Chart.ALLOCATION, "Calibration": Chart.RELIABILITY}
+_LEFT_OPEN = "**Left open.** "
+
+
+def read_report(markdown: str) -> Report:
+    from tool.report.markup import parse, text_of
+
+    nodes, lines = parse(markdown), markdown.replace("\r\n", "\n").split("\n")
+    title = plain_text(text_of(nodes.pop(0))) if nodes and nodes[0].tag == "h1" else ""
+    left_open = ""
+    if nodes and nodes[0].type == "paragraph" and nodes[0].children[0].content.startswith(_LEFT_OPEN):
+        left_open = plain_text(text_of(nodes.pop(0))).removeprefix("Left open. ")
+    rule = next((at for at, node in enumerate(nodes) if node.type == "hr"), len(nodes))
+    return Report(title, list(_nested(nodes[:rule], lines)), list(_nested(nodes[rule:], lines)), left_open)
+
+
+def _nested(nodes: Sequence["Node"], lines: Sequence[str]) -> Iterator[Block]:
+    """A section runs to the next heading that is no smaller than its own."""
+    from tool.report.markup import blocks_of, text_of
+
+    at = 0
+    while at < len(nodes):
+        node, start = nodes[at], at + 1
+        at = start
+        if node.type != "heading":
+            yield from blocks_of([node], lines)
+            continue
+        while at < len(nodes) and not (nodes[at].type == "heading" and nodes[at].tag <= node.tag):
+            at += 1
+        title = plain_text(text_of(node))
+        symbol = title.partition(": ")[0] if node.tag == "h4" else ""
+        chart = Chart.SCORES if symbol else _CHARTS.get(title)
+        yield Section(title, list(_nested(nodes[start:at], lines)), chart, symbol)
+
+
+def with_left_open(markdown: str, why: str) -> str:
+    """`why` is escaped already."""
+    title, _, rest = markdown.partition("\n")
+    return markdown if _LEFT_OPEN + why in markdown else f"{title}\n\n{_LEFT_OPEN}{why}\n{rest}"
+
+
+def breach_of(fact: Fact) -> tuple[str, str]:
+    """What is weighed, and the rule that it breaks."""
+    what, _, rule = fact.label.removeprefix("Breach: ").rpartition(", ")
+    return what, rule
+
+
+def event_of(fact: Fact) -> tuple[date, str]:
+    """The day and the name of a `macro/event_` fact."""
+    day, _, name = (fact.text or "").partition(": ")
+    return date.fromisoformat(day[:10]), name
+
+
+def causes_of(doubt: Doubt) -> list[str]:
+    """A fact stores its causes as one. Those that only point to a holding or an account are left out."""
+    return [cause for cause in doubt.cause.split("; ") if not cause.startswith("see ")]
+
+
+def left_out_of(gain: Fact) -> str:
+    """The accounts that a gain does not count, as ` (without …)`."""
+    return "".join(gain.label.partition(" (without")[1:])

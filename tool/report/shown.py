@@ -1,0 +1,35 @@
+"""The report that a run has at this moment: what it stores, or for an open review a preview."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tool.book import runs
+from tool.core.text import one_line
+from tool.report import sealed
+from tool.report.markdown import escaped
+from tool.report.model import Report
+from tool.report.to_markdown import report_markdown
+from tool.scoring.review import Review
+from tool.theses.observations import read_prose
+
+
+class Shown(NamedTuple):
+    report: Report
+    markdown: str
+
+
+def report_of(run: runs.Run) -> Shown:
+    """A preview is headed by the reason, if an unattended run had to leave it open."""
+    why = ""
+    if run.status == "open" and run.is_weekly:
+        from tool.report.build import build_report
+        from tool.scoring.progress import Progress
+
+        why = one_line(read_prose(run, run.path(runs.UNSCORED))) if run.read(runs.UNSCORED) else ""
+        # What a failed agent left behind has passed no check, and nobody is there to see that.
+        if all(each.value for each in run.score_documents.values()) and not (why and Progress(run).errors):
+            report = replace(build_report(run.book, Review.of(run), final=False), left_open=why)
+            return Shown(report, report_markdown(report))
+    stored = read_prose(run, run.path(runs.REPORT))
+    markdown = sealed.with_left_open(stored, escaped(why)) if why else stored
+    return Shown(sealed.read_report(markdown), markdown)

@@ -1,0 +1,65 @@
+"""A report as Markdown."""
+
+from collections.abc import Iterable
+from textwrap import indent
+
+from tool.report import model
+from tool.report.markdown import Markdown, escaped, fenced, inline, quote, tidied
+from tool.report.model import Block, Report, Text
+
+
+def report_markdown(report: Report) -> str:
+    rule = "---\n\n" if report.rest else ""
+    return tidied(f"# {escaped(report.title)}\n\n{written(report.opening)}{rule}{written(report.rest)}")
+
+
+def written(blocks: Iterable[Block], level: int = 2) -> Markdown:
+    return Markdown("".join(f"{_block(block, level)}\n\n" for block in blocks))
+
+
+def _block(block: Block, level: int) -> str:
+    match block:
+        case model.Section():
+            return f"{'#' * level} {escaped(block.title)}\n\n{written(block.blocks, level + 1)}"
+        case model.Paragraph():
+            return _text(block.text)
+        case model.Quote():
+            return quote(block.source)
+        case model.Verbatim():
+            return fenced(block.text, block.language)
+        case model.Table(columns, rows):
+            rule = "".join("|--:" if each.has_figures else "|---" for each in columns) + "|"
+            return "\n".join([_row(each.title for each in columns), rule, *map(_row, rows)])
+        case model.Items(items, first):
+            lines = []
+            for at, item in enumerate(items):
+                mark = "- " if first is None else f"{first + at}. "
+                lines.append(mark + _text(item.text))
+                lines += (indent(_block(each, level), " " * len(mark)) for each in item.details)
+            return "\n".join(lines)
+
+
+def _row(cells: Iterable[Text]) -> str:
+    return f"| {' | '.join(map(_text, cells))} |"
+
+
+def _text(text: Text) -> str:
+    match text:
+        case str():
+            return escaped(text)
+        case model.Strong():
+            return f"**{_text(text.text)}**"
+        case model.Emphasis():
+            return f"*{_text(text.text)}*"
+        case model.Code():
+            return f"`{text.text}`"
+        case model.Cite():
+            return f"[{text.id}]"
+        case model.Link(words, target):
+            is_address = words == target and "://" in target
+            return f"<{target}>" if is_address else f"[{_text(words)}]({target})"
+        case model.Prose():
+            return inline(text.source)
+        case model.NewLine():
+            return "\n"
+    return "".join(map(_text, text))
