@@ -314,3 +314,70 @@ def test_an_edit_is_remembered_after_a_gather_has_added_to_the_file(book, tool, 
     tool(GATHER).ok()
     tool("prices repair").ok()
     assert (column(book)["2025-06-02"], max(column(book))) == (101, "2026-03-17")
+
+
+def store(book, text, *, as_released=False):
+    """As if gather had written the file. An entry of 0.1.0 has no `typed`."""
+    listing = book / "holdings/securities.yaml"
+    old, new = (hashlib.sha256(each.encode()).hexdigest()[:16] for each in ((book / FILE).read_text(), text))
+    entries = re.sub(f"'?{old}'?", f"'{new}'", listing.read_text())
+    assert "typed: false" in entries
+    write(book, {FILE: text, listing: re.sub(r",?\s+typed: false", "", entries) if as_released else entries})
+
+
+@pytest.mark.parametrize(
+    ("pattern", "row", "outcome"),
+    [
+        ("split\n", "split\n2020-01-02,99,99,99,99,,,\n", "skipped"),
+        ("2025-06-02,.*", "2025-06-02,,,,101,,,", "skipped"),
+        ("2025-06-02,.*", "2025-06-02,103,103,103,103,4000,,", "repaired"),
+    ],
+    ids=["older than asked for", "no open", "fetched"],
+)
+def test_rows_typed_under_the_first_release_are_kept(book, tool, aaa, go_to, pattern, row, outcome):
+    tool(GATHER).ok()
+    store(book, re.sub(pattern, row, (book / FILE).read_text()), as_released=True)
+    assert tool("prices repair --dry-run").data["files"][0]["outcome"] == outcome
+    go_to("2026-03-17")
+    tool(GATHER).ok()
+    assert tool("prices repair").data["files"][0]["outcome"] == outcome
+    assert (row in (book / FILE).read_text()) == (outcome == "skipped")
+
+
+def test_removing_a_bad_tick_keeps_its_dividend(book, tool, aaa):
+    aaa.dividends = {"2026-01-14": 1.0}
+    tool(GATHER).ok()
+    store(book, re.sub("2026-01-14,.*", "2026-01-14,5,5,5,5,4000,1,", (book / FILE).read_text()))
+    aaa.sent = {"2026-01-14": 5.0}
+    tool("prices repair AAA").ok()
+    assert is_true(book, aaa) and column(book, "dividend") == {"2026-01-15": 1}
+
+
+def test_repair_asks_tiingo_anew(book, tool, aaa, yahoo, add_tiingo):
+    add_tiingo()
+    yahoo.replies["AAA"] = status(403)
+    tool(GATHER).ok()
+    for close in (103.0, 104.0):
+        aaa.closes["2026-03-10"] = close
+        tool("prices repair AAA").ok()
+        assert column(book)["2026-03-10"] == close
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        dict.fromkeys(sessions("2026-01-16", "2026-01-12"), 1000.0),
+        dict.fromkeys(sessions(first="2026-03-02"), 50.0),
+        {"2026-03-13": 160.0},
+    ],
+    ids=["a week at ten times", "halved", "last close up 60%"],
+)
+def test_a_leap_on_flat_volume_is_a_gap_until_it_is_accepted(book, tool, aaa, go_to, sent):
+    aaa.closes |= sent
+    found = [each for each in tool(GATHER).data["gaps"] if each["subject"].startswith("prices")]
+    assert sent.keys().isdisjoint(column(book)) and min(sent) in found[0]["text"]
+    assert [(each["symbols"], bool(each["remedy"])) for each in found] == [(["AAA"], True)] * 2
+    tool("prices repair AAA --accept").ok()
+    go_to("2026-03-17")
+    assert "AAA" not in gaps(tool(GATHER))
+    assert is_whole(book, aaa)

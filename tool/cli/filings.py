@@ -15,12 +15,11 @@ from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError, WrongCall
 from tool.core.names import parse_symbol, quoted, some_of
-from tool.net.feed import OFFLINE
-from tool.net.terms import Unavailable
+from tool.net.terms import Offline, Unavailable
 from tool.sources.sec.company import Company, Filing, NotAFiler
-from tool.sources.sec.edgar import NO_CONTACT, Edgar
+from tool.sources.sec.edgar import Edgar, NoContact
 from tool.sources.sec.events import subject_of
-from tool.sources.sec.reading import REPORTS, find_filing, is_of_form, read_filing
+from tool.sources.sec.reading import READABLE_FORMS, find_filing, is_of_form, read_filing
 from tool.sources.sec.sections import Section, find_section
 
 _SYMBOL = click.argument("symbol", type=Parsed("symbol", parse_symbol))
@@ -54,21 +53,25 @@ def list_filings(call: Call, symbol: str, form: str | None, day: date | None, of
     found = [
         each
         for each in company.filings
-        if (form == "all" or is_of_form(each, form) if form else each.base_form in REPORTS)
+        if (form == "all" or is_of_form(each, form) if form else each.base_form in READABLE_FORMS)
     ]
 
     def view(terminal: Terminal, rows: list[dict[str, Any]]) -> None:
         terminal.heading(company.name, [f"filed by {company.through}"])
         titles = ("Filed", "Form", "Id", "About")
         terminal.table(rows, *(Column(title, title.lower()) for title in titles))
-        terminal.warnings([*company.gaps, *([] if rows else ["There is no such filing."])])
+        terminal.warnings([*map(str, company.gaps), *([] if rows else ["There is no such filing."])])
 
     options = _repeated(day, offline)
     if found:
         step = NextAction(("filing", "read", symbol, found[0].id, *options), "See the sections of the latest")
     else:
         step = NextAction(("filing", "list", symbol, "--form", "all", *options), "List every form")
-    meta: dict[str, object] = {"company": company.name, "through": company.through, "warnings": company.gaps}
+    meta: dict[str, object] = {
+        "company": company.name,
+        "through": company.through,
+        "warnings": list(map(str, company.gaps)),
+    }
     return Result(found, view, [step], meta, expand=_described)
 
 
@@ -147,15 +150,14 @@ def _edgar(call: Call, symbol: str, offline: bool) -> Iterator[Edgar]:
         yield Edgar(call.root, offline=offline)
     except NotAFiler as reason:
         raise ToolError("not_a_filer", f"{symbol}: {reason}.") from None
+    except NoContact as reason:
+        raise WrongCall("bad_setting", f"{reason.doubt}.") from None
+    except Offline:
+        raise ToolError(
+            "unavailable", f"{symbol}: that is not in the cache; run it without --offline."
+        ) from None
     except Unavailable as reason:
-        if str(reason) == NO_CONTACT:
-            raise WrongCall("bad_setting", f"{reason}.") from None
-        why = (
-            "that is not in the cache; run it without --offline"
-            if str(reason) == OFFLINE
-            else reason.with_remedy()
-        )
-        raise ToolError("unavailable", f"{symbol}: {why}.") from None
+        raise ToolError("unavailable", f"{symbol}: {reason.doubt}.") from None
 
 
 def _repeated(day: date | None, offline: bool) -> tuple[str, ...]:

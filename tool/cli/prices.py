@@ -1,7 +1,8 @@
 """`prices repair`."""
 
 from dataclasses import asdict
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +11,9 @@ from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core.names import counted, parse_symbol, some_of
+
+if TYPE_CHECKING:
+    from tool.sources.price_repair import FileRepair
 
 _CHANGES_SHOWN = 20
 
@@ -65,7 +69,7 @@ def repair(call: Call, symbols: tuple[str, ...], typed: bool, accept: bool, dry_
     has_failed = any(each.outcome == "failed" or (symbols and each.outcome == "skipped") for each in files)
     return Result(
         data,
-        _show,
+        partial(_show, files, dry_run=dry_run),
         next_steps(call.book),
         # Once the files are repaired, the same call would show nothing.
         clip=["changes"] if dry_run else [],
@@ -74,14 +78,15 @@ def repair(call: Call, symbols: tuple[str, ...], typed: bool, accept: bool, dry_
     )
 
 
-def _show(terminal: Terminal, data: dict[str, Any]) -> None:
-    files, changes = data["files"], data["changes"]
-    verb = "would change" if data["dry_run"] else "changed, and committed"
+def _show(files: "list[FileRepair]", terminal: Terminal, data: dict[str, Any], *, dry_run: bool) -> None:
+    """`data` has the table's rows, cut to the limit."""
+    changes = data["changes"]
+    verb = "would change" if dry_run else "changed, and committed"
     for each in files:
-        if each["outcome"] == "repaired":
-            terminal.line(f"{each['symbol']}: {counted(each['changes'], 'figure')} {verb}.", bold=True)
+        if each.outcome == "repaired":
+            terminal.line(f"{each.symbol}: {counted(len(each.changes), 'figure')} {verb}.", bold=True)
     if changes:
-        shown = changes if data["dry_run"] else changes[:_CHANGES_SHOWN]
+        shown = changes if dry_run else changes[:_CHANGES_SHOWN]
         figures = (
             Column(name.title(), name, "{:f}".format, is_number=True, if_none="none")
             for name in ("was", "now")
@@ -91,10 +96,10 @@ def _show(terminal: Terminal, data: dict[str, Any]) -> None:
         )
         if rest := len(changes) - len(shown):
             terminal.line(f"`git show` has the other {rest}.")
-        if not data["dry_run"]:
+        if not dry_run:
             terminal.paragraph("Earlier reviews keep the figures that they had. The next gather uses these.")
-    if sound := [each["symbol"] for each in files if each["outcome"] == "unchanged"]:
+    if sound := [each.symbol for each in files if each.outcome == "unchanged"]:
         terminal.line(f"Nothing to change in {some_of(sound)}.")
     if not files:
         terminal.line("The book has no price file.")
-    terminal.warnings(f"{each['symbol']}: {note}." for each in files for note in each["notes"])
+    terminal.warnings(f"{each.symbol}: {note}." for each in files for note in each.notes)

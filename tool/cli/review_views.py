@@ -37,7 +37,7 @@ def show_troubles(terminal: Terminal, data: Data) -> None:
     _show_notices(terminal, data["notices"])
     for gap in data["gaps"]:
         remedy = f" Remedy: {gap['remedy']}." if gap["remedy"] else ""
-        terminal.paragraph(f"Not fetched: {gap['subject']}: {gap['text']}.{remedy}", colour="yellow")
+        terminal.paragraph(f"Gap in {gap['subject']}: {gap['text']}.{remedy}", colour="yellow")
 
 
 def show_plan(terminal: Terminal, data: Data) -> None:

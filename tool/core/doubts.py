@@ -1,5 +1,6 @@
 """Why a figure cannot be relied on. Whatever is built on the figure carries the same doubt."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -11,3 +12,10 @@ class Doubt(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.cause}; {self.remedy}" if self.remedy else self.cause
+
+
+def all_of(doubts: Sequence[Doubt]) -> Doubt:
+    """One doubt with each of their causes and remedies, said once."""
+    causes = dict.fromkeys(each.cause for each in doubts)
+    remedies = dict.fromkeys(each.remedy for each in doubts if each.remedy)
+    return Doubt(", and ".join(causes), "; ".join(remedies))

@@ -14,7 +14,7 @@ from tool.core import config
 from tool.core.text import outside_text
 from tool.net import route, waking
 from tool.net.route import PROXY_SETTINGS
-from tool.net.terms import TRY_LATER, Barred, Terms, Unavailable
+from tool.net.terms import NOT_THE_SERVICE, TRY_LATER, Barred, Terms, Unavailable
 
 # At INFO httpx logs each URL, and some hold a key.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -162,7 +162,7 @@ class _Exchange:
             self._stop_if_abandoned()
             body += chunk
             if len(body) > MAX_REPLY_BYTES:
-                raise Unavailable(f"{self._name} sent more than {MAX_REPLY_BYTES >> 20} MB")
+                raise Unavailable(f"{self._name} sent more than {MAX_REPLY_BYTES >> 20} MB", NOT_THE_SERVICE)
         return bytes(body)
 
     def _stop_if_abandoned(self) -> None:

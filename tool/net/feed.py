@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from tool.core import clock, config
+from tool.core.doubts import Doubt
 from tool.net.cache import Recording, ReplyCache
-from tool.net.terms import NOT_THE_SERVICE, TRY_LATER, Barred, Refused, Terms, Unavailable
+from tool.net.terms import NOT_THE_SERVICE, TRY_LATER, Barred, Offline, Refused, Terms, Unavailable
 
 if TYPE_CHECKING:
     from tool.net.service import Service
 
 T = TypeVar("T")
 Freshness = Callable[[Recording], bool]
-OFFLINE = "the gather ran offline"
+OFFLINE = Doubt("the gather ran offline", "gather again without --offline")
 
 
 def for_good(_: Recording) -> bool:
@@ -40,10 +41,9 @@ class Feed:
         self.cache = ReplyCache(root, terms.key.lower())
         self._lock = threading.Lock()
         self._service: Service | None = None
-        self._is_patient = True
+        self._is_patient = self._reuses = True
         self._stopped: Unavailable | None = None
-        # By cause, the remedy of each failure so far.
-        self.failures: dict[str, str] = {}
+        self.failures: set[Doubt] = set()
 
     def read(self, key: str, url: str, parse: Callable[[Recording], T], fresh: Freshness) -> T:
         """The parsed reply. `key` is its file name in the cache, and only a reply that parses is kept.
@@ -52,10 +52,10 @@ class Feed:
         reply is used however old it is, so anything that counts up to a day must look at when it was fetched.
         """
         cached, public = self.cache.get(key), config.public_url(url)
-        if cached and (self.offline or (cached.url == public and fresh(cached))):
+        if cached and (self.offline or (self._reuses and cached.url == public and fresh(cached))):
             return self._parsed(cached, parse)
         if self.offline:
-            raise Unavailable(OFFLINE)
+            raise Offline(*OFFLINE)
         with self._noting_failure():
             recording = Recording(public, clock.now(), self.download(url))
             parsed = self._parsed(recording, parse)
@@ -69,7 +69,7 @@ class Feed:
         with self._noting_failure():
             with self._lock:
                 if self._stopped:
-                    raise Unavailable(str(self._stopped), self._stopped.remedy)
+                    raise Unavailable(*self._stopped.doubt)
                 self._service = self._service or Service(self.terms, is_patient=self._is_patient)
             reply = self._service.get(url)
             if reply.status != 200:
@@ -79,6 +79,10 @@ class Feed:
     def lose_patience(self) -> None:
         """For a caller that only asks whether the service works: the first 429 is then the answer."""
         self._is_patient = False
+
+    def distrust_cache(self) -> None:
+        """For a caller that suspects the last reply."""
+        self._reuses = False
 
     def stop(self, failure: Unavailable | None = None) -> None:
         with self._lock:
@@ -91,7 +95,7 @@ class Feed:
         try:
             yield
         except Unavailable as failure:
-            self.failures[str(failure)] = failure.remedy
+            self.failures.add(failure.doubt)
             if isinstance(failure, Barred):
                 self.stop(failure)
             raise

@@ -148,7 +148,7 @@ class Service:
                 self._limiter.try_acquire()
             if not self._given_up and time.monotonic() >= self._paused_until:
                 return
-        raise Unavailable(str(self._given_up), self._given_up.remedy)
+        raise Unavailable(*self._given_up.doubt)
 
     def _sleep(self, seconds: float) -> None:
         self._stopped.wait(max(0, seconds))

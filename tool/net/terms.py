@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from tool import __version__
 from tool.core import config
+from tool.core.doubts import Doubt
 
 OWN_AGENT = f"thesisbook/{__version__}"
 # The form that crawlers use: it names us, and poses as no browser.
@@ -25,8 +26,16 @@ class Unavailable(Exception):
         super().__init__(cause)
         self.remedy = remedy
 
-    def with_remedy(self) -> str:
-        return f"{self}; {self.remedy}" if self.remedy else str(self)
+    @property
+    def doubt(self) -> Doubt:
+        return Doubt(str(self), self.remedy)
+
+    def costing(self, loss: str) -> Doubt:
+        return Doubt(f"{loss}: {self}", self.remedy)
+
+
+class Offline(Unavailable):
+    """It is not in the cache, and nothing may be asked."""
 
 
 class Refused(Unavailable):

@@ -139,10 +139,10 @@ class BotApi(closing["BotApi"]):
         try:
             reply = self._client.request("POST", f"{self._host}/bot{self._token}/{method}", **request)
         except Misaddressed as failure:
-            raise Rejected(failure.with_remedy(), 0) from None
+            raise Rejected(str(failure.doubt), 0) from None
         except (Unreachable, Barred) as failure:
             # A proxy or a certificate may be another after the next change of network.
-            raise NotTaken(failure.with_remedy(), self.interval) from None
+            raise NotTaken(str(failure.doubt), self.interval) from None
         try:
             envelope = msgspec.json.decode(reply.body, type=_Envelope)
         except (msgspec.DecodeError, UnicodeError):

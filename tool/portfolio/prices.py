@@ -230,7 +230,7 @@ class Prices:
 
     def _is_typed(self, ticker: str) -> bool:
         known = self.securities.get(ticker)
-        if known is None or known.typed:
+        if known is None or known.has_typed_rows(self._file(ticker)):
             return True
         if ticker in self._fetched:
             return known.file != seal.fingerprint(self._fetched[ticker].to_csv().encode())

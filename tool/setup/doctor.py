@@ -11,7 +11,6 @@ from tool.book.git.commit import Repository
 from tool.book.git.query import repository_top
 from tool.book.reader import Book
 from tool.brokers.online.logins import login_states
-from tool.core import config
 from tool.core.errors import ToolError
 from tool.core.names import counted
 from tool.lint.validate import validate
@@ -20,8 +19,10 @@ from tool.notify import telegram
 from tool.notify.bot_api import BotApi
 from tool.setup import kit
 from tool.setup.init import CHECK, hook_of, runs_check
-from tool.setup.probes import SOURCES, Source
+from tool.setup.probes import probes
 from tool.sources.records import attempt
+from tool.sources.registry import SOURCES
+from tool.sources.source import Source
 
 Status = Literal["ok", "optional", "skipped", "warning", "failed"]
 
@@ -109,13 +110,12 @@ def _kit(book: Book | None) -> Iterator[Check]:
 
 def _source(source: Source, cache: Path, skip: str) -> Check:
     try:
-        key = config.header_setting(*source.needs) if source.needs else ""
-        if source.needs and not key:
+        if source.needs and not source.is_set_up:
             name = "_".join(("TOOL", *source.needs))
             return Check(source.name, "optional", f"would add {source.gives}; set {name} to {source.where}")
         if skip:
             return Check(source.name, "skipped", skip)
-        answers = {name: attempt(probe) for name, probe in source.probes(cache, key).items()}
+        answers = {name: attempt(probe) for name, probe in probes(source.connect(cache, offline=False))}
     except ToolError as error:
         return Check(source.name, "failed", error.message)
     parts = tuple(
@@ -129,7 +129,7 @@ def _told(parts: tuple[Part, ...]) -> str:
     """What works, then each cause with what it costs and its remedy."""
     outcomes: dict[str, list[str]] = {"": []}
     for name, failure in parts:
-        outcomes.setdefault(failure.with_remedy() if failure else "", []).append(name)
+        outcomes.setdefault(str(failure.doubt) if failure else "", []).append(name)
     return ". ".join(
         f"Fails for {', '.join(names)}: {said}" if said else f"Works for {', '.join(names)}"
         for said, names in outcomes.items()

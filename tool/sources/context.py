@@ -7,20 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from tool.core import clock, config
+from tool.core import clock
+from tool.core.doubts import Doubt
 from tool.core.sectors import sector_holding
 from tool.net.terms import Unavailable
-from tool.sources import fred, yahoo_search
+from tool.sources import fred, registry, yahoo_search
 from tool.sources.earnings import Earnings
 from tool.sources.exchange_rates import dollars_for_one
-from tool.sources.finnhub import Finnhub
 from tool.sources.lanes import Lanes, Pending
 from tool.sources.nasdaq import Nasdaq
 from tool.sources.quotes import PriceSource
-from tool.sources.records import News, Release, Report, Series, attempt
+from tool.sources.records import News, Release, Report, Series, first_answer
 from tool.sources.sec.company import Company
 from tool.sources.sec.edgar import Edgar
-from tool.sources.tiingo import Tiingo
+from tool.sources.source import EarningsSource, IndustrySource, MacroSource, NewsSource, ReleaseSource
 from tool.sources.yahoo import Yahoo
 
 T = TypeVar("T")
@@ -54,9 +54,7 @@ class Context:
     rates: dict[str, Series | Unavailable] = field(default_factory=dict)
     releases: list[Release] = field(default_factory=list)
     # By service, the failures that another service made up for.
-    covered: dict[str, set[str]] = field(default_factory=dict)
-    # By cause, for every request that failed.
-    remedies: dict[str, str] = field(default_factory=dict)
+    covered: dict[str, set[Doubt]] = field(default_factory=dict)
 
 
 class Services:
@@ -65,20 +63,24 @@ class Services:
     def __init__(self, root: Path, lanes: Lanes, day: date, ask: Ask, *, offline: bool) -> None:
         self._lanes, self._day, self._ask = lanes, day, ask
         self._backdated = day < clock.today()
-        keys = {name: config.header_setting(name, "KEY") for name in ("TIINGO", "FINNHUB", "FRED")}
-        self._yahoo = Yahoo(root, offline=offline)
-        tiingo = Tiingo(root, keys["TIINGO"], offline=offline) if keys["TIINGO"] else None
-        self.prices: list[PriceSource] = [self._yahoo, *filter(None, [tiingo])]
-        self._finnhub = Finnhub(root, keys["FINNHUB"], offline=offline) if keys["FINNHUB"] else None
-        self._fred_api = fred.FredApi(root, keys["FRED"], offline=offline) if keys["FRED"] else None
-        self._fred_csv = fred.FredCsv(root, offline=offline)
-        self._edgar = Edgar(root, offline=offline)
-        nasdaq = Nasdaq(root, offline=offline)
-        self._earnings = Earnings(nasdaq, self._finnhub, day, ask.days_ahead)
-        clients = (self._yahoo, tiingo, self._finnhub, self._fred_api, self._fred_csv, nasdaq)
-        self._feeds = [client.feed for client in clients if client]
+        clients = registry.connect(root, offline=offline)
+        self._feeds = [client.feed for client in clients.values()]
+        self.prices = [each for each in clients.values() if isinstance(each, PriceSource)]
+        keyed = [client for source, client in clients.items() if source.is_keyed]
+        ranked = list(dict.fromkeys([*keyed, *clients.values()]))
+        # A price source's failures are told with the prices.
+        self._covered = [each.feed for each in keyed if not isinstance(each, PriceSource)]
+        self._newswires = [each for each in ranked if isinstance(each, NewsSource)]
+        self._classifiers = [each for each in ranked if isinstance(each, IndustrySource)]
+        self._statistics = [each for each in ranked if isinstance(each, MacroSource)]
+        self._schedules = [each for each in ranked if isinstance(each, ReleaseSource)]
+        self._yahoo = next(each for each in ranked if isinstance(each, Yahoo))
+        self._edgar = next(each for each in ranked if isinstance(each, Edgar))
+        nasdaq = next(each for each in ranked if isinstance(each, Nasdaq))
+        calendars = [each for each in ranked if isinstance(each, EarningsSource)]
+        self._earnings = Earnings(nasdaq, calendars, day, ask.days_ahead)
         self._companies: dict[str, Pending[Company]] = {}
-        self._finnhub_news: dict[str, Pending[News]] = {}
+        self._news: dict[str, Pending[News]] = {}
         self._industries: dict[str, Pending[str]] = {}
         self._next: dict[str, Pending[Report | None]] = {}
         self._past: dict[str, Pending[list[Report]]] = {}
@@ -97,21 +99,19 @@ class Services:
                 self._next[symbol] = submit("earnings", partial(self._earnings.next_report, symbol))
         if self._ask.macro:
             self._series = {id: submit("fred", partial(self._macro, id)) for id in fred.PUBLISHED}
-        self._ask_finnhub((symbol for symbol in stocks if symbol in in_depth), unclassified)
+        self._ask_news((symbol for symbol in stocks if symbol in in_depth), unclassified)
         self._past = {symbol: submit("earnings", partial(self._past_reports, symbol)) for symbol in stocks}
-        if self._fred_api and not self._backdated:
+        if self._schedules and not self._backdated:
             last = day + timedelta(self._ask.days_ahead)
-            self._releases = [
-                submit("fred", partial(self._fred_api.releases, id, day, last)) for id in fred.RELEASES
-            ]
+            self._releases = [submit("fred", partial(self._coming, id, last)) for id in fred.RELEASES]
 
     def finish(self, in_the_news: list[str], unclassified: list[str]) -> Context:
-        self._ask_finnhub(in_the_news, ())
+        self._ask_news(in_the_news, ())
         context = Context()
         searches = {}
         for symbol in dict.fromkeys([*in_the_news, *unclassified]):
-            if symbol in self._finnhub_news:
-                context.news[symbol] = self._finnhub_news[symbol].result()
+            if symbol in self._news:
+                context.news[symbol] = self._news[symbol].result()
             if symbol in self._industries and (
                 sector := sector_holding(_or(self._industries[symbol].result(), ""))
             ):
@@ -141,26 +141,23 @@ class Services:
         undatable = NotAsked("what was scheduled on a past date is not on record")
         context.next_reports = {**dict.fromkeys(self._past, undatable), **_results(self._next)}
         context.releases = [each for pending in self._releases for each in _or(pending.result(), [])]
-        keyed = (client.feed for client in (self._finnhub, self._fred_api) if client)
-        context.covered = {feed.terms.name: set(feed.failures) for feed in keyed if feed.failures}
-        for feed in (*self._feeds, self._edgar.feed):
-            context.remedies |= feed.failures
+        context.covered = {feed.terms.name: set(feed.failures) for feed in self._covered if feed.failures}
         return context
 
     def close(self) -> None:
-        self._edgar.stop()
         for feed in self._feeds:
             feed.stop()
 
-    def _ask_finnhub(self, in_the_news: Iterable[str], unclassified: Iterable[str]) -> None:
-        if self._finnhub is None:
-            return
-        for symbol in in_the_news:
-            if symbol not in self._finnhub_news:
-                fetch = partial(self._finnhub.news, symbol, self._day - NEWS_WINDOW, self._day)
-                self._finnhub_news[symbol] = self._lanes.submit("finnhub", fetch)
-        for symbol in unclassified:
-            self._industries[symbol] = self._lanes.submit("finnhub", partial(self._finnhub.industry, symbol))
+    def _ask_news(self, in_the_news: Iterable[str], unclassified: Iterable[str]) -> None:
+        for symbol in in_the_news if self._newswires else ():
+            if symbol not in self._news:
+                news = [
+                    partial(each.news, symbol, self._day - NEWS_WINDOW, self._day) for each in self._newswires
+                ]
+                self._news[symbol] = self._lanes.submit("news", partial(first_answer, news))
+        for symbol in unclassified if self._classifiers else ():
+            industries = [partial(each.industry, symbol) for each in self._classifiers]
+            self._industries[symbol] = self._lanes.submit("news", partial(first_answer, industries))
 
     def _past_reports(self, symbol: str) -> list[Report]:
         company, is_full = self._companies[symbol].result(), symbol in self._ask.in_depth
@@ -168,8 +165,10 @@ class Services:
         return self._earnings.past_reports(symbol, filed, with_undated=is_full and not self._backdated)
 
     def _macro(self, id: str) -> Series:
-        found = attempt(self._fred_api.series, id, self._day) if self._fred_api else None
-        return found if isinstance(found, Series) else self._fred_csv.series(id, self._day)
+        return first_answer(partial(each.series, id, self._day) for each in self._statistics)
+
+    def _coming(self, id: int, last: date) -> list[Release]:
+        return first_answer(partial(each.releases, id, self._day, last) for each in self._schedules)
 
 
 def _results(pending: Mapping[str, Pending[T]]) -> dict[str, T | Unavailable]:

@@ -1,12 +1,13 @@
-"""When a company reports next, and how its last reports went: from Finnhub if it answers, otherwise Nasdaq."""
+"""When a company reports next, and how its last reports went: from a keyed source if one answers, otherwise Nasdaq."""
 
 from datetime import date, timedelta
+from functools import partial
 
 from tool.core import calendar
 from tool.net.terms import Unavailable
-from tool.sources.finnhub import Finnhub
 from tool.sources.nasdaq import Nasdaq
-from tool.sources.records import Report, attempt
+from tool.sources.records import Report, attempt, first_answer
+from tool.sources.source import EarningsSource
 
 _DAYS_BACK = 7
 
@@ -16,8 +17,8 @@ def _trading_days(first: date, offsets: range) -> list[date]:
 
 
 class Earnings:
-    def __init__(self, nasdaq: Nasdaq, finnhub: Finnhub | None, day: date, days_ahead: int) -> None:
-        self._nasdaq, self._finnhub, self._day, self._days_ahead = nasdaq, finnhub, day, days_ahead
+    def __init__(self, nasdaq: Nasdaq, keyed: list[EarningsSource], day: date, days_ahead: int) -> None:
+        self._nasdaq, self._keyed, self._day, self._days_ahead = nasdaq, keyed, day, days_ahead
 
     def next_report(self, symbol: str) -> Report | None:
         coming = [
@@ -36,8 +37,10 @@ class Earnings:
         listed = self._calendar(symbol)
         reports = [each for each in listed if (each.day or date.max) <= self._day]
         to_come = {each.quarter for each in listed if each not in reports}
-        if self._finnhub and with_undated:
-            results = attempt(self._finnhub.results, symbol, self._day)
+        if self._keyed and with_undated:
+            results = attempt(
+                first_answer, [partial(each.results, symbol, self._day) for each in self._keyed]
+            )
             reports = reports if isinstance(results, Unavailable) else results + reports
         by_quarter = {
             each.quarter: each for each in reports if each.actual is not None and each.quarter not in to_come
@@ -49,5 +52,6 @@ class Earnings:
         return [report] if report else []
 
     def _calendar(self, symbol: str) -> list[Report]:
-        found = attempt(self._finnhub.calendar, symbol, self._day) if self._finnhub else []
+        fetches = [partial(each.calendar, symbol, self._day) for each in self._keyed]
+        found = attempt(first_answer, fetches) if fetches else []
         return [] if isinstance(found, Unavailable) else found

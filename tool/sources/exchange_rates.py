@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tool.net.terms import Unavailable
+from tool.net.terms import NOT_THE_SERVICE, Unavailable
 from tool.sources.records import Series
 
 _DOLLARS_FOR_ONE = {"EUR": "DEXUSEU", "GBP": "DEXUSUK", "AUD": "DEXUSAL", "NZD": "DEXUSNZ"}
@@ -33,7 +33,7 @@ def dollars_for_one(currency: str, fetch: Callable[[str], Series]) -> Series:
         raise Unavailable(f"FRED has no rate for {currency}")
     series = fetch(SERIES[currency])
     if not all(rate > 0 for rate in series.values.values()):
-        raise Unavailable("FRED's reply was not the data asked for")
+        raise Unavailable("FRED's reply was not the data asked for", NOT_THE_SERVICE)
     if currency in _DOLLARS_FOR_ONE:
         return series
     return series._replace(values={day: 1 / rate for day, rate in series.values.items()})

@@ -13,6 +13,7 @@ from tool.net.cache import Recording
 from tool.net.feed import Feed, Freshness, same_day, within
 from tool.net.terms import Barred, Refused, Terms, Unavailable
 from tool.sources.records import News, Report, Story
+from tool.sources.source import Source
 from tool.sources.yahoo_search import NEWS_KEEPS, Stamp
 
 T = TypeVar("T")
@@ -142,3 +143,12 @@ class Finnhub:
     ) -> T:
         url = self.feed.terms.url(_HOST, f"/api/v1/{path}", symbol=symbol, **query)
         return self.feed.read(f"{path.replace('/', '-')}-{symbol}", url, parse, fresh)
+
+
+SOURCE = Source(
+    "Finnhub",
+    "more news, earnings dates 100 days ahead, and four quarters of surprises",
+    Finnhub,
+    ("FINNHUB", "KEY"),
+    "a free key from finnhub.io",
+)

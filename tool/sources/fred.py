@@ -14,9 +14,10 @@ from tool.core import calendar, clock
 from tool.core.text import outside_text
 from tool.net.cache import Recording
 from tool.net.feed import Feed, same_day
-from tool.net.terms import LIBRARY_AGENT, Barred, Terms, Unavailable
+from tool.net.terms import LIBRARY_AGENT, TRY_LATER, Barred, Terms, Unavailable
 from tool.sources import exchange_rates
 from tool.sources.records import Release, Series
+from tool.sources.source import Source
 
 T = TypeVar("T")
 _CSV_HOST, _API_HOST = "https://fred.stlouisfed.org", "https://api.stlouisfed.org"
@@ -83,7 +84,10 @@ class FredCsv:
         published, fetched = _WHEN_PUBLIC[id], recording.fetched.date()
         if fetched > day or max(values, default=day) > day:
             if published is None:
-                raise Unavailable("what had been published by a past date is known only with TOOL_FRED_KEY")
+                raise Unavailable(
+                    "what had been published by a past date is known only with TOOL_FRED_KEY",
+                    "set it to a free key",
+                )
             values = {
                 on: value
                 for on, value in values.items()
@@ -113,7 +117,7 @@ class FredApi:
                 )
                 values = _numbers({row.date: row.value for row in known if row.date <= day})
                 return _series(id, values, min(day, recording.fetched.date()), recording)
-        raise Unavailable("FRED did not send the whole series")
+        raise Unavailable("FRED did not send the whole series", TRY_LATER)
 
     def releases(self, id: int, first: date, last: date) -> list[Release]:
         query = {
@@ -173,3 +177,13 @@ def _series(id: str, values: dict[date, Decimal], seen: date, recording: Recordi
         raise Unavailable("FRED has no value for it by this date")
     published = _WHEN_PUBLIC[id]
     return Series(values, min(seen, published(max(values))) if published else seen, recording.batch("fred"))
+
+
+CSV_SOURCE = Source("FRED", "rates, inflation, jobs and other macro data", FredCsv)
+API_SOURCE = Source(
+    "FRED API",
+    "release dates, and inflation and jobs as first published for a backdated review",
+    FredApi,
+    ("FRED", "KEY"),
+    "a free key from fred.stlouisfed.org",
+)

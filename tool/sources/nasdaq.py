@@ -17,6 +17,7 @@ from tool.net.cache import Recording
 from tool.net.feed import Feed, same_day
 from tool.net.terms import Refused, Terms, Unavailable
 from tool.sources.records import Report, attempt
+from tool.sources.source import Source
 
 _HOST = "https://api.nasdaq.com"
 _TERMS = Terms(
@@ -82,12 +83,8 @@ class Nasdaq:
             elif (report := reports.get(symbol)) and (report.actual is not None) == made:
                 return report
         if failure:
-            raise Unavailable(str(failure), failure.remedy)
+            raise Unavailable(*failure.doubt)
         return None
-
-    def probe(self, day: date) -> None:
-        if isinstance(reports := self._on(day), Unavailable):
-            raise reports
 
     def _on(self, day: date) -> dict[str, Report] | Unavailable:
         def fresh(recording: Recording) -> bool:
@@ -139,3 +136,6 @@ def _dollars(text: str | None) -> Decimal | None:
     """`$1.33`; a loss is `($0.24)`."""
     parts = re.fullmatch(r"([(-]?)\$?(-?)([0-9][0-9,]{0,12}(?:\.[0-9]{1,6})?)\)?", text or "")
     return Decimal(parts[3].replace(",", "")) * (-1 if parts[1] or parts[2] else 1) if parts else None
+
+
+SOURCE = Source("Nasdaq", "earnings dates and surprises", Nasdaq, is_dispensable=True)

@@ -12,11 +12,16 @@ from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.core import calendar
+from tool.core.doubts import Doubt
 from tool.core.names import is_us_listing
 from tool.net.terms import Unavailable
 from tool.sources.lanes import Lanes
-from tool.sources.price_intake import Intake, PriceGap
+from tool.sources.price_doubts import price_doubts, why_not_current
+from tool.sources.price_file import PriceFile
+from tool.sources.price_intake import Intake
+from tool.sources.price_joining import Extending
 from tool.sources.price_merge import OVERLAP_ROWS, Mismatch
+from tool.sources.price_screen import Screen
 from tool.sources.quotes import PriceSource, UnknownSymbol
 from tool.sources.records import attempt
 
@@ -32,11 +37,11 @@ class PriceUpdate:
     failures: dict[str, str] = field(default_factory=dict)
     mismatched: set[str] = field(default_factory=set)
     # Those that no source would answer for.
-    refused: list[str] = field(default_factory=list)
+    refused: dict[str, Doubt] = field(default_factory=dict)
     # Those that were answered for, but that another source might complete.
     incomplete: list[str] = field(default_factory=list)
     # What is lacking or in doubt, and the symbols that it is true of.
-    gaps: dict[PriceGap, list[str]] = field(default_factory=dict)
+    gaps: dict[Doubt, list[str]] = field(default_factory=dict)
     # What to write, by path.
     files: dict[str, str] = field(default_factory=dict)
 
@@ -57,25 +62,27 @@ def update_prices(
     for symbol, intake in intakes.items():
         if intake.batch:
             update.batches[symbol] = intake.batch
-        elif intake.stored.rows:
-            unchanged = intake.known if intake.is_as_fetched else None
+        elif intake.file.stored.rows:
+            unchanged = intake.file.known if intake.file.is_as_fetched else None
             update.batches[symbol] = unchanged.batch if unchanged else book.batch_of(book.price_path(symbol))
         if is_kept_by_hand(book, symbol):
             update.failures[symbol] = f"{book.price_path(symbol)} is kept by hand"
             continue
-        if why := intake.why_not_current:
-            update.failures[symbol] = why
-        for gap in intake.gaps():
+        if why := why_not_current(intake):
+            # No gap tells of these, so their remedy goes with the cause.
+            is_own = any(isinstance(each, Mismatch | UnknownSymbol) for each in intake.failures)
+            update.failures[symbol] = str(why) if is_own else why.cause
+        for gap in price_doubts(intake):
             update.gaps.setdefault(gap, []).append(symbol)
         if symbol not in starts:
             continue
-        if intake.is_answered or intake.refusals:
+        if intake.taken or intake.refusals():
             if intake.wants_another_source and is_us_listing(symbol):
                 update.incomplete.append(symbol)
         elif any(isinstance(each, Mismatch) for each in intake.failures):
             update.mismatched.add(symbol)
-        elif intake.failures and not isinstance(intake.failures[-1], UnknownSymbol):
-            update.refused.append(symbol)
+        elif why and not isinstance(intake.failures[-1], UnknownSymbol):
+            update.refused[symbol] = why
     return update
 
 
@@ -94,7 +101,7 @@ def ask_in_turn(sources: Sequence[PriceSource], starts: Mapping[Intake, date], l
             failure = quotes if isinstance(quotes, Unavailable) else attempt(intake.take, source.name, quotes)
             if failure:
                 intake.failures.append(failure)
-            elif intake.is_answered:
+            elif intake.taken:
                 intake.failures.clear()
             if isinstance(failure, UnknownSymbol) or not intake.wants_another_source:
                 del waiting[intake]
@@ -106,7 +113,7 @@ def what_to_write(book: Book, intakes: Iterable[Intake]) -> tuple[dict[str, Secu
     for intake in intakes:
         if security := intake.security():
             securities[intake.symbol] = security
-            if intake.history.rows != intake.stored.rows:
+            if intake.history.rows != intake.file.stored.rows:
                 files[book.price_path(intake.symbol)] = intake.history.to_csv()
     if securities != book.securities:
         listing = Securities(symbols=dict(sorted(securities.items())))
@@ -120,7 +127,8 @@ def is_kept_by_hand(book: Book, symbol: str) -> bool:
 
 
 def _intakes(book: Book, symbols: Iterable[str], through: date) -> dict[str, Intake]:
-    return {symbol: Intake(book, symbol, calendar.trading_day_through(through)) for symbol in symbols}
+    files, last = (PriceFile(book, symbol) for symbol in symbols), calendar.trading_day_through(through)
+    return {file.symbol: Intake(file, last, Screen(file.confirmed), Extending(file)) for file in files}
 
 
 def _starts(book: Book, intakes: Mapping[str, Intake], needed_from: Mapping[str, date]) -> dict[str, date]:
@@ -133,14 +141,14 @@ def _starts(book: Book, intakes: Mapping[str, Intake], needed_from: Mapping[str,
 
 
 def _start(intake: Intake, first_needed: date, *, sample: bool) -> date | None:
-    stored, known = intake.stored, intake.known
+    stored, known = intake.file.stored, intake.file.known
     if not stored.rows:
         return first_needed
     starts = [_with_overlap(stored, day) for day in intake.days_to_ask_again()]
     # A young listing has no older prices, however often they are asked for.
     asked_before = known and known.asked_from <= first_needed and known.first == stored.date_at(0)
     # A typed file is asked about once even if it is current, for its dividends and its kind.
-    is_due = stored.date_at(-1) < intake.through or intake.may_be_corrected or not (known or sample)
+    is_due = stored.date_at(-1) < intake.through or intake.file.may_be_corrected or not (known or sample)
     if (stored.date_at(0) > first_needed + _A_WEEK and not asked_before) or (is_due and not known):
         starts.append(first_needed)
     return min(*starts, _with_overlap(stored, date.max), date.max) if starts or is_due else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from tool.book.models.security import Batch
 from tool.book.prices import Bar
@@ -31,6 +31,9 @@ class Quotes(NamedTuple):
 class NoQuotes(Unavailable):
     """The message says why."""
 
+    def __init__(self, cause: str, remedy: str = "if that lasts, keep its price file by hand") -> None:
+        super().__init__(cause, remedy)
+
 
 class UnknownSymbol(NoQuotes):
     """The source works, and has no such ticker."""
@@ -41,6 +44,7 @@ def has_latest_close(recording: Recording) -> bool:
     return same_close and within(_REUSE_FOR)(recording)
 
 
+@runtime_checkable
 class PriceSource(Protocol):
     name: str
     workers: int

@@ -1,6 +1,6 @@
 """What the sources of news, earnings and macro data give, whichever service it came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple, ParamSpec, TypeVar
@@ -57,3 +57,12 @@ def attempt(fetch: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | Una
         return fetch(*args, **kwargs)
     except Unavailable as failure:
         return failure
+
+
+def first_answer(fetches: Iterable[Callable[[], T]]) -> T:
+    """Each is tried in turn. If all fail, the last one's failure is raised."""
+    *earlier, last = fetches
+    for fetch in earlier:
+        if not isinstance(found := attempt(fetch), Unavailable):
+            return found
+    return last()

@@ -16,6 +16,7 @@ from tool.net.cache import Recording
 from tool.net.feed import Feed
 from tool.net.terms import Refused, Terms
 from tool.sources.quotes import NoQuotes, Quotes, UnknownSymbol, has_latest_close
+from tool.sources.source import Source
 from tool.sources.yahoo import yahoo_symbol
 
 _HOST = "https://api.tiingo.com"
@@ -94,3 +95,8 @@ def _number(figure: float | None, places: int) -> Decimal | None:
 def _price(figure: float | None) -> Decimal | None:
     fine = _number(figure, 4)
     return rounded(fine, 2) if fine and fine == rounded(fine, 2) else fine
+
+
+SOURCE = Source(
+    "Tiingo", "prices when Yahoo refuses", Tiingo, ("TIINGO", "KEY"), "a free key from tiingo.com"
+)

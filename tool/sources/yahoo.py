@@ -8,9 +8,10 @@ from urllib.parse import parse_qs, quote, urlsplit
 from tool.core import calendar, clock
 from tool.core.names import SHARE_CLASS
 from tool.net.cache import Recording, ReplyCache
-from tool.net.feed import Feed, Freshness, within
+from tool.net.feed import Feed, within
 from tool.net.terms import COMPATIBLE_AGENT, Refused, Terms
 from tool.sources.quotes import Quotes, UnknownSymbol, has_latest_close
+from tool.sources.source import Source
 from tool.sources.yahoo_chart import Chart, says_unknown_ticker
 
 TERMS = Terms("YAHOO", "Yahoo", per_second=1, agent=COMPATIBLE_AGENT)
@@ -29,8 +30,7 @@ class Yahoo:
     name = TERMS.name
     workers = 4
 
-    def __init__(self, root: Path, *, offline: bool, reuse: bool = True) -> None:
-        self._is_fresh: Freshness = has_latest_close if reuse else lambda _: False
+    def __init__(self, root: Path, *, offline: bool) -> None:
         self.feed = Feed(root, TERMS, offline=offline)
 
     def fetch(self, symbol: str, start: date) -> Quotes:
@@ -45,11 +45,11 @@ class Yahoo:
             events="div|split",
         )
         try:
-            return self.feed.read(symbol, url, _quotes, self._is_fresh)
+            return self.feed.read(symbol, url, _quotes, has_latest_close)
         except Refused as refusal:
             if says_unknown_ticker(refusal.body):
                 self.feed.cache.put(f"unknown-{symbol}", Recording("", clock.now(), b""))
-                raise UnknownSymbol("Yahoo has no prices under that ticker; check its spelling") from None
+                raise UnknownSymbol("Yahoo has no prices under that ticker", "check its spelling") from None
             raise
 
 
@@ -65,3 +65,6 @@ def _quotes(recording: Recording) -> Quotes:
     asked_from = datetime.fromtimestamp(first_stamp, UTC).date() + timedelta(1)
     batch = recording.batch("yahoo")
     return Quotes(chart.bars, chart.currency, chart.name, chart.type, asked_from, batch, chart.later)
+
+
+SOURCE = Source("Yahoo", "prices, headlines and sectors", Yahoo)

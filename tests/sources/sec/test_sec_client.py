@@ -48,9 +48,10 @@ def test_the_contact_is_sent_and_never_stored(sec, fetch, tmp_path):
 
 def test_without_a_contact_nothing_is_asked(sec, fetch, tmp_path, monkeypatch):
     monkeypatch.delenv("TOOL_SEC_CONTACT")
-    for call in (fetch, lambda: Edgar(tmp_path, offline=False).probes("ACME", DAY)):
-        with pytest.raises(Unavailable, match="set TOOL_SEC_CONTACT"):
+    for call in (fetch, lambda: Edgar(tmp_path, offline=False).identify("ACME", None, DAY)):
+        with pytest.raises(Unavailable) as raised:
             call()
+        assert "set TOOL_SEC_CONTACT" in raised.value.remedy
     assert not sec.requests
 
 
@@ -104,7 +105,7 @@ def test_a_failure_costs_its_own_part_and_is_not_kept(sec, fetch, monkeypatch, p
         company = fetch()
         facts = facts_of(company, DAY)
         lost, kept = ("insider_buys", "revenue_ttm")[:: 1 if path == BUY_PATH else -1]
-        assert words in company.gaps[0]
+        assert words in company.gaps[0].cause
         assert facts[lost].missing
         # A long Retry-After ends the other requests as well.
         assert failure == "429" or facts[kept.replace("_ttm", "_q")].value

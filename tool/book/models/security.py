@@ -1,10 +1,12 @@
 """What is known of a symbol: the investor's own profile of it, and what the price source said."""
 
+from datetime import timedelta
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
 from tool.book.models.fields import Day, Model, Positive, Symbol, Whole
+from tool.book.prices import PriceHistory
 
 Role = Literal["stock", "core", "cash"]
 MOST_TRIGGERS = 5
@@ -66,6 +68,14 @@ class Security(Model):
     confirmed: list[Day] | None = None
     # The investor wrote or edited some of the file's rows.
     typed: bool | None = None
+
+    def has_typed_rows(self, history: PriceHistory) -> bool:
+        """An entry of 0.1.0 does not say. There a fetched row has an open, and is of a day that was asked for."""
+        if self.typed is not None or not history.rows:
+            return bool(self.typed)
+        # A request is padded by a day.
+        is_older = history.date_at(0) < self.asked_from - timedelta(1)
+        return is_older or any(row.split(",", 2)[1] == "" for row in history.rows)
 
 
 class Sectors(Model):

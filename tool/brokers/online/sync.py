@@ -115,8 +115,8 @@ def reaching(command: str) -> Iterator[None]:
     try:
         yield
     except Unavailable as error:
-        advice = (error.remedy or TRY_LATER).replace("try again", f"try `tool {command}` again")
-        raise ToolError("broker_unavailable", f"{error}; {advice}.") from None
+        message = f"{error}; {error.remedy or TRY_LATER}. The command to repeat is `tool {command}`."
+        raise ToolError("broker_unavailable", message) from None
     except NotUnderstood as error:
         text = f" ({error.source.text})" if error.source and error.source.text else ""
         message = f"Nothing was written, as {reason_of(error)}{text}; try `tool {command}` again after 8 pm in New York"

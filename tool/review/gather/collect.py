@@ -16,7 +16,6 @@ from tool.book.yaml.writer import to_yaml
 from tool.calibration.findings import calibration_facts
 from tool.calibration.record import Record
 from tool.calibration.summary import reliability
-from tool.core import config
 from tool.core.names import counted
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
 from tool.net.feed import OFFLINE
@@ -30,7 +29,7 @@ from tool.portfolio.tax.harvest import Harvest
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.review.gather import chart_inputs
 from tool.review.gather.context_facts import ContextFacts
-from tool.review.gather.gaps import merged_gaps
+from tool.review.gather.gaps import price_gaps, second_source_gaps
 from tool.review.gather.plan import Plan, last_close_by
 from tool.review.gather.policy_fit import fitness_facts
 from tool.review.gather.tax_inputs import tax_facts
@@ -200,21 +199,8 @@ class Collection:
         return by_id(price_facts(symbol, self.market, why_none=self._why_no_price(symbol)))
 
     def _gaps(self) -> Iterator[Gap]:
-        failures = {each: self.prices.failures[each] for each in self.prices.refused}
-        hit: dict[tuple[str, str], list[str]] = {}
-        for symbol, reason in failures.items():
-            if symbol not in self.plan.reviewed:
-                hit.setdefault(("prices for comparison", reason), []).append(symbol)
-            elif not self.offline:
-                hit.setdefault(("prices", reason), []).append(symbol)
-        yield from self.context.gaps(hit)
-        for (cause, remedy), symbols in self.prices.gaps.items():
-            yield from merged_gaps({("prices", cause): symbols}, {cause: remedy})
-        is_lacking = set(failures.values()) - {OFFLINE} or set(self.prices.incomplete) & {*self.plan.reviewed}
-        if is_lacking and not config.setting("TIINGO", "KEY"):
-            yield Gap(
-                subject="prices", text="with TOOL_TIINGO_KEY set, Tiingo gives those that Yahoo refuses"
-            )
+        yield from self.context.gaps(price_gaps(self.prices, self.plan.reviewed, offline=self.offline))
+        yield from second_source_gaps(self.prices, self.plan.reviewed, offline=self.offline)
 
     def _why_no_price(self, symbol: str) -> str:
         return self.prices.failures.get(symbol, f"there is no close on or before {self.day}")
@@ -244,7 +230,7 @@ class Collection:
             return f"no price: {self._why_no_price(symbol)}"
         if last.date < last_close_by(self.day):
             age = counted((self.day - last.date).days, "day")
-            why = failure or (OFFLINE if self.offline else "the source has no later close")
+            why = failure or (OFFLINE.cause if self.offline else "the source has no later close")
             return f"the stored price is {age} old, from {last.date}: {why}"
         if symbol in self.prices.mismatched:
             return f"the stored prices were used unconfirmed: {failure}"

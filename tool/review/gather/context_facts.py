@@ -15,12 +15,14 @@ from tool.book.models.security import Batch
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import clock
+from tool.core.doubts import Doubt
 from tool.core.names import short_hash
 from tool.core.text import outside_text
 from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.facts.next_report import as_typed, no_next_report
 from tool.lint.secrets import find_secrets
+from tool.net.feed import OFFLINE
 from tool.net.terms import Unavailable
 from tool.portfolio.companies import companies
 from tool.review.gather.gaps import MACRO, Hit, merged_gaps
@@ -28,6 +30,7 @@ from tool.review.gather.plan import Plan
 from tool.sources.context import Context, NotAsked
 from tool.sources.records import Release, Report
 from tool.sources.sec.company import Company, NotAFiler
+from tool.sources.sec.share_classes import NO_RATIO
 
 
 class ContextFacts:
@@ -37,7 +40,7 @@ class ContextFacts:
         self._companies = companies(book, plan.day)
         self._profiles = self._companies.profiles
         self.batches: dict[str, Batch] = {}
-        self._gaps: dict[tuple[str, str], list[str]] = {}
+        self._gaps: dict[tuple[str, Doubt], list[str]] = {}
 
     def of_symbol(
         self, symbol: str, watched: Watched, history: PriceHistory, last_break: date | None
@@ -61,17 +64,17 @@ class ContextFacts:
 
     def gaps(self, of_prices: Hit) -> list[Gap]:
         """With those of the facts made so far: a line for each reason, however many symbols it hit."""
-        remedies = self._context.remedies
         covered = [
-            Gap(subject=service, text=f"{reason}, so the keyless source was asked", remedy=remedies[reason])
-            for service, reasons in self._context.covered.items()
-            for reason in sorted(reasons)
+            Gap(subject=service, text=f"{doubt.cause}, so the keyless source was asked", remedy=doubt.remedy)
+            for service, doubts in self._context.covered.items()
+            for doubt in sorted(doubts)
         ]
-        return covered + merged_gaps({**of_prices, **self._gaps}, remedies)
+        return covered + merged_gaps({**of_prices, **self._gaps})
 
-    def _gap(self, kind: str, reason: Unavailable | str, subject: str) -> None:
+    def _gap(self, kind: str, reason: Unavailable | Doubt, subject: str) -> None:
         if not isinstance(reason, NotAFiler | NotAsked):
-            self._gaps.setdefault((kind, str(reason)), []).append(subject)
+            doubt = reason if isinstance(reason, Doubt) else reason.doubt
+            self._gaps.setdefault((kind, doubt), []).append(subject)
 
     def _company(self, symbol: str, history: PriceHistory, last_break: date | None) -> list[Fact]:
         company = self._context.companies.get(symbol)
@@ -84,7 +87,7 @@ class ContextFacts:
         for gap in company.gaps:
             self._gap("filings", gap, symbol)
         if company.through < self._day:
-            self._gap("filings", f"the list of them is from {company.through}", symbol)
+            self._gap("filings", Doubt(f"the list of them is from {company.through}", OFFLINE.remedy), symbol)
         if symbol in self._ask.in_depth:
             return company_facts(
                 symbol, company, history, self._day, last_break, self._conversion(symbol, company)
@@ -103,7 +106,7 @@ class ContextFacts:
             )
             ratio = ratio_fact(symbol, typed, self._day, f"profile:{symbol}")
         elif company.why_no_ratio and not company.why_no_statements:
-            self._gap("valuations", company.why_no_ratio, symbol)
+            self._gap("valuations", NO_RATIO, symbol)
         return Conversion(ratio, rates)
 
     def _next_report(self, symbol: str) -> list[Fact]:

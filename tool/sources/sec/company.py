@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from tool.book.models.security import Batch
+from tool.core.doubts import Doubt
 from tool.core.names import short_hash
 from tool.net.terms import Unavailable
 
@@ -97,7 +98,7 @@ class Company(NamedTuple):
     # Newest first.
     filings: Sequence[Filing]
     batches: dict[str, Batch]
-    gaps: list[str]
+    gaps: list[Doubt]
     last_earnings: date | None = None
     # By XBRL tag, in `currency` or in shares. The tags are those of `tags.py`.
     statements: Mapping[str, Sequence[Reported]] = MappingProxyType({})

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from tool.book.models.security import Batch
 from tool.core import config
+from tool.core.doubts import Doubt
 from tool.net.cache import Recording
 from tool.net.feed import Feed, Freshness, for_good, same_day, within
 from tool.net.terms import OWN_AGENT, Terms, Unavailable
@@ -22,10 +23,12 @@ from tool.sources.sec.figures import DATA, Figures
 from tool.sources.sec.form4 import Form4, read_form4, trades_of
 from tool.sources.sec.listings import WEBSITE
 from tool.sources.sec.share_classes import in_shares_of
+from tool.sources.source import Source
 from tool.sources.yahoo import yahoo_symbol
 
 T = TypeVar("T")
-NO_CONTACT = "SEC asks who is calling: set TOOL_SEC_CONTACT to your e-mail address"
+# A company with its filings, and the reply that listed those of each CIK.
+Listed = tuple[Company, dict[int, Recording]]
 _TERMS = Terms(
     "SEC",
     "SEC",
@@ -39,8 +42,12 @@ _WORKERS = 4
 # The longest from one annual report to the next, if that is late.
 _REPORTING_YEAR = timedelta(460)
 _SUCCESSION = ("8-K12B", "8-K12G3")
-_MOVED = "its earlier reports are under another CIK: set `cik` in its profile to that one"
+_MOVED = Doubt("its earlier reports are under another CIK", "set `cik` in its profile to that one")
 _COMMODITY_POOL = "6221"
+
+
+class NoContact(Unavailable):
+    """SEC is not asked until it can be told who is calling."""
 
 
 class Edgar:
@@ -49,56 +56,21 @@ class Edgar:
     def __init__(self, root: Path, *, offline: bool) -> None:
         self._contact = config.header_setting("SEC", "CONTACT")
         self.feed = Feed(root, _TERMS._replace(agent=f"{OWN_AGENT} {self._contact}"), offline=offline)
-        self._figures = Figures(root, self.feed, self.document)
+        self.figures = Figures(root, self.feed, self.document)
         self._lock = threading.Lock()
         self._company_locks: dict[int, threading.Lock] = {}
         self._tickers: dict[Freshness, dict[str, int] | Unavailable] = {}
         self._this_week = within(timedelta(7))
 
-    def stop(self) -> None:
-        self.feed.stop()
-
-    def probes(self, ticker: str, day: date) -> dict[str, Callable[[], object]]:
-        """One of each request that `company` makes. Each fails with those that it builds on."""
-        self._require_contact()
-
-        ciks = attempt(lambda: self._identify(ticker, None, day)[0])
-        found = ciks if isinstance(ciks, Unavailable) else attempt(self._listed, ticker, ciks, day)
-
-        def listed() -> tuple[Company, dict[int, Recording]]:
-            if isinstance(found, Unavailable):
-                raise found
-            return found
-
-        def figures() -> object:
-            company, replies = listed()
-            found = self._figures.added_to(company, ticker, replies)
-            if company.gaps:
-                raise Unavailable(company.gaps[0])
-            return found
-
-        def document() -> object:
-            if form := next((each for each in listed()[0].filings if each.base_form == "4"), None):
-                return self._form4(form)
-            raise Unavailable(f"SEC lists no Form 4 of {ticker} to try")
-
-        return {
-            "tickers": lambda: self._identify(ticker, None, day),
-            "lists of filings": listed,
-            "reported figures": figures,
-            "documents": document,
-        }
-
     def company(
         self, symbol: str, day: date, *, cik: int | None = None, filings_only: bool = False
     ) -> Company:
         """`cik` is the profile's, for a company that SEC does not list under the symbol."""
-        self._require_contact()
         # SEC spells a class of shares as Yahoo does.
-        ciks, tickers = self._identify(ticker := yahoo_symbol(symbol), cik, day)
+        ciks, tickers = self.identify(ticker := yahoo_symbol(symbol), cik, day)
         # Two classes of one company wait for each other, so that the second finds the cache filled.
         with self._company_locks.setdefault(ciks[0], threading.Lock()):
-            company, replies = self._listed(symbol, ciks, day)
+            company, replies = self.listed(symbol, ciks, day)
             if filings_only:
                 return company._replace(why_no_statements="not asked for", why_no_trades="not asked for")
             if _is_foreign(company.filings):
@@ -111,14 +83,15 @@ class Edgar:
                 and not company.why_no_trades
             ]
             with ThreadPoolExecutor(_WORKERS) as pool:
-                figures = pool.submit(attempt, self._figures.added_to, company, symbol, replies)
-                pending = [pool.submit(self._form4, each) for each in forms]
+                figures = pool.submit(attempt, self.figures.added_to, company, symbol, replies)
+                pending = [pool.submit(self.form4, each) for each in forms]
         has_moved = _is_successor(company.filings) and not any(
             each.form in ANNUAL for each in company.filings
         )
         if isinstance(found := figures.result(), Unavailable):
-            company = company._replace(why_no_statements=_MOVED if has_moved else str(found))
-            company.gaps.append(f"no reported figures: {company.why_no_statements}")
+            failure = Unavailable(*_MOVED) if has_moved else found
+            company = company._replace(why_no_statements=str(_MOVED if has_moved else found))
+            company.gaps.append(failure.costing("no reported figures"))
         else:
             company = in_shares_of(found[0], ticker, tickers, found[1])
             if has_moved:
@@ -134,10 +107,11 @@ class Edgar:
 
     def _require_contact(self) -> None:
         if not (self._contact or self.feed.offline):
-            raise Unavailable(NO_CONTACT)
+            raise NoContact("SEC asks who is calling", "set TOOL_SEC_CONTACT to your e-mail address")
 
-    def _identify(self, ticker: str, typed: int | None, day: date) -> tuple[list[int], list[str]]:
+    def identify(self, ticker: str, typed: int | None, day: date) -> tuple[list[int], list[str]]:
         """The CIKs that the company has reported under, the newest first, and all its tickers."""
+        self._require_contact()
         for fresh in (self._this_week, same_day):
             ciks = self._ticker_list(fresh)
             if (listed := ciks.get(ticker)) or typed:
@@ -178,8 +152,7 @@ class Edgar:
             is_fresh,
         )
 
-    def _listed(self, symbol: str, ciks: list[int], day: date) -> tuple[Company, dict[int, Recording]]:
-        """The company with its filings, and the reply that listed those of each CIK."""
+    def listed(self, symbol: str, ciks: list[int], day: date) -> Listed:
         parts = {cik: self._listed_under(symbol, cik, day) for cik in ciks}
         (company, _), *earlier = parts.values()
         for other, _ in earlier:
@@ -208,7 +181,7 @@ class Edgar:
             try:
                 found |= {each.accession: each for each in self._page(cik, page) if each.filed <= through}
             except Unavailable as failure:
-                company.gaps.append(f"no list of older filings: {failure}")
+                company.gaps.append(failure.costing("no list of older filings"))
                 company = company._replace(why_no_trades=str(failure) if is_recent else "")
                 break
         filings = sorted(found.values(), key=lambda each: each.filed, reverse=True)
@@ -223,7 +196,7 @@ class Edgar:
             for_good,
         )
 
-    def _form4(self, filing: Filing) -> tuple[Form4, Batch]:
+    def form4(self, filing: Filing) -> tuple[Form4, Batch]:
         # The xsl folder holds a rendering for browsers, and the folder above it the XML.
         link = re.sub(r"/xsl[^/]*/", "/", filing.link or "")
         return self.document(link, lambda reply: (read_form4(reply.body, filing.filed), reply.batch("sec")))
@@ -234,7 +207,7 @@ def _with_trades(
 ) -> Company:
     if failures := [failure for each in pending if isinstance(failure := each.exception(), Unavailable)]:
         reason = f"{len(failures)} of {len(pending)} Form 4s could not be had"
-        company.gaps.append(f"no insider totals, since {reason}: {failures[0]}")
+        company.gaps.append(failures[0].costing(f"no insider totals, since {reason}"))
         return company._replace(why_no_trades=reason)
     results = [each.result() for each in pending]
     # The list is part of the evidence: it says that there were no other forms.
@@ -261,3 +234,12 @@ def _is_foreign(filings: Sequence[Filing]) -> bool:
 
 def _is_successor(filings: Sequence[Filing]) -> bool:
     return any(each.base_form in _SUCCESSION for each in filings)
+
+
+SOURCE = Source(
+    "SEC",
+    "filings, reported figures, valuation multiples and insiders' trades",
+    Edgar,
+    ("SEC", "CONTACT"),
+    "your e-mail address, which only SEC is sent",
+)

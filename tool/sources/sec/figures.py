@@ -115,7 +115,7 @@ class Figures:
         except Unavailable as failure:
             if not (isinstance(failure, Refused) and failure.status == 404):
                 company.gaps.append(
-                    f"the {filing.form} itself was not read, so figures may be missing: {failure}"
+                    failure.costing(f"the {filing.form} itself was not read, so figures may be missing")
                 )
             return None
 

@@ -17,7 +17,7 @@ from tool.sources.sec.parsed import parsed_once, require_whole
 from tool.sources.sec.plain_text import Paragraph, paragraphs_of
 from tool.sources.sec.sections import Divided, Section, sections_of
 
-REPORTS = (*PERIODIC, *FOREIGN, "8-K")
+READABLE_FORMS = (*PERIODIC, *FOREIGN, "8-K")
 _PICTURE = re.compile(r"<img\b", re.IGNORECASE)
 # In characters. With less for each picture, the pictures are the pages.
 _TEXT_OF_A_PAGE = 100
@@ -77,7 +77,7 @@ def read_filing(root: Path, edgar: Edgar, filing: Filing) -> tuple[list[Section]
 def _main_text(filing: Filing, reply: Recording) -> Outline:
     paragraphs = _whole_document(reply)
     opening = _letters("".join(each.text for each in paragraphs[:1000])[:20_000])
-    if filing.base_form in REPORTS and _letters(f"form{filing.base_form[:4]}") not in opening:
+    if filing.base_form in READABLE_FORMS and _letters(f"form{filing.base_form[:4]}") not in opening:
         raise ValueError("not the filing")
     return Outline(paragraphs)
 

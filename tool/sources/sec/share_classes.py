@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from tool.core.doubts import Doubt
 from tool.core.figures import rounded
 from tool.sources.sec import tags
 from tool.sources.sec.company import Company, Reported
@@ -17,7 +18,7 @@ _LETTER = re.compile(r"(?:Class|Series|CLASS|class) ?([A-Z])-?(\d?)(?![a-z])")
 # Nasdaq marks a class of common shares by these last letters.
 _CLASS_MARK = re.compile(r"[ABCKL]$")
 _SEVERAL = "the company has several classes of shares, and its report does not say how they compare"
-_NO_RATIO = "a depositary share may stand for several: set `adr_ratio` in the symbol's profile"
+NO_RATIO = Doubt("a depositary share may stand for several", "set `adr_ratio` in the symbol's profile")
 
 
 def in_shares_of(company: Company, ticker: str, tickers: list[str], reports: list[TaggedReport]) -> Company:
@@ -70,7 +71,7 @@ def _with_receipts(company: Company, latest: TaggedReport | None, title: str) ->
     if not has_receipts:
         return company
     ratio = latest.shares_per_receipt if latest else None
-    return company._replace(shares_per_receipt=ratio, why_no_ratio="" if ratio else _NO_RATIO)
+    return company._replace(shares_per_receipt=ratio, why_no_ratio="" if ratio else str(NO_RATIO))
 
 
 def _class_name(words: str) -> str:
