@@ -19,6 +19,7 @@ from tool.core import config
 from tool.core.brokers import ONLINE
 from tool.core.errors import ToolError
 from tool.core.text import outside_text
+from tool.sources.registry import SOURCES
 
 _SECRET_SETTING = re.compile(r"TOOL_\w+_(KEY|SECRET|TOKEN)")
 NONE_SET = (
@@ -27,7 +28,11 @@ NONE_SET = (
 _DEFAULT_SECONDS = 3600
 _SECONDS_TO_TIDY_UP = 3
 _MOST_RETURNED, _MOST_PRINTED = 200_000, 50_000_000
-_SERVICES_WITH_KEYS = ("TELEGRAM", *map(str.upper, ONLINE), "TIINGO", "FINNHUB", "FRED")
+_SERVICES_WITH_KEYS = (
+    "TELEGRAM",
+    *map(str.upper, ONLINE),
+    *(each.needs[0] for each in SOURCES if each.needs),
+)
 # Anything shorter is a placeholder, and hiding it would garble ordinary words and figures.
 _SHORTEST_KEY = 8
 _KEY_LIKE = re.compile(r"[\w:+=-]{24,}")
