@@ -12,7 +12,7 @@ from support import account, write
 
 from tool.analysis.risk_facts import risk_facts
 from tool.book.reader import Book
-from tool.facts.model import RATIO, measured
+from tool.facts.declared import declared
 from tool.portfolio.positions import Positions
 
 DATA = Path(find_spec("skfolio").origin).parent / "datasets/data"
@@ -75,7 +75,7 @@ def test_the_command_equals_empyrical(book, tool, closes, end):
 
 def test_the_facts_equal_empyrical_over_the_bill_rate(book, closes):
     hold(book, closes)
-    bill = measured("macro/yield_3m", "Bill", Decimal("0.0446"), RATIO, date(2022, 12, 27), batch="fred")
+    bill = declared("macro/yield_3m").measured(Decimal("0.0446"), date(2022, 12, 27), batch="fred")
     facts = facts_of(book, bill)
     stored = {name: facts[f"portfolio/{name}"].value for name in METRICS}
     assert figures(stored) == pytest.approx(expected(closes, rate=0.0446), abs=1e-6)
@@ -175,7 +175,10 @@ def test_closes_adjusted_for_an_accounts_split_make_the_figures_absent(book, too
         "date: 2022-06-01, type: split, symbol: KO, ratio: 2",
     )
     write(book, {"holdings/accounts/other.yaml": account(*rows)})
-    assert "KO: the closes of KO do not move with the split" in tool("risk --date", END).data["missing"]["volatility"]
+    assert (
+        "KO: the closes of KO do not move with the split"
+        in tool("risk --date", END).data["missing"]["volatility"]
+    )
 
 
 def test_only_beta_needs_spy_and_a_cash_fund_needs_no_history(book, tool, closes):

@@ -4,14 +4,15 @@ from decimal import Decimal
 from tool.core.doubts import Doubt
 from tool.facts import store
 from tool.facts.conditions import decisive_figures, parse_condition
-from tool.facts.model import ESTIMATED, USD, absent, by_id, inherit_doubts, measured
+from tool.facts.declared import declared
+from tool.facts.model import ESTIMATED, by_id, inherit_doubts
 
 DAY = date(2025, 6, 13)
 LEAP = Doubt("the close halved on 2025-06-12", "mark the split in the price file")
 
 
 def fact(id, *inputs, doubt=None):
-    return measured(id, id, Decimal(100), USD, DAY, inputs=inputs, doubt=doubt)
+    return declared(id).measured(Decimal(100), DAY, inputs=inputs, doubt=doubt)
 
 
 def test_a_doubted_figure_decides_no_condition():
@@ -38,7 +39,7 @@ def test_doubts_are_stored_beside_the_keys_of_the_first_release_and_read_from_th
     facts = [
         fact("A/close", doubt=LEAP),
         fact("A/days_to_earnings", doubt=ESTIMATED),
-        absent("A/pe", "P/E", "no"),
+        declared("A/pe").absent("no"),
     ]
     entries = store.parse_figures(store.to_json(facts))
     assert [each.get("estimated") for each in entries] == [None, True, None]

@@ -7,7 +7,7 @@ import pytest
 from support import account, write
 
 from tool.book.reader import Book
-from tool.facts.model import RATIO, USD, measured
+from tool.facts.declared import declared
 from tool.facts.store import to_json
 from tool.portfolio.holdings import load_household
 from tool.review.gather.policy_fit import fitness_facts
@@ -18,9 +18,12 @@ DEPOSIT = "date: 2024-01-02, type: deposit, amount: 10000"
 
 
 def facts(day, values):
-    value = measured("portfolio/value", "Value", Decimal(10000), USD, day)
+    value = declared("portfolio/value").measured(Decimal(10000), day)
     others = (
-        measured(id, "Breach: weight of ACME", Decimal(text), RATIO, day) for id, text in values.items()
+        declared(id, name="ACME", whole="the portfolio", side="over", limit="max_position").measured(
+            Decimal(text), day
+        )
+        for id, text in values.items()
     )
     return {fact.id: fact for fact in (value, *others)}
 

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from tool.analysis.risk import CLUSTER_CORRELATION, Risk
+from tool.analysis.risk import Risk
 from tool.book.models.run import Watched
-from tool.core.names import some_of
 from tool.portfolio.limits import with_role
 
 
 class Group(NamedTuple):
     kind: str
     name: str
-    label: str
     symbols: list[str]
 
 
@@ -29,15 +27,14 @@ def priced_stocks(risk: Risk, watched: Mapping[str, Watched]) -> list[str]:
 def groups(risk: Risk, watched: Mapping[str, Watched]) -> Iterator[Group]:
     stocks = priced_stocks(risk, watched)
     if stocks:
-        yield Group("top", "1", f"Weight of the largest stock, {stocks[0]}", stocks[:1])
+        yield Group("top", "1", stocks[:1])
     if len(stocks) >= 5:
-        yield Group("top", "5", f"Weight of the five largest stocks, {some_of(stocks[:5])}", stocks[:5])
+        yield Group("top", "5", stocks[:5])
     for number, (symbols, _) in enumerate(risk.clusters, 1):
-        label = f"Weight of {some_of(symbols, 8)}, each pair correlated {CLUSTER_CORRELATION} or more"
-        yield Group("cluster", str(number), label, symbols)
+        yield Group("cluster", str(number), symbols)
     theses: dict[str, list[str]] = {}
     for symbol in risk.portfolio.positions:
         for slug in watched[symbol].theses:
             theses.setdefault(slug, []).append(symbol)
     for slug, symbols in sorted(theses.items()):
-        yield Group("thesis", slug, f"Weight of the holdings of {slug}", symbols)
+        yield Group("thesis", slug, symbols)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tool.analysis.portfolio_facts import LEDGER_BATCH
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
-from tool.facts.model import RATIO, USD, Fact, absent, measured
+from tool.facts.declared import declared
+from tool.facts.model import Fact
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.summary import Row
 from tool.portfolio.prices import Prices
@@ -40,30 +41,19 @@ def performance_facts(whole: Row, portfolio: Portfolio, prices: Prices) -> list[
 def _facts(period: Row, prefix: str, scope: str, doubt: Doubt | None) -> Iterator[Fact]:
     since = f" since {period['since']}" if period["since"] else ""
     rate, day = f"{', yearly,' * period['annualised']}{since}", period["date"]
-    for name, label, unit in (
-        ("twr", f"Time-weighted return{rate}{scope}", RATIO),
-        ("mwr", f"Money-weighted return{rate}{scope}", RATIO),
-        ("gain", f"Gain with income{since}{scope}", USD),
-    ):
-        id = f"portfolio/{prefix}{name}"
+    for name in ("twr", "mwr", "gain"):
+        fact = declared(f"portfolio/{prefix}{name}", scope, rate=rate, since=since)
         if period[name] is None:
-            yield absent(id, label, period["missing"][name])
+            yield fact.absent(period["missing"][name])
         else:
-            yield measured(id, label, period[name], unit, day, batch=LEDGER_BATCH, doubt=doubt)
+            yield fact.measured(period[name], day, batch=LEDGER_BATCH, doubt=doubt)
     for fund in period["benchmarks"]:
         symbol = fund["symbol"]
         kind, alone = ("Price", ", from the price alone") if fund["price_only"] else ("Total", "")
-        for name, label, unit, inputs in (
-            ("twr", f"{kind} return of {symbol}{rate}{alone}", RATIO, []),
-            (
-                "gain",
-                f"Gain of the same deposits in {symbol}{since}{alone}",
-                USD,
-                [f"portfolio/{prefix}gain"],
-            ),
-        ):
+        for name, inputs in (("twr", []), ("gain", [f"portfolio/{prefix}gain"])):
             id = f"portfolio/{prefix}{symbol.lower()}_{name}"
+            fact = declared(id, alone, kind=kind, fund=symbol, rate=rate, since=since)
             if fund["missing"]:
-                yield absent(id, label, fund["missing"])
+                yield fact.absent(fund["missing"])
             else:
-                yield measured(id, label, fund[name], unit, day, inputs=[*inputs, f"{symbol}/close"])
+                yield fact.measured(fund[name], day, inputs=[*inputs, f"{symbol}/close"])

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from tool.analysis.exposure import groups, priced_stocks
 from tool.analysis.portfolio_facts import PortfolioFacts
-from tool.analysis.risk import Figure, Risk, herfindahl
+from tool.analysis.risk import CLUSTER_CORRELATION, Figure, Risk, herfindahl
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
-from tool.facts.model import NUMBER, RATIO, Fact, absent, measured
+from tool.facts.declared import Declared, declared
+from tool.facts.model import Fact
 from tool.portfolio.limits import breaches
 from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import Portfolio
@@ -35,14 +37,14 @@ def risk_facts(
 
 
 def beta_fact(symbol: str, risk: Risk) -> Fact:
-    label, inputs = f"Beta against {risk.market}, 1 year", [f"{symbol}/close", f"{risk.market}/close"]
-    return _fact(f"{symbol}/beta", label, risk.beta_of(symbol), NUMBER, risk, inputs)
+    inputs = [f"{symbol}/close", f"{risk.market}/close"]
+    return _fact(declared(f"{symbol}/beta", market=risk.market), risk.beta_of(symbol), risk, inputs)
 
 
-def _fact(id: str, label: str, figure: Figure, unit: str, risk: Risk, inputs: list[str]) -> Fact:
+def _fact(fact: Declared, figure: Figure, risk: Risk, inputs: list[str]) -> Fact:
     if isinstance(figure, str):
-        return absent(id, label, figure)
-    return measured(id, label, figure, unit, risk.days[-1], inputs=dict.fromkeys(inputs))
+        return fact.absent(figure)
+    return fact.measured(figure, risk.days[-1], inputs=dict.fromkeys(inputs))
 
 
 def _year(risk: Risk, total_id: str, risk_free: Fact | None) -> Iterator[Fact]:
@@ -50,27 +52,24 @@ def _year(risk: Risk, total_id: str, risk_free: Fact | None) -> Iterator[Fact]:
     if risk_free and risk_free.value is not None:
         rate, over, rate_ids = float(risk_free.value), "the 3-month bill", [risk_free.id]
     whole, covered = risk.whole(rate), risk.of_covered(rate) if risk.left_out else {}
-    for name, words, unit, more in (
-        ("beta", f"Beta against {risk.market}", NUMBER, [f"{risk.market}/close"]),
-        ("volatility", "Annualised volatility", RATIO, []),
-        ("sharpe", f"Sharpe ratio over {over}", NUMBER, rate_ids),
-        ("max_drawdown", "Largest fall from a peak", RATIO, []),
-    ):
-        label, inputs = f"{words}, today's weights over 1 year", [total_id, *more]
-        yield _fact(f"portfolio/{name}", label, whole[name], unit, risk, inputs)
+    named = partial(declared, market=risk.market, over=over)
+    needs = {"beta": [f"{risk.market}/close"], "volatility": [], "sharpe": rate_ids, "max_drawdown": []}
+    for name, more in needs.items():
+        yield _fact(named(f"portfolio/{name}"), whole[name], risk, [total_id, *more])
         if isinstance(figure := covered.get(name), float):
-            label = f"{label} (without {some_of(risk.left_out, 3)})"
-            yield _fact(f"portfolio/covered_{name}", label, figure, unit, risk, inputs)
+            fact = named(f"portfolio/covered_{name}", f" (without {some_of(risk.left_out, 3)})")
+            yield _fact(fact, figure, risk, [total_id, *more])
 
 
 def _exposures(risk: Risk, weights: PortfolioFacts) -> Iterator[Fact]:
     for group in groups(risk, weights.watched):
-        yield from weights.weight(_id(group.kind, group.name), group.label, group.symbols)
+        id, members = _id(group.kind, group.name), some_of(group.symbols, 8)
+        fact = declared(id, name=group.name, symbols=members, correlation=CLUSTER_CORRELATION)
+        yield from weights.weight(fact, group.symbols)
     if stocks := priced_stocks(risk, weights.watched):
         index = float(herfindahl(risk.portfolio.value_of([symbol]) for symbol in stocks))
-        label = "Herfindahl index of the stocks: 1/n for n of equal weight"
         yield from weights.whole_or_priced(
-            measured("portfolio/concentration", label, index, NUMBER, weights.day, inputs=[weights.total_id])
+            declared("portfolio/concentration").measured(index, weights.day, inputs=[weights.total_id])
         )
 
 
@@ -81,9 +80,9 @@ def _breaches(weights: PortfolioFacts, policy: Policy) -> Iterator[Fact]:
             breach.limit,
             *([] if breach.limit == "min_cash" else [breach.name]),
         )
-        label = f"Breach: weight of {breach.name} in {breach.whole}, {breach.side} {breach.limit}"
+        fact = declared(id, name=breach.name, whole=breach.whole, side=breach.side, limit=breach.limit)
         inputs = [weights.total_id, f"policy/{breach.limit}"]
-        yield measured(id, label, breach.weight, RATIO, weights.day, inputs=inputs)
+        yield fact.measured(breach.weight, weights.day, inputs=inputs)
 
 
 def _id(*words: str) -> str:

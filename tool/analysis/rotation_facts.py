@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from datetime import timedelta
 
 from tool.core.sectors import SECTORS
-from tool.facts.model import RATIO, Fact, Facts, absent, measured, sector_id
+from tool.facts.declared import declared
+from tool.facts.model import Fact, Facts, sector_id
 
 MARKET = "SPY"
 # Three months' return, with room for holidays.
 ROTATION_HISTORY = timedelta(105)
-_SPANS = {"1m": "1 month", "3m": "3 months"}
 _TRACKED = {
     "QQQ": ("index_nasdaq", "Nasdaq 100"),
     "IWM": ("index_small_caps", "Small caps"),
@@ -20,19 +20,18 @@ ROTATION_FUNDS = (MARKET, *_TRACKED)
 
 def rotation_facts(prices: Facts, failures: Mapping[str, str]) -> Iterator[Fact]:
     """`prices` holds the price facts of each of the funds."""
-    for span, words in _SPANS.items():
+    for span in ("1m", "3m"):
         market = prices.get(f"{MARKET}/return_{span}")
         if market and market.value is not None:
-            yield market._replace(
-                id=f"macro/index_sp500_{span}", label=f"S&P 500 ({MARKET}), price return, {words}"
-            )
+            index = declared(f"macro/index_sp500_{span}", market=MARKET)
+            yield market._replace(id=index.id, label=index.label)
         for fund, (name, title) in _TRACKED.items():
-            id, label = f"macro/{name}_{span}", f"{title} ({fund}) less {MARKET}, {words}"
+            fact = declared(f"macro/{name}_{span}", title=title, fund=fund, market=MARKET)
             own = prices.get(f"{fund}/return_{span}")
             if own is None or own.value is None or own.as_of is None:
-                yield absent(id, label, failures.get(fund, "there is too little price history"))
+                yield fact.absent(failures.get(fund, "there is too little price history"))
             elif market is None or market.value is None or market.as_of != own.as_of:
-                yield absent(id, label, failures.get(fund, f"{MARKET} has no return for the same days"))
+                yield fact.absent(failures.get(fund, f"{MARKET} has no return for the same days"))
             else:
                 lead, doubt = own.value - market.value, own.doubt or market.doubt
-                yield measured(id, label, lead, RATIO, own.as_of, batch=own.batch, doubt=doubt)
+                yield fact.measured(lead, own.as_of, batch=own.batch, doubt=doubt)

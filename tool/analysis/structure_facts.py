@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import fmean
 
 from tool.book.prices import Bar, PriceHistory, split_ratio
-from tool.facts.model import MULTIPLE, NUMBER, RATIO, SHARES, TEXT, Fact, Facts, absent, measured, value_of
+from tool.facts.declared import declared
+from tool.facts.model import Fact, Facts, value_of
 from tool.portfolio.price_facts import return_less
 from tool.portfolio.prices import Prices
 
@@ -16,15 +17,7 @@ _LEVEL_DAYS = 20
 _ATR_DAYS = 14
 # Calendar days for 60 closes, and some more for the ATR's smoothing to settle.
 _HISTORY = timedelta(200)
-_LABELS = {
-    "sma_20": "20-day average close",
-    "support": "Lowest low of the 20 days before",
-    "resistance": "Highest high of the 20 days before",
-    "atr_14": "Average true range, 14 days",
-    "atr_pct": "Average true range over the close",
-    "volume_avg_20": "Average volume of the 20 days before",
-    "volume_ratio": "Volume against that average",
-}
+_FIGURES = ("sma_20", "support", "resistance", "atr_14", "atr_pct", "volume_avg_20", "volume_ratio")
 
 
 def timeframe(closes: Sequence[float]) -> str:
@@ -51,28 +44,25 @@ def structure_facts(symbol: str, prices: Prices, known: Facts) -> Iterator[Fact]
     id, batch = f"{symbol}/timeframe", f"prices:{symbol}"
     close, average = known.get(f"{symbol}/close"), known.get(f"{symbol}/sma_50")
     if not (close and close.as_of and average) or average.missing:
-        reason = (average or close or absent(id, "", "there is no price")).missing or ""
-        yield Fact(id, f"Timeframe: {reason}", None, TEXT, inputs=(f"{symbol}/close",), text="unclear")
-        yield from (absent(f"{symbol}/{name}", label, reason) for name, label in _LABELS.items())
+        lacking = average or close
+        reason = (lacking.missing or "") if lacking else "there is no price"
+        yield declared(id, f": {reason}").worded("unclear", None, inputs=[f"{symbol}/close"])
+        yield from (declared(f"{symbol}/{name}").absent(reason) for name in _FIGURES)
         return
     day, history, series = close.as_of, prices.history(symbol), prices.series(symbol, close.as_of - _HISTORY)
     closes = series.closes
     doubt = "there is too little price history" if len(closes) < _CLOSES_NEEDED else ""
     if close.doubt:
         doubt = close.doubt.cause
-    label = f"Timeframe: {doubt}" if doubt else "Timeframe, from daily closes"
-    yield Fact(id, label, None, TEXT, day, day, batch, text="unclear" if doubt else timeframe(closes))
+    trend = declared(id, f": {doubt}" if doubt else ", from daily closes")
+    yield trend.worded("unclear" if doubt else timeframe(closes), day, batch=batch)
     figures = _figures(_in_todays_shares(history, series.days[0], day, prices.split_ratio(symbol, day)))
-    for name, label in _LABELS.items():
-        unit = {"atr_pct": RATIO, "volume_avg_20": SHARES, "volume_ratio": MULTIPLE}.get(
-            name, history.currency
-        )
+    for name in _FIGURES:
+        fact = declared(f"{symbol}/{name}")
         if name in figures:
-            yield measured(
-                f"{symbol}/{name}", label, figures[name], unit, day, batch=batch, doubt=close.doubt
-            )
+            yield fact.measured(figures[name], day, currency=history.currency, batch=batch, doubt=close.doubt)
         else:
-            yield absent(f"{symbol}/{name}", label, "the price file lacks highs, lows or volume")
+            yield fact.absent("the price file lacks highs, lows or volume")
 
 
 def _in_todays_shares(
@@ -133,27 +123,25 @@ def momentum_facts(
         facts = facts_on(symbol, day) if last > day else known
         if facts[f"{symbol}/close"].as_of == day and (score := _momentum(symbol, facts)) is not None:
             scores[symbol] = score
-    label = f"Momentum rank of {len(scores)}, 1 the strongest"
     for symbol in tracklist:
-        id = f"{symbol}/momentum_rank"
+        fact = declared(f"{symbol}/momentum_rank", count=len(scores))
         if symbol not in scores:
             is_behind = closes.get(symbol, day) < day
             why = f"its last close is of {closes[symbol]}, not {day}" if is_behind else None
-            yield absent(id, label, why or "it lacks three months of prices")
+            yield fact.absent(why or "it lacks three months of prices")
             continue
-        score, words = scores[symbol], "Mean of the 1- and 3-month returns"
+        score, id = scores[symbol], f"{symbol}/momentum"
         if closes[symbol] == day:
             inputs = [f"{symbol}/return_1m", f"{symbol}/return_3m"]
-            yield measured(f"{symbol}/momentum", words, score, RATIO, day, inputs=inputs)
+            yield declared(id).measured(score, day, inputs=inputs)
         else:
-            yield measured(
-                f"{symbol}/momentum", f"{words}, to {day}", score, RATIO, day, batch=f"prices:{symbol}"
-            )
+            doubt = known[f"{symbol}/close"].doubt
+            yield declared(id, f", to {day}").measured(score, day, batch=f"prices:{symbol}", doubt=doubt)
         if 2 * len(scores) > len(closes):
             rank = 1 + sum(other > score for other in scores.values())
-            yield measured(id, label, Decimal(rank), NUMBER, day, inputs=[f"{symbol}/momentum"])
+            yield fact.measured(Decimal(rank), day, inputs=[id])
         else:
-            yield absent(id, label, f"too few of the tracklist have a close of {day}")
+            yield fact.absent(f"too few of the tracklist have a close of {day}")
 
 
 def _momentum(symbol: str, known: Facts) -> Decimal | None:
@@ -163,33 +151,24 @@ def _momentum(symbol: str, known: Facts) -> Decimal | None:
 
 def regime_fact(markets: Sequence[str], known: Facts) -> Fact:
     """`risk_on` while each market is above both its averages, `risk_off` while each is under both."""
-    id, label = "macro/regime", f"Regime, from {' and '.join(markets)} against the 50- and 200-day averages"
+    fact = declared("macro/regime", markets=" and ".join(markets))
     pairs = [(f"{market}/close", f"{market}/sma_{days}") for market in markets for days in (50, 200)]
     above = [_is_above(known, *pair) for pair in pairs]
     if None in above:
-        return absent(id, label, f"{' or '.join(markets)} lacks 200 days of prices")
+        return fact.absent(f"{' or '.join(markets)} lacks 200 days of prices")
     day = min(known[close].as_of or date.max for close, _ in pairs)
     word = "risk_on" if all(above) else "mixed" if any(above) else "risk_off"
-    return Fact(
-        id,
-        label,
-        None,
-        TEXT,
-        day,
-        day,
-        inputs=tuple(dict.fromkeys(each for pair in pairs for each in pair)),
-        text=word,
-    )
+    return fact.worded(word, day, inputs=dict.fromkeys(each for pair in pairs for each in pair))
 
 
-def breadth_fact(id: str, what: str, symbols: Sequence[str], known: Mapping[str, Fact], batch: str) -> Fact:
-    label = f"Share of {what} above the 50-day average"
+def breadth_fact(id: str, symbols: Sequence[str], known: Mapping[str, Fact], batch: str) -> Fact:
+    fact = declared(id)
     above = [_is_above(known, f"{symbol}/close", f"{symbol}/sma_50") for symbol in symbols]
     if not above or None in above:
-        return absent(id, label, "some lack 50 days of prices")
+        return fact.absent("some lack 50 days of prices")
     day = min(known[f"{symbol}/close"].as_of or date.max for symbol in symbols)
     doubt = next(filter(None, (known[f"{symbol}/close"].doubt for symbol in symbols)), None)
-    return measured(id, label, Decimal(above.count(True)) / len(above), RATIO, day, batch=batch, doubt=doubt)
+    return fact.measured(Decimal(above.count(True)) / len(above), day, batch=batch, doubt=doubt)
 
 
 def _is_above(known: Mapping[str, Fact], one: str, other: str) -> bool | None:

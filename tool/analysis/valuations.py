@@ -10,7 +10,8 @@ from tool.analysis.statements import Statements
 from tool.book.price_checks import leaps
 from tool.book.prices import Bar, PriceHistory
 from tool.core.figures import rounded, six_digits
-from tool.facts.model import MULTIPLE, NUMBER, RATIO, USD, Fact, absent, measured
+from tool.facts.declared import declared
+from tool.facts.model import USD, Fact
 from tool.net.terms import Unavailable
 from tool.sources.records import Series
 from tool.sources.sec.company import Company
@@ -36,8 +37,6 @@ class _Terms(NamedTuple):
 
 
 class _Valuation(NamedTuple):
-    label: str
-    unit: str
     needs: tuple[str, ...]
     formula: Callable[..., Decimal]
 
@@ -49,26 +48,18 @@ def _multiple(price: Decimal, base: Decimal) -> Decimal:
 
 
 _SHARES = "shares_outstanding"
-VALUATIONS = {
-    "market_cap": _Valuation(
-        "Market cap", USD, (_SHARES,), lambda at, shares: rounded(at.dollars * shares, 0)
-    ),
-    "pe": _Valuation("Price / EPS, TTM", MULTIPLE, ("eps_ttm",), lambda at, eps: _multiple(at.price, eps)),
+_VALUATIONS = {
+    "market_cap": _Valuation((_SHARES,), lambda at, shares: rounded(at.dollars * shares, 0)),
+    "pe": _Valuation(("eps_ttm",), lambda at, eps: _multiple(at.price, eps)),
     "ps": _Valuation(
-        "Market cap / revenue, TTM",
-        MULTIPLE,
         (_SHARES, "revenue_ttm"),
         lambda at, shares, revenue: _multiple(at.price * shares, revenue),
     ),
     "fcf_yield": _Valuation(
-        "Free cash flow yield, TTM",
-        RATIO,
         (_SHARES, "free_cash_flow_ttm"),
         lambda at, shares, flow: flow / (at.price * shares),
     ),
     "ev_sales": _Valuation(
-        "Cap less net cash / revenue",
-        MULTIPLE,
         (_SHARES, "net_cash", "revenue_ttm"),
         lambda at, shares, net_cash, revenue: _multiple(at.price * shares - net_cash, revenue),
     ),
@@ -88,49 +79,43 @@ def valuation_facts(
     ratio = conversion.typed_ratio or _stated_ratio(symbol, company, books)
     rate = _exchange_rate(symbol, company.currency, conversion.rates, day)
     yield from filter(None, (ratio, rate))
-    for name, (label, unit, needs, formula) in VALUATIONS.items():
-        id = f"{symbol}/{name}"
-        label = label.replace("TTM", "latest year") if company.reports_yearly else label
+    for name, (needs, formula) in _VALUATIONS.items():
+        fact = declared(f"{symbol}/{name}", yearly=company.reports_yearly)
         # A market value in dollars needs no exchange rate.
-        factors = [ratio, None if unit == USD else rate]
+        factors = [ratio, None if fact.unit == USD else rate]
         try:
             close = _comparable_close(company, books, history, day)
             shares, dollars = (_value(each) if each else Decimal(1) for each in factors)
             terms = _Terms(close.close / shares, close.close / shares / dollars)
             value = formula(terms, *(_value(reported[each]) for each in needs))
         except Lacking as lack:
-            yield absent(id, label, str(lack))
+            yield fact.absent(str(lack))
             continue
         inputs = [f"{symbol}/{each}" for each in ("close", *needs)] + [each.id for each in factors if each]
-        yield measured(id, label, value, unit, close.date, inputs=inputs)._replace(
-            known=max(close.date, books.known)
-        )
+        yield fact.measured(value, close.date, known=max(close.date, books.known), inputs=inputs)
 
 
 def ratio_fact(symbol: str, ratio: Decimal, as_of: date, batch: str) -> Fact:
-    return measured(
-        f"{symbol}/adr_ratio", "Ordinary shares in a depositary share", ratio, NUMBER, as_of, batch=batch
-    )
+    return declared(f"{symbol}/adr_ratio").measured(ratio, as_of, batch=batch)
 
 
 def _stated_ratio(symbol: str, company: Company, books: Statements) -> Fact | None:
     fact = ratio_fact(symbol, company.shares_per_receipt or Decimal(1), books.known, f"report:{symbol}")
     if company.why_no_ratio:
-        return absent(fact.id, fact.label, company.why_no_ratio)
+        return declared(fact.id).absent(company.why_no_ratio)
     return fact if company.shares_per_receipt else None
 
 
 def _exchange_rate(symbol: str, currency: str, rates: Series | Unavailable | None, day: date) -> Fact | None:
     if currency == USD:
         return None
-    id, label = f"{symbol}/exchange_rate", f"Dollars for one {currency}"
+    fact = declared(f"{symbol}/exchange_rate", currency=currency)
     if not isinstance(rates, Series):
-        return absent(id, label, f"no exchange rate for {currency}" + (f": {rates}" if rates else ""))
+        return fact.absent(f"no exchange rate for {currency}" + (f": {rates}" if rates else ""))
     on = max(rates.values)
     if day - on > _STALE_RATE:
-        return absent(id, label, f"the exchange rate for {currency} is from {on}")
-    fact = measured(id, label, six_digits(rates.values[on]), USD, on, batch=f"rate:{currency}")
-    return fact._replace(known=rates.known)
+        return fact.absent(f"the exchange rate for {currency} is from {on}")
+    return fact.measured(six_digits(rates.values[on]), on, known=rates.known, batch=f"rate:{currency}")
 
 
 def _value(fact: Fact) -> Decimal:

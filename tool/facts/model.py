@@ -115,26 +115,6 @@ class Fact(NamedTuple):
 Facts = dict[str, Fact]
 
 
-def measured(
-    id: str,
-    label: str,
-    value: Decimal | float,
-    unit: str,
-    as_of: date,
-    *,
-    batch: str | None = None,
-    inputs: Iterable[str] = (),
-    doubt: Doubt | None = None,
-) -> Fact:
-    """A fact that was known on the day it was true, as a price or a position is."""
-    number = figures.six_digits(value) if unit == RATIO or isinstance(value, float) else value
-    return Fact(id, label, number, unit, as_of, as_of, batch, tuple(inputs), doubt)
-
-
-def absent(id: str, label: str, reason: str) -> Fact:
-    return Fact(id, label, missing=reason)
-
-
 def show(value: Decimal, unit: str) -> str:
     if unit == RATIO:
         return figures.percent(value)

@@ -12,16 +12,17 @@ from dateutil.relativedelta import relativedelta
 
 from tool.book.prices import WATCHED
 from tool.core import calendar
-from tool.facts.model import DAYS, RATIO, SHARES, Fact, Facts, absent, measured
+from tool.facts.declared import declared
+from tool.facts.model import Fact, Facts
 from tool.portfolio.prices import Close, Prices
 from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, changes
 
 _SPANS = {
-    "1w": ("1 week", relativedelta(weeks=1)),
-    "1m": ("1 month", relativedelta(months=1)),
-    "3m": ("3 months", relativedelta(months=3)),
-    "6m": ("6 months", relativedelta(months=6)),
-    "1y": ("1 year", relativedelta(years=1)),
+    "1w": relativedelta(weeks=1),
+    "1m": relativedelta(months=1),
+    "3m": relativedelta(months=3),
+    "6m": relativedelta(months=6),
+    "1y": relativedelta(years=1),
 }
 _GAPS = "the price file does not have every trading day"
 _VOLATILITY_DAYS = 63
@@ -40,24 +41,26 @@ def price_facts(
     day = day or prices.day
     close, last = prices.close(symbol, day), prices.filed(symbol).latest(day)
     if close is None or last is None:
-        return [absent(f"{symbol}/close", "Close", why_none)]
+        return [declared(f"{symbol}/close").absent(why_none)]
     batch, age = f"prices:{symbol}", Decimal((day - close.date).days)
 
-    def fact(name: str, label: str, value: Decimal | float, unit: str) -> Fact:
-        return measured(f"{symbol}/{name}", label, value, unit, close.date, batch=batch, doubt=close.doubt)
+    def fact(name: str, value: Decimal | float) -> Fact:
+        return declared(f"{symbol}/{name}").measured(
+            value, close.date, currency=close.currency, batch=batch, doubt=close.doubt
+        )
 
     facts = [
-        fact("close", "Close", close.price, close.currency),
-        measured(f"{symbol}/price_age", "Age of the close", age, DAYS, day, batch=batch),
+        fact("close", close.price),
+        declared(f"{symbol}/price_age").measured(age, day, batch=batch),
     ]
     if last.volume:
-        facts.append(fact("volume", "Volume", last.volume, SHARES))
+        facts.append(fact("volume", last.volume))
     closes = _Closes(symbol, prices, close, day)
-    for name, label, unit, compute in closes.metrics():
+    for name, compute in closes.metrics():
         try:
-            facts.append(fact(name, label, compute(), unit))
+            facts.append(fact(name, compute()))
         except _TooLittle as reason:
-            facts.append(absent(f"{symbol}/{name}", label, str(reason)))
+            facts.append(declared(f"{symbol}/{name}").absent(str(reason)))
     return facts
 
 
@@ -68,53 +71,37 @@ def benchmark_facts(symbol: str, benchmark: str, facts: Facts) -> Iterator[Fact]
 
 
 def return_less(id: str, symbol: str, benchmark: str, span: str, facts: Facts) -> Fact:
-    label = f"Price return less {benchmark}'s, {_SPANS[span][0]}"
+    fact = declared(id, benchmark=benchmark)
     own, other = (facts.get(f"{subject}/return_{span}") for subject in (symbol, benchmark))
     if own is None or own.value is None or own.as_of is None:
-        return absent(id, label, own.missing or "" if own else "there is no price")
+        return fact.absent(own.missing or "" if own else "there is no price")
     if other is None or other.value is None or other.as_of != own.as_of:
-        return absent(id, label, f"{benchmark} has no return for the same days")
+        return fact.absent(f"{benchmark} has no return for the same days")
     inputs, doubt = [own.id, other.id], own.doubt or other.doubt
-    return measured(id, label, own.value - other.value, RATIO, own.as_of, inputs=inputs, doubt=doubt)
+    return fact.measured(own.value - other.value, own.as_of, inputs=inputs, doubt=doubt)
 
 
 class _Closes:
     def __init__(self, symbol: str, prices: Prices, close: Close, day: date) -> None:
-        self.currency, self.end, self.last = close.currency, close.date, float(close.price)
+        self.end, self.last = close.date, float(close.price)
         series = prices.series(symbol, close.date - WATCHED, day)
         self.days, self.closes, self.dividends = series.days, series.closes, series.dividends
         self.doubt = prices.doubt(symbol, close.date - WATCHED, day)
         self.keeps_new_york_days = prices.keeps_new_york_days(symbol)
 
-    def metrics(self) -> Iterator[tuple[str, str, str, Callable[[], float]]]:
-        yield (
-            "return_1d",
-            "Price return, 1 day",
-            RATIO,
-            partial(self.change_since, self.end - timedelta(1)),
-        )
-        for name, (words, span) in _SPANS.items():
-            yield (
-                f"return_{name}",
-                f"Price return, {words}",
-                RATIO,
-                partial(self.change_since, self.end - span),
-            )
-        year_end = date(self.end.year - 1, 12, 31)
-        yield "return_ytd", "Price return, year to date", RATIO, partial(self.change_since, year_end)
+    def metrics(self) -> Iterator[tuple[str, Callable[[], float]]]:
+        yield "return_1d", partial(self.change_since, self.end - timedelta(1))
+        for name, span in _SPANS.items():
+            yield f"return_{name}", partial(self.change_since, self.end - span)
+        yield "return_ytd", partial(self.change_since, date(self.end.year - 1, 12, 31))
         for count in (50, 200):
-            yield f"sma_{count}", f"{count}-day average close", self.currency, partial(self.average, count)
-        yield "high_52w", "Highest close, 52 weeks", self.currency, lambda: max(self.past_year)
-        yield "low_52w", "Lowest close, 52 weeks", self.currency, lambda: min(self.past_year)
-        yield (
-            "from_high",
-            "Close against the 52-week high",
-            RATIO,
-            lambda: self.last / max(self.past_year) - 1,
-        )
-        yield "volatility_3m", "Annualised volatility, 3 months", RATIO, self.volatility
+            yield f"sma_{count}", partial(self.average, count)
+        yield "high_52w", lambda: max(self.past_year)
+        yield "low_52w", lambda: min(self.past_year)
+        yield "from_high", lambda: self.last / max(self.past_year) - 1
+        yield "volatility_3m", self.volatility
         if any(self.dividends):
-            yield "dividend_yield", "Dividend yield, past year", RATIO, self.dividend_yield
+            yield "dividend_yield", self.dividend_yield
 
     def change_since(self, start: date) -> float:
         """From the last close on or before `start`."""

@@ -131,19 +131,9 @@ class Swing:
             of_funds = {id: fact for fund in funds for id, fact in price_facts(fund).items()}
             add(list(structure.momentum_facts(self.tracklist, found, oldest, self._price_facts_on)))
             add([structure.regime_fact(markets, found)])
+            add([structure.breadth_fact("macro/tracklist_breadth", self.tracklist, found, POLICY_BATCH)])
             add(
-                [
-                    structure.breadth_fact(
-                        "macro/tracklist_breadth", "the tracklist", self.tracklist, found, POLICY_BATCH
-                    )
-                ]
-            )
-            add(
-                [
-                    structure.breadth_fact(
-                        "macro/breadth", "the sector funds", funds, of_funds, f"prices:{markets[0]}"
-                    )
-                ]
+                [structure.breadth_fact("macro/breadth", funds, of_funds, f"prices:{markets[0]}")]
                 if funds
                 else ()
             )

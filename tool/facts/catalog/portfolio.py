@@ -45,7 +45,7 @@ PORTFOLIO = (
             means="Time-weighted return: the returns between flows, compounded. The timing of deposits does not change it."),
     _result("mwr", "Money-weighted return{rate}", RATIO, "money-weighted return, return", means="Money-weighted return: the rate at which the flows grow to the value (XIRR)"),
     _result("gain", "Gain with income{since}", USD, "gain, loss", means="The value, less the starting value and all flows. It includes income and fees."),
-    _result("<fund>_twr", "Total return of {fund}{rate}", RATIO, "total return", means="That fund's total return"),
+    _result("<fund>_twr", "{kind} return of {fund}{rate}", RATIO, "total return", means="That fund's total return, or its price return where its price file has no dividends"),
     _result("<fund>_gain", "Gain of the same deposits in {fund}{since}", USD, "gain, loss",
             means="The gain had each flow gone into or out of that fund at the day's close, dividends reinvested"),
 )
