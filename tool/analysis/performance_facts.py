@@ -18,9 +18,7 @@ def performance_facts(whole: Row, portfolio: Portfolio, prices: Prices) -> list[
     household = prices.household
     doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubts]
     doubted += [
-        name
-        for name, ledger in household.ledgers.items()
-        if ledger.problems or any(vanished(ledger, prices.filed))
+        name for name, ledger in household.ledgers.items() if ledger.problems or any(vanished(ledger, prices))
     ]
     doubts = [*whole["doubts"], *([f"see {some_of(doubted)}"] if doubted else [])]
     doubt = Doubt("; ".join(doubts)) if doubts else None

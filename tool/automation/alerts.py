@@ -41,11 +41,11 @@ class Alerts(NamedTuple):
 
 def alerts_of(run: runs.Run) -> Alerts:
     positions, limits = Positions(run.book, run.date), run.book.policy.limits
-    portfolio, oldest = positions.portfolio, run.date - timedelta(limits.max_price_age_days)
+    portfolio = positions.portfolio
     lacking = [
         symbol
         for symbol, each in portfolio.positions.items()
-        if each.value is None or not each.price or each.price.date < oldest
+        if each.value is None or (each.close and each.close.stale)
     ]
     states = dict(_triggers(run))
     priced = {

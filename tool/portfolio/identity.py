@@ -85,7 +85,8 @@ class Identity:
 
     def tenures(self, ticker: str, named_on: date | None = None) -> list[Tenure]:
         """Each ticker of the company up to `named_on`, by default today, latest first."""
-        found, end = [], date.max
+        found: list[Tenure] = []
+        end = date.max
         for rename in reversed(self.renames):
             if rename.day > (named_on or self.day):
                 continue

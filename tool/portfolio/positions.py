@@ -145,7 +145,7 @@ class Positions:
 
     def account_warnings(self) -> list[str]:
         by_account = (
-            *slip_summaries(self.household.ledgers, self.prices.filed),
+            *slip_summaries(self.prices),
             *not_analysed(self.household),
         )
         return [f"{name}: {text}." for name, text in by_account]

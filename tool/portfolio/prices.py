@@ -113,7 +113,9 @@ class Prices:
             self._securities = stored.symbols if stored else {}
         return self._securities
 
-    def close(self, symbol: str, day: date | None = None, account: str = "") -> Close | None:
+    def close(
+        self, symbol: str, day: date | None = None, account: str = "", *, checked: bool = True
+    ) -> Close | None:
         """The last close through `day`, by default today, in that day's shares. None if there is none.
 
         With `account`, in the shares that its rows count, should it list a split early or not at all.
@@ -126,7 +128,7 @@ class Prices:
         if changes := company.changes.get(account):
             price = company.price_of_listed_share(changes, bar, day) or price
         price = bar.close if abs(price / bar.close - 1) < Decimal("1e-9") else rounded(price, 9)
-        flaw = company.flaw_of_close(bar.date, day)
+        flaw = company.flaw_of_close(bar.date, day) if checked else None
         return Close(price, bar.date, company.filed.currency, flaw, self._stale(symbol, bar, day))
 
     def history(self, symbol: str) -> PriceHistory:

@@ -1,20 +1,20 @@
 """Trades whose figures look mistyped. A slipped decimal point makes cost, gain and cash all wrong."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 
-from tool.book.prices import PriceHistory, split_ratio
+from tool.book.prices import split_ratio
 from tool.core.figures import money
 from tool.ledger.account_ledger import Ledger, Problem
+from tool.portfolio.prices import Prices
 from tool.portfolio.splits import price_of, sold_out_doubt
 
-Prices = Callable[[str], PriceHistory]
 # Few stocks ever trade at half or twice their close of the same day.
 _FAR = 2
 
 
-def slip_summaries(ledgers: Mapping[str, Ledger], prices: Prices) -> Iterator[tuple[str, str]]:
+def slip_summaries(prices: Prices) -> Iterator[tuple[str, str]]:
     """A line for each account whose figures are in doubt."""
-    for name, ledger in ledgers.items():
+    for name, ledger in prices.household.ledgers.items():
         if found := [*ledger.problems, *slips(ledger, prices), *vanished(ledger, prices)]:
             more = f" (and {len(found) - 1} more; see tool validate)" if found[1:] else ""
             yield name, f"a row looks mistyped or missing: {found[0].message}{more}"
@@ -22,13 +22,13 @@ def slip_summaries(ledgers: Mapping[str, Ledger], prices: Prices) -> Iterator[tu
 
 def vanished(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
     for symbol in sorted(ledger.changes.keys() - ledger.held.keys()):
-        if doubt := sold_out_doubt(ledger, symbol, prices(symbol)):
+        if doubt := sold_out_doubt(ledger, symbol, prices.filed(symbol)):
             yield Problem("missing-split", doubt.row, "date", doubt.message)
 
 
 def slips(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
     for symbol in ledger.held:
-        history = prices(symbol)
+        history = prices.filed(symbol)
         for change in ledger.changes[symbol]:
             index, row = change.row, change.trade
             if row is None:

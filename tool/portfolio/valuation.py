@@ -131,7 +131,8 @@ class Portfolio:
         ]
 
 
-def value_portfolio(prices: Prices) -> Portfolio:
+def value_portfolio(prices: Prices, *, checked: bool = True) -> Portfolio:
+    """Looking for flaws reads every close since the purchase. A first look, whose values nobody sees, may skip it."""
     household = prices.household
     unknown = [name for name, ledger in household.ledgers.items() if ledger.starts_on]
     ledgers = {name: ledger for name, ledger in household.ledgers.items() if not ledger.starts_on}
@@ -139,14 +140,14 @@ def value_portfolio(prices: Prices) -> Portfolio:
     for name, ledger in ledgers.items():
         for symbol, lots in ledger.held.items():
             holders.setdefault(symbol, {})[name] = lots
-    positions = [_position(symbol, accounts, prices) for symbol, accounts in holders.items()]
+    positions = [_position(symbol, accounts, prices, checked) for symbol, accounts in holders.items()]
     positions.sort(key=lambda position: (position.value is not None, -(position.value or 0), position.symbol))
     cash = {name: ledger.cash for name, ledger in ledgers.items() if not ledger.is_empty}
     return Portfolio({position.symbol: position for position in positions}, cash, unknown)
 
 
-def _position(symbol: str, accounts: dict[str, Lots], prices: Prices) -> Position:
-    history, close, day = prices.filed(symbol), prices.close(symbol), prices.day
+def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: bool) -> Position:
+    history, close, day = prices.filed(symbol), prices.close(symbol, checked=checked), prices.day
     bar = history.latest(day)
     unvalued = (str(close.unusable) if close.unusable else None) if close else NO_PRICE
     holdings = []

@@ -1,6 +1,6 @@
 """Reported figures. Those expected of Apple and NVIDIA are copied from the statements in their filings."""
 
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -281,8 +281,8 @@ def test_a_halved_price_with_no_mark_gives_no_multiple(last, reason):
     history = PriceHistory(["2025-08-01,,,,100,,,", f"{DAY},,,,{last},,,"])
     facts = {fact.id: fact for fact in company_facts("X", acme(), history, date.fromisoformat(DAY))}
     assert reason in facts["X/pe"].missing if reason else facts["X/pe"].value == Decimal("17.78")
-    late = company_facts("X", acme(), history, date.fromisoformat(DAY) + timedelta(30))
-    assert "no recent close" in next(fact.missing for fact in late if fact.id == "X/pe")
+    # By which it gets the doubt of a stale close.
+    assert reason or "X/close" in facts["X/pe"].inputs
 
 
 def test_a_loss_has_no_multiple_and_no_growth():

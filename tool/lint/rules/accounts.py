@@ -186,7 +186,7 @@ def unlikely_price(scope: Scope) -> Iterator[Fault]:
     Usually a decimal point has slipped. Only trades in symbols still held are checked.
     """
     for account, ledger in scope.ledgers.items():
-        yield from (fault_of(account, problem) for problem in slips(ledger, scope.prices.filed))
+        yield from (fault_of(account, problem) for problem in slips(ledger, scope.prices))
 
 
 @rule("warning", of_ledger=True)
@@ -201,8 +201,8 @@ def missing_split(scope: Scope) -> Iterator[Fault]:
         - {date: 2024-04-02, type: spinoff, symbol: GE, to: GEV, ratio: "1:4", basis_share: 20.38%}
     """
     for account, ledger in scope.ledgers.items():
-        yield from (fault_of(account, problem) for problem in vanished(ledger, scope.prices.filed))
-    for position in value_portfolio(scope.prices).positions.values():
+        yield from (fault_of(account, problem) for problem in vanished(ledger, scope.prices))
+    for position in value_portfolio(scope.prices, checked=False).positions.values():
         for holding in position.holdings:
             if holding.doubt:
                 yield Fault(

@@ -104,14 +104,14 @@ def limit_breached(scope: Scope) -> Iterator[Fault]:
     policy = scope.book.document(layout.POLICY, Policy).value
     if not policy or not scope.has_every_ledger or any(map(unsound, scope.ledgers.values())):
         return
-    portfolio = value_portfolio(scope.prices)
 
-    def found(*, with_types: bool) -> list[Weighed]:
-        watched = _watched(scope, portfolio.positions, with_types=with_types)
+    def found(*, closely: bool) -> list[Weighed]:
+        portfolio = value_portfolio(scope.prices, checked=closely)
+        watched = _watched(scope, portfolio.positions, with_types=closely)
         is_known = len(watched) == len(portfolio.positions)
         return breaches(portfolio, watched, policy.limits) if is_known else []
 
-    for breach in found(with_types=False) and found(with_types=True):
+    for breach in found(closely=False) and found(closely=True):
         remedy = "raise cash" if breach.limit == "min_cash" else "trim it"
         yield Fault(layout.POLICY, f"{breach.text}; {remedy}, or change the limit", ("limits", breach.limit))
 

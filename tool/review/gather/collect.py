@@ -218,7 +218,7 @@ class Collection:
                 yield Notice(subject=symbol, text=text)
             for doubt in position.doubts:
                 yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
-        for name, text in (*slip_summaries(self.ledgers, self.market.filed), *not_analysed(self.household)):
+        for name, text in (*slip_summaries(self.market), *not_analysed(self.household)):
             yield Notice(subject=name, text=text)
         for text in self.portfolio.overdrafts():
             yield Notice(subject="portfolio", text=text)

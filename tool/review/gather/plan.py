@@ -172,7 +172,7 @@ def _in_conditions(book: Book, symbols: list[str], day: date) -> list[str]:
 
 def _largest_first(prices: Prices) -> list[str]:
     """At the stored prices, or at cost where there is none yet."""
-    positions = value_portfolio(prices).positions
+    positions = value_portfolio(prices, checked=False).positions
     return sorted(positions, key=lambda each: -(positions[each].value or positions[each].basis or Decimal(0)))
 
 
