@@ -19,6 +19,7 @@ from tool.core.actions import NextAction
 from tool.core.figures import money, percent, plain, quantity
 from tool.core.names import parse_symbol, quoted
 from tool.core.records import as_data
+from tool.portfolio.tax.sale_preview import tax_of_sale_on
 
 if TYPE_CHECKING:
     from tool.book.models.card import CardDepth
@@ -193,7 +194,7 @@ def rank(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
                 "an unknown amount" if switch[key] is None else money(switch[key]) for key in ("gain", "tax")
             )
             terminal.paragraph(
-                f"Leaving {data['incumbent']} realises {gain} and changes this year's tax by {tax}. "
+                f"Leaving {data['incumbent']} realises {gain} and changes {tax_of_sale_on(clock.today())} by {tax}. "
                 f"Its proceeds can be spent on {switch['settles']}."
             )
             terminal.warnings(switch["notes"])

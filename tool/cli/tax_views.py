@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tool.cli.terminal import Column, Terminal
 from tool.core.figures import money, percent, quantity
 from tool.core.names import counted, some_of
+from tool.portfolio.tax.sale_preview import tax_of
 
 if TYPE_CHECKING:
     from tool.portfolio.tax.rows import LosingLot, TaxRates
@@ -122,11 +123,11 @@ def income(terminal: Terminal, data: Row) -> None:
 
 def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
     meta = terminal.meta
-    year = "this year's" if meta["tax_year"] == meta["date"].year else f"{meta['tax_year']}'s"
     if meta["tax_year"] > meta["date"].year:
         terminal.paragraph(
             f"The last close of {meta['date'].year} has passed, so a sale belongs to {meta['tax_year']}."
         )
+    whose = tax_of(meta["tax_year"], meta["date"])
     of_accounts = {each["doubt"] for each in meta["out_of_date"]}
     if rows:
         lot, saves = Column("Lot", "lot", if_none="no date"), amount("Saves", "tax_saving")
@@ -138,7 +139,7 @@ def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
         terminal.line()
         terminal.paragraph(
             f"{money(meta['loss'])} of losses in {counted(meta['lots'], 'lot')}.{washed} Selling all by "
-            f"{meta['last_trading_day']} would save {money(meta['tax_saving'])} of {year} tax{carried}, at "
+            f"{meta['last_trading_day']} would save {money(meta['tax_saving'])} of {whose}{carried}, at "
             f"{rates_text(meta['rates'])}. Each row's saving is for selling it alone. After a sale today, do not buy "
             f"the same symbol in any account through {rows[0]['do_not_buy_through']}."
         )

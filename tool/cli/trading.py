@@ -19,6 +19,7 @@ from tool.core.figures import money, percent, quantity
 from tool.core.names import parse_symbol
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
+from tool.portfolio.tax.sale_preview import tax_of
 from tool.trades.size import Size, parse_size
 
 if TYPE_CHECKING:
@@ -133,8 +134,9 @@ def _show_sale(terminal: Terminal, data: "CheckedSale") -> None:
             f"The tax is not known, because {'the price' if data['price_doubt'] else 'a basis'} is not."
         )
     elif data["is_taxable"]:
+        whose = tax_of(data["tax_year"], clock.today())
         terminal.paragraph(
-            f"These lots change {data['tax_year']}'s tax by {money(data['tax'])}, at {rates_text(data['rates'])}."
+            f"These lots change {whose} by {money(data['tax'])}, at {rates_text(data['rates'])}."
         )
     else:
         terminal.paragraph("There is no tax on a sale in this account.")

@@ -8,6 +8,7 @@ from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.core import clock
 from tool.facts.model import Fact, Facts, best_known, by_subject, value_of
+from tool.portfolio.tax.sale_preview import tax_of
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report.run_inputs import TaxInputs
 from tool.report.topics import Topics
@@ -42,6 +43,10 @@ class Context:
     @cached_property
     def tax(self) -> TaxInputs:
         return TaxInputs.model_validate(self.review.tax)
+
+    @property
+    def tax_of_a_sale(self) -> str:
+        return tax_of(self.tax.totals.last_trading_day.year, self.review.manifest.date)
 
     @cached_property
     def harvest_caution(self) -> str:

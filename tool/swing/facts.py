@@ -35,7 +35,7 @@ from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.price_facts import price_facts as facts_of_prices
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax.harvest import Harvest, rates_of
-from tool.portfolio.tax.sale_preview import Outcome
+from tool.portfolio.tax.sale_preview import Outcome, tax_of_sale_on
 from tool.swing.sleeve_account import oldest_price, sleeve_account_of
 from tool.swing.split_levels import Levels
 
@@ -226,7 +226,7 @@ class Swing:
         sale, settles = self.sale(desk.main), settlement_day(desk.trade_day)
         assumed = ", at assumed rates" if rates_of(self.book.tax)["assumed"] else ""
         for name, aside, value in (("gain", "", sale.gain), ("tax", assumed, sale.tax)):
-            fact = declared(f"sleeve/switch_{name}", aside, symbol=desk.main)
+            fact = declared(f"sleeve/switch_{name}", aside, symbol=desk.main, tax=tax_of_sale_on(day))
             yield (
                 fact.absent("a basis is not known")
                 if value is None

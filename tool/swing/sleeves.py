@@ -17,6 +17,7 @@ from tool.facts import triggers
 from tool.facts.model import Fact, Facts, by_subject, value_of
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.positions import Positions
+from tool.portfolio.tax.sale_preview import tax_of_sale_on
 from tool.swing.between_runs import BetweenRuns
 from tool.swing.constitution import Objection, objections, why_not_main
 from tool.swing.facts import Supplied, Swing
@@ -193,7 +194,8 @@ class Sleeves:
             gain, tax = (
                 "an unknown amount" if each is None else money(each) for each in (sale.gain, sale.tax)
             )
-            yield f"Selling {quantity(shares)} {symbol} realises {gain}, and changes this year's tax by {tax}."
+            whose = tax_of_sale_on(self._positions.day)
+            yield f"Selling {quantity(shares)} {symbol} realises {gain}, and changes {whose} by {tax}."
         yield from sale_warnings(self._swing, symbol, shares)
 
     def state(self) -> AccountState:

@@ -83,7 +83,7 @@ SLEEVES = (
     _sleeve("scout_weight", "Weight of {symbol} in the scout sleeve", RATIO, "scout sleeve"),
     _sleeve("cash_weight", "Weight of cash and cash funds", RATIO, "cash"),
     _switch("switch_gain", "Gain on selling {symbol}", USD, "gain, loss", means="Gain on selling the main name, by the account's lot method"),
-    _switch("switch_tax", "Change in this year's tax on selling {symbol}", USD, "tax"),
+    _switch("switch_tax", "Change in {tax} on selling {symbol}", USD, "tax"),
     _switch("switch_days", "Out of the market, until the sale settles on {day}", DAYS, "settlement"),
 )
 

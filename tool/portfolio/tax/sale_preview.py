@@ -70,6 +70,14 @@ def trade_day(day: date) -> date:
     return following if is_too_late else sale_day(day)
 
 
+def tax_of(year: int, today: date) -> str:
+    return "this year's tax" if year == today.year else f"{year}'s tax"
+
+
+def tax_of_sale_on(day: date) -> str:
+    return tax_of(trade_day(day).year, day)
+
+
 class WhatIf:
     def __init__(self, household: Household, years: TaxYears) -> None:
         self.washes = household.washes

@@ -107,7 +107,7 @@ def _deadlines(context: Context, symbol: str, *, is_sale: bool) -> Iterator[tupl
     if (report := as_gathered(review.facts.get(f"{symbol}/next_earnings"))) and not report.estimated:
         yield report.day, "when it reports"
     last = context.tax.totals.last_trading_day
-    if is_sale and day <= last and value_of(review.facts, f"{symbol}/harvestable_loss"):
+    if is_sale and day.year == last.year and value_of(review.facts, f"{symbol}/harvestable_loss"):
         yield last, "for its loss to count this year"
 
 
@@ -154,7 +154,7 @@ def _breach(review: Review, fact: Fact) -> str:
 def _harvest(context: Context) -> Iterator[Task]:
     tax, totals, day = context.tax, context.tax.totals, context.review.manifest.date
     last, caution = totals.last_trading_day, context.harvest_caution
-    if day.month >= _HARVEST_FROM_MONTH and day <= last and totals.tax_saving > 0:
+    if day.month >= _HARVEST_FROM_MONTH and day.year == last.year and totals.tax_saving > 0:
         lots = counted(totals.lots, "lot")
         # The run keeps only the first rows of a long harvest.
         if totals.lots == len(tax.harvest):

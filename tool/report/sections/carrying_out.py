@@ -43,7 +43,7 @@ def _sale(context: Context, sale: WholeSale) -> Item:
     outcome = "has an unknown gain and tax"
     if sale.gain is not None:
         tax = "an unknown amount" if sale.tax is None else money(sale.tax) + caution + context.tax.at_rates
-        outcome = f"realises {money(sale.gain)}{caution} and changes this year's tax by {tax}"
+        outcome = f"realises {money(sale.gain)}{caution} and changes {context.tax_of_a_sale} by {tax}"
     if sale.disallowed:
         outcome += f", with {money(sale.disallowed)} washed"
     lots: list[Text] = [_lot(each, caution) for each in sale.lots]

@@ -41,7 +41,7 @@ def _losses(context: Context) -> Iterator[Block]:
     if not totals.lots:
         assessed = " that could be assessed" if totals.warnings else ""
         yield Paragraph(
-            f"No taxable lot{assessed} is at a loss. This year's last trading day is {totals.last_trading_day}."
+            f"No taxable lot{assessed} is at a loss. The year's last trading day is {totals.last_trading_day}."
         )
         return
     hold, them = ("hold", "them") if totals.lots > 1 else ("holds", "it")
@@ -51,7 +51,7 @@ def _losses(context: Context) -> Iterator[Block]:
             Strong(money(totals.loss) + caution),
             f" of losses. Selling {them} by ",
             Strong(str(totals.last_trading_day)),
-            f" would lower this year's tax by {money(totals.tax_saving)}{caution}{tax.at_rates}",
+            f" would lower {context.tax_of_a_sale} by {money(totals.tax_saving)}{caution}{tax.at_rates}",
             f", and carry {money(totals.carried_forward)} forward." if totals.carried_forward else ".",
             f" {money(totals.disallowed)} would be washed today." if totals.disallowed else "",
         ]
