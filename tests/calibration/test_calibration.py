@@ -224,7 +224,7 @@ def test_a_late_finalize_gets_no_credit_for_what_it_had_seen(game, finalized, ex
     assert figures(game.calibration(sunday(8))["returns"]["action"]) == {"TRIM": (excess, 1)}
 
 
-def test_a_missing_close_or_an_unmarked_split_gives_no_return(game):
+def test_a_missing_close_gives_no_return_and_an_accounts_split_is_no_loss(game):
     game.review(sunday(0))
     game.close = steps(ACME={monday(0) + timedelta(2): 50}, BOLT={monday(1): None})
     rows = (
@@ -233,7 +233,8 @@ def test_a_missing_close_or_an_unmarked_split_gives_no_return(game):
     )
     write(game.root, {"holdings/accounts/main.yaml": account(*rows)})
     data = game.calibration(sunday(2))
-    assert (data["returns"]["action"], data["reviews"]["unpriced"]) == ([], [{"weeks": 1, "n": 2}])
+    assert figures(data["returns"]["action"]) == {"HOLD": (0, 1)}
+    assert data["reviews"]["unpriced"] == [{"weeks": 1, "n": 1}]
 
 
 def test_a_typed_close_that_leaps_gives_no_return(game):

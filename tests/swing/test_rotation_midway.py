@@ -351,3 +351,29 @@ def test_a_fraction_left_over_does_not_hold_a_sleeve(swing, tool):
         [(FRIDAY, "sell", "NEW", 1), (TUESDAY, "buy", "PAL", 3)],
         Decimal(215),
     )
+
+
+def test_a_rename_is_no_sale_and_keeps_the_name_in_its_sleeve(swing, tool):
+    tool("sleeve plan --main NEW").ok()
+    record(swing, f"date: {FRIDAY}, type: rename, symbol: PAL, to: PALS")
+    assert [each["symbol"] for each in tool("sleeve status").data["sleeves"]] == ["OLD", "PALS", None]
+    record(swing, f"date: {FRIDAY}, type: rename, symbol: OLD, to: OLDER")
+    sale = tool("sleeve status").data["pending"][0]
+    assert (sale["side"], sale["symbol"], sale["status"], sale["left"]) == ("sell", "OLDER", "pending", 600)
+    assert {each["symbol"] for each in tool("sleeve rank").data["names"]} == {
+        "OLDER",
+        "NEW",
+        "PAL",
+        "BAD",
+        "IPO",
+    }
+
+
+def test_a_price_in_doubt_passes_no_gate_and_gives_no_trade(swing, tool):
+    replace(swing / "holdings/prices/NEW.csv", "2025-10-09,150.00", "2025-10-09,300.00")
+    assert "list the split" in tool("sleeve plan --main NEW").refused("no_price")
+    new = next(each for each in tool("sleeve rank").data["names"] if each["symbol"] == "NEW")
+    assert any(each.startswith("NEW/gate_1 is not known to pass") for each in new["bars"])
+    tool("card new NEW --offline").ok()
+    desk = yaml.safe_load(next(swing.glob("reviews/*-card/inputs/desk.yaml")).read_text())
+    assert [each.partition(":")[0] for each in desk["missing"]] == ["a firm price of NEW"]

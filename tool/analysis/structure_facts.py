@@ -39,23 +39,30 @@ def timeframe(closes: Sequence[float]) -> str:
     return "chop" if is_sideways and abs(close - long) <= 4 * move else "unclear"
 
 
-def structure_facts(symbol: str, prices: Prices, known: Facts) -> Iterator[Fact]:
-    """`known` holds the symbol's price facts, whose 50-day average vouches for the bars."""
-    id, batch = f"{symbol}/timeframe", f"prices:{symbol}"
+def why_no_timeframe(symbol: str, prices: Prices, known: Facts) -> str:
+    """Empty if the closes are fit to tell one."""
     close, average = known.get(f"{symbol}/close"), known.get(f"{symbol}/sma_50")
     if not (close and close.as_of and average) or average.missing:
         lacking = average or close
-        reason = (lacking.missing or "") if lacking else "there is no price"
+        return (lacking.missing or "") if lacking else "there is no price"
+    if close.doubt:
+        return close.doubt.cause
+    is_short = len(prices.series(symbol, close.as_of - _HISTORY).closes) < _CLOSES_NEEDED
+    return "there is too little price history" if is_short else ""
+
+
+def structure_facts(symbol: str, prices: Prices, known: Facts) -> Iterator[Fact]:
+    """`known` holds the symbol's price facts, whose 50-day average vouches for the bars."""
+    id, batch = f"{symbol}/timeframe", f"prices:{symbol}"
+    reason = why_no_timeframe(symbol, prices, known)
+    close, average = known.get(f"{symbol}/close"), known.get(f"{symbol}/sma_50")
+    if not (close and close.as_of and average) or average.missing:
         yield declared(id, f": {reason}").worded("unclear", None, inputs=[f"{symbol}/close"])
         yield from (declared(f"{symbol}/{name}").absent(reason) for name in _FIGURES)
         return
     day, history, series = close.as_of, prices.history(symbol), prices.series(symbol, close.as_of - _HISTORY)
-    closes = series.closes
-    doubt = "there is too little price history" if len(closes) < _CLOSES_NEEDED else ""
-    if close.doubt:
-        doubt = close.doubt.cause
-    trend = declared(id, f": {doubt}" if doubt else ", from daily closes")
-    yield trend.worded("unclear" if doubt else timeframe(closes), day, batch=batch)
+    trend = declared(id, f": {reason}" if reason else ", from daily closes")
+    yield trend.worded("unclear" if reason else timeframe(series.closes), day, batch=batch)
     figures = _figures(_in_todays_shares(history, series.days[0], day, prices.split_ratio(symbol, day)))
     for name in _FIGURES:
         fact = declared(f"{symbol}/{name}")

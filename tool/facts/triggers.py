@@ -86,7 +86,7 @@ def trigger_facts(
     oldest: int,
     level_doubt: Callable[[Condition], Doubt | None],
 ) -> Iterator[Fact]:
-    """`level_doubt` says why the prices keep a condition from being judged, if they do."""
+    """`level_doubt` says why a split or a payout keeps a condition from being judged, if one does."""
     for kind, number, text in written(profile):
         fact = declared(f"{symbol}/{kind}_{number}")
         words = " ".join(text.split())

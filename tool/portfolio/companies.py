@@ -76,6 +76,10 @@ class Companies:
         return thesis.model_copy(update={"symbols": list(dict.fromkeys(symbols))})
 
     @cached_property
+    def tracklist(self) -> list[str]:
+        return list(dict.fromkeys(map(self.identity.meant_by, self._book.policy.tracklist)))
+
+    @cached_property
     def profile_files(self) -> dict[str, list[Document[Profile]]]:
         """Each company's, with the one under today's ticker last."""
         documents, found = self._book.profile_documents, dict[str, list[Document[Profile]]]()

@@ -64,7 +64,7 @@ def watched_symbols(
     sectors: Mapping[str, str] | None = None,
     day: date | None = None,
 ) -> dict[str, Watched]:
-    slugs: dict[str, list[str]] = {symbol: [] for symbol in (*held, *book.policy.tracklist)}
+    slugs: dict[str, list[str]] = {symbol: [] for symbol in (*held, *companies(book, day).tracklist)}
     for slug, thesis in active_theses(book, day).items():
         for symbol in set(thesis.symbols):
             slugs.setdefault(symbol, []).append(slug)

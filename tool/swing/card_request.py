@@ -6,6 +6,7 @@ from tool.book.models.card import CardDepth
 from tool.book.reader import Book
 from tool.core.errors import ToolError, WrongCall
 from tool.core.names import did_you_mean
+from tool.portfolio.companies import companies
 from tool.swing.facts import Supplied
 from tool.swing.sleeves import require_tracklist
 
@@ -19,7 +20,7 @@ class Request(NamedTuple):
     def resolved(self, book: Book, held: list[str]) -> "Request":
         """With no names, it is about the whole tracklist and whatever stock is held."""
         require_tracklist(book)
-        known = list(dict.fromkeys([*book.policy.tracklist, *held]))
+        known = list(dict.fromkeys([*companies(book).tracklist, *held]))
         for symbol in self.symbols:
             if symbol not in known:
                 message = f"{symbol} is neither on the tracklist nor held{did_you_mean(symbol, known) or '.'}"

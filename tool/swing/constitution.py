@@ -70,9 +70,9 @@ def _gates(symbol: str, fact: LookUp) -> Iterable[Fact]:
 def _of_the_name(
     index: int, action: Action, desk: SleeveAccount, policy: Policy, fact: LookUp
 ) -> Iterator[Objection]:
-    symbol = action.symbol
-    if symbol not in policy.tracklist or (desk.roles.get(symbol) == "watch" and action.sleeve == "scout"):
-        why = "its role is watch" if symbol in policy.tracklist else "it is not on the tracklist"
+    symbol, tracklist = action.symbol, desk.tracklist or policy.tracklist
+    if symbol not in tracklist or (desk.roles.get(symbol) == "watch" and action.sleeve == "scout"):
+        why = "its role is watch" if symbol in tracklist else "it is not on the tracklist"
         yield Objection("beyond-sleeves", index, "symbol", f"{symbol} may fill no sleeve: {why}")
     elif action.sleeve == "main" and (reasons := "; ".join(why_not_main(symbol, desk, fact))):
         yield Objection(

@@ -70,7 +70,7 @@ class Swing:
             prices,
             supplied,
         )
-        self.day, self.tracklist = harvest.day, list(dict.fromkeys(book.policy.tracklist))
+        self.day, self.tracklist = harvest.day, companies(book, harvest.day).tracklist
         self._profiles = {
             symbol: profile
             for symbol, profile in companies(book, self.day).profiles.items()

@@ -13,6 +13,7 @@ from tool.book.reader import Book
 from tool.core.figures import rounded
 from tool.core.names import did_you_mean, quoted
 from tool.ledger.lots import ZERO
+from tool.portfolio.companies import companies
 
 # A split may reach the book only after a plan that is dated later than it.
 _LATE_NEWS = timedelta(30)
@@ -32,12 +33,28 @@ def read_plan(book: Book) -> PendingPlan | None:
     if plan and plan.account not in (names := list(map(layout.stem, book.paths_in(layout.ACCOUNTS)))):
         message = f"there is no account named {quoted(plan.account)}{did_you_mean(plan.account, names)}"
         raise book.refusal([Fault(layout.PLAN, message, ("account",))])
-    return plan
+    return plan and _in_todays_tickers(book, plan)
 
 
 def readable_plan(book: Book) -> PendingPlan | None:
     """A broken plan must not stop a gather, or the new plan that would replace it."""
-    return book.document(layout.PLAN, PendingPlan).value if book.files.read(layout.PLAN) else None
+    plan = book.document(layout.PLAN, PendingPlan).value if book.files.read(layout.PLAN) else None
+    return plan and _in_todays_tickers(book, plan)
+
+
+def _in_todays_tickers(book: Book, plan: PendingPlan) -> PendingPlan:
+    """Shares that have left a ticker by a rename were not sold."""
+
+    def today(ticker: str) -> str:
+        return companies(book).named(ticker, plan.created) or ticker
+
+    renamed = {
+        "scout": plan.scout and today(plan.scout),
+        "held": {today(ticker): shares for ticker, shares in plan.held.items()},
+        "splits": {today(ticker): splits for ticker, splits in plan.splits.items()},
+        "actions": [each.model_copy(update={"symbol": today(each.symbol)}) for each in plan.actions],
+    }
+    return plan.model_copy(update=renamed)
 
 
 def recent_splits(desk: SleeveAccount, symbol: str, created: date) -> dict[date, Decimal]:

@@ -46,7 +46,7 @@ def sleeve_account_of(
     own_prices: Mapping[str, Decimal],
 ) -> SleeveAccount:
     book, household, day = prices.book, prices.household, prices.day
-    policy, profiles = book.policy, companies(book, day).profiles
+    policy, known = book.policy, companies(book, day)
     ledger = _ledger(book, household)
     account = "" if isinstance(ledger, str) else ledger.name
     fresh = {
@@ -59,8 +59,11 @@ def sleeve_account_of(
         trade_day=trade_day(clock.now()) if day == clock.today() else calendar.sale_day(day),
         prices=fresh,
         roles={
-            symbol: each.role for symbol, each in profiles.items() if each.role and symbol in policy.tracklist
+            symbol: each.role
+            for symbol, each in known.profiles.items()
+            if each.role and symbol in known.tracklist
         },
+        tracklist=None if set(known.tracklist) == set(policy.tracklist) else known.tracklist,
     )
     if isinstance(ledger, str):
         return desk.model_copy(update={"cash_doubt": ledger})
@@ -128,7 +131,7 @@ def _seated(
 
 def _ledger(book: Book, household: Household) -> Ledger | str:
     """The one named in the policy, or the only one that could be meant. Otherwise, why there is none."""
-    named, tracklist = book.policy.sleeves.account, book.policy.tracklist
+    named, tracklist = book.policy.sleeves.account, companies(book, household.through).tracklist
     ledgers = {name: ledger for name, ledger in household.ledgers.items() if not ledger.starts_on}
     if named:
         return ledgers.get(named) or f"there is no account named {named}; mend `sleeves` in {layout.POLICY}"

@@ -131,11 +131,14 @@ class Sleeves:
         if main == scout:
             raise WrongCall("usage", "One name cannot fill both sleeves.")
         for symbol in filter(None, (main, scout)):
-            if symbol not in policy.tracklist:
+            if symbol not in self._swing.tracklist:
                 raise ToolError(
                     "not_tracked",
-                    f"{symbol} is not on the tracklist{did_you_mean(symbol, policy.tracklist) or '.'}",
+                    f"{symbol} is not on the tracklist{did_you_mean(symbol, self._swing.tracklist) or '.'}",
                 )
+            close = self._positions.prices.close(symbol)
+            if symbol not in desk.prices and close and close.flaw:
+                raise ToolError("no_price", f"There can be no plan: {close.flaw}.", actions.VALIDATE)
             if symbol not in desk.prices:
                 raise ToolError(
                     "no_price",

@@ -47,12 +47,7 @@ class Levels:
         self._versions: dict[str, list[Version]] = {}
 
     def doubt(self, owner: str, known: Mapping[str, Fact], test: Condition) -> Doubt | None:
-        """Why the prices keep this condition of `owner`'s profile from being judged."""
-        for id in filter(_is_a_price, test.facts):
-            close = self._prices.close(id.partition("/")[0])
-            # A price that the investor typed has no day in the file, and no batch of it.
-            if close and close.flaw and known[id].batch:
-                return close.flaw
+        """Why a split or a payout keeps this condition of `owner`'s profile from being judged."""
         level = _level(test)
         return level and (
             self._split_since(owner, known, level) or self._payout_since(owner, known, test, level)

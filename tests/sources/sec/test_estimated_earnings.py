@@ -145,7 +145,7 @@ def test_an_estimate_does_not_put_off_an_announced_report(
     tool("review gather").ok()
     run, day = Run(Book(book), "2026-03-15-weekly"), date(2026, 3, 22)
     now = list(NextReport(date(2026, 3, 23), is_estimated).facts("ACME", day))
-    changes = changed_facts("ACME", run, now, {}, day, run.policy)
+    changes = changed_facts("ACME", run, now, Prices(run.book, day), run.policy)
     assert [each.text for each in changes if each.kind == "earnings"] == change
 
 

@@ -93,6 +93,8 @@ class SleeveAccount(Model):
     # For a sale of all that is held.
     sale_warnings: dict[Symbol, list[str]] = {}
     roles: dict[Symbol, str] = {}
+    # Set if a rename has changed a ticker of the policy's.
+    tracklist: list[Symbol] | None = None
     names: list[Symbol] = []
     trade: Flag = False
     # What to supply. With any, the card steps down to scenarios.

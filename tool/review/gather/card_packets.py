@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 
+from tool.analysis.structure_facts import why_no_timeframe
 from tool.book import runs
 from tool.book.models.card import Action, Card, CardDepth, SleeveAccount
 from tool.book.reader import Book
-from tool.facts.model import Facts
 from tool.facts.triggers import fired
 from tool.report.build import shared_context
 from tool.report.markdown import render
@@ -25,7 +25,7 @@ _CARDS_RECALLED = 10
 
 def card_account(collection: Collection) -> SleeveAccount:
     request, desk = collection.plan.request, collection.swing.desk
-    missing = list(_missing_inputs(request, desk, collection.facts))
+    missing = list(_missing_inputs(request, desk, collection))
     swing = collection.swing
     # Frozen with the desk, for whichever trades the card comes to name.
     sellable = [each for each in desk.shares if each in desk.prices and each not in desk.uncounted]
@@ -38,13 +38,17 @@ def card_account(collection: Collection) -> SleeveAccount:
     )
 
 
-def _missing_inputs(request: Request, desk: SleeveAccount, facts: Facts) -> Iterator[str]:
+def _missing_inputs(request: Request, desk: SleeveAccount, collection: Collection) -> Iterator[str]:
+    prices = collection.market
     for symbol in request.symbols:
-        label = facts[f"{symbol}/timeframe"].label
+        close = prices.close(symbol)
+        if close and close.flaw:
+            yield f"a firm price of {symbol}: {close.flaw}"
+            continue
         if symbol not in desk.prices:
             yield f"a fresh price of {symbol}: give it with `--price {symbol}=PRICE`"
-        if ": " in label:
-            yield f"recent daily prices of {symbol}, since {label.partition(': ')[2]}"
+        if why := why_no_timeframe(symbol, prices, collection.facts):
+            yield f"recent daily prices of {symbol}, since {why}"
     if desk.cash_doubt and (request.trade or request.depth == "full"):
         yield f"current cash: {desk.cash_doubt}"
 
