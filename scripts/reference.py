@@ -74,19 +74,19 @@ def fact_page() -> str:
         "a gate or a trigger may name any whose\nunit is not `text`. A part in angle brackets varies."
     ]
     for title, entries in catalog.SECTIONS.items():
-        rows = ["| Id | Is | Unit | Known |", "|---|---|---|---|", *map(fact_row, entries)]
+        rows = ["| Id | Is | Unit | Known | Notes |", "|---|---|---|---|---|", *map(fact_row, entries)]
         parts.append(f"## {title}\n\n" + "\n".join(rows))
     return "\n\n".join(parts) + "\n"
 
 
 def fact_row(entry: Entry) -> str:
-    label = entry.label.replace("{period}", entry.period or "")
+    label = entry.label.replace("{period}", entry.period or "").replace("{kind}", "Total")
     label = re.sub(r"\{(\w+)\}", r"`<\1>`", re.sub(r"\{(gaap|rate|since|scope)\}", "", label))
-    meaning = (entry.means or label).removesuffix(".")
+    notes = [entry.means.removesuffix(".")] if entry.means else []
     if entry.synonyms:
-        meaning += ". A condition may also write " + ", ".join(f"`{name}`" for name in entry.synonyms)
+        notes.append("A condition may also write " + ", ".join(f"`{name}`" for name in entry.synonyms))
     unit = "money a share" if entry.per_share else "money" if entry.unit == USD else entry.unit
-    return f"| `{entry.id}` | {meaning} | {unit} | {entry.known.value} |"
+    return f"| `{entry.id}` | {label} | {unit} | {entry.known.value} | {'. '.join(notes)} |"
 
 
 PAGES = {"docs/commands.md": command_page, "docs/rules.md": rule_page, "docs/catalogue.md": fact_page}

@@ -52,6 +52,7 @@ def offered(folder, line):
         ("tool report 2026-03-2", ["2026-03-22-weekly"]),
         ("tool rule misq", ["misquoted-figure"]),
         ("tool import exp", ["file,exp"]),
+        ("tool fact show QUILL/sma_2", ["QUILL/sma_200", "QUILL/sma_20"]),
         ("tool -C my", ["dir,my"]),
     ],
 )

@@ -47,6 +47,18 @@ def _accounts(call: Call) -> list[str]:
     return _files(call, layout.ACCOUNTS, "*.yaml")
 
 
+def _facts(call: Call) -> list[str]:
+    from tool.facts.catalog import ENTRIES, SYMBOL
+
+    symbols = _symbols(call)
+    return [
+        f"{subject}/{each.name}"
+        for each in ENTRIES
+        if "<" not in each.name
+        for subject in (symbols if each.subject == SYMBOL else [each.subject])
+    ]
+
+
 def _rules(call: Call) -> Iterable[str]:
     from tool.lint.rules import all_rules
 
@@ -66,6 +78,7 @@ OFFERS: dict[str, Names | str | None] = {
     "SLUG/NAME": lambda call: _files(call, layout.THESES, "*/*.yaml"),
     "SYMBOL|SLUG": _subjects,
     "fact list SUBJECT": _symbols,
+    "fact show ID": _facts,
     "rule NAME": _rules,
     "follow|refuse|defer": lambda call: ("follow", "refuse", "defer"),
 }

@@ -34,7 +34,16 @@ class Declared(NamedTuple):
         number = six_digits(value) if self.unit == RATIO or isinstance(value, float) else value
         unit = currency if self.unit == USD else self.unit
         return Fact(
-            self.id, self.label, number, unit, as_of, known or as_of, batch, tuple(inputs), doubt, period=self.period
+            self.id,
+            self.label,
+            number,
+            unit,
+            as_of,
+            known or as_of,
+            batch,
+            tuple(inputs),
+            doubt,
+            period=self.period,
         )
 
     def worded(
@@ -60,4 +69,6 @@ def declared(id: str, aside: str = "", yearly: bool = False, **slots: object) ->
     if entry is catalog.UNDECLARED:
         raise LookupError(f"{id} is not in the catalogue")
     period = Period.FISCAL_YEAR if yearly and entry.period is Period.TTM else None
-    return Declared(id, entry.label.format(period=period or entry.period, **slots) + aside, entry.unit, period)
+    return Declared(
+        id, entry.label.format(period=period or entry.period, **slots) + aside, entry.unit, period
+    )

@@ -11,15 +11,13 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import NamedTuple
 
-from tool.facts import prose
+from tool.facts import catalog, prose
 from tool.facts.citations import OWN, Citation, citations
-from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, Fact
+from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact
 from tool.facts.prose import BARE, MONEY, PERCENT, Figure
 from tool.facts.qualifiers import Claim, claim_about, strictest_claim
 
 _JOINS_A_RANGE = re.compile(r" ?(?:[-–—]|to|and) ?")  # noqa: RUF001
-# Such a fact is a size already, so "a loss of $500" and "$500" both quote it.
-_SIZE_OF_A_FALL = re.compile("loss|drawdown|from_high|decline|debt")
 
 
 class Misquote(NamedTuple):
@@ -135,7 +133,8 @@ def _values(figure: Figure, fact: Fact) -> list[tuple[Decimal, int | None]]:
 
 def _readings(figure: Figure, claim: Claim, fact: Fact) -> Iterator[Decimal]:
     """The fact's values that the figure's size may be compared with, its direction having been checked."""
-    is_size = bool(_SIZE_OF_A_FALL.search(fact.id.rpartition("/")[2])) or fact.unit in (SHARES, DAYS)
+    is_named_a_fall = fact.subject == RESEARCH and re.search("loss|drawdown|decline|debt", fact.id)
+    is_size = catalog.entry(fact.id).is_size or is_named_a_fall or fact.unit in (SHARES, DAYS)
     for value, direction in _values(figure, fact):
         if direction is not None:
             if direction * claim.direction >= 0:

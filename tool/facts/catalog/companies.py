@@ -37,7 +37,7 @@ REPORTED = (
               "Operating cash flow, less spending on plant, software and intangibles", synonyms=("fcf_ttm",)),
     _reported("fcf_margin", "Free cash flow margin, {period}", RATIO, "free cash flow margin, FCF margin", Period.TTM,
               synonyms=("free_cash_flow_margin", "fcf_margin_ttm")),
-    _reported("debt", "Debt", USD, "debt, borrowings", synonyms=("total_debt",),
+    _reported("debt", "Debt", USD, "debt, borrowings", synonyms=("total_debt",), is_size=True,
               means="The balance sheet's lines of borrowing, and a current part that only the notes give. Finance leases count only where they share a line with debt."),
     _reported("cash", "Cash, without securities", USD, "cash", means="Cash and equivalents, without restricted cash"),
     _reported("securities", "Marketable securities", USD, "securities, investments",

@@ -37,10 +37,10 @@ PORTFOLIO = (
     _weight("breach_<limit>", "Breach: weight of {name} in {whole}, {side} {limit}", RATIO, "weight, breach",
             means="The weight that is past the limit; only while it is", places=(Place.BREACHES,)),
     _risk("beta", "Beta against {market}" + _HELD, NUMBER, "beta", means="Slope of the daily returns on SPY's, whatever the policy's `benchmark`"),
-    _risk("volatility", "Annualised volatility" + _HELD, RATIO, "volatility", means="Their sample standard deviation, times the square root of 252"),
+    _risk("volatility", "Annualised volatility" + _HELD, RATIO, "volatility", means="The sample standard deviation of the daily returns, times the square root of 252"),
     _risk("sharpe", "Sharpe ratio over {over}" + _HELD, NUMBER, "Sharpe ratio",
-          means="252 times their mean, less `macro/yield_3m`, over the volatility. Without that rate it is over zero, and its label says so."),
-    _risk("max_drawdown", "Largest fall from a peak" + _HELD, RATIO, "drawdown, fall", means="The largest fall from a peak, as a negative number"),
+          means="252 times the mean daily return, less `macro/yield_3m`, over the volatility. Without that rate it is over zero, and its label says so."),
+    _risk("max_drawdown", "Largest fall from a peak" + _HELD, RATIO, "drawdown, fall", means="The largest fall from a peak, as a negative number", is_size=True),
     _result("twr", "Time-weighted return{rate}", RATIO, "time-weighted return, return",
             means="Time-weighted return: the returns between flows, compounded. The timing of deposits does not change it."),
     _result("mwr", "Money-weighted return{rate}", RATIO, "money-weighted return, return", means="Money-weighted return: the rate at which the flows grow to the value (XIRR)"),
@@ -53,7 +53,7 @@ PORTFOLIO = (
 TAX = (
     _tax("short_term", "Realised this year, short-term", USD, "short-term", means="Short-term gain realised in taxable accounts, after washes"),
     _tax("long_term", "Realised this year, long-term", USD, "long-term", means="Likewise long-term"),
-    _tax("harvestable_loss", "Losses in taxable lots", USD, "harvestable loss", period=None),
+    _tax("harvestable_loss", "Losses in taxable lots", USD, "harvestable loss", period=None, is_size=True),
     _tax("harvest_saving", "Tax saved {when} by harvesting them", USD, "saving, tax saved", period=None),
 )
 

@@ -36,7 +36,7 @@ PRICES = (
     _level("sma_200", "200-day average close", USD, "average, moving average", Period.DAYS_200, structure=True),
     _level("high_52w", "Highest close, {period}", USD, "high, peak", Period.WEEKS_52),
     _level("low_52w", "Lowest close, {period}", USD, "low", Period.WEEKS_52),
-    _level("from_high", "Close against the 52-week high", RATIO, "high, peak", Period.WEEKS_52, per_share=False, structure=True),
+    _level("from_high", "Close against the 52-week high", RATIO, "high, peak", Period.WEEKS_52, per_share=False, structure=True, is_size=True),
     _return("volatility_3m", "Annualised volatility, {period}", RATIO, "volatility", Period.MONTHS_3,
             "Sample standard deviation of 63 daily returns, times the square root of 252"),
     _return("dividend_yield", "Dividend yield, past year", RATIO, "dividend yield, yield", Period.YEAR,
@@ -76,7 +76,7 @@ POSITION = (
     _position("gain_pct", "Unrealised gain on cost", RATIO, "gain, loss, on cost"),
     _position("target", "Target weight", RATIO, "target"),
     _position("drift", "Weight less its target", RATIO, "drift, overweight, underweight"),
-    _position("harvestable_loss", "Losses in its taxable lots", USD, "harvestable loss"),
+    _position("harvestable_loss", "Losses in its taxable lots", USD, "harvestable loss", is_size=True),
     _position("wash_days", "Until a purchase would wash no loss, on {day}", DAYS, "wash sale",
               means="Days until a purchase would wash no loss; only for a symbol on the do-not-buy list"),
 )
