@@ -16,7 +16,7 @@ from tool.facts.triggers import why_unsound
         ("OLD/gain > OLD/atr_14", "like with like"),
         ("OLD/eps_ttm < OLD/net_income_ttm", "like with like"),
         ("OLD/close < sleeve/settled", "like with like"),
-        ("OLD/close < portfolio/priced_cash", "like with like"),
+        ("OLD/close < portfolio/priced_value", "like with like"),
         ("OLD/value < OLD/cost_basis", None),
         ("OLD/your_price < OLD/support", None),
         ("OLD/close < NEW/close", None),
