@@ -92,7 +92,7 @@ def _came_late(hypothesis: Hypothesis, committed: datetime, book: Book, prices: 
     if due and "/close" in hypothesis.test and due < first_close_after(committed):
         return True
     then = ThesisStatus(book, calendar.last_close(committed), prices) if hypothesis.when == "any" else None
-    return then is not None and then.reading(hypothesis).result == "met"
+    return then is not None and then.may_be_met(hypothesis)
 
 
 def _fate(hypothesis: Hypothesis, standings: ThesisStatus) -> str:

@@ -87,6 +87,14 @@ class ThesisStatus:
         )
         return Reading("unknown", False, detail, False)
 
+    def may_be_met(self, hypothesis: Hypothesis) -> bool:
+        """Whether its test is met, or a doubt keeps that from being ruled out."""
+        test = condition_of(hypothesis)
+        if test is None:
+            return False
+        outcome = self._evaluator.of(hypothesis, test)
+        return outcome.holds if outcome else self._evaluator.doubt(hypothesis, test) is not None
+
     def ended_as(self, hypothesis: Hypothesis) -> Literal["confirmed", "invalidated"] | None:
         """One that is withdrawn late, while its test is failing, was wrong."""
         created, due, resolved = hypothesis.created, hypothesis.due, hypothesis.resolved
