@@ -77,7 +77,10 @@ def test_figures_are_in_its_currency_and_valuations_allow_for_the_rate_and_the_r
 def test_a_cover_with_no_ratio_gives_no_valuation_until_the_profile_has_it(gather, book):
     facts = gather(NO_RATIO)
     assert all("adr_ratio" in facts[name]["missing"] for name in ("market_cap", "pe"))
-    assert (facts["revenue_ttm"]["value"], "adr_ratio" in gaps(gather.reply)) == (3200 * BILLION, True)
+    assert (facts["revenue_ttm"]["value"], "adr_ratio" in str(gather.reply.data["gaps"])) == (
+        3200 * BILLION,
+        True,
+    )
     write(book, {"holdings/symbols/ACME.yaml": "adr_ratio: 5\n"})
     assert gather(NO_RATIO)["pe"]["value"] == 16
 
