@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from support import git, spots, write
+from support import facts_of, git, spots, write
 
 from tool.book.models.run import Notice
 from tool.book.reader import Book
@@ -96,3 +96,16 @@ def test_a_packet_gives_a_doubt_once():
     topics = Topics([declared(id).measured(1.0, date(2026, 3, 13), doubt=doubt) for id in ids])
     assert topics.doubts([]) == [doubt]
     assert topics.doubts([Notice(subject="ACME", text="On 2 March the price leapt")]) == []
+
+
+def test_a_gathered_doubt_is_explained_once_and_fires_no_trigger(holder, tool):
+    files = {
+        "holdings/prices/ACME.csv": "date,close\n2026-01-06,80\n2026-03-12,100\n2026-03-13,50\n",
+        "holdings/symbols/ACME.yaml": "triggers: {emergency: [ACME/close < $60], downgrade: [ACME/close < $70]}\n",
+    }
+    write(holder, files)
+    run = holder / "reviews" / tool("review gather --offline").data["run"]
+    facts, packet = facts_of(holder), (run / "holdings/ACME.md").read_text()
+    assert "is unknown" in facts["ACME/emergency_1"]["missing"]
+    assert "$50.00 (provisional) [ACME/close]" in packet
+    assert packet.count(facts["ACME/close"]["doubt"]["cause"]) == 1, packet

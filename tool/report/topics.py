@@ -39,9 +39,13 @@ class Topics:
             dict.fromkeys(fact.doubt for fact in shown if fact.doubt and fact.doubt.cause not in said)
         )
 
-    def missing(self, most: int = 6) -> dict[str, str]:
-        """By reason, the names."""
+    def missing(self, most: int = 6, above: Iterable[Doubt] = ()) -> dict[str, str]:
+        """By reason, the names. A doubt that the page gives `above` is not repeated."""
         names: dict[str, list[str]] = {}
+        told = [str(doubt) for doubt in above]
         for fact in self._missing:
-            names.setdefault(fact.missing or "", []).append(fact.id.partition("/")[2])
+            reason = fact.missing or ""
+            for words in told:
+                reason = "of the doubt above" if reason == words else reason.replace(words, "see above")
+            names.setdefault(reason, []).append(fact.id.partition("/")[2])
         return {reason: some_of(listed, most) for reason, listed in names.items()}
