@@ -48,7 +48,8 @@ def _accounts(call: Call) -> list[str]:
 
 
 def _facts(call: Call) -> list[str]:
-    from tool.facts.catalog import ENTRIES, SYMBOL
+    from tool.facts.catalog import ENTRIES
+    from tool.facts.catalog.entry import SYMBOL
 
     symbols = _symbols(call)
     return [
