@@ -198,6 +198,15 @@ def test_a_doubt_is_told_once_and_marks_every_figure_that_rests_on_it(book, revi
         assert text.count(figure) == text.count(f"{figure} (provisional)") > 0
 
 
+def test_a_leap_in_a_price_is_explained_once_however_much_it_costs(book, review):
+    write(book, {"holdings/prices/TINY.csv": closes(100, 48)})
+    run = review(SECOND, TINY=(6, 6, 6, 6))
+    cause = "leaps from 100"
+    assert (run / "report.md").read_text().count(cause) == 1
+    (told,) = (line for line in section(run, "Missing or stale") if cause in line)
+    assert "list the split in the account" in told
+
+
 def test_an_account_long_out_of_date_is_on_the_first_screen(book, review):
     stale = "- **a**: nothing is known of this account after {}."
     assert section(review(FIRST), "Missing or stale")[0] == stale.format("2025-04-01")

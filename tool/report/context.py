@@ -7,6 +7,7 @@ from tool.book.models.decision import Decision
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.core import clock
+from tool.core.doubts import Doubt
 from tool.facts.model import Fact, Facts, best_known, by_subject, value_of
 from tool.portfolio.tax.sale_preview import tax_of
 from tool.portfolio.watchlist import hypotheses_as_of
@@ -15,6 +16,11 @@ from tool.report.topics import Topics
 from tool.scoring import wording
 from tool.scoring.review import Review
 from tool.scoring.verdict_notes import Refusal, standing_refusals
+
+# The columns of the table of holdings.
+HOLDING_FACTS = ("close", "value", "weight", "gain_pct", "return_1m", "return_3m")
+# Their doubt is the harvest's warnings, which stand beside it.
+_HARVEST_FACTS = ("tax/harvestable_loss", "tax/harvest_saving")
 
 
 @dataclass
@@ -47,6 +53,31 @@ class Context:
     @property
     def tax_of_a_sale(self) -> str:
         return tax_of(self.tax.totals.last_trading_day.year, self.review.manifest.date)
+
+    @cached_property
+    def doubts(self) -> dict[Doubt, list[str]]:
+        """Those of the figures that the report prints, each with its subjects. The calendar explains estimates."""
+        facts, symbols = self.facts, self.review.watchlist.symbols
+        printed = {
+            id for id, fact in facts.items() if fact.subject not in symbols and id not in _HARVEST_FACTS
+        }
+        printed |= {id for each in self.decisions for id in each.cites}
+        printed |= {f"{symbol}/{name}" for symbol in symbols for name in HOLDING_FACTS}
+        doubts = {id: fact.doubt for id, fact in facts.items() if fact.doubt and not fact.estimated}
+        shown = {doubt for id, doubt in doubts.items() if id in printed}
+        found: dict[Doubt, dict[str, None]] = {}
+        for id, doubt in doubts.items():
+            # It is named for where it arises, not for the weights and totals that inherit it.
+            if doubt in shown and all(doubts.get(each) != doubt for each in facts[id].inputs):
+                found.setdefault(doubt, {})[facts[id].subject] = None
+        return {doubt: list(subjects) for doubt, subjects in found.items()}
+
+    def without_repeats(self, reason: str) -> str:
+        """A reason that quotes a doubt of the first screen points there instead."""
+        for doubt in self.doubts:
+            if doubt.remedy:
+                reason = reason.replace(str(doubt), "it is in doubt (see Missing or stale)")
+        return reason
 
     @cached_property
     def harvest_caution(self) -> str:

@@ -1,7 +1,8 @@
 """Reading runs back: the list of them, and what one decided."""
 
 from collections import Counter
-from typing import Any
+from datetime import date
+from typing import Any, TypedDict
 
 from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
@@ -12,6 +13,34 @@ from tool.portfolio.watchlist import require_thesis
 from tool.scoring.review import Review
 from tool.scoring.wording import by_urgency, decision_note, marks
 from tool.theses.observations import observations_on, read_observations, read_prose
+
+
+class Noted(TypedDict):
+    run: str
+    date: str
+    prefix: str | None
+    text: str
+
+
+class RunRow(TypedDict):
+    run: str
+    date: date
+    status: str
+    marks: list[str]
+
+
+class ListedRun(RunRow):
+    # How many symbols got each.
+    actions: dict[str, int]
+
+
+class FullRun(RunRow):
+    # Each list holds its model's fields, for output.
+    decisions: list[dict[str, Any]]
+    observations: list[dict[str, Any]]
+    summary: str
+    notices: list[dict[str, Any]]
+    gaps: list[dict[str, Any]]
 
 
 def decisions_of(run: runs.Run) -> list[Decision]:
@@ -39,7 +68,7 @@ def decision_row(decision: Decision) -> dict[str, Any]:
     return {**decision.model_dump(include=shown), "note": decision_note(decision) or None}
 
 
-def looked_up(book: Book, subject: str, prefix: str | None) -> list[dict[str, Any]]:
+def looked_up(book: Book, subject: str, prefix: str | None) -> list[Noted]:
     """A thesis that has since been deleted or renamed is still found under its old name."""
     try:
         name = (
@@ -60,19 +89,16 @@ def looked_up(book: Book, subject: str, prefix: str | None) -> list[dict[str, An
     ]
 
 
-def run_row(run: runs.Run) -> dict[str, Any]:
-    manifest = run.manifest
-    tally = Counter(each.action for each in by_urgency(decisions_of(run))) if run.status == "final" else {}
-    return {
-        "run": run.name,
-        "date": manifest.date,
-        "status": manifest.status,
-        "marks": marks(manifest),
-        "actions": tally,
-    }
+def _run_row(run: runs.Run) -> RunRow:
+    return RunRow(run=run.name, date=run.manifest.date, status=run.manifest.status, marks=marks(run.manifest))
 
 
-def run_in_full(run: runs.Run) -> dict[str, Any]:
+def run_row(run: runs.Run) -> ListedRun:
+    decisions = by_urgency(decisions_of(run)) if run.status == "final" else []
+    return {**_run_row(run), "actions": Counter(each.action for each in decisions)}
+
+
+def run_in_full(run: runs.Run) -> FullRun:
     sheets = {symbol: document.value for symbol, document in run.score_documents.items()}
     decisions = []
     for decision in by_urgency(decisions_of(run)):
@@ -80,10 +106,7 @@ def run_in_full(run: runs.Run) -> dict[str, Any]:
         written = sheet.model_dump(exclude={"carried_from"}) if sheet else {"scorer": "", "scores": {}}
         decisions.append({**decision_row(decision), **written})
     return {
-        "run": run.name,
-        "date": run.manifest.date,
-        "status": run.status,
-        "marks": marks(run.manifest),
+        **_run_row(run),
         "decisions": decisions,
         "observations": [each._asdict() for each in read_observations(run)],
         "summary": read_prose(run, run.path(runs.SUMMARY)),

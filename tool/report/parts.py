@@ -6,6 +6,7 @@ from tool.book.models.run import Gap, Notice
 from tool.facts.citations import OWN, cited_ids
 from tool.facts.model import Fact
 from tool.facts.triggers import fired
+from tool.report.context import Context
 from tool.report.markdown import shown
 from tool.report.model import (
     Block,
@@ -25,7 +26,6 @@ from tool.report.model import (
     figures,
     section_if_any,
 )
-from tool.report.topics import Topics
 from tool.scoring.review import Review
 from tool.theses.observations import Observation
 
@@ -114,5 +114,6 @@ def fact_table(title: str, facts: Sequence[Fact]) -> list[Block]:
     return [Table([Column(title), *figures("Figure"), Column("As of")], rows)] if rows else []
 
 
-def missing(topics: Topics, most: int = 6) -> list[Block]:
-    return bullets(f"Missing, because {reason}: {names}" for reason, names in topics.missing(most).items())
+def missing(context: Context, subject: str, most: int = 6) -> list[Block]:
+    reasons = context.about(subject).missing(most).items()
+    return bullets(f"Missing, because {context.without_repeats(why)}: {names}" for why, names in reasons)

@@ -1,7 +1,8 @@
 """All that `tool risk` says, as plain rows, from the stored prices."""
 
 from datetime import date
-from typing import Any
+from decimal import Decimal
+from typing import TypedDict
 
 from tool.analysis.exposure import groups, priced_stocks
 from tool.analysis.risk import Figure, Risk, herfindahl
@@ -16,11 +17,19 @@ from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
 from tool.trades.rebalance import mending_trades
 
-Row = dict[str, Any]
 _BILL_RATE_DAYS = 45
 
 
-def risk_summary(positions: Positions) -> Row:
+class Exposure(TypedDict):
+    kind: str
+    name: str
+    symbols: list[str]
+    value: Decimal | None
+    weight: Decimal | None
+
+
+def risk_summary(positions: Positions) -> dict[str, object]:
+    """The command's `data`."""
     book, portfolio = positions.book, positions.portfolio
     watched = watched_symbols(book, {*portfolio.positions, *book.policy.targets}, book.securities)
     risk = Risk(portfolio, watched, book.policy, positions.prices, positions.priced_on)
@@ -30,7 +39,7 @@ def risk_summary(positions: Positions) -> Row:
     covered = _stored(risk.of_covered(rate)) if risk.left_out else {}
     stocks = priced_stocks(risk, watched)
 
-    def sized(kind: str, name: str, symbols: list[str]) -> Row:
+    def sized(kind: str, name: str, symbols: list[str]) -> Exposure:
         is_priced = all(portfolio.positions[symbol].value is not None for symbol in symbols)
         value = portfolio.value_of(symbols) if is_priced else None
         weight = None if value is None or portfolio.priced_value <= 0 else value / portfolio.priced_value
@@ -84,7 +93,7 @@ def risk_summary(positions: Positions) -> Row:
     }
 
 
-def _stored(figures: dict[str, Figure]) -> Row:
+def _stored(figures: dict[str, Figure]) -> dict[str, Figure | None]:
     return {name: None if isinstance(figure, str) else figure for name, figure in figures.items()}
 
 

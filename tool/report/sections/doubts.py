@@ -5,21 +5,18 @@ from collections.abc import Iterator
 from tool.book import layout
 from tool.book.models.account import Account
 from tool.book.models.run import Gap, Notice
-from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.ledger.completeness import Completeness
 from tool.report import parts, sealed
 from tool.report.context import Context
 from tool.report.model import Block
-from tool.report.sections.performance import HOLDING_FACTS
 
 
 def blocks(context: Context) -> Iterator[Block]:
     review = context.review
     notices = [*_stale_accounts(context), *review.grouped_notices()]
-    # The harvest gives its own warnings.
-    told = " ".join([*(each.text for each in notices), *context.tax.totals.warnings])
-    for doubt, subjects in _doubts_shown(context).items():
+    told = " ".join(each.text for each in notices)
+    for doubt, subjects in context.doubts.items():
         causes = sealed.causes_of(doubt)
         remedy = "" if doubt.remedy in told else doubt.remedy
         if untold := "; ".join(cause for cause in causes if cause not in told):
@@ -34,24 +31,6 @@ def _with_remedy(notice: Notice, causes: list[str], remedy: str) -> Notice:
     if isinstance(notice, Gap) or not any(cause in notice.text for cause in causes):
         return notice
     return Gap(subject=notice.subject, text=notice.text, remedy=remedy)
-
-
-def _doubts_shown(context: Context) -> dict[Doubt, list[str]]:
-    """The doubts of the figures that the report prints, each with its subjects. The calendar explains estimates."""
-    symbols = context.review.watchlist.symbols
-    printed = {id for each in context.decisions for id in each.cites}
-    printed |= {f"{symbol}/{name}" for symbol in symbols for name in HOLDING_FACTS}
-    doubts = {id: fact.doubt for id, fact in context.facts.items() if fact.doubt and not fact.estimated}
-    shown = {
-        doubt for id, doubt in doubts.items() if id in printed or context.facts[id].subject not in symbols
-    }
-    found: dict[Doubt, dict[str, None]] = {}
-    for id, doubt in doubts.items():
-        fact = context.facts[id]
-        # It is named for where it arises, not for the weights and totals that inherit it.
-        if doubt in shown and all(doubts.get(each) != doubt for each in fact.inputs):
-            found.setdefault(doubt, {})[fact.subject] = None
-    return {doubt: list(subjects) for doubt, subjects in found.items()}
 
 
 def _stale_accounts(context: Context) -> Iterator[Notice]:

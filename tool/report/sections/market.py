@@ -13,4 +13,4 @@ def blocks(context: Context) -> Iterator[Block]:
     macro = context.about("macro")
     sectors = sorted(macro.at("SECTORS_3M"), key=lambda fact: -(fact.value or 0))
     measures = [*macro.at(*_PLACES), *sectors[:2], *sectors[2:][-2:]]
-    yield Section("Market", [*parts.fact_table("Measure", measures), *parts.missing(macro, 3)])
+    yield Section("Market", [*parts.fact_table("Measure", measures), *parts.missing(context, "macro", 3)])

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from tool.core.figures import percent, quantity
 from tool.report import parts
-from tool.report.context import Context, by_size
+from tool.report.context import HOLDING_FACTS, Context, by_size
 from tool.report.markdown import shown
 from tool.report.model import Block, Chart, Column, Paragraph, Section, Table, figures
 
-HOLDING_FACTS = ("close", "value", "weight", "gain_pct", "return_1m", "return_3m")
 _COLUMNS = [
     Column("Symbol"),
     *figures("Shares", "Close", "Value", "Weight", "Gain on cost", "1 month", "3 months"),

@@ -16,7 +16,7 @@ def blocks(context: Context) -> Iterator[Block]:
         *parts.fact_table("Limits breached", own.at("BREACHES")),
         *parts.fact_table("Exposure", own.at("SECTORS", "INDUSTRIES", "THESES", "CLUSTERS", "LARGEST")),
         *parts.fact_table("Risk", own.at("RISK")),
-        *parts.missing(own),
+        *parts.missing(context, "portfolio"),
     ]
     if context.review.policy.targets:
         found.append(Section("Drift from targets", list(_drift(context))))
@@ -39,7 +39,11 @@ def _drift(context: Context) -> Iterator[Block]:
         caution = context.caution("portfolio/value")
         yield Paragraph(f"These trades{caution} would mend it, idle cash and sheltered accounts first:")
         yield from bullets(map(_trade, tax.trades), first_number=1)
-    yield from bullets(f"{row.symbol} is not mended, because {row.why}." for row in tax.drift if row.why)
+    yield from bullets(
+        f"{row.symbol} is not mended, because {context.without_repeats(row.why)}."
+        for row in tax.drift
+        if row.why
+    )
 
 
 def _trade(trade: MendingTrade) -> str:

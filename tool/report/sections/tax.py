@@ -85,7 +85,7 @@ def _warnings(context: Context) -> Iterator[Text]:
                 f"{each.account} is expected to reinvest a dividend of {each.symbol} about {each.expected}, "
                 "which would wash part of its loss."
             )
-    yield from totals.warnings
+    yield from map(context.without_repeats, totals.warnings)
     for row in tax.do_not_buy:
         because = f": {row.because}" if row.because else ""
         yield [Strong(f"Do not buy {row.symbol} through {row.through}"), f", in any account{because}."]
