@@ -53,7 +53,7 @@ def test_new_revise_and_resolve_write_the_files(holder, tool, monkeypatch):
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (f"{NEW} --test 'ACME/clse > $90'", "invalid_hypothesis", "did you mean 'ACME/close'"),
+        (f"{NEW} --test 'ACME/clse > $90'", "invalid_hypothesis", "the nearest are ACME/close"),
         ("hypothesis new anvils --claim Up --due 2026-03-15", "usage", "after today"),
         ("hypothesis new anvil --claim Up --due 2026-06-01", "unknown_thesis", "did you mean 'anvils'"),
         (
