@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tool.cli.terminal import Column, Terminal
+from tool.core.doubts import Doubt
 from tool.core.figures import money, percent, quantity
 from tool.core.names import counted, some_of
 from tool.portfolio.tax.sale_preview import tax_of
@@ -128,7 +129,7 @@ def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
             f"The last close of {meta['date'].year} has passed, so a sale belongs to {meta['tax_year']}."
         )
     whose = tax_of(meta["tax_year"], meta["date"])
-    of_accounts = {each["doubt"] for each in meta["out_of_date"]}
+    of_accounts = {str(Doubt(each["cause"], each["remedy"])) for each in meta["out_of_date"]}
     if rows:
         lot, saves = Column("Lot", "lot", if_none="no date"), amount("Saves", "tax_saving")
         terminal.table(
@@ -187,7 +188,8 @@ def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
 
 def _harvest_dates(meta: Mapping[str, Any]) -> Iterator[str]:
     for each in meta["out_of_date"]:
-        yield f"A wash cannot be ruled out: {each['doubt']}."
+        remedy = each["remedy"]
+        yield f"{each['cause']}, so a wash cannot be ruled out. {remedy[:1].upper()}{remedy[1:]}."
     for each in meta["do_not_buy"]:
         yield f"Do not buy {each['symbol']} through {each['through']}: {each['because']}."
     for each in meta["turning_long_term"][:5]:

@@ -72,7 +72,7 @@ def trade() -> None:
 @trade.command()
 @click.argument("side", type=click.Choice(["buy", "sell"], case_sensitive=False))
 @click.argument("symbol", type=Parsed("symbol", parse_symbol))
-@click.argument("size", type=Parsed("size", parse_size), metavar="SHARES|'$DOLLARS'")
+@click.argument("size", type=Parsed("size", parse_size), metavar="SHARES|$DOLLARS")
 @click.option("--account", required=True, help="The account to trade in.")
 @click.option("--price", type=_NUMBER, help="A share's price. Default: the last stored close.")
 @presented

@@ -165,9 +165,11 @@ class Harvest:
                     "account": each.name,
                     "complete_through": each.through,
                     "fetch": each.export,
-                    "doubt": str(each.doubt),
+                    "cause": doubt.cause,
+                    "remedy": doubt.remedy,
                 }
                 for each in self.out_of_date
+                if (doubt := each.doubt)
             ],
             "do_not_buy": self.do_not_buy,
             "reinvestments": self.reinvestments,

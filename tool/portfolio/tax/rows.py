@@ -102,7 +102,8 @@ class OutOfDate(TypedDict):
     account: str
     complete_through: date | None
     fetch: str
-    doubt: str
+    cause: str
+    remedy: str
 
 
 class HarvestSummary(TypedDict):
