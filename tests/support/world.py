@@ -88,6 +88,8 @@ def _sec(names):
     ).encode()
 
     def answer(handler):
+        if handler.path.endswith(".htm"):
+            return b"<html><body><p>Form 10-K or 10-Q, with no tagged figure.</p></body></html>"
         if filer := re.match(r"/Archives/edgar/data/(\d+)/(\d+)/", handler.path):
             return form4(("2025-10-02", "S", 1234, 255.5), owner=int(filer[2][-4:]), issuer=int(filer[1]))
         return tickers if handler.path == TICKERS else listing if "/submissions/" in handler.path else figures
