@@ -208,22 +208,25 @@ def _out_of_range(closes: _Closes) -> Iterator[Flaw]:
 def _unapplied_splits(closes: _Closes) -> Iterator[Flaw]:
     """Walks back from the last bar. A step the size of a split leads into the wrong shares, or out of them."""
     bars, applied = closes.bars, dict.fromkeys(closes.splits, 0)
-    wrong: dict[date, list[date]] = {when: [] for when in applied}
+    wrong: dict[date, set[date]] = {when: set() for when in applied}
     for index in range(len(bars) - 1, 0, -1) if applied else ():
         if abs(closes.moves[index]) > _SMALLEST_SPLIT / 2:
             for when in applied:
                 if step := _step_of_split(closes, index, when, applied[when]):
                     applied[when] += step
+                    if abs(closes.moves[index]) > abs(log(closes.splits[when])) + _LEAP:
+                        # The split explains only part of the step, so neither side can be believed.
+                        wrong[when].update(bar.date for bar in bars[index:])
                     break
         for when, times in applied.items():
             if times:
-                wrong[when].append(bars[index - 1].date)
-    for when, days in wrong.items():
-        if days:
+                wrong[when].add(bars[index - 1].date)
+    for when in wrong:
+        if days := sorted(wrong[when]):
             ratio = closes.splits[when]
             words = f"1:{plain(rounded(1 / ratio, 4))}" if ratio < 1 else f"{plain(rounded(ratio, 4))}:1"
-            span = f"close of {days[0]} does" if len(days) == 1 else f"closes of {days[-1]} to {days[0]} do"
-            yield Flaw("split", days[::-1], f"lists a {words} split on {when} that its {span} not fit")
+            span = f"close of {days[0]} does" if len(days) == 1 else f"closes of {days[0]} to {days[-1]} do"
+            yield Flaw("split", days, f"lists a {words} split on {when} that its {span} not fit")
 
 
 def _step_of_split(closes: _Closes, index: int, when: date, times_so_far: int) -> int:
