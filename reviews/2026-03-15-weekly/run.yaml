@@ -50,12 +50,12 @@ batches:
   xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 69176b75a095d576c7abc8ab7a96fe3762c3fd163c64b1911352dd89f2652240}
   xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 9f423f241584927bebb6468803a7f2331a27adc7bb9ecb20bfc43357b0f23350}
 hashes:
-  inputs/facts.json: 8c165ff38d5d1a2caaffd6e20f39375a2136a75847c7e3999a95988ea496d5d9
-  inputs/policy.yaml: 8928bb4b8c00b85d08d69c2038ff5c649433ced5b6d36642abdc01a6d3e3a7cc
+  inputs/facts.json: b6ad11f7cc40455be9e7f181a5cbdd6d8e143dde2a737549c479749aa1551321
+  inputs/policy.yaml: 276010bb12614126de3878e30d1b9bc68d58f96d8575e97b69941d9c20228cfc
   inputs/watchlist.yaml: 1f01ebf5db9a972f5d7bd58780deb0f38a2da699edd0fa12e6977322fc6ec76d
   inputs/rubric.yaml: c04a102284a5f64632ee350b41a1c45ffb076a9ace66c4d73272a0fbc91af0cc
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/charts.json: 80ab50f1e3995dd7ff0a76e1cd3ce929067c19a7658fd93351c0d4519e0f4138
-  inputs/tax.json: 01564bd9e5f277b51f316fec364f6d2afceb6a333d80ac257c4679e1bfc27633
+  inputs/tax.json: fbfe05861da29f47dfa6c143bf9816bfcd31ccabbdf68109ffac2a32f846fe59
 closed: '2026-03-15T19:00:00-04:00'
-seal: e207aa9ef04e16db91dde469c2d4d9033df5784fab08afef7d8e1bcd5fa3dc0f
+seal: 7a9ed0509ab306f5e6754066161f1114ac57f1c3d91932ab275ebb1465088b98

@@ -50,12 +50,12 @@ batches:
   xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 69176b75a095d576c7abc8ab7a96fe3762c3fd163c64b1911352dd89f2652240}
   xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 9f423f241584927bebb6468803a7f2331a27adc7bb9ecb20bfc43357b0f23350}
 hashes:
-  inputs/facts.json: ab7e51b16c29134f10ed2fadbc21e1d66bb53bf3274e8806529bd1b37263405d
-  inputs/policy.yaml: 8928bb4b8c00b85d08d69c2038ff5c649433ced5b6d36642abdc01a6d3e3a7cc
+  inputs/facts.json: 0297a662cb4ac56c09b4a49e2596e13ab10bb3b0d391e7be2d952f01b0ba5d11
+  inputs/policy.yaml: 276010bb12614126de3878e30d1b9bc68d58f96d8575e97b69941d9c20228cfc
   inputs/watchlist.yaml: 7278aebbaf3b02d4a6d6aff4b5402b7a1f9a118d64292bf0cb86e25e3422c6f4
   inputs/rubric.yaml: c04a102284a5f64632ee350b41a1c45ffb076a9ace66c4d73272a0fbc91af0cc
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/charts.json: bb21a86e6f7e3742fd2d7a2634838f8f08c88d9ef2e40ab8ff6262dd36b33499
-  inputs/tax.json: 4732f02d6dac6a0479022d63fbb0e75f148b528d028dc1d74cc707202f44e530
+  inputs/tax.json: 674e2a68485b8c72edbdab64c8dd78290e1e7a7614cf904bd1d7bea5aefff93e
 closed: '2026-03-22T19:00:00-04:00'
-seal: 02ff09f665abb306e9da6f12e11ce52430f124f1e58fb64ca8c8e73f79680d1a
+seal: 3112afef6be9648fdd8a043cbb897f082a856b51919cd588ff2caf3e3f2ee19b

@@ -11,5 +11,6 @@ large_move: 0.08
 stale_account_days: 35
 severity: {}
 targets: {WHOLE: 0.5}
+own_sectors: []
 tracklist: []
 sleeves: {main: 0.6, scout: 0.1, cash: 0.3, account: '', plan_days: 2}
