@@ -74,8 +74,9 @@ def leaps(bars: Sequence[Bar]) -> list[Flaw]:
     for index in closes.larger_than(_LEAP):
         before, bar = bars[index - 1], bars[index]
         is_near = (bar.date - before.date).days <= _LONGEST_LEAP_DAYS
-        if is_near and not bar.split and not closes.is_market_move(index):
-            why = f"leaps from {before.close:f} to {bar.close:f} on {bar.date}, with no split"
+        if is_near and bar.split != 1 and not closes.is_market_move(index):
+            split = "which its split does not explain" if bar.split else "with no split"
+            why = f"leaps from {before.close:f} to {bar.close:f} on {bar.date}, {split}"
             found.append(Flaw("leap", [before.date, bar.date], why))
     return found
 

@@ -59,9 +59,21 @@ class Companies:
     def _was_renamed(self, ticker: str) -> bool:
         return any(rename.old == ticker for rename in self.identity.renames)
 
-    def _first_written(self, path: str) -> date:
+    def _undated(self, ticker: str, path: str, beside: Collection[str]) -> str:
+        """A file may reach git long after it was written, so a late commit alone does not mean another company."""
         first = self._first_commits.get(path)
-        return first.astimezone(clock.NEW_YORK).date() if first else self.day
+        written = first.astimezone(clock.NEW_YORK).date() if first else self.day
+        meant, renamed = self._edited_since(ticker, written, beside), self.identity.meant_by(ticker)
+        if meant != ticker or renamed in beside or self._has_thesis_as_another(ticker):
+            return meant
+        return renamed
+
+    def _has_thesis_as_another(self, ticker: str) -> bool:
+        theses = (document.value for document in self._book.thesis_documents.values())
+        return any(
+            each and each.created and ticker in each.symbols and self.named(ticker, each.created) == ticker
+            for each in theses
+        )
 
     @cached_property
     def _first_commits(self) -> dict[str, datetime]:
@@ -71,8 +83,11 @@ class Companies:
     def thesis(self, slug: str, thesis: Thesis) -> Thesis:
         if not any(map(self._was_renamed, thesis.symbols)):
             return thesis
-        written = thesis.created or self._first_written(f"{layout.THESES}/{slug}.yaml")
-        symbols = (self._edited_since(each, written, thesis.symbols) for each in thesis.symbols)
+        if thesis.created:
+            symbols = [self._edited_since(each, thesis.created, thesis.symbols) for each in thesis.symbols]
+        else:
+            path = f"{layout.THESES}/{slug}.yaml"
+            symbols = [self._undated(each, path, thesis.symbols) for each in thesis.symbols]
         return thesis.model_copy(update={"symbols": list(dict.fromkeys(symbols))})
 
     @cached_property
@@ -86,7 +101,7 @@ class Companies:
         for ticker, document in documents.items():
             symbol = ticker
             if self._was_renamed(ticker):
-                symbol = self._edited_since(ticker, self._first_written(document.path), documents)
+                symbol = self._undated(ticker, document.path, documents)
             files = found.setdefault(symbol, [])
             files.insert(len(files) if symbol == ticker else 0, document)
         return found
@@ -113,7 +128,7 @@ class Companies:
                 return match[0]
             if not self._was_renamed(ticker):
                 return match[0]
-            return self._edited_since(ticker, self._first_written(path), ()) if ticker != owner else owner
+            return self._undated(ticker, path, ()) if ticker != owner else owner
 
         def reworded(conditions: list[str]) -> list[str]:
             return [_SUBJECT.sub(subject, each) for each in conditions]

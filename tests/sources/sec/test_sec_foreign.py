@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from support import facts_of, gaps, score, watch, write
+from support import facts_of, score, watch, write
 from support.edgar_site import facts_path, invent, start
 
 from tool.sources.sec.receipts import shares_per_receipt
