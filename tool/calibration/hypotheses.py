@@ -47,7 +47,7 @@ class Bet(NamedTuple):
 
 def bets(book: Book, prices: Prices, day: date) -> tuple[list[Bet], Counter[str]]:
     """With how many were left out for each reason."""
-    standings, found, left_out = ThesisStatus(book, day, prices), [], Counter[str]()
+    status, found, left_out = ThesisStatus(book, day, prices), [], Counter[str]()
     run_of = {each.commit: each.run for each in book.history.every if layout.is_run_name(each.run)}
     for history in revisions.hypotheses(Past(book, layout.THESES)):
         known = [each for each in history if moment_of(each.commit).date() <= day]
@@ -73,7 +73,7 @@ def bets(book: Book, prices: Prices, day: date) -> tuple[list[Bet], Counter[str]
             left_out["deleted"] += 1
         else:
             days = ((hypothesis.resolved or day) - committed.date()).days
-            found.append(Bet(known[-1].slug, hypothesis, _fate(hypothesis, standings), days))
+            found.append(Bet(known[-1].slug, hypothesis, _fate(hypothesis, status), days))
     return found, left_out
 
 
@@ -95,7 +95,7 @@ def _came_late(hypothesis: Hypothesis, committed: datetime, book: Book, prices: 
     return then is not None and then.may_be_met(hypothesis)
 
 
-def _fate(hypothesis: Hypothesis, standings: ThesisStatus) -> str:
+def _fate(hypothesis: Hypothesis, status: ThesisStatus) -> str:
     if hypothesis.status == "active":
-        return "overdue" if hypothesis.due and hypothesis.due < standings.day else "active"
-    return standings.ended_as(hypothesis) or "withdrawn"
+        return "overdue" if hypothesis.due and hypothesis.due < status.day else "active"
+    return status.ended_as(hypothesis) or "withdrawn"

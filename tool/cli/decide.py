@@ -62,26 +62,28 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
         raise click.UsageError(f"A decision that is {word} needs a reason. Give it with --why.")
     given = Verdict.model_validate({"verdict": word, "why": why, "date": clock.today(), "harvest": harvest})
     heading = with_schema_line(runs.Run(call.book, "any").path(VERDICTS), "")
-    ruling, replaced = deciding.decide(call.root, symbol, given, name, heading=heading)
-    barred, warnings = _barred(Book(call.root), ruling)
+    verdict, replaced = deciding.decide(call.root, symbol, given, name, heading=heading)
+    barred, warnings = _barred(Book(call.root), verdict)
     data = {
-        **verdict_state(ruling)._asdict(),
-        "path": call.path(ruling.run.path(VERDICTS)),
+        **verdict_state(verdict)._asdict(),
+        "path": call.path(verdict.run.path(VERDICTS)),
         "replaced": replaced and replaced.verdict,
         "do_not_buy": barred,
-        "follows": list(_what_follows(ruling)),
+        "follows": list(_what_follows(verdict)),
         "warnings": warnings,
     }
     return Result(data, _show_verdict, [_LIST])
 
 
-def _barred(book: Book, ruling: GivenVerdict) -> tuple[list[Barred], list[str]]:
+def _barred(book: Book, verdict: GivenVerdict) -> tuple[list[Barred], list[str]]:
     """The symbol's rows of the do-not-buy list, and the same in words. The verdict is committed either way."""
-    if not ruling.promised:
+    if not verdict.promised:
         return [], []
     try:
         harvest = Positions(book).harvest
-        group = harvest.policy.identical_to(ruling.symbol) if ruling.promised == "sell" else [ruling.symbol]
+        group = (
+            harvest.policy.identical_to(verdict.symbol) if verdict.promised == "sell" else [verdict.symbol]
+        )
         rows = [row for row in harvest.do_not_buy if row["symbol"] in group]
     except ToolError as error:
         return [], [f"The do-not-buy list cannot be worked out: {error.message}"]
@@ -91,14 +93,14 @@ def _barred(book: Book, ruling: GivenVerdict) -> tuple[list[Barred], list[str]]:
     ]
 
 
-def _what_follows(ruling: GivenVerdict) -> Iterator[str]:
-    if ruling.promised:
-        yield f"A {_NOUNS[ruling.promised]} made by {ruling.lapses} is matched to this verdict once you import it."
-    if ruling.given.verdict == "refused":
+def _what_follows(verdict: GivenVerdict) -> Iterator[str]:
+    if verdict.promised:
+        yield f"A {_NOUNS[verdict.promised]} made by {verdict.lapses} is matched to this verdict once you import it."
+    if verdict.given.verdict == "refused":
         yield (
-            f"Reports show it as refused until {ruling.lapses}, unless the action or a material fact changes first."
+            f"Reports show it as refused until {verdict.lapses}, unless the action or a material fact changes first."
         )
-    elif ruling.given.verdict == "deferred":
+    elif verdict.given.verdict == "deferred":
         yield "The next review will raise it again if its scores call for it."
 
 

@@ -115,10 +115,10 @@ def _result(call: Call, id: str, words: str, **more: str) -> Result:
     from tool.theses.status import ThesisStatus
 
     book, (slug, name) = Book(call.root), id.split("/")
-    standings = ThesisStatus(book, clock.today())
-    standing = standings.standing(slug, book.require(book.thesis_documents[slug]), book.rubric.health)
+    thesis_status = ThesisStatus(book, clock.today())
+    standing = thesis_status.standing(slug, book.require(book.thesis_documents[slug]), book.rubric.health)
     written = book.require(book.hypothesis_documents(slug)[name])
-    detail = standings.reading(written).detail if written.status == "active" else ""
+    detail = thesis_status.reading(written).detail if written.status == "active" else ""
     data = {
         "id": id,
         "path": call.path(path_of(id)),

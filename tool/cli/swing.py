@@ -232,7 +232,7 @@ def plan(
         is_kept = not (dry_run or objections)
         if is_kept:
             write_file(
-                call.book.files, layout.PLAN, plan_file(sleeves.desk, call.book.policy, planned).encode()
+                call.book.files, layout.PLAN, plan_file(sleeves.account, call.book.policy, planned).encode()
             )
     distinct = dict.fromkeys((each.rule, each.message) for each in objections)
     refused = [{"rule": rule, "message": message} for rule, message in distinct]
@@ -320,15 +320,15 @@ def new_card(
     with progress_bar("Fetching") as progress:
         gathered = gather(call.book.root, depth="card", request=request, offline=offline, progress=progress)
     run = runs.Run(Book(call.root), gathered.run)
-    desk = run.book.load(run.path(runs.DESK), SleeveAccount)
+    account = run.book.load(run.path(runs.DESK), SleeveAccount)
     data = {
         "run": run.name,
         "path": call.path(run.folder),
         "depth": run.book.load(run.path(runs.CARD), Card).depth,
-        "names": desk.names,
+        "names": account.names,
         "packet": call.path(run.path(runs.OVERVIEW)),
         "card": call.path(run.path(runs.CARD)),
-        "missing": desk.missing,
+        "missing": account.missing,
         "abandoned": gathered.abandoned,
         **troubles_of(gathered),
     }

@@ -110,9 +110,9 @@ def thesis_status(call: Call, slug: str) -> Result:
     from tool.theses.status import ThesisStatus
 
     book = call.book
-    found, standings = require_thesis(book, slug), ThesisStatus(book, clock.today())
-    standing, span = standings.standing(slug, found, book.rubric.health), standings.span(slug, found)
-    states = hypothesis_states(book, standings, slug, observations_on(book, slug))
+    found, thesis_status = require_thesis(book, slug), ThesisStatus(book, clock.today())
+    standing, span = thesis_status.standing(slug, found, book.rubric.health), thesis_status.span(slug, found)
+    states = hypothesis_states(book, thesis_status, slug, observations_on(book, slug))
     data = {"slug": slug, **found.model_dump(include={"title", "status", "symbols", "time_horizon"})}
     data |= {
         **standing.model_dump(),

@@ -25,9 +25,9 @@ def prose_of(card: Card) -> Iterator[tuple[Keys, str]]:
 
 class OpenCard:
     def __init__(
-        self, run: runs.Run, card: Card, desk: SleeveAccount, policy: Policy, citable: Citable
+        self, run: runs.Run, card: Card, account: SleeveAccount, policy: Policy, citable: Citable
     ) -> None:
-        self.run, self.card, self.desk, self.policy, self.citable = run, card, desk, policy, citable
+        self.run, self.card, self.account, self.policy, self.citable = run, card, account, policy, citable
 
     @property
     def prose(self) -> Iterator[tuple[Keys, str]]:
@@ -48,7 +48,7 @@ class OpenCard:
 
     @cached_property
     def _objections(self) -> list[Objection]:
-        return list(objections(self.card.actions, self.desk, self.policy, self.citable))
+        return list(objections(self.card.actions, self.account, self.policy, self.citable))
 
     def objections(self, rule: str) -> Iterator[Fault]:
         for each in self._objections:
@@ -59,6 +59,6 @@ class OpenCard:
 
 def open_card(run: runs.Run, citable: Citable) -> OpenCard | None:
     card = run.book.document(run.path(runs.CARD), Card).value
-    desk = run.book.document(run.path(runs.DESK), SleeveAccount).value
+    account = run.book.document(run.path(runs.DESK), SleeveAccount).value
     policy = run.book.document(run.path(runs.POLICY), Policy).value
-    return OpenCard(run, card, desk, policy, citable) if card and desk and policy else None
+    return OpenCard(run, card, account, policy, citable) if card and account and policy else None

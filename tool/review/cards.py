@@ -20,53 +20,57 @@ OF_A_NAME = {
 _OF_A_FULL_CARD = ("regime", "market_context", "cross_view", "alignment", "warnings", "recheck", "summary")
 
 
-def decides_trades(card: Card, desk: SleeveAccount) -> bool:
+def decides_trades(card: Card, account: SleeveAccount) -> bool:
     """Whether its actions, even none, take the place of the pending plan."""
-    return bool(card.depth == "full" or desk.trade or card.actions)
+    return bool(card.depth == "full" or account.trade or card.actions)
 
 
-def trade_warnings(desk: SleeveAccount, bought: Iterable[str], sold: Iterable[str]) -> list[str]:
+def trade_warnings(account: SleeveAccount, bought: Iterable[str], sold: Iterable[str]) -> list[str]:
     return [
-        *(desk.purchase_warnings[each] for each in dict.fromkeys(bought) if each in desk.purchase_warnings),
         *(
-            f"If all {quantity(desk.shares[each])} {each} are sold: {' '.join(desk.sale_warnings[each])}"
+            account.purchase_warnings[each]
+            for each in dict.fromkeys(bought)
+            if each in account.purchase_warnings
+        ),
+        *(
+            f"If all {quantity(account.shares[each])} {each} are sold: {' '.join(account.sale_warnings[each])}"
             for each in dict.fromkeys(sold)
-            if each in desk.sale_warnings
+            if each in account.sale_warnings
         ),
     ]
 
 
-def wanted_keys(card: Card, desk: SleeveAccount) -> list[str]:
+def wanted_keys(card: Card, account: SleeveAccount) -> list[str]:
     keys = list(_OF_A_FULL_CARD) if card.depth == "full" else []
-    if decides_trades(card, desk):
+    if decides_trades(card, account):
         keys.append("risk_check")
-    if desk.missing:
+    if account.missing:
         keys.append("scenarios")
     return keys
 
 
-def blanks(card: Card, desk: SleeveAccount) -> list[str]:
+def blanks(card: Card, account: SleeveAccount) -> list[str]:
     """What its depth calls for and it lacks."""
     return [
         *(
             f"names.{symbol}.{key}"
-            for symbol in desk.names
+            for symbol in account.names
             for key in OF_A_NAME[card.depth]
             if symbol not in card.names or not str(getattr(card.names[symbol], key) or "").strip()
         ),
         *(f"actions.{number}.why" for number, action in enumerate(card.actions, 1) if not action.why.strip()),
-        *(key for key in wanted_keys(card, desk) if not str(getattr(card, key) or "").strip()),
+        *(key for key in wanted_keys(card, account) if not str(getattr(card, key) or "").strip()),
     ]
 
 
-def render_card(review: Review, card: Card, desk: SleeveAccount) -> str:
-    funding, rows = Funding(desk, review.policy.sleeves), []
+def render_card(review: Review, card: Card, account: SleeveAccount) -> str:
+    funding, rows = Funding(account, review.policy.sleeves), []
     for _, action in in_order(card.actions):
-        is_priced = action.symbol in desk.prices and desk.value is not None
+        is_priced = action.symbol in account.prices and account.value is not None
         if is_priced:
             funding.make(action)
-        left = funding.settled(action.date) if is_priced and not desk.cash_doubt else None
-        rows.append({**priced(action, desk)._asdict(), "why": action.why, "settled_after": left})
+        left = funding.settled(action.date) if is_priced and not account.cash_doubt else None
+        rows.append({**priced(action, account)._asdict(), "why": action.why, "settled_after": left})
     cited = dict.fromkeys(id for _, text in prose_of(card) for id in cited_ids(text))
     all_prose = " ".join(f"[{id}]" for id in cited)
     if any("[own]" in text for _, text in prose_of(card)):
@@ -78,9 +82,9 @@ def render_card(review: Review, card: Card, desk: SleeveAccount) -> str:
         "card.md",
         **shared_context(review),
         card=card,
-        desk=desk,
+        account=account,
         trades=rows,
-        decides_trades=decides_trades(card, desk),
-        trade_warnings=trade_warnings(desk, bought, sold),
+        decides_trades=decides_trades(card, account),
+        trade_warnings=trade_warnings(account, bought, sold),
         text=all_prose,
     )

@@ -57,16 +57,16 @@ def finalize_card(root: Path) -> runs.Run:
     with exclusive(root) as repository:
         run, _ = _to_finalize(root, "card")
         review = _checked_review(run)
-        card, desk = (
+        card, account = (
             run.book.load(run.path(runs.CARD), Card),
             run.book.load(run.path(runs.DESK), SleeveAccount),
         )
-        if left := blanks(card, desk):
+        if left := blanks(card, account):
             message = f"{run.path(runs.CARD)} is a {card.depth} card, and lacks {some_of(left, 12)}."
             raise ToolError("incomplete_card", message, actions.ABANDON_CARD)
-        files = {run.path(runs.REPORT): render_card(review, card, desk)}
-        if card.actions or (decides_trades(card, desk) and run.book.files.read(layout.PLAN)):
-            files[layout.PLAN] = plan_file(desk, review.policy, card.actions)
+        files = {run.path(runs.REPORT): render_card(review, card, account)}
+        if card.actions or (decides_trades(card, account) and run.book.files.read(layout.PLAN)):
+            files[layout.PLAN] = plan_file(account, review.policy, card.actions)
         report = read_report(files[run.path(runs.REPORT)])
         return _seal(
             repository, run, review, report, files, [note.hook or "" for note in card.names.values()]

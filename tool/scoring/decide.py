@@ -23,8 +23,8 @@ def decide(
         book.refuse_copies()
         runs.refuse_if_half_final(book)
         run = _final_run(book, run_name)
-        ruling = GivenVerdict(run, symbol, verdict, decisions_by_symbol(run).get(symbol))
-        _require_decision(ruling)
+        recorded = GivenVerdict(run, symbol, verdict, decisions_by_symbol(run).get(symbol))
+        _require_decision(recorded)
         path, replaced = run.path(VERDICTS), verdicts_of(run).get(symbol)
         with changing(book.files) as change:
             change.write(path, with_verdict(run.read(VERDICTS) or heading.encode(), symbol, verdict))
@@ -37,7 +37,7 @@ def decide(
             # No Thesisbook trailer: a week's verdicts would crowd the last gather out of the recent commits.
             if changes := repository.uncommitted(path):
                 repository.commit(changes, f"Decide {symbol}: {verdict.verdict} in {run.name}")
-    return ruling, replaced
+    return recorded, replaced
 
 
 def _final_run(book: Book, name: str | None) -> runs.Run:
@@ -51,8 +51,8 @@ def _final_run(book: Book, name: str | None) -> runs.Run:
     return run
 
 
-def _require_decision(ruling: GivenVerdict) -> None:
-    run, symbol, given = ruling.run, ruling.symbol, ruling.given
+def _require_decision(recorded: GivenVerdict) -> None:
+    run, symbol, given = recorded.run, recorded.symbol, recorded.given
     show = NextAction(("review", "show", run.name), "Show its decisions")
     watched = run.watchlist.symbols
     if symbol not in watched:
@@ -62,7 +62,7 @@ def _require_decision(ruling: GivenVerdict) -> None:
         raise ToolError(
             "not_held", f"{symbol} was not held at {run.name}, so there is nothing to harvest.", show
         )
-    is_decided = ruling.decision and ruling.decision.action != "UNSCORED"
+    is_decided = recorded.decision and recorded.decision.action != "UNSCORED"
     if not is_decided and not (given.harvest and given.verdict == "followed"):
         hint = " To record a sale for its tax loss, use `follow --harvest`." if watched[symbol].held else ""
         raise ToolError(

@@ -64,10 +64,10 @@ def standing_refusals(book: Book, review: Review) -> dict[str, Refusal]:
     # A verdict on last week's review may come between this week's gather and its finalize.
     known_by = day if review.manifest.backdated else max(day, clock.today())
     latest: dict[str, GivenVerdict] = {}
-    for ruling in given_verdicts(book, known_by, since=day - REFUSAL_STANDS):
-        symbol = companies(book, day).named(ruling.symbol, ruling.run.date)
-        if symbol and ruling.run.date <= day and ruling.run.name != review.name:
-            latest.setdefault(symbol, ruling)
+    for verdict in given_verdicts(book, known_by, since=day - REFUSAL_STANDS):
+        symbol = companies(book, day).named(verdict.symbol, verdict.run.date)
+        if symbol and verdict.run.date <= day and verdict.run.name != review.name:
+            latest.setdefault(symbol, verdict)
     standing, prices = {}, Prices(book, day)
     for now in review.decisions.decisions:
         last = latest.get(now.symbol)
@@ -86,14 +86,14 @@ def _call(decision: Decision) -> tuple[Action, bool]:
     return decision.held_back if is_carried and decision.held_back else decision.action, decision.held
 
 
-def _has_stayed(ruling: GivenVerdict, now: Decision, day: date) -> bool:
+def _has_stayed(verdict: GivenVerdict, now: Decision, day: date) -> bool:
     """In every review since: an action that went away and came back is a new call."""
-    for run in runs.final_reviews(ruling.run.book):
+    for run in runs.final_reviews(verdict.run.book):
         tickers = companies(run.book, day).tickers_in(now.symbol, run.date) if run.date <= day else []
         then = next(filter(None, (decisions_by_symbol(run).get(each) for each in tickers)), None)
         if then and then.action != "UNSCORED" and _call(then) != _call(now):
             return False
-        if run.name == ruling.run.name:
+        if run.name == verdict.run.name:
             break
     return True
 
@@ -142,22 +142,22 @@ def verdict_record(book: Book, household: Household) -> VerdictRecord:
     )
 
 
-def verdict_state(ruling: GivenVerdict) -> VerdictState:
-    decision, given = ruling.decision, ruling.given
+def verdict_state(verdict: GivenVerdict) -> VerdictState:
+    decision, given = verdict.decision, verdict.given
     action, held = (decision.action, decision.held) if decision else (None, True)
     return VerdictState(
-        ruling.run.name, ruling.symbol, action, held, given.verdict, given.why, ruling.day, given.harvest
+        verdict.run.name, verdict.symbol, action, held, given.verdict, given.why, verdict.day, given.harvest
     )
 
 
-def _with_trades(ruling: GivenVerdict, own: list[Match], day: date) -> FollowedUp:
-    state, trades = verdict_state(ruling), [each.trade for each in own]
+def _with_trades(verdict: GivenVerdict, own: list[Match], day: date) -> FollowedUp:
+    state, trades = verdict_state(verdict), [each.trade for each in own]
     if own:
         return FollowedUp(
             state, "against" if any(each.fit == "against" for each in own) else "traded", trades
         )
-    if ruling.promised:
-        return FollowedUp(state, "awaited" if day <= ruling.lapses else "not_traded", trades)
+    if verdict.promised:
+        return FollowedUp(state, "awaited" if day <= verdict.lapses else "not_traded", trades)
     return FollowedUp(state, None, trades)
 
 
@@ -174,8 +174,8 @@ def _decided_trades(book: Book, household: Household, since: date) -> Iterator[M
 
 
 def note_on(match: Match) -> str:
-    ruling = match.verdict
-    if ruling is None or ruling.decision is None:
+    verdict = match.verdict
+    if verdict is None or verdict.decision is None:
         return "no verdict"
-    action = action_word(ruling.decision.action, ruling.decision.held)
-    return f"against your verdict: you {ruling.given.verdict} {action} on {ruling.day}"
+    action = action_word(verdict.decision.action, verdict.decision.held)
+    return f"against your verdict: you {verdict.given.verdict} {action} on {verdict.day}"

@@ -59,7 +59,7 @@ def build_swing_demo(root: Path) -> runs.Run:
         gather(root, depth="light")
         sleeves = Sleeves(Book(root), Supplied())
         create(
-            root, layout.PLAN, plan_file(sleeves.desk, sleeves.book.policy, sleeves.plan("VOLTA", None)[0])
+            root, layout.PLAN, plan_file(sleeves.account, sleeves.book.policy, sleeves.plan("VOLTA", None)[0])
         )
         run = runs.Run(Book(root), gather(root, depth="card", request=Request(trade=True)).run)
         write_file(run.book.files, run.path(runs.CARD), written_card(run).encode())

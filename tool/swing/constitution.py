@@ -24,17 +24,17 @@ class Objection(NamedTuple):
 
 
 def objections(
-    actions: Sequence[Action], desk: SleeveAccount, policy: Policy, fact: LookUp
+    actions: Sequence[Action], account: SleeveAccount, policy: Policy, fact: LookUp
 ) -> Iterator[Objection]:
-    funding, buyers = Funding(desk, policy.sleeves), dict[str, str]()
+    funding, buyers = Funding(account, policy.sleeves), dict[str, str]()
     for index, action in in_order(actions):
         symbol, is_buy = action.symbol, action.side == "buy"
-        if action.date < desk.trade_day or not is_trading_day(action.date):
+        if action.date < account.trade_day or not is_trading_day(action.date):
             yield Objection(
-                "bad-card", index, "date", f"no trade can be made then; the first day is {desk.trade_day}"
+                "bad-card", index, "date", f"no trade can be made then; the first day is {account.trade_day}"
             )
         if is_buy:
-            yield from _of_the_name(index, action, desk, policy, fact)
+            yield from _of_the_name(index, action, account, policy, fact)
             if buyers.setdefault(action.sleeve, symbol) != symbol:
                 yield Objection(
                     "beyond-sleeves",
@@ -42,18 +42,18 @@ def objections(
                     "symbol",
                     f"{buyers[action.sleeve]} is bought for the {action.sleeve} sleeve too",
                 )
-        if symbol not in desk.prices or desk.value is None:
+        if symbol not in account.prices or account.value is None:
             continue
         if not is_buy and funding.shares_of(action) > funding.shares.get(symbol, 0):
             held = quantity(funding.shares.get(symbol, ZERO))
-            yield Objection("bad-card", index, "shares", f"{desk.account} holds {held} {symbol}")
+            yield Objection("bad-card", index, "shares", f"{account.name} holds {held} {symbol}")
         funding.make(action)
         if is_buy:
             yield from _of_the_money(index, action, funding, actions)
 
 
-def why_not_main(symbol: str, desk: SleeveAccount, fact: LookUp) -> Iterator[str]:
-    if (role := desk.roles.get(symbol)) in ("scout", "watch"):
+def why_not_main(symbol: str, account: SleeveAccount, fact: LookUp) -> Iterator[str]:
+    if (role := account.roles.get(symbol)) in ("scout", "watch"):
         yield f"its role is {role}"
     label = fact(f"{symbol}/timeframe")
     if label is None or label.text == "unclear":
@@ -68,17 +68,17 @@ def _gates(symbol: str, fact: LookUp) -> Iterable[Fact]:
 
 
 def _of_the_name(
-    index: int, action: Action, desk: SleeveAccount, policy: Policy, fact: LookUp
+    index: int, action: Action, account: SleeveAccount, policy: Policy, fact: LookUp
 ) -> Iterator[Objection]:
-    symbol, tracklist = action.symbol, desk.tracklist or policy.tracklist
-    if symbol not in tracklist or (desk.roles.get(symbol) == "watch" and action.sleeve == "scout"):
+    symbol, tracklist = action.symbol, account.tracklist or policy.tracklist
+    if symbol not in tracklist or (account.roles.get(symbol) == "watch" and action.sleeve == "scout"):
         why = "its role is watch" if symbol in tracklist else "it is not on the tracklist"
         yield Objection("beyond-sleeves", index, "symbol", f"{symbol} may fill no sleeve: {why}")
-    elif action.sleeve == "main" and (reasons := "; ".join(why_not_main(symbol, desk, fact))):
+    elif action.sleeve == "main" and (reasons := "; ".join(why_not_main(symbol, account, fact))):
         yield Objection(
             "unready-entry", index, "symbol", f"{symbol} may not enter the main sleeve: {reasons}"
         )
-    doubt = desk.cash_doubt or ("" if symbol in desk.prices else f"{symbol} has no fresh price")
+    doubt = account.cash_doubt or ("" if symbol in account.prices else f"{symbol} has no fresh price")
     if doubt and action.shares is not None:
         yield Objection("blind-buy", index, "shares", f"{doubt}, so give no number of shares")
 
@@ -86,13 +86,13 @@ def _of_the_name(
 def _of_the_money(
     index: int, action: Action, funding: Funding, actions: Sequence[Action]
 ) -> Iterator[Objection]:
-    desk, sleeve, symbol = funding.desk, action.sleeve, action.symbol
-    incumbent = desk.main if sleeve == "main" else desk.scout
+    account, sleeve, symbol = funding.account, action.sleeve, action.symbol
+    incumbent = account.main if sleeve == "main" else account.scout
     # The old main name may stay on as the only scout, and the old scout may move up.
     least = TOO_SMALL * funding.value
     can_scout = sleeve == "main" and funding.whole_worth(incumbent) <= funding.size_of("scout") + least
     scouts = [
-        *([desk.scout] if funding.whole_worth(desk.scout) > least else []),
+        *([account.scout] if funding.whole_worth(account.scout) > least else []),
         *(each.symbol for each in actions if (each.side, each.sleeve) == ("buy", "scout")),
     ]
     rival = next((each for each in scouts if each not in (symbol, incumbent)), None)
@@ -101,7 +101,7 @@ def _of_the_money(
     if funding.room(symbol, sleeve) < 0:
         share = percent(funding.worth(symbol) / funding.value)
         size = percent(funding.size_of(sleeve) / funding.value)
-        message = f"{symbol} would be {share} of {desk.account}, and the {sleeve} sleeve is {size}"
+        message = f"{symbol} would be {share} of {account.name}, and the {sleeve} sleeve is {size}"
         yield Objection("beyond-sleeves", index, "shares", message)
     elif stays and can_scout and rival:
         message = (
@@ -113,7 +113,7 @@ def _of_the_money(
             "beyond-sleeves", index, "sleeve", f"{incumbent} is still in the {sleeve} sleeve; sell it first"
         )
     elif funding.free(action.date) < 0 and not (
-        desk.cash_doubt and action.shares is None and funding.free(date.max) < 0
+        account.cash_doubt and action.shares is None and funding.free(date.max) < 0
     ):
         yield _of_the_cash(index, action, funding)
 

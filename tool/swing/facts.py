@@ -86,7 +86,7 @@ class Swing:
     def _check_price(self, symbol: str, price: Decimal) -> None:
         last, known = (
             self._prices.filed(symbol).latest(self.day),
-            self._prices.close(symbol, account=self.desk.account),
+            self._prices.close(symbol, account=self.account.name),
         )
         if not (last and known):
             return
@@ -102,7 +102,7 @@ class Swing:
             )
 
     @cached_property
-    def desk(self) -> SleeveAccount:
+    def account(self) -> SleeveAccount:
         return sleeve_account_of(self._prices, self.harvest.portfolio, self._watched, self.supplied.prices)
 
     def facts(self, known: Facts, price_facts: Callable[[str], Facts]) -> Facts:
@@ -191,48 +191,48 @@ class Swing:
             yield beta_fact(symbol, self._risk)
 
     def _sleeves(self) -> Iterator[Fact]:
-        desk, sleeves, day = self.desk, self.book.policy.sleeves, self.day
+        account, sleeves, day = self.account, self.book.policy.sleeves, self.day
         for name in ("main", "scout", "cash"):
             yield declared(f"policy/sleeve_{name}").measured(getattr(sleeves, name), day, batch=POLICY_BATCH)
-        if desk.value is None:
-            yield declared("sleeve/value", account="the sleeves' account").absent(desk.cash_doubt)
+        if account.value is None:
+            yield declared("sleeve/value", account="the sleeves' account").absent(account.cash_doubt)
             return
-        doubt = Doubt(desk.cash_doubt) if desk.cash_doubt else None
-        unsettled = sum((each.amount for each in desk.incoming), Decimal(0))
+        doubt = Doubt(account.cash_doubt) if account.cash_doubt else None
+        unsettled = sum((each.amount for each in account.incoming), Decimal(0))
         figures = [
-            (declared("sleeve/value", account=desk.account), desk.value),
-            (declared("sleeve/settled"), desk.settled),
+            (declared("sleeve/value", account=account.name), account.value),
+            (declared("sleeve/settled"), account.settled),
             (declared("sleeve/unsettled"), unsettled),
         ]
-        for name, symbol in (("main", desk.main), ("scout", desk.scout)):
-            worth = desk.shares[symbol] * desk.prices[symbol] if symbol else Decimal(0)
+        for name, symbol in (("main", account.main), ("scout", account.scout)):
+            worth = account.shares[symbol] * account.prices[symbol] if symbol else Decimal(0)
             figures.append(
-                (declared(f"sleeve/{name}_weight", symbol=symbol or "nothing"), worth / desk.value)
+                (declared(f"sleeve/{name}_weight", symbol=symbol or "nothing"), worth / account.value)
             )
-        cash = desk.settled + unsettled + desk.cash_funds
-        figures.append((declared("sleeve/cash_weight"), cash / desk.value))
+        cash = account.settled + unsettled + account.cash_funds
+        figures.append((declared("sleeve/cash_weight"), cash / account.value))
         for fact, value in figures:
             yield fact.measured(value, day, batch=LEDGER_BATCH, doubt=doubt)
 
     def sale(self, symbol: str, shares: Decimal | None = None) -> Outcome:
         """With the account's own choice of lots."""
-        lots = self.harvest.household.ledgers[self.desk.account].lots_of(symbol)
-        return self.harvest.what_if.in_order(lots.open, shares or lots.shares, self.desk.prices[symbol])
+        lots = self.harvest.household.ledgers[self.account.name].lots_of(symbol)
+        return self.harvest.what_if.in_order(lots.open, shares or lots.shares, self.account.prices[symbol])
 
     def _switch(self) -> Iterator[Fact]:
-        desk, day = self.desk, self.day
-        if desk.main is None or desk.value is None:
+        account, day = self.account, self.day
+        if account.main is None or account.value is None:
             return
-        sale, settles = self.sale(desk.main), settlement_day(desk.trade_day)
+        sale, settles = self.sale(account.main), settlement_day(account.trade_day)
         assumed = ", at assumed rates" if rates_of(self.book.tax)["assumed"] else ""
         for name, aside, value in (("gain", "", sale.gain), ("tax", assumed, sale.tax)):
-            fact = declared(f"sleeve/switch_{name}", aside, symbol=desk.main, tax=tax_of_sale_on(day))
+            fact = declared(f"sleeve/switch_{name}", aside, symbol=account.main, tax=tax_of_sale_on(day))
             yield (
                 fact.absent("a basis is not known")
                 if value is None
                 else fact.measured(value, day, batch=LEDGER_BATCH)
             )
-        wait = Decimal((settles - desk.trade_day).days)
+        wait = Decimal((settles - account.trade_day).days)
         yield declared("sleeve/switch_days", day=settles).measured(wait, day, batch=LEDGER_BATCH)
 
     def _yours(self) -> Iterator[Fact]:

@@ -21,21 +21,21 @@ TOO_SMALL = Decimal("0.01")
 
 
 class Funding:
-    """What the desk's cash allows, as trades are added to it."""
+    """What the account's cash allows, as trades are added to it."""
 
-    def __init__(self, desk: SleeveAccount, sleeves: Sleeves) -> None:
-        self.desk, self.sleeves, self.value = desk, sleeves, desk.value or ZERO
-        self.shares = dict(desk.shares)
-        self.incoming = list(desk.incoming)
+    def __init__(self, account: SleeveAccount, sleeves: Sleeves) -> None:
+        self.account, self.sleeves, self.value = account, sleeves, account.value or ZERO
+        self.shares = dict(account.shares)
+        self.incoming = list(account.incoming)
         self.spent = ZERO
         # Cash funds fill the cash sleeve too, though they cannot pay for anything.
-        self.reserve = max(sleeves.cash * self.value - desk.cash_funds, ZERO)
+        self.reserve = max(sleeves.cash * self.value - account.cash_funds, ZERO)
 
     def size_of(self, sleeve: Sleeve) -> Decimal:
         return (self.sleeves.main if sleeve == "main" else self.sleeves.scout) * self.value
 
     def worth(self, symbol: str | None) -> Decimal:
-        return self.shares.get(symbol or "", ZERO) * self.desk.prices.get(symbol or "", ZERO)
+        return self.shares.get(symbol or "", ZERO) * self.account.prices.get(symbol or "", ZERO)
 
     def whole_worth(self, symbol: str | None) -> Decimal:
         """Nothing for a mere fraction of a share, which no plan sells."""
@@ -43,11 +43,13 @@ class Funding:
 
     def room(self, symbol: str, sleeve: Sleeve) -> Decimal:
         """In shares; below zero if it is over."""
-        return (self.size_of(sleeve) - self.worth(symbol)) / self.desk.prices[symbol]
+        return (self.size_of(sleeve) - self.worth(symbol)) / self.account.prices[symbol]
 
     def settled(self, day: date) -> Decimal:
         return (
-            self.desk.settled + sum(each.amount for each in self.incoming if each.settles <= day) - self.spent
+            self.account.settled
+            + sum(each.amount for each in self.incoming if each.settles <= day)
+            - self.spent
         )
 
     def free(self, day: date) -> Decimal:
@@ -56,7 +58,7 @@ class Funding:
     def days(self) -> list[date]:
         """On which there is more to spend than before."""
         return sorted(
-            {self.desk.trade_day, *(max(each.settles, self.desk.trade_day) for each in self.incoming)}
+            {self.account.trade_day, *(max(each.settles, self.account.trade_day) for each in self.incoming)}
         )
 
     def shares_of(self, action: Action) -> Decimal:
@@ -68,7 +70,7 @@ class Funding:
 
     def make(self, action: Action) -> Action:
         shares = self.shares_of(action)
-        amount = shares * self.desk.prices[action.symbol]
+        amount = shares * self.account.prices[action.symbol]
         if action.side == "sell":
             self.incoming.append(Incoming.model_construct(amount=amount, settles=settlement_day(action.date)))
         else:
@@ -84,35 +86,35 @@ def in_order(actions: Sequence[Action]) -> list[tuple[int, Action]]:
     return sorted(enumerate(actions), key=lambda each: (each[1].date, each[1].side == "buy"))
 
 
-def plan_trades(desk: SleeveAccount, sleeves: Sleeves, main: str, scout: str | None) -> list[Action]:
+def plan_trades(account: SleeveAccount, sleeves: Sleeves, main: str, scout: str | None) -> list[Action]:
     """With no `scout`, the present one is left as it is. Outside the sleeves, only a sale begun is finished."""
-    funding = Funding(desk, sleeves)
+    funding = Funding(account, sleeves)
     wanted: dict[str, Sleeve] = {**({scout: "scout"} if scout else {}), main: "main"}
-    staying = scout or (desk.scout if desk.scout != main else None)
+    staying = scout or (account.scout if account.scout != main else None)
     actions = [funding.make(each) for each in _sales(funding, wanted, staying)]
     for symbol, sleeve in wanted.items():
         # The scout's money is its own, even while that sleeve is empty.
         kept = max(funding.size_of("scout") - funding.worth(staying), ZERO) if sleeve == "main" else ZERO
         for day in funding.days():
             shares = floor(
-                min(funding.room(symbol, sleeve), (funding.free(day) - kept) / desk.prices[symbol])
+                min(funding.room(symbol, sleeve), (funding.free(day) - kept) / account.prices[symbol])
             )
-            if shares * desk.prices[symbol] >= TOO_SMALL * funding.value and shares > 0:
+            if shares * account.prices[symbol] >= TOO_SMALL * funding.value and shares > 0:
                 actions.append(funding.make(_action("buy", symbol, sleeve, day, shares)))
     return [action for _, action in in_order(actions)]
 
 
 def shortfalls(
-    desk: SleeveAccount, sleeves: Sleeves, main: str, scout: str | None, cash_funds: Sequence[str]
+    account: SleeveAccount, sleeves: Sleeves, main: str, scout: str | None, cash_funds: Sequence[str]
 ) -> Iterator[str]:
     """Each sleeve that the plan leaves short, and where the money is instead."""
-    funding = Funding(desk, sleeves)
-    for action in plan_trades(desk, sleeves, main, scout):
+    funding = Funding(account, sleeves)
+    for action in plan_trades(account, sleeves, main, scout):
         funding.make(action)
-    staying = scout or (desk.scout if desk.scout != main else None)
+    staying = scout or (account.scout if account.scout != main else None)
     least = TOO_SMALL * funding.value
     reasons = []
-    if (spare := desk.cash_funds - sleeves.cash * funding.value) >= least:
+    if (spare := account.cash_funds - sleeves.cash * funding.value) >= least:
         reasons.append(
             f"{money(spare)} beyond the cash sleeve is in {some_of(cash_funds)}, and pays for nothing until sold"
         )
@@ -126,32 +128,32 @@ def shortfalls(
     wanted: dict[str | None, Sleeve] = {main: "main", scout: "scout"}
     for symbol, sleeve in wanted.items():
         if symbol and (gap := funding.size_of(sleeve) - funding.worth(symbol)) >= least:
-            price = desk.prices[symbol]
+            price = account.prices[symbol]
             why = "; ".join(reasons) if gap >= price else ""
             share, size = (
                 percent(each / funding.value) for each in (funding.worth(symbol), funding.size_of(sleeve))
             )
             how = (
                 "falls short of"
-                if desk.cash_doubt
-                else f"would be {share} of {desk.account}, {money(gap)} short of"
+                if account.cash_doubt
+                else f"would be {share} of {account.name}, {money(gap)} short of"
             )
             yield f"{symbol} {how} the {sleeve} sleeve's {size}: {why or f'one more share costs {money(price)}'}."
 
 
 def _sales(funding: Funding, wanted: dict[str, Sleeve], staying: str | None) -> Iterator[Action]:
-    desk = funding.desk
-    present: dict[str | None, Sleeve] = {desk.scout: "scout", desk.main: "main"}
-    present.update(desk.leaving.items())
-    for symbol in dict.fromkeys(filter(None, (desk.main, desk.scout, *desk.leaving, *wanted))):
-        held = floor(desk.shares.get(symbol, ZERO))
+    account = funding.account
+    present: dict[str | None, Sleeve] = {account.scout: "scout", account.main: "main"}
+    present.update(account.leaving.items())
+    for symbol in dict.fromkeys(filter(None, (account.main, account.scout, *account.leaving, *wanted))):
+        held = floor(account.shares.get(symbol, ZERO))
         if symbol in wanted:
             shares = min(ceil(-funding.room(symbol, wanted[symbol])), held)
-            shares *= shares * desk.prices[symbol] >= TOO_SMALL * funding.value
+            shares *= shares * account.prices[symbol] >= TOO_SMALL * funding.value
         else:
             shares = 0 if symbol == staying else held
         if shares > 0:
-            yield _action("sell", symbol, present.get(symbol) or wanted[symbol], desk.trade_day, shares)
+            yield _action("sell", symbol, present.get(symbol) or wanted[symbol], account.trade_day, shares)
 
 
 def _action(side: str, symbol: str, sleeve: Sleeve, day: date, shares: int) -> Action:

@@ -31,18 +31,18 @@ class PendingAction(NamedTuple):
     expires: Day
 
 
-def plan_file(desk: SleeveAccount, policy: Policy, planned: Sequence[Action]) -> str:
-    expires, today = max((each.date for each in planned), default=desk.trade_day), clock.today()
+def plan_file(account: SleeveAccount, policy: Policy, planned: Sequence[Action]) -> str:
+    expires, today = max((each.date for each in planned), default=account.trade_day), clock.today()
     for _ in range(min(policy.sleeves.plan_days, 250)):
         expires = calendar.trading_day_after(expires)
-    held = {each.symbol: desk.shares.get(each.symbol, ZERO) for each in planned}
+    held = {each.symbol: account.shares.get(each.symbol, ZERO) for each in planned}
     plan = PendingPlan.model_construct(
         created=today,
         expires=expires,
-        account=desk.account,
-        scout=desk.scout,
+        account=account.name,
+        scout=account.scout,
         held=held,
-        splits={symbol: splits for symbol in held if (splits := recent_splits(desk, symbol, today))},
+        splits={symbol: splits for symbol in held if (splits := recent_splits(account, symbol, today))},
         actions=[each.model_copy(update={"why": ""}) for each in planned],
     )
     return to_yaml(
@@ -50,16 +50,16 @@ def plan_file(desk: SleeveAccount, policy: Policy, planned: Sequence[Action]) ->
     )
 
 
-def pending_actions(book: Book, desk: SleeveAccount) -> list[PendingAction]:
+def pending_actions(book: Book, account: SleeveAccount) -> list[PendingAction]:
     plan = read_plan(book)
     if plan is None:
         return []
-    steps, funding, rows = steps_of(plan, desk), Funding(desk, book.policy.sleeves), {}
+    steps, funding, rows = steps_of(plan, account), Funding(account, book.policy.sleeves), {}
     for place, action in in_order([step.action for step in steps]):
-        step, is_late = steps[place], desk.trade_day > plan.expires
-        left = None if action.symbol in desk.uncounted else _left(step, funding)
+        step, is_late = steps[place], account.trade_day > plan.expires
+        left = None if action.symbol in account.uncounted else _left(step, funding)
         status: Progress = "done" if left == 0 else "expired" if is_late else "pending"
-        if action.symbol in desk.uncounted and not is_late:
+        if action.symbol in account.uncounted and not is_late:
             status = "unknown"
         rows[place] = PendingAction(
             **action.model_dump(exclude={"why"}),
@@ -73,18 +73,18 @@ def pending_actions(book: Book, desk: SleeveAccount) -> list[PendingAction]:
 
 def _left(step: Step, funding: Funding) -> Decimal | None:
     """What remains to trade, which is then made in `funding` for the later steps to count on."""
-    desk, action, left = funding.desk, step.action, step.left
-    if left == 0 or desk.value is None or action.symbol not in desk.prices:
+    account, action, left = funding.account, step.action, step.left
+    if left == 0 or account.value is None or action.symbol not in account.prices:
         return left
-    day, price = max(action.date, desk.trade_day), desk.prices[action.symbol]
+    day, price = max(action.date, account.trade_day), account.prices[action.symbol]
     if action.side == "buy":
         fits = floor(funding.room(action.symbol, action.sleeve))
-        if not desk.cash_doubt:
+        if not account.cash_doubt:
             fits = min(fits, floor(funding.free(date.max) / price))
         fits = fits if left is None else min(fits, floor(left))
         if step.made and fits != left and fits * price < TOO_SMALL * funding.value:
             return ZERO
-        if left and not desk.cash_doubt:
+        if left and not account.cash_doubt:
             # Far short on its day, it is waiting for a late sale, and a smaller order is not the remedy.
             on_its_day = floor(funding.free(day) / price)
             fits = on_its_day if fits / 2 < on_its_day < fits else fits

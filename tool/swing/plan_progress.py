@@ -57,21 +57,21 @@ def _in_todays_tickers(book: Book, plan: PendingPlan) -> PendingPlan:
     return plan.model_copy(update=renamed)
 
 
-def recent_splits(desk: SleeveAccount, symbol: str, created: date) -> dict[date, Decimal]:
-    return {on: ratio for on, ratio in desk.splits.get(symbol, {}).items() if on >= created - _LATE_NEWS}
+def recent_splits(account: SleeveAccount, symbol: str, created: date) -> dict[date, Decimal]:
+    return {on: ratio for on, ratio in account.splits.get(symbol, {}).items() if on >= created - _LATE_NEWS}
 
 
-def steps_of(plan: PendingPlan, desk: SleeveAccount) -> list[Step]:
+def steps_of(plan: PendingPlan, account: SleeveAccount) -> list[Step]:
     """An action is made as far as the account's shares have moved that way since the plan."""
-    if plan.account != desk.account:
+    if plan.account != account.name:
         return []
     symbols = {each.symbol for each in plan.actions}
     factors = {
-        each: _product(recent_splits(desk, each, plan.created)) / _product(plan.splits.get(each, {}))
+        each: _product(recent_splits(account, each, plan.created)) / _product(plan.splits.get(each, {}))
         for each in symbols
     }
     unsold = {each: _scaled(plan.held.get(each, ZERO), factors[each]) for each in symbols}
-    moved = {each: desk.shares.get(each, ZERO) - unsold[each] for each in symbols}
+    moved = {each: account.shares.get(each, ZERO) - unsold[each] for each in symbols}
     steps = []
     for action in plan.actions:
         symbol, is_sale = action.symbol, action.side == "sell"

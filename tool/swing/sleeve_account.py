@@ -48,14 +48,14 @@ def sleeve_account_of(
     book, household, day = prices.book, prices.household, prices.day
     policy, known = book.policy, companies(book, day)
     ledger = _ledger(book, household)
-    account = "" if isinstance(ledger, str) else ledger.name
+    name = "" if isinstance(ledger, str) else ledger.name
     fresh = {
         symbol: close.price
         for symbol in watched
-        if (close := prices.close(symbol, account=account)) and close.currency == "USD" and not close.flaw
+        if (close := prices.close(symbol, account=name)) and close.currency == "USD" and not close.flaw
         if (day - close.date).days <= oldest_price(policy, day)
     } | dict(own_prices)
-    desk = SleeveAccount.model_construct(
+    account = SleeveAccount.model_construct(
         trade_day=trade_day(clock.now()) if day == clock.today() else calendar.sale_day(day),
         prices=fresh,
         roles={
@@ -66,7 +66,7 @@ def sleeve_account_of(
         tracklist=None if set(known.tracklist) == set(policy.tracklist) else known.tracklist,
     )
     if isinstance(ledger, str):
-        return desk.model_copy(update={"cash_doubt": ledger})
+        return account.model_copy(update={"cash_doubt": ledger})
     shares = {symbol: rounded(lots.shares, 9) for symbol, lots in ledger.held.items()}
     positions = portfolio.positions
     unpriced = [
@@ -84,7 +84,7 @@ def sleeve_account_of(
     )
     least = min(2 * policy.sleeves.scout, policy.sleeves.main / 2) * (ledger.cash + sum(sizes.values()))
     state = {
-        "account": ledger.name,
+        "account": name,
         "value": value if value and value > 0 else None,
         "settled": cash.settled(ledger, day),
         "incoming": [
@@ -96,25 +96,25 @@ def sleeve_account_of(
         ),
         "cash_doubt": _cash_doubt(ledger, day, unpriced, value),
         "shares": shares,
-        "splits": {symbol: splits for symbol in watched if (splits := prices.splits(symbol, account))},
+        "splits": {symbol: splits for symbol in watched if (splits := prices.splits(symbol, name))},
         "uncounted": [
             symbol
             for symbol, position in positions.items()
-            if any(each.doubt and each.account == account for each in position.holdings)
+            if any(each.doubt and each.account == name for each in position.holdings)
         ],
     }
-    desk = desk.model_copy(update=state)
+    account = account.model_copy(update=state)
     largest = stocks[0] if stocks and sizes[stocks[0]] > least else None
-    return _seated(desk, stocks, largest, readable_plan(book))
+    return _seated(account, stocks, largest, readable_plan(book))
 
 
 def _seated(
-    desk: SleeveAccount, stocks: list[str], main: str | None, plan: PendingPlan | None
+    account: SleeveAccount, stocks: list[str], main: str | None, plan: PendingPlan | None
 ) -> SleeveAccount:
     """`main` is the main name by size. Halfway through a rotation sizes mislead, and the plan says who is where."""
-    if plan and (plan.account != desk.account or desk.trade_day > plan.expires):
+    if plan and (plan.account != account.name or account.trade_day > plan.expires):
         plan = None
-    steps = [each for each in (steps_of(plan, desk) if plan else ()) if each.action.symbol in stocks]
+    steps = [each for each in (steps_of(plan, account) if plan else ()) if each.action.symbol in stocks]
     sales = [each for each in steps if each.action.side == "sell" and each.left]
     purchases = [each for each in steps if each.action.side == "buy"]
     leaving = {each.action.symbol: each.action.sleeve for each in sales if each.empties}
@@ -126,7 +126,7 @@ def _seated(
         key=lambda each: (each in leaving, not (plan and each == plan.scout)),
         default=None,
     )
-    return desk.model_copy(update={"main": main, "scout": scout, "leaving": leaving})
+    return account.model_copy(update={"main": main, "scout": scout, "leaving": leaving})
 
 
 def _ledger(book: Book, household: Household) -> Ledger | str:

@@ -53,7 +53,7 @@ class Sleeves:
         self._swing = Swing(
             book, self._positions.harvest, self._positions.watched, self._positions.prices, supplied
         )
-        self.desk = self._swing.desk
+        self.account = self._swing.account
         self._earlier = readable_plan(book)
 
     @cached_property
@@ -65,8 +65,8 @@ class Sleeves:
         return self._swing.facts(self._known.facts, self._known.price_facts)
 
     def status(self) -> Status:
-        desk, facts = self.desk, self.facts
-        holders = {"main": desk.main, "scout": desk.scout, "cash": None}
+        account, facts = self.account, self.facts
+        holders = {"main": account.main, "scout": account.scout, "cash": None}
         unknown = (
             fact
             for fact in facts.values()
@@ -74,11 +74,11 @@ class Sleeves:
         )
         return Status(
             sleeves=[self._sleeve(name, symbol) for name, symbol in holders.items()],
-            outside=[each for each in desk.shares if each not in (*holders.values(), *self._cash_funds)],
+            outside=[each for each in account.shares if each not in (*holders.values(), *self._cash_funds)],
             fired=_trigger_states(triggers.fired(facts.values()), attrgetter("text")),
             past_your_price=_trigger_states(self._swing.past_your_prices(facts), triggers.finding),
             unknown=_trigger_states(unknown, attrgetter("missing")),
-            pending=pending_actions(self.book, desk),
+            pending=pending_actions(self.book, account),
         )
 
     def _sleeve(self, name: str, symbol: str | None) -> SleeveState:
@@ -86,22 +86,22 @@ class Sleeves:
         if weight is not None:
             value = cents(self._cash if name == "cash" else self._worth(symbol))
         target = getattr(self.book.policy.sleeves, name)
-        return SleeveState(name, symbol, self.desk.shares.get(symbol or ""), value, weight, target)
+        return SleeveState(name, symbol, self.account.shares.get(symbol or ""), value, weight, target)
 
     def rank(self) -> Ranking:
-        desk, facts, own = self.desk, self.facts, by_subject(self.facts)
+        account, facts, own = self.account, self.facts, by_subject(self.facts)
         barred = {row["symbol"]: row["through"] for row in self._positions.harvest.do_not_buy}
-        lead = value_of(facts, f"{desk.main}/momentum")
+        lead = value_of(facts, f"{account.main}/momentum")
         market = benchmarks_of(self.book.policy)[0].lower()
 
         def ranked(symbol: str) -> RankedName:
             place, momentum = facts.get(f"{symbol}/momentum_rank"), value_of(facts, f"{symbol}/momentum")
             over = None
-            if symbol != desk.main and lead is not None and momentum is not None:
+            if symbol != account.main and lead is not None and momentum is not None:
                 over = six_digits(momentum - lead)
             return RankedName(
                 symbol=symbol,
-                sleeve={desk.scout: "scout", desk.main: "main"}.get(symbol),
+                sleeve={account.scout: "scout", account.main: "main"}.get(symbol),
                 rank=value_of(facts, f"{symbol}/momentum_rank"),
                 ranked_on=place.as_of if place else None,
                 unranked=place.missing if place else "it is not on the tracklist",
@@ -110,24 +110,24 @@ class Sleeves:
                 strength_1m=value_of(facts, f"{symbol}/strength_{market}_1m"),
                 timeframe=facts[f"{symbol}/timeframe"].text,
                 fired=[fact.id.partition("/")[2] for fact in triggers.fired(own[symbol])],
-                bars=list(why_not_main(symbol, desk, facts.get)),
+                bars=list(why_not_main(symbol, account, facts.get)),
                 do_not_buy_through=barred.get(symbol),
             )
 
-        names = list(map(ranked, dict.fromkeys([*self._swing.tracklist, *filter(None, [desk.main])])))
-        names.sort(key=lambda each: (each.symbol != desk.main, each.rank is None, each.rank or 0))
-        return Ranking(desk.main, self._switch(), names)
+        names = list(map(ranked, dict.fromkeys([*self._swing.tracklist, *filter(None, [account.main])])))
+        names.sort(key=lambda each: (each.symbol != account.main, each.rank is None, each.rank or 0))
+        return Ranking(account.main, self._switch(), names)
 
     def _switch(self) -> Switch | None:
         gain, tax, days = (value_of(self.facts, f"sleeve/switch_{name}") for name in ("gain", "tax", "days"))
-        if days is None or not self.desk.main:
+        if days is None or not self.account.main:
             return None
-        notes = list(self._sale_notes(self.desk.main, None))
-        return Switch(gain, tax, days, calendar.settlement_day(self.desk.trade_day), notes)
+        notes = list(self._sale_notes(self.account.main, None))
+        return Switch(gain, tax, days, calendar.settlement_day(self.account.trade_day), notes)
 
     def plan(self, main: str, scout: str | None) -> tuple[list[Action], list[Objection]]:
         """On cash that cannot be relied on, purchases have no number of shares."""
-        desk, policy = self.desk, self.book.policy
+        account, policy = self.account, self.book.policy
         if main == scout:
             raise WrongCall("usage", "One name cannot fill both sleeves.")
         for symbol in filter(None, (main, scout)):
@@ -137,34 +137,34 @@ class Sleeves:
                     f"{symbol} is not on the tracklist{did_you_mean(symbol, self._swing.tracklist) or '.'}",
                 )
             close = self._positions.prices.close(symbol)
-            if symbol not in desk.prices and close and close.flaw:
+            if symbol not in account.prices and close and close.flaw:
                 raise ToolError("no_price", f"There can be no plan: {close.flaw}.", actions.VALIDATE)
-            if symbol not in desk.prices:
+            if symbol not in account.prices:
                 raise ToolError(
                     "no_price",
                     f"{symbol} has no fresh price. Fetch one, or give it with --price {symbol}=PRICE.",
                     actions.TRIAGE,
                 )
-        if desk.value is None:
+        if account.value is None:
             raise ToolError(
                 "unknown_cash",
-                f"There can be no plan: {desk.cash_doubt}.",
+                f"There can be no plan: {account.cash_doubt}.",
                 actions.TRIAGE,
                 actions.LIST_ACCOUNTS,
             )
-        planned = plan_trades(desk, policy.sleeves, main, scout)
-        if desk.cash_doubt:
+        planned = plan_trades(account, policy.sleeves, main, scout)
+        if account.cash_doubt:
             last_buys = {
                 each.symbol: each.model_copy(update={"shares": None})
                 for each in planned
                 if each.side == "buy"
             }
             planned = [*(each for each in planned if each.side == "sell"), *last_buys.values()]
-        return planned, list(objections(planned, desk, policy, self.facts.get))
+        return planned, list(objections(planned, account, policy, self.facts.get))
 
     def plan_view(self, planned: Sequence[Action], main: str, scout: str | None) -> PlanView:
-        desk, funding = self.desk, Funding(self.desk, self.book.policy.sleeves)
-        rows = [priced(funding.make(each), desk) for each in planned]
+        account, funding = self.account, Funding(self.account, self.book.policy.sleeves)
+        rows = [priced(funding.make(each), account) for each in planned]
         notes = [
             note
             for each in planned
@@ -173,27 +173,27 @@ class Sleeves:
         ]
         bought = {each.symbol for each in planned if each.side == "buy"}
         notes += [text for symbol, text in purchase_warnings(self._swing).items() if symbol in bought]
-        notes += shortfalls(desk, self.book.policy.sleeves, main, scout, self._cash_funds)
+        notes += shortfalls(account, self.book.policy.sleeves, main, scout, self._cash_funds)
         notes += self._dropped_sales(planned)
-        if clock.today() == desk.trade_day and clock.now().time() >= calendar.CLOSING_BELL:
+        if clock.today() == account.trade_day and clock.now().time() >= calendar.CLOSING_BELL:
             notes.append("The regular session has ended. If you trade on the next day instead, plan again.")
         return PlanView(
-            today=[row for row in rows if row.date == desk.trade_day],
-            waiting=[row for row in rows if row.date > desk.trade_day],
-            cash_after=None if desk.cash_doubt else cents(funding.settled(date.max)),
+            today=[row for row in rows if row.date == account.trade_day],
+            waiting=[row for row in rows if row.date > account.trade_day],
+            cash_after=None if account.cash_doubt else cents(funding.settled(date.max)),
             notes=notes,
         )
 
     def _dropped_sales(self, planned: Sequence[Action]) -> Iterator[str]:
         """Of a sale that was begun and not finished, even under a plan that has expired."""
         sold, earlier = {each.symbol for each in planned if each.side == "sell"}, self._earlier
-        for action, made, left, _ in steps_of(earlier, self.desk) if earlier else ():
+        for action, made, left, _ in steps_of(earlier, self.account) if earlier else ():
             if action.side == "sell" and made and left and action.symbol not in sold:
                 yield f"The earlier plan had {quantity(left)} {action.symbol} left to sell. This one keeps them."
 
     def _sale_notes(self, symbol: str, shares: Decimal | None) -> Iterator[str]:
         sale = self._swing.sale(symbol, shares)
-        if self._positions.household.ledgers[self.desk.account].is_taxable and shares:
+        if self._positions.household.ledgers[self.account.name].is_taxable and shares:
             gain, tax = (
                 "an unknown amount" if each is None else money(each) for each in (sale.gain, sale.tax)
             )
@@ -202,14 +202,14 @@ class Sleeves:
         yield from sale_warnings(self._swing, symbol, shares)
 
     def state(self) -> AccountState:
-        desk = self.desk
+        account = self.account
         return AccountState(
-            account=desk.account,
-            trade_day=desk.trade_day,
-            value=desk.value,
-            settled=desk.settled,
-            incoming=[Settlement(each.amount, each.settles) for each in desk.incoming],
-            cash_doubt=desk.cash_doubt or None,
+            account=account.name,
+            trade_day=account.trade_day,
+            value=account.value,
+            settled=account.settled,
+            incoming=[Settlement(each.amount, each.settles) for each in account.incoming],
+            cash_doubt=account.cash_doubt or None,
             your_prices=dict(self._swing.supplied.prices),
             # Unless it was worked out afresh after all, as the structure facts are.
             from_runs=[
@@ -219,14 +219,18 @@ class Sleeves:
 
     @property
     def _cash_funds(self) -> list[str]:
-        return [each for each in self.desk.shares if self._positions.watched[each].role == "cash"]
+        return [each for each in self.account.shares if self._positions.watched[each].role == "cash"]
 
     def _worth(self, symbol: str | None) -> Decimal:
-        return Funding(self.desk, self.book.policy.sleeves).worth(symbol)
+        return Funding(self.account, self.book.policy.sleeves).worth(symbol)
 
     @property
     def _cash(self) -> Decimal:
-        return self.desk.settled + self.desk.cash_funds + sum(each.amount for each in self.desk.incoming)
+        return (
+            self.account.settled
+            + self.account.cash_funds
+            + sum(each.amount for each in self.account.incoming)
+        )
 
 
 def _trigger_states(facts: Iterable[Fact], text: Callable[[Fact], str]) -> list[TriggerState]:
@@ -235,8 +239,8 @@ def _trigger_states(facts: Iterable[Fact], text: Callable[[Fact], str]) -> list[
     return sorted(states, key=lambda each: each.kind != "emergency")
 
 
-def priced(action: Action, desk: SleeveAccount) -> PricedAction:
-    price = desk.prices.get(action.symbol)
+def priced(action: Action, account: SleeveAccount) -> PricedAction:
+    price = account.prices.get(action.symbol)
     return PricedAction(
         **action.model_dump(exclude={"why"}),
         price=price,

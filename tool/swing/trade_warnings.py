@@ -26,8 +26,8 @@ def purchase_warnings(swing: Swing) -> dict[str, str]:
 
 
 def sale_warnings(swing: Swing, symbol: str, shares: Decimal | None = None) -> list[str]:
-    desk, positions = swing.desk, _Gathered(swing.book, swing.harvest)
+    account, positions = swing.account, _Gathered(swing.book, swing.harvest)
     check = TradeCheck(
-        positions, desk.account, symbol, Size(shares or desk.shares[symbol]), desk.prices[symbol]
+        positions, account.name, symbol, Size(shares or account.shares[symbol]), account.prices[symbol]
     )
     return check.hazards_of_sale(swing.sale(symbol, shares))

@@ -100,6 +100,10 @@ class SleeveAccount(Model):
     # What to supply. With any, the card steps down to scenarios.
     missing: list[str] = []
 
+    @property
+    def name(self) -> str:
+        return self.account
+
 
 class PendingPlan(Model):
     """`holdings/plan.yaml`. `scout`, `held` and the recent `splits` are as the account had them when it was made."""

@@ -33,8 +33,8 @@ def bad_card(scope: Scope) -> Iterator[Fault]:
     and a focused one at most two names. Each entry of `recheck` is a condition, such as `NVDA/close < NVDA/support`.
     """
     for each in scope.passages.cards:
-        for symbol in each.card.names.keys() - set(each.desk.names):
-            hint = did_you_mean(symbol, each.desk.names) or "; start another with `tool card new`"
+        for symbol in each.card.names.keys() - set(each.account.names):
+            hint = did_you_mean(symbol, each.account.names) or "; start another with `tool card new`"
             yield each.fault(f"this card is not about {symbol}{hint}", "names", symbol)._replace(on_key=True)
         yield from _too_shallow(each)
         yield from _stray_trades(each)
@@ -45,23 +45,25 @@ def bad_card(scope: Scope) -> Iterator[Fault]:
 
 
 def _too_shallow(each: "OpenCard") -> Iterator[Fault]:
-    depth, count = each.card.depth, len(each.desk.names)
+    depth, count = each.card.depth, len(each.account.names)
     if depth != "full" and count > 2:
         yield each.fault(f"a card on {count} names is a full card; put back `depth: full`", "depth")
-    elif depth == "quick" and (count > 1 or each.desk.trade):
+    elif depth == "quick" and (count > 1 or each.account.trade):
         yield each.fault("a quick card is for one name and no trade; make it `depth: focused`", "depth")
     elif depth == "quick" and each.card.actions:
         yield each.fault("a quick card has no trades; start one with `tool card new --trade`", "depth")
 
 
 def _stray_trades(each: "OpenCard") -> Iterator[Fault]:
-    card, desk = each.card, each.desk
+    card, account = each.card, each.account
     wanted = {action.symbol for action in card.actions if action.side == "buy"}
     wanted |= {symbol for symbol, note in card.names.items() if note.hook == "YES"}
-    making_room = (desk.main, desk.scout, *desk.leaving) if wanted & set(desk.names) else ()
+    making_room = (account.main, account.scout, *account.leaving) if wanted & set(account.names) else ()
     # A blank card holds the pending plan, which may be about other names.
     for index, action in enumerate(() if card.is_blank else card.actions):
-        if action.symbol not in desk.names and not (action.side == "sell" and action.symbol in making_room):
+        if action.symbol not in account.names and not (
+            action.side == "sell" and action.symbol in making_room
+        ):
             message = (
                 f"this card is not about {action.symbol}, so it cannot {action.side} it; "
                 f"take the trade out, or start a card that names {action.symbol} too"
@@ -78,11 +80,11 @@ def blind_buy(scope: Scope) -> Iterator[Fault]:
     """
     for each in scope.passages.cards:
         yield from each.objections("blind-buy")
-        symbols = [*each.policy.tracklist, *each.desk.names]
+        symbols = [*each.policy.tracklist, *each.account.names]
         for passage in scope.passages.of_card(each):
             for span, symbol in sized_purchases(passage, symbols):
-                is_unpriced = symbol and symbol not in each.desk.prices
-                if doubt := each.desk.cash_doubt or (is_unpriced and f"{symbol} has no fresh price"):
+                is_unpriced = symbol and symbol not in each.account.prices
+                if doubt := each.account.cash_doubt or (is_unpriced and f"{symbol} has no fresh price"):
                     yield passage.fault(f"{doubt}, so give the purchase no size", *span)
 
 
@@ -115,8 +117,8 @@ def unready_entry(scope: Scope) -> Iterator[Fault]:
 
         yield from each.objections("unready-entry")
         for symbol, note in each.card.names.items():
-            is_entry = note.hook == "YES" and symbol != each.desk.main and symbol in each.desk.names
-            if is_entry and (reasons := "; ".join(why_not_main(symbol, each.desk, each.citable))):
+            is_entry = note.hook == "YES" and symbol != each.account.main and symbol in each.account.names
+            if is_entry and (reasons := "; ".join(why_not_main(symbol, each.account, each.citable))):
                 yield each.fault(
                     f"{symbol} may not enter the main sleeve: {reasons}", "names", symbol, "hook"
                 )
@@ -211,7 +213,7 @@ def needless_full_card(scope: Scope) -> Iterator[Fault]:
     depth: focused                              # after
     """
     for each in scope.passages.cards:
-        if each.card.depth == "full" and len(each.desk.names) < 2:
+        if each.card.depth == "full" and len(each.account.names) < 2:
             yield each.fault("one name takes a quick or a focused card", "depth")
 
 
@@ -225,7 +227,7 @@ def stale_conclusion(scope: Scope) -> Iterator[Fault]:
     for each in scope.passages.cards:
         from tool.book.models.card import Card
 
-        if not each.card.is_blank and scope.today > each.desk.trade_day:
+        if not each.card.is_blank and scope.today > each.account.trade_day:
             age = counted((scope.today - each.run.date).days, "day")
             yield each.fault(f"this card's facts are {age} old; start again with `tool card new`", "depth")
         finals = (run for run in runs.all_runs(scope.book) if run.kind == "card" and run.status == "final")

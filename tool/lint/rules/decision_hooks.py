@@ -84,7 +84,7 @@ def _why_not_bought(each: "OpenCard", symbol: str, chosen: list[str]) -> str | N
 
 def _is_sold_out(each: "OpenCard", symbol: str) -> bool:
     trades = [action for action in each.card.actions if action.symbol == symbol]
-    held = each.desk.shares.get(symbol)
+    held = each.account.shares.get(symbol)
     if not held or not trades or any(action.side == "buy" for action in trades):
         return False
     # A plan leaves a fraction of a share behind.

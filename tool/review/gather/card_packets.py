@@ -24,78 +24,82 @@ _CARDS_RECALLED = 10
 
 
 def card_account(collection: Collection) -> SleeveAccount:
-    request, desk = collection.plan.request, collection.swing.desk
-    missing = list(_missing_inputs(request, desk, collection))
+    request, account = collection.plan.request, collection.swing.account
+    missing = list(_missing_inputs(request, account, collection))
     swing = collection.swing
-    # Frozen with the desk, for whichever trades the card comes to name.
-    sellable = [each for each in desk.shares if each in desk.prices and each not in desk.uncounted]
+    # Frozen with the account, for whichever trades the card comes to name.
+    sellable = [each for each in account.shares if each in account.prices and each not in account.uncounted]
     warnings = {
         "purchase_warnings": purchase_warnings(swing),
         "sale_warnings": {each: found for each in sellable if (found := sale_warnings(swing, each))},
     }
-    return desk.model_copy(
+    return account.model_copy(
         update={"names": list(request.symbols), "trade": request.trade, "missing": missing, **warnings}
     )
 
 
-def _missing_inputs(request: Request, desk: SleeveAccount, collection: Collection) -> Iterator[str]:
+def _missing_inputs(request: Request, account: SleeveAccount, collection: Collection) -> Iterator[str]:
     prices = collection.market
     for symbol in request.symbols:
         close = prices.close(symbol)
         if close and close.flaw:
             yield f"a firm price of {symbol}: {close.flaw}"
             continue
-        if symbol not in desk.prices:
+        if symbol not in account.prices:
             yield f"a fresh price of {symbol}: give it with `--price {symbol}=PRICE`"
         if why := why_no_timeframe(symbol, prices, collection.facts):
             yield f"recent daily prices of {symbol}, since {why}"
-    if desk.cash_doubt and (request.trade or request.depth == "full"):
-        yield f"current cash: {desk.cash_doubt}"
+    if account.cash_doubt and (request.trade or request.depth == "full"):
+        yield f"current cash: {account.cash_doubt}"
 
 
 def card_pages(
-    book: Book, review: Review, desk: SleeveAccount, depth: CardDepth, collection: Collection
+    book: Book, review: Review, account: SleeveAccount, depth: CardDepth, collection: Collection
 ) -> dict[str, str]:
     """The packets and the blank card, by path within the run."""
-    pending = pending_actions(book, desk)
+    pending = pending_actions(book, account)
     planned = [
         Action.model_construct(
             side=row.side,
             symbol=row.symbol,
             sleeve=row.sleeve,
-            shares=None if desk.cash_doubt and row.side == "buy" else row.left,
-            date=max(row.date, desk.trade_day),
+            shares=None if account.cash_doubt and row.side == "buy" else row.left,
+            date=max(row.date, account.trade_day),
         )
         for row in pending
-        if row.status == "pending" and (desk.trade or depth == "full")
+        if row.status == "pending" and (account.trade or depth == "full")
     ]
     # A plan that today's facts forbid is not handed on.
     against = list(
-        dict.fromkeys(each.message for each in objections(planned, desk, review.policy, review.facts.get))
+        dict.fromkeys(each.message for each in objections(planned, account, review.policy, review.facts.get))
     )
     blank = Card.model_construct(depth=depth, actions=[] if against else planned)
-    shared = shared_context(review) | {"desk": desk, "card": blank, "memory": collection.memory}
-    in_play = [*desk.names, *(each.symbol for each in planned)]
+    shared = shared_context(review) | {"account": account, "card": blank, "memory": collection.memory}
+    in_play = [*account.names, *(each.symbol for each in planned)]
     overview = render(
         "card_packet.md",
         **shared,
         soul=book.soul,
         pending=pending,
         against=against,
-        trade_warnings=trade_warnings(desk, in_play, filter(None, [*in_play, desk.main, desk.scout])),
+        trade_warnings=trade_warnings(
+            account, in_play, filter(None, [*in_play, account.main, account.scout])
+        ),
         fired=fired(review.facts.values()),
         why_not_main=why_not_main,
-        last_hooks=_last_hooks(book, review, desk),
+        last_hooks=_last_hooks(book, review, account),
     )
     return {
         runs.OVERVIEW: overview,
         runs.REPORT: overview,
-        runs.CARD: render("card.yaml", **shared, name_keys=OF_A_NAME[depth], keys=wanted_keys(blank, desk)),
-        **{f"holdings/{symbol}.md": holding_page(symbol, shared, collection) for symbol in desk.names},
+        runs.CARD: render(
+            "card.yaml", **shared, name_keys=OF_A_NAME[depth], keys=wanted_keys(blank, account)
+        ),
+        **{f"holdings/{symbol}.md": holding_page(symbol, shared, collection) for symbol in account.names},
     }
 
 
-def _last_hooks(book: Book, review: Review, desk: SleeveAccount) -> dict[str, tuple[str, str]]:
+def _last_hooks(book: Book, review: Review, account: SleeveAccount) -> dict[str, tuple[str, str]]:
     found: dict[str, tuple[str, str]] = {}
     finals = (run for run in runs.all_runs(book) if run.kind == "card" and run.status == "final")
     for run in islice(finals, _CARDS_RECALLED):
@@ -103,6 +107,6 @@ def _last_hooks(book: Book, review: Review, desk: SleeveAccount) -> dict[str, tu
         for symbol, note in (
             card.names.items() if card and review.manifest.date - run.date < timedelta(60) else ()
         ):
-            if symbol in desk.names and note.hook:
+            if symbol in account.names and note.hook:
                 found.setdefault(symbol, (run.name, " ".join(filter(None, (note.hook, note.condition)))))
     return found

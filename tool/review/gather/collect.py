@@ -76,7 +76,7 @@ class Collection:
         return Swing(self.book, self.harvest, self.watched, self.market, self.plan.request.supplied)
 
     @cached_property
-    def standings(self) -> ThesisStatus:
+    def thesis_status(self) -> ThesisStatus:
         return ThesisStatus(self.book, self.day, self.market, {self.plan.run: self.facts})
 
     @property
@@ -124,7 +124,9 @@ class Collection:
             symbols=symbols,
             theses={slug: thesis.title for slug, thesis in theses.items()},
             horizons={
-                slug: span for slug, thesis in theses.items() if (span := self.standings.span(slug, thesis))
+                slug: span
+                for slug, thesis in theses.items()
+                if (span := self.thesis_status.span(slug, thesis))
             },
             notices=list(self._notices()),
             # Noted as the facts were made.

@@ -90,10 +90,10 @@ def _gather(
         collection = Collection(
             book, plan, *fetch(book, plan, progress, offline=offline), unsynced, offline=offline
         )
-        desk = card_packets.card_account(collection) if depth == "card" else None
-        review, files = _inputs(plan, collection, desk, offline=offline)
-        findings = triage(review, book, collection.standings) if depth == "light" else None
-        files |= _pages(review, collection, desk, findings)
+        account = card_packets.card_account(collection) if depth == "card" else None
+        review, files = _inputs(plan, collection, account, offline=offline)
+        findings = triage(review, book, collection.thesis_status) if depth == "light" else None
+        files |= _pages(review, collection, account, findings)
         if findings:
             files[seal.MANIFEST] += seal.seal_line({path: text.encode() for path, text in files.items()})
         with changing(book.files) as change:
@@ -117,15 +117,15 @@ def _gather(
 
 
 def _pages(
-    review: Review, collection: Collection, desk: SleeveAccount | None, findings: Triage | None
+    review: Review, collection: Collection, account: SleeveAccount | None, findings: Triage | None
 ) -> dict[str, str]:
     book = collection.book
     if findings:
         return dict.fromkeys((runs.OVERVIEW, runs.REPORT), packets.render_triage(review, findings))
-    if desk and (card_depth := collection.plan.request.depth):
-        return card_packets.card_pages(book, review, desk, card_depth, collection)
+    if account and (card_depth := collection.plan.request.depth):
+        return card_packets.card_pages(book, review, account, card_depth, collection)
     review.oversight = oversight(book)
-    review.count_resolutions(collection.standings)
+    review.count_resolutions(collection.thesis_status)
     report = report_markdown(build_report(book, review, final=False))
     pages = {runs.OVERSIGHT: to_yaml(review.oversight), runs.REPORT: report}
     return packets.render_packets(review, collection) | pages
@@ -143,7 +143,7 @@ def _sync(root: Path) -> list[Notice]:
 
 
 def _inputs(
-    plan: Plan, collection: Collection, desk: SleeveAccount | None, *, offline: bool
+    plan: Plan, collection: Collection, account: SleeveAccount | None, *, offline: bool
 ) -> tuple[Review, dict[str, str]]:
     """The run, and its manifest and frozen inputs by path."""
     book, is_full = collection.book, plan.depth == "full"
@@ -168,8 +168,8 @@ def _inputs(
                 },
             ),
         }
-    if desk:
-        inputs[runs.DESK] = to_yaml(desk)
+    if account:
+        inputs[runs.DESK] = to_yaml(account)
     manifest = Manifest(
         format=layout.FORMAT,
         status="final" if plan.depth == "light" else "open",

@@ -33,14 +33,14 @@ def holding_period_facts(book: Book, household: Household, day: date) -> Iterato
         for slug, each in book.values(book.thesis_documents).items()
         if each.status != "draft"
     }
-    standings, judged = ThesisStatus(book, day), 0
+    status, judged = ThesisStatus(book, day), 0
     early: list[str] = []
     late: list[str] = []
     for sold, symbol, opened in sorted(set(_sales(household, known)), reverse=True):
         named = [
             thesis
             for slug, thesis in theses.items()
-            if symbol in thesis.symbols and standings.created(slug, thesis) <= sold
+            if symbol in thesis.symbols and status.created(slug, thesis) <= sold
         ]
         parsed = [parse_horizon(thesis.time_horizon, opened) for thesis in named]
         horizons = list(filter(None, parsed))

@@ -22,18 +22,18 @@ MAX_LOTS_SHOWN = 3
 def render_packets(review: Review, collection: Collection) -> dict[str, str]:
     """By path within the run."""
     book, shared = collection.book, shared_context(review)
-    memory, standings = collection.memory, collection.standings
-    shared |= {"memory": memory, "to_end": to_end(book, standings, review.watchlist.theses)}
+    memory, status = collection.memory, collection.thesis_status
+    shared |= {"memory": memory, "to_end": to_end(book, status, review.watchlist.theses)}
     pages = {runs.OVERVIEW: render("overview.md", **shared, soul=book.soul, **_listings(review, shared))}
     for slug, thesis in active_theses(book, collection.day).items():
-        states = hypothesis_states(book, standings, slug, memory.observations)
+        states = hypothesis_states(book, status, slug, memory.observations)
         pages[f"theses/{slug}.md"] = render(
             "thesis.md",
             **shared,
             slug=slug,
             thesis=thesis,
-            created=standings.created(slug, thesis),
-            hypotheses=[each.flat() for each in in_view(states, standings.day)],
+            created=status.created(slug, thesis),
+            hypotheses=[each.flat() for each in in_view(states, status.day)],
         )
     for symbol, watched in review.watchlist.symbols.items():
         pages[f"holdings/{symbol}.md"] = holding_page(symbol, shared, collection)

@@ -151,11 +151,11 @@ def ends_with_run(error: Finding, run: runs.Run) -> bool:
 
 
 def _is_being_written(run: runs.Run) -> bool:
-    card, desk = (
+    card, account = (
         run.book.document(run.path(runs.CARD), Card).value,
         run.book.document(run.path(runs.DESK), SleeveAccount).value,
     )
-    return not (card and card.is_blank) and not (desk and desk.trade_day < clock.today())
+    return not (card and card.is_blank) and not (account and account.trade_day < clock.today())
 
 
 def _in_conditions(book: Book, symbols: list[str], day: date) -> list[str]:

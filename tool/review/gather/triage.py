@@ -73,7 +73,7 @@ def has_moved(symbol: str, facts: Facts, policy: Policy, day: date) -> bool:
     )
 
 
-def triage(review: Review, book: Book, standings: ThesisStatus) -> Triage:
+def triage(review: Review, book: Book, status: ThesisStatus) -> Triage:
     facts, day, symbols = review.facts, review.manifest.date, review.watchlist.symbols
     moved = [
         Move(symbol, *(value_of(facts, f"{symbol}/{name}") for name in ("return_1d", "return_1w", "weight")))
@@ -97,7 +97,7 @@ def triage(review: Review, book: Book, standings: ThesisStatus) -> Triage:
         moved=sorted(moved, key=lambda each: -abs(each.return_1d or Decimal(0))),
         reporting=sorted(reporting, key=lambda each: each.date),
         filed=filed,
-        hypotheses=sorted(_near_their_date(book, standings), key=lambda each: each.due),
+        hypotheses=sorted(_near_their_date(book, status), key=lambda each: each.due),
     )
 
 
