@@ -115,8 +115,13 @@ class Journal:
 
 
 def missed_text(kind: str, times: list[datetime]) -> str:
-    which = f"The {kind} run of" if len(times) == 1 else f"{len(times)} {kind} runs were missed. The last, of"
-    return f"{which} {shown(times[-1])}{',' * (len(times) > 1)} did not start. The machine may have been off."
+    last = shown(times[-1])
+    which = (
+        f"{len(times)} {kind} runs were missed. The last, of {last},"
+        if times[1:]
+        else f"The {kind} run of {last}"
+    )
+    return f"{which} did not start. The machine may have been off."
 
 
 def mark_cut_short(memory: Memory) -> list[Outcome]:

@@ -7,10 +7,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel
 
 from tool.automation import agent, timetable
-from tool.automation.journal import Journal, Memory, Schedule, mark_cut_short, missed_text
+from tool.automation.journal import Journal, Memory, Outcome, Schedule, mark_cut_short, missed_text
 from tool.automation.schedulers import SCHEDULERS
 from tool.automation.timetable import Slot
 from tool.book.git.commit import Repository
@@ -69,7 +70,22 @@ def remove(root: Path) -> bool:
     return removed or schedule is not None
 
 
-def status(root: Path) -> dict[str, Any]:
+class NextRun(BaseModel):
+    kind: str
+    when: str
+    next: str
+
+
+class Status(BaseModel):
+    installed: bool
+    scheduler: str | None
+    runs: list[NextRun]
+    last: list[Outcome]
+    problems: list[str]
+    log: str
+
+
+def status(root: Path) -> Status:
     journal, now = Journal(root), clock.now()
     schedule, memory = journal.read(Schedule), journal.read(Memory) or Memory()
     if memory.last and not journal.is_running():
@@ -87,17 +103,17 @@ def status(root: Path) -> dict[str, Any]:
         journal.launcher.exists() and SCHEDULERS[schedule.scheduler](journal).holds(schedule.slots)
     ):
         problems.append(f"The entries in {schedule.scheduler} were changed or removed. Install them again.")
-    return {
-        "installed": schedule is not None,
-        "scheduler": schedule and schedule.scheduler,
-        "runs": [
-            {"kind": kind, "when": slot.text, "next": timetable.shown(next(slot.times_after(now)))}
+    return Status(
+        installed=schedule is not None,
+        scheduler=schedule.scheduler if schedule else None,
+        runs=[
+            NextRun(kind=kind, when=slot.text, next=timetable.shown(next(slot.times_after(now))))
             for kind, slot in (schedule.slots.items() if schedule else ())
         ],
-        "last": [each.model_dump(mode="json") for each in memory.last.values()],
-        "problems": problems,
-        "log": str(journal.log),
-    }
+        last=list(memory.last.values()),
+        problems=problems,
+        log=str(journal.log),
+    )
 
 
 def _launcher(root: Path, journal: Journal) -> bytes:

@@ -1,6 +1,5 @@
 """`review run` and `schedule`."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +13,11 @@ from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 
 if TYPE_CHECKING:
+    from tool.automation.journal import Outcome
+    from tool.automation.schedule import Status
     from tool.automation.timetable import Slot
     from tool.review.gather.plan import Depth
 
-Data = dict[str, Any]
 _STATUS = NextAction(("schedule", "status"), "See the next runs, and how the last ones went")
 _INSTALL = NextAction(("schedule", "install"), "Schedule the weekly and daily runs")
 _RESULTS = {
@@ -36,13 +36,13 @@ def _root(call: Call) -> Path:
     return call.resolve() if Journal(call.resolve()).launcher.exists() else call.root
 
 
-def _show_outcome(terminal: Terminal, outcome: Data) -> None:
-    colour = "red" if not outcome["ok"] else "yellow" if outcome["reason"] else "green"
-    terminal.line(_RESULTS[outcome["result"]].format(**outcome), colour)
-    for line in outcome["reason"].splitlines():
+def _show_outcome(terminal: Terminal, outcome: "Outcome") -> None:
+    colour = "red" if not outcome.ok else "yellow" if outcome.reason else "green"
+    terminal.line(_RESULTS[outcome.result].format(run=outcome.run), colour)
+    for line in outcome.reason.splitlines():
         terminal.line(line, colour)
-    terminal.warnings([*outcome["alerts"], *outcome["notices"]])
-    terminal.line(f"Telegram: {outcome['telegram']}.")
+    terminal.warnings([*outcome.alerts, *outcome.notices])
+    terminal.line(f"Telegram: {outcome.telegram}.")
 
 
 @click.command("run")
@@ -74,10 +74,10 @@ def run_unattended(call: Call, depth: "Depth", offline: bool, wait: bool) -> Res
         gathered = unattended.run(system_prompt, progress, offline=offline, wait=wait)
     outcome = unattended.outcome
 
-    def view(terminal: Terminal, data: Data) -> None:
+    def view(terminal: Terminal, data: dict[str, Any]) -> None:
         # Fired triggers are among the alerts.
         show_troubles(terminal, data["gathered"] | {"emergencies": []})
-        _show_outcome(terminal, data)
+        _show_outcome(terminal, outcome)
 
     steps = [NextAction(("report", str(outcome.run)), "Read the report")]
     return Result(
@@ -105,9 +105,10 @@ def _daily(text: str) -> "Slot | None":
     return parse_daily(text)
 
 
-def _show_times(terminal: Terminal, data: Data) -> None:
-    terminal.line(f"Scheduled with {data['scheduler']}, on this machine's clock.", "green")
-    terminal.table(data["runs"], Column("Run", "kind"), Column("When", "when"), Column("Next", "next"))
+def _show_times(terminal: Terminal, found: "Status") -> None:
+    terminal.line(f"Scheduled with {found.scheduler}, on this machine's clock.", "green")
+    rows = [each.model_dump() for each in found.runs]
+    terminal.table(rows, Column("Run", "kind"), Column("When", "when"), Column("Next", "next"))
 
 
 @schedule.command()
@@ -141,12 +142,13 @@ def install(call: Call, weekly: "Slot", daily: "Slot | None", scheduler: str | N
     cautions = scheduling.install(
         call.book, {"weekly": weekly} | ({"daily": daily} if daily else {}), scheduler
     )
+    found = scheduling.status(call.root)
 
-    def view(terminal: Terminal, data: Data) -> None:
-        _show_times(terminal, data)
-        terminal.warnings(data["warnings"])
+    def view(terminal: Terminal, _: object) -> None:
+        _show_times(terminal, found)
+        terminal.warnings(cautions)
 
-    return Result(scheduling.status(call.root) | {"warnings": cautions}, view, [_STATUS])
+    return Result(found.model_dump(mode="json") | {"warnings": cautions}, view, [_STATUS])
 
 
 @schedule.command()
@@ -161,27 +163,29 @@ def status(call: Call) -> Result:
     from tool.automation import schedule as scheduling
     from tool.automation.timetable import shown
 
-    def view(terminal: Terminal, data: Data) -> None:
-        if data["installed"]:
-            _show_times(terminal, data)
-            terminal.line(f"Log: {data['log']}")
+    found = scheduling.status(_root(call))
+
+    def view(terminal: Terminal, _: object) -> None:
+        if found.installed:
+            _show_times(terminal, found)
+            terminal.line(f"Log: {found.log}")
         else:
             terminal.line("Nothing is scheduled for this book.")
-        for outcome in data["last"]:
-            started = shown(datetime.fromisoformat(outcome["started"]))
-            terminal.line(f"\nLast {outcome['kind']} run, {started}", bold=True)
+        for outcome in found.last:
+            terminal.line(f"\nLast {outcome.kind} run, {shown(outcome.started)}", bold=True)
             _show_outcome(terminal, outcome)
-        for problem in data["problems"]:
+        for problem in found.problems:
             terminal.line(f"\n{problem}", "red")
 
-    data = scheduling.status(_root(call))
-    has_failed = any(not each["ok"] and each["result"] != "running" for each in data["last"])
+    has_failed = any(not each.ok and each.result != "running" for each in found.last)
     try:
         scheduling.refuse_if_unfit(call.book)
-        steps = [] if data["installed"] else [_INSTALL]
+        steps = [] if found.installed else [_INSTALL]
     except ToolError:
         steps = []
-    return Result(data, view, steps, exit_code=1 if has_failed or data["problems"] else 0)
+    return Result(
+        found.model_dump(mode="json"), view, steps, exit_code=1 if has_failed or found.problems else 0
+    )
 
 
 @schedule.command()
