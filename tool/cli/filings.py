@@ -162,7 +162,8 @@ def _edgar(call: Call, symbol: str, offline: bool) -> Iterator[Edgar]:
 
 def _repeated(day: date | None, offline: bool) -> tuple[str, ...]:
     """The options that a next action needs to see the same filings."""
-    return ("--date", str(day)) * (day is not None) + ("--offline",) * offline
+    dated = ("--date", str(day)) if day else ()
+    return (*dated, "--offline") if offline else dated
 
 
 def _in_sample_book(data: object) -> Result:

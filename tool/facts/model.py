@@ -125,9 +125,10 @@ def show(value: Decimal, unit: str) -> str:
     ):
         # A company's figures. The cents of a portfolio's keep it out of here.
         size = figures.abbreviated(abs(value))
-        return "-" * (value < 0) + (f"${size}" if unit == USD else f"{size} {unit}")
+        sign = "-" if value < 0 else ""
+        return f"{sign}${size}" if unit == USD else f"{sign}{size} {unit}"
     if unit in (MULTIPLE, NUMBER):
-        return figures.quantity(figures.rounded(value, 2)) + "x" * (unit == MULTIPLE)
+        return figures.quantity(figures.rounded(value, 2)) + ("x" if unit == MULTIPLE else "")
     if unit in (SHARES, DAYS):
         return f"{figures.quantity(value)} {unit.removesuffix('s') if value == 1 else unit}"
     return figures.money(value, unit)

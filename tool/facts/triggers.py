@@ -33,7 +33,7 @@ def why_unsound(text: str) -> str | None:
     if reason := why_unusable(text):
         return reason
     test = parse_condition(text)
-    each = next(filter(catalog.is_per_share, test.facts), None)
+    each = next((id for id in test.facts if catalog.entry(id).per_share), None)
     whole = next(filter(_is_a_total, test.facts), None)
     if not (each and whole):
         return None

@@ -35,7 +35,7 @@ def other_value_then(
     before = companies(book, day).fact_in(run, now.id)
     if before is None or None in (before.value, now.value) or before.shown == now.shown:
         return None
-    is_split = catalog.is_per_share(now.id) and any(on > (before.as_of or on) for on in splits)
+    is_split = catalog.entry(now.id).per_share and any(on > (before.as_of or on) for on in splits)
     return None if is_split else before
 
 

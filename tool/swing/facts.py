@@ -161,7 +161,7 @@ class Swing:
             supposed = {
                 id: fact
                 for id, fact in supposed.items()
-                if fact.subject != symbol or (is_comparable and catalog.is_per_share(id))
+                if fact.subject != symbol or (is_comparable and catalog.entry(id).per_share)
             }
             supposed |= by_id(self._at_price(symbol, price))
         return [

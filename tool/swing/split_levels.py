@@ -135,7 +135,7 @@ class Levels:
 
 
 def _is_a_price(id: str) -> bool:
-    return catalog.is_priced(id) or catalog.is_structure(id)
+    return catalog.is_priced(id) or catalog.entry(id).structure
 
 
 def _levels(profile: Profile) -> set[Level]:
@@ -144,6 +144,6 @@ def _levels(profile: Profile) -> set[Level]:
 
 def _level(test: Condition) -> Level | None:
     """No split moves a level of zero."""
-    if isinstance(test.against, Figure) and test.against.value and catalog.is_per_share(test.fact):
+    if isinstance(test.against, Figure) and test.against.value and catalog.entry(test.fact).per_share:
         return test.fact, test.against.value
     return None

@@ -26,7 +26,7 @@ def with_verdict(content: bytes, symbol: str, verdict: Verdict) -> bytes:
     documents = yaml.compose_all(text, yaml.CBaseLoader)
     root: Any = next((node for node in documents if isinstance(node, yaml.MappingNode)), None)
     if root is None:
-        text += newline * (text[-1:] not in ("", "\n")) + entry + newline
+        text += ("" if text[-1:] in ("", "\n") else newline) + entry + newline
     else:
         indent = newline + " " * root.start_mark.column
         # Of two spellings of the symbol, the later is the one that is read.
@@ -37,7 +37,7 @@ def with_verdict(content: bytes, symbol: str, verdict: Verdict) -> bytes:
             entry = indent.join([*_comments(text, start, end), entry])
         elif root.flow_style:
             start = end = root.start_mark.index + 1
-            entry += ", " * bool(root.value)
+            entry += ", " if root.value else ""
         else:
             start = end = next(_LINE_END.finditer(text, len(text[: _end_of(root)].rstrip()))).start()
             entry = indent + entry

@@ -112,17 +112,5 @@ def is_priced(id: str) -> bool:
     return entry(id).known is Known.CLOSE
 
 
-def is_per_share(id: str) -> bool:
-    return entry(id).per_share
-
-
-def is_of_company(id: str) -> bool:
-    return entry(id).of_company
-
-
-def is_structure(id: str) -> bool:
-    return entry(id).structure
-
-
 def is_reported(id: str) -> bool:
     return entry(id).known is Known.REPORT

@@ -101,7 +101,3 @@ class Entry(NamedTuple):
     @property
     def id(self) -> str:
         return f"{self.subject}/{self.name}"
-
-    @property
-    def phrases(self) -> list[str]:
-        return self.words.split(", ") if self.words else []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from tool.book import runs
+from tool.book import layout, runs
 from tool.book.faults import Fault, Keys
 from tool.core.names import counted, did_you_mean
 from tool.facts import catalog
@@ -186,7 +186,7 @@ def blind_rotation(scope: Scope) -> Iterator[Fault]:
             own = [
                 fact
                 for fact in each.cited(action.why)
-                if catalog.is_structure(fact.id) and fact.subject == action.symbol
+                if catalog.entry(fact.id).structure and fact.subject == action.symbol
             ]
             average = each.citable(f"{action.symbol}/sma_20")
             if average is None or average.missing:
@@ -262,7 +262,7 @@ def unapproved_thesis(scope: Scope) -> Iterator[Fault]:
             places.setdefault(action.symbol, ("actions", index, "symbol"))
         for symbol, keys in places.items():
             files = companies(scope.book).profile_files.get(symbol, ())
-            if changed.keys() & {f"holdings/symbols/{symbol}.yaml", *(file.path for file in files)}:
+            if changed.keys() & {f"{layout.PROFILES}/{symbol}.yaml", *(file.path for file in files)}:
                 message = (
                     f"the core thesis or a gate of {symbol} has changed; "
                     "the investor must run `tool approve`, or undo it"

@@ -137,13 +137,11 @@ def stale_account(scope: Scope) -> Iterator[Fault]:
             and not known.mistake
             and known.is_older_than(policy.stale_account_days)
         ):
-            dates = [] if known.through else [row.date for row in account.transactions]
             age = (scope.today - through).days
             message = (
                 f"nothing is known of {name} after {through}, {counted(age, 'day')} ago; "
                 "import a newer export, or set `complete_through` if nothing is missing"
             )
-            last_row = len(dates) - 1 - dates[::-1].index(through) if dates else 0
-            yield Fault(
-                document.path, message, ("transactions", last_row, "date") if dates else ("complete_through",)
-            )
+            rows = {row.date: index for index, row in enumerate(account.transactions)}
+            keys = ("complete_through",) if known.through else ("transactions", rows[through], "date")
+            yield Fault(document.path, message, keys)

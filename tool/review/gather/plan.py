@@ -102,7 +102,9 @@ def plan_gather(
         needed_from[symbol] = min(first, needed_from.get(symbol, first))
     # A lighter run still fetches what a gate or a trigger reads.
     in_depth = (
-        watchlist if depth == "full" else [id.partition("/")[0] for id in tested if catalog.is_of_company(id)]
+        watchlist
+        if depth == "full"
+        else [id.partition("/")[0] for id in tested if catalog.entry(id).of_company]
     )
     ask = Ask(
         _DAYS_AHEAD if depth == "full" else SOON,
