@@ -9,12 +9,7 @@ from tool.book.models.run import Watched
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.facts.declared import Declared, declared
-from tool.facts.model import (
-    Fact,
-    by_id,
-    inherit_doubts,
-    over_priced,
-)
+from tool.facts.model import Fact, by_id, inherit_doubts, over_priced
 from tool.ledger.lots import ZERO
 from tool.portfolio.limits import industries, sectors, with_role
 from tool.portfolio.valuation import Portfolio, Position
@@ -80,16 +75,16 @@ class PortfolioFacts:
             yield declared(f"{symbol}/cost_basis").absent("the basis of some of its lots is not known")
         else:
             yield declared(f"{symbol}/cost_basis").measured(position.basis, day, batch=LEDGER_BATCH)
-        if position.value is None or position.price is None:
+        if position.value is None:
             yield declared(f"{symbol}/value").absent(position.unvalued or "")
             yield declared(f"{symbol}/weight").absent(position.unvalued or "")
             return
         inputs = [f"{symbol}/shares", f"{symbol}/close"]
         yield declared(f"{symbol}/value").measured(position.value, day, inputs=inputs, doubt=position.doubt)
         yield from self.weight(declared(f"{symbol}/weight"), [symbol])
-        if position.basis is None:
+        if position.gain is None:
             return
-        gain, inputs = position.value - position.basis, [f"{symbol}/value", f"{symbol}/cost_basis"]
+        gain, inputs = position.gain, [f"{symbol}/value", f"{symbol}/cost_basis"]
         yield declared(f"{symbol}/gain").measured(gain, day, inputs=inputs)
         if position.basis:
             yield declared(f"{symbol}/gain_pct").measured(gain / position.basis, day, inputs=inputs)
@@ -111,12 +106,11 @@ class PortfolioFacts:
         if portfolio.priced_value <= 0:
             yield fact.absent(self.no_total or "the portfolio has no value above zero")
             return
-        part = portfolio.value_of(symbols) + (portfolio.cash if with_cash else ZERO)
-        inputs = [
-            *self._values(symbols),
-            *[_CASH] * with_cash,
-            self.total_id,
-        ]
+        part, inputs = portfolio.value_of(symbols), self._values(symbols)
+        if with_cash:
+            part += portfolio.cash
+            inputs.append(_CASH)
+        inputs.append(self.total_id)
         yield from self.whole_or_priced(fact.measured(part / portfolio.priced_value, self.day, inputs=inputs))
 
     def _values(self, symbols: list[str]) -> list[str]:

@@ -9,7 +9,6 @@ from math import dist, fsum, hypot, sqrt
 from operator import mul
 from typing import NamedTuple
 
-from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
 from tool.core import calendar
 from tool.core.names import counted, some_of
@@ -40,15 +39,10 @@ class Cluster(NamedTuple):
 
 class Risk:
     def __init__(
-        self,
-        portfolio: Portfolio,
-        watched: Mapping[str, Watched],
-        policy: Policy,
-        prices: Prices,
-        day: date,
+        self, portfolio: Portfolio, watched: Mapping[str, Watched], prices: Prices, day: date
     ) -> None:
         self.portfolio = portfolio
-        self.market = benchmarks_of(policy)[0]
+        self.market = benchmarks_of(prices.book.policy)[0]
         self._prices = prices
         self._day = day
         self._levels: dict[str, Levels | str] = {}
@@ -136,7 +130,9 @@ class Risk:
         for symbol, reason in self.left_out.items():
             by_reason.setdefault(reason, []).append(symbol)
         reasons = [f"{some_of(symbols)}: {reason}" for reason, symbols in by_reason.items()]
-        return dict.fromkeys(METRICS, "; ".join(reasons[:3]) + "; and others" * (len(reasons) > 3))
+        if len(reasons) > 3:
+            reasons[3:] = ["and others"]
+        return dict.fromkeys(METRICS, "; ".join(reasons))
 
     def of_covered(self, risk_free: float) -> dict[str, Figure]:
         """As if the holdings left out were not there. `risk_free` is a yearly rate."""

@@ -24,7 +24,7 @@ def risk_facts(
     portfolio: Portfolio, watched: Mapping[str, Watched], prices: Prices, risk_free: Fact | None
 ) -> list[Fact]:
     policy = prices.book.policy
-    risk = Risk(portfolio, watched, policy, prices, prices.day)
+    risk = Risk(portfolio, watched, prices, prices.day)
     weights = PortfolioFacts(portfolio, watched, policy, prices.day)
     doubt = weights.doubt or (Doubt("cash is below zero") if portfolio.cash < 0 else None)
     whole = [
@@ -75,11 +75,8 @@ def _exposures(risk: Risk, weights: PortfolioFacts) -> Iterator[Fact]:
 
 def _breaches(weights: PortfolioFacts, policy: Policy) -> Iterator[Fact]:
     for breach in breaches(weights.portfolio, weights.watched, policy.limits):
-        id = _id(
-            "priced_breach" if weights.portfolio.unvalued else "breach",
-            breach.limit,
-            *([] if breach.limit == "min_cash" else [breach.name]),
-        )
+        kind = "priced_breach" if weights.portfolio.unvalued else "breach"
+        id = _id(kind, breach.limit, "" if breach.limit == "min_cash" else breach.name)
         fact = declared(id, name=breach.name, whole=breach.whole, side=breach.side, limit=breach.limit)
         inputs = [weights.total_id, f"policy/{breach.limit}"]
         yield fact.measured(breach.weight, weights.day, inputs=inputs)

@@ -10,7 +10,7 @@ from tool.book.prices import Bar, PriceHistory, split_ratio
 from tool.facts.declared import declared
 from tool.facts.model import Fact, Facts, value_of
 from tool.portfolio.price_facts import return_less
-from tool.portfolio.prices import Prices
+from tool.portfolio.prices import NO_PRICE, Prices
 
 _CLOSES_NEEDED = 60
 _LEVEL_DAYS = 20
@@ -44,7 +44,7 @@ def why_no_timeframe(symbol: str, prices: Prices, known: Facts) -> str:
     close, average = known.get(f"{symbol}/close"), known.get(f"{symbol}/sma_50")
     if not (close and close.as_of and average) or average.missing:
         lacking = average or close
-        return (lacking.missing or "") if lacking else "there is no price"
+        return (lacking.missing or "") if lacking else NO_PRICE
     if close.doubt:
         return close.doubt.cause
     is_short = len(prices.series(symbol, close.as_of - _HISTORY).closes) < _CLOSES_NEEDED

@@ -62,7 +62,7 @@ def answer(root: Path, name: str, argument: str) -> Answer:
 def _status(call: Call, _: str) -> Answer:
     positions = Positions(call.book)
     value, cash = positions.portfolio.value, positions.portfolio.cash
-    days = sorted({each.price.date for each in positions.portfolio.positions.values() if each.price})
+    days = sorted({each.close.date for each in positions.portfolio.positions.values() if each.close})
     span = " to ".join(map(str, sorted({*days[:1], *days[-1:]})))
     lines = [
         f"Portfolio value {'not known' if value is None else money(value)}. Cash {money(cash)}.",

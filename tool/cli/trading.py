@@ -89,13 +89,11 @@ def check(call: Call, side: str, symbol: str, size: Size, account: str, price: D
     from tool.trades.trade_check import TradeCheck
 
     checked = TradeCheck(Positions(call.book), account, symbol, size, price)
-    steps = (
-        [NextAction(("tax", "lots", "--symbol", checked.symbol), "List all its lots")]
-        if side == "sell"
-        else []
-    )
+    steps = [NextAction(("cash",), "Show the cash in every account")]
+    if side == "sell":
+        steps.insert(0, NextAction(("tax", "lots", "--symbol", checked.symbol), "List all its lots"))
     data = checked.sell() if side == "sell" else checked.buy()
-    return Result(data, _show_check, [*steps, NextAction(("cash",), "Show the cash in every account")])
+    return Result(data, _show_check, steps)
 
 
 def _show_check(terminal: Terminal, data: "CheckedPurchase | CheckedSale") -> None:

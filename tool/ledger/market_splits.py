@@ -15,7 +15,7 @@ from tool.ledger.washes import Washes
 
 # Brokers date one split a few days apart. People use its record date, which can be weeks off.
 _ACCOUNTS_APART = 10
-_PRICES_APART = 90
+SAME_SPLIT_DAYS = 90
 
 Day = date
 # A symbol's prices, if they mark any split.
@@ -82,7 +82,7 @@ def market_splits(accounts: Mapping[str, Account], prices: SplitPrices) -> list[
         history = prices(symbol)
         for day, ratio in history.splits.items() if history else ():
             is_listed = any(
-                symbol == other and abs((day - when).days) <= _PRICES_APART for other, when in answered
+                symbol == other and abs((day - when).days) <= SAME_SPLIT_DAYS for other, when in answered
             )
             for split in found:
                 if (

@@ -48,18 +48,11 @@ class Identity:
 
     def today(self, ticker: str, named_on: date) -> str | None:
         """Today's ticker of the company that had `ticker` on `named_on`. None if another has since taken it."""
-        return self.ticker_on(ticker, self.day, named_on)
-
-    def ticker_on(self, ticker: str, day: date, named_on: date | None = None) -> str | None:
-        """The ticker on `day` of the company that had `ticker` on `named_on`, by default today.
-
-        None if on `day` the ticker was another company's, and no row says what this one's was.
-        """
-        named_on = named_on or self.day
-        if day < named_on:
-            return next((each.ticker for each in self.tenures(ticker, named_on) if each.first <= day), None)
+        if self.day < named_on:
+            tenures = self.tenures(ticker, named_on)
+            return next((each.ticker for each in tenures if each.first <= self.day), None)
         for rename in self.renames:
-            if named_on < rename.day <= day:
+            if named_on < rename.day:
                 if rename.old == ticker:
                     ticker = rename.new
                 elif rename.new == ticker and rename.day - named_on > _SAME_RENAME:
@@ -109,7 +102,7 @@ class Identity:
             return False
         for account in self._accounts.values():
             rows = [row for row in account.transactions if left.day <= row.date <= self.day]
-            since = min((row.date for row in rows if _as_rename(row)[1:] == left[1:]), default=left.day)
+            since = min((row.date for row in rows if _repeats(row, left)), default=left.day)
             if any(row.date >= since and _acquired(row) == ticker for row in rows):
                 return True
         return False
@@ -122,18 +115,16 @@ def _acquired(row: object) -> str | None:
     return getattr(row, "symbol", None) if is_arrival else None
 
 
-def _as_rename(row: object) -> Rename | tuple[()]:
-    if type(row) is Exchange and row.type == "rename" and row.symbol:
-        return Rename(row.date, row.symbol, row.to)
-    return ()
+def _repeats(row: object, rename: Rename) -> bool:
+    return type(row) is Exchange and (row.type, row.symbol, row.to) == ("rename", rename.old, rename.new)
 
 
 def _renames(accounts: Mapping[str, Account], through: date) -> list[Rename]:
     rows = [
-        (rename, name)
+        (Rename(row.date, row.symbol, row.to), name)
         for name, account in accounts.items()
         for row in account.transactions
-        if type(row) is Exchange and row.date <= through and (rename := _as_rename(row))
+        if type(row) is Exchange and row.type == "rename" and row.symbol and row.date <= through
     ]
     found: list[tuple[Rename, set[str]]] = []
     for rename, name in sorted(rows, key=lambda row: row[0].day):

@@ -144,10 +144,7 @@ class Positions:
         return doubts + self.account_warnings()
 
     def account_warnings(self) -> list[str]:
-        by_account = (
-            *slip_summaries(self.prices),
-            *not_analysed(self.household),
-        )
+        by_account = [*slip_summaries(self.prices), *not_analysed(self.household)]
         return [f"{name}: {text}." for name, text in by_account]
 
     def _sectors(self) -> dict[str, list[PositionRow]]:

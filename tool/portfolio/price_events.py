@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -73,8 +74,9 @@ class Marked:
         self._spinoffs: list[tuple[date, str]] = []
         self._distributions: list[tuple[date, str]] = []
 
-    @property
+    @cached_property
     def history(self) -> PriceHistory:
+        """To be asked once every event is written in."""
         if not self._bars:
             return self._filed
         rows = list(self._filed.rows)

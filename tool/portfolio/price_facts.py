@@ -14,7 +14,7 @@ from tool.book.prices import WATCHED
 from tool.core import calendar
 from tool.facts.declared import declared
 from tool.facts.model import Fact, Facts
-from tool.portfolio.prices import Close, Prices
+from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, changes
 
 _SPANS = {
@@ -34,9 +34,7 @@ class _TooLittle(Exception):
     """The message says what the history lacks."""
 
 
-def price_facts(
-    symbol: str, prices: Prices, day: date | None = None, why_none: str = "there is no price"
-) -> list[Fact]:
+def price_facts(symbol: str, prices: Prices, day: date | None = None, why_none: str = NO_PRICE) -> list[Fact]:
     """As of `day`, by default today. Each has the last close's doubt, and none reaches back across an earlier one."""
     day = day or prices.day
     close, last = prices.close(symbol, day), prices.filed(symbol).latest(day)
@@ -74,7 +72,7 @@ def return_less(id: str, symbol: str, benchmark: str, span: str, facts: Facts) -
     fact = declared(id, benchmark=benchmark)
     own, other = (facts.get(f"{subject}/return_{span}") for subject in (symbol, benchmark))
     if own is None or own.value is None or own.as_of is None:
-        return fact.absent(own.missing or "" if own else "there is no price")
+        return fact.absent(own.missing or "" if own else NO_PRICE)
     if other is None or other.value is None or other.as_of != own.as_of:
         return fact.absent(f"{benchmark} has no return for the same days")
     inputs, doubt = [own.id, other.id], own.doubt or other.doubt

@@ -28,6 +28,7 @@ from tool.core.figures import rounded
 from tool.core.names import counted, is_foreign_listing, is_us_listing
 from tool.ledger.account_ledger import Change
 from tool.ledger.household import Household
+from tool.ledger.market_splits import SAME_SPLIT_DAYS
 from tool.portfolio import price_events
 from tool.portfolio.holdings import readable_household
 from tool.portfolio.identical import identical_groups
@@ -38,8 +39,7 @@ from tool.portfolio.splits import count_shares, share_splits, unmarked_splits
 
 NO_PRICE = "there is no price"
 _DAY = timedelta(1)
-# An account and a price file can date one split this far apart.
-_SAME_SPLIT_DAYS = 90
+_GAINS = ("long_term_gain", "short_term_gain")
 
 
 class Close(NamedTuple):
@@ -137,9 +137,7 @@ class Prices:
         The `split` column also holds the accounts' splits, spin-offs and capital-gain distributions, so a `Series` of
         it gives true returns, unless `doubt` says otherwise. Count shares by `splits`, never by that column.
         """
-        return self._company(symbol).history
-
-    __call__ = history
+        return self._company(symbol).marked.history
 
     def series(self, symbol: str, first: date, day: date | None = None) -> Series:
         """The closes from `first`, or from after the last doubt, through `day`, in that day's shares."""
@@ -159,7 +157,7 @@ class Prices:
         others = {
             on: ratio
             for on, ratio in company.splits.items()
-            if on <= self.day and all(abs((on - day).days) > _SAME_SPLIT_DAYS for day in listed)
+            if on <= self.day and all(abs((on - day).days) > SAME_SPLIT_DAYS for day in listed)
         }
         return {on: rounded(ratio, 15) for on, ratio in sorted((others | listed).items())}
 
@@ -243,8 +241,7 @@ class Prices:
         found: dict[tuple[str, str], list[CashRow]] = {}
         for name, ledger in self.household.ledgers.items():
             for row in ledger.account.transactions:
-                is_gain = type(row) is CashRow and row.kind in ("long_term_gain", "short_term_gain")
-                if is_gain and isinstance(row, CashRow) and row.symbol and row.date <= self.day:
+                if type(row) is CashRow and row.kind in _GAINS and row.symbol and row.date <= self.day:
                     found.setdefault((name, row.symbol), []).append(row)
         return found
 
@@ -324,10 +321,6 @@ class _Company:
         return marked
 
     @cached_property
-    def history(self) -> PriceHistory:
-        return self.marked.history
-
-    @cached_property
     def _is_typed(self) -> bool:
         prices = self._prices
         return prices._is_typed(self._symbol) or len(self.filed.rows) != len(prices._file(self._symbol).rows)
@@ -341,11 +334,11 @@ class _Company:
         return sorted(found, key=lambda each: each.last)
 
     def _find_flaws(self, since: date) -> Iterator[Doubted]:
-        if not may_have_flaws(self.history, since):
+        if not may_have_flaws(self.marked.history, since):
             return
         known = self._prices.securities.get(self._symbol)
         confirmed = (known and known.confirmed) or ()
-        for flaw in flaws_since(self.history, since, confirmed, is_typed=self._is_typed):
+        for flaw in flaws_since(self.marked.history, since, confirmed, is_typed=self._is_typed):
             doubt = Doubt(f"the price file of {self._symbol} {flaw.why}", self._remedy(flaw))
             first, last = flaw.days[0], flaw.days[-1]
             if flaw.kind == "leap" and not self._is_typed:
@@ -382,7 +375,7 @@ class _Company:
 
     def _has_fallen(self, on: date, listed: date) -> bool:
         """An account may get the new shares some days after the price fell."""
-        return any(listed - timedelta(10) <= day <= on for day in self.history.splits)
+        return any(listed - timedelta(10) <= day <= on for day in self.marked.history.splits)
 
     def _unlisted_split(self, on: date, day: date) -> Doubt | None:
         """A sign of one since the shares were last counted: by selling out, or by a broker's statement."""

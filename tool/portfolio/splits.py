@@ -16,10 +16,10 @@ from tool.book.prices import Bar, PriceHistory, is_plain_to_see, shows_split, sp
 from tool.core.figures import plain, rounded
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.lots import DUST, ZERO
+from tool.ledger.market_splits import SAME_SPLIT_DAYS
 
 ONE = Decimal(1)
-# People date a split by its record, payment or first trading day, which can be weeks apart.
-_SAME_RATIO_DAYS = 90
+# Dated this near, two splits are one even if their ratios differ.
 _ANY_RATIO_DAYS = 10
 
 
@@ -60,7 +60,7 @@ def unmarked_splits(changes: list[Change], history: PriceHistory) -> dict[date, 
 def _day_in_prices(listed: date, ratio: Decimal, history: PriceHistory, earlier: list[Trade]) -> date | None:
     if not is_plain_to_see(ratio):
         return listed
-    span = timedelta(_SAME_RATIO_DAYS)
+    span = timedelta(SAME_SPLIT_DAYS)
     bars = map(Bar.from_row, history.between(listed - span, listed + span))
     steps = [(before, after) for before, after in pairwise(bars) if (after.date - before.date).days <= 7]
     for before, after in steps:
@@ -152,7 +152,7 @@ def _agree(ratio: Decimal, factor: Decimal) -> bool:
 def _same_split(split: Change, factors: dict[date, Decimal]) -> date | None:
     for when in sorted(factors, key=lambda when: abs(when - split.date)):
         days = abs((when - split.date).days)
-        if days <= (_SAME_RATIO_DAYS if _agree(split.ratio or ONE, factors[when]) else _ANY_RATIO_DAYS):
+        if days <= (SAME_SPLIT_DAYS if _agree(split.ratio or ONE, factors[when]) else _ANY_RATIO_DAYS):
             return when
     return None
 

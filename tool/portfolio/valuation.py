@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tool.book.prices import Bar
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, money, rounded
 from tool.ledger.lots import ZERO, Lot, Lots, total
@@ -47,8 +46,6 @@ class Position:
 
     symbol: str
     holdings: list[Holding]
-    # The last row of its price file, as traded. To price a share of today, use `close`.
-    price: Bar | None
     unvalued: str | None
     close: Close | None
 
@@ -82,6 +79,10 @@ class Position:
         return [
             f"in {holding.account}, {holding.doubt.message}" for holding in self.holdings if holding.doubt
         ]
+
+    def firm_price(self, holding: Holding) -> Decimal | None:
+        """Of one of the holding's shares. None if the close or their count is in doubt."""
+        return None if self.close and self.close.doubt else holding.price
 
     def lot_rows(self) -> list[dict[str, Any]]:
         return [holding.lot_row(lot) for holding in self.holdings for lot in holding.lots.oldest_first]
@@ -158,4 +159,4 @@ def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: b
             unvalued = "the shares cannot be squared with the splits"
         value = count.shares * bar.close if bar and not unvalued else None
         holdings.append(Holding(name, lots, value, count.doubt))
-    return Position(symbol, holdings, bar, unvalued, close)
+    return Position(symbol, holdings, unvalued, close)

@@ -106,7 +106,7 @@ class Memory:
         """Of the facts that differ from when it was last scored, as they were then."""
         if not watched.scored_in:
             return []
-        run, splits = watched.scored_in, self._prices(symbol).splits
+        run, splits = watched.scored_in, self._prices.history(symbol).splits
         ids = (f"{symbol}/{name}" for name in _WATCHED_FOR_CHANGE)
         return [
             before._replace(id=f"{id}@{_citable_name(run)}")

@@ -151,7 +151,7 @@ class Swing:
         """The triggers that have not fired, but would on a close at the investor's own prices."""
         supposed, oldest = dict(facts), oldest_price(self.book.policy, self.day)
         for symbol, price in self.supplied.prices.items():
-            last = self._prices(symbol).latest(self.day)
+            last = self._prices.history(symbol).latest(self.day)
             is_comparable = (
                 last
                 and (self.day - last.date).days <= oldest
@@ -184,7 +184,7 @@ class Swing:
     @cached_property
     def _risk(self) -> Risk:
         harvest = self.harvest
-        return Risk(harvest.portfolio, self._watched, self.book.policy, self._prices, self.day)
+        return Risk(harvest.portfolio, self._watched, self._prices, self.day)
 
     def _beta(self, symbol: str, known: Facts) -> Iterator[Fact]:
         if f"{symbol}/beta" not in known:

@@ -96,7 +96,7 @@ class Levels:
     def _was_committed_late(self, first: Version, level: Level, on: date, ratio: Decimal) -> bool:
         """Whether it is nearer the old price than the new, and the book had no commit between the split and it."""
         id, figure = level
-        before = self._prices(id.partition("/")[0]).latest(on - timedelta(1))
+        before = self._prices.history(id.partition("/")[0]).latest(on - timedelta(1))
         if not (before and _is_a_price(id) and is_plain_to_see(ratio)) or shows_split(
             before.close, figure, ratio
         ):

@@ -27,8 +27,6 @@ from tool.trades.size import Size
 
 _LIMIT_WORDS = {"max_position": "Its weight", "max_sector": "Its sector's weight", "min_cash": "Cash"}
 
-# A week of daily runs, which look less far ahead, and the weekly one before them.
-
 
 class TradeCheck:
     """`warnings` gathers, in words, whatever the figures say should give pause."""
@@ -81,10 +79,8 @@ class TradeCheck:
         if shares - lots.shares >= DUST or not lots.open:
             held, asked = f"{quantity(lots.shares)} {self.symbol}", quantity(shares)
             if self.size.is_dollars:
-                held, asked = (
-                    f"{held}, worth {money(cents(lots.shares * self.price))}",
-                    money(self.size.number),
-                )
+                held += f", worth {money(cents(lots.shares * self.price))}"
+                asked = money(self.size.number)
             raise ToolError(
                 "oversold", f"{self.ledger.name} holds {held}, not {asked}.", actions.LIST_POSITIONS
             )
@@ -209,10 +205,9 @@ class TradeCheck:
         left, disallowed = shares, ZERO
         for sale in at_risk:
             matched = min(left, sale.unmatched)
-            left, disallowed = (
-                left - matched,
-                disallowed + (matched and sale.open_loss * matched / sale.unmatched),
-            )
+            if matched:
+                left -= matched
+                disallowed += sale.open_loss * matched / sale.unmatched
         doubts = [str(each.doubt) for each in harvest.out_of_date]
         doubts += [
             f"the sale of {sale.sold} may have been at a loss" for sale in at_risk if not sale.unmatched

@@ -22,17 +22,16 @@ from tool.portfolio.tax.harvest import in_cents, rates_of
 from tool.portfolio.tax.rows import ByTerm, Held, TaxRates
 
 _COLUMNS = (
-    *(
-        "Description",
-        "Date acquired",
-        "Date sold",
-        "Proceeds",
-        "Cost basis",
-        "Code",
-        "Adjustment",
-        "Gain or loss",
-    ),
-    *("Part", "Account"),
+    "Description",
+    "Date acquired",
+    "Date sold",
+    "Proceeds",
+    "Cost basis",
+    "Code",
+    "Adjustment",
+    "Gain or loss",
+    "Part",
+    "Account",
 )
 
 
@@ -133,10 +132,10 @@ class Gains:
             yield f"{loss} of the losses can still be washed by a purchase through {open_losses[-1].sold + WINDOW}."
         if any(sale.uncertain for sale in self.sales):
             yield "A purchase in a 401(k) or HSA is counted as washing a loss for good. No ruling settles that."
-        needed = min(self.sales[-1].sold + WINDOW, today - timedelta(1)) if self.sales else date.min
-        if self.sales and (
-            stale := [each.name for each in stale_accounts(self.household) if not each.covers(needed)]
-        ):
+        needed = min(self.sales[-1].sold + WINDOW, today - timedelta(1)) if self.sales else None
+        if stale := [
+            each.name for each in stale_accounts(self.household) if needed and not each.covers(needed)
+        ]:
             yield f"Not known to be up to date, so a wash may be missed: {some_of(stale)}."
         yield from (
             f"{name}: {text}."
@@ -146,7 +145,10 @@ class Gains:
 
     def form_8949(self) -> str:
         """Short-term rows first. What is not known is blank."""
-        rows = sorted((row for sale in self.sales for row in _form_rows(sale)), key=lambda row: row[8] or "~")
+        part = _COLUMNS.index("Part")
+        rows = sorted(
+            (row for sale in self.sales for row in _form_rows(sale)), key=lambda row: row[part] or "~"
+        )
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *rows])
         return text.getvalue()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from decimal import Decimal
 from functools import cached_property
 
 from tool.book.models.tax import TaxPolicy
@@ -11,7 +10,7 @@ from tool.core.doubts import Doubt
 from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
-from tool.ledger.lots import ZERO, Lot, shares_in
+from tool.ledger.lots import ZERO, Lot
 from tool.ledger.netting import Terms
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
@@ -27,11 +26,6 @@ SOON_DAYS = 30
 _ALL_STALE = Doubt(
     "their last closes are older than max_price_age_days", "run `tool review gather`, or add closes"
 )
-
-
-def firm_price(position: Position, holding: Holding) -> Decimal | None:
-    """Of one of the holding's shares. None if the close or their count is in doubt."""
-    return None if position.close and position.close.doubt else holding.price
 
 
 class Harvest:
@@ -51,19 +45,19 @@ class Harvest:
 
     def _taxable(self) -> Iterator[tuple[Position, Holding]]:
         for position in self.portfolio.positions.values():
-            yield from (
-                (position, holding) for holding in position.holdings if holding.lots.kind == "taxable"
-            )
+            for holding in position.holdings:
+                if holding.lots.kind == "taxable":
+                    yield position, holding
 
     @cached_property
     def losers(self) -> list[Pick]:
-        priced = ((holding.lots, firm_price(position, holding)) for position, holding in self._taxable())
-        return [
+        picks = (
             Pick(lot, lot.shares, price)
-            for lots, price in priced
-            for lot in (lots.open if price else ())
-            if price and lot.basis is not None and cents(lot.basis - lot.shares * price) > 0
-        ]
+            for position, holding in self._taxable()
+            if (price := position.firm_price(holding))
+            for lot in holding.lots.open
+        )
+        return [pick for pick in picks if cents(pick.loss) > 0]
 
     @cached_property
     def ranked(self) -> list[Pick]:
@@ -71,8 +65,7 @@ class Harvest:
 
         def rank(pick: Pick) -> tuple[object, ...]:
             outcome = self.what_if.sell([pick])
-            loss = (pick.lot.basis or ZERO) - pick.shares * pick.price
-            return outcome.tax, outcome.gain, -loss, pick.lot.holder.account, pick.lot.holder.symbol
+            return outcome.tax, outcome.gain, -pick.loss, pick.lot.holder.account, pick.lot.holder.symbol
 
         return sorted(self.losers, key=rank)
 
@@ -82,17 +75,12 @@ class Harvest:
             group = self.policy.identical_to(symbol)
             unseen = list(wash_risks.unseen_purchases(self.prices, group))
             self._risks[symbol] = wash_risks.undated_lots(self.household, group), unseen
-        undated = sorted({lot.holder.account for lot in self._risks[symbol][0] if lot not in sold})
-        return [
-            *self._risks[symbol][1],
-            *(each.doubt for each in self.out_of_date if each.doubt),
-            *(
-                Doubt(
-                    f"{name} holds shares with no purchase date", "import its lots or its recent transactions"
-                )
-                for name in undated
-            ),
-        ]
+        undated, unseen = self._risks[symbol]
+        doubts = [*unseen, *(each.doubt for each in self.out_of_date if each.doubt)]
+        for name in sorted({lot.holder.account for lot in undated if lot not in sold}):
+            cause = f"{name} holds shares with no purchase date"
+            doubts.append(Doubt(cause, "import its lots or its recent transactions"))
+        return doubts
 
     def row(self, pick: Pick) -> LosingLot:
         lot, shares, price = pick
@@ -104,7 +92,7 @@ class Harvest:
             "account": lots.account,
             "symbol": lots.symbol,
             "shares": rounded(shares, 9),
-            "loss": cents((lot.basis or ZERO) - shares * price),
+            "loss": cents(pick.loss),
             "status": "wash" if outcome.washed_by else "unknown" if doubts else "clear",
             "lot": lot.acquired,
             "basis": cents(lot.basis or ZERO),
@@ -179,7 +167,7 @@ class Harvest:
 
     def _turning_long_term(self) -> Iterator[TurningLongTerm]:
         for position, holding in self._taxable():
-            price = firm_price(position, holding)
+            price = position.firm_price(holding)
             for lot in holding.lots.open:
                 turns = term_of(lot, self.day)["long_term_on"]
                 if turns and (turns - self.day).days <= SOON_DAYS:
@@ -203,31 +191,27 @@ class Harvest:
         ]
         if unknown := self.years.unknown(self.what_if.year):
             sales = counted(len(unknown), "sale")
-            found.append(
-                Doubt(
-                    f"this year's gains leave out {sales} of unknown basis or term, so the saving may differ"
-                )
-            )
+            cause = f"this year's gains leave out {sales} of unknown basis or term, so the saving may differ"
+            found.append(Doubt(cause))
         for group in self.policy.identical:
             held = (self.portfolio.positions.get(symbol) for symbol in group)
             closes = [each.close.price for each in held if each and each.close]
             if closes and max(closes) > min(closes) * 2:
-                found.append(
-                    Doubt(
-                        f"{some_of(group)} are matched share for share, which is rough at such different prices"
-                    )
+                cause = (
+                    f"{some_of(group)} are matched share for share, which is rough at such different prices"
                 )
+                found.append(Doubt(cause))
         return found
 
     def _passed_over(self) -> dict[Doubt, list[str]]:
         stale = {position.close.stale for position, _ in self._taxable() if position.close} - {None}
         found: dict[Doubt, list[str]] = {}
         for position, holding in self._taxable():
-            if firm_price(position, holding) is None:
+            if position.firm_price(holding) is None:
                 why = position.doubt or Doubt(position.unvalued or "it has no value")
                 if why in stale and len(stale) > 1:
                     why = _ALL_STALE
-            elif shares_in(lot for lot in holding.lots.open if lot.basis is None):
+            elif any(lot.basis is None and lot.shares for lot in holding.lots.open):
                 why = Doubt("the basis of some lots is not known", "import the account's lots")
             else:
                 continue

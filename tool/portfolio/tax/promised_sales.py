@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from tool.book.prices import Bar
 from tool.book.verdicts import GivenVerdict, given_verdicts
 from tool.core.calendar import sale_day
 from tool.core.figures import cents
@@ -56,11 +55,9 @@ def _lowest_against_last(prices: Prices, symbol: str, first: date) -> Decimal | 
     """The sale may have been made at any close since the verdict, so a later recovery clears nothing."""
     if prices.doubt(symbol, first):
         return None
-    history = prices.filed(symbol)
-    start = history.latest(first)
-    bars = map(Bar.from_row, history.between(start.date if start else first, prices.day))
-    closes = [bar.close / prices.price_ratio(symbol, bar.date) for bar in bars]
-    return min(closes) / closes[-1] if closes else None
+    start = prices.filed(symbol).latest(first)
+    closes = prices.series(symbol, start.date if start else first).closes
+    return Decimal(min(closes) / closes[-1]) if closes else None
 
 
 def _may_lose(holding: Holding, dip: Decimal | None) -> bool:

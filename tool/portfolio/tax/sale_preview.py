@@ -21,6 +21,11 @@ class Pick(NamedTuple):
     shares: Decimal
     price: Decimal
 
+    @property
+    def loss(self) -> Decimal:
+        """Of a whole lot. Zero if its basis is not known."""
+        return ZERO if self.lot.basis is None else self.lot.basis - self.shares * self.price
+
 
 class Outcome(NamedTuple):
     """The changes in the year's `tax` and in the loss `carried` forward are None where a basis is."""

@@ -144,7 +144,9 @@ class Collection:
             facts |= by_id(benchmark_facts(symbol, policy.benchmark, facts))
         for symbol, watched in self.watched.items():
             facts |= by_id(
-                self.context.of_symbol(symbol, watched, self.market(symbol), self.market.last_break(symbol))
+                self.context.of_symbol(
+                    symbol, watched, self.market.history(symbol), self.market.last_break(symbol)
+                )
             )
         facts |= by_id(self.context.of_market())
         if is_full:

@@ -12,7 +12,7 @@ from tool.facts.model import Fact
 from tool.facts.store import sections_json
 from tool.ledger.lots import ZERO
 from tool.portfolio.cash_view import cash_view
-from tool.portfolio.tax.harvest import Harvest, firm_price
+from tool.portfolio.tax.harvest import Harvest
 from tool.portfolio.tax.income import income
 
 ROWS_KEPT = 10
@@ -47,7 +47,7 @@ def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
     """For each holding, what selling all of it would cost, and the lots to sell first."""
     for symbol, position in sorted(harvest.portfolio.positions.items()):
         for holding in position.holdings:
-            lots, price = holding.lots, firm_price(position, holding)
+            lots, price = holding.lots, position.firm_price(holding)
             row = {
                 "symbol": symbol,
                 "account": lots.account,
@@ -86,10 +86,9 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
     saving = declared("tax/harvest_saving", assumed, when=when)
     yield saving.measured(summary["tax_saving"], day, batch=LEDGER_BATCH, doubt=doubt)
     by_symbol: dict[str, Decimal] = {}
-    for lot, shares, price in harvest.losers:
-        by_symbol[lot.holder.symbol] = (
-            by_symbol.get(lot.holder.symbol, ZERO) + (lot.basis or ZERO) - shares * price
-        )
+    for pick in harvest.losers:
+        symbol = pick.lot.holder.symbol
+        by_symbol[symbol] = by_symbol.get(symbol, ZERO) + pick.loss
     for symbol, loss in by_symbol.items():
         yield money(f"{symbol}/harvestable_loss", cents(loss))
     for row in harvest.do_not_buy:
