@@ -20,6 +20,8 @@ from tool.facts.triggers import why_unsound
         ("OLD/value < OLD/cost_basis", None),
         ("OLD/your_price < OLD/support", None),
         ("OLD/close < NEW/close", None),
+        ("OLD/close < macro/oil", None),
+        ("OLD/close > NEW/exchange_rate", None),
         ("OLD/gain_pct < 0%", None),
     ],
 )

@@ -48,7 +48,7 @@ def why_unsound(text: str) -> str | None:
 
 def _is_a_total(id: str) -> bool:
     entry = catalog.entry(id)
-    return entry.unit == USD and not entry.per_share
+    return entry.unit == USD and not (entry.per_share or entry.is_quote)
 
 
 def kind_of(id: str) -> str | None:

@@ -58,7 +58,7 @@ VALUATION = (
     _valued("ev_sales", "Cap less net cash / revenue", MULTIPLE, "EV/sales, sales, revenue", Period.TTM,
             "`market_cap` less `net_cash`, over `revenue_ttm`", synonyms=("ev_to_sales",)),
     _valued("adr_ratio", "Ordinary shares in a depositary share", NUMBER, "ADR ratio"),
-    _valued("exchange_rate", "Dollars for one {currency}", USD, "exchange rate", means="Dollars for one of the statements' currency"),
+    _valued("exchange_rate", "Dollars for one {currency}", USD, "exchange rate", means="Dollars for one of the statements' currency", is_quote=True),
 )
 
 EARNINGS = (

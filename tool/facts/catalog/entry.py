@@ -87,6 +87,8 @@ class Entry(NamedTuple):
     hidden_at_zero: bool = False
     # A split divides it.
     per_share: bool = False
+    # It is the price of one of something else, such as a barrel, and so no total.
+    is_quote: bool = False
     # It is the size of a fall or a debt, so "a loss of $500" and "$500" both quote it.
     is_size: bool = False
     # It takes the company's reports or its insiders' forms, which a gather then has to fetch.

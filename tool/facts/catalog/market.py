@@ -39,7 +39,7 @@ MARKET = (
             "Its change, in points", places=_STRESS_AND_CARD),
     _stress("dollar", "Broad dollar index", NUMBER, "dollar"),
     _stress("dollar_change_1m", "Broad dollar index, change in a month", RATIO, "dollar", Period.MONTH, "Its return"),
-    _stress("oil", "WTI oil, a barrel", USD, "oil, crude, WTI", synonyms=("wti",)),
+    _stress("oil", "WTI oil, a barrel", USD, "oil, crude, WTI", synonyms=("wti",), is_quote=True),
     _stress("oil_change_1m", "WTI oil, change in a month", RATIO, "oil, crude, WTI", Period.MONTH, "Its return"),
     *(
         _macro(f"{name}_{span}", label, RATIO, words, period, means, places=(place, *on_card))
