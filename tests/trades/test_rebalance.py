@@ -71,6 +71,17 @@ def test_cash_stays_in_its_account_and_a_401k_buys_only_what_it_has_held(plan):
     assert "cash to spare" in left["LOW"]
 
 
+def test_nothing_is_traded_in_a_closed_account(plan, tool):
+    trades, _, _ = plan(
+        "UP: 10%, LOW: 50%",
+        main=account(deposit(20000)),
+        old=account(deposit(80000), bought("UP", 400), kind="roth", closed="2025-06-30"),
+    )
+    assert trades == ["main buy 200 LOW"]
+    for side in ("buy", "sell"):
+        assert "2025-06-30" in tool(f"trade check {side} UP 1 --account old").refused("account_closed")
+
+
 def test_a_purchase_stops_at_the_position_limit(plan):
     trades, left, _ = plan("LOW: 30%", "max_position: 15%", main=account(deposit(100000)))
     assert trades == ["main buy 150 LOW"]

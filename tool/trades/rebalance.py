@@ -50,7 +50,12 @@ class _Plan:
         self.watched = {symbol: Watched.model_construct() for symbol in policy.targets} | dict(watched)
         self.total = portfolio.priced_value
         self.before = self.now = Allocation.of(portfolio, self.watched, policy.limits)
-        self.cash = dict(portfolio.cash_by_account)
+        # Of the accounts that can still trade.
+        self.cash = {
+            name: cash
+            for name, cash in portfolio.cash_by_account.items()
+            if not self.ledgers[name].account.is_closed_on(harvest.household.through)
+        }
         self.trades: list[Row] = []
         self.obstacles: dict[str, str] = {}
         self.prices: dict[str, Decimal] = {}
@@ -109,7 +114,7 @@ class _Plan:
         held = [holding.lots for holding in self.portfolio.positions[symbol].holdings]
         # Where the shares cost most, the gain is least.
         for lots in sorted(held, key=lambda lots: -(lots.basis or ZERO) / lots.shares):
-            if (lots.kind == "taxable") != (step == "taxable"):
+            if lots.account not in self.cash or (lots.kind == "taxable") != (step == "taxable"):
                 continue
             excess = self._excess(symbol)
             sells_out = not self.policy.targets[symbol] or lots.shares * self.prices[symbol] <= excess

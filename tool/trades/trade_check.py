@@ -39,6 +39,9 @@ class TradeCheck:
         self.day = positions.day
         self.harvest = harvest = positions.harvest
         self.ledger = harvest.household.ledgers[account]
+        if self.ledger.account.is_closed_on(self.day):
+            message = f"{account} was closed on {self.ledger.account.closed}, so nothing can be traded in it."
+            raise ToolError("account_closed", message, actions.LIST_ACCOUNTS)
         self.warnings: list[str] = []
         self.symbol = harvest.prices.identity.meant_by(symbol)
         if self.symbol != symbol:
