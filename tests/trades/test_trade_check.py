@@ -217,3 +217,15 @@ class TestRenames:
         set_account(book, "a", CASH, BOUGHT, *drips, RENAMED, **CURRENT)
         expected = {"account": "a", "symbol": "NEW", "expected": "2026-04-05"}
         assert tool("tax harvest").data[0]["reinvestments"] == [expected]
+
+
+def test_undated_shares_that_a_sale_leaves_behind_may_wash_it(book, tool):
+    opening = row("opening", "2026-03-02", "ACME", shares=100, basis=10000, acquired="2025-01-06")
+    undated = row("opening", "2026-03-02", "ACME", shares=10, basis=500)
+    set_account(book, "a", opening, undated, **CURRENT)
+    set_price(book, 80)
+    [lot] = tool("tax harvest").data
+    sale = check(tool, "sell ACME 100").data
+    assert [each["acquired"] for each in sale["lots"]] == ["2025-01-06"]
+    assert sale["wash"]["status"] == lot["status"] == "unknown"
+    assert check(tool, "sell ACME 110").data["wash"]["status"] == "clear"

@@ -128,11 +128,12 @@ class TradeCheck:
     def _wash_of_sale(self, sale: Outcome) -> WashOfSale:
         harvest, is_taxable = self.harvest, self.ledger.is_taxable
         losses = [each.lot for each in sale.sales if (each.disallowed or each.unmatched) and is_taxable]
-        shares = shares_in(each.lot for each in sale.sales)
+        sold = [each.lot for each in sale.sales]
         whole = [
             lot
             for lot in self.ledger.lots_of(self.symbol).open
-            if lot.acquired is None and shares >= lot.shares
+            if lot.acquired is None
+            and shares_in(each for each in sold if each.purchase == lot.purchase) >= lot.shares
         ]
         doubts = list(map(str, harvest.doubts(self.symbol, whole))) if losses else []
         if is_taxable and sale.gain is None and not losses:
