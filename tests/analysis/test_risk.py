@@ -201,7 +201,7 @@ def test_with_every_price_old_the_command_says_when_its_year_ended(book, tool, c
     data = tool("risk").data
     assert data["returns_through"] == END
     assert figures(data) == pytest.approx(expected(closes), abs=1e-9)
-    assert "is 27 days old" in data["warnings"][0]
+    assert "over 5 days old" in data["warnings"][0]
 
 
 def test_exposures_and_breaches(book, tool, closes):

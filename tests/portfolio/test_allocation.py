@@ -97,3 +97,10 @@ def test_an_old_run_is_read_under_its_own_ids():
     assert respelt_id(
         "macro/sector_tech_1m", ["macro/sector_technology_3m", "macro/sector_technology_1m"]
     ).endswith("y_1m")
+
+
+def test_a_day_before_a_rename_keeps_the_companys_sector(techie, tool):
+    path = techie / "holdings/accounts/main.yaml"
+    path.write_text(path.read_text() + "  - {date: 2026-03-13, type: rename, symbol: TA, to: TZ}\n")
+    breaches = tool("risk --date 2026-03-12").data["breaches"]
+    assert [each["weight"] for each in breaches if each["limit"] == "max_sector"] == [Decimal("0.52")]

@@ -31,7 +31,9 @@ class Exposure(TypedDict):
 def risk_summary(positions: Positions) -> dict[str, object]:
     """The command's `data`."""
     book, portfolio = positions.book, positions.portfolio
-    watched = watched_symbols(book, {*portfolio.positions, *book.policy.targets}, book.securities)
+    watched = watched_symbols(
+        book, {*portfolio.positions, *book.policy.targets}, book.securities, day=positions.day
+    )
     risk = Risk(portfolio, watched, positions.prices, positions.priced_on)
     bill = _bill_rate(book, positions.day)
     rate = float(bill.value or 0) if bill else 0.0
