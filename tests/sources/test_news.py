@@ -225,3 +225,19 @@ def test_a_company_is_known_by_its_short_name(book, tool, yahoo, finnhub, symbol
     finnhub.replies[NEWS] = json.dumps(items).encode()
     tool("review gather").ok()
     assert list(stories(book, symbol)) == [headline]
+
+
+def test_a_move_across_a_split_that_the_closes_do_not_show_is_in_doubt(book, tool, yahoo):
+    rows = (
+        "date: 2026-03-09, type: deposit, amount: 1000",
+        "date: 2026-03-09, type: buy, symbol: ACME, shares: 10, price: 100",
+        "date: 2026-03-12, type: split, symbol: ACME, ratio: 2",
+    )
+    write(book, {"holdings/accounts/main.yaml": account(*rows)})
+    yahoo.replies["ACME"] = chart(
+        dict.fromkeys(("2026-03-09", "2026-03-11", "2026-03-12", "2026-03-13"), 50.0)
+    )
+    yahoo.replies["search ACME"] = search("ACME", ("Acme wins the big anvil order", stamp("2026-03-10")))
+    tool("review gather").ok()
+    [move] = (fact for id, fact in facts_of(book).items() if id.startswith("ACME/since_"))
+    assert "look adjusted" in str(move)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from tool.book.prices import PriceHistory, split_ratio
+from tool.book.prices import split_ratio
 from tool.core import calendar, clock
 from tool.core.names import counted, short_hash
 from tool.core.text import outside_text
 from tool.facts.declared import declared
 from tool.facts.model import Fact
+from tool.portfolio.prices import Prices
 from tool.sources.context import NEWS_WINDOW
 from tool.sources.records import News, Story
 
@@ -36,7 +37,7 @@ _LEGAL_WORDS = {
 }
 
 
-def news_facts(symbol: str, name: str, news: News, history: PriceHistory, moment: datetime) -> list[Fact]:
+def news_facts(symbol: str, name: str, news: News, prices: Prices, moment: datetime) -> list[Fact]:
     """`moment` is the review's. Nothing later counts, and ages are measured from it."""
     facts: list[Fact] = []
     for story in _chosen(symbol, name, news.stories, moment):
@@ -46,7 +47,7 @@ def news_facts(symbol: str, name: str, news: News, history: PriceHistory, moment
         link = story.link if re.fullmatch(r"https?://[!#-;=?-~]{1,400}", story.link) else None
         text = outside_text(story.headline, _HEADLINE_LENGTH)
         facts.append(fact.worded(text, day, batch=f"news:{symbol}", link=link))
-        facts += _move_since(symbol, key, story.published, history, moment)
+        facts += _move_since(symbol, key, story.published, prices, moment)
     if moment.date() < clock.today():
         return facts or [no_news(symbol, "the source has no story from so far back")]
     return facts or [no_news(symbol, f"no story of the last {NEWS_WINDOW.days} days was found")]
@@ -111,14 +112,15 @@ def _age(span: timedelta) -> str:
 
 
 def _move_since(
-    symbol: str, key: str, published: datetime, history: PriceHistory, moment: datetime
+    symbol: str, key: str, published: datetime, prices: Prices, moment: datetime
 ) -> Iterator[Fact]:
     """From the last close before the story. Nothing until there has been a close since."""
+    history = prices.history(symbol)
     start, last = calendar.last_close(published), history.latest(moment.date())
     before = history.close_on(start)
     if before and last and last.date > start:
         splits = split_ratio(history.splits, start, last.date)
         change = last.close * splits / before - 1
         yield declared(f"{symbol}/since_{key}", day=start).measured(
-            change, last.date, batch=f"prices:{symbol}"
+            change, last.date, batch=f"prices:{symbol}", doubt=prices.doubt(symbol, start, last.date)
         )

@@ -143,11 +143,7 @@ class Collection:
         for symbol in sorted(self.watched.keys() - {policy.benchmark}):
             facts |= by_id(benchmark_facts(symbol, policy.benchmark, facts))
         for symbol, watched in self.watched.items():
-            facts |= by_id(
-                self.context.of_symbol(
-                    symbol, watched, self.market.history(symbol), self.market.last_break(symbol)
-                )
-            )
+            facts |= by_id(self.context.of_symbol(symbol, watched, self.market))
         facts |= by_id(self.context.of_market())
         if is_full:
             facts |= self._portfolio_measures(facts)

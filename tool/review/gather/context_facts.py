@@ -25,6 +25,7 @@ from tool.lint.secrets import find_secrets
 from tool.net.feed import OFFLINE
 from tool.net.terms import Unavailable
 from tool.portfolio.companies import companies
+from tool.portfolio.prices import Prices
 from tool.review.gather.gaps import MACRO, Hit, merged_gaps
 from tool.review.gather.plan import Plan
 from tool.sources.context import Context, NotAsked
@@ -42,16 +43,14 @@ class ContextFacts:
         self.batches: dict[str, Batch] = {}
         self._gaps: dict[tuple[str, Doubt], list[str]] = {}
 
-    def of_symbol(
-        self, symbol: str, watched: Watched, history: PriceHistory, last_break: date | None
-    ) -> list[Fact]:
+    def of_symbol(self, symbol: str, watched: Watched, prices: Prices) -> list[Fact]:
         if not watched.needs_scores:
             return []
         return [
-            *self._company(symbol, history, last_break),
+            *self._company(symbol, prices.history(symbol), prices.last_break(symbol)),
             *self._next_report(symbol),
             *self._past_reports(symbol),
-            *self._news(symbol, watched.name, history),
+            *self._news(symbol, watched.name, prices),
         ]
 
     def of_market(self) -> list[Fact]:
@@ -152,7 +151,7 @@ class ContextFacts:
         elif reports is not None and symbol in self._ask.in_depth:
             yield earnings.no_surprise(symbol, "its last report was not found")
 
-    def _news(self, symbol: str, name: str, history: PriceHistory) -> list[Fact]:
+    def _news(self, symbol: str, name: str, prices: Prices) -> list[Fact]:
         news = self._context.news.get(symbol)
         if isinstance(news, Unavailable):
             self._gap("news", news, symbol)
@@ -161,7 +160,7 @@ class ContextFacts:
             return []
         self.batches[f"news:{symbol}"] = news.batch
         moment = min(clock.now(), datetime.combine(self._day, time.max, clock.NEW_YORK))
-        facts = news_facts(symbol, name, news, history, moment)
+        facts = news_facts(symbol, name, news, prices, moment)
         # A story that looks as if it held a key would have the hook refuse the whole commit.
         unfit = {
             each.id[-6:]
