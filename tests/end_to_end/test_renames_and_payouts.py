@@ -64,9 +64,9 @@ def gathered(tool):
     return facts_of(tool.folder)
 
 
-def review(tool, symbol, points):
+def review(tool, symbol, points, why="A reason."):
     run = tool.folder / "reviews" / tool("review gather --offline").data["run"]
-    score(run, symbol, *[points] * 4)
+    score(run, symbol, *[points] * 4, why=why)
     tool("review finalize").ok()
     return (run / "report.md").read_text()
 
@@ -165,3 +165,23 @@ def test_calibration_follows_a_call_through_a_rename_and_a_split(book, then):
     start = date(2026, 3, 16)
     returns = excess_returns(Prices(Book(book), date(2026, 3, 29)), ["OLD"], [start])
     assert returns[start, 1] == {"OLD": pytest.approx(0.10)}
+
+
+def what_changed(report):
+    return report.partition("## What changed")[2].partition("\n#")[0]
+
+
+def test_a_rename_is_no_change_of_holdings_and_hides_no_change_of_action(tool, then):
+    review(tool, "OLD", 6)
+    then(RENAME, NEW=closes(first="2026-03-17"))
+    told = what_changed(review(tool, "NEW", 1))
+    assert "**NEW**: HOLD → EXIT" in told
+    assert "held" not in told
+
+
+def test_a_split_that_only_the_account_lists_is_not_reported_as_a_fall(tool, then):
+    review(tool, "OLD", 6)
+    then(SPLIT, OLD=closes(("2026-03-17", 50)))
+    told = what_changed(review(tool, "OLD", 1, "See the close [OLD/close]."))
+    assert "**OLD**: HOLD → EXIT" in told
+    assert "$50.00" not in told

@@ -10,6 +10,7 @@ from tool.book import runs
 from tool.book.reader import Book
 from tool.book.verdicts import verdicts_of
 from tool.portfolio.holdings import load_household
+from tool.portfolio.prices import Prices
 from tool.scoring.review import Review
 from tool.scoring.verdict_notes import Refusal, standing_refusals, trade_notes
 
@@ -323,7 +324,7 @@ class TestStandingRefusals:
 
     @staticmethod
     def standing(run):
-        return standing_refusals(run.book, Review.of(run))
+        return standing_refusals(Prices(run.book, run.date), Review.of(run))
 
     def test_it_stands_for_eight_weeks(self, review):
         expected = {"ACME": Refusal(RUN, date(2026, 3, 15), "TRIM", "Cheap")}

@@ -369,6 +369,17 @@ def test_a_rename_is_no_sale_and_keeps_the_name_in_its_sleeve(swing, tool):
     }
 
 
+def test_the_last_hook_follows_a_rename(swing, tool, monkeypatch):
+    tool("sleeve plan --main NEW").ok()
+    card = Card(tool)
+    card.write()
+    tool("card finalize").ok()
+    monkeypatch.setenv("TOOL_NOW", f"{TUESDAY}T10:00")
+    record(swing, f"date: {TUESDAY}, type: rename, symbol: OLD, to: OLDER")
+    run = tool("card new OLDER --offline").data["run"]
+    assert f"| NO in {card.folder.name} |" in (swing / "reviews" / run / "report.md").read_text()
+
+
 def test_a_price_in_doubt_passes_no_gate_and_gives_no_trade(swing, tool):
     replace(swing / "holdings/prices/NEW.csv", "2025-10-09,150.00", "2025-10-09,300.00")
     assert "list the split" in tool("sleeve plan --main NEW").refused("no_price")

@@ -9,6 +9,7 @@ from tool.book.reader import Book
 from tool.core import clock
 from tool.core.doubts import Doubt
 from tool.facts.model import Fact, Facts, best_known, by_subject, value_of
+from tool.portfolio.prices import Prices
 from tool.portfolio.tax.sale_preview import tax_of
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report.run_inputs import TaxInputs
@@ -45,6 +46,10 @@ class Context:
     @cached_property
     def _by_subject(self) -> dict[str, list[Fact]]:
         return by_subject(self.facts)
+
+    @cached_property
+    def prices(self) -> Prices:
+        return Prices(self.book, self.review.manifest.date)
 
     @cached_property
     def tax(self) -> TaxInputs:
@@ -89,7 +94,7 @@ class Context:
 
     @cached_property
     def refusals(self) -> dict[str, Refusal]:
-        return standing_refusals(self.book, self.review)
+        return standing_refusals(self.prices, self.review)
 
     @cached_property
     def unrefused(self) -> list[Decision]:

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import partial
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Change
-from tool.book.reader import Book
 from tool.book.runs import Run
 from tool.core.figures import percent
 from tool.facts import catalog
 from tool.facts.model import Fact, Facts
 from tool.facts.next_report import NextReport, as_gathered
-from tool.facts.store import FactLines
 from tool.facts.triggers import fired, holds, kind_of
 from tool.lint.carrying import resolved_since
 from tool.portfolio.companies import companies
@@ -23,20 +21,13 @@ from tool.theses.evaluate import doubt_of_move
 _REPORTED = ("revenue_q", "eps_actual")
 
 
-@lru_cache(maxsize=16)
-def facts_then(book: Book, run: str) -> FactLines:
-    return FactLines(Run(book, run))
-
-
-def other_value_then(
-    book: Book, run: str, now: Fact, splits: dict[date, Decimal], day: date | None = None
-) -> Fact | None:
+def other_value_then(prices: Prices, run: str, now: Fact) -> Fact | None:
     """The fact in an earlier run, if it differed. Across a split, figures per share cannot be compared."""
-    before = companies(book, day).fact_in(run, now.id)
+    before = companies(prices.book, prices.day).fact_in(run, now.id)
     if before is None or None in (before.value, now.value) or before.shown == now.shown:
         return None
-    is_split = catalog.entry(now.id).per_share and any(on > (before.as_of or on) for on in splits)
-    return None if is_split else before
+    splits = prices.history(now.subject).splits if catalog.entry(now.id).per_share else {}
+    return None if any(on > (before.as_of or on) for on in splits) else before
 
 
 def material_changes(

@@ -106,12 +106,12 @@ class Memory:
         """Of the facts that differ from when it was last scored, as they were then."""
         if not watched.scored_in:
             return []
-        run, splits = watched.scored_in, self._prices.history(symbol).splits
+        run = watched.scored_in
         ids = (f"{symbol}/{name}" for name in _WATCHED_FOR_CHANGE)
         return [
             before._replace(id=f"{id}@{_citable_name(run)}")
             for id in ids
-            if id in facts and (before := other_value_then(self._book, run, facts[id], splits, self._day))
+            if id in facts and (before := other_value_then(self._prices, run, facts[id]))
         ][:_CHANGES_SHOWN]
 
     @cached_property

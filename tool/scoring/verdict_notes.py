@@ -58,9 +58,9 @@ class VerdictRecord(NamedTuple):
     unmatched: list[Match]
 
 
-def standing_refusals(book: Book, review: Review) -> dict[str, Refusal]:
+def standing_refusals(prices: Prices, review: Review) -> dict[str, Refusal]:
     """A refusal ends with a later verdict, another action, a material change, or eight weeks."""
-    day = review.manifest.date
+    book, day = prices.book, prices.day
     # A verdict on last week's review may come between this week's gather and its finalize.
     known_by = day if review.manifest.backdated else max(day, clock.today())
     latest: dict[str, GivenVerdict] = {}
@@ -68,7 +68,7 @@ def standing_refusals(book: Book, review: Review) -> dict[str, Refusal]:
         symbol = companies(book, day).named(verdict.symbol, verdict.run.date)
         if symbol and verdict.run.date <= day and verdict.run.name != review.name:
             latest.setdefault(symbol, verdict)
-    standing, prices = {}, Prices(book, day)
+    standing = {}
     for now in review.decisions.decisions:
         last = latest.get(now.symbol)
         if not (last and last.decision and last.given.verdict == "refused" and day < last.lapses):

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
 from tool.book.models.run import Watchlist
-from tool.book.reader import Book
 from tool.core.figures import money, plain
 from tool.facts.citations import cited_ids
 from tool.facts.model import Fact, value_of
+from tool.portfolio.companies import companies
 from tool.report.context import Context
 from tool.report.markdown import sentence, shown
 from tool.report.model import Block, Cite, Paragraph, Section, Strong, Text, bullets
 from tool.scoring import wording
-from tool.scoring.changes import facts_then, other_value_then
+from tool.scoring.changes import other_value_then
 from tool.scoring.review import Review
 
 # A composite that moved by less, to the same action, is not news.
@@ -44,7 +44,8 @@ def blocks(context: Context) -> Iterator[Block]:
         yield Section(_TITLE, [Paragraph("There is no earlier final review to compare with.")])
         return
     opening, lines = f"Since the review of {last.date}", list[Text]()
-    then, now = facts_then(book, last.name).get("portfolio/value"), value_of(review.facts, "portfolio/value")
+    then = companies(book, review.manifest.date).fact_in(last.name, "portfolio/value")
+    now = value_of(review.facts, "portfolio/value")
     if then and then.value is not None and now is not None:
         opening += f", when the portfolio was worth {shown(then)}"
         lines += _flows(context, last, now - then.value, then.caution)
@@ -79,7 +80,14 @@ def _flows(context: Context, last: runs.Run, change: Decimal, caution_then: str)
 
 def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: Watchlist) -> Iterator[Text]:
     review = context.review
-    moved = _moved(context.book, review, last.name, {each.symbol: each for each in recorded.decisions})
+    known = companies(context.book, review.manifest.date)
+    # A rename may have been imported since this review was gathered.
+    own = {known.named(symbol, known.day): symbol for symbol in review.watchlist.symbols}
+
+    def named(ticker: str) -> str:
+        return own.get(known.named(ticker, last.date), "")
+
+    moved = _moved(context, last.name, {named(each.symbol): each for each in recorded.decisions})
     for each in moved[:_MOST_MOVED]:
         line: list[Text] = [Strong(each.symbol), f": {each.text}."]
         for before, fact in each.facts:
@@ -93,24 +101,23 @@ def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: W
             yield f"{slug} was {recorded.theses[slug].health}, and is {standing.health}."
     for id, hypothesis in context.ended.items():
         yield [Cite(id), f" is {hypothesis.status}: {hypothesis.claim}"]
-    was, now = (
-        {symbol for symbol, each in one.symbols.items() if each.held} for one in (watchlist, review.watchlist)
-    )
+    was = {named(symbol) or symbol for symbol, each in watchlist.symbols.items() if each.held}
+    now = {symbol for symbol, each in review.watchlist.symbols.items() if each.held}
     for words, symbols in (("Newly held", now - was), ("No longer held", was - now)):
         if symbols:
             yield f"{words}: {', '.join(sorted(symbols))}."
 
 
-def _moved(book: Book, review: Review, last: str, earlier: dict[str, Decision]) -> list[Moved]:
+def _moved(context: Context, last: str, earlier: dict[str, Decision]) -> list[Moved]:
     """Changes of action, then of composite, then events; in each, the largest holding first."""
-    ranked = []
+    review, ranked = context.review, []
     for now in review.decisions.decisions:
         symbol, before = now.symbol, earlier.get(now.symbol)
         events = [each.text for each in review.watchlist.symbols[symbol].changes if each.kind in _EVENTS]
         size = -(value_of(review.facts, f"{symbol}/value") or 0)
         if before and _is_news(before, now):
             names = _dimensions_moved(review, before, now)
-            facts = list(_facts_moved(book, review, last, now, names))[:_FACTS_NAMED]
+            facts = list(_facts_moved(context, last, now, names))[:_FACTS_NAMED]
             text = _change_text(before, now, names)
             ranked.append((int(before.action == now.action), size, Moved(symbol, text, facts)))
         elif events:
@@ -153,15 +160,15 @@ def _change_text(before: Decision, now: Decision, dimensions: list[str]) -> str:
 
 
 def _facts_moved(
-    book: Book, review: Review, last: str, now: Decision, dimensions: list[str]
+    context: Context, last: str, now: Decision, dimensions: list[str]
 ) -> Iterator[tuple[Fact | None, Fact]]:
     """Of the facts that the scorer cited for those dimensions."""
+    review, prices = context.review, context.prices
     answers = review.sheets[now.symbol].scores
     for id in cited_ids(" ".join(answers[name].why for name in dimensions)):
         if (fact := review.facts.get(id)) is None:
             continue
-        splits = book.prices(fact.subject).splits if fact.subject in review.watchlist.symbols else {}
-        if before := other_value_then(book, last, fact, splits):
+        if before := other_value_then(prices, last, fact):
             yield before, fact
-        elif fact.text is not None and not facts_then(book, last).get(id):
+        elif fact.text is not None and not companies(prices.book, prices.day).fact_in(last, id):
             yield None, fact

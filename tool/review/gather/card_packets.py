@@ -9,6 +9,7 @@ from tool.book import runs
 from tool.book.models.card import Action, Card, CardDepth, SleeveAccount
 from tool.book.reader import Book
 from tool.facts.triggers import fired
+from tool.portfolio.companies import companies
 from tool.report.build import shared_context
 from tool.report.markdown import render
 from tool.review.cards import OF_A_NAME, trade_warnings, wanted_keys
@@ -104,9 +105,10 @@ def _last_hooks(book: Book, review: Review, account: SleeveAccount) -> dict[str,
     finals = (run for run in runs.all_runs(book) if run.kind == "card" and run.status == "final")
     for run in islice(finals, _CARDS_RECALLED):
         card = book.document(run.path(runs.CARD), Card).value
-        for symbol, note in (
-            card.names.items() if card and review.manifest.date - run.date < timedelta(60) else ()
-        ):
+        if not card or review.manifest.date - run.date >= timedelta(60):
+            continue
+        for ticker, note in card.names.items():
+            symbol = companies(book, review.manifest.date).named(ticker, run.date)
             if symbol in account.names and note.hook:
                 found.setdefault(symbol, (run.name, " ".join(filter(None, (note.hook, note.condition)))))
     return found
