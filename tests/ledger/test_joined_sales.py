@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import date, timedelta
 from decimal import Decimal
 
-from support.ledgers import buy, row, sell, set_account
+from support.ledgers import buy, row, sell, set_account, set_price
 
 from tool.book.reader import Book
 from tool.ledger.sales import joined
@@ -36,6 +36,25 @@ def test_pieces_join_within_a_term(book, tool):
         ("30 sh ACME", "4500.00", "3200.00", "1300.00", "I"),
         ("10 sh ACME", "1500.00", "1000.00", "500.00", "II"),
     ]
+
+
+def test_open_pieces_join_in_every_list(book, tool, monkeypatch):
+    # The pieces of the last purchase are held since 2024-02-09, 2024-11-09, 2024-11-23 and its own day.
+    bought = buy("2024-02-01", 10, 100), buy("2024-11-01", 10, 110), buy("2024-11-15", 10, 120)
+    set_account(book, "main", *bought, sell("2025-01-02", 30, 90), buy("2025-01-10", 40, 90))
+    set_price(book, 80, day="2025-04-01")
+    monkeypatch.setenv("TOOL_NOW", "2025-04-01")
+
+    def listed(rows):
+        return sorted((each["shares"], each["basis"], each["long_term_on"] or "") for each in rows)
+
+    held = [(10, 900, "2026-01-11"), (10, 1000, ""), (20, 2300, "2025-11-24")]
+    harvest = tool("tax harvest")
+    assert listed(tool("tax lots").data) == listed(harvest.data) == held
+    assert (harvest.json["meta"]["lots"], sum(each["loss"] for each in harvest.data)) == (3, 1000)
+    assert len(tool("position detail ACME").data["lots"]) == 3
+    sale = tool("trade check sell ACME 40 --account main").data
+    assert listed(sale["lots"]) == [(10, 1000, ""), (30, 3200, "2026-01-11")]
 
 
 def test_years_of_reinvesting_under_hifo_keep_their_totals_in_few_rows(book, tool):

@@ -118,5 +118,8 @@ def detail(call: Call, symbol: str) -> Result:
 
     steps = [NextAction(("thesis", "list", "--symbol", symbol), "Recall why you own it")]
     positions = Positions(call.book)
-    data = {**positions.row(symbol)._asdict(), "lots": positions.portfolio.positions[symbol].lot_rows()}
+    data = {
+        **positions.row(symbol)._asdict(),
+        "lots": positions.portfolio.positions[symbol].lot_rows(positions.day),
+    }
     return Result(data, view, steps, clip=["lots"])

@@ -15,7 +15,7 @@ from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 from tool.core.figures import plain
 from tool.core.names import parse_symbol
-from tool.ledger.lots import Lot
+from tool.ledger.lots import Lot, shares_in
 from tool.portfolio.holdings import load_household, require_account
 from tool.portfolio.positions import Positions
 from tool.portfolio.tax.sale_preview import term_of
@@ -63,7 +63,7 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
         where = {"account": holding.account, "symbol": position.symbol}
         return {**where, **holding.lot_row(lot), **term, "provisional": position.doubt is not None}
 
-    every = [(holding, lot) for holding in holdings for lot in holding.lots.oldest_first]
+    every = [(holding, lot) for holding in holdings for lot in holding.listed_lots(positions.day)]
     meta: dict[str, object] = {"warnings": positions.warnings()}
     return Result(every, tax_views.lots, [actions.HARVEST], meta, expand=row)
 
@@ -155,8 +155,9 @@ def harvest(call: Call, day: date | None) -> Result:
         steps.append(NextAction(("account", "confirm", each.name), "Or say that nothing is missing from it"))
     if positions.stale() or positions.portfolio.unvalued:
         steps += next_steps(call.book)
-    for lot, shares, _ in found.ranked[:1] if positions.day == clock.today() else ():
-        words = ("trade", "check", "sell", lot.holder.symbol, plain(shares), "--account", lot.holder.account)
+    for pieces in found.ranked[:1] if positions.day == clock.today() else ():
+        lots, shares = pieces[0].lot.holder, shares_in(pick.lot for pick in pieces)
+        words = ("trade", "check", "sell", lots.symbol, plain(shares), "--account", lots.account)
         steps.append(NextAction(words, "Check the first sale before you make it"))
     return Result(
         found.ranked, tax_views.harvest, steps, {**found.summary, "warnings": warnings}, expand=found.row

@@ -169,6 +169,18 @@ def detached(lots: list[Lot]) -> list[Lot]:
     return [lot.cut(lot.shares) for lot in lots]
 
 
+def as_one_lot(pieces: list[Lot]) -> Lot:
+    """Only to show. It is held since the latest of their days, so it turns long-term when all of them have."""
+    first = pieces[0]
+    if len(pieces) == 1:
+        return first
+    lot = first.part(first.shares)
+    lot.shares, lot.basis = shares_in(pieces), total(each.basis for each in pieces)
+    lot.deferred = sum((each.deferred for each in pieces), ZERO)
+    lot.held_since = max((each.held_since for each in pieces if each.held_since), default=None)
+    return lot
+
+
 def shares_in(lots: Iterable[Lot]) -> Decimal:
     return sum((lot.shares for lot in lots), ZERO)
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from tool.ledger.lots import ZERO, Lot, shares_in, total
+from tool.ledger.lots import ZERO, Lot, as_one_lot, total
 
 Term = Literal["short", "long"]
 # Dividing a cost or proceeds by three can leave a break-even a hair under zero, and it must not wash.
@@ -84,6 +84,15 @@ class Sale:
         return min(lot.distributions, max(ZERO, -(self.gain or ZERO)))
 
 
+def listed_together(lots: Iterable[Lot], day: date) -> list[list[Lot]]:
+    """Open lots as they are listed on `day`: the washed pieces of one purchase go together, within a term."""
+    groups: dict[object, list[Lot]] = {}
+    for lot in lots:
+        alike = lot.holder, lot.purchase, lot.acquired, term_on(lot.held_since, day), lot.basis is None
+        groups.setdefault(alike if lot.deferred else lot, []).append(lot)
+    return list(groups.values())
+
+
 def joined(sales: Iterable[Sale]) -> list[Sale]:
     """The sales as they are reported: what washes cut out of one purchase, and one row sold, is one sale again.
 
@@ -106,10 +115,7 @@ def joined(sales: Iterable[Sale]) -> list[Sale]:
 
 
 def _as_one(pieces: list[Sale]) -> Sale:
-    first, lots = pieces[0], [piece.lot for piece in pieces]
-    lot = first.lot.part(first.lot.shares)
-    lot.shares, lot.basis = shares_in(lots), total(each.basis for each in lots)
-    lot.deferred = sum((each.deferred for each in lots), ZERO)
+    first, lot = pieces[0], as_one_lot([piece.lot for piece in pieces])
     # Only what made a loss long-term, so that the whole recasts as much as its pieces did.
     lot.distributions = sum((piece.recast_loss for piece in pieces), ZERO)
     sale = Sale(lot, first.sold, sum((piece.proceeds for piece in pieces), ZERO), first.what, first.row)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, money, rounded
-from tool.ledger.lots import ZERO, Lot, Lots, total
+from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
+from tool.ledger.sales import listed_together
 from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
 
@@ -25,6 +27,9 @@ class Holding(NamedTuple):
     def price(self) -> Decimal | None:
         """Of one of the lots' shares. None where their count is in doubt, and with it each lot's part."""
         return None if self.value is None or self.doubt else self.value / self.lots.shares
+
+    def listed_lots(self, day: date) -> list[Lot]:
+        return [as_one_lot(pieces) for pieces in listed_together(self.lots.oldest_first, day)]
 
     def lot_row(self, lot: Lot) -> dict[str, Any]:
         value = None if self.price is None else self.price * lot.shares
@@ -84,8 +89,8 @@ class Position:
         """Of one of the holding's shares. None if the close or their count is in doubt."""
         return None if self.close and self.close.doubt else holding.price
 
-    def lot_rows(self) -> list[dict[str, Any]]:
-        return [holding.lot_row(lot) for holding in self.holdings for lot in holding.lots.oldest_first]
+    def lot_rows(self, day: date) -> list[dict[str, Any]]:
+        return [holding.lot_row(lot) for holding in self.holdings for lot in holding.listed_lots(day)]
 
 
 @dataclass

@@ -18,8 +18,7 @@ from tool.portfolio.limits import Allocation, limits_on
 from tool.portfolio.positions import Positions
 from tool.portfolio.prices import Close
 from tool.portfolio.tax import wash_risks
-from tool.portfolio.tax.harvest import SOON_DAYS, rates_of
-from tool.portfolio.tax.rows import SoldLot
+from tool.portfolio.tax.harvest import rates_of, turns_soon
 from tool.portfolio.tax.sale_preview import Outcome
 from tool.portfolio.watchlist import watched_symbols
 from tool.trades.checked import CheckedPurchase, CheckedSale, CheckedTrade, LimitAfter, Wash, WashOfSale
@@ -93,7 +92,7 @@ class TradeCheck:
             default = what_if.in_order(lots.open, shares, self.price)
             best = what_if.cheapest(lots, shares, self.price) if self.ledger.is_taxable else default
         wash = self._wash_of_sale(best)
-        self.warnings += self._sale_warnings(wash, best.lot_rows())
+        self.warnings += self._sale_warnings(wash, best)
         return {
             "side": "sell",
             **self._shared(-shares, self._paid_for_on(best)),
@@ -123,7 +122,7 @@ class TradeCheck:
     def hazards_of_sale(self, sale: Outcome) -> list[str]:
         """In words: washes, a gain about to turn long-term, and a good-faith violation."""
         self._paid_for_on(sale)
-        return [*self._sale_warnings(self._wash_of_sale(sale), sale.lot_rows()), *self.warnings]
+        return [*self._sale_warnings(self._wash_of_sale(sale), sale), *self.warnings]
 
     def _wash_of_sale(self, sale: Outcome) -> WashOfSale:
         harvest, is_taxable = self.harvest, self.ledger.is_taxable
@@ -148,7 +147,7 @@ class TradeCheck:
             "do_not_buy_through": harvest.do_not_buy_through if losses else None,
         }
 
-    def _sale_warnings(self, wash: WashOfSale, lots: list[SoldLot]) -> Iterator[str]:
+    def _sale_warnings(self, wash: WashOfSale, sale: Outcome) -> Iterator[str]:
         if wash["washed_by"]:
             purchases = some_of(
                 f"{each['symbol']} in {each['account']} on {each['acquired']}" for each in wash["washed_by"]
@@ -170,9 +169,13 @@ class TradeCheck:
                         f"{each['account']} is expected to reinvest a dividend of "
                         f"{each['symbol']} about {each['expected']}."
                     )
-        for lot in lots if self.ledger.is_taxable else ():
-            if 0 < (lot["days_to_long_term"] or 0) <= SOON_DAYS and (lot["gain"] or 0) > 0:
-                yield f"The gain on the lot of {lot['acquired']} turns long-term on {lot['long_term_on']}."
+        turning: dict[date | None, date] = {}
+        for piece in sale.sales if self.ledger.is_taxable else ():
+            turns, bought = turns_soon(piece.lot, piece.sold), piece.lot.acquired
+            if turns and cents(piece.gain or ZERO) > 0:
+                turning[bought] = max(turns, turning.get(bought, turns))
+        for bought, turns in turning.items():
+            yield f"The gain on the lot of {bought} turns long-term on {turns}."
 
     def _paid_for_on(self, sale: Outcome) -> date | None:
         unpaid, sold = cash.paid_for_on(self.ledger, self.day), [each.lot for each in sale.sales]

@@ -10,8 +10,9 @@ from tool.core.doubts import Doubt
 from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
-from tool.ledger.lots import ZERO, Lot
+from tool.ledger.lots import ZERO, Lot, as_one_lot
 from tool.ledger.netting import Terms
+from tool.ledger.sales import listed_together
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.identical import in_todays_tickers
@@ -26,6 +27,12 @@ SOON_DAYS = 30
 _ALL_STALE = Doubt(
     "their last closes are older than max_price_age_days", "run `tool review gather`, or add closes"
 )
+
+
+def turns_soon(lot: Lot, day: date) -> date | None:
+    """The day on which it turns long-term, if that is near."""
+    turns = term_of(lot, day)["long_term_on"]
+    return turns if turns and (turns - day).days <= SOON_DAYS else None
 
 
 class Harvest:
@@ -60,14 +67,20 @@ class Harvest:
         return [pick for pick in picks if cents(pick.loss) > 0]
 
     @cached_property
-    def ranked(self) -> list[Pick]:
+    def _losing_lots(self) -> list[list[Pick]]:
+        """The losers as they are listed, each with its pieces."""
+        picks = {pick.lot: pick for pick in self.losers}
+        return [[picks[lot] for lot in pieces] for pieces in listed_together(picks, self.what_if.day)]
+
+    @cached_property
+    def ranked(self) -> list[list[Pick]]:
         """By the tax that each would save this year if it alone were sold, then by the size of its loss."""
 
-        def rank(pick: Pick) -> tuple[object, ...]:
-            outcome = self.what_if.sell([pick])
-            return outcome.tax, outcome.gain, -pick.loss, pick.lot.holder.account, pick.lot.holder.symbol
+        def rank(pieces: list[Pick]) -> tuple[object, ...]:
+            outcome, lots = self.what_if.sell(pieces), pieces[0].lot.holder
+            return outcome.tax, outcome.gain, -sum(pick.loss for pick in pieces), lots.account, lots.symbol
 
-        return sorted(self.losers, key=rank)
+        return sorted(self._losing_lots, key=rank)
 
     def doubts(self, symbol: str, sold: list[Lot]) -> list[Doubt]:
         """Why a sale of these lots cannot be called clear, though no known purchase would wash it."""
@@ -82,17 +95,18 @@ class Harvest:
             doubts.append(Doubt(cause, "import its lots or its recent transactions"))
         return doubts
 
-    def row(self, pick: Pick) -> LosingLot:
-        lot, shares, price = pick
-        lots, outcome = lot.holder, self.what_if.sell([pick])
+    def row(self, pieces: list[Pick]) -> LosingLot:
+        sold = [pick.lot for pick in pieces]
+        lot, price = as_one_lot(sold), pieces[0].price
+        lots, shares, outcome = lot.holder, lot.shares, self.what_if.sell(pieces)
         default = self.what_if.in_order(lots.open, shares, price)
-        doubts, group = self.doubts(lots.symbol, [lot]), self.policy.identical_to(lots.symbol)
+        doubts, group = self.doubts(lots.symbol, sold), self.policy.identical_to(lots.symbol)
         close = self.portfolio.positions[lots.symbol].close
         return {
             "account": lots.account,
             "symbol": lots.symbol,
             "shares": rounded(shares, 9),
-            "loss": cents(pick.loss),
+            "loss": cents(Pick(lot, shares, price).loss),
             "status": "wash" if outcome.washed_by else "unknown" if doubts else "clear",
             "lot": lot.acquired,
             "basis": cents(lot.basis or ZERO),
@@ -108,7 +122,7 @@ class Harvest:
             "unknown_because": list(map(str, doubts)),
             "default_sale": {
                 "method": lots.method,
-                "is_this_lot": lots.open[0] is lot,
+                "is_this_lot": set(lots.open[: len(sold)]) == set(sold),
                 "lots": list(dict.fromkeys(sale.lot.acquired for sale in default.sales)),
                 "gain": default.gain,
                 "disallowed": default.disallowed,
@@ -140,7 +154,7 @@ class Harvest:
             "date": self.day,
             "tax_year": year,
             "last_trading_day": trading_day_through(date(year, 12, 31)),
-            "lots": len(self.losers),
+            "lots": len(self._losing_lots),
             "loss": cents(together.disallowed - (together.gain or ZERO)),
             "disallowed": together.disallowed,
             "tax_saving": cents(-(together.tax or ZERO)),
@@ -168,9 +182,9 @@ class Harvest:
     def _turning_long_term(self) -> Iterator[TurningLongTerm]:
         for position, holding in self._taxable():
             price = position.firm_price(holding)
-            for lot in holding.lots.open:
-                turns = term_of(lot, self.day)["long_term_on"]
-                if turns and (turns - self.day).days <= SOON_DAYS:
+            soon = [lot for lot in holding.lots.open if turns_soon(lot, self.day)]
+            for lot in map(as_one_lot, listed_together(soon, self.day)):
+                if turns := turns_soon(lot, self.day):
                     yield {
                         "account": holding.account,
                         "symbol": position.symbol,

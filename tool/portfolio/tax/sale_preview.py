@@ -10,7 +10,7 @@ from tool.core.calendar import CLOSING_BELL, sale_day, trading_day_after
 from tool.core.figures import cents, cents_or_none, rounded
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, Lots, reach, total
-from tool.ledger.sales import Sale, months_later, term_on
+from tool.ledger.sales import Sale, joined, months_later, term_on
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import safe_from
 from tool.portfolio.tax.rows import Replacement, SoldLot, Term
@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
                 "gain": cents_or_none(sale.gain),
                 **term_of(sale.lot, sale.sold),
             }
-            for sale in self.sales
+            for sale in joined(self.sales)
         ]
 
 

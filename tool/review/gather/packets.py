@@ -55,7 +55,7 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
         watched=watched,
         profile=companies(book, collection.day).profiles.get(symbol),
         own=shared["about"](symbol),
-        lots=position.lot_rows() if position else [],
+        lots=position.lot_rows(collection.day) if position else [],
         max_lots=MAX_LOTS_SHOWN,
         after_id=after_id,
         earlier=memory.earlier_values(symbol, watched, collection.facts),

@@ -11,6 +11,7 @@ from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.facts.store import sections_json
 from tool.ledger.lots import ZERO
+from tool.ledger.sales import joined
 from tool.portfolio.cash_view import cash_view
 from tool.portfolio.tax.harvest import Harvest
 from tool.portfolio.tax.income import income
@@ -58,9 +59,10 @@ def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
                 outcome = harvest.what_if.in_order(
                     harvest.what_if.cheapest_first(lots, price), lots.shares, price
                 )
-                first = outcome._replace(sales=outcome.sales[:LOTS_KEPT]).lot_rows()
+                sold = joined(outcome.sales)
+                first = outcome._replace(sales=sold[:LOTS_KEPT]).lot_rows()
                 row |= {"gain": outcome.gain, "tax": outcome.tax, "disallowed": outcome.disallowed}
-                row |= {"lots": first, "more_lots": len(outcome.sales) - len(first)}
+                row |= {"lots": first, "more_lots": len(sold) - len(first)}
             yield row
 
 
