@@ -225,6 +225,7 @@ class TestTradeCheck:
     def test_a_purchase_that_washes_for_good_and_breaks_a_limit(self, book, tool):
         set_account(book, "a", *WINNER_AND_LOSER, sell("2026-03-02", 40, 100, lot="2025-09-02"), **CURRENT)
         set_account(book, "ira", row("deposit", "2026-01-05", amount=7000), kind="ira", **CURRENT)
+        set_price(book, 680)
         data = tool("trade check buy ACME 10 --account ira --price 690").data
         assert [data["wash"][key] for key in ("status", "lost_for_good", "clears_on")] == [
             "wash",

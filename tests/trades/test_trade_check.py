@@ -122,6 +122,36 @@ class TestDoubtedPrices:
         assert "`currency` column" in check(tool, "sell SHOP.TO 100").refused("price_in_doubt")
         assert check(tool, "sell SHOP.TO 100 --price 50").data["gain"] == -5000
 
+    @pytest.mark.parametrize("price", [55, "27.5", 73, 1100])
+    def test_a_typed_price_that_looks_like_a_split_gives_no_gain(self, book, tool, price):
+        set_account(book, "a", CASH, BOUGHT, **CURRENT)
+        set_price(book, 110)
+        sale = check(tool, "sell ACME 100 --price", price).data
+        assert (sale["gain"], sale["tax"], sale["wash"]["status"]) == (None, None, "unknown")
+        assert "a split away" in sale["price_doubt"]
+        assert "a split away" in check(tool, "sell ACME 200 --price", price).refused("oversold")
+        assert {each["after"] for each in check(tool, "buy ACME 1 --price", price).data["limits"]} == {None}
+
+    def test_both_remedies_settle_such_a_price(self, book, tool, monkeypatch):
+        monkeypatch.setenv("TOOL_NOW", "2026-03-16T11:00")
+        set_price(book, 110)
+        set_account(book, "a", CASH, BOUGHT, row("split", "2026-03-16", "ACME", ratio=2), **CURRENT)
+        assert check(tool, "sell ACME 200 --price 55").data["gain"] == 1000
+        assert check(tool, "sell ACME 200 --price 110").data["gain"] is None
+        set_account(book, "a", CASH, BOUGHT, **CURRENT)
+        assert check(tool, "sell ACME 100 --price 85").data["gain"] == -1500
+        write(book, {"holdings/prices/ACME.csv": "date,close,split\n2026-03-13,110,\n2026-03-16,55,1\n"})
+        assert check(tool, "sell ACME 100 --price 55").data["gain"] == -4500
+
+    @pytest.mark.parametrize(
+        "closes", ["date,close\n2026-03-13,2500", "date,close,currency\n2026-03-13,2500,JPY"]
+    )
+    def test_a_price_typed_in_yen_is_not_taken_for_dollars(self, book, tool, closes):
+        set_account(book, "a", CASH, buy("2025-01-06", 100, 15, "7203.T"), **CURRENT)
+        write(book, {"holdings/prices/7203.T.csv": closes})
+        assert check(tool, "sell 7203.T 100 --price 2480").data["gain"] is None
+        assert check(tool, "sell 7203.T 100 --price 16").data["gain"] == 100
+
     def test_all_agree_on_the_morning_of_a_split(self, book, tool, monkeypatch):
         monkeypatch.setenv("TOOL_NOW", "2026-03-16T11:00")
         set_account(book, "a", CASH, BOUGHT, row("split", "2026-03-16", "ACME", ratio=4), **CURRENT)

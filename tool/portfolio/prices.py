@@ -24,7 +24,7 @@ from tool.book.price_checks import Flaw, flaws_since, may_have_flaws, may_leap
 from tool.book.prices import UNKNOWN_CURRENCY, WATCHED, Bar, PriceHistory, split_ratio
 from tool.book.reader import Book
 from tool.core.doubts import Doubt
-from tool.core.figures import rounded
+from tool.core.figures import money, rounded
 from tool.core.names import counted, is_foreign_listing, is_us_listing
 from tool.ledger.account_ledger import Change
 from tool.ledger.household import Household
@@ -39,6 +39,10 @@ from tool.portfolio.splits import count_shares, share_splits, unmarked_splits
 
 NO_PRICE = "there is no price"
 _DAY = timedelta(1)
+# Since a close older than this, a price may well have halved or doubled.
+_RECENT = timedelta(30)
+# These can be worth a dollar, so an equal figure says nothing.
+_NEAR_PAR = ("EUR", "CHF")
 _GAINS = ("long_term_gain", "short_term_gain")
 
 
@@ -130,6 +134,31 @@ class Prices:
         price = bar.close if abs(price / bar.close - 1) < Decimal("1e-9") else rounded(price, 9)
         flaw = company.flaw_of_close(bar.date, day) if checked else None
         return Close(price, bar.date, company.filed.currency, flaw, self._stale(symbol, bar, day))
+
+    def doubt_of_quote(self, symbol: str, price: Decimal, account: str) -> Doubt | None:
+        """Why a price typed today may not be in dollars, or not be of the shares that the accounts count."""
+        close, path = self.close(symbol, account=account), self.book.price_path(symbol)
+        if close is None or price <= 0:
+            return None
+        ratio = close.price / price
+        if close.currency != "USD":
+            if close.currency in _NEAR_PAR or abs(ratio - 1) > Decimal("0.1"):
+                return None
+            cause = f"{money(price)} is about the last close of {symbol}, which is not known to be in dollars"
+            remedy = "convert the price to dollars"
+            if close.currency == UNKNOWN_CURRENCY:
+                remedy += f", or add a `currency` column of USD to {path}"
+            return Doubt(cause, remedy)
+        is_held = any(changes[-1].left for changes in self.changes(symbol).values())
+        step = max(ratio, 1 / ratio)
+        is_split_sized = step >= Decimal("1.8") or abs(step - Decimal("1.5")) <= Decimal("0.04")
+        if close.flaw or not is_held or not is_split_sized or self.day - close.date > _RECENT:
+            return None
+        return Doubt(
+            f"{money(price)} is a split away from the last close of {symbol}, {money(close.price)} on {close.date}",
+            "if it has split, list that in the account and give the price of a new share; if the move is real, "
+            f"wait for today's close, or add it to {path} with a `split` of 1",
+        )
 
     def history(self, symbol: str) -> PriceHistory:
         """Closes as traded, under all of the company's tickers, and empty if there are none.

@@ -47,15 +47,16 @@ class TradeCheck:
             self.warnings.append(f"{symbol} was renamed {self.symbol}, so this is a trade in {self.symbol}.")
         self.group = harvest.policy.identical_to(self.symbol)
         self.price_date: date | None = None
-        # An old close still sizes a trade roughly, but gives no gain and no weight.
-        self.stale: Doubt | None = None
+        # A price in doubt still sizes a trade roughly, but gives no gain and no weight.
+        self.price_doubt: Doubt | None = None
         if price is None:
             close = self._stored_close(size)
-            price, self.price_date, self.stale = close.price, close.date, close.stale
-        if self.stale:
-            self.warnings.append(
-                f"No gain or weight is given, because {self.stale}. Or give today's with --price."
-            )
+            price, self.price_date, self.price_doubt = close.price, close.date, close.stale
+        else:
+            self.price_doubt = harvest.prices.doubt_of_quote(self.symbol, price, account)
+        if self.price_doubt:
+            way_round = " Or give today's with --price." if self.price_date else ""
+            self.warnings.append(f"No gain or weight is given, because {self.price_doubt}.{way_round}")
         self.price = price
         self.size = size
 
@@ -83,10 +84,11 @@ class TradeCheck:
             if self.size.is_dollars:
                 held += f", worth {money(cents(lots.shares * self.price))}"
                 asked = money(self.size.number)
+            hint = f" Note that {self.price_doubt}." if self.price_doubt and not self.price_date else ""
             raise ToolError(
-                "oversold", f"{self.ledger.name} holds {held}, not {asked}.", actions.LIST_POSITIONS
+                "oversold", f"{self.ledger.name} holds {held}, not {asked}.{hint}", actions.LIST_POSITIONS
             )
-        if self.stale:
+        if self.price_doubt:
             best = default = what_if.unpriced(lots, shares)
         else:
             default = what_if.in_order(lots.open, shares, self.price)
@@ -136,7 +138,7 @@ class TradeCheck:
         ]
         doubts = list(map(str, harvest.doubts(self.symbol, whole))) if losses else []
         if is_taxable and sale.gain is None and not losses:
-            doubts = [f"the {'price' if self.stale else 'basis'} is not known"]
+            doubts = [f"the {'price' if self.price_doubt else 'basis'} is not known"]
         return {
             "status": "wash" if sale.washed_by else "unknown" if doubts else "clear",
             "disallowed": sale.disallowed,
@@ -256,7 +258,7 @@ class TradeCheck:
             "account": self.ledger.name,
             "price": self.price,
             "price_date": self.price_date,
-            "price_doubt": str(self.stale) if self.stale else None,
+            "price_doubt": str(self.price_doubt) if self.price_doubt else None,
             "amount": abs(moved_in),
             "settles": settlement_day(self.harvest.what_if.trade_day),
             "cash": {
@@ -274,8 +276,8 @@ class TradeCheck:
     def _limits(self, moved_in: Decimal) -> Iterator[LimitAfter]:
         portfolio, limits = self.harvest.portfolio, self.book.policy.limits
         watched = watched_symbols(self.book, {*portfolio.positions, self.symbol}, self.book.securities)
-        if self.stale or portfolio.weight(ZERO) is None:
-            if not self.stale:
+        if self.price_doubt or portfolio.weight(ZERO) is None:
+            if not self.price_doubt:
                 self.warnings.append(
                     "The limits cannot be checked, because the portfolio's value is not known."
                 )
