@@ -40,6 +40,11 @@ class Context:
         """What follows a figure that rests on these facts."""
         return next((fact.caution for id in ids if (fact := self.best(id)) and fact.doubt), "")
 
+    def is_in_doubt(self, symbol: str) -> bool:
+        """Whether its price or its count of shares is. The scores may rest on either, so no trade is asked for."""
+        facts = (self.facts.get(f"{symbol}/{name}") for name in ("close", "value"))
+        return any(fact and fact.doubt for fact in facts)
+
     def about(self, subject: str) -> Topics:
         return Topics(self._by_subject.get(subject, []))
 

@@ -86,6 +86,10 @@ def _call(context: Context, decision: Decision) -> Task:
     verb = {"BUY_MORE": "Buy more" if decision.held else "Buy"}.get(
         decision.action, decision.action.capitalize()
     )
+    if context.is_in_doubt(symbol):
+        why = f"Its scores say {verb.lower()}, but its figures are in doubt (see Missing or stale). Settle that first"
+        by, because = min(_deadlines(context, symbol, is_sale=decision.action != "BUY_MORE"))
+        return Task(Rank[decision.action], f"Check {symbol}", why, by, because)
     is_buy = decision.action == "BUY_MORE"
     whole = "cash and the priced holdings" if over_priced(f"{symbol}/weight") in facts else "the portfolio"
     notes = [

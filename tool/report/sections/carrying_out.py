@@ -16,6 +16,7 @@ def carrying_out(context: Context) -> Iterator[Section]:
     lines = (
         _purchase(context, each.symbol) if each.action == "BUY_MORE" else _sales(context, each)
         for each in asked
+        if not context.is_in_doubt(each.symbol)
     )
     return section_if_any("Carrying them out", bullets(lines))
 
