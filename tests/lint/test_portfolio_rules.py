@@ -71,3 +71,12 @@ def test_no_weight_is_given_while_an_account_cannot_be_read(holder):
 def test_stale_account(book, days, keys, expected):
     write(book, {MAIN: account(*(f"date: 2026-{day}, type: deposit, amount: 5" for day in days), **keys)})
     assert found(book, "stale-account") == expected
+
+
+def test_a_leap_that_hides_a_breach_is_named(holder):
+    closes = "date,close,split\n2026-01-06,80,\n2026-03-11,100,\n2026-03-12,400,{}\n2026-03-13,400,\n"
+    assert found(holder, "doubted-price") == []
+    write(holder, {"holdings/prices/ACME.csv": closes.format("")})
+    assert (found(holder, "doubted-price"), found(holder, "limit-breached")) == (["main.yaml:4:43"], [])
+    write(holder, {"holdings/prices/ACME.csv": closes.format(1)})
+    assert (found(holder, "doubted-price"), len(found(holder, "limit-breached"))) == ([], 1)

@@ -33,6 +33,16 @@ def _watched(scope: Scope, held: Iterable[str], *, with_types: bool) -> dict[str
         return {}
 
 
+def _at_first_row(scope: Scope, account: str, symbol: str, message: str) -> Fault:
+    named = (
+        ("transactions", index, key)
+        for index, row in enumerate(scope.ledgers[account].account.transactions)
+        for key in ("symbol", "to")
+        if getattr(row, key, None) == symbol
+    )
+    return Fault(account_path(account), message, next(named, ()))
+
+
 @rule("warning", of_ledger=True)
 def no_thesis(scope: Scope) -> Iterator[Fault]:
     """A stock is held, but is in no active thesis and has no `core_thesis` in its profile.
@@ -56,18 +66,11 @@ def no_thesis(scope: Scope) -> Iterator[Fault]:
         ]
 
     for symbol in unexplained(with_types=False) and unexplained(with_types=True):
-        rows = scope.ledgers[holders[symbol]].account.transactions
-        named = (
-            ("transactions", index, key)
-            for index, row in enumerate(rows)
-            for key in ("symbol", "to")
-            if getattr(row, key, None) == symbol
-        )
         message = (
             f"{symbol} is held with no thesis; add it to an active one, "
             f"or give {layout.PROFILES}/{symbol}.yaml a `core_thesis` or `role: core`"
         )
-        yield Fault(account_path(holders[symbol]), message, next(named, ()))
+        yield _at_first_row(scope, holders[symbol], symbol, message)
 
 
 @rule("warning")
@@ -89,6 +92,24 @@ def unknown_sector(scope: Scope) -> Iterator[Fault]:
         # A fund's sector is only a label: no limit weighs it.
         if profile and profile.role not in ("core", "cash") and (doubt := names.doubt(profile.sector)):
             yield Fault(document.path, str(doubt), ("sector",))
+
+
+@rule("warning", of_ledger=True)
+def doubted_price(scope: Scope) -> Iterator[Fault]:
+    """A holding's last close cannot be believed: a bad tick, a leap with no split, adjusted closes or no currency.
+
+    The holding has no value until that is settled, so a limit may be breached unseen.
+
+        2026-03-02,45.00,                           # before: 100.00 the day before, and no split
+        2026-03-02,45.00,1                          # after: a `split` of 1 says that the move was real
+    """
+    if not scope.has_every_ledger or any(map(unsound, scope.ledgers.values())):
+        return
+    holders = {symbol: name for name, ledger in reversed(scope.ledgers.items()) for symbol in ledger.held}
+    for symbol, account in sorted(holders.items()):
+        if (close := scope.prices.close(symbol)) and close.flaw:
+            message = f"{symbol} has no value, so its limits are not checked: {close.flaw}"
+            yield _at_first_row(scope, account, symbol, message)
 
 
 @rule("warning", of_ledger=True)
