@@ -99,6 +99,23 @@ def test_a_file_with_the_investors_own_notes_is_left_alone(book, tool, market, f
     assert (market.asked_for("AAA"), tool("fact show AAA/close").data["source"]) == ([], "book")
 
 
+@pytest.mark.parametrize("profile", ["OLD", "AAA"])
+def test_manual_prices_follow_a_rename(book, tool, market, profile):
+    rows = (
+        "kind: taxable\ntransactions:\n"
+        "  - {date: 2026-01-05, type: deposit, amount: 100}\n"
+        "  - {date: 2026-01-06, type: buy, symbol: OLD, shares: 10, price: 10}\n"
+        "  - {date: 2026-03-02, type: rename, symbol: OLD, to: AAA}\n"
+    )
+    closes = {f"holdings/prices/{each}.csv": "date,close\n2026-02-27,10\n" for each in ("OLD", "AAA")}
+    write(book, {"holdings/accounts/main.yaml": rows, f"holdings/symbols/{profile}.yaml": "prices: manual"})
+    write(book, closes)
+    repaired = tool("prices repair OLD AAA --typed").json["data"]["files"]
+    assert [each["outcome"] for each in repaired] == ["skipped", "skipped"]
+    tool("review gather").ok()
+    assert market.asked_for("AAA") == market.asked_for("OLD") == []
+
+
 def test_an_edited_price_file_no_longer_claims_to_be_from_yahoo(book, tool, market):
     tool("review gather").ok()
     path = book / "holdings/prices/AAA.csv"

@@ -43,13 +43,15 @@ def repair(call: Call, symbols: tuple[str, ...], typed: bool, accept: bool, dry_
     Example:
       tool prices repair FERRO
     """
+    from tool.portfolio.companies import companies
     from tool.sources import price_repair
 
     if (typed or accept) and not symbols:
         raise click.UsageError("--typed and --accept are for the symbols that you name. Name at least one.")
+    manual = companies(call.book).priced_by_hand
     with progress_bar("Fetching") as progress:
         files = price_repair.repair(
-            call.book.root, symbols, progress, typed=typed, accept=accept, dry_run=dry_run
+            call.book.root, symbols, manual, progress, typed=typed, accept=accept, dry_run=dry_run
         )
     changes = [asdict(change) for each in files for change in each.changes]
     data = {

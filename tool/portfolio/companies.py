@@ -116,6 +116,13 @@ class Companies:
                 found[symbol] = _overruled(found[symbol], profile) if symbol in found else profile
         return found
 
+    @cached_property
+    def priced_by_hand(self) -> set[str]:
+        """Each ticker that still means a company whose profile says `prices: manual`."""
+        manual = {symbol for symbol, profile in self.profiles.items() if profile.prices == "manual"}
+        former = (rename.old for rename in self.identity.renames)
+        return manual | {ticker for ticker in former if self.identity.meant_by(ticker) in manual}
+
     def in_todays_tickers(self, owner: str, path: str, profile: Profile) -> Profile:
         """With its gates and triggers reworded."""
         if not self.identity.renames:

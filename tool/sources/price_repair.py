@@ -1,6 +1,6 @@
 """`prices repair`: fetching a price file's whole span again, and replacing the rows that were wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date
@@ -50,7 +50,14 @@ class FileRepair:
 
 
 def repair(
-    root: Path, symbols: Sequence[str], progress: Progress, *, typed: bool, accept: bool, dry_run: bool
+    root: Path,
+    symbols: Sequence[str],
+    manual: Collection[str],
+    progress: Progress,
+    *,
+    typed: bool,
+    accept: bool,
+    dry_run: bool,
 ) -> list[FileRepair]:
     """Repair those files, or all, and commit them. Runs keep the figures that they were gathered with."""
     with exclusive(root, commits=not dry_run) as repository:
@@ -62,7 +69,7 @@ def repair(
         by_symbol: dict[str, FileRepair] = {}
         asked: dict[Intake, date] = {}
         for file in chosen:
-            if why := _why_skipped(book, file, typed=typed):
+            if why := _why_skipped(book, file, manual, typed=typed):
                 by_symbol[file.symbol] = FileRepair(file.symbol, "skipped", [why])
                 continue
             first = min([file.stored.date_at(0), *file.lacking]) if file.stored.rows else through - WATCHED
@@ -97,9 +104,9 @@ def _chosen(book: Book, symbols: Sequence[str], *, accept: bool) -> list[str]:
     return list(dict.fromkeys(symbols)) or sorted(book.price_paths)
 
 
-def _why_skipped(book: Book, file: PriceFile, *, typed: bool) -> str | None:
+def _why_skipped(book: Book, file: PriceFile, manual: Collection[str], *, typed: bool) -> str | None:
     path = book.price_path(file.symbol)
-    if is_kept_by_hand(book, file.symbol):
+    if is_kept_by_hand(book, file.symbol, manual):
         return f"{path} is kept by hand"
     if file.is_typed and not typed:
         return f"you wrote or edited {path}; to replace your rows too, name it and add --typed"

@@ -1,7 +1,7 @@
 """Bringing a book's prices up to date, in memory. Gather writes them together with the run."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
@@ -46,16 +46,23 @@ class PriceUpdate:
     files: dict[str, str] = field(default_factory=dict)
 
 
-def plan_fetches(book: Book, needed_from: Mapping[str, date], through: date) -> dict[str, date]:
+def plan_fetches(
+    book: Book, needed_from: Mapping[str, date], through: date, manual: Collection[str]
+) -> dict[str, date]:
     """The first day to ask for, for each symbol whose stored prices fall short."""
-    return _starts(book, _intakes(book, needed_from, through), needed_from)
+    return _starts(book, _intakes(book, needed_from, through), needed_from, manual)
 
 
 def update_prices(
-    book: Book, needed_from: Mapping[str, date], through: date, sources: Sequence[PriceSource], lanes: Lanes
+    book: Book,
+    needed_from: Mapping[str, date],
+    through: date,
+    sources: Sequence[PriceSource],
+    lanes: Lanes,
+    manual: Collection[str],
 ) -> PriceUpdate:
     intakes = _intakes(book, needed_from, through)
-    starts = _starts(book, intakes, needed_from)
+    starts = _starts(book, intakes, needed_from, manual)
     ask_in_turn(sources, {intakes[symbol]: start for symbol, start in starts.items()}, lanes)
     securities, files = what_to_write(book, intakes.values())
     update = PriceUpdate({symbol: each.history for symbol, each in intakes.items()}, securities, files=files)
@@ -65,7 +72,7 @@ def update_prices(
         elif intake.file.stored.rows:
             unchanged = intake.file.known if intake.file.is_as_fetched else None
             update.batches[symbol] = unchanged.batch if unchanged else book.batch_of(book.price_path(symbol))
-        if is_kept_by_hand(book, symbol):
+        if is_kept_by_hand(book, symbol, manual):
             update.failures[symbol] = f"{book.price_path(symbol)} is kept by hand"
             continue
         if why := why_not_current(intake):
@@ -121,9 +128,9 @@ def what_to_write(book: Book, intakes: Iterable[Intake]) -> tuple[dict[str, Secu
     return securities, files
 
 
-def is_kept_by_hand(book: Book, symbol: str) -> bool:
-    profile = book.profile_documents.get(symbol)
-    return book.prices(symbol).annotated or (profile is not None and book.require(profile).prices == "manual")
+def is_kept_by_hand(book: Book, symbol: str, manual: Collection[str]) -> bool:
+    """`manual` are the tickers whose profile says so."""
+    return symbol in manual or book.prices(symbol).annotated
 
 
 def _intakes(book: Book, symbols: Iterable[str], through: date) -> dict[str, Intake]:
@@ -131,11 +138,13 @@ def _intakes(book: Book, symbols: Iterable[str], through: date) -> dict[str, Int
     return {file.symbol: Intake(file, last, Screen(file.confirmed), Extending(file)) for file in files}
 
 
-def _starts(book: Book, intakes: Mapping[str, Intake], needed_from: Mapping[str, date]) -> dict[str, date]:
+def _starts(
+    book: Book, intakes: Mapping[str, Intake], needed_from: Mapping[str, date], manual: Collection[str]
+) -> dict[str, date]:
     return {
         symbol: start
         for symbol, intake in intakes.items()
-        if not is_kept_by_hand(book, symbol)
+        if not is_kept_by_hand(book, symbol, manual)
         and (start := _start(intake, needed_from[symbol], sample=book.policy.sample))
     }
 

@@ -20,10 +20,10 @@ from tool.sources.sample_context import sample_context
 
 
 def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple[PriceUpdate, Context]:
-    through = last_close_by(plan.day)
+    through, manual = last_close_by(plan.day), companies(book, plan.day).priced_by_hand
     with closing(Lanes(progress)) as lanes:
         if book.policy.sample:
-            prices = update_prices(book, plan.needed_from, through, [SamplePrices()], lanes)
+            prices = update_prices(book, plan.needed_from, through, [SamplePrices()], lanes, manual)
             return prices, sample_context(_stocks(book, plan, prices.securities), plan.day, plan.ask)
         with closing(Services(book.root, lanes, plan.day, plan.ask, offline=offline)) as services:
             stocks = _stocks(book, plan, book.securities)
@@ -31,7 +31,7 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
                 symbol: each.cik for symbol, each in companies(book, plan.day).profiles.items() if each.cik
             }
             services.start(stocks, _unclassified(book, plan, stocks), ciks)
-            prices = update_prices(book, plan.needed_from, through, services.prices, lanes)
+            prices = update_prices(book, plan.needed_from, through, services.prices, lanes, manual)
             # Only now is it known which of the new symbols are funds.
             stocks = _stocks(book, plan, prices.securities)
             market = Prices(book, plan.day, fetched=prices.histories, securities=prices.securities)
@@ -41,16 +41,9 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
 
 def _stocks(book: Book, plan: Plan, securities: Mapping[str, Security]) -> list[str]:
     """One priced by hand may be private, or share its ticker with a stranger, so no service hears of it."""
-    profiles, watched = (
-        companies(book, plan.day).profiles,
-        watched_symbols(book, plan.in_context, securities, day=plan.day),
-    )
-    return [
-        symbol
-        for symbol in plan.in_context
-        if watched[symbol].role == "stock"
-        and not (symbol in profiles and profiles[symbol].prices == "manual")
-    ]
+    manual = companies(book, plan.day).priced_by_hand
+    watched = watched_symbols(book, plan.in_context, securities, day=plan.day)
+    return [symbol for symbol in plan.in_context if watched[symbol].role == "stock" and symbol not in manual]
 
 
 def _unclassified(book: Book, plan: Plan, stocks: list[str]) -> list[str]:

@@ -59,7 +59,8 @@ class Plan(NamedTuple):
     request: Request
 
     def fetches(self, book: Book) -> dict[str, date]:
-        return price_update.plan_fetches(book, self.needed_from, last_close_by(self.day))
+        manual = companies(book, self.day).priced_by_hand
+        return price_update.plan_fetches(book, self.needed_from, last_close_by(self.day), manual)
 
 
 def plan_gather(
