@@ -167,6 +167,26 @@ class TestDoubtedPrices:
         assert check(tool, "buy ACME", "$900").data["shares"] == 40
 
 
+@pytest.mark.parametrize(
+    ("now", "barred", "settles"),
+    [
+        ("2026-03-13T15:59", "2026-04-12", "2026-03-16"),
+        ("2026-03-13", "2026-04-12", "2026-03-16"),
+        ("2026-03-13T16:00", "2026-04-15", "2026-03-17"),
+        ("2026-03-14T10:00", "2026-04-15", "2026-03-17"),
+    ],
+)
+def test_while_the_market_is_shut_a_sale_counts_from_the_next_trading_day(
+    book, tool, monkeypatch, now, barred, settles
+):
+    set_account(book, "a", CASH, buy("2026-01-02", 100, 100), complete_through="2026-03-13")
+    set_price(book, 70, day="2026-03-12")
+    monkeypatch.setenv("TOOL_NOW", now)
+    (lot,), sale = tool("tax harvest").data, check(tool, "sell ACME 100").data
+    assert lot["do_not_buy_through"] == sale["wash"]["do_not_buy_through"] == barred
+    assert sale["settles"] == settles
+
+
 class TestTheYearsEnd:
     @pytest.fixture(autouse=True)
     def losing(self, book):

@@ -15,6 +15,11 @@ def is_simulated() -> bool:
     return bool(os.environ.get("TOOL_NOW"))
 
 
+def is_bare_date() -> bool:
+    """`TOOL_NOW` gives a day and no time."""
+    return is_simulated() and ":" not in os.environ["TOOL_NOW"]
+
+
 def real_now() -> datetime:
     return datetime.now(NEW_YORK).replace(microsecond=0)
 
@@ -25,7 +30,7 @@ def now() -> datetime:
         return real_now()
     try:
         # A bare date means that evening, when the day's closes are known.
-        moment = datetime.fromisoformat(setting if ":" in setting else f"{setting}T18:00")
+        moment = datetime.fromisoformat(f"{setting}T18:00" if is_bare_date() else setting)
     except ValueError:
         raise WrongCall(
             "bad_setting", f"TOOL_NOW is {setting!r}; write it as 2026-03-15 or 2026-03-15T18:00."

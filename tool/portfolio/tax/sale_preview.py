@@ -69,10 +69,13 @@ def term_of(lot: Lot, day: date) -> Term:
 
 
 def trade_day(day: date) -> date:
-    """When a trade that is decided on `day` is made. After the year's last close, that is in the next year."""
+    """When a trade that is decided on `day` is made: after the close, on the next trading day.
+
+    A bare date in `TOOL_NOW` asks about that day's own trades, unless they would be the year's last.
+    """
     now, following = clock.now(), trading_day_after(day)
-    is_too_late = following.year > day.year and day == now.date() and now.time() >= CLOSING_BELL
-    return following if is_too_late else sale_day(day)
+    is_shut = day == now.date() and now.time() >= CLOSING_BELL
+    return following if is_shut and (following.year > day.year or not clock.is_bare_date()) else sale_day(day)
 
 
 def tax_of(year: int, today: date) -> str:
