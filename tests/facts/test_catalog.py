@@ -1,5 +1,6 @@
 """The catalogue holds what a gather produces, and conditions and packets go by it."""
 
+import re
 from datetime import date
 
 import pytest
@@ -68,16 +69,11 @@ def test_once_committed_it_is_a_warning_and_the_book_continues(waiting, tool):
     assert "No gather can decide its test" in (waiting / "reviews" / run / "theses/anvils.md").read_text()
 
 
-@pytest.mark.parametrize(
-    "ending",
-    [
-        ("hypothesis resolve anvils/H1 void",),
-        ("hypothesis revise anvils/H1", "--test", "ACME/revenue_yoy > 20%"),
-    ],
-)
+@pytest.mark.parametrize("ending", [0, 1], ids=["void", "revise"])
 def test_ending_it_late_moves_no_goalposts_and_counts_for_nothing(waiting, tool, ending):
     commit(waiting)
-    tool(*ending, "--why", "No gather has that figure.").ok()
+    advised = re.findall("`tool (hypothesis .*?)`", tool("validate").out)[ending]
+    tool(advised.replace("TEST", "'ACME/revenue_yoy > 20%'").replace("REASON", "Undecidable.")).ok()
     assert spots(waiting) == []
     assert ThesisStatus(Book(waiting), clock.today()).resolutions("anvils") == []
 

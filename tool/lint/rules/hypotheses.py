@@ -154,8 +154,8 @@ def undecidable_test(scope: Scope) -> Iterator[Fault]:
         if is_committed:
             id = f"{path.split('/')[1]}/{layout.stem(path)}"
             remedy = (
-                f"End it with `tool hypothesis resolve {id} void`, or replace its test with "
-                f"`tool hypothesis revise {id} --test`; neither counts against you"
+                f"End it with `tool hypothesis resolve {id} void --why REASON`, or replace its test with "
+                f"`tool hypothesis revise {id} --test TEST --why REASON`; neither counts against you"
             )
             yield Fault(path, f"{reason.rstrip('?')}. {remedy}", ("test",))
 
