@@ -30,3 +30,16 @@ def test_a_closed_account_is_up_to_date_and_takes_no_later_row(book, tool, tmp_p
     set_account(book, "old", *rows, row("interest", "2025-07-01", amount=5), closed="2025-06-30")
     assert spots(book) == ["old.yaml:5:12 closed-account"]
     assert not tool("account list").data[0]["up_to_date"]
+
+
+def test_a_closed_account_holds_no_shares_and_takes_no_trade(book, tool):
+    rows = DEPOSIT, buy("2025-01-06", 100, 100)
+    set_price(book, 70)
+    set_account(book, "old", *rows, closed="2025-06-30")
+    assert spots(book) == ["old.yaml:5:9 closed-account"]
+    assert "still holds 100 ACME" in tool("validate").out
+    set_account(
+        book, "old", *rows, row("transfer_out", "2025-06-30", "ACME", shares=100), closed="2025-06-30"
+    )
+    assert spots(book) == []
+    assert "2025-06-30" in tool("trade check buy ACME 1 --account old").refused("account_closed")

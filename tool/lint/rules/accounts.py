@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tool.book.faults import Fault
 from tool.book.models.account import CashRow, Exchange, Split, Trade
-from tool.core.figures import cents, money
-from tool.core.names import did_you_mean
+from tool.core.figures import cents, money, quantity
+from tool.core.names import did_you_mean, some_of
 from tool.ledger.completeness import future_date
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
@@ -84,9 +84,10 @@ def future_complete_through(scope: Scope) -> Iterator[Fault]:
 
 @rule("error", locked=True, of_ledger=True)
 def closed_account(scope: Scope) -> Iterator[Fault]:
-    """A transaction is dated after the day on which its account was `closed`.
+    """A transaction is dated after the day on which its account was `closed`, or the account still holds shares.
 
-    Correct the row or its account. If a last dividend came late, move `closed` to that day.
+    Correct the row or its account. If a last dividend came late, move `closed` to that day. Shares that are left
+    count in the portfolio, and twice if another account lists them too: add their `sell` or `transfer_out`.
     """
     for account, ledger in scope.ledgers.items():
         closed = ledger.account.closed
@@ -96,6 +97,10 @@ def closed_account(scope: Scope) -> Iterator[Fault]:
                     f"{row.date} is after {account} was closed on {closed}; correct this date, or `closed`"
                 )
                 yield Fault(account_path(account), message, ("transactions", index, "date"))
+        if ledger.account.is_closed_on(scope.today) and ledger.held:
+            left = some_of(f"{quantity(lots.shares)} {symbol}" for symbol, lots in ledger.held.items())
+            message = f"{account} is closed but still holds {left}; add the `sell` or `transfer_out` of each"
+            yield Fault(account_path(account), message, ("closed",))
 
 
 @rule("warning", of_ledger=True)
