@@ -148,7 +148,7 @@ def export(request):
 
 def test_the_undamaged_export_is_read(bring, export, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", "2026-06-01")
-    assert bring(export)["rows"]
+    assert bring(export).rows
 
 
 @examples(25)

@@ -307,7 +307,10 @@ def test_assumed_earlier_shares_give_way_to_the_real_history(book, tool, bring):
 
 
 def test_the_shares_that_a_split_added_reveal_older_ones(book, tool, bring):
-    write(book, {"holdings/prices/ACME.csv": "date,close,split\n2026-01-06,100,\n2026-02-02,25,4\n"})
+    write(
+        book,
+        {"holdings/prices/ACME.csv": "date,close,split\n2026-01-06,100,\n2026-02-02,25,4\n2026-03-13,25,\n"},
+    )
     bring(history(BUY, "02/02/2026,Stock Split,ACME,ACME CORP,45,$25.00,,")).ok()
     assert lots(tool) == ["main ACME 20 None None", "main ACME 40 1001 2026-01-06"]
     assert [(each["value"], each["provisional"]) for each in tool("position list").data] == [(1500, False)]

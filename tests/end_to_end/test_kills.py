@@ -85,7 +85,7 @@ def job(request, holder, tool, yahoo):
     if request.param == "fix":
         for name in "abc":
             row = "date: 2026-01-05, type: deposit, amount: 1,234.50"
-            write(holder, {f"holdings/accounts/{name}.yaml": account(row, kind="IRA")})
+            write(holder, {f"holdings/accounts/{name}.yaml": account(row, kind="IRA", name=name)})
     export = "date,type,amount\n2026-02-02,deposit,5\n2026-02-03,deposit,6\n"
     write(holder, {"export.csv": export, "theses/new.yaml": "title: New", "mine.txt": "staged"})
     git(holder, "add", "mine.txt")

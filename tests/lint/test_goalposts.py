@@ -95,8 +95,8 @@ def staged(book):
     ("path", "text", "spot"),
     [
         ("policy/soul.yaml", "\n\nname: Another", "soul.yaml:1:1"),
-        ("holdings/symbols/ACME.yaml", "sector: Iron\ncore_thesis: New\n", "ACME.yaml:2:1"),
-        ("holdings/symbols/ACME.yaml", "sector: Iron\n", None),
+        ("holdings/symbols/ACME.yaml", "sector: Materials\ncore_thesis: New\n", "ACME.yaml:2:1"),
+        ("holdings/symbols/ACME.yaml", "sector: Materials\n", None),
         ("policy/tax.yaml", "", None),
     ],
 )

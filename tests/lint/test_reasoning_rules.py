@@ -213,7 +213,7 @@ def test_a_change_to_the_rules_heads_each_report_until_it_is_approved(holder, to
 
     assert "Changes to approve" not in report()
     replace(holder / "policy/policy.yaml", "max_position: 15%", "max_position: 90%")
-    write(holder, {"holdings/symbols/ACME.yaml": "sector: Tools\ncore_thesis: '``` Anvils'"})
+    write(holder, {"holdings/symbols/ACME.yaml": "sector: Industrials\ncore_thesis: '``` Anvils'"})
     tool("review finalize --allow-unscored").ok()
     for _ in range(2):
         assert report().index("-  max_position: 15%\n+  max_position: 90%") < report().index("## Decisions")

@@ -73,7 +73,7 @@ def awaited(monkeypatch):
 def failure(feed, url):
     with pytest.raises(Unavailable) as raised:
         feed.download(url)
-    said = raised.value.with_remedy()
+    said = str(raised.value.doubt)
     assert not any(secret in said for secret in ("://", "hunter2"))
     return str(raised.value), raised.value.remedy
 

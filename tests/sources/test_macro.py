@@ -137,7 +137,8 @@ def test_a_refused_key_is_named_and_the_csv_stands_in(book, tool, fred, monkeypa
 @pytest.mark.parametrize("key", ["", KEY])
 @pytest.mark.parametrize("failure", [*FAILURES, "empty"])
 def test_a_failing_fred_costs_only_the_macro_facts(book, tool, fred, monkeypatch, failure, key):
-    monkeypatch.setenv("TOOL_FRED_TIMEOUT", "0.1")
+    # Only a server that hangs is waited for, and a busy machine must not pass for one.
+    monkeypatch.setenv("TOOL_FRED_TIMEOUT", "0.1" if failure == "hang" else "5")
     monkeypatch.setenv("TOOL_FRED_KEY", key)
 
     def empty(handler):

@@ -79,12 +79,11 @@ def trade() -> None:
 def check(call: Call, side: str, symbol: str, size: Size, account: str, price: Decimal | None) -> Result:
     """Show a trade's lots, tax, wash risk, limits and cash. Changes nothing.
 
-    Put dollars in single quotes: a shell turns a bare $2500 into 500.
+    Put dollars in single quotes, as in '$5000': a shell turns a bare $2500 into 500.
 
     \b
     Example:
       tool trade check sell QUILL 20 --account brokerage
-      tool trade check buy QUILL '$5000' --account brokerage
     """
     from tool.trades.trade_check import TradeCheck
 

@@ -110,5 +110,11 @@ class Intake:
             batch=known.batch if known and is_repeat and not file.may_be_corrected else self.batch,
             lacking=self._lacking() or None,
             confirmed=sorted(self._screen.confirmed) or None,
-            typed=file.is_typed,
+            typed=file.is_typed and not self._gave_every_stored_row(),
+        )
+
+    def _gave_every_stored_row(self) -> bool:
+        """As after a gather that was killed between a new price file and its entry."""
+        return {bar.to_row() for quotes in self.taken for bar in quotes.bars}.issuperset(
+            self.file.stored.rows
         )
