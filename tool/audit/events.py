@@ -10,7 +10,7 @@ from tool.book.models.decision import Decision
 from tool.core.figures import plain
 from tool.portfolio.identity import Rename
 from tool.scoring.wording import action_word, composite_text
-from tool.theses.revisions import Fields, Lineage, Revision, name_of, text_of
+from tool.theses.revisions import Fields, Revision, Revisions, name_of, text_of
 
 
 class Event(NamedTuple):
@@ -43,7 +43,7 @@ def rename_event(rename: Rename) -> Event:
     return Event(day, "symbol_renamed", new, f"renamed from {old}", None, {"before": old, "after": new})
 
 
-def thesis_events(thesis: Lineage) -> Iterator[Event]:
+def thesis_events(thesis: Revisions) -> Iterator[Event]:
     for revision in thesis:
         yield from _file_events(revision, "thesis", "title")
         for key, default in (("narrative", ""), ("symbols", ""), ("status", "active")):
@@ -53,7 +53,7 @@ def thesis_events(thesis: Lineage) -> Iterator[Event]:
                 yield _event(revision, f"{key}_changed", text, before=before, after=after)
 
 
-def hypothesis_events(hypothesis: Lineage) -> Iterator[Event]:
+def hypothesis_events(hypothesis: Revisions) -> Iterator[Event]:
     for revision in hypothesis:
         yield from _file_events(revision, "hypothesis", "claim")
         if revision.after is None:

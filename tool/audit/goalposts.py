@@ -7,10 +7,10 @@ from tool.book import layout
 from tool.book.git.query import at
 from tool.book.past import Past
 from tool.core.names import quoted
-from tool.theses.revisions import Fields, Lineage, Revision, parse_fields, terms_of, text_of
+from tool.theses.revisions import Fields, Revision, Revisions, parse_fields, terms_of, text_of
 
 
-def moved_goalposts(past: Past, hypotheses: list[Lineage]) -> Iterator[Finding]:
+def moved_goalposts(past: Past, hypotheses: list[Revisions]) -> Iterator[Finding]:
     for revisions in hypotheses:
         for revision in revisions:
             if revision.after is None:

@@ -21,7 +21,7 @@ from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, parse_symbol, quoted
 from tool.portfolio.identity import Identity
 from tool.theses import revisions
-from tool.theses.revisions import Lineage
+from tool.theses.revisions import Revisions
 
 _DECISION_START = b"\n- symbol: "
 
@@ -79,13 +79,13 @@ def timeline(book: Book, typed: str) -> Timeline:
     )
 
 
-def _thesis_named(theses: list[Lineage], slug: str) -> Lineage | None:
+def _thesis_named(theses: list[Revisions], slug: str) -> Revisions | None:
     """The one that has the slug now, or else one that once had it."""
     named = [thesis for thesis in reversed(theses) if any(each.slug == slug for each in thesis)]
     return min(named, key=lambda thesis: thesis[-1].slug != slug, default=None)
 
 
-def _is_in(thesis: Lineage, slugs: list[str], commit: Commit | None) -> bool:
+def _is_in(thesis: Revisions, slugs: list[str], commit: Commit | None) -> bool:
     """Whether one of the slugs meant this thesis at that commit. A slug can pass to another thesis."""
     if commit is None:
         return any(each.slug in slugs for each in thesis)
@@ -95,7 +95,7 @@ def _is_in(thesis: Lineage, slugs: list[str], commit: Commit | None) -> bool:
     return any(each.slug in slugs for each in current)
 
 
-def _tests(hypothesis: Lineage, thesis: Lineage) -> bool:
+def _tests(hypothesis: Revisions, thesis: Revisions) -> bool:
     """Whether it ever lay in the thesis's folder. It may have been committed before the thesis was."""
     first = thesis[0]
     earlier = [each for each in hypothesis if each.commit.position < first.commit.position]
@@ -103,7 +103,7 @@ def _tests(hypothesis: Lineage, thesis: Lineage) -> bool:
     return was_waiting or any(_is_in(thesis, [each.slug], each.commit) for each in hypothesis)
 
 
-def _symbols_of(thesis: Lineage) -> set[tuple[str, date]]:
+def _symbols_of(thesis: Revisions) -> set[tuple[str, date]]:
     """Each ticker that it has listed, with the day of each commit that did."""
     symbols = set()
     for revision in thesis:
@@ -144,7 +144,7 @@ def _decisions(
                     yield decision_event(each.run, each.commit, decision)
 
 
-def _nothing_known(book: Book, typed: str, theses: list[Lineage]) -> ToolError:
+def _nothing_known(book: Book, typed: str, theses: list[Revisions]) -> ToolError:
     known = {name for thesis in theses for name in (thesis[-1].slug, *dict(_symbols_of(thesis)))}
     hint = did_you_mean(typed, sorted(known)) or "."
     if typed in book.thesis_documents:

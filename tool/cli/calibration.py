@@ -1,6 +1,6 @@
 """`calibration`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from operator import methodcaller
 from typing import Any
@@ -11,14 +11,13 @@ from tool.book.runs import next_steps
 from tool.calibration.call_scores import SPANS
 from tool.calibration.significance import TOO_FEW, UNCLEAR
 from tool.cli.call import Call
-from tool.cli.output import Result, presented
+from tool.cli.output import Data, Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.figures import percent
 from tool.core.names import counted
 
-Data = Mapping[str, Any]
 _GROUPS_SHOWN = 5
 _WHY_LEFT_OUT = {
     "abandoned": "abandoned",

@@ -1,7 +1,6 @@
 """`decide` and `verdicts`."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
@@ -10,7 +9,7 @@ from tool.book.models.verdict import PAST_TENSE, Verdict
 from tool.book.reader import Book
 from tool.book.verdicts import VERDICTS, GivenVerdict
 from tool.cli.call import Call, Parsed
-from tool.cli.output import Result, presented
+from tool.cli.output import Data, Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
@@ -24,7 +23,6 @@ from tool.portfolio.positions import Positions
 from tool.portfolio.tax.rows import Barred
 from tool.scoring.wording import action_word
 
-Row = dict[str, Any]
 _LIST = NextAction(("verdicts",), "List your verdicts, and the trades that followed")
 _OUTCOMES = {"awaited": "no trade yet", "not_traded": "never traded", "against": "against it: "}
 _NOUNS = {"buy": "purchase", "sell": "sale"}
@@ -104,12 +102,12 @@ def _what_follows(verdict: GivenVerdict) -> Iterator[str]:
         yield "The next review will raise it again if its scores call for it."
 
 
-def _action(row: Row) -> str:
+def _action(row: Data) -> str:
     words = [action_word(row["action"], row["held"])] if row["action"] else []
     return ", ".join([*words, "harvest"] if row["harvest"] else words)
 
 
-def _show_verdict(terminal: Terminal, data: Row) -> None:
+def _show_verdict(terminal: Terminal, data: Data) -> None:
     instead = f" This replaces your earlier verdict, {data['replaced']}." if data["replaced"] else ""
     terminal.line(
         f"{data['symbol']} {_action(data)} in {data['run']}: {data['verdict']}.{instead}", bold=True
@@ -148,12 +146,12 @@ def verdicts(call: Call) -> Result:
     return Result(data, _show_record, steps or runs.next_steps(book), clip=["verdicts", "trades"])
 
 
-def _trades_text(row: Row) -> str:
+def _trades_text(row: Data) -> str:
     made = (f"{each['side']} {quantity(each['shares'])} on {each['date']}" for each in row["trades"])
     return _OUTCOMES.get(row["outcome"], "") + ", ".join(made)
 
 
-def _show_record(terminal: Terminal, data: Row) -> None:
+def _show_record(terminal: Terminal, data: Data) -> None:
     day, symbol = Column("Date", "date"), Column("Symbol", "symbol")
     if not data["verdicts"]:
         terminal.line("There is no verdict yet. After a review, record one with `tool decide`.")

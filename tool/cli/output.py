@@ -18,6 +18,8 @@ from tool.core.text import printable
 if TYPE_CHECKING:
     from tool.cli.terminal import Terminal
 
+# A result as `--format json` prints it, which is what a view gets.
+Data = dict[str, Any]
 ITEMS_SHOWN = 5
 LINES_SHOWN = 30
 _NEED_NO_BOOK = (("init", "{dir}"), ("demo",))

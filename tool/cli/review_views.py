@@ -1,9 +1,10 @@
 """How the `review` commands look on a terminal."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tool.book import runs
+from tool.cli.output import Data
 from tool.cli.terminal import Column, Terminal
 from tool.core.figures import percent, plain
 from tool.core.names import counted
@@ -12,7 +13,6 @@ from tool.scoring import wording
 if TYPE_CHECKING:
     from tool.review.gather.gather import Gathered
 
-Data = dict[str, Any]
 DECISION = (
     Column("Symbol", "symbol"),
     Column("Action", lambda row: wording.action_word(row["action"], row["held"])),

@@ -1,7 +1,7 @@
 """`review`."""
 
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,7 +11,7 @@ from tool.book.runs import next_steps
 from tool.cli import review_views as views
 from tool.cli.automation import run_unattended
 from tool.cli.call import Call, Parsed, remember
-from tool.cli.output import Result, presented
+from tool.cli.output import Data, Result, presented
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions
 from tool.core.actions import NextAction
@@ -23,8 +23,6 @@ from tool.scoring.progress import Progress
 
 if TYPE_CHECKING:
     from tool.review.gather.plan import Depth
-
-Data = dict[str, Any]
 
 
 def _read_report(run: str) -> NextAction:

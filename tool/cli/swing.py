@@ -4,14 +4,14 @@ import re
 from datetime import date
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from tool.book import layout, runs
 from tool.book.models.fields import parse_date, parse_positive
 from tool.cli.call import Call, F, Parsed
-from tool.cli.output import Result, presented
+from tool.cli.output import Data, Result, presented
 from tool.cli.tax_views import amount
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions, clock
@@ -24,7 +24,6 @@ from tool.portfolio.tax.sale_preview import tax_of_sale_on
 if TYPE_CHECKING:
     from tool.book.models.card import CardDepth
 
-Row = dict[str, Any]
 _SYMBOL = Parsed("symbol", parse_symbol)
 _SHARE = partial(percent, fixed=True)
 _SHARES = Column("Shares", "shares", quantity, is_number=True)
@@ -69,7 +68,7 @@ def _own_prices(function: F) -> F:
     )(function)
 
 
-def _show_state(terminal: Terminal, data: Row) -> None:
+def _show_state(terminal: Terminal, data: Data) -> None:
     if data["value"] is not None:
         incoming = "".join(
             f"; {money(each['amount'])} settles on {each['settles']}" for each in data["incoming"]
@@ -103,7 +102,7 @@ def status(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
     from tool.swing.facts import Supplied
     from tool.swing.sleeves import Sleeves
 
-    def view(terminal: Terminal, data: Row) -> None:
+    def view(terminal: Terminal, data: Data) -> None:
         for each in data["fired"]:
             terminal.paragraph(
                 f"{each['id']} {each['text']}", colour="red" if each["kind"] == "emergency" else None
@@ -162,7 +161,7 @@ def rank(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
     from tool.swing.facts import Supplied
     from tool.swing.sleeves import Sleeves
 
-    def note(row: Row) -> str:
+    def note(row: Data) -> str:
         wash = (
             [f"a purchase washes a loss through {row['do_not_buy_through']}"]
             if row["do_not_buy_through"]
@@ -171,7 +170,7 @@ def rank(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
         unranked = [f"no rank: {row['unranked']}"] if row["unranked"] else []
         return "; ".join([*(f"{each} fired" for each in row["fired"]), *row["bars"], *wash, *unranked])
 
-    def view(terminal: Terminal, data: Row) -> None:
+    def view(terminal: Terminal, data: Data) -> None:
         _show_state(terminal, data)
         figures = (
             ("Momentum", "momentum"),
@@ -239,7 +238,7 @@ def plan(
     data = as_data(sleeves.state()) | as_data(sleeves.plan_view(planned, main, scout))
     data |= {"objections": refused, "kept": is_kept}
 
-    def view(terminal: Terminal, data: Row) -> None:
+    def view(terminal: Terminal, data: Data) -> None:
         _show_state(terminal, data)
         first = "Today" if data["trade_day"] == clock.today() else "On the next trading day"
         for title, key in ((first, "today"), ("Waiting for settled cash", "waiting")):
@@ -333,7 +332,7 @@ def new_card(
         **troubles_of(gathered),
     }
 
-    def view(terminal: Terminal, data: Row) -> None:
+    def view(terminal: Terminal, data: Data) -> None:
         for name in data["abandoned"]:
             terminal.line(f"Abandoned {name}. Its files are kept.")
         terminal.line(f"Started {run.name}, a {data['depth']} card on {', '.join(data['names'])}.", "green")
@@ -363,7 +362,7 @@ def finalize(call: Call) -> Result:
     result = report_result(call, run)
     show_report, warnings = result.view, announce_finalized(run)
 
-    def view(terminal: Terminal, data: Row) -> None:
+    def view(terminal: Terminal, data: Data) -> None:
         show_report(terminal, data)
         terminal.warnings(warnings)
 

@@ -6,9 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from tool.book.reader import Book
-from tool.core.names import some_of
 from tool.facts.model import best_known, by_subject, over_priced
-from tool.facts.triggers import fired
 from tool.report import parts
 from tool.report.context import Context, by_size
 from tool.report.model import Block, Code, Paragraph, Report, Strong
@@ -67,10 +65,8 @@ def shared_context(review: Review) -> dict[str, Any]:
         "about": lambda subject: Topics(grouped.get(subject, [])),
         "review": review,
         "wording": wording,
-        "some_of": some_of,
         "parts": parts,
         "written": written,
-        "emergencies": fired(facts.values(), "emergency"),
         "manifest": review.manifest,
         "facts": facts,
         "best": partial(best_known, facts.get),

@@ -53,18 +53,8 @@ def decisions_of(run: runs.Run) -> list[Decision]:
 
 
 def decision_row(decision: Decision) -> dict[str, Any]:
-    shown = {
-        "symbol",
-        "action",
-        "composite",
-        "held",
-        "theses",
-        "held_back",
-        "causes",
-        "flips",
-        "carried_from",
-    }
-    shown |= {"thesis", "health", "time_pressure", "raised_by", "unraised"}
+    shown = {"symbol", "action", "composite", "held", "theses", "held_back", "causes", "flips"}
+    shown |= {"carried_from", "thesis", "health", "time_pressure", "raised_by", "unraised"}
     return {**decision.model_dump(include=shown), "note": decision_note(decision) or None}
 
 

@@ -102,13 +102,11 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         quote=quote,
-        fenced=fenced,
         inline=inline,
         sentence=sentence,
         cite=cite,
         cites=cites,
         markdown=Markdown,
-        shown=shown,
         money=optional_money,
         percent=figures.percent,
         plain=figures.plain,

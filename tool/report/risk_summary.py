@@ -58,7 +58,7 @@ def risk_summary(positions: Positions) -> dict[str, object]:
         sized("sector", watched[each[0]].sector, each)
         for each in sectors(portfolio.positions, watched).values()
     ]
-    exposures.sort(key=lambda row: (row["kind"] != "top", -(row["value"] or 0) * (row["kind"] != "top")))
+    exposures.sort(key=lambda row: (0, 0) if row["kind"] == "top" else (1, -(row["value"] or 0)))
     index = herfindahl(portfolio.value_of([symbol]) for symbol in stocks) if stocks else None
     return {
         "date": positions.day,

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from tool.book.models.card import Card, SleeveAccount
 from tool.core.figures import quantity
-from tool.facts.citations import cited_ids
 from tool.lint.cards import prose_of
 from tool.report.build import shared_context
 from tool.report.markdown import render
@@ -71,10 +70,6 @@ def render_card(review: Review, card: Card, account: SleeveAccount) -> str:
             funding.make(action)
         left = funding.settled(action.date) if is_priced and not account.cash_doubt else None
         rows.append({**priced(action, account)._asdict(), "why": action.why, "settled_after": left})
-    cited = dict.fromkeys(id for _, text in prose_of(card) for id in cited_ids(text))
-    all_prose = " ".join(f"[{id}]" for id in cited)
-    if any("[own]" in text for _, text in prose_of(card)):
-        all_prose += " [own]"
     bought, sold = ([each.symbol for each in card.actions if each.side == side] for side in ("buy", "sell"))
     # A YES invites a purchase even on a card that lists none.
     bought += [symbol for symbol, note in card.names.items() if note.hook != "NO"]
@@ -86,5 +81,5 @@ def render_card(review: Review, card: Card, account: SleeveAccount) -> str:
         trades=rows,
         decides_trades=decides_trades(card, account),
         trade_warnings=trade_warnings(account, bought, sold),
-        text=all_prose,
+        text="\n\n".join(text for _, text in prose_of(card)),
     )

@@ -73,8 +73,8 @@ class Review:
             review.count_resolutions(ThesisStatus(book, run.judged_through))
         return review
 
-    def count_resolutions(self, standings: ThesisStatus) -> None:
-        self.resolutions = {slug: standings.resolutions(slug, self.name) for slug in self.watchlist.theses}
+    def count_resolutions(self, status: ThesisStatus) -> None:
+        self.resolutions = {slug: status.resolutions(slug, self.name) for slug in self.watchlist.theses}
 
     @cached_property
     def standings(self) -> dict[str, Standing]:

@@ -13,7 +13,6 @@ from tool.analysis.risk_facts import beta_fact
 from tool.book.models.card import SleeveAccount
 from tool.book.models.run import Watched
 from tool.book.prices import is_plain_to_see, shows_split
-from tool.book.reader import Book
 from tool.core import clock
 from tool.core.calendar import settlement_day
 from tool.core.doubts import Doubt
@@ -23,18 +22,12 @@ from tool.core.sectors import SECTORS
 from tool.core.text import outside_text
 from tool.facts import catalog, triggers
 from tool.facts.declared import declared
-from tool.facts.model import (
-    USER_BATCH,
-    Fact,
-    Facts,
-    by_id,
-    inherit_doubts,
-)
+from tool.facts.model import USER_BATCH, Fact, Facts, by_id, inherit_doubts
 from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
+from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import price_facts as facts_of_prices
-from tool.portfolio.prices import Prices
-from tool.portfolio.tax.harvest import Harvest, rates_of
+from tool.portfolio.tax.harvest import rates_of
 from tool.portfolio.tax.sale_preview import Outcome, tax_of_sale_on
 from tool.swing.sleeve_account import oldest_price, sleeve_account_of
 from tool.swing.split_levels import Levels
@@ -55,39 +48,26 @@ class Supplied(NamedTuple):
 
 
 class Swing:
-    def __init__(
-        self,
-        book: Book,
-        harvest: Harvest,
-        watched: Mapping[str, Watched],
-        prices: Prices,
-        supplied: Supplied,
-    ) -> None:
-        self.book, self.harvest, self._watched, self._prices, self.supplied = (
-            book,
-            harvest,
-            watched,
-            prices,
-            supplied,
-        )
-        self.day, self.tracklist = harvest.day, companies(book, harvest.day).tracklist
+    def __init__(self, positions: Positions, watched: Mapping[str, Watched], supplied: Supplied) -> None:
+        self.positions, self._watched, self.supplied = positions, watched, supplied
+        self.book, self.day, self._prices = positions.book, positions.day, positions.prices
+        known = companies(self.book, self.day)
+        self.tracklist = known.tracklist
         self._profiles = {
             symbol: profile
-            for symbol, profile in companies(book, self.day).profiles.items()
+            for symbol, profile in known.profiles.items()
             if symbol in watched and any(triggers.written(profile))
         }
         for symbol in (*supplied.prices, *(lead.symbol for lead in supplied.leads)):
             if symbol not in watched:
                 raise WrongCall("usage", f"{symbol} is neither on the tracklist nor held.")
-        self._levels = Levels(prices)
+        self._levels = Levels(self._prices)
         for symbol, price in supplied.prices.items():
             self._check_price(symbol, price)
 
     def _check_price(self, symbol: str, price: Decimal) -> None:
-        last, known = (
-            self._prices.filed(symbol).latest(self.day),
-            self._prices.close(symbol, account=self.account.name),
-        )
+        last = self._prices.filed(symbol).latest(self.day)
+        known = self._prices.close(symbol, account=self.account.name)
         if not (last and known):
             return
         close = known.price
@@ -103,7 +83,7 @@ class Swing:
 
     @cached_property
     def account(self) -> SleeveAccount:
-        return sleeve_account_of(self._prices, self.harvest.portfolio, self._watched, self.supplied.prices)
+        return sleeve_account_of(self._prices, self.positions.portfolio, self._watched, self.supplied.prices)
 
     def facts(self, known: Facts, price_facts: Callable[[str], Facts]) -> Facts:
         """`known` is the run's other facts, and `price_facts` gives any symbol's."""
@@ -113,17 +93,8 @@ class Swing:
         def add(facts: Iterable[Fact]) -> None:
             found.update(by_id(facts))
 
-        for symbol in dict.fromkeys(
-            [
-                *self.tracklist,
-                *self._profiles,
-                *(
-                    each
-                    for each, watched in self._watched.items()
-                    if self.tracklist and watched.held and watched.role == "stock"
-                ),
-            ]
-        ):
+        stocks = [symbol for symbol, each in self._watched.items() if each.held and each.role == "stock"]
+        for symbol in dict.fromkeys([*self.tracklist, *self._profiles, *(stocks if self.tracklist else ())]):
             add(structure.structure_facts(symbol, self._prices, found))
             add([*structure.strength_facts(symbol, markets, found), *self._beta(symbol, found)])
         if self.tracklist:
@@ -132,11 +103,8 @@ class Swing:
             add(list(structure.momentum_facts(self.tracklist, found, oldest, self._price_facts_on)))
             add([structure.regime_fact(markets, found)])
             add([structure.breadth_fact("macro/tracklist_breadth", self.tracklist, found, POLICY_BATCH)])
-            add(
-                [structure.breadth_fact("macro/breadth", funds, of_funds, f"prices:{markets[0]}")]
-                if funds
-                else ()
-            )
+            if funds:
+                add([structure.breadth_fact("macro/breadth", funds, of_funds, f"prices:{markets[0]}")])
             add([*self._sleeves(), *self._switch(), *self._yours()])
         found = inherit_doubts(found)
         return found | by_id(self._triggers(found))
@@ -170,7 +138,7 @@ class Swing:
 
     def _at_price(self, symbol: str, price: Decimal) -> Iterator[Fact]:
         figures = {"close": price}
-        position = self.harvest.portfolio.positions.get(symbol)
+        position = self.positions.portfolio.positions.get(symbol)
         if position and not position.doubts:
             value = cents(position.shares * price)
             figures["value"] = value
@@ -183,8 +151,7 @@ class Swing:
 
     @cached_property
     def _risk(self) -> Risk:
-        harvest = self.harvest
-        return Risk(harvest.portfolio, self._watched, self._prices, self.day)
+        return Risk(self.positions.portfolio, self._watched, self._prices, self.day)
 
     def _beta(self, symbol: str, known: Facts) -> Iterator[Fact]:
         if f"{symbol}/beta" not in known:
@@ -216,8 +183,10 @@ class Swing:
 
     def sale(self, symbol: str, shares: Decimal | None = None) -> Outcome:
         """With the account's own choice of lots."""
-        lots = self.harvest.household.ledgers[self.account.name].lots_of(symbol)
-        return self.harvest.what_if.in_order(lots.open, shares or lots.shares, self.account.prices[symbol])
+        lots = self.positions.household.ledgers[self.account.name].lots_of(symbol)
+        return self.positions.harvest.what_if.in_order(
+            lots.open, shares or lots.shares, self.account.prices[symbol]
+        )
 
     def _switch(self) -> Iterator[Fact]:
         account, day = self.account, self.day

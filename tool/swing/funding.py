@@ -149,7 +149,8 @@ def _sales(funding: Funding, wanted: dict[str, Sleeve], staying: str | None) -> 
         held = floor(account.shares.get(symbol, ZERO))
         if symbol in wanted:
             shares = min(ceil(-funding.room(symbol, wanted[symbol])), held)
-            shares *= shares * account.prices[symbol] >= TOO_SMALL * funding.value
+            if shares * account.prices[symbol] < TOO_SMALL * funding.value:
+                continue
         else:
             shares = 0 if symbol == staying else held
         if shares > 0:

@@ -50,9 +50,7 @@ class Sleeves:
     def __init__(self, book: Book, supplied: Supplied) -> None:
         require_tracklist(book)
         self.book, self._positions = book, Positions(book)
-        self._swing = Swing(
-            book, self._positions.harvest, self._positions.watched, self._positions.prices, supplied
-        )
+        self._swing = Swing(self._positions, self._positions.watched, supplied)
         self.account = self._swing.account
         self._earlier = readable_plan(book)
 
@@ -84,7 +82,9 @@ class Sleeves:
     def _sleeve(self, name: str, symbol: str | None) -> SleeveState:
         weight, value = value_of(self.facts, f"sleeve/{name}_weight"), None
         if weight is not None:
-            value = cents(self._cash if name == "cash" else self._worth(symbol))
+            funding = Funding(self.account, self.book.policy.sleeves)
+            cash = funding.settled(date.max) + self.account.cash_funds
+            value = cents(cash if name == "cash" else funding.worth(symbol))
         target = getattr(self.book.policy.sleeves, name)
         return SleeveState(name, symbol, self.account.shares.get(symbol or ""), value, weight, target)
 
@@ -220,17 +220,6 @@ class Sleeves:
     @property
     def _cash_funds(self) -> list[str]:
         return [each for each in self.account.shares if self._positions.watched[each].role == "cash"]
-
-    def _worth(self, symbol: str | None) -> Decimal:
-        return Funding(self.account, self.book.policy.sleeves).worth(symbol)
-
-    @property
-    def _cash(self) -> Decimal:
-        return (
-            self.account.settled
-            + self.account.cash_funds
-            + sum(each.amount for each in self.account.incoming)
-        )
 
 
 def _trigger_states(facts: Iterable[Fact], text: Callable[[Fact], str]) -> list[TriggerState]:

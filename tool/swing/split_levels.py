@@ -84,7 +84,7 @@ class Levels:
                 prices.price_ratio(fact.subject, since) / prices.split_ratio(fact.subject, since), 9
             )
 
-        if fact.value is None or not _is_a_price(fact.id) or paid_out(date.min) == 1:
+        if fact.value is None or not catalog.entry(fact.id).is_a_price or paid_out(date.min) == 1:
             return None
         written = self._first_written(owner, level)[0].day
         with_payouts = fact.value * paid_out(written)
@@ -97,7 +97,7 @@ class Levels:
         """Whether it is nearer the old price than the new, and the book had no commit between the split and it."""
         id, figure = level
         before = self._prices.history(id.partition("/")[0]).latest(on - timedelta(1))
-        if not (before and _is_a_price(id) and is_plain_to_see(ratio)) or shows_split(
+        if not (before and catalog.entry(id).is_a_price and is_plain_to_see(ratio)) or shows_split(
             before.close, figure, ratio
         ):
             return False
@@ -132,10 +132,6 @@ class Levels:
                     yield Version(
                         commit, day, _levels(self._companies.in_todays_tickers(owner, path, profile))
                     )
-
-
-def _is_a_price(id: str) -> bool:
-    return catalog.is_priced(id) or catalog.entry(id).structure
 
 
 def _levels(profile: Profile) -> set[Level]:

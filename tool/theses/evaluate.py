@@ -250,8 +250,6 @@ class Evaluator:
         symbol = self.symbol(id, created)
         if symbol is None or not catalog.entry(id).per_share:
             return Decimal(1)
-        # A spin-off or a distribution lowers the price, and leaves earnings a share as they were.
-        is_a_price = catalog.is_priced(id) or catalog.entry(id).structure
-        ratio = self.prices.price_ratio if is_a_price else self.prices.split_ratio
+        ratio = self.prices.price_ratio if catalog.entry(id).is_a_price else self.prices.split_ratio
         factor = ratio(symbol, created or date.min, day)
         return None if created is None and factor != 1 else factor

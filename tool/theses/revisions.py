@@ -44,7 +44,7 @@ class Revision(NamedTuple):
         return name_of(self.path)
 
 
-Lineage = list[Revision]
+Revisions = list[Revision]
 Likeness = Callable[[Revision, Revision], float]
 
 
@@ -53,12 +53,12 @@ def name_of(path: str) -> str:
     return path.partition("/")[2].removesuffix(".yaml")
 
 
-def theses(past: Past) -> list[Lineage]:
-    return _lineages(past, THESIS_PATH, _thesis_likeness)
+def theses(past: Past) -> list[Revisions]:
+    return _by_file(past, THESIS_PATH, _thesis_likeness)
 
 
-def hypotheses(past: Past) -> list[Lineage]:
-    return _lineages(past, HYPOTHESIS_PATH, _hypothesis_likeness)
+def hypotheses(past: Past) -> list[Revisions]:
+    return _by_file(past, HYPOTHESIS_PATH, _hypothesis_likeness)
 
 
 def parse_fields(content: bytes) -> Fields:
@@ -86,15 +86,15 @@ def _term(key: str, text: str) -> object:
         return text
 
 
-def _lineages(past: Past, shape: re.Pattern[str], likeness: Likeness) -> list[Lineage]:
+def _by_file(past: Past, shape: re.Pattern[str], likeness: Likeness) -> list[Revisions]:
     touched = [
         (commit, [change for change in commit.changes if shape.fullmatch(change.path)])
         for commit in past.commits.values()
     ]
     ids = (id for _, changes in touched for change in changes for id in (*change.before, change.after) if id)
     files = {id: parse_fields(content) for id, content in past.read(ids).items()}
-    lineages: list[Lineage] = []
-    by_path: dict[str, Lineage] = {}
+    found: list[Revisions] = []
+    by_path: dict[str, Revisions] = {}
     for commit, changes in touched:
         revisions = [
             Revision(
@@ -103,16 +103,16 @@ def _lineages(past: Past, shape: re.Pattern[str], likeness: Likeness) -> list[Li
             for path, before, after in changes
         ]
         for revision in _with_moves(revisions, likeness):
-            lineage = by_path.get(revision.moved_from or revision.path)
+            earlier = by_path.get(revision.moved_from or revision.path)
             # A path that a rename left free may go to a new file; one that was deleted is being restored.
-            if lineage is None or (not revision.before and lineage[-1].path != revision.path):
-                lineages.append(lineage := [])
-            lineage.append(_past_unreadable(revision, lineage))
-            by_path[revision.path] = lineage
-    return lineages
+            if earlier is None or (not revision.before and earlier[-1].path != revision.path):
+                found.append(earlier := [])
+            earlier.append(_past_unreadable(revision, earlier))
+            by_path[revision.path] = earlier
+    return found
 
 
-def _past_unreadable(revision: Revision, earlier: Lineage) -> Revision:
+def _past_unreadable(revision: Revision, earlier: Revisions) -> Revision:
     """A broken file is taken to say what it last said, so that breaking it for a commit hides no edit."""
     last = next((each.after for each in reversed(earlier) if each.after), {})
     before = [fields or last for fields in revision.before]

@@ -15,7 +15,7 @@ from tool.book.prices import PriceHistory
 from tool.book.reader import Book
 from tool.core import clock
 from tool.facts import catalog
-from tool.facts.conditions import Condition, usable_condition, why_unusable
+from tool.facts.conditions import usable_condition, why_unusable
 from tool.facts.model import Fact
 from tool.portfolio.prices import Prices
 from tool.portfolio.watchlist import hypotheses_as_of
@@ -34,10 +34,6 @@ class Reading(NamedTuple):
     needs_ending: bool
 
 
-def condition_of(hypothesis: Hypothesis) -> Condition | None:
-    return usable_condition(hypothesis.test)
-
-
 class ThesisStatus:
     def __init__(
         self,
@@ -54,7 +50,7 @@ class ThesisStatus:
         self._evaluator = Evaluator(book, day, prices, unwritten)
 
     def reading(self, hypothesis: Hypothesis) -> Reading:
-        due, test = hypothesis.due, condition_of(hypothesis)
+        due, test = hypothesis.due, usable_condition(hypothesis.test)
         is_due = bool(due and due <= self.day)
         if test is None and hypothesis.test.strip():
             detail = f"no gather can decide its test, so make it void or revise it: {why_unusable(hypothesis.test)}"
@@ -89,7 +85,7 @@ class ThesisStatus:
 
     def may_be_met(self, hypothesis: Hypothesis) -> bool:
         """Whether its test is met, or a doubt keeps that from being ruled out."""
-        test = condition_of(hypothesis)
+        test = usable_condition(hypothesis.test)
         if test is None:
             return False
         outcome = self._evaluator.of(hypothesis, test)
@@ -103,7 +99,7 @@ class ThesisStatus:
         if hypothesis.status in ("confirmed", "invalidated"):
             return "confirmed" if hypothesis.status == "confirmed" else "invalidated"
         is_late = created and due and (resolved - created).days * 4 >= (due - created).days * 3
-        if not (is_late and (test := condition_of(hypothesis))):
+        if not (is_late and (test := usable_condition(hypothesis.test))):
             return None
         then = Evaluator(self._book, resolved, self._evaluator.prices)
         outcome = then.of(hypothesis, test) or then.so_far(hypothesis, test, resolved)

@@ -101,5 +101,10 @@ class Entry(NamedTuple):
     partial: str = ""
 
     @property
+    def is_a_price(self) -> bool:
+        """A spin-off or a distribution lowers it, as it does not lower earnings a share."""
+        return self.known is Known.CLOSE or self.structure
+
+    @property
     def id(self) -> str:
         return f"{self.subject}/{self.name}"

@@ -112,12 +112,12 @@ class Charts:
             )
             for symbol in shown
         ]
-        caption = "Weights" + " among cash and the priced holdings" * bool(held - weights.keys())
-        caption += ", with a mark at each target" * bool(targets)
-        return Bars(
-            caption + (f"; {len(weights) - len(shown)} smaller are not shown" * (len(weights) > len(shown))),
-            bars,
-        )
+        caption = "Weights among cash and the priced holdings" if held - weights.keys() else "Weights"
+        if targets:
+            caption += ", with a mark at each target"
+        if hidden := len(weights) - len(shown):
+            caption += f"; {hidden} smaller are not shown"
+        return Bars(caption, bars)
 
     def _reliability(self) -> Plot | None:
         bands = self._kept.reliability

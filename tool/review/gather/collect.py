@@ -25,7 +25,6 @@ from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
 from tool.portfolio.prices import Prices
 from tool.portfolio.slips import slip_summaries
-from tool.portfolio.tax.harvest import Harvest
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.review.gather import chart_inputs
 from tool.review.gather.context_facts import ContextFacts
@@ -73,15 +72,11 @@ class Collection:
 
     @cached_property
     def swing(self) -> Swing:
-        return Swing(self.book, self.harvest, self.watched, self.market, self.plan.request.supplied)
+        return Swing(self.positions, self.watched, self.plan.request.supplied)
 
     @cached_property
     def thesis_status(self) -> ThesisStatus:
         return ThesisStatus(self.book, self.day, self.market, {self.plan.run: self.facts})
-
-    @property
-    def harvest(self) -> Harvest:
-        return self.positions.harvest
 
     @cached_property
     def record(self) -> Record:
@@ -161,7 +156,7 @@ class Collection:
         policy = self.book.policy
         symbols = {*self.portfolio.positions, *policy.targets}
         watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors, self.day)
-        return mending_trades(self.harvest, watched, policy)
+        return mending_trades(self.positions.harvest, watched, policy)
 
     @property
     def batches(self) -> dict[str, Batch]:
@@ -187,7 +182,7 @@ class Collection:
 
     def _portfolio_measures(self, known: Facts) -> Facts:
         portfolio = self.portfolio
-        facts = by_id(tax_facts(self.harvest))
+        facts = by_id(tax_facts(self.positions.harvest))
         facts |= by_id(risk_facts(portfolio, self.watched, self.market, known.get(RISK_FREE)))
         if portfolio.cash_by_account:
             facts |= by_id(performance_facts(self.performance, portfolio, self.market))

@@ -160,7 +160,7 @@ def _inputs(
             runs.SOUL: to_yaml(book.soul),
             runs.CHARTS: sections_json(collection.charts),
             runs.TAX: tax_json(
-                collection.harvest,
+                collection.positions.harvest,
                 collection.rebalancing
                 | {
                     "unexplained": trade_notes(book, collection.household),

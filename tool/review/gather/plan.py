@@ -15,6 +15,7 @@ from tool.book.reader import Book
 from tool.core import actions, calendar, clock
 from tool.core.errors import ToolError
 from tool.facts import catalog
+from tool.facts.conditions import usable_condition
 from tool.facts.triggers import conditions_of
 from tool.lint.finding import Finding
 from tool.lint.validate import refuse_on, validate
@@ -29,7 +30,6 @@ from tool.sources import price_update
 from tool.sources.context import Ask
 from tool.sources.yahoo import was_unknown
 from tool.swing.card_request import Request
-from tool.theses.status import condition_of
 
 Depth = Literal["light", "full", "card"]
 KINDS: dict[Depth, Literal["daily", "weekly", "card"]] = {"light": "daily", "full": "weekly", "card": "card"}
@@ -216,7 +216,7 @@ def _tested(book: Book, day: date) -> Iterator[str]:
     """The symbols whose prices an active hypothesis's test reads, which need not be of its thesis."""
     for slug in active_theses(book):
         for each in book.values(book.hypothesis_documents(slug)).values():
-            test = condition_of(each) if each.status == "active" else None
+            test = usable_condition(each.test) if each.status == "active" else None
             for id in filter(catalog.is_priced, test.facts if test else ()):
                 if symbol := companies(book, day).named(id.partition("/")[0], each.created or day):
                     yield symbol
