@@ -8,13 +8,13 @@ from tool.core.names import some_of
 from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.portfolio.holdings import not_analysed
-from tool.portfolio.performance.summary import Row
+from tool.portfolio.performance.rows import Performance, Period
 from tool.portfolio.prices import Prices
 from tool.portfolio.slips import vanished
 from tool.portfolio.valuation import Portfolio
 
 
-def performance_facts(whole: Row, portfolio: Portfolio, prices: Prices) -> list[Fact]:
+def performance_facts(whole: Performance, portfolio: Portfolio, prices: Prices) -> list[Fact]:
     household = prices.household
     doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubts]
     doubted += [
@@ -22,12 +22,14 @@ def performance_facts(whole: Row, portfolio: Portfolio, prices: Prices) -> list[
     ]
     doubts = [*whole["doubts"], *([f"see {some_of(doubted)}"] if doubted else [])]
     doubt = Doubt("; ".join(doubts)) if doubts else None
-    left_out = [*portfolio.unknown_accounts, *["options and bonds"] * any(not_analysed(household))]
+    left_out = list(portfolio.unknown_accounts)
+    if any(not_analysed(household)):
+        left_out.append("options and bonds")
     scope = f" (without {some_of(left_out)})" if left_out else ""
     facts = list(_facts(whole, "", scope, doubt))
     if whole["recent"]:
         # A figure for part of the time must not pass for the whole, so it gets another id.
-        lacking = tuple(fact.id.rpartition("/")[2] for fact in facts[:3] if fact.value is None)
+        lacking = tuple(whole["missing"])
         facts += [
             fact
             for fact in _facts(whole["recent"], "recent_", scope, doubt)
@@ -36,22 +38,25 @@ def performance_facts(whole: Row, portfolio: Portfolio, prices: Prices) -> list[
     return facts
 
 
-def _facts(period: Row, prefix: str, scope: str, doubt: Doubt | None) -> Iterator[Fact]:
+def _facts(period: Period, prefix: str, scope: str, doubt: Doubt | None) -> Iterator[Fact]:
     since = f" since {period['since']}" if period["since"] else ""
-    rate, day = f"{', yearly,' * period['annualised']}{since}", period["date"]
+    rate, day = f", yearly,{since}" if period["annualised"] else since, period["date"]
     for name in ("twr", "mwr", "gain"):
         fact = declared(f"portfolio/{prefix}{name}", scope, rate=rate, since=since)
-        if period[name] is None:
+        if (value := period[name]) is None:
             yield fact.absent(period["missing"][name])
         else:
-            yield fact.measured(period[name], day, batch=LEDGER_BATCH, doubt=doubt)
+            yield fact.measured(value, day, batch=LEDGER_BATCH, doubt=doubt)
     for fund in period["benchmarks"]:
         symbol = fund["symbol"]
         kind, alone = ("Price", ", from the price alone") if fund["price_only"] else ("Total", "")
-        for name, inputs in (("twr", []), ("gain", [f"portfolio/{prefix}gain"])):
-            id = f"portfolio/{prefix}{symbol.lower()}_{name}"
+        for key, value, inputs in (
+            ("twr", fund["twr"], []),
+            ("gain", fund["gain"], [f"portfolio/{prefix}gain"]),
+        ):
+            id = f"portfolio/{prefix}{symbol.lower()}_{key}"
             fact = declared(id, alone, kind=kind, fund=symbol, rate=rate, since=since)
-            if fund["missing"]:
-                yield fact.absent(fund["missing"])
+            if value is None:
+                yield fact.absent(fund["missing"] or "")
             else:
-                yield fact.measured(fund[name], day, inputs=[*inputs, f"{symbol}/close"])
+                yield fact.measured(value, day, inputs=[*inputs, f"{symbol}/close"])

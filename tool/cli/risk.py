@@ -72,7 +72,8 @@ def performance(call: Call, since: date | None, day: date | None, account: str |
         positions = Positions(book, positions.priced_on)
         warnings.append(f"The period ends on {positions.day}, with the stored prices.")
     data = performance(positions.prices, benchmarks_of(book.policy), since, account)
-    data |= {"account": account, "warnings": [*warnings, *positions.ledger_warnings()]}
+    shown = {**data, "account": account, "warnings": [*warnings, *positions.ledger_warnings()]}
+    del shown["path"]
     is_whole = not data["missing"] and not any(fund["missing"] for fund in data["benchmarks"])
     steps = [] if is_whole and not positions.stale() else next_steps(book)
-    return Result(data, risk_views.performance, [*steps, actions.LIST_POSITIONS])
+    return Result(shown, risk_views.performance, [*steps, actions.LIST_POSITIONS])

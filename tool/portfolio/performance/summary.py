@@ -6,7 +6,6 @@ from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
-from typing import Any
 
 from tool.book.models.policy import Policy
 from tool.core.figures import cents, six_digits
@@ -15,12 +14,12 @@ from tool.portfolio.performance import returns
 from tool.portfolio.performance.caveats import caveats, doubts, lagging
 from tool.portfolio.performance.flows import Flows
 from tool.portfolio.performance.past_values import CLOSE_LASTS, Unpriced
+from tool.portfolio.performance.rows import Benchmark, Figures, PathPoint, Performance, Period
 from tool.portfolio.prices import Prices
 from tool.portfolio.series import Series
 
-Row = dict[str, Any]
 BENCHMARKS = ("SPY", "QQQ")
-_FIGURES = ("start_value", "net_deposits", "value", "gain", "twr", "twr_total", "mwr")
+_NO_FIGURES: Figures = {"value": None, "gain": None, "twr": None, "twr_total": None, "mwr": None}
 _HEADLINES = ("gain", "twr", "mwr")
 _NO_RATE = "no single rate turns the deposits into the value"
 
@@ -58,21 +57,21 @@ def performance(
     since: date | None = None,
     account: str | None = None,
     steps: int = 0,
-) -> Row:
+) -> Performance:
     """Where a figure is missing for want of old prices, `recent` has all of them for the longest period that can.
 
     With `steps`, `path` has the values along the way, for the first of the two periods that has any.
     """
     flows = Flows(prices, account)
     period = _Period(flows, prices, benchmarks, since)
-    later = _first_measurable(flows, period.row["since"]) if period.lacks_prices else None
     start = period.row["since"] or flows.end
+    later = _first_measurable(flows, start) if period.lacks_prices else None
     recent = _Period(flows, prices, benchmarks, later) if later else None
     charted = recent if recent and not period.amounts else period
     return {
         **period.row,
-        **({"path": list(charted.path(steps))} if steps else {}),
-        "recent": recent and recent.row,
+        "path": list(charted.path(steps)) if steps else [],
+        "recent": recent.row if recent else None,
         "doubts": list(doubts(flows, prices, start)),
         "caveats": [*caveats(prices.household, flows, start, account), *lagging(flows, prices, benchmarks)],
     }
@@ -121,11 +120,13 @@ class _Period:
         start = self.since or next(iter(self.days), None)
         self.lacks_prices = False
         self.missing: dict[str, str] = {}
-        self.row: Row = {
+        self.row: Period = {
             "since": start,
             "date": self.end,
             "annualised": bool(start and returns.is_annualised(start, self.end)),
-            **dict.fromkeys(_FIGURES),
+            "start_value": None,
+            "net_deposits": None,
+            **_NO_FIGURES,
             "benchmarks": [],
             "missing": self.missing,
         }
@@ -133,12 +134,9 @@ class _Period:
         self.amounts = amounts = (
             self._measure(start) if start else self._lack(_HEADLINES, "no money has been put in by this date")
         )
-        self.row["benchmarks"] = [
-            {**self._benchmark(symbol, prices, amounts), "price_only": not prices.is_total_return(symbol)}
-            for symbol in benchmarks
-        ]
+        self.row["benchmarks"] = [self._benchmark(symbol, prices, amounts) for symbol in benchmarks]
 
-    def path(self, steps: int) -> Iterator[Row]:
+    def path(self, steps: int) -> Iterator[PathPoint]:
         """On evenly spaced days: the value, the money put in, and what that was worth in each benchmark."""
         if not self.amounts:
             return
@@ -154,7 +152,7 @@ class _Period:
                 for symbol, level in self._levels.items()
                 if level(day)
             }
-            yield {"date": day, "value": value, "put_in": sum(paid.values()), "funds": funds}
+            yield {"date": day, "value": value, "put_in": sum(paid.values(), ZERO), "funds": funds}
 
     def _lack(self, names: Sequence[str], reason: object) -> dict[date, Decimal]:
         self.lacks_prices |= isinstance(reason, Unpriced)
@@ -171,9 +169,8 @@ class _Period:
         except Unpriced as lack:
             return self._lack(_HEADLINES, lack)
         put_in = sum(amounts.values(), ZERO)
-        self.row.update(
-            start_value=start_value, net_deposits=put_in - start_value, value=value, gain=value - put_in
-        )
+        self.row["start_value"], self.row["net_deposits"] = start_value, put_in - start_value
+        self.row["value"], self.row["gain"] = value, value - put_in
         if (rate := returns.money_weighted(amounts, value, self.end)) is None:
             self._lack(["mwr"], _NO_RATE if start < self.end else "the period is less than a day")
         else:
@@ -186,9 +183,8 @@ class _Period:
         if total is None:
             self._lack(["twr"], "the value fell below zero before a deposit")
         else:
-            self.row.update(
-                twr=six_digits(returns.as_reported(total, start, self.end)), twr_total=six_digits(total)
-            )
+            self.row["twr"] = six_digits(returns.as_reported(total, start, self.end))
+            self.row["twr_total"] = six_digits(total)
         return amounts
 
     def _marks(self, amounts: dict[date, Decimal]) -> Iterator[returns.Mark]:
@@ -198,9 +194,15 @@ class _Period:
             fresh_gain = flows.gain_of_purchases(day) if amount > 0 else ZERO
             yield returns.Mark(amount, value, fresh_gain, value != flows.cash(day))
 
-    def _benchmark(self, symbol: str, prices: Prices, amounts: dict[date, Decimal]) -> Row:
-        row: Row = {"symbol": symbol, **dict.fromkeys(("value", "gain", "ahead", "twr", "twr_total", "mwr"))}
-        if not amounts:
+    def _benchmark(self, symbol: str, prices: Prices, amounts: dict[date, Decimal]) -> Benchmark:
+        row: Benchmark = {
+            "symbol": symbol,
+            **_NO_FIGURES,
+            "ahead": None,
+            "missing": None,
+            "price_only": not prices.is_total_return(symbol),
+        }
+        if self.row["value"] is None:
             return {**row, "missing": self.missing["gain"]}
         start, history = min(amounts), prices.history(symbol)
         if doubt := prices.doubt(symbol, start):
@@ -221,12 +223,11 @@ class _Period:
         value = _grown(amounts, levels)
         total, rate = levels[self.end] / levels[start] - 1, returns.money_weighted(amounts, value, self.end)
         return {
-            "symbol": symbol,
+            **row,
             "value": value,
             "gain": value - sum(amounts.values()),
             "ahead": self.row["value"] - value,
             "twr": six_digits(returns.as_reported(total, start, self.end)),
             "twr_total": six_digits(total),
             "mwr": None if rate is None else six_digits(rate),
-            "missing": None,
         }

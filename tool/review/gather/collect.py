@@ -20,6 +20,7 @@ from tool.core.names import counted
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
 from tool.net.feed import OFFLINE
 from tool.portfolio.holdings import not_analysed
+from tool.portfolio.performance.rows import Performance
 from tool.portfolio.performance.summary import benchmarks_of, performance
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
@@ -83,12 +84,12 @@ class Collection:
         return Record(self.book, self.market, self.day)
 
     @cached_property
-    def performance(self) -> dict[str, Any]:
+    def performance(self) -> Performance:
         benchmarks = benchmarks_of(self.book.policy)
         return performance(self.market, benchmarks, steps=chart_inputs.STEPS)
 
     @property
-    def charts(self) -> dict[str, list[dict[str, Any]]]:
+    def charts(self) -> dict[str, list[Any]]:
         stocks = [symbol for symbol, each in self.watched.items() if each.needs_scores]
         return {
             "value": self.performance["path"] if self.portfolio.cash_by_account else [],
