@@ -77,7 +77,7 @@ def _mix_shifts(book: Book, facts: Facts, day: date) -> Iterator[Fact]:
     then = {named(symbol, base.date) or symbol: weight for symbol, weight in then.items()}
     # Both days are sorted by today's roles and sectors, so that relabelling a holding is no shift.
     symbols = sorted({*then, *now})
-    watched = watched_symbols(book, symbols, book.securities)
+    watched = watched_symbols(book, symbols, book.securities, day=day)
     stocks, core = (with_role(symbols, watched, role) for role in ("stock", "core"))
 
     def sums(members: list[str]) -> list[Decimal]:
@@ -121,7 +121,7 @@ def _turnover(book: Book, household: Household, facts: Facts, day: date) -> Iter
         for change in changes
         if change.trade and change.trade.type == "sell" and start < change.date <= day
     ]
-    watched = watched_symbols(book, {sale.symbol for sale in sales}, book.securities)
+    watched = watched_symbols(book, {sale.symbol for sale in sales}, book.securities, day=day)
     sales = [sale for sale in sales if watched[sale.symbol].role != "cash"]
     recent = sum((sale.net_amount for sale in sales if sale.date > day - _QUARTER), ZERO) / value
     before = sum((sale.net_amount for sale in sales if sale.date <= day - _QUARTER), ZERO) / value
