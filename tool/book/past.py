@@ -28,10 +28,8 @@ class Past:
 
     @property
     def is_shallow(self) -> bool:
-        return self.has_repository and self._ask("rev-parse", "--is-shallow-repository").strip() == b"true"
-
-    def _ask(self, *words: str) -> bytes:
-        return Question(self.book.root, *words).answer()
+        words = ("rev-parse", "--is-shallow-repository")
+        return self.has_repository and Question(self.book.root, *words).answer().strip() == b"true"
 
     def start_asking(self) -> None:
         """Set git to work on `commits` now, so that it answers while the caller does something else."""

@@ -77,16 +77,9 @@ class Citable:
     def _past_close(self, id: str, when: str) -> Fact | None:
         """Of a day on which no review ran, as traded, from the price file."""
         with suppress(ValueError):
-            day, history = (
-                date.fromisoformat(when),
-                self.run.book.price_document(parse_symbol(id.removesuffix("/close"))).value,
-            )
-            if (
-                id.endswith("/close")
-                and history
-                and day <= self.run.date
-                and (close := history.close_on(day))
-            ):
+            day, symbol = date.fromisoformat(when), parse_symbol(id.removesuffix("/close"))
+            history = self.run.book.price_document(symbol).value if id.endswith("/close") else None
+            if history and day <= self.run.date and (close := history.close_on(day)):
                 return Fact(id, "Close, from the price file", close, history.currency, day, day)
         return None
 
