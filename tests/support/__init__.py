@@ -121,7 +121,7 @@ def replace(path, old, new):
 # The small books of most tests are thinly reasoned and badly balanced, which is beside their point.
 ADVICE = {
     *("no-thesis", "no-bear-case", "limit-breached", "stale-account", "overdue-hypothesis", "unfalsifiable"),
-    *("uncited-score", "pasted-rationale"),
+    *("uncited-score", "pasted-rationale", "doubted-price"),
 }
 
 
