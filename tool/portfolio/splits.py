@@ -116,7 +116,12 @@ def count_shares(
     early = prod((factors[when] for when in listed if when and when > day), start=ONE)
     differs = abs(total / since(day) * early - changes[-1].left) >= DUST
     unlisted = (doubt for when, doubt in sorted(doubts.items()) if when > settled)
-    doubt = restated or next(unlisted, None) or _misdated(symbol, listed.get(None), changes[-1])
+    doubt = (
+        restated
+        or next(unlisted, None)
+        or _repeated(symbol, changes)
+        or _misdated(symbol, listed.get(None), changes[-1])
+    )
     return Count(total / since(price_date), doubt if differs else None)
 
 
@@ -178,10 +183,20 @@ def _doubt(symbol: str, when: date, factor: Decimal, is_listed: bool) -> str:
     )
 
 
+def _repeated(symbol: str, changes: list[Change]) -> CountDoubt | None:
+    for first, second in pairwise(change for change in changes if change.ratio and change.ratio != 1):
+        if first.ratio == second.ratio and (second.date - first.date).days <= SAME_SPLIT_DAYS:
+            message = f"a split of {symbol} is listed on {first.date} and again on {second.date}"
+            return CountDoubt(second.row, f"{message}; if it split once, delete one row")
+    return None
+
+
 def _misdated(symbol: str, unshown: Change | None, last: Change) -> CountDoubt:
     if unshown:
         message = f"the prices of {symbol} do not show the split listed on {unshown.date}"
-        return CountDoubt(unshown.row, f"{message}; date it by its first trading day")
+        return CountDoubt(
+            unshown.row, f"{message}; date it by its first trading day, and write a reverse split as 1:10"
+        )
     return CountDoubt(
         last.row, f"a trade in {symbol} is on the wrong side of a split; check the split's date"
     )

@@ -13,6 +13,7 @@ from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
 from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
+from tool.portfolio.unlisted import unlisted_event
 
 
 class Holding(NamedTuple):
@@ -163,5 +164,5 @@ def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: b
         if count.shares <= 0:
             unvalued = "the shares cannot be squared with the splits"
         value = count.shares * bar.close if bar and not unvalued else None
-        holdings.append(Holding(name, lots, value, count.doubt))
+        holdings.append(Holding(name, lots, value, count.doubt or unlisted_event(prices, symbol, name)))
     return Position(symbol, holdings, unvalued, close)

@@ -116,7 +116,12 @@ class TradeCheck:
 
     def _doubt_of_count(self) -> Doubt | None:
         """A typed price does not settle it: a leap in the closes may be a split that the lots lack."""
-        position = self.harvest.portfolio.positions.get(self.symbol)
+        positions, identity = self.harvest.portfolio.positions, self.harvest.prices.identity
+        # The account may lack the rename, and hold the company under its old ticker.
+        held = next(
+            (each for each in self.ledger.held if identity.meant_by(each) == self.symbol), self.symbol
+        )
+        position = positions.get(held)
         if position and position.close and position.close.flaw and position.close.currency == "USD":
             return position.close.flaw
         return Doubt(position.doubts[0]) if position and position.doubts else None

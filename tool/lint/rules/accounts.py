@@ -196,9 +196,9 @@ def unlikely_price(scope: Scope) -> Iterator[Fault]:
 
 @rule("warning", of_ledger=True)
 def missing_split(scope: Scope) -> Iterator[Fault]:
-    """The prices, or another account, show a split that this account does not list.
+    """The prices, or another account, show a split, a spin-off or a rename that this account does not list.
 
-    Until it does, the holding is valued as if the split had given it new shares, and is marked provisional.
+    Until it does, the holding is marked provisional, and is valued as if a split had given it new shares.
     Price sources record a spin-off as a split too. It gives no new shares of the parent, so list it as a
     `spinoff`.
 
