@@ -197,9 +197,6 @@ class TradeCheck:
         return max(days, default=None)
 
     def buy(self) -> CheckedPurchase:
-        if self.ledger.account.is_closed_on(self.day):
-            message = f"{self.ledger.name} was closed on {self.ledger.account.closed}; name another account."
-            raise ToolError("account_closed", message, actions.LIST_ACCOUNTS)
         shares = self.size.shares_at(self.price)
         amount = cents(shares * self.price)
         waiting = [(each.settles, each.amount) for each in cash.pending(self.ledger, self.day)]
