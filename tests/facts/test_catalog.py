@@ -78,6 +78,24 @@ def test_ending_it_late_moves_no_goalposts_and_counts_for_nothing(waiting, tool,
     assert ThesisStatus(Book(waiting), clock.today()).resolutions("anvils") == []
 
 
+@pytest.mark.parametrize(
+    ("test", "is_gathered"),
+    [
+        ("ACME/revenue_yoy > 20%", True),
+        ("RIVAL/close > $5", True),
+        ("macro/cpi_yoy > 2%", True),
+        ("ACME/revenue_yoy > RIVAL/revenue_yoy", False),
+        ("FUND/revenue_yoy > 20%", False),
+    ],
+)
+def test_a_reported_figure_needs_a_stock_that_reviews_cover(waiting, test, is_gathered):
+    hypothesis = WAITING.replace("ACME/backlog_yoy > 20%", test)
+    write(waiting, {"theses/anvils/H1.yaml": hypothesis, "holdings/symbols/FUND.yaml": "role: core\n"})
+    assert spots(waiting) == ([] if is_gathered else ["H1.yaml:2:7 ungathered-company"])
+    write(waiting, {"holdings/symbols/FUND.yaml": "role: [\n"})
+    assert [each.split()[1] for each in spots(waiting)] == ["yaml-syntax"]
+
+
 def test_a_committed_trigger_is_a_warning_but_a_new_one_beside_it_is_refused(book):
     path = "holdings/symbols/ACME.yaml"
     write(book, {path: "gates:\n  - ACME/backlog > 0\n"})

@@ -34,7 +34,7 @@ def check(book, text, **files):
         (f"status: confirmed\ntest: A/close > 5\ndue: 2026-06-01\nwhen: any\n{ENDED}", None),
         (f"status: confirmed\ntest: A/revenue_yoy > 5%\ndue: 2026-06-01\n{ENDED}", None),
         ("due: soon", "2:6 invalid-value"),
-        ("test: A/revenue_yoy >= 40%\ndue: 2026-03-15", None),
+        ("test: A/revenue_yoy >= 40%\ndue: 2026-03-15", "2:7 ungathered-company"),
         (f"status: revised\nreplaced_by: H2\ndue: 2026-01-01\n{ENDED}", None),
         (f"status: revised\nreplaced_by: t/H2\n{ENDED}", None),
         (f"status: void\ntest: it goes up\n{ENDED}", None),

@@ -9,11 +9,15 @@ from tool.book.faults import Fault
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.core.calendar import trading_day_through
+from tool.core.errors import ToolError
 from tool.core.names import counted, did_you_mean, quoted
+from tool.facts.catalog import SUBJECTS, is_reported
 from tool.facts.citations import EVIDENCE
 from tool.facts.conditions import parse_condition, usable_condition, waits_for_ever, why_unusable
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
+from tool.portfolio.companies import companies
+from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.theses.horizons import parse_horizon
 from tool.theses.terms import meaning
 
@@ -158,6 +162,43 @@ def undecidable_test(scope: Scope) -> Iterator[Fault]:
                 f"`tool hypothesis revise {id} --test TEST --why REASON`; neither counts against you"
             )
             yield Fault(path, f"{reason.rstrip('?')}. {remedy}", ("test",))
+
+
+@rule("warning")
+def ungathered_company(scope: Scope) -> Iterator[Fault]:
+    """An active hypothesis tests a reported figure that is not gathered, so it would wait in vain.
+
+    Filings are read for the stocks that you hold, track or name in an active thesis. A fund has none to read.
+
+        symbols: [NVDA]                             # before, with a test on AMD/revenue_yoy
+        symbols: [NVDA, AMD]                        # after
+    """
+    for path, hypothesis in _hypotheses(scope, "active"):
+        condition = usable_condition(hypothesis.test)
+        subjects = {id.partition("/")[0] for id in condition.facts if is_reported(id)} if condition else set()
+        for subject in sorted(subjects.difference(SUBJECTS)):
+            try:
+                reason = _why_ungathered(scope, subject, hypothesis.created, path.split("/")[1])
+            except ToolError:
+                # A file that cannot be read has its own finding.
+                return
+            if reason:
+                yield Fault(path, f"no reported figure of {subject} is gathered, because {reason}", ("test",))
+
+
+def _why_ungathered(scope: Scope, ticker: str, created: date | None, slug: str) -> str | None:
+    book = scope.book
+    symbol = companies(book, scope.today).named(ticker, created or scope.today)
+    if symbol is None or slug not in active_theses(book):
+        return None
+    watched = watched_symbols(book, [symbol], book.securities)[symbol]
+    if watched.role != "stock":
+        return "it is a fund; test its price or its return"
+    if watched.theses or symbol in companies(book, scope.today).tracklist:
+        return None
+    if any(symbol in ledger.held for ledger in scope.ledgers.values()):
+        return None
+    return f"no review covers it; check the ticker, or add it to the symbols of {slug}"
 
 
 def _unusable_tests(scope: Scope) -> Iterator[tuple[str, str, bool]]:
