@@ -6,9 +6,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.book.models.account import Account, Trade
+from tool.core.doubts import Doubt
 from tool.core.figures import quantity
 from tool.core.names import did_you_mean, some_of
 from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in
+from tool.ledger.unsettled import Subject, Unsettled
 
 # Statements round shares to three places.
 SAME_COUNT = Decimal("0.0005")
@@ -49,6 +51,7 @@ class Ledger:
         self.lots: dict[str, Lots] = {}
         self.changes: defaultdict[str, list[Change]] = defaultdict(list)
         self.problems: list[Problem] = []
+        self.unsettled: list[Unsettled] = []
         self.is_empty = True
         # The row after which cash has stayed below zero, if it has.
         self.overdrawn_since: int | None = None
@@ -68,6 +71,9 @@ class Ledger:
         self, symbol: str, row: int, day: date, moved: Decimal = ZERO, *, confirmed: bool = False
     ) -> None:
         self.changes[symbol].append(Change(row, day, self.lots_of(symbol).shares, moved, confirmed=confirmed))
+
+    def doubt(self, day: date, doubt: Doubt, *about: Subject, symbol: str | None = None) -> None:
+        self.unsettled.append(Unsettled(day, doubt, about, symbol))
 
     def take(
         self, index: int, symbol: str, shares: Decimal, bought: date | None = None, key: str = "lot"

@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from tool.book.models.account import AccountKind, LotMethod
+from tool.core.doubts import Doubt
 
 ZERO = Decimal(0)
 # A 1:3 split leaves thirds, which no decimal holds exactly. Less than this is not a holding.
@@ -24,7 +25,7 @@ class Lot:
     """What is not known is None. `held_since` is earlier than `acquired` once a wash sale has added to it."""
 
     __slots__ = (
-        *("acquired", "age", "basis", "behind", "deferred", "distributions", "held_since"),
+        *("acquired", "age", "basis", "behind", "deferred", "distributions", "doubt", "held_since"),
         *("holder", "purchase", "rank", "seen", "shares", "unused"),
     )
     holder: "Lots"
@@ -54,6 +55,8 @@ class Lot:
         self.deferred = self.distributions = ZERO
         # The ratio of a split that its account has not listed.
         self.behind: Decimal | None = None
+        # Why its basis or date, or that these are the shares still held, may not be what the broker has.
+        self.doubt: Doubt | None = None
 
     def part(self, shares: Decimal) -> "Lot":
         """A copy of that many of the shares. A lot with no date may be many purchases, so a part has no basis."""
@@ -62,6 +65,7 @@ class Lot:
             basis = basis * shares / whole if basis is not None and self.acquired else None
         part = Lot(self.acquired, shares, basis, self.purchase, self.seen, self.age)
         part.held_since, part.holder, part.behind = self.held_since, self.holder, self.behind
+        part.doubt = self.doubt
         if self.unused != whole:
             part.unused = max(ZERO, self.unused - whole + shares) if self.unused else ZERO
         if self.deferred:

@@ -34,6 +34,7 @@ class Sale:
 
     __slots__ = (
         "disallowed",
+        "doubt",
         "gain",
         "lost",
         "lot",
@@ -55,6 +56,7 @@ class Sale:
         self.sold = sold
         self.proceeds = proceeds
         self.what = what
+        self.doubt = lot.doubt
         # Which of the account's rows sold it.
         self.row = row
         # `lost` is the part of `disallowed` that went to a sheltered account and raises no basis.
@@ -103,7 +105,7 @@ def joined(sales: Iterable[Sale]) -> list[Sale]:
     for sale in sales:
         lot = sale.lot
         origin = lot.holder, lot.purchase, lot.acquired, sale.sold, sale.row, sale.what
-        treatment = sale.term, sale.gain is None, bool(sale.disallowed), bool(sale.recast_loss)
+        treatment = sale.term, sale.gain is None, sale.doubt, bool(sale.disallowed), bool(sale.recast_loss)
         groups.setdefault((origin, treatment), []).append(sale)
     result = []
     for pieces in groups.values():
@@ -119,6 +121,7 @@ def _as_one(pieces: list[Sale]) -> Sale:
     # Only what made a loss long-term, so that the whole recasts as much as its pieces did.
     lot.distributions = sum((piece.recast_loss for piece in pieces), ZERO)
     sale = Sale(lot, first.sold, sum((piece.proceeds for piece in pieces), ZERO), first.what, first.row)
+    sale.doubt = first.doubt
     sale.symbol, sale.gain = first.symbol, total(piece.gain for piece in pieces)
     sale.disallowed = sum((piece.disallowed for piece in pieces), ZERO)
     sale.lost = sum((piece.lost for piece in pieces), ZERO)
