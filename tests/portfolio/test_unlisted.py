@@ -56,3 +56,18 @@ def test_a_split_listed_twice_is_called_that(book):
     set_account(book, "a", CASH, BOUGHT, *splits, **CURRENT)
     (message,) = warned(book)
     assert "on 2026-03-02 and again on 2026-03-03" in message
+
+
+def test_two_like_splits_weeks_apart_are_two(book, tool):
+    closes = (
+        "date,close\n2026-01-16,110\n2026-01-20,1100\n2026-02-27,1100\n2026-03-02,11000\n2026-03-13,11000\n"
+    )
+    write(book, {"holdings/prices/ACME.csv": closes})
+    splits = [row("split", day, "ACME", ratio='"1:10"') for day in ("2026-01-20", "2026-03-02")]
+    set_account(book, "a", CASH, BOUGHT, *splits, **CURRENT)
+    (held,) = tool("position list").data
+    assert (held["shares"], held["gain"], held["provisional"]) == (1, 1000, False)
+    assert warned(book) == []
+    set_account(book, "b", CASH, buy("2025-01-06", 200, 100), splits[0], **CURRENT)
+    (message,) = warned(book)
+    assert "date: 2026-03-02, type: split" in message

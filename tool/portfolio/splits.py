@@ -50,11 +50,23 @@ def unmarked_splits(changes: list[Change], history: PriceHistory) -> dict[date, 
     """
     unmarked: dict[date, Decimal] = {}
     for split in changes:
-        if split.ratio and split.ratio != 1 and _same_split(split, history.splits | unmarked) is None:
+        if not split.ratio or split.ratio == 1:
+            continue
+        known = history.splits | unmarked
+        if _same_split(split, known) is None or _has_own_step(split.date, split.ratio, history, known):
             earlier = [change.trade for change in changes if change.trade and change.date < split.date]
             if when := _day_in_prices(split.date, split.ratio, history, earlier):
                 unmarked[when] = split.ratio
     return unmarked
+
+
+def _has_own_step(listed: date, ratio: Decimal, history: PriceHistory, known: Iterable[date]) -> bool:
+    """Whether the closes show it on its very day, well apart from every known split: a stock can split twice."""
+    before, after = history.latest(listed - timedelta(1)), history.earliest(listed)
+    if not before or not after or (after.date - before.date).days > 7 or not is_plain_to_see(ratio):
+        return False
+    is_apart = all(abs((day - listed).days) > _ANY_RATIO_DAYS for day in known)
+    return is_apart and abs(before.close / after.close / ratio - 1) < Decimal("0.2")
 
 
 def _day_in_prices(listed: date, ratio: Decimal, history: PriceHistory, earlier: list[Trade]) -> date | None:
@@ -63,7 +75,7 @@ def _day_in_prices(listed: date, ratio: Decimal, history: PriceHistory, earlier:
     span = timedelta(SAME_SPLIT_DAYS)
     bars = map(Bar.from_row, history.between(listed - span, listed + span))
     steps = [(before, after) for before, after in pairwise(bars) if (after.date - before.date).days <= 7]
-    for before, after in steps:
+    for before, after in sorted(steps, key=lambda step: abs(step[1].date - listed)):
         if shows_split(before.close, after.close, ratio):
             return listed if before.date < listed <= after.date else after.date
     # A download that is already adjusted has no fall either, but its old closes differ from the prices paid.
