@@ -19,6 +19,7 @@ from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.export import Export
 from tool.brokers.merging import Entry, Merged
+from tool.brokers.realized_rows import merge_realized
 from tool.brokers.recognise import read_statements
 from tool.brokers.statement import NotUnderstood, Statement
 from tool.core import actions
@@ -97,9 +98,10 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
         zip(files, statements, strict=True), key=lambda each: _snapshot_order(each[1][1])
     ):
         with _reading(file):
+            closed = merge_realized(work.rows, statement.realized)
             merged = work.add_snapshot(statement, options.as_of, as_opening=options.opening)
-        summary.added += merged.added
-        summary.already_there += merged.already_there
+        summary.added += merged.added + closed.added
+        summary.already_there += merged.already_there + closed.already_there
     if options.earlier_shares:
         work.assume_earlier_shares()
     for entry, reason in work.check():
@@ -216,7 +218,7 @@ def _accounting(file: str, statement: Statement, merged: Merged) -> FileRead:
     return FileRead(
         file=file,
         format=statement.format,
-        transactions=len(statement.activities) + len(statement.typed),
+        transactions=len(statement.activities) + len(statement.typed) + len(statement.realized),
         holdings=len(held) + len(not_analysed),
         holdings_not_analysed=[one_line(what)[:80] for _, what in not_analysed],
         skipped=dict(Counter(reason for _, reason in statement.skipped)),

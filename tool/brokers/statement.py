@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum, auto
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tool.book.models.account import AccountKind
 
@@ -102,6 +102,22 @@ class Held(NamedTuple):
     held_since: date | None = None
 
 
+class ClosedLot(NamedTuple):
+    """One lot of a sale. Amounts are totals, and `basis` is before any loss of this sale is `disallowed`."""
+
+    source: Source
+    sold: date
+    symbol: str
+    shares: Decimal
+    acquired: date | None = None
+    proceeds: Decimal | None = None
+    basis: Decimal | None = None
+    disallowed: Decimal | None = None
+    term: Literal["short", "long"] | None = None
+    # Whether the basis was reported to the IRS.
+    covered: bool | None = None
+
+
 @dataclass
 class Snapshot:
     """What the account held at the end of `date`, which is None if the file does not say."""
@@ -134,6 +150,7 @@ class Statement:
     # Rows already in the ledger's own words, from a plain CSV.
     typed: list[tuple[Source, dict[str, str]]] = field(default_factory=list)
     snapshot: Snapshot | None = None
+    realized: list[ClosedLot] = field(default_factory=list)
     skipped: list[tuple[Source, str]] = field(default_factory=list)
     # The days for which the file states that it has every transaction. None where it does not say.
     first_day: date | None = None

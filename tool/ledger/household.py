@@ -80,6 +80,8 @@ class Household:
                 phase = _OPENING if row.type == "opening" else _BALANCE
                 if row.type == "opening":
                     openings.setdefault(day, []).append((index, row))
+            elif row.type == "realized":
+                continue
             elif type(row) is Transfer and day <= through:
                 self._legs.append(Leg(ledger, index, row))
             if last_split and phase == _TRADING and index <= last_split.get(day, -1):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
+from tool.book.models.account import Realized
 from tool.ledger.lots import ZERO, Lot, as_one_lot, total
 
 Term = Literal["short", "long"]
@@ -39,6 +40,7 @@ class Sale:
         "lost",
         "lot",
         "proceeds",
+        "reported",
         "row",
         "sold",
         "symbol",
@@ -59,6 +61,8 @@ class Sale:
         self.doubt = lot.doubt
         # Which of the account's rows sold it.
         self.row = row
+        # The lot of the broker's report that these shares are, or are a part of.
+        self.reported: Realized | None = None
         # `lost` is the part of `disallowed` that went to a sheltered account and raises no basis.
         self.disallowed = self.lost = ZERO
         # Washed by a 401(k) or HSA, which no ruling covers.
@@ -121,7 +125,7 @@ def _as_one(pieces: list[Sale]) -> Sale:
     # Only what made a loss long-term, so that the whole recasts as much as its pieces did.
     lot.distributions = sum((piece.recast_loss for piece in pieces), ZERO)
     sale = Sale(lot, first.sold, sum((piece.proceeds for piece in pieces), ZERO), first.what, first.row)
-    sale.doubt = first.doubt
+    sale.doubt, sale.reported = first.doubt, first.reported
     sale.symbol, sale.gain = first.symbol, total(piece.gain for piece in pieces)
     sale.disallowed = sum((piece.disallowed for piece in pieces), ZERO)
     sale.lost = sum((piece.lost for piece in pieces), ZERO)

@@ -227,6 +227,16 @@ HELP: dict[type, dict[str, str]] = {
         "acquired": "On an opening, the day the lot was bought.",
         "held_since": "On an opening, the start of the holding period, if a wash sale moved it back.",
     },
+    account.Realized: {
+        "symbol": _SYMBOL,
+        "shares": "How many shares of one lot the day's sale took.",
+        "acquired": "The day the lot was bought.",
+        "proceeds": "What these shares brought in, after fees.",
+        "basis": "Their total cost as the broker has it, with the losses that it washed into them.",
+        "disallowed": "The loss that the broker disallowed as a wash sale.",
+        "term": "The holding period that the broker reports.",
+        "covered": "Whether the broker reported the basis to the IRS.",
+    },
     security.Profile: {
         "name": "The company's name. Otherwise, the price source's name for it.",
         "sector": "Overrules the sector that gather fetched.",

@@ -211,7 +211,28 @@ class Count(Row):
         return self
 
 
-Transaction = CashRow | Trade | Split | Exchange | Transfer | Count
+class Realized(Row):
+    """One lot of that day's sale, as the broker reports it. It moves no shares and no cash."""
+
+    type: Literal["realized"]
+    symbol: Symbol
+    shares: NotNegative
+    acquired: Day | None = None
+    proceeds: Number | None = None
+    basis: NotNegative | None = None
+    disallowed: NotNegative = _ZERO
+    term: Literal["short", "long"] | None = None
+    # Whether the broker reported the basis to the IRS.
+    covered: Flag | None = None
+
+    @model_validator(mode="after")
+    def _was_bought_first(self) -> Self:
+        if self.acquired and self.acquired > self.date:
+            raise ValueError("the shares cannot have been acquired after they were sold")
+        return self
+
+
+Transaction = CashRow | Trade | Split | Exchange | Transfer | Count | Realized
 
 
 class Account(Model):
