@@ -238,9 +238,9 @@ class Row:
     def date(self, *columns: str) -> date:
         return self.as_date(self.text(*columns), columns[0])
 
-    def security(self, column: str) -> str:
+    def security(self, *columns: str) -> str:
         """Whatever stands for the security: a ticker, a CUSIP or an option's contract."""
-        cell = self.text(column)
+        cell = self.text(*columns)
         return cell if " " in cell else cell.upper()
 
     def symbol(self, *columns: str) -> str | None:

@@ -1,7 +1,8 @@
 """From a row of a broker's history to an activity: the rules that hold for every broker."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from tool.brokers.export import Row, as_symbol
 from tool.brokers.securities import Asset, as_cusip, label_of
-from tool.brokers.statement import Action, Activity, Source, Statement
+from tool.brokers.statement import Action, Activity, Day, Source, Statement
 from tool.core.names import quoted
 
 BY_HAND = "delete the row from the file and enter it in the account by hand"
@@ -25,6 +26,7 @@ _MOVES_ASSETS = _TRADES | _SHARES_ONLY | {Action.TRANSFER, Action.CASH_MERGER, *
 # Wide, since a sales load or an unlisted fee is in the amount alone. A figure from the wrong column is further off.
 _PLAUSIBLE_GAP = Decimal("0.25")
 _PRICE_ROUNDING = Decimal("0.005")
+_SIDE = re.compile(r"(?:you )?(?:(sell|sold|st[oc])|buy|bought|bt[oc])\b(?! cancel)", re.IGNORECASE)
 
 
 class Skip(NamedTuple):
@@ -37,6 +39,7 @@ class Refuse(NamedTuple):
 
 Meaning = Action | Skip | Refuse
 SHORT_SALE = Refuse("short sales are not supported; delete the sale and its cover from the file")
+_UNSAID = Refuse("this row does not say what happened")
 
 
 def unknown(words: str) -> Refuse:
@@ -50,7 +53,7 @@ def vocabulary(words: dict[Meaning, str]) -> dict[str, Meaning]:
     }
 
 
-def look_up(words: str, table: dict[str, Meaning]) -> Meaning:
+def look_up(words: str, table: Mapping[str, Meaning]) -> Meaning:
     return table.get(" ".join(words.lower().split())) or unknown(words)
 
 
@@ -71,10 +74,15 @@ class Entry:
     group: str = ""
     # For a broker whose amount column is beyond doubt. `validate` still questions a price that is far from it.
     amount_is_sure: bool = False
+    word: str = ""
+    # What the broker's table of words says that `word` means.
+    listed: Meaning = _UNSAID
+    posted: Day | None = None
 
     def meaning(self, meaning: Meaning) -> Activity | Skip:
         """Raises NotUnderstood if the figures do not fit what the row's words mean."""
         self.row.check_width()
+        self.listed = meaning
         if isinstance(meaning, Skip):
             return meaning
         if isinstance(meaning, Refuse):
@@ -100,7 +108,6 @@ class Entry:
     ) -> Activity:
         source = self.row.source
         symbol = as_symbol(self.security, source) if self.asset is Asset.SHARES else None
-        cusip = self.cusip or (self.security if self.asset in (Asset.NO_TICKER, Asset.BOND) else "")
         fees = abs(self.fees) if self.fees and shares and amount else None
         description = " ".join(self.description.split())
         return Activity(
@@ -113,16 +120,41 @@ class Entry:
             amount,
             fees,
             description,
-            as_cusip(cusip),
+            self._cusip,
             self.group,
+            word=self.word,
+            posted=self.posted,
         )
+
+    @property
+    def _cusip(self) -> str:
+        return as_cusip(self.cusip or (self.security if self.asset in (Asset.NO_TICKER, Asset.BOND) else ""))
+
+    @property
+    def _signed_shares(self) -> Decimal | None:
+        side = _SIDE.match(self.word)
+        if not self.shares or not (side or self.listed in (Action.BUY, Action.SELL)):
+            return self.shares or None
+        return -abs(self.shares) if self.listed is Action.SELL or (side and side[1]) else abs(self.shares)
 
     def _not_analysed(self, action: Action) -> Activity:
         # An option's symbol says more than its description, unless the symbol is only the underlying's.
         is_contract = action is Action.OPTION and " " in self.security
         label = label_of(self.security, "" if is_contract else self.description)
         return Activity(
-            self.row.source, self.date, action, amount=self.amount or Decimal(0), description=label
+            self.row.source,
+            self.date,
+            action,
+            shares=self._signed_shares,
+            price=self.price or None,
+            amount=self.amount or Decimal(0),
+            fees=abs(self.fees) if self.fees else None,
+            description=label,
+            cusip=self._cusip,
+            word=self.word,
+            posted=self.posted,
+            security=self.security,
+            meant=self.listed if isinstance(self.listed, Action) else None,
         )
 
     def _cash(self, action: Action) -> Activity | Skip:
@@ -211,7 +243,9 @@ class Entry:
 def plan_activity(row: Row, day: date, words: str, fund: str) -> Activity:
     """An employer's plan holds funds with no ticker and no cash: money goes straight into units and out of them."""
     label = label_of("", f"{words}: {fund}")
-    return Activity(row.source, day, Action.OTHER_ASSET, amount=Decimal(0), description=label)
+    return Activity(
+        row.source, day, Action.OTHER_ASSET, amount=Decimal(0), description=label, word=words, security=fund
+    )
 
 
 class History:
@@ -238,20 +272,6 @@ class History:
                 statement.activities.reverse()
             statement.activities.sort(key=lambda activity: activity.date)
             _skip_journal_pairs(statement)
-
-
-def read_history(
-    statement: Statement, rows: Iterable[Row], translate: Callable[[Row], tuple[date, Activity | Skip]]
-) -> list[Statement]:
-    """For a file of one account. `translate` gives a row's posting date and what it means."""
-    history = History()
-    for row in rows:
-        if row.is_total:
-            statement.skipped.append((row.source, "a total"))
-        elif not row.is_note:
-            history.add(statement, row.source, *translate(row))
-    history.finish()
-    return [statement]
 
 
 def _skip_journal_pairs(statement: Statement) -> None:

@@ -194,7 +194,10 @@ def _statement_of(file: Path, account: Account | None, options: Options) -> Stat
                 None, f"it is over the limit of {MAX_FILE_BYTES >> 20} MB; export a shorter range"
             )
         statements = read_statements(Export(file.name, file.read_bytes()))
-    return ownership.pick(statements, options.source_account, account, file.name)
+        statement = ownership.pick(statements, options.source_account, account, file.name)
+        if statement.refusal:
+            raise statement.refusal
+    return statement
 
 
 def _kind_of(statements: list[Statement], name: str) -> AccountKind:

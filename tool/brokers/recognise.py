@@ -18,6 +18,8 @@ def read_statements(export: Export) -> list[Statement]:
     for module in pkgutil.iter_modules(formats.__path__):
         statements: list[Statement] | None = import_module(f"{formats.__name__}.{module.name}").read(export)
         if statements is not None:
+            if len(statements) == 1 and statements[0].refusal:
+                raise statements[0].refusal
             return statements
     *others, last = (broker.title for broker in BROKERS.values())
     raise NotUnderstood(

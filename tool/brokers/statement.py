@@ -1,5 +1,7 @@
 """What a broker's file says about one account, in terms that no longer depend on the broker."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -88,6 +90,13 @@ class Activity(NamedTuple):
     parent: str | None = None
     basis: Decimal | None = None
     acquired: Day | None = None
+    # The broker's own word for it, and the day that it was posted, which an "as of" `date` is before.
+    word: str = ""
+    posted: Day | None = None
+    # For an option, a bond or another asset: the symbol column's text, and what the word alone means, such as BUY.
+    # Its `shares` are the quantity, negative for a sale; where the word gives no side, signed as in the file.
+    security: str = ""
+    meant: Action | None = None
 
 
 class Held(NamedTuple):
@@ -157,6 +166,15 @@ class Statement:
     last_day: date | None = None
     # Activities before this day are never added. They only help to recognise rows that are there already.
     adds_from: date = date.min
+    # The first row that was not understood. It stops the import of this account, and of no other in the file.
+    refusal: NotUnderstood | None = None
+
+    @contextmanager
+    def keeping_refusal(self) -> Iterator[None]:
+        try:
+            yield
+        except NotUnderstood as error:
+            self.refusal = self.refusal or error
 
 
 def holdings_day(taken: datetime) -> date:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from fractions import Fraction
 
-from tool.brokers.export import Export, Row, Sheet
+from tool.brokers.export import Export, Sheet
 from tool.brokers.history_rows import (
     BY_HAND,
     INTERNAL_MOVE,
@@ -13,13 +13,12 @@ from tool.brokers.history_rows import (
     Meaning,
     Refuse,
     Skip,
-    look_up,
-    read_history,
     vocabulary,
 )
-from tool.brokers.securities import ETRADE_SWEEPS, Asset, asset_of
+from tool.brokers.history_table import Layout
+from tool.brokers.securities import ETRADE_SWEEPS, Asset
 from tool.brokers.statement import Action, Activity, NotUnderstood, Statement
-from tool.brokers.titles import DATE, effective_date, name_and_number, statement_for, written_date
+from tool.brokers.titles import DATE, name_and_number, statement_for, written_date
 
 _CURRENT = ("Activity/Trade Date", "Activity Type", "Symbol", "Quantity", "Amount")
 _CLASSIC = ("TransactionDate", "TransactionType", "Symbol", "Quantity", "Amount")
@@ -83,7 +82,7 @@ def read(export: Export) -> list[Statement] | None:
     if not sheet:
         return None
     statement = _titled(sheet)
-    read_history(statement, sheet.under(*header), translate)
+    LAYOUT.read(sheet.under(*header), statement)
     skip_repeated_ratios(statement)
     return [statement]
 
@@ -97,37 +96,40 @@ def _titled(sheet: Sheet) -> Statement:
     return statement
 
 
-def translate(row: Row) -> tuple[date, Activity | Skip]:
-    posted, description = row.date("Activity/Trade Date", "TransactionDate"), row.text("Description")
-    security, cusip = row.security("Symbol"), row.text("Cusip")
-    entry = Entry(row, posted, _asset(row, security or cusip, description), security or cusip, description)
-    entry.shares, entry.price, entry.cusip = row.number("Quantity"), row.number("Price"), cusip
-    entry.amount, entry.fees = row.number("Amount"), row.number("Commission")
-    entry.date = effective_date(description, row.source) or posted
+def _interpret(entry: Entry) -> Activity | Skip:
+    entry.asset = _asset(entry)
     outcome = entry.meaning(_meaning(entry))
-    stated = _SPLIT_RATIO.search(description)
+    stated = _SPLIT_RATIO.search(entry.description)
     if stated and isinstance(outcome, Activity) and outcome.action is Action.SPLIT:
         # The ratio is certain, while the quantity is not known to be the added shares.
         ratio = Fraction(stated[1]) / Fraction(stated[2])
         if ratio <= 1:
-            raise row.refusal(f"it is not clear how many shares this split leaves; {BY_HAND}")
+            raise entry.row.refusal(f"it is not clear how many shares this split leaves; {BY_HAND}")
         outcome = outcome._replace(shares=None, ratio=ratio)
-    return posted, outcome
+    return outcome
 
 
-def _asset(row: Row, security: str, description: str) -> Asset:
-    if security in ETRADE_SWEEPS:
-        return Asset.SWEEP
-    kind = row.text("SecurityType")
+LAYOUT = Layout(
+    words=_TYPES,
+    posted=("Activity/Trade Date", "TransactionDate"),
+    word=("Activity Type", "TransactionType"),
+    fees=("Commission",),
+    as_of=("Description",),
+    sweeps=ETRADE_SWEEPS,
+    interpret=_interpret,
+)
+
+
+def _asset(entry: Entry) -> Asset:
+    kind = entry.row.text("SecurityType")
     # An option has its underlying in the symbol column. Shares delivered for one name the contract later on.
-    if kind == "OPTN" or _CONTRACT.match(description):
+    if kind == "OPTN" or _CONTRACT.match(entry.description):
         return Asset.OPTION
-    return Asset.BOND if kind == "BOND" else asset_of(security, description)
+    return Asset.BOND if kind == "BOND" else entry.asset
 
 
 def _meaning(entry: Entry) -> Meaning:
-    words = entry.row.text("Activity Type", "TransactionType")
-    meaning = look_up(words, _TYPES)
+    words, meaning = entry.word, entry.listed
     shares, amount = entry.shares or 0, entry.amount or 0
     if amount < 0 < shares and (
         meaning in _DISTRIBUTIONS or (meaning, entry.asset) == (Action.INTEREST, Asset.SWEEP)

@@ -2,8 +2,6 @@
 
 import re
 from datetime import date
-from decimal import Decimal
-from functools import lru_cache
 
 from tool.brokers.export import Export, Row
 from tool.brokers.history_rows import (
@@ -12,17 +10,16 @@ from tool.brokers.history_rows import (
     SHORT_SALE,
     SWEEP_MOVE,
     Entry,
-    History,
     Meaning,
     Refuse,
     Skip,
     plan_activity,
-    unknown,
     vocabulary,
 )
-from tool.brokers.securities import Asset, asset_of, fidelity_ticker, is_fidelity_sweep
+from tool.brokers.history_table import Layout
+from tool.brokers.securities import Asset, fidelity_ticker, is_fidelity_sweep
 from tool.brokers.statement import Action, Activity, Statement
-from tool.brokers.titles import Accounts, effective_date, name_and_number
+from tool.brokers.titles import Accounts, name_and_number
 
 _HEADER = ("Run Date", "Action", "Symbol", "Amount")
 # An action is a sentence. The longest of these that starts it decides.
@@ -57,7 +54,6 @@ _STARTS = vocabulary(
         Action.OPTION: "EXPIRED, ASSIGNED, EXERCISED",
     }
 )
-_START = re.compile("|".join(map(re.escape, sorted(_STARTS, key=len, reverse=True))))
 _PLAN_ACTION = re.compile(
     r"contributions?|dividends?|exchanges?( in| out)?|transfers?|withdrawals?|change (in|on) market value"
     r"|realized gain/loss|(recordkeeping|administrative) fees?|revenue credit",
@@ -74,33 +70,31 @@ def read(export: Export) -> list[Statement] | None:
     if not (sheet := export.sheet(*_HEADER)):
         return None
     in_name = re.match(r"History_for_Account_([A-Z]?\d+)", export.file_name)
-    accounts, history = Accounts("fidelity", "Fidelity history", in_name[1] if in_name else ""), History()
-    for row in sheet.under(*_HEADER):
-        if not row.is_note and not row.is_total:
-            name, number = row.text("Account"), row.text("Account Number")
-            statement = accounts.get(name, number) if number else accounts.get(*name_and_number(name))
-            posted = row.date("Run Date")
-            history.add(statement, row.source, posted, _translate(row, posted))
-    history.finish()
+    accounts = Accounts("fidelity", "Fidelity history", in_name[1] if in_name else "")
+
+    def owner(row: Row) -> Statement:
+        name, number = row.text("Account"), row.text("Account Number")
+        return accounts.get(name, number) if number else accounts.get(*name_and_number(name))
+
+    _LAYOUT.read(sheet.under(*_HEADER), owner)
     return accounts.statements
 
 
-def _translate(row: Row, posted: date) -> Activity | Skip:
-    words, security = " ".join(row.text("Action").split()), fidelity_ticker(row.security("Symbol"))
-    description = row.text("Description", "Security Description").replace("No Description", "")
-    if not security and _PLAN_ACTION.fullmatch(words):
-        return plan_activity(row, posted, words, description)
+def _screen(row: Row, posted: date) -> Activity | None:
+    words = " ".join(row.text("Action").split())
+    if not row.text("Symbol") and _PLAN_ACTION.fullmatch(words):
+        return plan_activity(row, posted, words, row.text(*_LAYOUT.description).replace("No Description", ""))
     _check_columns(row)
-    asset = Asset.SWEEP if is_fidelity_sweep(security, description) else asset_of(security, description)
+    return None
+
+
+def _interpret(entry: Entry) -> Activity | Skip:
+    words, description = entry.word, entry.description.replace("No Description", "")
+    entry.security, entry.description = fidelity_ticker(entry.security), description or words
     if _OPTION_TRADE.search(words):
-        asset = Asset.OPTION
-    entry = Entry(row, effective_date(words, row.source) or posted, asset, security, description or words)
-    entry.shares, entry.price, entry.amount = (
-        row.number("Quantity"),
-        row.number("Price"),
-        row.number("Amount"),
-    )
-    entry.fees = (row.number("Commission") or Decimal(0)) + (row.number("Fees") or 0)
+        entry.asset = Asset.OPTION
+    elif is_fidelity_sweep(entry.security, description):
+        entry.asset = Asset.SWEEP
     meaning = _meaning(words, entry)
     if _shows_a_value(words, meaning, entry):
         entry.amount = None
@@ -125,14 +119,8 @@ def _check_columns(row: Row) -> None:
         raise row.refusal(f"this row is in {currency}, and only dollars are supported; {BY_HAND}")
 
 
-@lru_cache(maxsize=4096)
-def _starting_meaning(words: str) -> Meaning:
-    start = _START.match(words.lower())
-    return _STARTS[start[0]] if start else unknown(words)
-
-
 def _meaning(words: str, entry: Entry) -> Meaning:
-    meaning = _starting_meaning(words)
+    meaning = entry.listed
     if meaning in (Action.BUY, Action.SELL) and entry.row.text("Type", "Security Type") == "Short":
         return SHORT_SALE
     if meaning is Action.BUY and words.upper().startswith("YOU BOUGHT RSU") and not entry.amount:
@@ -148,3 +136,15 @@ def _shows_a_value(words: str, meaning: Meaning, entry: Entry) -> bool:
     if entry.row.text("Type", "Security Type") == "Shares" or meaning in (Action.SPLIT, Action.SPINOFF):
         return True
     return meaning is Action.EXCHANGE and bool(entry.shares and re.search(r" (FROM|TO) ", words.upper()))
+
+
+_LAYOUT = Layout(
+    words=_STARTS,
+    words_start_sentences=True,
+    posted=("Run Date",),
+    description=("Description", "Security Description"),
+    fees=("Commission", "Fees"),
+    as_of=("Action",),
+    screen=_screen,
+    interpret=_interpret,
+)

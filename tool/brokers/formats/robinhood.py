@@ -1,10 +1,10 @@
 """Robinhood's account activity report. It names no account, and has no column for fees."""
 
 import re
-from datetime import date
 
-from tool.brokers.export import Export, Row
-from tool.brokers.history_rows import SHORT_SALE, Entry, Skip, look_up, read_history, vocabulary
+from tool.brokers.export import Export
+from tool.brokers.history_rows import SHORT_SALE, Entry, Skip, vocabulary
+from tool.brokers.history_table import Layout
 from tool.brokers.securities import Asset, asset_of
 from tool.brokers.statement import Action, Activity, Statement
 
@@ -41,25 +41,36 @@ _CUSIP_LINE = re.compile(r"(?<!\s)\s*CUSIP: *(\w+)")
 def read(export: Export) -> list[Statement] | None:
     if not (sheet := export.sheet(*_HEADER)):
         return None
-    return read_history(Statement("robinhood", "Robinhood activity"), sheet.under(*_HEADER), _translate)
+    statement = Statement("robinhood", "Robinhood activity")
+    _LAYOUT.read(sheet.under(*_HEADER), statement)
+    return [statement]
 
 
-def _translate(row: Row) -> tuple[date, Activity | Skip]:
-    code, security, description = row.text("Trans Code"), row.security("Instrument"), row.text("Description")
-    asset = Asset.OPTION if _CONTRACT.search(description) else asset_of(security, "")
-    entry = Entry(row, row.date("Activity Date"), asset, security, _CUSIP_LINE.sub("", description))
-    entry.price, entry.amount = row.number("Price"), row.number("Amount")
+def _interpret(entry: Entry) -> Activity | Skip:
+    row, description = entry.row, entry.description
+    entry.asset = Asset.OPTION if _CONTRACT.search(description) else asset_of(entry.security, "")
+    entry.description = _CUSIP_LINE.sub("", description)
     if cusip := _CUSIP_LINE.search(description):
         entry.cusip = cusip[1]
     if quantity := row.text("Quantity"):
         shares = row.as_number(quantity.removesuffix("S"), "Quantity")
         # The quantity has no sign. An S after it marks shares that leave.
-        entry.shares = -abs(shares) if quantity.endswith("S") or code.upper() == "ACATO" else shares
+        entry.shares = -abs(shares) if quantity.endswith("S") or entry.word.upper() == "ACATO" else shares
 
-    meaning = look_up(code, _CODES)
+    meaning = entry.listed
     if meaning is Action.BUY and "dividend reinvestment" in description.lower():
         meaning = Action.REINVESTED_BUY
     elif meaning is Action.BUY and entry.shares and not entry.price and not entry.amount:
         # Gift stock.
         meaning = Action.TRANSFER
-    return entry.date, entry.meaning(meaning)
+    return entry.meaning(meaning)
+
+
+_LAYOUT = Layout(
+    words=_CODES,
+    posted=("Activity Date",),
+    word=("Trans Code",),
+    symbol=("Instrument",),
+    shares=(),
+    interpret=_interpret,
+)

@@ -2,13 +2,14 @@
 
 import json
 import re
-from datetime import date, datetime, time
+from datetime import datetime, time
 
 from tool.brokers.export import Export, Row, Sheet, column_key
-from tool.brokers.history_rows import SHORT_SALE, Entry, Meaning, Skip, look_up, read_history, vocabulary
+from tool.brokers.history_rows import SHORT_SALE, Entry, Skip, vocabulary
+from tool.brokers.history_table import Layout
 from tool.brokers.securities import asset_of
 from tool.brokers.statement import Action, Activity, NotUnderstood, Source, Statement, last_whole_day
-from tool.brokers.titles import effective_date, name_and_number, statement_for, timestamp, written_date
+from tool.brokers.titles import name_and_number, statement_for, timestamp, written_date
 
 _COLUMNS = ("Date", "Action", "Symbol", "Description", "Quantity", "Price", "Fees & Comm", "Amount")
 _HEADER = ("Date", "Action", "Symbol", "Quantity", "Fees & Comm", "Amount")
@@ -67,7 +68,8 @@ def read(export: Export) -> list[Statement] | None:
         statement = statement_for("schwab", statement.format, *name_and_number(found[1]))
         downloaded = timestamp(title, otherwise=time.min)
         statement.last_day = last_whole_day(downloaded) if downloaded else None
-    return read_history(statement, sheet.under(*_HEADER), _translate)
+    _LAYOUT.read(sheet.under(*_HEADER), statement)
+    return [statement]
 
 
 def _named_by_file(export: Export) -> Statement:
@@ -105,29 +107,23 @@ def _read_json(export: Export) -> list[Statement]:
         stamp := re.search(rf"{statement.last_day:%Y%m%d}-([01]\d|2[0-3])", export.file_name)
     ):
         statement.last_day = last_whole_day(datetime.combine(statement.last_day, time(int(stamp[1]))))
-    return read_history(statement, sheet.rows, _translate)
+    _LAYOUT.read(sheet.rows, statement)
+    return [statement]
 
 
-def _translate(row: Row) -> tuple[date, Activity | Skip]:
-    dates, words, description = row.text("Date"), row.text("Action"), row.text("Description")
-    effective = effective_date(dates, row.source)
-    posted = written_date(dates.split()[0], row.source) if effective else row.date("Date")
-    security = row.security("Symbol").replace("NO NUMBER", "")
-    if not security and (moved := _MOVED_FROM_AMERITRADE.fullmatch(description)):
-        security = moved[1]
-    entry = Entry(row, effective or posted, asset_of(security, description), security, description)
-    entry.shares, entry.price = row.number("Quantity"), row.number("Price")
-    entry.amount, entry.fees = row.number("Amount"), row.number("Fees & Comm")
-    meaning = _meaning(words, entry)
-    if meaning is Action.EXCHANGE:
-        entry.group = words.lower()
-    return posted, entry.meaning(meaning)
+def _interpret(entry: Entry) -> Activity | Skip:
+    if entry.security in ("", "NO NUMBER"):
+        moved = _MOVED_FROM_AMERITRADE.fullmatch(entry.description)
+        entry.security = moved[1] if moved else ""
+        entry.asset = asset_of(entry.security, entry.description)
+    meaning = entry.listed
+    if entry.word.lower() == "reinvestment adj" and (entry.amount or 0) > 0:
+        meaning = Action.CANCELLED_BUY
+    elif meaning is Action.NONQUALIFIED_DIVIDEND and "NON-TAXABLE DIVIDENDS" in entry.description:
+        meaning = Action.EXEMPT_INTEREST
+    elif meaning is Action.EXCHANGE:
+        entry.group = entry.word.lower()
+    return entry.meaning(meaning)
 
 
-def _meaning(words: str, entry: Entry) -> Meaning:
-    meaning = look_up(words, _ACTIONS)
-    if words.lower() == "reinvestment adj" and (entry.amount or 0) > 0:
-        return Action.CANCELLED_BUY
-    if meaning is Action.NONQUALIFIED_DIVIDEND and "NON-TAXABLE DIVIDENDS" in entry.description:
-        return Action.EXEMPT_INTEREST
-    return meaning
+_LAYOUT = Layout(words=_ACTIONS, fees=("Fees & Comm",), as_of=("Date",), interpret=_interpret)

@@ -1,5 +1,6 @@
 """Vanguard's OfxDownload.csv, with up to four tables of several accounts, and its file of lots."""
 
+from dataclasses import replace
 from datetime import date
 
 from tool.brokers.export import Export, Row, Sheet
@@ -8,15 +9,14 @@ from tool.brokers.history_rows import (
     SHORT_SALE,
     SWEEP_MOVE,
     Entry,
-    History,
     Refuse,
     Skip,
-    look_up,
     plan_activity,
     vocabulary,
 )
+from tool.brokers.history_table import Layout
 from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date
-from tool.brokers.securities import Asset, asset_of
+from tool.brokers.securities import Asset
 from tool.brokers.statement import Action, Activity, Snapshot, Statement
 from tool.brokers.titles import Accounts, name_and_number
 
@@ -66,18 +66,20 @@ def _download(sheet: Sheet) -> list[Statement]:
     rows = [
         row for table in sheet.tables(*_TABLES) for row in table.rows if not row.is_note and not row.is_total
     ]
-    accounts, history = Accounts("vanguard", "Vanguard download"), History(is_usually_newest_first=False)
-    class_changes = _share_class_changes(rows)
-    for row in rows:
+    accounts, class_changes = Accounts("vanguard", "Vanguard download"), _share_class_changes(rows)
+
+    def owner(row: Row) -> Statement:
         number = row.text("Account Number", "Plan Number", "Fund Account Number")
-        statement = accounts.get(row.text("Plan Name"), number)
-        if row.has("Trade Date"):
-            day = row.date("Trade Date")
-            history.add(statement, row.source, day, _translate(row, day, row in class_changes))
-        else:
+        return accounts.get(row.text("Plan Name"), number)
+
+    for row in rows:
+        if not row.has("Trade Date"):
+            statement = owner(row)
             statement.snapshot = statement.snapshot or Snapshot(None)
-            _add_position(statement.snapshot, row)
-    history.finish()
+            with statement.keeping_refusal():
+                _add_position(statement.snapshot, row)
+    layout = replace(_LAYOUT, interpret=lambda entry: _interpret(entry, entry.row in class_changes))
+    layout.read((row for row in rows if row.has("Trade Date")), owner)
     return accounts.statements
 
 
@@ -99,21 +101,39 @@ def _is_sweep(security: str, name: str) -> bool:
     return security == "VMFXX" or (not security and "FEDERAL MONEY MARKET" in name.upper())
 
 
-def _translate(row: Row, day: date, changes_class: bool) -> Activity | Skip:
-    security, name = row.security("Symbol"), row.text("Investment Name")
-    if not row.has("Symbol"):
-        return plan_activity(row, day, row.text("Transaction Description", "Transaction Type"), name)
-    asset = Asset.SWEEP if _is_sweep(security, name) else asset_of(security, name)
-    if asset is Asset.NOTHING and name.upper() not in ("", "CASH"):
-        asset = Asset.NO_TICKER
-    entry = Entry(row, day, asset, security, name, amount_is_sure=True)
-    entry.shares, entry.price = row.number("Shares"), row.number("Share Price")
-    entry.amount, entry.fees = row.number("Net Amount"), row.number("Commissions and Fees", "Commission Fees")
-    meaning = look_up(row.text("Transaction Type"), _TYPES)
+def _plan_row(row: Row, day: date) -> Activity | None:
+    if row.has("Symbol"):
+        return None
+    return plan_activity(
+        row, day, row.text("Transaction Description", "Transaction Type"), row.text("Investment Name")
+    )
+
+
+_LAYOUT = Layout(
+    words=_TYPES,
+    posted=("Trade Date",),
+    word=("Transaction Type",),
+    description=("Investment Name",),
+    shares=("Shares",),
+    price=("Share Price",),
+    amount=("Net Amount",),
+    fees=("Commissions and Fees", "Commission Fees"),
+    is_usually_newest_first=False,
+    amount_is_sure=True,
+    screen=_plan_row,
+)
+
+
+def _interpret(entry: Entry, changes_class: bool) -> Activity | Skip:
+    if _is_sweep(entry.security, entry.description):
+        entry.asset = Asset.SWEEP
+    elif entry.asset is Asset.NOTHING and entry.description.upper() not in ("", "CASH"):
+        entry.asset = Asset.NO_TICKER
+    meaning = entry.listed
     if changes_class:
         # Both legs may show their value, but no cash moves.
         meaning, entry.amount = Action.EXCHANGE, None
-    elif meaning in _CASH_ONLY and entry.shares and asset is Asset.SHARES:
+    elif meaning in _CASH_ONLY and entry.shares and entry.asset is Asset.SHARES:
         meaning = Refuse(f"this row was paid in shares, not cash; {BY_HAND}")
     return entry.meaning(meaning)
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from tool.book.models.account import AccountKind
 from tool.brokers.export import Row
-from tool.brokers.formats.etrade_history import skip_repeated_ratios, translate
+from tool.brokers.formats.etrade_history import LAYOUT, skip_repeated_ratios
 from tool.brokers.holding_rows import add_holding
 from tool.brokers.markup import without_account_numbers
 from tool.brokers.online.etrade_session import EtradeSession
@@ -162,7 +162,10 @@ class Etrade:
         in_order = sorted(found.values(), key=lambda each: each.transaction_date, reverse=True)[::-1]
         add_rows(
             account,
-            ((_day(each.transaction_date), _row(each), lambda row: translate(row)[1]) for each in in_order),
+            (
+                (_day(each.transaction_date), _row(each), lambda row: LAYOUT.translate(row)[1])
+                for each in in_order
+            ),
         )
         skip_repeated_ratios(account)
 
