@@ -8,7 +8,9 @@ import pytest
 from support import SHARED
 from tool.brokers.export import Export
 from tool.brokers.recognise import read_statements
-from tool.brokers.statement import NotUnderstood
+from tool.brokers.statement import Action, NotUnderstood
+
+OTHERS = (Action.OPTION, Action.BOND, Action.OTHER_ASSET)
 
 
 def sample_text(path):
@@ -40,9 +42,15 @@ def _line(*values):
 
 
 def activities(statement):
-    """Each as `date action symbol shares amount`."""
+    """Each as `date action symbol shares amount`. An option's or a bond's quantity is no shares."""
     return [
-        _line(each.date, each.action.name, each.symbol, each.shares, each.amount)
+        _line(
+            each.date,
+            each.action.name,
+            each.symbol,
+            None if each.action in OTHERS else each.shares,
+            each.amount,
+        )
         for each in statement.activities
     ]
 

@@ -40,9 +40,16 @@ class Draft:
     fields: dict[str, Any]
     row: Transaction
     identity: str = ""
+    # The fields that release 0.1.0 stored for this row. See `upgrades.py`.
+    was: dict[str, Any] | None = None
+
+    def succeeding(self, old: "Draft") -> "Draft":
+        return Draft(self.source, self.fields, self.row, old.identity, old.fields)
 
     def changed(self, **fields: object) -> "Draft":
-        return Draft(self.source, *_checked(self.source, self.fields | _as_text(fields)), self.identity)
+        return Draft(
+            self.source, *_checked(self.source, self.fields | _as_text(fields)), self.identity, self.was
+        )
 
 
 def draft(

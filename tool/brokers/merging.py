@@ -11,6 +11,7 @@ from typing import Any
 
 from tool.book.models.account import CashRow, Count, Exchange, Split, Trade, Transaction, Transfer
 from tool.brokers.drafts import Draft, is_imported
+from tool.brokers.upgrades import upgraded
 from tool.core.figures import cents
 
 _FAMILIES = {"reinvest": "buy", "vest": "buy", "rename": "arrival", "merger": "arrival", "spinoff": "arrival"}
@@ -61,6 +62,10 @@ class Rows:
     def merge_imported(self, drafts: list[Draft], covers: tuple[date, date]) -> Merged:
         known = self.by_id()
         new = [draft for draft in drafts if draft.row.id not in known]
+        for draft in drafts:
+            stored = known.get(draft.row.id)
+            if stored and stored.fields and (better := upgraded(stored.fields, draft)):
+                stored.becomes(better)
         typed = [entry for entry in self.entries if not is_imported(entry.row)]
         taken: set[int] = set()
         kept = 0
