@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
-from tool.core.doubts import Doubt
+from tool.core.doubts import Doubt, all_of
 from tool.core.names import some_of
 from tool.facts.declared import Declared, declared
 from tool.facts.model import Fact, by_id, inherit_doubts, over_priced
@@ -38,6 +38,8 @@ class PortfolioFacts:
         self.total_id = over_priced(_VALUE) if self.no_total else _VALUE
         doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubt]
         self.doubt = Doubt(f"see {some_of(doubted)}") if doubted else None
+        if portfolio.unsettled and not doubted:
+            self.doubt = all_of(portfolio.unsettled)
 
     def __iter__(self) -> Iterator[Fact]:
         return iter(inherit_doubts(by_id(self._all())).values())
@@ -70,11 +72,14 @@ class PortfolioFacts:
 
     def _position(self, position: Position) -> Iterator[Fact]:
         symbol, day = position.symbol, self.day
-        yield declared(f"{symbol}/shares").measured(position.shares, day, batch=LEDGER_BATCH)
+        of_count = all_of(position.unsettled) if position.unsettled else None
+        yield declared(f"{symbol}/shares").measured(position.shares, day, batch=LEDGER_BATCH, doubt=of_count)
         if position.basis is None:
             yield declared(f"{symbol}/cost_basis").absent("the basis of some of its lots is not known")
         else:
-            yield declared(f"{symbol}/cost_basis").measured(position.basis, day, batch=LEDGER_BATCH)
+            yield declared(f"{symbol}/cost_basis").measured(
+                position.basis, day, batch=LEDGER_BATCH, doubt=position.doubt_of_basis
+            )
         if position.value is None:
             yield declared(f"{symbol}/value").absent(position.unvalued or "")
             yield declared(f"{symbol}/weight").absent(position.unvalued or "")

@@ -61,7 +61,8 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
         term = term_of(lot, positions.day)
         position = positions.portfolio.positions[holding.lots.symbol]
         where = {"account": holding.account, "symbol": position.symbol}
-        return {**where, **holding.lot_row(lot), **term, "provisional": position.doubt is not None}
+        is_provisional = bool(position.doubt or lot.doubt)
+        return {**where, **holding.lot_row(lot), **term, "provisional": is_provisional}
 
     every = [(holding, lot) for holding in holdings for lot in holding.listed_lots(positions.day)]
     meta: dict[str, object] = {"warnings": positions.warnings()}
@@ -130,8 +131,10 @@ def income(call: Call, year: int | None) -> Result:
     today = clock.today()
     earned = income_of(load_household(call.book, today), year or today.year)
     data = {key: value for key, value in earned._asdict().items() if key != "by_kind"} | earned.by_kind
+    data |= {"complete": not earned.doubts, "doubts": list(map(str, earned.doubts))}
+    meta: dict[str, object] = {"warnings": [doubt.sentence for doubt in earned.doubts]}
     steps = [NextAction(("tax", "gains", "--year", str(earned.year)), "Show that year's gains")]
-    return Result(data, tax_views.income, steps, clip=["payers"])
+    return Result(data, tax_views.income, steps, meta, clip=["payers"])
 
 
 @tax.command()

@@ -59,8 +59,12 @@ def form_8949(terminal: Terminal, data: Row) -> None:
     Terminal(sys.stderr, {}).warnings(terminal.meta["warnings"])
 
 
+def _if_incomplete(data: Row) -> str:
+    return "" if data["complete"] else " (not complete)"
+
+
 def gains(terminal: Terminal, data: Row) -> None:
-    terminal.line(f"Realised in taxable accounts in {data['year']}", bold=True)
+    terminal.line(f"Realised in taxable accounts in {data['year']}{_if_incomplete(data)}", bold=True)
     rows = [
         {"what": "Sales, after washes", **data},
         {"what": "Funds' distributions", "short_term": None, "long_term": data["long_term_distributions"]},
@@ -99,7 +103,8 @@ def gains(terminal: Terminal, data: Row) -> None:
 
 
 def income(terminal: Terminal, data: Row) -> None:
-    terminal.line(f"Income in taxable accounts in {data['year']}: {money(data['total'])}", bold=True)
+    total = money(data["total"]) + _if_incomplete(data)
+    terminal.line(f"Income in taxable accounts in {data['year']}: {total}", bold=True)
     labels = {
         "qualified": "Qualified dividends",
         "nonqualified": "Non-qualified dividends",
@@ -120,6 +125,7 @@ def income(terminal: Terminal, data: Row) -> None:
             data["payers"], ACCOUNT, Column("From", "symbol", if_none="cash"), amount("Amount", "amount")
         )
         terminal.paragraph("The labels are the brokers' at the time. Your Form 1099-DIV has the final ones.")
+    terminal.warnings(terminal.meta["warnings"])
 
 
 def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
@@ -130,6 +136,13 @@ def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
         )
     whose = tax_of(meta["tax_year"], meta["date"])
     of_accounts = {str(Doubt(each["cause"], each["remedy"])) for each in meta["out_of_date"]}
+    # A doubt that the warnings give is not repeated under each lot.
+    of_accounts |= {
+        doubt
+        for row in rows
+        for doubt in row["unknown_because"]
+        if any(doubt in text for text in meta["warnings"])
+    }
     if rows:
         lot, saves = Column("Lot", "lot", if_none="no date"), amount("Saves", "tax_saving")
         terminal.table(

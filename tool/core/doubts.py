@@ -13,6 +13,11 @@ class Doubt(NamedTuple):
     def __str__(self) -> str:
         return f"{self.cause}; {self.remedy}" if self.remedy else self.cause
 
+    @property
+    def sentence(self) -> str:
+        """It keeps its first letter, which may begin an account's name."""
+        return f"In doubt: {self}."
+
 
 def all_of(doubts: Sequence[Doubt]) -> Doubt:
     """One doubt with each of their causes and remedies, said once."""

@@ -7,7 +7,7 @@ from itertools import count
 from operator import itemgetter
 
 from tool.book.models.account import Account, CashRow, Count, Exchange, Split, Trade, Transaction, Transfer
-from tool.ledger import corporate, snapshots
+from tool.ledger import corporate, doubts, snapshots
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.lots import ZERO, Lot
 from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
@@ -65,6 +65,7 @@ class Household:
                 ledger.overdrawn_since = None
             elif ledger.overdrawn_since is None:
                 ledger.overdrawn_since = index
+        doubts.spread(self.ledgers, self.sales, self.washes.group_of)
 
     def _events(self, ledger: Ledger) -> list[Event]:
         rows, through = ledger.account.transactions, self.through

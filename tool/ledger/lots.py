@@ -180,6 +180,7 @@ def as_one_lot(pieces: list[Lot]) -> Lot:
         return first
     lot = first.part(first.shares)
     lot.shares, lot.basis = shares_in(pieces), total(each.basis for each in pieces)
+    lot.doubt = next((each.doubt for each in pieces if each.doubt), None)
     lot.deferred = sum((each.deferred for each in pieces), ZERO)
     lot.held_since = max((each.held_since for each in pieces if each.held_since), default=None)
     return lot

@@ -9,6 +9,8 @@ from operator import attrgetter
 
 from tool.book.models.account import CashRow
 from tool.book.models.tax import TaxPolicy
+from tool.core.doubts import Doubt
+from tool.ledger import doubts
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.ledger.netting import Netted, Terms, net
@@ -42,10 +44,16 @@ class TaxYears:
             self.sales[year], start = sales[start:end], end
         # A fund's long-term distributions net with sales. Its short-term ones are taxed as dividends.
         self.distributions: defaultdict[int, Decimal] = defaultdict(Decimal)
-        for ledger in household.ledgers.values():
+        self._ledgers = household.ledgers.values()
+        self._unread: defaultdict[int, list[Doubt]] = defaultdict(list)
+        for ledger in self._ledgers:
             for row in ledger.account.transactions if ledger.is_taxable else ():
-                if type(row) is CashRow and row.kind == "long_term_gain" and row.date <= household.through:
+                if type(row) is not CashRow or row.date > household.through:
+                    continue
+                if row.kind == "long_term_gain":
                     self.distributions[row.date.year] += row.amount
+                elif doubt := doubts.of_unread_row(ledger.name, row):
+                    self._unread[row.date.year].append(doubt)
         self._first_year = min([*self.sales, *self.distributions, *policy.carryover], default=9999)
         self._by_year: dict[int, tuple[Terms, list[Sale]]] = {}
         self._carried: dict[int, Terms] = {}
@@ -60,6 +68,34 @@ class TaxYears:
 
     def unknown(self, year: int) -> list[Sale]:
         return self._totals(year)[1]
+
+    def doubts(self, year: int) -> list[Doubt]:
+        """Why the year's own gains may be wrong, apart from the sales that are `unknown`."""
+        of_sales = [sale.doubt for sale in self.sales[year] if sale.doubt]
+        return doubts.distinct(
+            [*of_sales, *doubts.of_year(self._ledgers, "gains", year), *self._unread[year]]
+        )
+
+    def doubt_of_carryover(self, year: int) -> Doubt | None:
+        """Any earlier year may have left a loss, back to one whose carryover the policy states."""
+        stated = max((each for each in self.policy.carryover if each <= year), default=0)
+        raised = (each.day.year for ledger in self._ledgers for each in ledger.unsettled)
+        for earlier in sorted({*self.sales, *self._unread, *raised}, reverse=True):
+            if stated <= earlier < year and (self.unknown(earlier) or self.doubts(earlier)):
+                how = (
+                    "leaves out sales of unknown basis"
+                    if self.unknown(earlier)
+                    else "rests on gains in doubt"
+                )
+                return Doubt(
+                    f"the carryover {how} in {earlier}",
+                    f"see `tool tax gains --year {earlier}`, or put your own for {year} in policy/tax.yaml",
+                )
+        return None
+
+    def all_doubts(self, year: int) -> list[Doubt]:
+        """Why the year's tax may be wrong, apart from the sales that are `unknown`."""
+        return doubts.distinct([*self.doubts(year), self.doubt_of_carryover(year)])
 
     def carryover(self, year: int) -> Terms:
         """As the policy states it for that year, or else as the ledger's earlier years give it."""

@@ -35,6 +35,9 @@ class Washes:
         self._losses: defaultdict[str, list[Sale]] = defaultdict(list)
         self._lots: defaultdict[str, list[Lot]] = defaultdict(list)
 
+    def group_of(self, symbol: str) -> str:
+        return self._group_of.get(symbol, symbol)
+
     def replacements(self, symbol: str, day: date) -> list[Lot]:
         """The lots that could wash a sale on that day."""
         lots = self._lots[self._group_of.get(symbol, symbol)]

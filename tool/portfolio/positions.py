@@ -11,6 +11,7 @@ from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.figures import six_digits
 from tool.core.names import did_you_mean, some_of
+from tool.ledger.doubts import of_holdings
 from tool.ledger.lots import total
 from tool.portfolio.holdings import load_household, not_analysed
 from tool.portfolio.limits import SectorNames
@@ -139,13 +140,16 @@ class Positions:
     def ledger_warnings(self) -> list[str]:
         positions = self.portfolio.positions.items()
         doubts = [
-            f"{symbol}: provisional: {doubt}." for symbol, position in positions for doubt in position.doubts
+            f"{symbol}: provisional: {doubt}."
+            for symbol, position in positions
+            for doubt in position.split_doubts
         ]
         return doubts + self.account_warnings()
 
     def account_warnings(self) -> list[str]:
         by_account = [*slip_summaries(self.prices), *not_analysed(self.household)]
-        return [f"{name}: {text}." for name, text in by_account]
+        doubts = [each.doubt.sentence for each in of_holdings(self.household.ledgers)]
+        return [*(f"{name}: {text}." for name, text in by_account), *doubts]
 
     def _sectors(self) -> dict[str, list[PositionRow]]:
         sectors: dict[str, list[PositionRow]] = {}
@@ -160,6 +164,7 @@ class Positions:
     def _row(self, position: Position) -> PositionRow:
         watched, close = self.watched[position.symbol], position.close
         stale = str(close.stale) if close and close.stale else None
+        of_basis = str(position.doubt_of_basis or "")
         return PositionRow(
             symbol=position.symbol,
             name=watched.name or None,
@@ -175,6 +180,6 @@ class Positions:
             role=watched.role,
             theses=watched.theses,
             accounts=[holding.account for holding in position.holdings],
-            provisional=position.doubt is not None,
-            note="; ".join(filter(None, [position.unvalued, stale, *position.doubts])) or None,
+            provisional=bool(position.doubt or position.doubt_of_basis),
+            note="; ".join(filter(None, [position.unvalued, stale, *position.doubts, of_basis])) or None,
         )

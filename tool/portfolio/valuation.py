@@ -1,14 +1,15 @@
 """What the holdings are worth. One with no price in dollars has no value, never a value of zero."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tool.core.doubts import Doubt
+from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents, cents_or_none, money, rounded
+from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
 from tool.portfolio.prices import NO_PRICE, Close, Prices
@@ -54,6 +55,8 @@ class Position:
     holdings: list[Holding]
     unvalued: str | None
     close: Close | None
+    # What the accounts leave in doubt about its count.
+    unsettled: list[Doubt] = field(default_factory=list)
 
     @property
     def doubt(self) -> Doubt | None:
@@ -82,6 +85,16 @@ class Position:
 
     @property
     def doubts(self) -> list[str]:
+        """About its count."""
+        return [*self.split_doubts, *map(str, self.unsettled)]
+
+    @cached_property
+    def doubt_of_basis(self) -> Doubt | None:
+        found = distinct(lot.doubt for holding in self.holdings for lot in holding.lots.open)
+        return all_of(found) if found else None
+
+    @property
+    def split_doubts(self) -> list[str]:
         return [
             f"in {holding.account}, {holding.doubt.message}" for holding in self.holdings if holding.doubt
         ]
@@ -102,6 +115,8 @@ class Portfolio:
     cash_by_account: dict[str, Decimal]
     # Accounts that start from a later snapshot, so that what they held on this day is not known.
     unknown_accounts: list[str]
+    # Why there may be shares that no position has.
+    unsettled: list[Doubt] = field(default_factory=list)
 
     @property
     def cash(self) -> Decimal:
@@ -150,7 +165,9 @@ def value_portfolio(prices: Prices, *, checked: bool = True) -> Portfolio:
     positions = [_position(symbol, accounts, prices, checked) for symbol, accounts in holders.items()]
     positions.sort(key=lambda position: (position.value is not None, -(position.value or 0), position.symbol))
     cash = {name: ledger.cash for name, ledger in ledgers.items() if not ledger.is_empty}
-    return Portfolio({position.symbol: position for position in positions}, cash, unknown)
+    return Portfolio(
+        {position.symbol: position for position in positions}, cash, unknown, of_shares(ledgers.values())
+    )
 
 
 def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: bool) -> Position:
@@ -165,4 +182,4 @@ def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: b
             unvalued = "the shares cannot be squared with the splits"
         value = count.shares * bar.close if bar and not unvalued else None
         holdings.append(Holding(name, lots, value, count.doubt or unlisted_event(prices, symbol, name)))
-    return Position(symbol, holdings, unvalued, close)
+    return Position(symbol, holdings, unvalued, close, of_shares(prices.household.ledgers.values(), symbol))

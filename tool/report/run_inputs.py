@@ -95,6 +95,7 @@ class Income(_Row):
     total: Decimal | None
     dividends: Decimal | None
     sheltered: Decimal | None
+    complete: bool = True
 
 
 class Drift(_Row):

@@ -137,7 +137,11 @@ class _Plan:
             self.obstacles[symbol] = f"buying {some_of(twins)} could wash a sale in {lots.account}"
         else:
             reinvests = any(each["symbol"] in group for each in harvest.reinvestments)
-            is_unknown = outcome.gain is None or (may_lose and (reinvests or harvest.doubts(symbol, [])))
+            is_unknown = (
+                outcome.gain is None
+                or outcome.doubts
+                or (may_lose and (reinvests or harvest.doubts(symbol, [])))
+            )
             self._record(
                 "taxable",
                 lots.account,

@@ -11,6 +11,7 @@ from tool.core.errors import ToolError
 from tool.core.figures import cents, money, percent, quantity, rounded, six_digits
 from tool.core.names import some_of
 from tool.ledger import cash
+from tool.ledger.doubts import of_shares
 from tool.ledger.lots import DUST, ZERO, shares_in
 from tool.portfolio.companies import companies
 from tool.portfolio.holdings import require_account
@@ -95,6 +96,13 @@ class TradeCheck:
             best = what_if.cheapest(lots, shares, self.price) if self.ledger.is_taxable else default
         wash = self._wash_of_sale(best)
         self.warnings += self._sale_warnings(wash, best)
+        if self.ledger.is_taxable:
+            others = dict.fromkeys([*default.doubts, *self.harvest.years.all_doubts(what_if.year)])
+            self.warnings += [
+                f"The tax may differ, because {doubt}."
+                for doubt in others
+                if str(doubt) not in wash["unknown_because"]
+            ]
         return {
             "side": "sell",
             **self._shared(-shares, self._paid_for_on(best)),
@@ -124,7 +132,7 @@ class TradeCheck:
         position = positions.get(held)
         if position and position.close and position.close.flaw and position.close.currency == "USD":
             return position.close.flaw
-        return Doubt(position.doubts[0]) if position and position.doubts else None
+        return Doubt(position.split_doubts[0]) if position and position.split_doubts else None
 
     def hazards_of_sale(self, sale: Outcome) -> list[str]:
         """In words: washes, a gain about to turn long-term, and a good-faith violation."""
@@ -144,6 +152,10 @@ class TradeCheck:
         doubts = list(map(str, harvest.doubts(self.symbol, whole))) if losses else []
         if is_taxable and sale.gain is None and not losses:
             doubts = [f"the {'price' if self.price_doubt else 'basis'} is not known"]
+        if is_taxable:
+            # Lots in doubt may be at a loss though they show a gain.
+            of_lots = [*sale.doubts, *of_shares([self.ledger], self.symbol)]
+            doubts = list(dict.fromkeys([*map(str, of_lots), *doubts]))
         return {
             "status": "wash" if sale.washed_by else "unknown" if doubts else "clear",
             "disallowed": sale.disallowed,
@@ -224,8 +236,11 @@ class TradeCheck:
                 disallowed += sale.open_loss * matched / sale.unmatched
         doubts = [str(each.doubt) for each in harvest.out_of_date]
         doubts += [
-            f"the sale of {sale.sold} may have been at a loss" for sale in at_risk if not sale.unmatched
+            f"the sale of {sale.sold} may have been at a loss"
+            for sale in at_risk
+            if not sale.unmatched and not sale.doubt
         ]
+        doubts += dict.fromkeys(str(sale.doubt) for sale in at_risk if sale.doubt)
         doubts += dict.fromkeys(sale.text for sale in harvest.promised if sale.symbol in self.group)
         barred = next((row for row in harvest.do_not_buy if row["symbol"] == self.symbol), None)
         clears_on = barred["safe_from"] if barred else None

@@ -6,6 +6,7 @@ from tool.book.faults import Fault
 from tool.book.models.account import CashRow, Exchange, Split, Trade
 from tool.core.figures import cents, money, quantity
 from tool.core.names import did_you_mean, some_of
+from tool.ledger import doubts
 from tool.ledger.completeness import future_date
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
@@ -133,6 +134,19 @@ def incomplete_action(scope: Scope) -> Iterator[Fault]:
                 continue
             if ledger.is_taxable or type(row) is Split:
                 yield Fault(account_path(account), message, ("transactions", index))
+
+
+@rule("warning", of_ledger=True)
+def ledger_doubt(scope: Scope) -> Iterator[Fault]:
+    """An account's rows leave a lot, a sale, a count of shares or some income in doubt.
+
+    Until the step in the message is taken, the year is not `complete`, the lot is not `clear`, and the facts that
+    rest on it are provisional.
+    """
+    for account, doubt, row in doubts.every(scope.ledgers, scope.household.sales):
+        yield Fault(
+            account_path(account), str(doubt), ("transactions",) if row is None else ("transactions", row)
+        )
 
 
 @rule("warning", of_ledger=True)

@@ -61,6 +61,12 @@ def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[str]:
     for name, ledger in flows.ledgers.items():
         if ledger.account.earlier_shares_through and flows.joined[name] == date.min:
             yield f"{name} held shares before its first row, and only those that it later sold are counted"
+    yield from dict.fromkeys(
+        str(each.doubt)
+        for ledger in flows.ledgers.values()
+        for each in ledger.unsettled
+        if "shares" in each.about or ("returns" in each.about and each.day >= start)
+    )
     if unlisted := _unlisted_dividends(flows, start):
         yield (
             f"about {money(cents(sum(unlisted.values(), ZERO)))} of dividends of {some_of(unlisted, 3)} "

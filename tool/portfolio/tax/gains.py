@@ -17,7 +17,6 @@ from tool.ledger.lots import ZERO, total
 from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
-from tool.portfolio.holdings import not_analysed
 from tool.portfolio.tax.harvest import in_cents, rates_of
 from tool.portfolio.tax.rows import ByTerm, Held, TaxRates
 
@@ -60,6 +59,7 @@ class GainsSummary(ByTerm):
     estimated_tax: Decimal
     rates: TaxRates
     complete: bool
+    doubts: list[str]
     unknown: UnknownSales
 
 
@@ -73,6 +73,7 @@ class SaleRow(Held):
     gain: Decimal | None
     term: str | None
     note: str | None
+    provisional: bool
 
 
 class Gains:
@@ -82,6 +83,7 @@ class Gains:
         self.year = year
         self.years = TaxYears(household, policy)
         self.sales = joined(self.years.sales[year])
+        self.doubts = self.years.all_doubts(year)
 
     def summary(self) -> GainsSummary:
         years, year = self.years, self.year
@@ -101,7 +103,8 @@ class Gains:
             "carried_forward": in_cents(netted.carried_forward),
             "estimated_tax": cents(netted.tax),
             "rates": rates_of(self.policy),
-            "complete": not unknown,
+            "complete": not unknown and not self.doubts,
+            "doubts": list(map(str, self.doubts)),
             "unknown": {
                 "sales": len(unknown),
                 "proceeds": cents(sum((sale.proceeds for sale in unknown), ZERO)),
@@ -121,12 +124,7 @@ class Gains:
             yield f"The account lacks a split of {some_of(lacking)} that came before those sales; see tool validate."
         if any(sale.lot.basis is None for sale in unknown):
             yield "If one of those was at a loss, the basis of shares bought within 30 days of it is higher than shown."
-        earlier = [year for year in list(self.years.sales) if year < self.year and self.years.unknown(year)]
-        if earlier and not any(max(earlier) < year <= self.year for year in self.policy.carryover):
-            yield (
-                "The carryover leaves out sales of unknown basis in "
-                f"{max(earlier)}. Your own goes in policy/tax.yaml."
-            )
+        yield from (doubt.sentence for doubt in self.doubts)
         if open_losses := [sale for sale in self.sales if sale.unmatched and sale.sold + WINDOW >= today]:
             loss = money(cents(sum((sale.open_loss for sale in open_losses), ZERO)))
             yield f"{loss} of the losses can still be washed by a purchase through {open_losses[-1].sold + WINDOW}."
@@ -137,11 +135,6 @@ class Gains:
             each.name for each in stale_accounts(self.household) if needed and not each.covers(needed)
         ]:
             yield f"Not known to be up to date, so a wash may be missed: {some_of(stale)}."
-        yield from (
-            f"{name}: {text}."
-            for name, text in not_analysed(self.household)
-            if self.household.ledgers[name].is_taxable
-        )
 
     def form_8949(self) -> str:
         """Short-term rows first. What is not known is blank."""
@@ -168,6 +161,7 @@ def sale_row(sale: Sale) -> SaleRow:
         "gain": cents_or_none(sale.gain),
         "term": sale.term,
         "note": sale.what or None,
+        "provisional": sale.doubt is not None,
     }
 
 

@@ -10,6 +10,7 @@ from tool.core.doubts import Doubt
 from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
+from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, as_one_lot
 from tool.ledger.netting import Terms
 from tool.ledger.sales import listed_together
@@ -67,6 +68,10 @@ class Harvest:
         return [pick for pick in picks if cents(pick.loss) > 0]
 
     @cached_property
+    def doubts_of_losers(self) -> list[Doubt]:
+        return distinct(pick.lot.doubt for pick in self.losers)
+
+    @cached_property
     def _losing_lots(self) -> list[list[Pick]]:
         """The losers as they are listed, each with its pieces."""
         picks = {pick.lot: pick for pick in self.losers}
@@ -87,9 +92,10 @@ class Harvest:
         if symbol not in self._risks:
             group = self.policy.identical_to(symbol)
             unseen = list(wash_risks.unseen_purchases(self.prices, group))
+            unseen += of_shares(self.household.ledgers.values(), *group)
             self._risks[symbol] = wash_risks.undated_lots(self.household, group), unseen
         undated, unseen = self._risks[symbol]
-        doubts = [*unseen, *(each.doubt for each in self.out_of_date if each.doubt)]
+        doubts = distinct([*(lot.doubt for lot in sold), *unseen, *(each.doubt for each in self.out_of_date)])
         for name in sorted({lot.holder.account for lot in undated if lot not in sold}):
             cause = f"{name} holds shares with no purchase date"
             doubts.append(Doubt(cause, "import its lots or its recent transactions"))
@@ -207,6 +213,11 @@ class Harvest:
             sales = counted(len(unknown), "sale")
             cause = f"this year's gains leave out {sales} of unknown basis or term, so the saving may differ"
             found.append(Doubt(cause))
+        found += [
+            Doubt(f"the saving may differ, because {doubt.cause}", doubt.remedy)
+            for doubt in self.years.all_doubts(self.what_if.year)
+            if doubt not in self.doubts_of_losers
+        ]
         for group in self.policy.identical:
             held = (self.portfolio.positions.get(symbol) for symbol in group)
             closes = [each.close.price for each in held if each and each.close]

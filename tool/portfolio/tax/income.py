@@ -5,7 +5,9 @@ from decimal import Decimal
 from typing import NamedTuple, TypedDict
 
 from tool.book.models.account import CashRow, Trade, Transaction
+from tool.core.doubts import Doubt
 from tool.core.figures import cents
+from tool.ledger import doubts
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 
@@ -28,6 +30,7 @@ class Income(NamedTuple):
     by_kind: dict[str, Decimal]
     sheltered: Decimal
     payers: list[Payer]
+    doubts: list[Doubt]
 
 
 def income(household: Household, year: int) -> Income:
@@ -55,7 +58,22 @@ def income(household: Household, year: int) -> Income:
         payers=[
             Payer(account=name, symbol=symbol, amount=cents(amount)) for (name, symbol), amount in payers
         ],
+        doubts=_doubts(household, year),
     )
+
+
+def _doubts(household: Household, year: int) -> list[Doubt]:
+    # What a bond pays back may hold interest.
+    of_bonds = (
+        doubts.of_unread_row(name, row)
+        for name, ledger in household.ledgers.items()
+        for row in (ledger.account.transactions if ledger.is_taxable else ())
+        if type(row) is CashRow
+        and row.type == "bond"
+        and row.date.year == year
+        and row.date <= household.through
+    )
+    return doubts.distinct([*doubts.of_year(household.ledgers.values(), "income", year), *of_bonds])
 
 
 def _income_of(row: Transaction) -> tuple[str, Decimal, str | None] | None:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from tool.core import clock
 from tool.core.calendar import CLOSING_BELL, sale_day, trading_day_after
+from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, rounded
+from tool.ledger.doubts import distinct
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, Lots, reach, total
 from tool.ledger.sales import Sale, joined, months_later, term_on
@@ -39,6 +41,10 @@ class Outcome(NamedTuple):
     def gain(self) -> Decimal | None:
         """After any wash."""
         return cents_or_none(total(sale.gain for sale in self.sales))
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return distinct(sale.doubt for sale in self.sales)
 
     @property
     def disallowed(self) -> Decimal:

@@ -88,12 +88,12 @@ def _interval(days: list[date]) -> timedelta | None:
 
 
 def losses_at_risk(prices: Prices, policy: TaxPolicy) -> dict[str, list[Sale]]:
-    """By symbol, the sales that buying it today would wash, or might, where their basis is not known."""
+    """By symbol, the sales that buying it today would wash, or might, where their basis is unknown or in doubt."""
     start, at_risk = prices.day - WINDOW, dict[str, list[Sale]]()
     for sale in reversed(prices.household.sales):
         if sale.sold < start:
             break
-        if sale.unmatched or (sale.lot.basis is None and sale.lot.shares):
+        if sale.unmatched or ((sale.lot.basis is None or sale.doubt) and sale.lot.shares):
             # The ledger moves only a known loss to the new ticker.
             sold = sale.symbol if sale.unmatched else prices.identity.today(sale.symbol, sale.sold)
             for symbol in policy.identical_to(sold) if sold else ():
@@ -107,6 +107,8 @@ def do_not_buy(prices: Prices, policy: TaxPolicy, promised: Iterable[PromisedSal
     for symbol, sales in losses_at_risk(prices, policy).items():
         last, loss = sales[-1], cents_or_none(total(sale.open_loss or None for sale in sales))
         how = "with an unknown basis" if loss is None else f"at a loss of {money(loss)}"
+        if any(sale.doubt for sale in sales):
+            loss, how = None, "with a basis that is in doubt"
         shares = rounded(sum((sale.unmatched or sale.lot.shares for sale in sales), ZERO), 9)
         because = f"{last.symbol} was sold on {last.sold} {how}"
         rows[symbol] = _barred(symbol, last, because, shares, loss)

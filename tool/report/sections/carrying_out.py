@@ -36,7 +36,10 @@ def _sales(context: Context, decision: Decision) -> Item:
 
 
 def _sale(context: Context, sale: WholeSale) -> Item:
-    shares, caution = f"{quantity(sale.shares)} shares", context.caution(f"{sale.symbol}/value")
+    shares, caution = (
+        f"{quantity(sale.shares)} shares",
+        context.caution(f"{sale.symbol}/value", f"{sale.symbol}/cost_basis"),
+    )
     if sale.kind != "taxable":
         return Item(f"{sale.account}: {shares}, with no tax in this account.")
     if sale.lots is None:

@@ -29,8 +29,11 @@ def blocks(context: Context) -> Iterator[Block]:
             for amount in (each.total, each.dividends, each.sheltered)
         )
         taxable = f"{total} in taxable accounts, of which {dividends} is dividends"
+        caution = "" if each.complete else " (provisional)"
         found.append(
-            Paragraph(f"Income recorded in {each.year}: {taxable}, and {sheltered} in sheltered ones.")
+            Paragraph(
+                f"Income recorded in {each.year}{caution}: {taxable}, and {sheltered} in sheltered ones."
+            )
         )
     harvest = Section("Tax-loss harvest", [*_losses(context), *bullets(_warnings(context))])
     yield Section("Tax and income", [*found, harvest])

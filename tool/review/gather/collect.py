@@ -18,6 +18,7 @@ from tool.calibration.record import Record
 from tool.calibration.summary import reliability
 from tool.core.names import counted
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
+from tool.ledger import doubts
 from tool.net.feed import OFFLINE
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.rows import Performance
@@ -212,10 +213,16 @@ class Collection:
                     f"held but not valued, because {position.unvalued}; totals cover the priced holdings only"
                 )
                 yield Notice(subject=symbol, text=text)
-            for doubt in position.doubts:
+            for doubt in position.split_doubts:
                 yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
         for name, text in (*slip_summaries(self.market), *not_analysed(self.household)):
             yield Notice(subject=name, text=text)
+        ledgers, year = self.household.ledgers, self.household.through.year
+        current = {each.doubt for each in doubts.of_holdings(ledgers)}
+        current.update(doubts.of_year(ledgers.values(), "income", year))
+        for each in doubts.every(ledgers, self.household.sales):
+            if each.doubt in current:
+                yield Notice(subject=each.account, text=str(each.doubt))
         for text in self.portfolio.overdrafts():
             yield Notice(subject="portfolio", text=text)
 

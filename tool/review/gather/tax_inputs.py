@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from tool.analysis.portfolio_facts import LEDGER_BATCH
-from tool.core.doubts import Doubt
+from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.facts.declared import declared
 from tool.facts.model import Fact
@@ -38,7 +38,10 @@ def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
         "turning_long_term": harvest.summary["turning_long_term"][:ROWS_KEPT],
         "cash": cash_view(harvest.household)["accounts"],
         "sales": list(_sales(harvest)),
-        "income": [{key: getattr(earned, key) for key in _INCOME_KEYS}],
+        "income": [
+            {key: getattr(earned, key) for key in _INCOME_KEYS}
+            | ({"complete": False} if earned.doubts else {})
+        ],
         **more,
     }
     return sections_json(sections)
@@ -74,14 +77,15 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
 
     if not any(ledger.is_taxable for ledger in harvest.household.ledgers.values()):
         return
-    so_far = harvest.years.realised(day.year)
+    so_far, of_year = harvest.years.realised(day.year), harvest.years.doubts(day.year)
     for term, realised in (("short_term", cents(so_far.short)), ("long_term", cents(so_far.long))):
         id = f"tax/{term}"
         if harvest.years.unknown(day.year):
             yield declared(id).absent("the basis or term of some sales is not known")
         else:
-            yield money(id, realised)
-    doubt = Doubt("; ".join(map(str, harvest.caveats))) if harvest.caveats else None
+            yield money(id, realised, all_of(of_year) if of_year else None)
+    caveats = [*harvest.caveats, *harvest.doubts_of_losers]
+    doubt = Doubt("; ".join(map(str, caveats))) if caveats else None
     yield money("tax/harvestable_loss", summary["loss"], doubt)
     assumed = ", at assumed rates" if summary["rates"]["assumed"] else ""
     when = "this year" if summary["tax_year"] == day.year else f"in {summary['tax_year']}"
@@ -92,7 +96,9 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
         symbol = pick.lot.holder.symbol
         by_symbol[symbol] = by_symbol.get(symbol, ZERO) + pick.loss
     for symbol, loss in by_symbol.items():
-        yield money(f"{symbol}/harvestable_loss", cents(loss))
+        yield money(
+            f"{symbol}/harvestable_loss", cents(loss), harvest.portfolio.positions[symbol].doubt_of_basis
+        )
     for row in harvest.do_not_buy:
         safe = row["safe_from"]
         wait = declared(f"{row['symbol']}/wash_days", day=safe)
