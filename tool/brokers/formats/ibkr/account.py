@@ -1,0 +1,171 @@
+"""One account's Flex records as a statement."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from tool.book.models.account import AccountKind
+from tool.brokers.formats.ibkr.corporate import action_id, corporate_action
+from tool.brokers.formats.ibkr.positions import Positions
+from tool.brokers.formats.ibkr.records import (
+    CASH_TYPES,
+    REPEATED,
+    TRADES,
+    Days,
+    day_and_time,
+    description_of,
+    figure,
+    records_in,
+    share_ticker,
+    stated,
+)
+from tool.brokers.formats.ibkr.trades import accrued_interest, dollar_leg, trade_activity, transfer_activity
+from tool.brokers.markup import (
+    ZERO,
+    Element,
+)
+from tool.brokers.statement import Action, Activity, Statement
+from tool.core.names import quoted
+
+NOT_SHARES = {
+    **dict.fromkeys(("OPT", "FOP", "FSFOP", "FSOPT"), Action.OPTION),
+    **dict.fromkeys(("BOND", "BILL"), Action.BOND),
+}
+DIVIDEND_KINDS = (
+    (r"\(RETURN OF CAPITAL\)", Action.RETURN_OF_CAPITAL),
+    (r"\(LONG.TERM CAP[^()]*\)", Action.LONG_TERM_GAIN),
+    (r"\(SHORT.TERM CAP[^()]*\)", Action.SHORT_TERM_GAIN),
+    (r"\((TAX.)?EXEMPT[^()]*\)", Action.EXEMPT_INTEREST),
+)
+_EVENTS = frozenset((*TRADES, "CashTransaction", "CorporateAction", "Transfer"))
+_BALANCES = frozenset(("OpenPosition", "CashReportCurrency"))
+_REPEATS_TRADES = frozenset(("Order", "SymbolSummary", "AssetSummary", "Lot", "WashSale", "OptionEAE"))
+
+
+def _is_detail(record: Element) -> bool:
+    level = record.text("levelOfDetail").upper()
+    return level in ("DETAIL", "EXECUTION") if level else record.fields.get("accountId") != "-"
+
+
+def _kind(information: Element) -> AccountKind | None:
+    """An IRA is also called Individual, and a bare IRA may be of either kind."""
+    words = set(
+        re.findall("[A-Z]+", f"{information.text('customerType')} {information.text('accountType')}".upper())
+    )
+    if "ROTH" in words:
+        return "roth"
+    return "ira" if "IRA" in words and words & {"TRADITIONAL", "ROLLOVER", "SEP", "SIMPLE"} else None
+
+
+class FlexAccount:
+    def __init__(self, account: Element, days: Days) -> None:
+        self.account = account
+        self.days = days
+        self.records = list(records_in(account))
+        self.information = account.child("AccountInformation") or Element("", account.line)
+        is_confirmations = account.child("TradeConfirms") is not None
+        self.statement = Statement(
+            "ibkr",
+            f"Interactive Brokers Flex {'trade confirmations' if is_confirmations else 'activity'}",
+            number=account.text("accountId"),
+            name=self.information.text("acctAlias"),
+            kind=_kind(self.information),
+        )
+        # A dollar dividend on a foreign listing comes under that listing's symbol, which may be another US stock's.
+        self.foreign_listings = {
+            record.text("symbol")
+            for record in self.records
+            if record.tag in (*TRADES, "OpenPosition") and record.text("currency") != "USD"
+        }
+        self.legs: dict[tuple[date, str], list[Element]] = {}
+
+    def read(self) -> Statement:
+        statement = self.statement
+        # Without its trades, a statement does not show that nothing was bought in these days.
+        if self.account.child("Trades"):
+            statement.first_day = self.days.stated(self.account, "fromDate")
+            statement.last_day = self.days.stated(self.account, "toDate")
+        events = sorted(((self._moment(event), event) for event in self._events()), key=lambda each: each[0])
+        for (day, *_), event in events:
+            if event.tag == "CorporateAction":
+                self.legs.setdefault((day, action_id(event)), []).append(event)
+        for (day, *_), event in events:
+            statement.activities += self._activities(event, day)
+        statement.snapshot = Positions(self.account, self.days, statement).snapshot()
+        return statement
+
+    def _skip(self, record: Element, reason: str) -> None:
+        self.statement.skipped.append((record.source, reason))
+
+    def _moment(self, event: Element) -> tuple[date, date, str]:
+        """The day it counts for, then when it took place: an overnight trade counts for the next day."""
+        # A trade's settlement or report date would move its holding period and its wash window.
+        others = ("dateTime",) if event.tag in TRADES else ("date", "settleDate", "reportDate")
+        day = self.days.of(event, "tradeDate" if event.tag in TRADES else "dateTime", *others)
+        return day, self.days.stated(event, "dateTime") or day, day_and_time(event.text("dateTime"))[1]
+
+    def _events(self) -> Iterator[Element]:
+        """The records that move cash or shares, each once."""
+        detailed = {record.tag for record in self.records if _is_detail(record)}
+        for record in self.records:
+            is_trade = record.tag in TRADES
+            if not (record.text("accountId") or self.statement.number).startswith(self.statement.number):
+                raise record.refusal(
+                    "the statement mixes accounts; run the Flex query for one account at a time"
+                )
+            if record.tag in _EVENTS and (_is_detail(record) or not (is_trade or record.tag in detailed)):
+                yield record
+            elif (is_trade or record.tag in _REPEATS_TRADES) and detailed.isdisjoint(TRADES):
+                raise record.refusal("the trades themselves are missing; select Executions in the Flex query")
+            elif record.tag in _EVENTS or record.tag in _REPEATS_TRADES:
+                self._skip(record, REPEATED)
+            elif record.tag == "TradeTransfer":
+                raise record.unknown("a trade handed to or from another broker")
+            elif record.tag not in _BALANCES and record is not self.information:
+                self._skip(record, f"{record.tag} records are not read")
+
+    def _activities(self, event: Element, day: date) -> list[Activity]:
+        # What is known so far. As it stands, it is a record that is not analysed and moves no cash.
+        listing = Activity(
+            event.source,
+            day,
+            NOT_SHARES.get(event.text("assetCategory"), Action.OTHER_ASSET),
+            amount=ZERO,
+            description=description_of(event),
+            cusip=event.text("cusip"),
+            order=event.text("ibOrderID", "orderID"),
+        )
+        if event.tag in TRADES and stated(event, "assetCategory") == "CASH":
+            return [
+                listing._replace(
+                    amount=dollar_leg(event), description=f"currency trade {event.text('symbol')}"
+                )
+            ]
+        if (currency := stated(event, "currency")) != "USD":
+            return [
+                listing._replace(
+                    action=Action.OTHER_ASSET, description=f"{listing.description} (in {currency})"
+                )
+            ]
+        if event.tag in TRADES:
+            return [trade_activity(event, listing), *accrued_interest(event, listing)]
+        if event.tag == "CashTransaction":
+            return [self._cash_transaction(event, listing)]
+        if event.tag == "Transfer":
+            return [transfer_activity(event, listing)]
+        return [corporate_action(event, listing, self.legs[day, action_id(event)])]
+
+    def _cash_transaction(self, record: Element, listing: Activity) -> Activity:
+        if (kind := stated(record, "type")) not in CASH_TYPES:
+            raise record.unknown(f"the cash transaction type {quoted(kind)}")
+        action, written = CASH_TYPES[kind], record.text("symbol")
+        is_share = (
+            record.text("assetCategory") in ("STK", "FUND", "") and written not in self.foreign_listings
+        )
+        symbol = share_ticker(written) if is_share else None
+        if action is Action.DIVIDEND:
+            words = listing.description.upper()
+            action = next((each for pattern, each in DIVIDEND_KINDS if re.search(pattern, words)), action)
+        if action is Action.RETURN_OF_CAPITAL and not symbol:
+            action = listing.action
+        return listing._replace(action=action, symbol=symbol, amount=figure(record, "amount"))
