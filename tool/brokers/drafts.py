@@ -15,6 +15,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from tool.book.models.account import Account, Transaction
 from tool.book.schema_faults import schema_faults
+from tool.brokers.option_rows import option_fields
 from tool.brokers.statement import Action, Activity, NotUnderstood, Source
 from tool.core.figures import cents, plain
 from tool.core.text import one_line
@@ -90,6 +91,11 @@ def drafts_of(activity: Activity) -> Iterator[Draft]:
     action, source, day = activity.action, activity.source, activity.date
     if action in _TRADES:
         yield from trade_drafts(activity)
+    elif action is Action.SHORT_SALE:
+        yield _short_draft(activity)
+    elif action is Action.OPTION and (option := option_fields(activity)):
+        # It is the same row as one that holds only its cash.
+        yield draft(source, day, option[0], same_if=("option", None, None, option[1]["amount"]), **option[1])
     elif action is Action.SPLIT:
         size = {"added": activity.shares} if activity.shares else {"ratio": activity.ratio}
         yield draft(source, day, "split", same_if=("split", activity.symbol), symbol=activity.symbol, **size)
@@ -135,6 +141,24 @@ def trade_drafts(activity: Activity) -> Iterator[Draft]:
         amount=None if amount is None else cents(amount),
         order=activity.order or None,
         reinvested="true" if activity.action is Action.REINVESTED_BUY else None,
+    )
+
+
+def _short_draft(activity: Activity) -> Draft:
+    if not activity.amount:
+        raise NotUnderstood(activity.source, "this short sale or cover has no amount; fill it in")
+    shares, amount = abs(activity.shares or Decimal(0)), cents(activity.amount)
+    # Another of the broker's formats may call it a plain trade.
+    kind, plainly = ("sell_short", "sell") if amount > 0 else ("buy_to_cover", "buy")
+    return draft(
+        activity.source,
+        activity.date,
+        kind,
+        same_if=(plainly, activity.symbol, shares, amount),
+        symbol=activity.symbol,
+        shares=shares,
+        price=activity.price or None,
+        amount=amount,
     )
 
 

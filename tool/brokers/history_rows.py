@@ -19,7 +19,7 @@ SWEEP_MOVE = "a move between cash and the sweep fund"
 INTERNAL_MOVE = "a move within the account"
 
 _PURCHASES = frozenset((Action.BUY, Action.REINVESTED_BUY))
-_TRADES = _PURCHASES | {Action.SELL, Action.CANCELLED_BUY, Action.CANCELLED_SELL}
+_TRADES = _PURCHASES | {Action.SELL, Action.SHORT_SALE, Action.CANCELLED_BUY, Action.CANCELLED_SELL}
 _SHARES_ONLY = frozenset((Action.VEST, Action.SPLIT, Action.SPINOFF, Action.EXCHANGE))
 _NOT_ANALYSED = {Asset.OPTION: Action.OPTION, Asset.BOND: Action.BOND, Asset.NO_TICKER: Action.OTHER_ASSET}
 _MOVES_ASSETS = _TRADES | _SHARES_ONLY | {Action.TRANSFER, Action.CASH_MERGER, *_NOT_ANALYSED.values()}
@@ -38,7 +38,7 @@ class Refuse(NamedTuple):
 
 
 Meaning = Action | Skip | Refuse
-SHORT_SALE = Refuse("short sales are not supported; delete the sale and its cover from the file")
+SHORT_SALE = Action.SHORT_SALE
 _UNSAID = Refuse("this row does not say what happened")
 
 
@@ -86,8 +86,6 @@ class Entry:
         if isinstance(meaning, Skip):
             return meaning
         if isinstance(meaning, Refuse):
-            if meaning is SHORT_SALE and self.asset is Asset.OPTION:
-                return self._not_analysed(Action.OPTION)
             raise self.row.refusal(meaning.reason)
         if meaning is Action.TRANSFER:
             return self._transfer()

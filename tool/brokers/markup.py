@@ -17,9 +17,7 @@ from tool.core.names import parse_symbol
 ZERO = Decimal(0)
 DOWNLOAD_AGAIN = "download the file again"
 ENTER_BY_HAND = "delete this record from a copy of the file, import the copy, and enter the record by hand"
-NO_SHORT_SALES = (
-    "short sales are not supported; delete the sale and its cover from a copy of the file, and import that"
-)
+NO_SHORT_SALES = f"a short position cannot be transferred; {ENTER_BY_HAND}"
 
 # Real files nest about ten deep.
 _DEEPEST = 32

@@ -9,13 +9,24 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any
 
-from tool.book.models.account import CashRow, Count, Exchange, Split, Trade, Transaction, Transfer
+from tool.book.models.account import (
+    CashRow,
+    Count,
+    Exchange,
+    OptionTrade,
+    ShortTrade,
+    Split,
+    Trade,
+    Transaction,
+    Transfer,
+)
 from tool.brokers.drafts import Draft, is_imported
 from tool.brokers.upgrades import upgraded
 from tool.core.figures import cents
 
 _FAMILIES = {"reinvest": "buy", "vest": "buy", "rename": "arrival", "merger": "arrival", "spinoff": "arrival"}
 _FAMILIES["transfer_in"] = "arrival"
+_FAMILIES |= {f"{side}_to_{end}": f"{side}_option" for side in ("buy", "sell") for end in ("open", "close")}
 # People type the day that they noticed, or the day that it settled.
 _DAYS_OFF = 5
 _SPLIT_DAYS_OFF = 45
@@ -248,8 +259,13 @@ def _is_alike(one: Transaction, other: Transaction, tolerance: Decimal) -> bool:
     first, second = _amount(one), _amount(other)
     if type(one) is CashRow and (one.type != "dividend" or not one.symbol or one.symbol != other.symbol):
         return first == second and (one.symbol == other.symbol or not one.symbol or not other.symbol)
+    if type(one) is OptionTrade and not one.contracts:
+        return True
     return _shares(one) == _shares(other) and (
-        not first or not second or abs(first - second) <= abs(first) * tolerance + 10 * (type(one) is Trade)
+        not first
+        or not second
+        or abs(first - second)
+        <= abs(first) * tolerance + 10 * (type(one) in (Trade, OptionTrade, ShortTrade))
     )
 
 
@@ -261,17 +277,23 @@ def _symbol(row: Transaction) -> str | None:
     # People leave the symbol off a dividend or a fee.
     if type(row) is CashRow:
         return None
+    if type(row) is OptionTrade:
+        return row.contract
     return row.to if type(row) is Exchange else row.symbol
 
 
 def _shares(row: Transaction) -> Decimal | None:
-    return getattr(row, "shares", None)
+    return row.contracts if type(row) is OptionTrade else getattr(row, "shares", None)
 
 
 def _amount(row: Transaction) -> Decimal | None:
     if type(row) is Trade:
         return cents(row.net_amount)
-    return row.cash_change if type(row) is CashRow else getattr(row, "amount", None)
+    return (
+        row.cash_change
+        if isinstance(row, CashRow | OptionTrade | ShortTrade)
+        else getattr(row, "amount", None)
+    )
 
 
 def _content(row: Transaction) -> object:

@@ -39,6 +39,7 @@ class Action(Enum):
     VEST = auto()  # no cash; `price` is the value taxed as wages, if the file gives it
     CANCELLED_BUY = auto()  # voids an earlier buy of the same symbol and shares
     CANCELLED_SELL = auto()
+    SHORT_SALE = auto()  # or its cover, which has a negative amount
 
     # These need an amount, and may have a symbol. A reversal has the opposite sign.
     DIVIDEND = auto()

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from tool.book.models.account import CashRow, Trade
+from tool.book.models.account import CashRow, OptionTrade, ShortTrade, Trade
 from tool.core.calendar import settlement_day
 from tool.core.figures import cents
 from tool.ledger.account_ledger import Ledger
@@ -65,15 +65,16 @@ def covered_on(cash: Decimal, waiting: list[tuple[date, Decimal]]) -> date | Non
     return when
 
 
-def _recent(ledger: Ledger, day: date) -> list[Trade | CashRow]:
+def _recent(ledger: Ledger, day: date) -> list[Trade | CashRow | OptionTrade | ShortTrade]:
     start = day - _LOOK_BACK
     rows = (row for row in ledger.account.transactions if start <= row.date <= day)
     return sorted(
-        (row for row in rows if type(row) is Trade or type(row) is CashRow), key=lambda row: row.date
+        (row for row in rows if isinstance(row, Trade | CashRow | OptionTrade | ShortTrade)),
+        key=lambda row: row.date,
     )
 
 
-def _cash_change(row: Trade | CashRow) -> Decimal:
-    if isinstance(row, CashRow):
+def _cash_change(row: Trade | CashRow | OptionTrade | ShortTrade) -> Decimal:
+    if not isinstance(row, Trade):
         return row.cash_change
     return {"buy": -row.net_amount, "sell": row.net_amount}.get(row.type, ZERO)

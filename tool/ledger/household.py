@@ -6,11 +6,23 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import count
 from operator import itemgetter
 
-from tool.book.models.account import Account, CashRow, Count, Exchange, Split, Trade, Transaction, Transfer
+from tool.book.models.account import (
+    Account,
+    CashRow,
+    Count,
+    Exchange,
+    OptionTrade,
+    ShortTrade,
+    Split,
+    Trade,
+    Transaction,
+    Transfer,
+)
 from tool.ledger import corporate, doubts, snapshots
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.lots import ZERO, Lot
 from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
+from tool.ledger.options import Expiry, Options
 from tool.ledger.sales import Sale
 from tool.ledger.transfers import Leg, Transfers
 from tool.ledger.washes import Washes
@@ -19,7 +31,7 @@ _CENT = Decimal("0.01")
 # A day's rows happen as listed, but no account trades the new shares of a split until every account has had it.
 _BEFORE_SPLIT, _SPLIT, _AFTER_SPLIT, _TRADING, _OPENING, _BALANCE = range(6)
 
-Event = tuple[int, Ledger, int, Transaction | MarketSplit]
+Event = tuple[int, Ledger, int, Transaction | MarketSplit | Expiry]
 
 
 class Household:
@@ -51,11 +63,21 @@ class Household:
         nobody = Ledger("", Account.model_construct(kind="taxable"))
         due = (split for split in splits if split.date <= through)
         events += [(split.date.toordinal() * 6 + _AFTER_SPLIT, nobody, 0, split) for split in due]
+        self.options = options = Options(self.ledgers, self.washes, self.sales, self._new_purchase)
+        events += [
+            (last.date.toordinal() * 6 + _BALANCE, holder, index, last)
+            for holder, index, last in options.expiries(through)
+        ]
         events.sort(key=itemgetter(0))
         self.transfers = Transfers(self._legs, self.ledgers, self.washes, self._new_purchase)
         for _, ledger, index, row in events:
             if type(row) is Trade:
-                self._trade(ledger, index, row)
+                if row.symbol in options.symbols:
+                    options.trade(ledger, index, row, self._trade)
+                else:
+                    self._trade(ledger, index, row)
+            elif isinstance(row, Expiry):
+                options.expire(ledger, index, row)
             elif isinstance(row, MarketSplit):
                 row.reach(self.ledgers, self.washes)
             else:
@@ -65,6 +87,7 @@ class Household:
                 ledger.overdrawn_since = None
             elif ledger.overdrawn_since is None:
                 ledger.overdrawn_since = index
+        options.finish(through)
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
 
     def _events(self, ledger: Ledger) -> list[Event]:
@@ -162,6 +185,8 @@ class Household:
             sales = (
                 list(corporate.cash_on_shares(ledger, row, ledger.lots_of(row.symbol))) if row.symbol else []
             )
+        elif type(row) is OptionTrade or type(row) is ShortTrade:
+            self.options.apply(ledger, index, row)
         elif type(row) is Split:
             self._split(ledger, index, row)
         elif type(row) is Exchange:

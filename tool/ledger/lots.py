@@ -10,6 +10,7 @@ from typing import Any
 
 from tool.book.models.account import AccountKind, LotMethod
 from tool.core.doubts import Doubt
+from tool.core.figures import plain, rounded
 
 ZERO = Decimal(0)
 # A 1:3 split leaves thirds, which no decimal holds exactly. Less than this is not a holding.
@@ -104,6 +105,10 @@ class Lots:
     @property
     def oldest_first(self) -> list[Lot]:
         return sorted(self.open, key=lambda lot: (lot.age, not lot.deferred))
+
+    def describe(self, shares: Decimal) -> str:
+        """As Form 8949 does."""
+        return f"{plain(rounded(shares, 9))} sh {self.symbol}"
 
     def bought_on(self, day: date | None) -> list[Lot]:
         return [lot for lot in self.open if lot.acquired == day]

@@ -43,10 +43,11 @@ class Washes:
         lots = self._lots[self._group_of.get(symbol, symbol)]
         return [lot for lot in lots[bisect_left(lots, day - WINDOW, key=_ACQUIRED) :] if lot.unused >= DUST]
 
-    def bought(self, lot: Lot, *, from_snapshot: bool = False) -> None:
+    def bought(self, lot: Lot, *, from_snapshot: bool = False, symbol: str = "") -> None:
+        """`symbol` is that of the shares, for a lot of calls on them."""
         if not lot.acquired:
             return
-        symbol = lot.holder.symbol
+        symbol = symbol or lot.holder.symbol
         losses = self._losses[self._group_of.get(symbol, symbol)]
         index = bisect_left(losses, lot.acquired - WINDOW, key=_SOLD)
         while index < len(losses) and lot.unused >= DUST and losses[index].sold - WINDOW <= lot.acquired:
@@ -58,11 +59,10 @@ class Washes:
                 index += 1
             else:
                 del losses[index]
-        self._watch(lot)
+        self._watch(lot, symbol)
 
-    def _watch(self, lot: Lot) -> None:
+    def _watch(self, lot: Lot, symbol: str) -> None:
         if lot.unused >= DUST:
-            symbol = lot.holder.symbol
             insort(self._lots[self._group_of.get(symbol, symbol)], lot, key=_ACQUIRED)
 
     def sold(self, sales: list[Sale]) -> None:

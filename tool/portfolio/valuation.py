@@ -117,6 +117,8 @@ class Portfolio:
     unknown_accounts: list[str]
     # Why there may be shares that no position has.
     unsettled: list[Doubt] = field(default_factory=list)
+    # Open options and short sales, which have no price.
+    open_positions: list[str] = field(default_factory=list)
 
     @property
     def cash(self) -> Decimal:
@@ -125,6 +127,7 @@ class Portfolio:
     @cached_property
     def unvalued(self) -> list[str]:
         symbols = [symbol for symbol, position in self.positions.items() if position.value is None]
+        symbols += self.open_positions
         return symbols + [
             f"the account {name}, which starts from a later snapshot" for name in self.unknown_accounts
         ]
@@ -166,7 +169,11 @@ def value_portfolio(prices: Prices, *, checked: bool = True) -> Portfolio:
     positions.sort(key=lambda position: (position.value is not None, -(position.value or 0), position.symbol))
     cash = {name: ledger.cash for name, ledger in ledgers.items() if not ledger.is_empty}
     return Portfolio(
-        {position.symbol: position for position in positions}, cash, unknown, of_shares(ledgers.values())
+        {position.symbol: position for position in positions},
+        cash,
+        unknown,
+        of_shares(ledgers.values()),
+        open_positions=household.options.unvalued(),
     )
 
 

@@ -194,6 +194,20 @@ HELP: dict[type, dict[str, str]] = {
         "lots": "Several lots sold, each with its purchase date and shares.",
         "reinvested": "True if this purchase reinvests a dividend that has a row of its own.",
     },
+    account.OptionTrade: {
+        "contract": "The ticker, expiry, strike and kind, such as AAPL 2027-06-18 250 call, or a broker's spelling.",
+        "contracts": "How many, above zero. Left off an expiry, it is all that are open.",
+        "price": "The premium for one share. A contract is for 100.",
+        "fees": "Commission and fees.",
+        "amount": "The net cash, fees included. It wins over price.",
+    },
+    account.ShortTrade: {
+        "symbol": _SYMBOL,
+        "shares": "How many shares, above zero.",
+        "price": "The price of one share.",
+        "fees": "Commission and fees.",
+        "amount": "The net cash, fees included. It wins over price.",
+    },
     account.NamedLot: {"lot": "The lot's purchase date.", "shares": "How many of its shares were sold."},
     account.Split: {
         "symbol": _SYMBOL,

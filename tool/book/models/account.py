@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from tool.book.models import fields
 from tool.book.models.fields import Flag, Model, Ratio, Share, Typed
 from tool.core.brokers import ONLINE
+from tool.core.contracts import SHARES_EACH, Contract, contract_in, parse_contract
 from tool.core.names import parse_symbol
 
 AccountKind = Literal["taxable", "ira", "roth", "401k", "hsa"]
@@ -115,6 +116,84 @@ class Trade(Row):
             return abs(self.amount)
         gross = self.shares * (self.price or _ZERO)
         return gross - self.fees if self.type == "sell" else gross + self.fees
+
+
+class OptionTrade(Row):
+    """`buy_option` and `sell_option` close what is open and open the rest. `option_held` only says that it is held."""
+
+    type: Literal[
+        "buy_to_open",
+        "sell_to_open",
+        "buy_to_close",
+        "sell_to_close",
+        "buy_option",
+        "sell_option",
+        "expired",
+        "assigned",
+        "exercised",
+        "option_held",
+    ]
+    contract: Annotated[str, Typed(parse_contract, "an option's contract")]
+    contracts: Positive | None = None
+    price: NotNegative | None = None
+    fees: NotNegative = _ZERO
+    amount: Number | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.type.startswith(("buy", "sell")):
+            if not self.contracts or (self.price is None and self.amount is None):
+                raise ValueError(f"a {self.type} needs contracts, and a price or an amount")
+        elif self.price or (self.amount or _ZERO) > 0:
+            raise ValueError(
+                "this row takes only fees; the shares of an assignment are a `buy` or `sell` of their own"
+            )
+        return self
+
+    @property
+    def terms(self) -> Contract:
+        return contract_in(self.contract)
+
+    @property
+    def symbol(self) -> str:
+        return self.terms.symbol
+
+    @property
+    def cash_change(self) -> Decimal:
+        is_sale = self.type.startswith("sell")
+        if self.amount is not None:
+            # Closing a worthless option can cost more in fees than it brings.
+            return self.amount if self.type == "sell_to_close" else abs(self.amount) * (1 if is_sale else -1)
+        gross = (self.contracts or _ZERO) * SHARES_EACH * (self.price or _ZERO)
+        return (gross if is_sale else -gross) - self.fees
+
+
+class ShortTrade(Row):
+    """A plain `buy` covers a short sale too."""
+
+    type: Literal["sell_short", "buy_to_cover"]
+    symbol: Symbol
+    shares: Positive
+    price: NotNegative | None = None
+    fees: NotNegative = _ZERO
+    amount: Number | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.price is None and self.amount is None:
+            raise ValueError(f"a {self.type} needs a price or an amount")
+        return self
+
+    @property
+    def cash_change(self) -> Decimal:
+        sign = 1 if self.type == "sell_short" else -1
+        if self.amount is not None:
+            return sign * abs(self.amount)
+        return sign * self.shares * (self.price or _ZERO) - self.fees
+
+    @property
+    def net_amount(self) -> Decimal:
+        return abs(self.cash_change)
 
 
 class Split(Row):
@@ -232,7 +311,7 @@ class Realized(Row):
         return self
 
 
-Transaction = CashRow | Trade | Split | Exchange | Transfer | Count | Realized
+Transaction = CashRow | Trade | Split | Exchange | Transfer | Count | Realized | OptionTrade | ShortTrade
 
 
 class Account(Model):

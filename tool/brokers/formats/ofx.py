@@ -32,6 +32,7 @@ from tool.brokers.statement import (
     last_whole_day,
 )
 from tool.core.clock import NEW_YORK
+from tool.core.contracts import SHARES_EACH, find_contract
 from tool.core.names import quoted
 
 _START = re.compile(r"^[ \t]*OFXHEADER\b|<\?OFX\b|<OFX[\s>]", re.MULTILINE | re.IGNORECASE)
@@ -95,6 +96,7 @@ class _Security(NamedTuple):
     # None for a stock or fund with a ticker.
     not_analysed_as: Action | None = Action.OTHER_ASSET
     is_sweep: bool = False
+    contract: str = ""
 
 
 def read(export: Export) -> list[Statement] | None:
@@ -251,11 +253,20 @@ class _Account:
         if identifier in self.swept or written in self.sweep_funds or is_fidelity_sweep(written, name):
             return _Security(name, is_sweep=True)
         if record.tag.endswith("OPT") or info.tag == "OPTINFO":
-            return _Security(name, None, cusip, Action.OPTION)
+            return _Security(name, None, cusip, Action.OPTION, contract=self._contract(info) or written)
         if record.tag.endswith("DEBT") or info.tag == "DEBTINFO":
             return _Security(name, None, cusip, Action.BOND)
         symbol = ticker(fidelity_ticker(written))
         return _Security(name, symbol, cusip, None if symbol else Action.OTHER_ASSET)
+
+    def _contract(self, info: Element) -> str:
+        """From the option's own terms, unless its ticker spells them, which also tells an adjusted one."""
+        part = info.child("SECID") if info.tag == "OPTINFO" else None
+        shares = self.listed.get(part.text("UNIQUEID")) if part else None
+        if not shares or find_contract(info.text("TICKER")) or info.number("SHPERCTRCT") != SHARES_EACH:
+            return ""
+        terms = _stated_day(info, "DTEXPIRE"), info.number("STRIKEPRICE"), info.text("OPTTYPE")
+        return " ".join(map(str, (shares.text("TICKER"), *terms)))
 
     def _activities(self, record: Element) -> list[Activity]:
         if record.tag in ("JRNLFUND", "JRNLSEC"):
@@ -277,7 +288,8 @@ class _Account:
         if record.text("REVERSALFITID"):
             raise record.unknown("the reversal of anything but a trade")
         if record.tag == "CLOSUREOPT":
-            return [listing._replace(description=f"{security.name} {record.text('OPTACTION')}".strip())]
+            word, units = record.text("OPTACTION"), record.number("UNITS")
+            return [listing._replace(word=word, security=security.contract, shares=units)]
         if record.tag == "TRANSFER":
             return [_transfer(record, security, listing)]
         if record.tag == "SPLIT":
@@ -298,10 +310,18 @@ class _Account:
         action, total = _side_and_cash(record, is_buy, units, 0 < value <= fees)
         # Tax withheld from a sale is part of its proceeds.
         total -= sum(each.amount or ZERO for each in withheld)
+        if security.not_analysed_as is Action.OPTION:
+            word = (
+                f"{record.text('OPTBUYTYPE') or record.text('OPTSELLTYPE')} {'' if total else _memo(record)}"
+            )
+            listing = listing._replace(word=word, meant=action, security=security.contract, fees=fees)
+            listing = listing._replace(shares=abs(units) if is_buy else -abs(units), price=price)
         if security.not_analysed_as:
             return [listing._replace(amount=total), *withheld]
         if record.text("BUYTYPE") == "BUYTOCOVER" or record.text("SELLTYPE") == "SELLSHORT":
-            raise record.refusal(NO_SHORT_SALES)
+            if action not in (Action.BUY, Action.SELL):
+                raise record.unknown("a cancelled short sale")
+            action = Action.SHORT_SALE
         if not units and not is_buy and "IN LIEU" in _memo(record):
             return [listing._replace(action=Action.CASH_IN_LIEU, symbol=security.symbol, amount=total)]
         if not units:

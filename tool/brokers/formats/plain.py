@@ -11,7 +11,7 @@ from tool.core.names import did_you_mean, quoted
 
 _KEYS = {name for model in get_args(Transaction) for name in model.model_fields} - {"lots"}
 _DATES = ("date", "lot", "acquired")
-_NUMBERS = ("shares", "price", "fees", "amount", "basis", "added", "new_shares")
+_NUMBERS = ("shares", "contracts", "price", "fees", "amount", "basis", "added", "new_shares")
 _WORDS = ("type", "kind")
 
 

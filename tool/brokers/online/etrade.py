@@ -56,6 +56,18 @@ class _AccountList(Record):
 class _Product(Record):
     symbol: str = ""
     security_type: str = ""
+    call_put: str = ""
+    expiry_year: int = 0
+    expiry_month: int = 0
+    expiry_day: int = 0
+    strike_price: Figure = ZERO
+
+    @property
+    def name(self) -> str:
+        if not self.call_put:
+            return self.symbol
+        expiry = f"{self.expiry_month}/{self.expiry_day}/{self.expiry_year}"
+        return f"{self.symbol} {expiry} {self.strike_price} {self.call_put[0]}"
 
 
 class _Brokerage(Record):
@@ -259,7 +271,7 @@ def _row(transaction: _Transaction) -> Row:
             "TransactionDate": _day(transaction.transaction_date),
             "TransactionType": transaction.transaction_type,
             "SecurityType": trade.product.security_type,
-            "Symbol": trade.product.symbol,
+            "Symbol": trade.product.name,
             "Quantity": trade.quantity,
             "Price": trade.price,
             "Commission": trade.fee,

@@ -157,6 +157,13 @@ class Transaction(Record):
         entry = Entry(
             row, self.day, security.asset, security.symbol, security.description, amount=self.net_amount
         )
+        if security.asset is Asset.OPTION and not self.securities[1:]:
+            # The cash of several legs cannot be divided among them, so such a row stays unread.
+            entry.word = (
+                item.position_effect if self.type == "TRADE" and self.net_amount else self.description
+            )
+        elif security.asset is Asset.OPTION:
+            return entry
         if not self.is_income:
             entry.shares, entry.price = item.amount, item.price
             entry.fees = sum((each.cost for each in self.transfer_items if each not in self.securities), ZERO)

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import TypedDict
 
 from tool.book.models.tax import TaxPolicy
-from tool.core.figures import cents, cents_or_none, money, plain, rounded
+from tool.core.figures import cents, cents_or_none, money, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
 from tool.ledger.household import Household
@@ -168,7 +168,7 @@ def sale_row(sale: Sale) -> SaleRow:
 def _form_rows(sale: Sale) -> Iterator[list[str]]:
     lot, recast = sale.lot, cents(sale.recast_loss)
     symbol = lot.holder.symbol
-    what = f"{sale.what} on {symbol}" if sale.what else f"{plain(rounded(lot.shares, 9))} sh {symbol}"
+    what = f"{sale.what} on {symbol}" if sale.what else lot.holder.describe(lot.shares)
     dates = [f"{day:%m/%d/%Y}" if day else "" for day in (lot.acquired, sale.sold)]
     account = _as_text(lot.holder.account)
 

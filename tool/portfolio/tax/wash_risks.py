@@ -12,6 +12,7 @@ from tool.core.doubts import Doubt
 from tool.core.figures import cents_or_none, money, rounded
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, total
+from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW, safe_from
 from tool.portfolio.prices import Prices
@@ -93,6 +94,8 @@ def losses_at_risk(prices: Prices, policy: TaxPolicy) -> dict[str, list[Sale]]:
     for sale in reversed(prices.household.sales):
         if sale.sold < start:
             break
+        if isinstance(holder := sale.lot.holder, OpenPosition) and holder.contract:
+            continue
         if sale.unmatched or ((sale.lot.basis is None or sale.doubt) and sale.lot.shares):
             # The ledger moves only a known loss to the new ticker.
             sold = sale.symbol if sale.unmatched else prices.identity.today(sale.symbol, sale.sold)

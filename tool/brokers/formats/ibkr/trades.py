@@ -20,6 +20,8 @@ _SIDES = {
     "BUY (Ca.)": Action.CANCELLED_BUY,
     "SELL (Ca.)": Action.CANCELLED_SELL,
 }
+_OPTION_CODES = {"Ca": "cancelled", "Ep": "expired", "A": "assigned"}
+_OPTION_CODES |= dict.fromkeys(("Ex", "AEx", "MEx"), "exercised") | {"O": "opening", "C": "closing"}
 
 
 def _dollar_commission(trade: Element) -> Decimal:
@@ -49,6 +51,8 @@ def trade_activity(trade: Element, listing: Activity) -> Activity:
     if (amount := trade.number("netCash")) is None:
         stated(trade, "ibCommission", "commission")
         amount = _proceeds(trade) + charges
+    if trade.text("assetCategory") == "OPT":
+        return _option(trade, listing._replace(amount=amount, fees=abs(charges)))
     if not (symbol := symbol_of(trade)):
         return listing._replace(amount=amount)
     shares = figure(trade, "quantity")
@@ -63,6 +67,19 @@ def trade_activity(trade: Element, listing: Activity) -> Activity:
     )
 
 
+def _option(trade: Element, listing: Activity) -> Activity:
+    codes = {*trade.text("openCloseIndicator").split(";"), *codes_of(trade)}
+    if {"C", "O"} <= codes:
+        codes -= {"C", "O"}
+    word = next((word for code, word in _OPTION_CODES.items() if code in codes), "")
+    return listing._replace(
+        word=f"{trade.text('buySell')} {trade.text('transactionType')} {word}",
+        security=trade.text("symbol"),
+        shares=trade.number("quantity"),
+        price=trade.number("tradePrice", "price"),
+    )
+
+
 def _side(trade: Element, shares: Decimal) -> Action:
     codes = codes_of(trade)
     if "Ca" in codes or trade.text("transactionType").endswith("Cancel"):
@@ -73,8 +90,9 @@ def _side(trade: Element, shares: Decimal) -> Action:
     if side not in _SIDES or not shares or (side == "BUY" and shares < 0):
         raise trade.unknown(f"a {quoted(side)} of {shares} shares")
     opens_or_closes = (*trade.text("openCloseIndicator").split(";"), *codes)
-    if {"BUY": "C", "SELL": "O"}.get(side) in opens_or_closes:
-        raise trade.refusal(NO_SHORT_SALES)
+    # A buy that covers and then opens is a plain one, which covers what it can.
+    if {"BUY": "C", "SELL": "O"}.get(side) in opens_or_closes and not {"C", "O"} <= set(opens_or_closes):
+        return Action.SHORT_SALE
     return Action.REINVESTED_BUY if side == "BUY" and "R" in codes else _SIDES[side]
 
 

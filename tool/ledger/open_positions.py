@@ -1,0 +1,42 @@
+"""Options and short sales while they are open. Their lots count shares, a hundred to a contract."""
+
+from datetime import date
+from decimal import Decimal
+
+from tool.core.contracts import SHARES_EACH, Contract
+from tool.core.doubts import Doubt
+from tool.core.figures import plain, rounded
+from tool.ledger.account_ledger import Ledger
+from tool.ledger.lots import Lots
+
+
+class OpenPosition(Lots):
+    """One contract, bought or written, or one symbol sold short. A short lot's `basis` is the cash received."""
+
+    def __init__(self, ledger: Ledger, what: Contract | str, *, is_short: bool) -> None:
+        super().__init__(ledger.name, ledger.account.kind, "fifo", str(what))
+        self.contract = what if isinstance(what, Contract) else None
+        self.underlying = what.symbol if isinstance(what, Contract) else what
+        self.is_short = is_short
+        # Why its gains are not worked out at all.
+        self.left_out: Doubt | None = None
+        # A trade that opened it did not say so.
+        self.may_be_a_close = False
+        # The last day on which it was closed at a loss, in part or whole.
+        self.lost_on: date | None = None
+
+    @property
+    def gains_on_a_rise(self) -> bool:
+        return self.is_short != (self.contract is None or self.contract.is_call)
+
+    @property
+    def is_written_call(self) -> bool:
+        return self.is_short and self.contract is not None and self.contract.is_call
+
+    def describe(self, shares: Decimal) -> str:
+        if not self.contract:
+            return f"{super().describe(shares)} sold short"
+        return f"{plain(rounded(shares / SHARES_EACH, 9))} {self.symbol}{' written' if self.is_short else ''}"
+
+    def __str__(self) -> str:
+        return f"{self.describe(self.shares)} in {self.account}"
