@@ -15,6 +15,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from tool.book.models.account import Account, Transaction
 from tool.book.schema_faults import schema_faults
+from tool.brokers.foreign_tax import is_foreign_tax
 from tool.brokers.option_rows import option_fields
 from tool.brokers.statement import Action, Activity, NotUnderstood, Source
 from tool.core.figures import cents, plain
@@ -190,6 +191,8 @@ def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
     else:
         kind = action.name.lower()
         more = {"refund": "true"} if action in (Action.FEE, Action.WITHHOLDING) and amount > 0 else {}
+        if action is Action.WITHHOLDING and is_foreign_tax(f"{activity.word} {activity.description}"):
+            more["foreign"] = "true"
     # Formats disagree on whether cash is a dividend, interest or a fee, and on naming its symbol.
     return draft(
         activity.source, activity.date, kind, same_if=("cash", amount), symbol=symbol, amount=amount, **more

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from tool.book.models.fields import parse_date
-from tool.book.runs import next_steps
 from tool.cli import tax_views
 from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
@@ -17,9 +16,6 @@ from tool.core.figures import plain
 from tool.core.names import parse_symbol
 from tool.ledger.lots import Lot, shares_in
 from tool.portfolio.holdings import load_household, require_account
-from tool.portfolio.positions import Positions
-from tool.portfolio.tax.sale_preview import term_of
-from tool.portfolio.valuation import Holding
 
 DATE_OPTION = click.option(
     "--date", "day", type=Parsed("date", parse_date), help="As of this day. Default: today."
@@ -45,6 +41,10 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
     Example:
       tool tax lots --symbol QUILL
     """
+    from tool.portfolio.positions import Positions
+    from tool.portfolio.tax.sale_preview import term_of
+    from tool.portfolio.valuation import Holding
+
     if account:
         require_account(call.book, account)
     positions = Positions(call.book)
@@ -83,11 +83,13 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
 def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     """Total a year's realised gains, after wash sales, netting and carryover.
 
+    With a broker's realised-gain report imported, its figures are set beside ours.
+
     \b
     Example:
       tool tax gains --year 2025
     """
-    from tool.portfolio.tax.gains import Gains, sale_row
+    from tool.portfolio.tax.gains import Gains, listed_row
 
     today = clock.today()
     report = Gains(load_household(call.book, today), call.book.tax, year or today.year)
@@ -95,7 +97,7 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     if csv_file == "-" and call.format != "json":
         call.format = "text"
         return Result({"csv": report.form_8949()}, tax_views.form_8949, meta=meta)
-    data = {**report.summary(), "sales": report.sales}
+    data = {**report.summary(), "sales": report.sales, "compared": report.beside_broker()}
     if csv_file == "-":
         data["csv"] = report.form_8949()
     elif csv_file:
@@ -112,7 +114,7 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
             NextAction(("tax", "gains", "--year", str(today.year - 1)), "Show last year, for its return")
         )
     return Result(
-        data, tax_views.gains, [*steps, actions.HARVEST], meta, clip=["sales"], expand=sale_row, again=again
+        data, tax_views.gains, [*steps, actions.HARVEST], meta, clip=["sales", "compared"], expand=listed_row, again=again
     )
 
 
@@ -149,6 +151,9 @@ def harvest(call: Call, day: date | None) -> Result:
     Example:
       tool tax harvest
     """
+    from tool.book.runs import next_steps
+    from tool.portfolio.positions import Positions
+
     positions = Positions(call.book, day)
     found = positions.harvest
     warnings = [*found.summary["warnings"], *positions.sample_warnings(), *positions.account_warnings()]

@@ -97,9 +97,36 @@ def gains(terminal: Terminal, data: Row) -> None:
         amount("Gain", "gain"),
         TERM,
     )
+    _beside_broker(terminal, data["compared"])
     terminal.warnings(terminal.meta["warnings"])
     if "full_output" in terminal.meta:
         terminal.line(f"Wrote {terminal.meta['full_output']}", "green")
+
+
+def _beside_broker(terminal: Terminal, rows: list[Row]) -> None:
+    if not rows:
+        return
+    terminal.line("\nGains beside the broker's report", bold=True)
+    terminal.table(
+        rows,
+        ACCOUNT,
+        SYMBOL,
+        Column("Bought", "acquired", if_none="various"),
+        Column("Sold", "sold"),
+        Column(
+            "Ours", lambda row: row["ours"] and row["ours"]["gain"], money, is_number=True, if_none="unknown"
+        ),
+        Column("Broker's", lambda row: row["broker"]["gain"], money, is_number=True, if_none="unknown"),
+        Column("Why", lambda row: ", ".join(row["reasons"]).replace("_", " ") or "same"),
+    )
+    # The warnings give those in doubt.
+    explained = (row for row in rows if not {"unexplained", "missing"} & set(row["reasons"]))
+    for text in dict.fromkeys(
+        f"{row['symbol']} sold on {row['sold']}: {row['explanation']}."
+        for row in explained
+        if row["reasons"] not in ([], ["rounding"])
+    ):
+        terminal.paragraph(text, indent=2)
 
 
 def income(terminal: Terminal, data: Row) -> None:
@@ -114,7 +141,8 @@ def income(terminal: Terminal, data: Row) -> None:
         "interest": "Interest",
         "exempt": "Tax-exempt interest",
         "return_of_capital": "Return of capital (not income)",
-        "withholding": "Tax withheld",
+        "foreign_tax": "Foreign tax paid",
+        "withholding": "Other tax withheld",
         "sheltered": "Earned in sheltered accounts",
     }
     rows = [{"what": label, "amount": data[key]} for key, label in labels.items() if data[key]]

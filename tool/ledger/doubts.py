@@ -32,7 +32,7 @@ def spread(ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[
     A sale in doubt may be a loss though it shows a gain, so every purchase in its window is reached. From there the
     doubt goes on only through losses that were washed.
     """
-    sources = {sale for sale in sales if sale.doubt or sale.gain is None}
+    sources = {sale for sale in sales if (sale.doubt or sale.gain is None) and not sale.is_of_money_fund}
     if not sources:
         return
     renames = sorted(

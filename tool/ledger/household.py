@@ -47,7 +47,8 @@ class Household:
         self.through = through
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
         self.sales: list[Sale] = []
-        self.washes = Washes(identical)
+        self.identical, self._prices = list(identical), prices
+        self.washes = Washes(self.identical)
         self._new_purchase = count(1).__next__
         self._purchases: dict[tuple[str, date, str, str], int] = {}
         self._last_fills: dict[tuple[str, date, str, str], int] = {}
@@ -89,6 +90,10 @@ class Household:
                 ledger.overdrawn_since = index
         options.finish(through)
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
+
+    def alone(self, name: str) -> "Household":
+        """One account as its broker sees it."""
+        return Household({name: self.ledgers[name].account}, self.through, (), self._prices)
 
     def _events(self, ledger: Ledger) -> list[Event]:
         rows, through = ledger.account.transactions, self.through

@@ -12,6 +12,7 @@ from tool.ledger.lots import ZERO, Lot, as_one_lot, total
 Term = Literal["short", "long"]
 # Dividing a cost or proceeds by three can leave a break-even a hair under zero, and it must not wash.
 _LEAST_LOSS = Decimal("-1e-9")
+_CENT = Decimal("0.01")
 
 
 @lru_cache(maxsize=2**14)
@@ -76,6 +77,13 @@ class Sale:
     def open_loss(self) -> Decimal:
         """The loss that a purchase could still wash."""
         return -self.gain if self.gain and self.unmatched else ZERO
+
+    @property
+    def is_of_money_fund(self) -> bool:
+        """Bought and sold at $1, so that brokers report no sale (Reg 1.6045-1(c)(3)(vi)). Such tickers end in XX."""
+        lot = self.lot
+        is_at_a_dollar = abs(self.proceeds - lot.shares) < _CENT and abs(self.gain or ZERO) < _CENT
+        return is_at_a_dollar and lot.holder.symbol[3:] == "XX"
 
     @property
     def term(self) -> Term | None:

@@ -11,6 +11,7 @@ from tool.book.models.account import CashRow
 from tool.book.models.tax import TaxPolicy
 from tool.core.doubts import Doubt
 from tool.ledger import doubts
+from tool.ledger.differences import Compared, Differences
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.ledger.netting import Netted, Terms, net
@@ -24,7 +25,8 @@ def by_term(sales: Iterable[Sale]) -> tuple[Terms, list[Sale]]:
     for sale in sales:
         gain, lot = sale.gain, sale.lot
         if gain is None or lot.held_since is None:
-            unknown.append(sale)
+            if not sale.is_of_money_fund:
+                unknown.append(sale)
         elif gain and sale.term == "long":
             long += gain
         elif gain:
@@ -56,6 +58,8 @@ class TaxYears:
                     self._unread[row.date.year].append(doubt)
         self._first_year = min([*self.sales, *self.distributions, *policy.carryover], default=9999)
         self._by_year: dict[int, tuple[Terms, list[Sale]]] = {}
+        self._differences = Differences(household)
+        self._compared: dict[int, list[Compared]] = {}
         self._carried: dict[int, Terms] = {}
 
     def _totals(self, year: int) -> tuple[Terms, list[Sale]]:
@@ -69,9 +73,15 @@ class TaxYears:
     def unknown(self, year: int) -> list[Sale]:
         return self._totals(year)[1]
 
+    def compared(self, year: int) -> list[Compared]:
+        if year not in self._compared:
+            self._compared[year] = self._differences.of_year(year, self.sales[year])
+        return self._compared[year]
+
     def doubts(self, year: int) -> list[Doubt]:
         """Why the year's own gains may be wrong, apart from the sales that are `unknown`."""
-        of_sales = [sale.doubt for sale in self.sales[year] if sale.doubt]
+        of_sales = [sale.doubt for sale in self.sales[year] if sale.doubt and not sale.is_of_money_fund]
+        of_sales += [each.doubt for each in self.compared(year) if each.doubt]
         return doubts.distinct(
             [*of_sales, *doubts.of_year(self._ledgers, "gains", year), *self._unread[year]]
         )
@@ -80,7 +90,7 @@ class TaxYears:
         """Any earlier year may have left a loss, back to one whose carryover the policy states."""
         stated = max((each for each in self.policy.carryover if each <= year), default=0)
         raised = (each.day.year for ledger in self._ledgers for each in ledger.unsettled)
-        for earlier in sorted({*self.sales, *self._unread, *raised}, reverse=True):
+        for earlier in sorted({*self.sales, *self._unread, *self._differences.years, *raised}, reverse=True):
             if stated <= earlier < year and (self.unknown(earlier) or self.doubts(earlier)):
                 how = (
                     "leaves out sales of unknown basis"

@@ -182,6 +182,7 @@ HELP: dict[type, dict[str, str]] = {
         "symbol": "The holding that the cash came from.",
         "kind": "How a dividend is taxed.",
         "refund": "True if a fee or a withholding was given back.",
+        "foreign": "True if a withholding is another country's tax.",
     },
     account.Trade: {
         "symbol": _SYMBOL,

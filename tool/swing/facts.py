@@ -27,7 +27,7 @@ from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import price_facts as facts_of_prices
-from tool.portfolio.tax.harvest import rates_of
+from tool.portfolio.tax.rows import rates_of
 from tool.portfolio.tax.sale_preview import Outcome, tax_of_sale_on
 from tool.swing.sleeve_account import oldest_price, sleeve_account_of
 from tool.swing.split_levels import Levels

@@ -19,7 +19,8 @@ from tool.portfolio.limits import Allocation, limits_on
 from tool.portfolio.positions import Positions
 from tool.portfolio.prices import Close
 from tool.portfolio.tax import wash_risks
-from tool.portfolio.tax.harvest import rates_of, turns_soon
+from tool.portfolio.tax.harvest import turns_soon
+from tool.portfolio.tax.rows import rates_of
 from tool.portfolio.tax.sale_preview import Outcome
 from tool.portfolio.watchlist import watched_symbols
 from tool.trades.checked import CheckedPurchase, CheckedSale, CheckedTrade, LimitAfter, Wash, WashOfSale

@@ -55,6 +55,7 @@ class CashRow(Row):
     symbol: Symbol | None = None
     kind: DividendKind | None = None
     refund: Flag = False
+    foreign: Flag = False
 
     @model_validator(mode="after")
     def _is_clear(self) -> Self:
@@ -64,6 +65,8 @@ class CashRow(Row):
             raise ValueError(f"a {self.type} needs a symbol, and an amount that is not negative")
         if self.kind and self.type != "dividend":
             raise ValueError("only a dividend has a kind")
+        if self.foreign and self.type != "withholding":
+            raise ValueError("only a withholding can be foreign")
         if self.refund and self.type not in ("fee", "withholding"):
             raise ValueError("only a fee or a withholding can be a refund")
         return self

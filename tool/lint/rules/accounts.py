@@ -8,6 +8,7 @@ from tool.core.figures import cents, money, quantity
 from tool.core.names import did_you_mean, some_of
 from tool.ledger import doubts
 from tool.ledger.completeness import future_date
+from tool.ledger.differences import Differences
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, fault_of
@@ -138,12 +139,20 @@ def incomplete_action(scope: Scope) -> Iterator[Fault]:
 
 @rule("warning", of_ledger=True)
 def ledger_doubt(scope: Scope) -> Iterator[Fault]:
-    """An account's rows leave a lot, a sale, a count of shares or some income in doubt.
+    """An account's rows leave a lot, a sale, a count of shares or some income in doubt, or differ from its report.
 
     Until the step in the message is taken, the year is not `complete`, the lot is not `clear`, and the facts that
     rest on it are provisional.
     """
-    for account, doubt, row in doubts.every(scope.ledgers, scope.household.sales):
+    sales, differences = scope.household.sales, Differences(scope.household)
+    found = doubts.every(scope.ledgers, sales)
+    for year in differences.years:
+        found += [
+            doubts.Placed(each.pair.account, each.doubt, next((sale.row for sale in each.pair.sales), None))
+            for each in differences.of_year(year, [sale for sale in sales if sale.sold.year == year])
+            if each.doubt
+        ]
+    for account, doubt, row in dict.fromkeys(found):
         yield Fault(
             account_path(account), str(doubt), ("transactions",) if row is None else ("transactions", row)
         )

@@ -1,7 +1,5 @@
 """A year's realised gains, and the rows of Form 8949."""
 
-import csv
-import io
 from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
@@ -12,27 +10,13 @@ from tool.book.models.tax import TaxPolicy
 from tool.core.figures import cents, cents_or_none, money, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
+from tool.ledger.differences import Compared, Figures, Reason, ours, theirs
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, total
 from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
-from tool.portfolio.tax.harvest import in_cents, rates_of
-from tool.portfolio.tax.rows import ByTerm, Held, TaxRates
-
-_COLUMNS = (
-    "Description",
-    "Date acquired",
-    "Date sold",
-    "Proceeds",
-    "Cost basis",
-    "Code",
-    "Adjustment",
-    "Gain or loss",
-    "Part",
-    "Account",
-)
-
+from tool.portfolio.tax.rows import ByTerm, Held, TaxRates, in_cents, rates_of
 
 Source = TypedDict("Source", {"from": str})
 
@@ -76,6 +60,27 @@ class SaleRow(Held):
     provisional: bool
 
 
+class Side(TypedDict):
+    shares: Decimal
+    proceeds: Decimal | None
+    basis: Decimal | None
+    disallowed: Decimal
+    gain: Decimal | None
+    term: str | None
+
+
+class ComparedRow(Held):
+    """`difference` is our gain less the broker's."""
+
+    acquired: date | None
+    sold: date
+    ours: Side | None
+    broker: Side
+    difference: Decimal | None
+    reasons: list[Reason]
+    explanation: str | None
+
+
 class Gains:
     def __init__(self, household: Household, policy: TaxPolicy, year: int) -> None:
         self.household = household
@@ -83,6 +88,7 @@ class Gains:
         self.year = year
         self.years = TaxYears(household, policy)
         self.sales = joined(self.years.sales[year])
+        self.compared = self.years.compared(year)
         self.doubts = self.years.all_doubts(year)
 
     def summary(self) -> GainsSummary:
@@ -125,6 +131,9 @@ class Gains:
         if any(sale.lot.basis is None for sale in unknown):
             yield "If one of those was at a loss, the basis of shares bought within 30 days of it is higher than shown."
         yield from (doubt.sentence for doubt in self.doubts)
+        if unlisted := self._not_in_report():
+            symbols = some_of(dict.fromkeys(sale.lot.holder.symbol for sale in unlisted))
+            yield f"Not in the broker's report, and so not compared: {counted(len(unlisted), 'sale')} of {symbols}."
         if open_losses := [sale for sale in self.sales if sale.unmatched and sale.sold + WINDOW >= today]:
             loss = money(cents(sum((sale.open_loss for sale in open_losses), ZERO)))
             yield f"{loss} of the losses can still be washed by a purchase through {open_losses[-1].sold + WINDOW}."
@@ -137,17 +146,30 @@ class Gains:
             yield f"Not known to be up to date, so a wash may be missed: {some_of(stale)}."
 
     def form_8949(self) -> str:
-        """Short-term rows first. What is not known is blank."""
-        part = _COLUMNS.index("Part")
-        rows = sorted(
-            (row for sale in self.sales for row in _form_rows(sale)), key=lambda row: row[part] or "~"
+        from tool.portfolio.tax.form_8949 import form_8949
+
+        return form_8949(self.years.sales[self.year], self.compared)
+
+    def beside_broker(self) -> list[Compared]:
+        """Those in doubt first, then the others that differ."""
+        return sorted(self.compared, key=lambda each: (not each.doubt, not each.reasons))
+
+    def _not_in_report(self) -> list[Sale]:
+        """Of the accounts that have a report for the year."""
+        accounts = {each.pair.account for each in self.compared}
+        listed = {sale for each in self.compared for sale in each.pair.sales}
+        return joined(
+            sale
+            for sale in (self.years.sales[self.year] if accounts else ())
+            if sale.lot.holder.account in accounts and sale not in listed and not sale.is_of_money_fund
         )
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *rows])
-        return text.getvalue()
 
 
-def sale_row(sale: Sale) -> SaleRow:
+def listed_row(item: Sale | Compared) -> SaleRow | ComparedRow:
+    return _sale_row(item) if isinstance(item, Sale) else _compared_row(item)
+
+
+def _sale_row(sale: Sale) -> SaleRow:
     lot = sale.lot
     return {
         "account": lot.holder.account,
@@ -165,32 +187,30 @@ def sale_row(sale: Sale) -> SaleRow:
     }
 
 
-def _form_rows(sale: Sale) -> Iterator[list[str]]:
-    lot, recast = sale.lot, cents(sale.recast_loss)
-    symbol = lot.holder.symbol
-    what = f"{sale.what} on {symbol}" if sale.what else lot.holder.describe(lot.shares)
-    dates = [f"{day:%m/%d/%Y}" if day else "" for day in (lot.acquired, sale.sold)]
-    account = _as_text(lot.holder.account)
-
-    def row(
-        description: str, proceeds: Decimal, basis: Decimal | None, washed: Decimal, part: str
-    ) -> list[str]:
-        gain = None if basis is None else proceeds - basis + washed
-        figures = (proceeds, basis, "W" if washed else None, washed or None, gain)
-        return [description, *dates, *("" if each is None else str(each) for each in figures), part, account]
-
-    basis = None if lot.basis is None else cents(lot.basis) - recast
-    yield row(
-        what,
-        cents(sale.proceeds),
-        basis,
-        cents(sale.disallowed),
-        {"short": "I", "long": "II", None: ""}[sale.term],
-    )
-    if recast:
-        yield row(f"{what}, loss made long-term by distributions", cents(ZERO), recast, ZERO, "II")
+def _compared_row(compared: Compared) -> ComparedRow:
+    pair = compared.pair
+    our, their = ours(pair.sales), theirs(pair.rows)
+    days = {sale.lot.acquired for sale in pair.sales} or {row.acquired for row in pair.rows}
+    our_gain, their_gain = (cents_or_none(our.gain) if pair.sales else None), cents_or_none(their.gain)
+    return {
+        "account": pair.account,
+        "symbol": pair.symbol,
+        "acquired": days.pop() if len(days) == 1 else None,
+        "sold": pair.sold,
+        "ours": _side(our) if pair.sales else None,
+        "broker": _side(their),
+        "difference": None if our_gain is None or their_gain is None else our_gain - their_gain,
+        "reasons": list(compared.reasons),
+        "explanation": "; ".join(compared.reasons.values()) or None,
+    }
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts with one of these as a formula."""
-    return f"'{cell}" if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
+def _side(figures: Figures) -> Side:
+    return {
+        "shares": rounded(figures.shares, 9),
+        "proceeds": cents_or_none(figures.proceeds),
+        "basis": cents_or_none(figures.basis),
+        "disallowed": cents(figures.disallowed),
+        "gain": cents_or_none(figures.gain),
+        "term": " and ".join(sorted(figures.terms, reverse=True)) or None,
+    }

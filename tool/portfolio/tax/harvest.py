@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 
-from tool.book.models.tax import TaxPolicy
 from tool.core.calendar import trading_day_through
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, rounded
@@ -12,7 +11,6 @@ from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
 from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, as_one_lot
-from tool.ledger.netting import Terms
 from tool.ledger.sales import listed_together
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
@@ -20,7 +18,14 @@ from tool.portfolio.identical import in_todays_tickers
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax import wash_risks
 from tool.portfolio.tax.promised_sales import promised_sales
-from tool.portfolio.tax.rows import Barred, ByTerm, HarvestSummary, LosingLot, TaxRates, TurningLongTerm
+from tool.portfolio.tax.rows import (
+    Barred,
+    HarvestSummary,
+    LosingLot,
+    TurningLongTerm,
+    in_cents,
+    rates_of,
+)
 from tool.portfolio.tax.sale_preview import Pick, WhatIf, term_of
 from tool.portfolio.valuation import Holding, Portfolio, Position
 
@@ -242,15 +247,3 @@ class Harvest:
                 continue
             found.setdefault(why, []).append(f"{position.symbol} in {holding.account}")
         return found
-
-
-def in_cents(terms: Terms) -> ByTerm:
-    return {"short_term": cents(terms.short), "long_term": cents(terms.long)}
-
-
-def rates_of(policy: TaxPolicy) -> TaxRates:
-    return {
-        "short_term": policy.short_term_rate,
-        "long_term": policy.long_term_rate,
-        "assumed": policy.rates_are_assumed,
-    }

@@ -12,7 +12,8 @@ from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 
 _DIVIDENDS = ("qualified", "nonqualified", "unclassified", "short_term_gain")
-_KINDS = (*_DIVIDENDS, "long_term_gain", "interest", "exempt", "return_of_capital", "withholding")
+_NOT_EARNED = ("return_of_capital", "foreign_tax", "withholding")
+_KINDS = (*_DIVIDENDS, "long_term_gain", "interest", "exempt", *_NOT_EARNED)
 
 
 class Payer(TypedDict):
@@ -41,7 +42,7 @@ def income(household: Household, year: int) -> Income:
             if row.date.year != year or row.date > household.through or (found := _income_of(row)) is None:
                 continue
             kind, amount, symbol = found
-            is_earned = kind not in ("return_of_capital", "withholding")
+            is_earned = kind not in _NOT_EARNED
             if ledger.is_taxable:
                 taxable[kind] += amount
             if is_earned and ledger.is_taxable:
@@ -84,5 +85,5 @@ def _income_of(row: Transaction) -> tuple[str, Decimal, str | None] | None:
     if row.type == "dividend":
         return row.kind or "unclassified", row.amount, row.symbol
     if row.type == "withholding":
-        return row.type, -row.cash_change, row.symbol
+        return "foreign_tax" if row.foreign else row.type, -row.cash_change, row.symbol
     return (row.type, row.amount, row.symbol) if row.type in _KINDS else None

@@ -4,6 +4,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, TypedDict
 
+from tool.book.models.tax import TaxPolicy
+from tool.core.figures import cents
+from tool.ledger.netting import Terms
+
 WashStatus = Literal["clear", "wash", "unknown"]
 
 
@@ -123,3 +127,15 @@ class HarvestSummary(TypedDict):
     reinvestments: list[Reinvestment]
     turning_long_term: list[TurningLongTerm]
     warnings: list[str]
+
+
+def in_cents(terms: Terms) -> ByTerm:
+    return {"short_term": cents(terms.short), "long_term": cents(terms.long)}
+
+
+def rates_of(policy: TaxPolicy) -> TaxRates:
+    return {
+        "short_term": policy.short_term_rate,
+        "long_term": policy.long_term_rate,
+        "assumed": policy.rates_are_assumed,
+    }
