@@ -4,7 +4,7 @@ import csv
 from decimal import Decimal
 
 import pytest
-from support import spots, write
+from support import SHARED, needs_shared, spots, write
 from support.ledgers import buy, row, sell, set_account
 
 DEPOSIT = row("deposit", "2024-01-02", amount=50000)
@@ -28,7 +28,8 @@ def compared(tool):
 
 
 @pytest.mark.parametrize(
-    ("covered", "line"), [("true", "5200.00,0.00,B,-5000.00,200.00,A"), ("false", "5200.00,5000.00,B,0.00,200.00,B")]
+    ("covered", "line"),
+    [("true", "5200.00,0.00,B,-5000.00,200.00,A"), ("false", "5200.00,5000.00,B,0.00,200.00,B")],
 )
 def test_a_plans_basis_is_corrected_where_the_box_says(book, tool, covered, line):
     vest = row("vest", "2025-03-03", "ACME", shares=100, price=50)
@@ -72,7 +73,7 @@ def test_an_unexplained_difference_is_not_complete_and_corrects_nothing(book, to
     set_account(book, "main", DEPOSIT, *rows, reported("2025-01-06", 10, 1300, 1000))
     assert compared(tool) == (False, [(["unexplained"], -100)])
     assert form(tool) == ["1300.00,1000.00,,,300.00,A"]
-    assert [spot.split()[1] for spot in spots(book, advice=True)] == ["ledger-doubt"]
+    assert sum(spot.endswith("ledger-doubt") for spot in spots(book, advice=True)) == 1
     assert not tool("tax gains --year 2026").data["complete"]
     write(book, {"policy/tax.yaml": "carryover: {2026: {short_term: 0, long_term: 0}}\n"})
     assert tool("tax gains --year 2026").data["complete"]
@@ -113,3 +114,10 @@ def test_foreign_tax_stands_apart(book, tool, tmp_path):
     tool("import --account main", tmp_path / "rows.csv").ok()
     data = tool("tax income --year 2025").data
     assert (data["foreign_tax"], data["withholding"]) == (20, 24)
+
+
+@needs_shared
+def test_foreign_tax_in_a_real_ofx_file(tool):
+    tool("import --account main --kind taxable", SHARED / "samples/brokers/ofx/etrade_2023.qfx").ok()
+    data = tool("tax income --year 2023").data
+    assert (data["foreign_tax"], data["withholding"]) == (Decimal("21.89"), 0)

@@ -191,7 +191,7 @@ def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
     else:
         kind = action.name.lower()
         more = {"refund": "true"} if action in (Action.FEE, Action.WITHHOLDING) and amount > 0 else {}
-        if action is Action.WITHHOLDING and is_foreign_tax(f"{activity.word} {activity.description}"):
+        if action is Action.WITHHOLDING and is_foreign_tax(f"{activity.word}; {activity.description}"):
             more["foreign"] = "true"
     # Formats disagree on whether cash is a dividend, interest or a fee, and on naming its symbol.
     return draft(

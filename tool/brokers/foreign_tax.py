@@ -4,7 +4,7 @@ import re
 
 # "Foreign" alone may be part of a fund's name. Interactive Brokers ends with the country, as in "- CA Tax".
 _FOREIGN = re.compile(
-    r"\b(FOREIGN|FRGN|FGN)[ -](DIV\w* )?(TAX|TX\b|WITHH|WTH|W/?H\b)|\bADJ FOREIGN\b| - (?!US)[A-Z]{2} TAX\b",
+    r"\b(FOREIGN|FRGN|FGN)[ -](DIV\w* |STK )?(TAX|TX\b|WITHH|WTH|W/H|WH\b)|\bADJ FOREIGN\b| - (?!US)[A-Z]{2} TAX\b",
     re.IGNORECASE,
 )
 

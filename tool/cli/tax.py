@@ -114,7 +114,13 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
             NextAction(("tax", "gains", "--year", str(today.year - 1)), "Show last year, for its return")
         )
     return Result(
-        data, tax_views.gains, [*steps, actions.HARVEST], meta, clip=["sales", "compared"], expand=listed_row, again=again
+        data,
+        tax_views.gains,
+        [*steps, actions.HARVEST],
+        meta,
+        clip=["sales", "compared"],
+        expand=listed_row,
+        again=again,
     )
 
 
