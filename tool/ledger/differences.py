@@ -7,7 +7,7 @@ their basis (Reg 1.6045-1(d)(6)(ii)(A)). Any other difference beyond rounding an
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -26,6 +26,8 @@ Reason = Literal["rounding", "wash", "plan", "fees", "no_basis", "lots", "unexpl
 _CENT = Decimal("0.01")
 # Brokers print shares to three places or more.
 _SAME_SHARES = Decimal("0.001")
+# The cash for a fraction or of a merger comes days after the sale that a broker reports.
+_PAID_AFTER = range(1, 46)
 
 
 class Figures(NamedTuple):
@@ -127,9 +129,13 @@ class Differences:
         reported = self._reported.get(year, {})
         home = {id(row): key for key, rows in reported.items() for row in rows}
         by_day: defaultdict[tuple[str, str, date], list[Sale]] = defaultdict(list)
-        for sale in sales if reported else ():
+        for sale in sorted(sales, key=lambda sale: bool(sale.what)) if reported else ():
             lots = sale.lot.holder
-            by_day[home.get(id(sale.reported), (lots.account, lots.symbol, sale.sold))].append(sale)
+            key = home.get(id(sale.reported), (lots.account, lots.symbol, sale.sold))
+            if sale.what and key not in reported:
+                earlier = ((lots.account, lots.symbol, sale.sold - timedelta(days)) for days in _PAID_AFTER)
+                key = next((each for each in earlier if each in reported and each not in by_day), key)
+            by_day[key].append(sale)
         for key, rows in reported.items():
             if only in (None, key[0]):
                 yield [Pair(*key, *sides) for sides in _paired(by_day[key], rows)]

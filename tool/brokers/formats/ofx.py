@@ -450,7 +450,7 @@ def _payment(record: Element, security: _Security, listing: Activity) -> list[Ac
     if record.tag not in ("INCOME", "INVEXPENSE", "MARGININTEREST", "RETOFCAP"):
         raise record.unknown(f"the record type {record.tag}")
     total = _figure(record, "TOTAL")
-    payment = listing._replace(symbol=security.symbol, amount=total)
+    payment = listing._replace(symbol=security.symbol, amount=total, word=_memo(record))
     if record.tag == "RETOFCAP":
         return [payment._replace(action=security.not_analysed_as or Action.RETURN_OF_CAPITAL)]
     if record.tag != "INCOME":

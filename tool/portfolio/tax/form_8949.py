@@ -95,7 +95,7 @@ def _unreported(sale: Sale) -> _Line:
     covered = None if sale.what else _covered_by_law([lot.acquired])
     note = "" if covered is None else "box assumed from the purchase date"
     return _Line(
-        f"{sale.what} on {symbol}" if sale.what else _shares_of(lot.shares, symbol),
+        f"{sale.what} on {symbol}" if sale.what else lot.holder.describe(lot.shares),
         {lot.acquired},
         sale.sold,
         lot.holder.account,
@@ -136,7 +136,7 @@ def _as_reported(row: Realized, compared: Compared, note: str) -> _Line:
     acquired = {sale.lot.acquired for sale in own} if own and not row.acquired else {row.acquired}
     terms = ours(pair.sales).terms
     return _Line(
-        _shares_of(row.shares, row.symbol),
+        f"{plain(rounded(row.shares, 9))} sh {row.symbol}",
         acquired,
         row.date,
         pair.account,
@@ -176,7 +176,7 @@ def _corrected(compared: Compared, sales: list[Sale], term: str | None, note: st
             codes += "B"
         else:
             codes, adjustment, basis = codes + "B", adjustment + shown - basis, shown
-    description = _shares_of(our.shares, pair.symbol)
+    description = sales[0].lot.holder.describe(our.shares or their.shares)
     return _Line(
         description,
         acquired,
@@ -217,10 +217,6 @@ def _covered_by_law(acquired: Iterable[date | None]) -> bool | None:
     if min(years) >= _FUNDS_COVERED:
         return True
     return False if max(years) < _STOCKS_COVERED else None
-
-
-def _shares_of(shares: Decimal, symbol: str) -> str:
-    return f"{plain(rounded(shares, 9))} sh {symbol}"
 
 
 def _day(day: date | None) -> str:
