@@ -217,9 +217,8 @@ def test_the_periods_of_an_account_are_one_statement():
         (trade(quantity="ten"), "not a number"),
         (trade(accountId="U2"), "mixes accounts"),
         (element("Order", quantity=1), "select Executions"),
-        (cash("Lottery", 5, accountId="U7654321"), "'Lottery'"),
+        (cash("Dividends", "five", accountId="U7654321"), "not a number"),
         (action("TC", -5, proceeds=9) + action("TC", 2, symbol="NEWCO"), "cash and shares"),
-        (action("ZZ", 5), "'ZZ'"),
         ("<Trade", "damaged"),
         ("<a>" * 99, "nest"),
         ("<!DOCTYPE x [<!ENTITY a 'b'>]>", "DOCTYPE"),
@@ -236,3 +235,11 @@ def test_other_files():
     assert read("<PortfolioResponse/>") is None
     with pytest.raises(NotUnderstood, match="holds no statement"):
         read("<FlexStatementResponse><Status>Fail</Status></FlexStatementResponse>")
+
+
+def test_records_of_an_unknown_type_keep_their_word():
+    found = statement(cash("Lottery", 5), action("ZZ", 3)).activities
+    assert {(each.action.name, each.word, each.amount, each.shares) for each in found} == {
+        ("UNKNOWN", "Lottery", 5, None),
+        ("UNKNOWN", "ZZ", None, 3),
+    }

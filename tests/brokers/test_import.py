@@ -350,7 +350,11 @@ class TestRefusals:
         odd = "02/02/2026,Frobnicate,ACME,ACME CORP,1,,,$1.00"
         message = bring(history(DEPOSIT), history(BUY, odd)).refused("not_understood")
         assert message.startswith("export1.csv:2: 'Frobnicate'")
-        assert (odd in message, "by hand" in message, (book / PATH).exists()) == (True, True, False)
+        assert (odd in message, "--treat Frobnicate=TYPE" in message, (book / PATH).exists()) == (
+            True,
+            True,
+            False,
+        )
 
     def test_selling_more_than_is_held_names_the_line_and_the_ways_forward(self, book, tool, bring):
         assert (

@@ -272,10 +272,8 @@ def test_comments_cdata_empty_tags_and_bare_ampersands():
         (record("BUYSTOCK", "<UNITS>1"), "no TOTAL"),
         (record("BUYSTOCK", "<UNITS>1<TOTAL>-1,234"), "could be"),
         (record("BUYSTOCK", "<UNITS>NaN<TOTAL>-5"), "not a number"),
-        (record("INCOME", "<INCOMETYPE>GIFT<TOTAL>5"), "'GIFT'"),
-        (record("LOAN", "<TOTAL>5"), "by hand"),
+        (record("LOAN", "<SUM>5"), "by hand"),
         (BUY.replace("20260302", "20260231"), "not a day"),
-        (bank("HOLD", 5), "'HOLD'"),
         ("<!DOCTYPE x [<!ENTITY a 'b'>]>", "DOCTYPE"),
         ("<A>" * 99 + "</A>" * 99, "nest"),
         ("</INVTRAN>", "do not match"),
@@ -286,6 +284,19 @@ def test_refusals_name_the_line(bad, words):
         statement(BUY, bad)
     assert refusal.value.source.line == 4
     assert "987654321" not in refusal.value.source.text
+
+
+@pytest.mark.parametrize(
+    ("odd", "word"),
+    [
+        (record("INCOME", "<INCOMETYPE>GIFT<TOTAL>5"), "GIFT"),
+        (record("LOAN", "<TOTAL>5"), "LOAN"),
+        (bank("HOLD", 5), "HOLD"),
+    ],
+)
+def test_cash_under_an_unknown_word_keeps_it(odd, word):
+    (kept,) = statement(odd).activities
+    assert (kept.action.name, kept.word, kept.amount) == ("UNKNOWN", word, 5)
 
 
 def test_a_file_cut_short_anywhere_is_refused():

@@ -48,5 +48,5 @@ def test_the_code_or_an_s_gives_the_direction():
 
 
 def test_lines_are_counted_through_a_description_of_several():
-    rows = '3/2/2026,EXMP,"Example\nCUSIP: 000000001",Buy,1,$5,($5)', "3/1/2026,,New,XYZ,,,$1"
-    assert refusal(HEADER, *rows).startswith("4: 'XYZ' is not an action")
+    rows = '3/2/2026,EXMP,"Example\nCUSIP: 000000001",Buy,1,$5,($5)', "3/1/2026,,New,ACH,,,"
+    assert refusal(HEADER, *rows).startswith("4: this row has no amount")

@@ -452,7 +452,7 @@ def test_a_gap_that_the_broker_cannot_fill_holds_completeness(etrade, tool, book
         ),
         (schwab_row("2026-03-05", "JOURNAL", 50, "BANK SWEEP TO BROKERAGE"), "skipped"),
         (schwab_row("2026-03-05", "JOURNAL", -50, "JOURNAL TO ...357"), "2026-03-05 withdrawal -50"),
-        (schwab_row("2026-03-05", "JOURNAL", -2, "ACME CORP"), "not understood"),
+        (schwab_row("2026-03-05", "JOURNAL", -2, "ACME CORP"), "2026-03-05 adjustment -2"),
         (schwab_row("2026-03-05", "SMA_ADJUSTMENT", 900), "skipped"),
         (schwab_row("2026-03-05", "DIVIDEND_OR_INTEREST", 2, "BANK INT 0216-0304"), "2026-03-05 interest 2"),
         (schwab_row("2026-03-05", "DIVIDEND_OR_INTEREST", 2, "INTEREST RATE ETF"), "2026-03-05 dividend 2"),

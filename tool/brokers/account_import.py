@@ -7,16 +7,18 @@ from decimal import Decimal
 from typing import Any
 
 from tool.book.models.account import Account, CashRow, Trade
+from tool.book.models.treatments import Treatment, how_to_treat, treatment_of, word_key
 from tool.brokers import ownership
 from tool.brokers.cancels import CANCELS, apply_cancels
 from tool.brokers.drafts import Draft, drafts_of, is_imported, typed_draft, with_ids
 from tool.brokers.legs import PAIRED, Legs
 from tool.brokers.merging import Entry, Merged, Rows
 from tool.brokers.snapshot_rows import merge_snapshot
-from tool.brokers.statement import NotUnderstood, Statement, last_whole_day
+from tool.brokers.statement import Action, NotUnderstood, Statement, last_whole_day
+from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
 from tool.core import clock
 from tool.core.calendar import trading_day_after
-from tool.core.names import counted, some_of
+from tool.core.names import counted, did_you_mean, quoted, some_of
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.portfolio.holdings import unsound
@@ -45,10 +47,33 @@ class AccountImport:
         account.transactions.extend(each.row for each in extra or ())
         return Household({**self.others, self.name: account}, through).ledgers[self.name]
 
+    def remember(self, treat: Mapping[str, Treatment], statements: list[Statement]) -> None:
+        given = set(map(word_key, treat))
+        earlier = {word: each for word, each in self.before.treat.items() if word_key(word) not in given}
+        if (merged := earlier | dict(treat)) != self.before.treat:
+            self.keys["treat"] = merged
+        words = {row.word for row in self.rows.rows if type(row) is CashRow and row.word}
+        words |= {each.word for one in statements for each in one.activities if each.action is Action.UNKNOWN}
+        for word, treatment in treat.items():
+            if not any(treatment_of(each, {word: treatment}) for each in words):
+                self.notes.append(
+                    f"{quoted(word)} is no unknown word of these rows, so --treat changed none"
+                    f"{did_you_mean(word, words) or '.'}"
+                )
+
+    def mend_unknown_words(self) -> None:
+        for word, count in Counter(mend_cash_rows(self.rows, self.account.treat, self.before.treat)).items():
+            self.notes.append(
+                f"The cash of {counted(count, 'row')} under the unknown word {quoted(word)} counts, but income and "
+                f"returns are in doubt; {how_to_treat(word, self.name)}."
+            )
+
     def add_history(self, statement: Statement, file: str) -> Merged:
+        for _, refusal in explain_share_rows(statement, self.account.treat, self.before.treat):
+            raise refusal
         drafts = with_ids(self._drafts(statement))
         ids = {each.row.id for each in drafts if each.row.type not in ("deposit", "withdrawal", "split")}
-        ownership.refuse_if_foreign(statement, ids, self.name, self.account, self.others, file)
+        self.notes += ownership.check_owner(statement, ids, self.name, self.account, self.others, file)
         for key, value in (("broker", statement.broker), ("fingerprint", ownership.fingerprint(statement))):
             if value and not getattr(self.account, key):
                 self.keys[key] = value
@@ -63,6 +88,13 @@ class AccountImport:
         if first and last:
             self._covered.append((first, last))
         if typed:
+            # The dates of one day do not show that its newest row comes first, but a sale of nothing does.
+            if (
+                first == last
+                and unsound(self.ledger(extra=typed))
+                and not unsound(self.ledger(extra=typed[::-1]))
+            ):
+                typed.reverse()
             return self.rows.merge_typed(typed)
         covers = (first or date.max, last or date.min)
         twins = set(map(id, self.rows.twins_among(drafts, covers))) if self.account.sync else set()
@@ -115,7 +147,9 @@ class AccountImport:
     def assume_earlier_shares(self) -> None:
         """A key, not rows: the shares are worked out at each reading, so older history can still take their place."""
         if self._covered and unsound(self.ledger()):
-            last = max(last for _, last in self._covered)
+            # A download made during the day has rows after the last day that it covers.
+            new_days = [entry.row.date for entry in self.rows.entries if entry.draft]
+            last = max([last for _, last in self._covered] + new_days)
             self.keys["earlier_shares_through"] = max(last, self.before.earlier_shares_through or last)
             self.notes.append(
                 "Shares that are sold but never bought are taken as held before the export. Other holdings from that "

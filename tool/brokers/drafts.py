@@ -184,6 +184,8 @@ def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
     more: dict[str, Any] = {}
     if action in _DIVIDENDS:
         kind, more = "dividend", {"kind": _DIVIDENDS[action]}
+    elif action is Action.UNKNOWN:
+        kind, more = "adjustment", {"word": one_line(activity.word)}
     elif action is Action.TRANSFER:
         kind, symbol = "deposit" if amount >= 0 else "withdrawal", None
     elif action in (Action.RETURN_OF_CAPITAL, Action.CASH_IN_LIEU) and (not symbol or amount < 0):

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from tool.brokers.export import Row, as_symbol
 from tool.brokers.securities import Asset, as_cusip, label_of
 from tool.brokers.statement import Action, Activity, Day, Source, Statement
-from tool.core.names import quoted
 
 BY_HAND = "delete the row from the file and enter it in the account by hand"
 SWEEP_MOVE = "a move between cash and the sweep fund"
@@ -42,10 +41,6 @@ SHORT_SALE = Action.SHORT_SALE
 _UNSAID = Refuse("this row does not say what happened")
 
 
-def unknown(words: str) -> Refuse:
-    return Refuse(f"{quoted(words)} is not an action that this reader knows; {BY_HAND}")
-
-
 def vocabulary(words: dict[Meaning, str]) -> dict[str, Meaning]:
     """Each meaning's phrases, separated by commas, as a table by lower-case phrase."""
     return {
@@ -54,7 +49,7 @@ def vocabulary(words: dict[Meaning, str]) -> dict[str, Meaning]:
 
 
 def look_up(words: str, table: Mapping[str, Meaning]) -> Meaning:
-    return table.get(" ".join(words.lower().split())) or unknown(words)
+    return table.get(" ".join(words.lower().split())) or Action.UNKNOWN
 
 
 @dataclass(slots=True)
@@ -87,6 +82,8 @@ class Entry:
             return meaning
         if isinstance(meaning, Refuse):
             raise self.row.refusal(meaning.reason)
+        if meaning is Action.UNKNOWN:
+            return self._unknown()
         if meaning is Action.TRANSFER:
             return self._transfer()
         if meaning not in _MOVES_ASSETS:
@@ -154,6 +151,14 @@ class Entry:
             security=self.security,
             meant=self.listed if isinstance(self.listed, Action) else None,
         )
+
+    def _unknown(self) -> Activity:
+        if not self.word:
+            raise self.row.refusal(f"{_UNSAID.reason}; fill that in, or {BY_HAND}")
+        activity = self._activity(Action.UNKNOWN, self.shares or None, self.amount, self.price or None)
+        # A word is stored, and a long number in it may be an account's.
+        word = re.sub(r"\d[\d-]{3,}\d", "#", self.word)
+        return activity._replace(word=word, security=self.security, asset=self.asset)
 
     def _cash(self, action: Action) -> Activity | Skip:
         if self.amount:

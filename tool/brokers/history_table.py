@@ -8,9 +8,9 @@ from decimal import Decimal
 from functools import cached_property
 
 from tool.brokers.export import Row
-from tool.brokers.history_rows import Entry, History, Meaning, Skip, look_up, unknown
+from tool.brokers.history_rows import Entry, History, Meaning, Skip, look_up
 from tool.brokers.securities import Asset, asset_of
-from tool.brokers.statement import Activity, Statement
+from tool.brokers.statement import Action, Activity, Statement
 from tool.brokers.titles import effective_date, written_date
 
 # The names that a broker has given one column. The first that the file has is read.
@@ -87,7 +87,7 @@ class Layout:
         if not self.words_start_sentences:
             return look_up(word, self.words)
         start = self._starts.match(word.lower())
-        return self.words[start[0]] if start else unknown(word)
+        return self.words[start[0]] if start else Action.UNKNOWN
 
     @cached_property
     def _starts(self) -> re.Pattern[str]:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from tool.book.faults import Fault, Unreadable
 from tool.book.files import MAX_FILE_BYTES, decode_lines
 from tool.book.models.account import Account, AccountKind
+from tool.book.models.treatments import Treatment
 from tool.book.reader import Book
 from tool.book.writes import write_file
 from tool.book.yaml import reader as yaml_reader
@@ -36,6 +37,7 @@ class Options(NamedTuple):
     opening: bool = False
     earlier_shares: bool = False
     dry_run: bool = False
+    treat: tuple[tuple[str, Treatment], ...] = ()
 
 
 @dataclass
@@ -80,12 +82,15 @@ class Imported:
 
 
 def import_files(book: Book, paths: Sequence[Path], name: str, options: Options) -> Imported:
+    if not paths:
+        require_account(book, name)
     known = book.accounts.get(name)
     statements = [(file.name, _statement_of(file, known, options)) for file in paths]
     statements.sort(
         key=lambda each: min((activity.date for activity in each[1].activities), default=date.max)
     )
     work = open_account(book, name, [statement for _, statement in statements], options.kind)
+    work.remember(dict(options.treat), [statement for _, statement in statements])
 
     files: list[FileRead] = []
     file_of: dict[Entry, str] = {}
@@ -94,6 +99,7 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
             merged = work.add_history(statement, file)
         file_of |= {entry: file for entry in work.rows.entries if entry.draft and entry not in file_of}
         files.append(_accounting(file, statement, merged))
+    work.mend_unknown_words()
     for summary, (file, statement) in sorted(
         zip(files, statements, strict=True), key=lambda each: _snapshot_order(each[1][1])
     ):
@@ -105,13 +111,14 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
     if options.earlier_shares:
         work.assume_earlier_shares()
     for entry, reason in work.check():
-        with _reading(file_of.get(entry, statements[0][0]), "oversold"):
+        with _reading(file_of.get(entry, statements[0][0] if statements else name), "oversold"):
             raise NotUnderstood(
                 entry.draft.source if entry.draft else None,
                 f"{reason}. The export starts after those shares were bought: import it together with the account's "
                 "positions or its earlier history, or add --earlier-shares to take them as held, at an unknown cost",
             )
-    work.advance_completeness()
+    if statements:
+        work.advance_completeness()
 
     save_account(book, work, dry_run=options.dry_run)
     new = [entry.draft for entry in work.rows.entries if entry.draft]
@@ -237,7 +244,7 @@ def _edited(content: bytes, work: AccountImport, *, is_new: bool) -> bytes:
     if not work.before.name:
         text.set("name", work.name)
     for key, value in work.keys.items():
-        text.set(key, str(value))
+        text.set(key, value if isinstance(value, dict) else str(value))
     after = None
     waiting: dict[int | None, list[dict[str, Any]]] = {}
     for entry in work.rows.entries:

@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from tool.book.spellings import has_decimal_commas, with_decimal_point
 from tool.brokers.export import is_cusip, read_money
-from tool.brokers.statement import NotUnderstood, Source, Statement
+from tool.brokers.statement import NotUnderstood, Source, Statement, unless_refused
 from tool.core.names import parse_symbol
 
 ZERO = Decimal(0)
@@ -175,12 +175,14 @@ def one_per_account(statements: Iterable[Statement]) -> list[Statement]:
     periods: dict[str, list[Statement]] = {}
     for statement in statements:
         periods.setdefault(statement.number, []).append(statement)
-    return [
-        _joined(sorted(each, key=lambda period: period.first_day or date.min)) for each in periods.values()
-    ]
+    return unless_refused(
+        [_joined(sorted(each, key=lambda period: period.first_day or date.min)) for each in periods.values()]
+    )
 
 
 def _joined(periods: list[Statement]) -> Statement:
+    if refused := next((period for period in periods if period.refusal), None):
+        return refused
     whole = periods[0]
     for later in periods[1:]:
         gap = (later.first_day - whole.last_day).days if later.first_day and whole.last_day else 0

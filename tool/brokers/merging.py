@@ -80,13 +80,21 @@ class Rows:
         typed = [entry for entry in self.entries if not is_imported(entry.row)]
         taken: set[int] = set()
         kept = 0
-        for entry, fills in _matches(typed, new, covers):
+        explained = [draft for draft in new if "word" not in draft.fields]
+        for entry, fills in _matches(typed, explained, covers):
+            typed.remove(entry)
             if type(entry.row) in (Exchange, Transfer, Count):
                 # The investor's version says more: a parent, a basis, the account it went to.
                 kept += 1
             else:
                 self._replace(entry, fills)
             taken.update(map(id, fills))
+        for draft in new:
+            if "word" in draft.fields and (same := _same_cash(typed, draft.row)):
+                # The investor has typed what the broker's unknown word was.
+                typed.remove(same)
+                taken.add(id(draft))
+                kept += 1
         self.insert([draft for draft in new if id(draft) not in taken])
         return Merged(len(new) - len(taken), len(drafts) - len(new) + kept)
 
@@ -172,6 +180,11 @@ class Rows:
         ]
         self.entries[at:] = later + [entry for entry in self.entries[at:] if entry not in later]
         return bool(later)
+
+
+def _same_cash(typed: list[Entry], row: Transaction) -> Entry | None:
+    cash_rows = (each for each in typed if type(each.row) is CashRow and _amount(each.row) == _amount(row))
+    return next((each for each in cash_rows if abs((each.row.date - row.date).days) <= _DAYS_OFF), None)
 
 
 def _day_and_kind(row: Transaction) -> object:

@@ -4,7 +4,8 @@ import hashlib
 import re
 from collections.abc import Mapping
 
-from tool.book.models.account import Account
+from tool.book.models.account import Account, Trade
+from tool.brokers.drafts import is_imported
 from tool.brokers.statement import Statement
 from tool.core import actions
 from tool.core.errors import ToolError
@@ -64,10 +65,11 @@ def pick(
     )
 
 
-def refuse_if_foreign(
+def check_owner(
     statement: Statement, ids: set[str], name: str, own: Account, others: Mapping[str, Account], file: str
-) -> None:
-    """`ids` are those that the export's rows would get."""
+) -> list[str]:
+    """Refuse another account's export, and return warnings. `ids` are those that the export's rows would get."""
+    warnings = []
     mark = fingerprint(statement)
     reason = None
     if statement.kind and statement.kind != own.kind:
@@ -86,14 +88,32 @@ def refuse_if_foreign(
                 statement.broker and account.broker and statement.broker != account.broker
             )
             there = len(ids & {row.id for row in account.transactions})
-            if not is_apart and (
-                (mark and mark == account.fingerprint) or (there > shared and there * 2 > len(ids))
-            ):
+            is_same_number = bool(mark) and mark == account.fingerprint
+            if is_apart or not (is_same_number or (there > shared and there * 2 > len(ids))):
+                continue
+            if not mark and not account.fingerprint and _may_trade_alike(statement, ids, own, account):
+                warnings.append(
+                    f"Most rows of {file} are in {other} too, and it names no account. They are taken as the same "
+                    f"trades made in two accounts; if it is {other}'s export, undo this import."
+                )
+            else:
                 reason = (
                     f"it belongs to the account {other} (if it went there by mistake, delete its rows, and the keys "
-                    f"broker, fingerprint and complete_through, from holdings/accounts/{other}.yaml)"
+                    f"broker, fingerprint and complete_through, from holdings/accounts/{other}.yaml; if both made "
+                    "these trades, export a range long enough to differ)"
                 )
     if reason:
         raise ToolError(
             "wrong_account", f"{file} was not imported into {name}: {reason}.", actions.LIST_ACCOUNTS
         )
+    return warnings
+
+
+def _may_trade_alike(statement: Statement, ids: set[str], own: Account, other: Account) -> bool:
+    """As spouses' accounts may: it is new or has traded like the other, and the export lacks none of its trades."""
+    trades = [row for row in own.transactions if type(row) is Trade and is_imported(row)]
+    days = [activity.date for activity in statement.activities]
+    first, last = min(days), max(days)
+    if any(first < row.date < last and row.id not in ids for row in trades):
+        return False
+    return not trades or not {row.id for row in trades}.isdisjoint(row.id for row in other.transactions)

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from tool.brokers import formats
 from tool.brokers.export import Export
-from tool.brokers.statement import NotUnderstood, Statement
+from tool.brokers.statement import NotUnderstood, Statement, unless_refused
 from tool.core.brokers import BROKERS
 
 _WORKBOOK_STARTS = ("PK\x03\x04", "\ufffd\ufffd\x11")
@@ -18,9 +18,7 @@ def read_statements(export: Export) -> list[Statement]:
     for module in pkgutil.iter_modules(formats.__path__):
         statements: list[Statement] | None = import_module(f"{formats.__name__}.{module.name}").read(export)
         if statements is not None:
-            if len(statements) == 1 and statements[0].refusal:
-                raise statements[0].refusal
-            return statements
+            return unless_refused(statements)
     *others, last = (broker.title for broker in BROKERS.values())
     raise NotUnderstood(
         None,

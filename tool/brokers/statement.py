@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from tool.book.models.account import AccountKind
+from tool.brokers.securities import Asset
 
 # Inside a class with a field named `date`, the type needs another name.
 Day = date
@@ -71,6 +72,9 @@ class Action(Enum):
     BOND = auto()
     OTHER_ASSET = auto()  # futures, currency trades, funds with no ticker
 
+    # Under a `word` that the reader does not know, with whatever figures the row has. See `unknown_words.py`.
+    UNKNOWN = auto()
+
 
 class Activity(NamedTuple):
     """`amount` is the effect on the account's dollar cash, net of fees: negative for a purchase."""
@@ -98,6 +102,7 @@ class Activity(NamedTuple):
     # Its `shares` are the quantity, negative for a sale; where the word gives no side, signed as in the file.
     security: str = ""
     meant: Action | None = None
+    asset: Asset | None = None
 
 
 class Held(NamedTuple):
@@ -176,6 +181,13 @@ class Statement:
             yield
         except NotUnderstood as error:
             self.refusal = self.refusal or error
+
+
+def unless_refused(statements: list[Statement]) -> list[Statement]:
+    """The refusal of a file's only account is the file's."""
+    if len(statements) == 1 and statements[0].refusal:
+        raise statements[0].refusal
+    return statements
 
 
 def holdings_day(taken: datetime) -> date:

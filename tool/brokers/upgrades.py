@@ -5,6 +5,8 @@ A draft with a stored row's id upgrades it in three ways, and what the investor 
 - It has keys that 0.1.0 did not know. They are added.
 - The stored row holds only the cash of an option, a bond or another asset. It takes the draft's type and keys.
 - It was made by `new.succeeding(old)`, where `old` is the draft that 0.1.0 made. This also gives it that row's id.
+
+A row kept under an unknown word is upgraded too, by an export that says what it is.
 """
 
 from typing import Any
@@ -22,7 +24,11 @@ _FIRST_KEYS = frozenset(
 
 def upgraded(stored: dict[str, Any], new: Draft) -> Draft | None:
     """None if the stored row stays as it is."""
+    if "word" in new.fields:
+        return None
     was = new.was or {}
+    if stored["type"] == "adjustment" and "word" in stored:
+        was = {"type": "adjustment", "word": stored["word"]}
     is_same_type = stored["type"] == new.fields["type"]
     if stored["type"] == was.get("type") or (stored["type"] in _CASH_ONLY and _says_more(new, stored)):
         kept = {key: value for key, value in stored.items() if key != "type" and value != was.get(key)}

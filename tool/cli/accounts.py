@@ -9,6 +9,7 @@ import click
 
 from tool.book import layout
 from tool.book.models.fields import parse_date
+from tool.book.models.treatments import parse_treatment
 from tool.book.runs import next_steps
 from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
@@ -27,7 +28,7 @@ _DATE = Parsed("date", parse_date)
 
 
 @click.command("import")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, metavar="FILE...")
 @click.option(
     "--account", "name", required=True, metavar="NAME", help="The account in the book. A new name starts one."
 )
@@ -49,13 +50,19 @@ _DATE = Parsed("date", parse_date)
     is_flag=True,
     help="Take shares that are sold but never bought as held, at an unknown cost.",
 )
+@click.option(
+    "--treat",
+    type=Parsed("word=type", parse_treatment),
+    multiple=True,
+    help="What a broker's unknown word means, such as 'XFEE=fee'. It is remembered, and needs no file.",
+)
 @click.option("--dry-run", is_flag=True, help="Say what would be written, and change nothing.")
 @presented
 def import_exports(call: Call, files: tuple[str, ...], name: str, **options: Any) -> Result:
     """Add a broker's export to an account.
 
     Reads transactions, positions and lots from E*TRADE, Schwab, Fidelity, Vanguard, Robinhood, Interactive Brokers,
-    OFX and plain CSV. Importing again adds nothing twice. If any row is not understood, nothing is written.
+    OFX and plain CSV. Importing again adds nothing twice.
 
     \b
     Example:
@@ -64,6 +71,8 @@ def import_exports(call: Call, files: tuple[str, ...], name: str, **options: Any
     from tool.book.writes import exclusive_if_in_git
     from tool.brokers.importing import Options, import_files
 
+    if not files and not options["treat"]:
+        raise click.UsageError("Missing argument 'FILE...'.")
     if account_path(name) not in call.book.paths_in(layout.ACCOUNTS):
         Parsed("name", parse_slug).convert(name, None, click.get_current_context())
     # A download is rarely inside the book, so with -C it is also looked for from where the shell is.

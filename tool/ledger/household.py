@@ -25,6 +25,7 @@ from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
 from tool.ledger.options import Expiry, Options
 from tool.ledger.sales import Sale
 from tool.ledger.transfers import Leg, Transfers
+from tool.ledger.unknown_words import doubt_if_unexplained
 from tool.ledger.washes import Washes
 
 _CENT = Decimal("0.01")
@@ -187,6 +188,8 @@ class Household:
         sales: list[Sale] = []
         if type(row) is CashRow:
             ledger.cash += row.cash_change
+            if row.word:
+                doubt_if_unexplained(ledger, row)
             sales = (
                 list(corporate.cash_on_shares(ledger, row, ledger.lots_of(row.symbol))) if row.symbol else []
             )

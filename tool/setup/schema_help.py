@@ -167,6 +167,7 @@ HELP: dict[type, dict[str, str]] = {
         "earlier_shares_through": "Up to this day, the account may hold shares from before its first row.",
         "broker": "Whose exports this account takes. Set by `tool import`.",
         "fingerprint": "Recognises this account's exports without its number. Set by `tool import`.",
+        "treat": "What a broker's word means, where no reader knows it. Set by `tool import --treat`.",
         "sync": "The broker that `tool sync` and each gather read this account from. Delete it to unlink.",
         "notes": _NOTES,
         "transactions": "One a line, with shares and prices as they were on the day.",
@@ -183,6 +184,7 @@ HELP: dict[type, dict[str, str]] = {
         "kind": "How a dividend is taxed.",
         "refund": "True if a fee or a withholding was given back.",
         "foreign": "True if a withholding is another country's tax.",
+        "word": "The broker's word, if no reader knew it. Such an adjustment is in doubt until `treat` explains it.",
     },
     account.Trade: {
         "symbol": _SYMBOL,

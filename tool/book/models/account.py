@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from tool.book.models import fields
 from tool.book.models.fields import Flag, Model, Ratio, Share, Typed
+from tool.book.models.treatments import Treatment
 from tool.core.brokers import ONLINE
 from tool.core.contracts import SHARES_EACH, Contract, contract_in, parse_contract
 from tool.core.names import parse_symbol
@@ -56,6 +57,7 @@ class CashRow(Row):
     kind: DividendKind | None = None
     refund: Flag = False
     foreign: Flag = False
+    word: str = ""
 
     @model_validator(mode="after")
     def _is_clear(self) -> Self:
@@ -327,6 +329,7 @@ class Account(Model):
     broker: str = ""
     fingerprint: str = ""
     sync: OnlineBroker = ""
+    treat: dict[str, Treatment] = {}
     notes: str = ""
     transactions: list[Annotated[Transaction, Field(discriminator="type")]] = []
 

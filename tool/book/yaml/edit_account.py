@@ -14,13 +14,13 @@ Fields = Mapping[str, Any]
 _PLAIN = re.compile(r"-?[A-Za-z0-9][A-Za-z0-9._+-]*")
 # Other YAML readers would take these tickers for a boolean, a null or a number.
 _NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[0-9].*")
-_TEXT_KEYS = ("symbol", "to", "order", "note", "name", "fingerprint")
+_TEXT_KEYS = ("symbol", "to", "order", "note", "name", "fingerprint", "word")
 _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
 
 
 def flow(value: Any, key: str = "") -> str:
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{name}: {flow(each, name)}" for name, each in value.items()) + "}"
+        return "{" + ", ".join(f"{flow(name)}: {flow(each, name)}" for name, each in value.items()) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(flow, value))}]"
     is_plain = _PLAIN.fullmatch(value) and not (key in _TEXT_KEYS and _NOT_TEXT.fullmatch(value))
@@ -39,11 +39,11 @@ class AccountText:
         self._rows: list[Any] = listed.value if isinstance(listed, yaml.SequenceNode) else []
         self._edits: list[tuple[int, int, str]] = []
 
-    def set(self, key: str, value: str) -> None:
+    def set(self, key: str, value: str | Mapping[str, str]) -> None:
         if key in self._nodes:
             node = self._nodes[key][1]
             space = "" if node.end_mark.index > node.start_mark.index else " "
-            self._edits.append((node.start_mark.index, node.end_mark.index, space + flow(value, key)))
+            self._edits.append((node.start_mark.index, _end_of(node), space + flow(value, key)))
         else:
             self._add_key(f"{key}: {flow(value, key)}", self._nodes["kind"][1])
 

@@ -37,7 +37,7 @@ _STARTS = vocabulary(
         Action.INTEREST: "INTEREST",
         Action.EXEMPT_INTEREST: "MUNI EXEMPT INT",
         Action.WITHHOLDING: "FOREIGN TAX PAID, ADJ FOREIGN, NON-RESIDENT TAX, FED TAX W/H, STATE TAX W/H",
-        Action.FEE: "FEE CHARGED, ADVISOR FEE, MARGIN INTEREST, ADJUST FEE",
+        Action.FEE: "FEE CHARGED, ADVISOR FEE, ADVISORY FEE, MARGIN INTEREST, ADJUST FEE",
         Action.RETURN_OF_CAPITAL: "RETURN OF CAPITAL",
         Action.CASH_IN_LIEU: "IN LIEU",
         Action.ADJUSTMENT: "DIVIDEND ADJUSTMENT",
@@ -63,6 +63,8 @@ _OPTION_TRADE = re.compile("(OPENING|CLOSING) TRANSACTION", re.IGNORECASE)
 # The legs of one reorganisation have numbers that differ in their last four digits.
 _REORGANISATION = re.compile(r"#REOR *(\w{10}(?=\d{4}\b)|\w+)")
 _PARENT = re.compile(r"SPINOFF FROM:? *\( *([A-Z]{1,5}) *\)")
+_NEW_CORE = re.compile(r"EXCHANGED (?:TO|FROM) (\w+)")
+_AFTER_THE_WORD = re.compile(r" (\(|as of |\S*\d).*", re.IGNORECASE)
 _MISLABELLED = "this file's columns are mislabelled; download the history of all accounts instead"
 
 
@@ -96,6 +98,10 @@ def _interpret(entry: Entry) -> Activity | Skip:
     elif is_fidelity_sweep(entry.security, description):
         entry.asset = Asset.SWEEP
     meaning = _meaning(words, entry)
+    if meaning is Action.UNKNOWN:
+        # The sentence goes on with the security's name, which is no part of the word.
+        start = words.partition(f" {description}")[0] if description else words
+        entry.word = _AFTER_THE_WORD.sub("", start)
     if _shows_a_value(words, meaning, entry):
         entry.amount = None
     if reorganisation := _REORGANISATION.search(words):
@@ -125,6 +131,8 @@ def _meaning(words: str, entry: Entry) -> Meaning:
         return SHORT_SALE
     if meaning is Action.BUY and words.upper().startswith("YOU BOUGHT RSU") and not entry.amount:
         return Action.VEST
+    if (core := _NEW_CORE.match(words)) and entry.asset is Asset.SWEEP and is_fidelity_sweep(core[1], ""):
+        return Skip(SWEEP_MOVE)
     if meaning is Action.SPLIT and not entry.shares:
         is_withdrawal = not entry.security and (entry.amount or 0) < 0
         return Action.TRANSFER if is_withdrawal else Refuse(f"this distribution adds no shares; {BY_HAND}")

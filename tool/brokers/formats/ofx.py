@@ -118,7 +118,11 @@ def read(export: Export) -> list[Statement] | None:
         for info in info_list.children
     }
     sign_on = next(root.find("SIGNONMSGSRSV1", "SONRS"), root)
-    statements = one_per_account(_Account(account, listed).read(sign_on) for account in accounts)
+    readers = [_Account(account, listed) for account in accounts]
+    for reader in readers:
+        with reader.statement.keeping_refusal():
+            reader.read(sign_on)
+    statements = one_per_account(reader.statement for reader in readers)
     for statement in statements:
         statement.skipped += [(each.source, "a bank or credit-card statement") for each in banking]
     return statements
@@ -280,6 +284,7 @@ class _Account:
             amount=ZERO,
             description=security.name or without_account_numbers(_memo(record)),
             cusip=security.cusip,
+            word=record.text("INCOMETYPE", "TRNTYPE") or record.tag,
         )
         if (currency := self._currency(record)) != "USD":
             return [listing._replace(description=f"{listing.description} (in {currency})")]
@@ -368,7 +373,7 @@ class _Account:
     def _bank_transaction(self, record: Element, listing: Activity) -> list[Activity]:
         kind, memo, amount = record.text("TRNTYPE"), _memo(record), _figure(record, "TRNAMT")
         if kind not in _BANK_TYPES:
-            raise record.unknown(f"the transaction type {quoted(kind)}")
+            return [listing._replace(action=Action.UNKNOWN, amount=amount)]
         action = _BANK_TYPES[kind]
         if action not in (Action.TRANSFER, Action.ADJUSTMENT):
             action = _meaning(memo, _CHARGES, action) if amount < 0 else action
@@ -437,7 +442,7 @@ def _withheld(record: Element, listing: Activity) -> Iterator[Activity]:
 
 def _income_action(record: Element, total: Decimal) -> Action:
     if (kind := record.text("INCOMETYPE")) not in _INCOME_TYPES:
-        raise record.unknown(f"the income type {quoted(kind)}")
+        return Action.UNKNOWN
     action = _INCOME_TYPES[kind]
     if record.text("TAXEXEMPT") == "Y" and kind in ("DIV", "INTEREST"):
         action = Action.EXEMPT_INTEREST
@@ -448,7 +453,10 @@ def _income_action(record: Element, total: Decimal) -> Action:
 
 def _payment(record: Element, security: _Security, listing: Activity) -> list[Activity]:
     if record.tag not in ("INCOME", "INVEXPENSE", "MARGININTEREST", "RETOFCAP"):
-        raise record.unknown(f"the record type {record.tag}")
+        units, total = record.number("UNITS"), record.number("TOTAL")
+        if not units and total is None:
+            raise record.unknown(f"the record type {record.tag}")
+        return [listing._replace(action=Action.UNKNOWN, symbol=security.symbol, shares=units, amount=total)]
     total = _figure(record, "TOTAL")
     payment = listing._replace(symbol=security.symbol, amount=total, word=_memo(record))
     if record.tag == "RETOFCAP":

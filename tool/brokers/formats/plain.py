@@ -34,12 +34,13 @@ def read(export: Export) -> list[Statement] | None:
     for row in rows:
         name = row.text("account")
         statement = statements.setdefault(name, Statement("", "Plain CSV", name=name))
-        if any(row.cells[len(header.cells) :]):
-            raise row.refusal("this row has more cells than the header; is there a comma in a number?")
-        fields = {key: _value(row, key, read_date) for key in columns if key != "account" and row.text(key)}
-        statement.typed.append((row.source, fields))
+        with statement.keeping_refusal():
+            if any(row.cells[len(header.cells) :]):
+                raise row.refusal("this row has more cells than the header; is there a comma in a number?")
+            keys = (key for key in columns if key != "account" and row.text(key))
+            statement.typed.append((row.source, {key: _value(row, key, read_date) for key in keys}))
     for statement in statements.values():
-        if statement.typed[0][1].get("date", "") > statement.typed[-1][1].get("date", ""):
+        if statement.typed and statement.typed[0][1].get("date", "") > statement.typed[-1][1].get("date", ""):
             statement.typed.reverse()
     return list(statements.values()) or [Statement("", "Plain CSV")]
 

@@ -1,5 +1,6 @@
 """Vanguard's OfxDownload.csv, with up to four tables of several accounts, and its file of lots."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -44,7 +45,8 @@ _TYPES = vocabulary(
         Action.CASH_IN_LIEU: "Corp Action (Cash in Lieu)",
         Action.TRANSFER: """Funds Received, Withdrawal, Contribution, Distribution, Transfer, Transfer (incoming),
             Transfer (outgoing), Rollover, Rollover (incoming), Rollover (outgoing), Conversion (incoming),
-            Conversion (outgoing)""",
+            Conversion (outgoing), Conversion, Share Conversion (incoming), Share Conversion (outgoing),
+            Recharacterization, Recharacterization (incoming), Recharacterization (outgoing)""",
         Skip(SWEEP_MOVE): "Sweep in, Sweep out",
         Action.SPLIT: "Stock split",
         Action.SPINOFF: "Corp Action (Spinoff)",
@@ -53,6 +55,7 @@ _TYPES = vocabulary(
         Action.OPTION: "Buy to open, Sell to open, Buy to close, Sell to close, Expired",
     }
 )
+_BETWEEN_ACCOUNTS = re.compile(r"TRANSFER (FROM|TO) \d+", re.IGNORECASE)
 _CASH_ONLY = (Action.FEE, Action.DIVIDEND, Action.LONG_TERM_GAIN, Action.SHORT_TERM_GAIN)
 
 
@@ -87,12 +90,12 @@ def _share_class_changes(rows: list[Row]) -> set[Row]:
     """A conversion with both legs in one account changes a fund's share class. One leg alone goes to or from a Roth."""
     days: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
-        if row.text("Transaction Type").lower().startswith("conversion") and row.number("Shares"):
+        if "conversion" in row.text("Transaction Type").lower() and re.search("[1-9]", row.text("Shares")):
             days.setdefault((row.text("Account Number"), row.text("Trade Date")), []).append(row)
     return {
         leg
         for legs in days.values()
-        if len({leg.text("Transaction Type") for leg in legs}) > 1
+        if len({(leg.text("Transaction Type"), leg.text("Shares")[0] in "-(") for leg in legs}) > 1
         for leg in legs
     }
 
@@ -129,7 +132,7 @@ def _interpret(entry: Entry, changes_class: bool) -> Activity | Skip:
         entry.asset = Asset.SWEEP
     elif entry.asset is Asset.NOTHING and entry.description.upper() not in ("", "CASH"):
         entry.asset = Asset.NO_TICKER
-    meaning = entry.listed
+    meaning = Action.TRANSFER if _BETWEEN_ACCOUNTS.fullmatch(entry.word) else entry.listed
     if changes_class:
         # Both legs may show their value, but no cash moves.
         meaning, entry.amount = Action.EXCHANGE, None

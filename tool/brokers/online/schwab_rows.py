@@ -185,7 +185,8 @@ class Transaction(Record):
             return Skip("a note that moves no cash")
         if self.type in _CASH_MOVES:
             return self._described(_CHARGES) or Action.TRANSFER
-        return self._described(_JOURNALS) or _UNCLEAR
+        entry.word = self.description or self.type
+        return self._described(_JOURNALS) or Action.UNKNOWN
 
     def _trade(self, entry: Entry) -> Meaning:
         if not entry.shares:

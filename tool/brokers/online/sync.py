@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
 from tool.book.models.account import Account, AccountKind
+from tool.book.models.treatments import how_to_treat
 from tool.book.reader import Book
 from tool.book.yaml.edit_account import flow
 from tool.brokers import ownership
@@ -20,7 +21,8 @@ from tool.brokers.online.holdings import at_end_of, differences
 from tool.brokers.online.logins import log_in_action
 from tool.brokers.online.reader import Reader, Remote, Unread, hold_back_trades, reason_of
 from tool.brokers.online.session import Session
-from tool.brokers.statement import NotUnderstood, last_whole_day
+from tool.brokers.statement import Action, NotUnderstood, last_whole_day
+from tool.brokers.unknown_words import explain_share_rows
 from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.brokers import ONLINE
@@ -198,10 +200,12 @@ def _add_history(
     reader.read_history(remote, since)
     openings = [row.date for row in work.before.transactions if row.type == "opening"]
     opened = last_whole_day(clock.now()) if may_open else max(openings, default=date.min)
+    _set_aside_unknown_words(work, remote)
     hold_back_trades(remote, through or date.min, opened)
     if through and remote.first_day:
         remote.adds_from = min(remote.first_day + _MARGIN, through)
     merged = work.add_history(remote, f"{remote.format} account {ownership.label(remote)}")
+    work.mend_unknown_words()
     outcome.added, outcome.already_there = merged.added, merged.already_there
     # On the days that are complete, an export or the investor has dealt with what is not understood here.
     outcome.not_understood = [each for each in remote.unread if each.date > (through or date.min)]
@@ -212,6 +216,21 @@ def _add_history(
         work.notes.append(
             f"{remote.format} counted {counted(remote.withheld, 'row')} more than it sent, so complete_through stays."
         )
+
+
+def _set_aside_unknown_words(work: AccountImport, remote: Remote) -> None:
+    """Those that move shares, and those of complete days, which an export may have dated differently."""
+    treat, through = work.before.treat, work.before.complete_through or date.min
+    for each, error in explain_share_rows(remote, treat, treat):
+        reason = f"{reason_of(error)}; {how_to_treat(each.word, work.name)}"
+        remote.unread.append(Unread(each.date, each.source.text, reason, each.symbol))
+    kept = []
+    for each in remote.activities:
+        if each.action is Action.UNKNOWN and each.date <= through:
+            remote.unread.append(Unread(each.date, each.source.text, "its word is not known"))
+        else:
+            kept.append(each)
+    remote.activities = kept
 
 
 def _check_holdings(

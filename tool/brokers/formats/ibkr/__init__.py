@@ -13,7 +13,11 @@ def read(export: Export) -> list[Statement] | None:
     if (accounts := _flex_xml(export)) is None:
         return None
     days = Days(accounts)
-    return one_per_account(FlexAccount(account, days).read() for account in accounts)
+    readers = [FlexAccount(account, days) for account in accounts]
+    for reader in readers:
+        with reader.statement.keeping_refusal():
+            reader.read()
+    return one_per_account(reader.statement for reader in readers)
 
 
 def _flex_xml(export: Export) -> list[Element] | None:

@@ -25,7 +25,6 @@ from tool.brokers.markup import (
     Element,
 )
 from tool.brokers.statement import Action, Activity, Statement
-from tool.core.names import quoted
 
 NOT_SHARES = {
     **dict.fromkeys(("OPT", "FOP", "FSFOP", "FSOPT"), Action.OPTION),
@@ -156,9 +155,8 @@ class FlexAccount:
         return [corporate_action(event, listing, self.legs[day, action_id(event)])]
 
     def _cash_transaction(self, record: Element, listing: Activity) -> Activity:
-        if (kind := stated(record, "type")) not in CASH_TYPES:
-            raise record.unknown(f"the cash transaction type {quoted(kind)}")
-        action, written = CASH_TYPES[kind], record.text("symbol")
+        listing = listing._replace(word=stated(record, "type"))
+        action, written = CASH_TYPES.get(listing.word, Action.UNKNOWN), record.text("symbol")
         is_share = (
             record.text("assetCategory") in ("STK", "FUND", "") and written not in self.foreign_listings
         )

@@ -16,7 +16,6 @@ from tool.brokers.markup import (
     Element,
 )
 from tool.brokers.statement import Action, Activity
-from tool.core.names import quoted
 
 _PARENT = re.compile(r"([A-Z0-9. ]+?) ?\(")
 _SPLIT_RATIO = re.compile(r"SPLIT +([1-9]\d{0,8}) FOR ([1-9]\d{0,8}) ")
@@ -61,4 +60,4 @@ def _lone_leg(leg: Element, kind: str, moved: Activity, shares: Decimal) -> Acti
         return moved._replace(action=Action.SPLIT, shares=None, ratio=Fraction(int(ratio[1]), int(ratio[2])))
     if shares < 0 and kind == "DW":
         return moved._replace(action=Action.SELL, shares=-shares, amount=ZERO)
-    raise leg.unknown(f"a corporate action of type {quoted(kind)} for {shares} shares")
+    return moved._replace(action=Action.UNKNOWN, word=kind)
