@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
@@ -16,6 +17,9 @@ from tool.brokers.merging import Entry, Merged, Rows
 from tool.brokers.snapshot_rows import merge_snapshot
 from tool.brokers.statement import Action, NotUnderstood, Statement, last_whole_day
 from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
+from tool.brokers.unquoted_holdings import restates_unquoted, state_prices, with_unquoted
+from tool.brokers.unquoted_names import Names
+from tool.brokers.unquoted_rows import UnquotedRows
 from tool.core import clock
 from tool.core.calendar import trading_day_after
 from tool.core.names import counted, did_you_mean, quoted, some_of
@@ -71,7 +75,15 @@ class AccountImport:
     def add_history(self, statement: Statement, file: str) -> Merged:
         for _, refusal in explain_share_rows(statement, self.account.treat, self.before.treat):
             raise refusal
-        drafts = with_ids(self._drafts(statement))
+        names = Names(self.rows.rows, self.others.values())
+        is_plan = self._is_plan(statement, names)
+        if is_plan and statement.snapshot:
+            # The positions have the funds' full names and their tickers.
+            with_unquoted(statement.snapshot, names, is_plan=True)
+        own = UnquotedRows(
+            statement.activities, names, is_plan=is_plan, holds_no_cash=statement.shows_no_cash
+        )
+        drafts = with_ids(own.drafts + self._drafts(replace(statement, activities=own.others)))
         ids = {each.row.id for each in drafts if each.row.type not in ("deposit", "withdrawal", "split")}
         self.notes += ownership.check_owner(statement, ids, self.name, self.account, self.others, file)
         for key, value in (("broker", statement.broker), ("fingerprint", ownership.fingerprint(statement))):
@@ -96,6 +108,7 @@ class AccountImport:
             ):
                 typed.reverse()
             return self.rows.merge_typed(typed)
+        own.replace_cash_rows(self.rows, drafts)
         covers = (first or date.max, last or date.min)
         twins = set(map(id, self.rows.twins_among(drafts, covers))) if self.account.sync else set()
         drafts = [each for each in drafts if each.row.date >= statement.adds_from]
@@ -104,6 +117,10 @@ class AccountImport:
         if cancelled := apply_cancels(self.rows, statement.activities):
             self.notes.append(f"{counted(cancelled, 'trade')} cancelled by the broker will have no effect.")
         return merged
+
+    def _is_plan(self, statement: Statement, names: Names) -> bool:
+        has_units = any(each.action is Action.PLAN_UNITS for each in statement.activities)
+        return has_units or names.has_plan_funds or "401k" in (statement.kind, self.before.kind)
 
     def _drafts(self, statement: Statement) -> list[Draft]:
         drafts: list[Draft] = []
@@ -136,13 +153,21 @@ class AccountImport:
         openings = [row.date for row in self.before.transactions if row.type == "opening"]
         is_first = not self.before.transactions and all(day <= other for other in self._snapshot_days)
         starts = as_opening or is_first or bool(openings and day <= min(openings))
+        names = Names(self.rows.rows, self.others.values())
+        is_plan = self._is_plan(statement, names)
+        snapshot = with_unquoted(snapshot, names, is_plan=is_plan)
+        if is_plan and snapshot.cash is None and (statement.shows_no_cash or snapshot.funds):
+            snapshot.cash = Decimal(0)
+        starts = starts or restates_unquoted(snapshot, self.ledger(day))
         if starts:
             self._snapshot_days.append(day)
         if starts and snapshot.cash is None and snapshot.is_whole_account:
             self.notes.append(
                 "The export does not give the cash. Put it as `amount` in the opening row that has no symbol."
             )
-        return merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
+        merged = merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
+        state_prices(self.rows, snapshot, day)
+        return merged
 
     def assume_earlier_shares(self) -> None:
         """A key, not rows: the shares are worked out at each reading, so older history can still take their place."""

@@ -243,11 +243,27 @@ class Entry:
         return self._activity(action, shares, price=self.price or None if action is Action.VEST else None)
 
 
-def plan_activity(row: Row, day: date, words: str, fund: str) -> Activity:
+def plan_activity(
+    row: Row,
+    day: date,
+    words: str,
+    fund: str,
+    units: Decimal | None,
+    value: Decimal | None,
+    price: Decimal | None = None,
+) -> Activity:
     """An employer's plan holds funds with no ticker and no cash: money goes straight into units and out of them."""
-    label = label_of("", f"{words}: {fund}")
     return Activity(
-        row.source, day, Action.OTHER_ASSET, amount=Decimal(0), description=label, word=words, security=fund
+        row.source,
+        day,
+        Action.PLAN_UNITS,
+        shares=-abs(units) if units and value and value < 0 else units,
+        price=price or None,
+        amount=Decimal(0),
+        basis=value,
+        description=label_of("", f"{words}: {fund}"),
+        word=words,
+        security=fund,
     )
 
 

@@ -3,12 +3,14 @@
 from datetime import date
 from decimal import Decimal
 
+from tool.brokers.debts import debt_of, face_value
 from tool.brokers.export import Row, as_symbol
-from tool.brokers.securities import Asset, asset_of, label_of
+from tool.brokers.securities import Asset, as_cusip, asset_of, label_of
 from tool.brokers.statement import Held, Snapshot
 
 _UNKNOWN = frozenset(("", "incomplete", "unknown", "various", "not available", "missing"))
 _WHAT = {Asset.OPTION: "an option", Asset.BOND: "a bond or CD"}
+_VALUE = ("Current Value", "Total Value", "Market Value", "Mkt Val (Market Value)", "Mkt Val", "Value")
 _CENT = Decimal("0.01")
 
 
@@ -30,6 +32,12 @@ def add_holding(
 ) -> None:
     row.check_width()
     asset = asset_of(security, description)
+    if asset is not Asset.SHARES and asset is not Asset.OPTION and shares and shares > 0:
+        own = Held(
+            row.source, "", shares, basis, acquired, name=description or security, value=row.number(*_VALUE)
+        )
+        if hold_without_ticker(snapshot, own, as_cusip(security), is_debt=asset is Asset.BOND):
+            return
     if asset is not Asset.SHARES:
         label = label_of(security, "" if asset is Asset.OPTION else description)
         snapshot.not_analysed.append((row.source, f"{_WHAT.get(asset, 'no ticker')}: {label}"))
@@ -42,7 +50,17 @@ def add_holding(
     elif basis and basis < 0:
         raise row.refusal(f"a cost of {basis} cannot be right; correct it, or empty the cell")
     elif symbol := as_symbol(security, row.source):
-        snapshot.held.append(Held(row.source, symbol, shares, basis, acquired, held_since))
+        snapshot.held.append(Held(row.source, symbol, shares, basis, acquired, held_since, name=description))
+
+
+def hold_without_ticker(snapshot: Snapshot, held: Held, cusip: str, *, is_debt: bool) -> bool:
+    """True for a bond that can be named. Anything else is not analysed, unless the account proves to be a plan."""
+    if not (debt := debt_of(cusip, held.name) if is_debt else None):
+        snapshot.funds.append(held)
+        return False
+    face = face_value(held.shares, held.value or held.basis)
+    snapshot.held.append(held._replace(symbol=debt.symbol, shares=face, matures=held.matures or debt.matures))
+    return True
 
 
 def stated_cost(row: Row, *columns: str) -> Decimal | None:

@@ -24,6 +24,7 @@ _OPTION = re.compile(
 # US tickers have no digits. Preferred shares, warrants and rights are spelled differently by every broker.
 _NO_TICKER = re.compile(r"[ -/:-~]*\d[ -~]*|[A-Z]+[/ ](PR|WS|WT|RT)[A-Z/ ]*|[A-Z]+\+[A-Z]?")
 _BOND = re.compile(r"\d ?%|\bTREAS\w* (BILL|NOTE|BOND|NT|BD)|\b(CD|CPN|MATURED|T-?BILL)\b", re.IGNORECASE)
+_TREASURY_CUSIP = re.compile("912[78][0-9A-Z]{5}")
 _NAMED_LIKE_A_BOND = re.compile(r"PFD|\b(ETF|FUND|FDS?)\b", re.IGNORECASE)
 
 
@@ -34,7 +35,9 @@ def asset_of(security: str, description: str) -> Asset:
         return Asset.OPTION
     if security and not _NO_TICKER.fullmatch(security):
         return Asset.SHARES
-    if _BOND.search(description) and not _NAMED_LIKE_A_BOND.search(description):
+    if _TREASURY_CUSIP.fullmatch(security) or (
+        _BOND.search(description) and not _NAMED_LIKE_A_BOND.search(description)
+    ):
         return Asset.BOND
     return Asset.NO_TICKER if security else Asset.NOTHING
 

@@ -71,6 +71,8 @@ class Action(Enum):
     OPTION = auto()
     BOND = auto()
     OTHER_ASSET = auto()  # futures, currency trades, funds with no ticker
+    # Signed `shares` of the plan's fund named by `security`, worth `basis`. No cash moves; `word` says why they did.
+    PLAN_UNITS = auto()
 
     # Under a `word` that the reader does not know, with whatever figures the row has. See `unknown_words.py`.
     UNKNOWN = auto()
@@ -103,6 +105,7 @@ class Activity(NamedTuple):
     security: str = ""
     meant: Action | None = None
     asset: Asset | None = None
+    matures: Day | None = None
 
 
 class Held(NamedTuple):
@@ -115,6 +118,10 @@ class Held(NamedTuple):
     acquired: date | None = None
     # Where a wash sale has made it earlier than `acquired`.
     held_since: date | None = None
+    # What the file calls it and says that it is worth, by which a holding with no ticker is known and priced.
+    name: str = ""
+    value: Decimal | None = None
+    matures: date | None = None
 
 
 class ClosedLot(NamedTuple):
@@ -145,6 +152,8 @@ class Snapshot:
     is_whole_account: bool = True
     # Options, bonds, short positions and the like, each with a few words that say what it is.
     not_analysed: list[tuple[Source, str]] = field(default_factory=list)
+    # Those of them that are funds if the account is an employer's plan. They have no symbol yet.
+    funds: list[Held] = field(default_factory=list)
 
 
 @dataclass
@@ -172,6 +181,8 @@ class Statement:
     last_day: date | None = None
     # Activities before this day are never added. They only help to recognise rows that are there already.
     adds_from: date = date.min
+    # Nothing in the file shows a cash balance, as in most employers' plans.
+    shows_no_cash: bool = False
     # The first row that was not understood. It stops the import of this account, and of no other in the file.
     refusal: NotUnderstood | None = None
 

@@ -9,7 +9,9 @@ from tool.book.models.account import Account, Trade
 from tool.core.doubts import Doubt
 from tool.core.figures import quantity
 from tool.core.names import did_you_mean, some_of
+from tool.core.unquoted import unquoted
 from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in
+from tool.ledger.unquoted import add_earlier_units
 from tool.ledger.unsettled import Subject, Unsettled
 
 # Statements round shares to three places.
@@ -52,6 +54,8 @@ class Ledger:
         self.changes: defaultdict[str, list[Change]] = defaultdict(list)
         self.problems: list[Problem] = []
         self.unsettled: list[Unsettled] = []
+        # The interest that bills and CDs earned as discount: the day, the symbol and the amount.
+        self.discounts: list[tuple[date, str, Decimal]] = []
         self.is_empty = True
         # The row after which cash has stayed below zero, if it has.
         self.overdrawn_since: int | None = None
@@ -80,6 +84,8 @@ class Ledger:
     ) -> list[Lot]:
         """Remove shares for a row. If they are not there, that is a problem, and the rest is played as best it can."""
         lots = self.lots_of(symbol)
+        if unquoted(symbol):
+            add_earlier_units(self, index, symbol, shares)
         if shares - lots.shares >= DUST:
             self.problems.append(self.shortfall(index, symbol, shares))
         elif bought:

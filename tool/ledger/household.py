@@ -18,6 +18,7 @@ from tool.book.models.account import (
     Transaction,
     Transfer,
 )
+from tool.core.unquoted import unquoted
 from tool.ledger import corporate, doubts, snapshots
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.lots import ZERO, Lot
@@ -26,6 +27,7 @@ from tool.ledger.options import Expiry, Options
 from tool.ledger.sales import Sale
 from tool.ledger.transfers import Leg, Transfers
 from tool.ledger.unknown_words import doubt_if_unexplained
+from tool.ledger.unquoted import doubt_what_is_unseen, sales_of
 from tool.ledger.washes import Washes
 
 _CENT = Decimal("0.01")
@@ -90,6 +92,8 @@ class Household:
             elif ledger.overdrawn_since is None:
                 ledger.overdrawn_since = index
         options.finish(through)
+        for ledger in self.ledgers.values():
+            doubt_what_is_unseen(ledger, through)
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
 
     def alone(self, name: str) -> "Household":
@@ -169,6 +173,9 @@ class Household:
             if lot.behind:
                 # New shares are being sold out of a lot that is still counted in old ones.
                 lot.basis = None
+        if unquoted(row.symbol):
+            self.sales += sales_of(ledger, index, row, sold)
+            return
         if not ledger.is_taxable:
             return
         day, each = row.date, proceeds / row.shares

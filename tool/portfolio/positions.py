@@ -11,6 +11,7 @@ from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.figures import six_digits
 from tool.core.names import did_you_mean, some_of
+from tool.core.unquoted import unquoted
 from tool.ledger.doubts import of_holdings
 from tool.ledger.lots import total
 from tool.portfolio.holdings import load_household, not_analysed
@@ -105,7 +106,9 @@ class Positions:
 
     def stale(self) -> list[str]:
         return [
-            symbol for symbol, each in self.portfolio.positions.items() if each.close and each.close.stale
+            symbol
+            for symbol, each in self.portfolio.positions.items()
+            if each.close and each.close.stale and not unquoted(symbol)
         ]
 
     @property
@@ -114,7 +117,7 @@ class Positions:
         days = [
             each.close.date
             for symbol, each in self.portfolio.positions.items()
-            if each.close and not self.prices.filed(symbol).is_money_fund
+            if each.close and not unquoted(symbol) and not self.prices.filed(symbol).is_money_fund
         ]
         return max(days) if days and len(self.stale()) == len(days) else self.day
 
@@ -138,6 +141,11 @@ class Positions:
     def price_warnings(self) -> list[str]:
         policy, stale = self.book.policy, self.stale()
         found = self.sample_warnings()
+        found += [
+            each.close.stale.sentence
+            for symbol, each in self.portfolio.positions.items()
+            if unquoted(symbol) and each.close and each.close.stale
+        ]
         old = f"{some_of(stale)}: the stored price is over {policy.limits.max_price_age_days} days old."
         return [*found, old] if stale else found
 
@@ -167,11 +175,12 @@ class Positions:
 
     def _row(self, position: Position) -> PositionRow:
         watched, close = self.watched[position.symbol], position.close
+        own = self.prices.own_rows(position.symbol)
         stale = str(close.stale) if close and close.stale else None
         of_basis = str(position.doubt_of_basis or "")
         return PositionRow(
             symbol=position.symbol,
-            name=watched.name or None,
+            name=watched.name or (own.name if own else None) or None,
             shares=position.shares,
             price=close.price if close else None,
             currency=self.prices.filed(position.symbol).currency,

@@ -26,6 +26,7 @@ from tool.book.reader import Book
 from tool.core.doubts import Doubt
 from tool.core.figures import money, rounded
 from tool.core.names import counted, is_foreign_listing, is_us_listing
+from tool.core.unquoted import PRICE_LASTS_DAYS, unquoted
 from tool.ledger.account_ledger import Change
 from tool.ledger.household import Household
 from tool.ledger.market_splits import SAME_SPLIT_DAYS
@@ -33,6 +34,7 @@ from tool.portfolio import price_events
 from tool.portfolio.holdings import readable_household
 from tool.portfolio.identical import identical_groups
 from tool.portfolio.identity import Identity
+from tool.portfolio.own_prices import OwnRows, own_history, own_rows
 from tool.portfolio.price_events import Doubted, Marked, company_changes
 from tool.portfolio.series import Series
 from tool.portfolio.splits import count_shares, share_splits, unmarked_splits
@@ -227,7 +229,7 @@ class Prices:
 
     def keeps_new_york_days(self, symbol: str) -> bool:
         """Whether a New York trading day with no close is a gap, and not a holiday elsewhere."""
-        return is_us_listing(symbol) and self.filed(symbol).currency == "USD"
+        return is_us_listing(symbol) and not unquoted(symbol) and self.filed(symbol).currency == "USD"
 
     def changes(self, symbol: str) -> dict[str, list[Change]]:
         """Each account's changes in the company's shares, under all of its tickers."""
@@ -237,11 +239,23 @@ class Prices:
         """Those that an account lists and the price files lack."""
         return self._company(symbol).unmarked
 
+    def own_rows(self, symbol: str) -> OwnRows | None:
+        """The rows that price and name a holding with no ticker."""
+        return self._own_rows.get(symbol) if unquoted(symbol) else None
+
+    @cached_property
+    def _own_rows(self) -> dict[str, OwnRows]:
+        return own_rows(readable_household(self.book, self.day).ledgers.values())
+
     def _stale(self, symbol: str, bar: Bar, day: date) -> Doubt | None:
         policy = self.book.document(layout.POLICY, Policy).value
         age = (day - bar.date).days
         if not policy or age <= policy.limits.max_price_age_days or self.filed(symbol).is_money_fund:
             return None
+        if unquoted(symbol):
+            cause = f"the last price of {symbol} is {counted(age, 'day')} old, from {bar.date}"
+            remedy = "import its account's positions, or add a `balance` row with a `price`"
+            return Doubt(cause, remedy) if age > PRICE_LASTS_DAYS else None
         cause = f"the last close of {symbol} is {counted(age, 'day')} old, from {bar.date}"
         return Doubt(cause, f"run `tool review gather`, or add a close to {self.book.price_path(symbol)}")
 
@@ -251,6 +265,8 @@ class Prices:
         return self._companies[symbol]
 
     def _file(self, ticker: str) -> PriceHistory:
+        if own := self.own_rows(ticker):
+            return own_history(ticker, own.rows, self._read(ticker), self.day)
         history = self._fetched.get(ticker) or self._read(ticker)
         # A source names the currency, and gather leaves the column out for dollars.
         if not history.names_currency and is_foreign_listing(ticker) and ticker not in self.securities:

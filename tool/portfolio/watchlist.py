@@ -10,6 +10,7 @@ from tool.book.reader import Book
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, quoted
+from tool.core.unquoted import Unquoted, unquoted
 from tool.portfolio.companies import companies
 from tool.portfolio.limits import SectorNames
 
@@ -21,6 +22,13 @@ _ROLES: dict[str, Role] = {
     "mutualfund": "core",
     "moneymarket": "cash",
 }
+
+
+def _role(symbol: str, profile: Profile, security: Security | None) -> Role:
+    if kind := unquoted(symbol):
+        usual: Role = "cash" if kind in (Unquoted.BILL, Unquoted.CD) else "core"
+        return _ROLES.get(profile.role or "", usual)
+    return _ROLES.get(profile.role or (security.type if security else ""), "stock")
 
 
 def active_theses(book: Book, day: date | None = None) -> dict[str, Thesis]:
@@ -78,7 +86,7 @@ def watched_symbols(
             name=profile.name or (security.name if security else ""),
             sector=names.sector(profile.sector.strip() or fetched.get(symbol, "")),
             industry=names.industry(profile.sector) or None,
-            role=_ROLES.get(profile.role or (security.type if security else ""), "stock"),
+            role=_role(symbol, profile, security),
             held=symbol in held,
             theses=slugs[symbol],
         )

@@ -187,6 +187,8 @@ HELP: dict[type, dict[str, str]] = {
         "word": "The broker's word, if no reader knew it. Such an adjustment is in doubt until `treat` explains it.",
     },
     account.Trade: {
+        "name": "What a holding with no ticker is called. Imports recognise a plan's fund by it.",
+        "matures": "The day that a bill, a CD or a bond is paid back.",
         "symbol": _SYMBOL,
         "shares": "How many shares, above zero even for a sale.",
         "price": "The price of one share. For a vest, the value taxed as wages.",
@@ -237,6 +239,9 @@ HELP: dict[type, dict[str, str]] = {
         "to": "On a transfer_out, the name of the account that received the shares.",
     },
     account.Count: {
+        "name": "What a holding with no ticker is called. Imports recognise a plan's fund by it.",
+        "matures": "The day that a bill, a CD or a bond is paid back.",
+        "price": "For a holding with no ticker, the statement's price of one unit or one dollar of face value.",
         "symbol": "The ticker counted. Leave it out to count cash.",
         "shares": "The shares held at the end of the day.",
         "amount": "The cash held at the end of the day.",

@@ -14,6 +14,7 @@ from tool.book.yaml.writer import to_yaml
 from tool.core import calendar
 from tool.core.doubts import Doubt
 from tool.core.names import is_us_listing
+from tool.core.unquoted import unquoted
 from tool.net.terms import Unavailable
 from tool.sources.lanes import Lanes
 from tool.sources.price_doubts import price_doubts, why_not_current
@@ -130,7 +131,7 @@ def what_to_write(book: Book, intakes: Iterable[Intake]) -> tuple[dict[str, Secu
 
 def is_kept_by_hand(book: Book, symbol: str, manual: Collection[str]) -> bool:
     """`manual` are the tickers whose profile says so."""
-    return symbol in manual or book.prices(symbol).annotated
+    return symbol in manual or bool(unquoted(symbol)) or book.prices(symbol).annotated
 
 
 def _intakes(book: Book, symbols: Iterable[str], through: date) -> dict[str, Intake]:

@@ -12,6 +12,7 @@ from tool.book.models.treatments import Treatment
 from tool.core.brokers import ONLINE
 from tool.core.contracts import SHARES_EACH, Contract, contract_in, parse_contract
 from tool.core.names import parse_symbol
+from tool.core.unquoted import DEBTS, unquoted
 
 AccountKind = Literal["taxable", "ira", "roth", "401k", "hsa"]
 LotMethod = Literal["fifo", "lifo", "hifo"]
@@ -29,6 +30,11 @@ Symbol = Annotated[str, Typed(parse_symbol, "a ticker symbol")]
 
 _ZERO = Decimal(0)
 _PAYMENTS = ("withdrawal", "fee", "withholding")
+
+
+def _check_face_value(symbol: str | None, price: Decimal) -> None:
+    if price > 20 and unquoted(symbol) in DEBTS:
+        raise ValueError("shares are dollars of face value, so a quote of 98.5 is a price of 0.985")
 
 
 class Row(Model):
@@ -97,6 +103,8 @@ class Trade(Row):
     lot: Day | None = None
     lots: tuple[NamedLot, ...] = ()
     reinvested: Flag = False
+    name: str = ""
+    matures: Day | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -105,6 +113,8 @@ class Trade(Row):
                 raise ValueError(f"a {self.type} needs a price or an amount")
         elif self.amount < 0 and self.type == "sell":
             raise ValueError("a sale's amount is the cash received, so it cannot be negative")
+        if unquoted(self.symbol):
+            _check_face_value(self.symbol, self.price or self.net_amount / self.shares)
         if self.lot or self.lots:
             if self.type != "sell":
                 raise ValueError("only a sale can name lots")
@@ -278,9 +288,16 @@ class Count(Row):
     basis: NotNegative | None = None
     acquired: Day | None = None
     held_since: Day | None = None
+    price: Positive | None = None
+    name: str = ""
+    matures: Day | None = None
 
     @model_validator(mode="after")
     def _counts_one_thing(self) -> Self:
+        if self.price:
+            if not unquoted(self.symbol):
+                raise ValueError("only a symbol that ends in -PLAN, -BILL, -CD or -BOND takes a price here")
+            _check_face_value(self.symbol, self.price)
         given = (self.symbol is not None, self.shares is not None, self.amount is not None)
         if given not in ((True, True, False), (False, False, True)) and (
             any(given) or self.type == "balance"

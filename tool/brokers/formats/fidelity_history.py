@@ -56,7 +56,7 @@ _STARTS = vocabulary(
 )
 _PLAN_ACTION = re.compile(
     r"contributions?|dividends?|exchanges?( in| out)?|transfers?|withdrawals?|change (in|on) market value"
-    r"|realized gain/loss|(recordkeeping|administrative) fees?|revenue credit",
+    r"|realized gain/loss|(recordkeeping|administrative) fees?|revenue credit|loan repayments?",
     re.IGNORECASE,
 )
 _OPTION_TRADE = re.compile("(OPENING|CLOSING) TRANSACTION", re.IGNORECASE)
@@ -85,7 +85,10 @@ def read(export: Export) -> list[Statement] | None:
 def _screen(row: Row, posted: date) -> Activity | None:
     words = " ".join(row.text("Action").split())
     if not row.text("Symbol") and _PLAN_ACTION.fullmatch(words):
-        return plan_activity(row, posted, words, row.text(*_LAYOUT.description).replace("No Description", ""))
+        # These rows have a cell too many or too few, which can put the units under Price.
+        units = row.number("Quantity") or row.number("Price")
+        fund = row.text(*_LAYOUT.description).replace("No Description", "")
+        return plan_activity(row, posted, words, fund, units, row.number("Amount"))
     _check_columns(row)
     return None
 

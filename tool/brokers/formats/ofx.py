@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tool.book.models.fields import parse_date
 from tool.brokers.export import Export, is_cusip
+from tool.brokers.holding_rows import hold_without_ticker
 from tool.brokers.markup import (
     DOWNLOAD_AGAIN,
     NO_SHORT_SALES,
@@ -96,6 +97,7 @@ class _Security(NamedTuple):
     # None for a stock or fund with a ticker.
     not_analysed_as: Action | None = Action.OTHER_ASSET
     is_sweep: bool = False
+    matures: date | None = None
     contract: str = ""
 
 
@@ -212,7 +214,8 @@ class _Account:
 
     def read(self, sign_on: Element) -> Statement:
         statement, period = self.statement, self.account.child("INVTRANLIST")
-        if self.account.child("INV401K") or self.account.child("INV401KBAL"):
+        has_sources = any(record.text("INV401KSOURCE") for record in self.records)
+        if has_sources or self.account.child("INV401K") or self.account.child("INV401KBAL"):
             statement.kind = "401k"
         statement.first_day, statement.last_day = _stated_day(period, "DTSTART"), _stated_day(period, "DTEND")
         if statement.last_day and sign_on.text("DTSERVER"):
@@ -224,6 +227,10 @@ class _Account:
         for record in sorted(reversed(self.records) if is_newest_first else self.records, key=_day):
             statement.activities += self._activities(record)
         _settle_legs(statement.activities)
+        statement.shows_no_cash = not (
+            any(each.number("AVAILCASH") for each in self.account.find("INVBAL"))
+            or any(record.tag == "INVBANKTRAN" or self._security(record).is_sweep for record in self.records)
+        )
         if positions := self.account.child("INVPOSLIST"):
             statement.snapshot = self._snapshot(positions)
         elif balances := self.account.child("INVBAL"):
@@ -259,7 +266,7 @@ class _Account:
         if record.tag.endswith("OPT") or info.tag == "OPTINFO":
             return _Security(name, None, cusip, Action.OPTION, contract=self._contract(info) or written)
         if record.tag.endswith("DEBT") or info.tag == "DEBTINFO":
-            return _Security(name, None, cusip, Action.BOND)
+            return _Security(name, None, cusip, Action.BOND, matures=_stated_day(info, "DTMAT"))
         symbol = ticker(fidelity_ticker(written))
         return _Security(name, symbol, cusip, None if symbol else Action.OTHER_ASSET)
 
@@ -285,6 +292,8 @@ class _Account:
             description=security.name or without_account_numbers(_memo(record)),
             cusip=security.cusip,
             word=record.text("INCOMETYPE", "TRNTYPE") or record.tag,
+            security="" if security.symbol else security.name,
+            matures=security.matures,
         )
         if (currency := self._currency(record)) != "USD":
             return [listing._replace(description=f"{listing.description} (in {currency})")]
@@ -322,7 +331,8 @@ class _Account:
             listing = listing._replace(word=word, meant=action, security=security.contract, fees=fees)
             listing = listing._replace(shares=abs(units) if is_buy else -abs(units), price=price)
         if security.not_analysed_as:
-            return [listing._replace(amount=total), *withheld]
+            signed = abs(units).copy_sign(-total) if total else units
+            return [listing._replace(amount=total, shares=signed, price=price, word=_memo(record)), *withheld]
         if record.text("BUYTYPE") == "BUYTOCOVER" or record.text("SELLTYPE") == "SELLSHORT":
             if action not in (Action.BUY, Action.SELL):
                 raise record.unknown("a cancelled short sale")
@@ -359,7 +369,7 @@ class _Account:
         incomes = [] if _income_key(record) in self.paid_in_cash else [income]
         if security.is_sweep:
             return incomes or self._skip(record, _IS_CASH)
-        purchase = listing._replace(amount=-paid)
+        purchase = listing._replace(amount=-paid, shares=units)
         if security.symbol:
             purchase = purchase._replace(
                 action=Action.REINVESTED_BUY if units > 0 else Action.CANCELLED_BUY,
@@ -400,12 +410,21 @@ class _Account:
             elif units < 0 or position.text("POSTYPE") == "SHORT":
                 snapshot.not_analysed.append((position.source, f"{security.name} (short)"))
             elif security.symbol:
-                snapshot.held.append(Held(position.source, security.symbol, units))
-            else:
+                snapshot.held.append(Held(position.source, security.symbol, units, name=security.name))
+            elif not _holds_without_ticker(snapshot, position, security, units):
                 snapshot.not_analysed.append((position.source, security.name))
         if (balances := self.account.child("INVBAL")) and self._currency(balances) == "USD":
             snapshot.cash = _cash(balances, swept)
         return snapshot
+
+
+def _holds_without_ticker(snapshot: Snapshot, position: Element, security: _Security, units: Decimal) -> bool:
+    if security.not_analysed_as is Action.OPTION:
+        return False
+    is_debt = security.not_analysed_as is Action.BOND
+    value = position.number("MKTVAL") or (None if is_debt else units * (position.number("UNITPRICE") or ZERO))
+    held = Held(position.source, "", units, name=security.name, value=value, matures=security.matures)
+    return hold_without_ticker(snapshot, held, security.cusip, is_debt=is_debt)
 
 
 def _cash(balances: Element, swept: Decimal) -> Decimal | None:
@@ -501,6 +520,9 @@ def _transfer(record: Element, security: _Security, listing: Activity) -> Activi
     if security.symbol and record.text("POSTYPE") == "SHORT":
         raise record.refusal(NO_SHORT_SALES)
     moved = _shares_moved(record, security, listing, shares) if shares else listing
+    if moved is listing and shares:
+        price = record.number("UNITPRICE")
+        return listing._replace(shares=shares, price=price, meant=Action.TRANSFER, word=_memo(record))
     if moved.action is not Action.TRANSFER or shares < 0:
         return moved
     # The format does not say whether this is for one share or for all, so it is shown but not used.

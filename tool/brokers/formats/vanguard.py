@@ -107,9 +107,11 @@ def _is_sweep(security: str, name: str) -> bool:
 def _plan_row(row: Row, day: date) -> Activity | None:
     if row.has("Symbol"):
         return None
-    return plan_activity(
-        row, day, row.text("Transaction Description", "Transaction Type"), row.text("Investment Name")
-    )
+    words, fund = row.text("Transaction Description", "Transaction Type"), row.text("Investment Name")
+    units, value = row.number("Transaction Shares", "Shares"), row.number("Dollar Amount", "Net Amount")
+    # Only a plan's amounts have the sign of its units.
+    value = abs(value) if value and not row.has("Dollar Amount") else value
+    return plan_activity(row, day, words, fund, units, value, row.number("Share Price"))
 
 
 _LAYOUT = Layout(

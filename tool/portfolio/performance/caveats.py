@@ -8,11 +8,13 @@ from tool.book.models.account import CashRow, Trade
 from tool.book.prices import Bar
 from tool.core.figures import cents, money
 from tool.core.names import some_of
+from tool.core.unquoted import PRICE_LASTS_DAYS, unquoted
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.flows import Flows
+from tool.portfolio.performance.past_values import PastValues
 from tool.portfolio.prices import Prices
 
 # From its ex-date, a dividend is paid within about this long.
@@ -50,6 +52,9 @@ def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[str]:
     }
     if stale := [symbol for symbol, close in closes.items() if close and close.stale]:
         yield f"the last close of {some_of(stale, 3)} is older than the policy allows"
+    for symbol, values in flows.symbols.items():
+        if unquoted(symbol) and symbol not in stale and (day := _unpriced_day(flows, values, start)):
+            yield f"{symbol} has no price within {PRICE_LASTS_DAYS} days of {day}, so a distant one stands in"
     for name, days in flows.overdrawn.items():
         if days[-1] >= start or flows.ledgers[name].cash <= -1:
             yield f"{name} was overdrawn, first on {days[0]}; the shortfall counts as a deposit, not as a loan"
@@ -72,6 +77,15 @@ def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[str]:
             f"about {money(cents(sum(unlisted.values(), ZERO)))} of dividends of {some_of(unlisted, 3)} "
             "are in the prices but in no account, so your gain is too low"
         )
+
+
+def _unpriced_day(flows: Flows, values: PastValues, start: date) -> date | None:
+    history = values.history
+    for day in (start, *flows.days) if history.rows and not history.is_money_fund else ():
+        bar = history.latest(day) or history.earliest(day)
+        if day >= start and bar and abs((day - bar.date).days) > PRICE_LASTS_DAYS and values.is_held(day):
+            return day
+    return None
 
 
 def _unlisted_dividends(flows: Flows, start: date) -> dict[str, Decimal]:

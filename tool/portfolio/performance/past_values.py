@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from tool.book.prices import PriceHistory
+from tool.core.unquoted import unquoted
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.lots import ZERO
 from tool.portfolio.prices import Prices
@@ -109,6 +110,9 @@ class PastValues:
         last = history.latest(day)
         if last and day - last.date <= CLOSE_LASTS:
             return last.date, last.close
+        # Between a plan's own prices there is none to fetch. `doubts` tells of a long wait.
+        if unquoted(company) and (own := last or history.earliest(day)):
+            return own.date, own.close
         if history.is_money_fund:
             return day, Decimal(1)
         raise Unpriced(self.symbol, day, "no close is stored for that week")
