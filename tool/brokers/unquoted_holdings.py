@@ -49,9 +49,10 @@ def state_prices(rows: Rows, snapshot: Snapshot, day: date) -> None:
             more = {"price": price, "matures": held.matures, "name": one_line(held.name)[:80] or None}
             if more := {key: value for key, value in more.items() if value and key not in entry.fields}:
                 entry.becomes(Draft(held.source, entry.fields, row).changed(**more))
-        elif row.type == "other_asset" and is_imported(row) and not entry.draft:
-            if held := next((each for each in unvalued if _is_note_of(row.note, each)), None):
-                entry.becomes(no_effect(entry, held))
+        elif row.type == "other_asset" and is_imported(row) and not entry.draft and not row.amount:
+            noted = [each for each in unvalued if _is_note_of(row.note, each)]
+            if noted:
+                entry.becomes(no_effect(entry, noted[0]))
 
 
 def _is_note_of(note: str, held: Held) -> bool:

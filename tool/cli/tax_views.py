@@ -139,6 +139,7 @@ def income(terminal: Terminal, data: Row) -> None:
         "short_term_gain": "Funds' short-term distributions",
         "long_term_gain": "Funds' long-term distributions",
         "interest": "Interest",
+        "treasury_interest": "Of that, from Treasuries (no state tax)",
         "exempt": "Tax-exempt interest",
         "return_of_capital": "Return of capital (not income)",
         "foreign_tax": "Foreign tax paid",

@@ -1,9 +1,13 @@
 """A year's dividends, interest and tax withheld, as the brokers labelled them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, TypedDict
 
+from tool.core.unquoted import is_treasury
+from tool.ledger.account_ledger import Ledger
 from tool.book.models.account import CashRow, Trade, Transaction
 from tool.core.doubts import Doubt
 from tool.core.figures import cents
@@ -29,6 +33,8 @@ class Income(NamedTuple):
     total: Decimal
     dividends: Decimal
     by_kind: dict[str, Decimal]
+    # The part of the interest that states do not tax (31 U.S.C. 3124).
+    treasury_interest: Decimal
     sheltered: Decimal
     payers: list[Payer]
     doubts: list[Doubt]
@@ -38,10 +44,7 @@ def income(household: Household, year: int) -> Income:
     taxable = dict.fromkeys(_KINDS, ZERO)
     sheltered, by_payer = ZERO, defaultdict[tuple[str, str | None], Decimal](Decimal)
     for name, ledger in household.ledgers.items():
-        for row in ledger.account.transactions:
-            if row.date.year != year or row.date > household.through or (found := _income_of(row)) is None:
-                continue
-            kind, amount, symbol = found
+        for kind, amount, symbol in _earnings(ledger, year, household.through):
             is_earned = kind not in _NOT_EARNED
             if ledger.is_taxable:
                 taxable[kind] += amount
@@ -55,6 +58,7 @@ def income(household: Household, year: int) -> Income:
         total=cents(sum(by_payer.values(), ZERO)),
         dividends=cents(sum((taxable[kind] for kind in _DIVIDENDS), ZERO)),
         by_kind={kind: cents(amount) for kind, amount in taxable.items()},
+        treasury_interest=cents(sum((amount for (_, symbol), amount in payers if is_treasury(symbol)), ZERO)),
         sheltered=cents(sheltered),
         payers=[
             Payer(account=name, symbol=symbol, amount=cents(amount)) for (name, symbol), amount in payers
@@ -75,6 +79,12 @@ def _doubts(household: Household, year: int) -> list[Doubt]:
         and row.date <= household.through
     )
     return doubts.distinct([*doubts.of_year(household.ledgers.values(), "income", year), *of_bonds])
+
+
+def _earnings(ledger: Ledger, year: int, through: date) -> Iterator[tuple[str, Decimal, str | None]]:
+    rows = (row for row in ledger.account.transactions if row.date.year == year and row.date <= through)
+    yield from filter(None, map(_income_of, rows))
+    yield from (("interest", amount, symbol) for day, symbol, amount in ledger.discounts if day.year == year)
 
 
 def _income_of(row: Transaction) -> tuple[str, Decimal, str | None] | None:
