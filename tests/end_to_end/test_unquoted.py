@@ -46,8 +46,8 @@ def load(book, tool, monkeypatch):
     return load
 
 
-def held(tool, *options):
-    reply = tool("position list", *options).ok().json
+def held(tool):
+    reply = tool("position list").ok().json
     return {row["symbol"]: row for row in reply["data"]}, reply["meta"]
 
 
@@ -128,9 +128,10 @@ def test_a_fund_typed_by_hand(load, book, tool):
     assert tool("performance").ok().json["data"]["gain"] == 500
 
 
-def test_a_bill_moves_in_a_line_to_its_face_value(load, tool):
+def test_a_bill_moves_in_a_line_to_its_face_value(load, tool, monkeypatch):
     load(SCHWAB + BILL + FUNDED)
-    rows, meta = held(tool, "--date", "2026-06-29")
+    monkeypatch.setenv("TOOL_NOW", "2026-06-29")
+    rows, meta = held(tool)
     bill = rows["912797YY3-BILL"]
     assert (bill["value"], bill["role"], bill["provisional"], meta["value"]) == (9920, "cash", False, 50120)
 
@@ -169,7 +170,9 @@ def test_a_cds_interest_is_not_the_treasurys(load, tool):
 
 def test_another_bond_is_provisional_and_its_sale_is_in_doubt(load, tool):
     name = "037833AK6,EXAMPLE INC 2.4% DUE 05/03/33"
-    load(SCHWAB + f"09/01/2026,Sell,{name},4000,$95,,$3800\n03/02/2026,Buy,{name},10000,$90,,-$9000\n" + FUNDED)
+    load(
+        SCHWAB + f"09/01/2026,Sell,{name},4000,$95,,$3800\n03/02/2026,Buy,{name},10000,$90,,-$9000\n" + FUNDED
+    )
     bond = held(tool)[0]["037833AK6-BOND"]
     assert (bond["value"], bond["provisional"]) == (5700, True)
     assert [each["complete"] for each in year(tool)] == [False, False]

@@ -67,6 +67,7 @@ def list_positions(call: Call, sector: str | None) -> Result:
     )
     meta: dict[str, object] = {
         "value": portfolio.value,
+        "provisional": portfolio.is_provisional,
         "cash": portfolio.cash,
         "cash_by_account": portfolio.cash_by_account,
         "warnings": positions.warnings(),
@@ -75,7 +76,7 @@ def list_positions(call: Call, sector: str | None) -> Result:
     def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
         terminal.table(shown, *(by_sector if sector == "" else _POSITION))
         total = "not known" if portfolio.value is None else money(portfolio.value)
-        if portfolio.value is not None and any(each.doubt for each in portfolio.positions.values()):
+        if portfolio.value is not None and portfolio.is_provisional:
             total += " (provisional)"
         terminal.line(
             f"{'' if shown else 'Nothing is held. '}Cash {money(portfolio.cash)}. Portfolio value {total}."

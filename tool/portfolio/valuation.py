@@ -140,6 +140,10 @@ class Portfolio:
     def value(self) -> Decimal | None:
         return None if self.unvalued else self.priced_value
 
+    @property
+    def is_provisional(self) -> bool:
+        return bool(self.unsettled) or any(position.doubt for position in self.positions.values())
+
     def value_of(self, symbols: Iterable[str]) -> Decimal:
         """Of those that have one."""
         return sum((self.positions[symbol].value or ZERO for symbol in symbols), ZERO)

@@ -10,13 +10,13 @@ from pydantic import Field
 from tool.book.models.account import AccountKind
 from tool.brokers.export import Row
 from tool.brokers.formats.etrade_history import LAYOUT, skip_repeated_ratios
-from tool.brokers.holding_rows import add_holding
+from tool.brokers.holding_rows import add_holding, hold_without_ticker
 from tool.brokers.markup import without_account_numbers
 from tool.brokers.online.etrade_session import EtradeSession
 from tool.brokers.online.reader import KEY_PATTERN, Remote, add_rows, as_row, require_own
 from tool.brokers.online.replies import Figure, Record, Several, parsed
 from tool.brokers.securities import ETRADE_SWEEPS
-from tool.brokers.statement import Snapshot
+from tool.brokers.statement import Held, Snapshot
 from tool.core import clock
 from tool.ledger.account_ledger import SAME_COUNT
 from tool.ledger.lots import ZERO
@@ -189,7 +189,12 @@ class Etrade:
             if symbol in ETRADE_SWEEPS:
                 if snapshot.cash is not None and position.market_value > snapshot.cash:
                     snapshot.cash = None
-            elif kind in ("OPTN", "BOND"):
+            elif kind == "BOND":
+                name = position.symbol_description or f"{kind} {symbol}"
+                held = Held(row.source, "", position.quantity, name=name, value=position.market_value)
+                if held.shares <= 0 or not hold_without_ticker(snapshot, held, symbol, is_debt=True):
+                    snapshot.not_analysed.append((row.source, name))
+            elif kind == "OPTN":
                 # An option has its underlying's symbol.
                 snapshot.not_analysed.append((row.source, position.symbol_description or f"{kind} {symbol}"))
             elif position.position_type == "SHORT":

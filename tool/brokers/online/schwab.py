@@ -6,13 +6,13 @@ from functools import partial
 
 from pydantic import Field
 
-from tool.brokers.holding_rows import add_holding
+from tool.brokers.holding_rows import add_holding, hold_without_ticker
 from tool.brokers.online.reader import KEY_PATTERN, Remote, add_rows, as_row, require_own
 from tool.brokers.online.replies import Figure, Record, Several, parsed
 from tool.brokers.online.schwab_rows import TYPES, Instrument, Names, Transaction
 from tool.brokers.online.schwab_session import SchwabSession
 from tool.brokers.securities import Asset, label_of
-from tool.brokers.statement import Snapshot
+from tool.brokers.statement import Held, Snapshot
 from tool.core import clock
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
@@ -100,6 +100,12 @@ class Schwab:
             row = as_row({"Symbol": security.symbol, "Quantity": shares})
             if security.asset is Asset.SHARES:
                 add_holding(snapshot, row, security.symbol, "", shares, position.basis)
+            elif security.asset is Asset.BOND and shares > 0:
+                held = Held(row.source, "", shares, name=security.description, value=position.market_value)
+                if not hold_without_ticker(snapshot, held, security.symbol, is_debt=True):
+                    snapshot.not_analysed.append(
+                        (row.source, label_of(security.symbol, security.description))
+                    )
             elif security.asset is not Asset.SWEEP:
                 snapshot.not_analysed.append((row.source, label_of(security.symbol, security.description)))
         return snapshot

@@ -6,12 +6,12 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, TypedDict
 
-from tool.core.unquoted import is_treasury
-from tool.ledger.account_ledger import Ledger
 from tool.book.models.account import CashRow, Trade, Transaction
 from tool.core.doubts import Doubt
 from tool.core.figures import cents
+from tool.core.unquoted import is_treasury
 from tool.ledger import doubts
+from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 

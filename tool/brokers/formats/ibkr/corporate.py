@@ -34,7 +34,7 @@ def corporate_action(leg: Element, listing: Activity, legs: list[Element]) -> Ac
     kind, symbol, shares = stated(leg, "type"), symbol_of(leg), figure(leg, "quantity")
     cash = figure(leg, "proceeds") if kind in _TAKEOVERS or not symbol else leg.number("proceeds") or ZERO
     if not symbol or kind in _RIGHTS:
-        return listing._replace(amount=cash)
+        return listing._replace(amount=cash, shares=shares if listing.action is Action.BOND else None)
     if "Ca" in codes_of(leg):
         raise leg.unknown("a cancelled corporate action")
     moved = listing._replace(symbol=symbol, shares=shares, amount=None)

@@ -9,6 +9,7 @@ from tool.brokers.formats.ibkr.records import (
     stated,
     symbol_of,
 )
+from tool.brokers.holding_rows import hold_without_ticker
 from tool.brokers.markup import (
     Element,
 )
@@ -77,7 +78,12 @@ class Positions:
             basis = position.number("costBasisMoney") or None
             snapshot.held.append(Held(position.source, symbol, shares, basis, acquired))
         else:
-            snapshot.not_analysed.append((position.source, name))
+            basis, value = position.number("costBasisMoney") or None, position.number("positionValue")
+            bought = self.days.stated(position, "openDateTime")
+            held = Held(position.source, "", shares, basis, bought, name=name, value=value)
+            is_debt = position.text("assetCategory") in ("BOND", "BILL")
+            if not (is_debt and hold_without_ticker(snapshot, held, position.text("cusip"), is_debt=True)):
+                snapshot.not_analysed.append((position.source, name))
 
     def _count_cash(self, balances: list[Element], snapshot: Snapshot) -> None:
         dollars = [row for row in balances if row.text("currency") == "USD"]

@@ -53,6 +53,8 @@ def trade_activity(trade: Element, listing: Activity) -> Activity:
         amount = _proceeds(trade) + charges
     if trade.text("assetCategory") == "OPT":
         return _option(trade, listing._replace(amount=amount, fees=abs(charges)))
+    if listing.action is Action.BOND:
+        return listing._replace(amount=amount, shares=trade.number("quantity"))
     if not (symbol := symbol_of(trade)):
         return listing._replace(amount=amount)
     shares = figure(trade, "quantity")
@@ -114,6 +116,8 @@ def transfer_activity(transfer: Element, listing: Activity) -> Activity:
         return listing._replace(action=Action.TRANSFER, amount=signed)
     if transfer.number("cashTransfer"):
         raise transfer.unknown("a transfer of shares and cash in one record")
+    if listing.action is Action.BOND:
+        return listing._replace(shares=signed, meant=Action.TRANSFER)
     if not (symbol := symbol_of(transfer)):
         return listing
     if direction == "IN" and size < 0 and not is_cancelled:
