@@ -520,7 +520,7 @@ def _transfer(record: Element, security: _Security, listing: Activity) -> Activi
     if security.symbol and record.text("POSTYPE") == "SHORT":
         raise record.refusal(NO_SHORT_SALES)
     moved = _shares_moved(record, security, listing, shares) if shares else listing
-    if moved is listing and shares:
+    if moved is listing and shares and listing.action is not Action.OPTION:
         price = record.number("UNITPRICE")
         return listing._replace(shares=shares, price=price, meant=Action.TRANSFER, word=_memo(record))
     if moved.action is not Action.TRANSFER or shares < 0:
