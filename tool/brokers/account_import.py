@@ -7,13 +7,14 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from tool.book.models.account import Account, CashRow, Trade
 from tool.book.models.treatments import Treatment, how_to_treat, treatment_of, word_key
+from tool.book.models.account import Account, CashRow, LotMethod, Trade, is_mutual_fund
 from tool.brokers import ownership
 from tool.brokers.cancels import CANCELS, apply_cancels
 from tool.brokers.drafts import Draft, drafts_of, is_imported, typed_draft, with_ids
 from tool.brokers.legs import PAIRED, Legs
 from tool.brokers.merging import Entry, Merged, Rows
+from tool.brokers.plan_words import with_plan_keys
 from tool.brokers.snapshot_rows import merge_snapshot
 from tool.brokers.statement import Action, NotUnderstood, Statement, last_whole_day
 from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
@@ -135,12 +136,13 @@ class AccountImport:
         for activity in activities:
             if activity.action not in CANCELS:
                 drafts += list(legs.drafts_of(activity) if activity.action in PAIRED else drafts_of(activity))
-        return drafts
+        return with_plan_keys(drafts, activities)
 
     def add_snapshot(self, statement: Statement, as_of: date | None, *, as_opening: bool) -> Merged:
         snapshot = statement.snapshot
         if snapshot is None:
             return Merged()
+        self._take_methods(snapshot.lot_methods)
         day = snapshot.date or as_of or max((each.date for each in statement.activities), default=None)
         if day is None or day > clock.today():
             raise NotUnderstood(
@@ -168,6 +170,22 @@ class AccountImport:
         merged = merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
         state_prices(self.rows, snapshot, day)
         return merged
+
+    def _take_methods(self, stated: Mapping[str, LotMethod]) -> None:
+        """A method that the account gives for a symbol stays, since its past sales were booked by it."""
+        account = self.account
+        new = {
+            symbol: method
+            for symbol, method in stated.items()
+            if symbol not in account.lot_methods
+            and (method != account.method_of(symbol) or is_mutual_fund(symbol))
+        }
+        if new:
+            self.keys["lot_methods"] = account.lot_methods | new
+            methods = some_of(f"{symbol} ({method})" for symbol, method in new.items())
+            self.notes.append(
+                f"The export states the lot method of {methods}, which is kept in `lot_methods`."
+            )
 
     def assume_earlier_shares(self) -> None:
         """A key, not rows: the shares are worked out at each reading, so older history can still take their place."""

@@ -4,10 +4,17 @@ from datetime import date
 from decimal import Decimal
 
 from tool.brokers.debts import debt_of, face_value
+from tool.book.models.account import LotMethod
 from tool.brokers.export import Row, as_symbol
 from tool.brokers.securities import Asset, as_cusip, asset_of, label_of
 from tool.brokers.statement import Held, Snapshot
 
+_METHODS: dict[str, LotMethod] = {
+    **dict.fromkeys(("avgcost", "averagecost", "average", "avg", "acsc"), "average"),
+    **dict.fromkeys(("fifo", "firstinfirstout"), "fifo"),
+    **dict.fromkeys(("lifo", "lastinfirstout"), "lifo"),
+    **dict.fromkeys(("hifo", "highcost", "highestinfirstout"), "hifo"),
+}
 _UNKNOWN = frozenset(("", "incomplete", "unknown", "various", "not available", "missing"))
 _WHAT = {Asset.OPTION: "an option", Asset.BOND: "a bond or CD"}
 _VALUE = ("Current Value", "Total Value", "Market Value", "Mkt Val (Market Value)", "Mkt Val", "Value")
@@ -51,6 +58,8 @@ def add_holding(
         raise row.refusal(f"a cost of {basis} cannot be right; correct it, or empty the cell")
     elif symbol := as_symbol(security, row.source):
         snapshot.held.append(Held(row.source, symbol, shares, basis, acquired, held_since, name=description))
+        if method := _stated_method(row):
+            snapshot.lot_methods[symbol] = method
 
 
 def hold_without_ticker(snapshot: Snapshot, held: Held, cusip: str, *, is_debt: bool) -> bool:
@@ -61,6 +70,12 @@ def hold_without_ticker(snapshot: Snapshot, held: Held, cusip: str, *, is_debt: 
     face = face_value(held.shares, held.value or held.basis)
     snapshot.held.append(held._replace(symbol=debt.symbol, shares=face, matures=held.matures or debt.matures))
     return True
+
+
+def _stated_method(row: Row) -> LotMethod | None:
+    """None too for a method that only the broker can follow, such as specific lots or least tax."""
+    words = row.text("Cost basis method", "Cost method", "Disposal method", "Lot method")
+    return _METHODS.get("".join(filter(str.isalpha, words.lower())))
 
 
 def stated_cost(row: Row, *columns: str) -> Decimal | None:

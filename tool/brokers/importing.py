@@ -20,6 +20,7 @@ from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.export import Export
 from tool.brokers.merging import Entry, Merged
+from tool.brokers.plan_rows import merge_plan
 from tool.brokers.realized_rows import merge_realized
 from tool.brokers.recognise import read_statements
 from tool.brokers.statement import NotUnderstood, Statement
@@ -34,6 +35,7 @@ class Options(NamedTuple):
     kind: AccountKind | None = None
     source_account: str | None = None
     as_of: date | None = None
+    symbol: str | None = None
     opening: bool = False
     earlier_shares: bool = False
     dry_run: bool = False
@@ -97,6 +99,8 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
     for file, statement in statements:
         with _reading(file):
             merged = work.add_history(statement, file)
+            if statement.plan is not None:
+                merged = merge_plan(work.rows, statement.plan, options.symbol, options.as_of)
         file_of |= {entry: file for entry in work.rows.entries if entry.draft and entry not in file_of}
         files.append(_accounting(file, statement, merged))
     work.mend_unknown_words()
@@ -228,7 +232,10 @@ def _accounting(file: str, statement: Statement, merged: Merged) -> FileRead:
     return FileRead(
         file=file,
         format=statement.format,
-        transactions=len(statement.activities) + len(statement.typed) + len(statement.realized),
+        transactions=len(statement.activities)
+        + len(statement.plan or ())
+        + len(statement.typed)
+        + len(statement.realized),
         holdings=len(held) + len(not_analysed),
         holdings_not_analysed=[one_line(what)[:80] for _, what in not_analysed],
         skipped=dict(Counter(reason for _, reason in statement.skipped)),

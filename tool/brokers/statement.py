@@ -9,8 +9,8 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from tool.book.models.account import AccountKind
 from tool.brokers.securities import Asset
+from tool.book.models.account import AccountKind, LotMethod
 
 # Inside a class with a field named `date`, the type needs another name.
 Day = date
@@ -140,6 +140,38 @@ class ClosedLot(NamedTuple):
     covered: bool | None = None
 
 
+PlanKind = Literal["vest", "espp", "purchase"]
+
+
+class PlanShares(NamedTuple):
+    """Shares of a stock plan: all that arrived on a day, those still held (`is_open`), or those `sold`."""
+
+    source: Source
+    symbol: str | None
+    kind: PlanKind | None
+    acquired: date | None
+    shares: Decimal
+    # A total. For a vest, the value taxed as wages.
+    cost: Decimal | None = None
+    is_open: bool = False
+    sold: date | None = None
+    proceeds: Decimal | None = None
+    # For an ESPP: the total basis with the wages, and the values of one share.
+    adjusted: Decimal | None = None
+    purchase_value: Decimal | None = None
+    offered: date | None = None
+    offering_value: Decimal | None = None
+
+
+@dataclass
+class PlanReport:
+    shares: list[PlanShares] = field(default_factory=list)
+    income: list[Activity] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.shares) + len(self.income)
+
+
 @dataclass
 class Snapshot:
     """What the account held at the end of `date`, which is None if the file does not say."""
@@ -154,6 +186,8 @@ class Snapshot:
     not_analysed: list[tuple[Source, str]] = field(default_factory=list)
     # Those of them that are funds if the account is an employer's plan. They have no symbol yet.
     funds: list[Held] = field(default_factory=list)
+    # By symbol, where the file states it.
+    lot_methods: dict[str, LotMethod] = field(default_factory=dict)
 
 
 @dataclass
@@ -174,6 +208,7 @@ class Statement:
     # Rows already in the ledger's own words, from a plain CSV.
     typed: list[tuple[Source, dict[str, str]]] = field(default_factory=list)
     snapshot: Snapshot | None = None
+    plan: PlanReport | None = None
     realized: list[ClosedLot] = field(default_factory=list)
     skipped: list[tuple[Source, str]] = field(default_factory=list)
     # The days for which the file states that it has every transaction. None where it does not say.

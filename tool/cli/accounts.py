@@ -16,7 +16,7 @@ from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
-from tool.core.names import counted, parse_slug, some_of
+from tool.core.names import counted, parse_slug, parse_symbol, some_of
 from tool.ledger.completeness import completeness
 from tool.portfolio.holdings import account_path
 
@@ -38,6 +38,9 @@ _DATE = Parsed("date", parse_date)
     "source_account",
     metavar="TEXT",
     help="In a file of several accounts: its name, or the end of its number.",
+)
+@click.option(
+    "--symbol", type=Parsed("symbol", parse_symbol), help="The symbol of a stock plan file that names none."
 )
 @click.option("--as-of", type=_DATE, help="The day of holdings that the file does not date.")
 @click.option(

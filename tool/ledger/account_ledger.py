@@ -16,6 +16,7 @@ from tool.ledger.unsettled import Subject, Unsettled
 
 # Statements round shares to three places.
 SAME_COUNT = Decimal("0.0005")
+_AVERAGE_BY_DEFAULT = ("fidelity", "schwab", "vanguard")
 
 
 class Problem(NamedTuple):
@@ -56,6 +57,11 @@ class Ledger:
         self.unsettled: list[Unsettled] = []
         # The interest that bills and CDs earned as discount: the day, the symbol and the amount.
         self.discounts: list[tuple[date, str, Decimal]] = []
+        self.vest_days: dict[str, set[date]] = {}
+        # Its broker averages a mutual fund's cost unless told otherwise, and the account does not say.
+        self.may_average = (
+            account.broker in _AVERAGE_BY_DEFAULT and "lot_method" not in account.model_fields_set
+        )
         self.is_empty = True
         # The row after which cash has stayed below zero, if it has.
         self.overdrawn_since: int | None = None
@@ -68,7 +74,7 @@ class Ledger:
 
     def lots_of(self, symbol: str) -> Lots:
         if symbol not in self.lots:
-            self.lots[symbol] = Lots(self.name, self.account.kind, self.account.lot_method, symbol)
+            self.lots[symbol] = Lots(self.name, self.account.kind, self.account.method_of(symbol), symbol)
         return self.lots[symbol]
 
     def note(

@@ -123,6 +123,7 @@ def cash_on_shares(ledger: Ledger, row: CashRow, lots: Lots) -> Iterator[Sale]:
         unknown.holder = lots
         yield Sale(unknown, row.date, row.amount, row.type.replace("_", " "))
     elif row.type == "return_of_capital":
+        lots.average()
         for lot in lots.open:
             paid = row.amount * lot.shares / lots.shares
             if lot.basis is not None and paid > lot.basis:

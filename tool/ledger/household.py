@@ -19,8 +19,12 @@ from tool.book.models.account import (
     Transfer,
 )
 from tool.core.unquoted import unquoted
+from tool.book.models.account import PlanLot, PlanSale
 from tool.ledger import corporate, doubts, snapshots
 from tool.ledger.account_ledger import Change, Ledger
+from tool.ledger.assumed_lots import take_for_sale
+from tool.ledger.espp import Discount
+from tool.ledger.stock_plans import StockPlan
 from tool.ledger.lots import ZERO, Lot
 from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
 from tool.ledger.options import Expiry, Options
@@ -48,6 +52,13 @@ class Household:
         prices: SplitPrices = lambda _: None,
     ) -> None:
         self.through = through
+        self._accounts = accounts
+        self._plans = {
+            name: StockPlan(name, account)
+            for name, account in accounts.items()
+            if not {PlanLot, PlanSale}.isdisjoint(map(type, account.transactions))
+        }
+        accounts = {**accounts, **{name: plan.account for name, plan in self._plans.items()}}
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
         self.sales: list[Sale] = []
         self.identical, self._prices = list(identical), prices
@@ -94,11 +105,16 @@ class Household:
         options.finish(through)
         for ledger in self.ledgers.values():
             doubt_what_is_unseen(ledger, through)
+        for name, plan in self._plans.items():
+            self.ledgers[name].unsettled += [each for each in plan.unsettled if each.day <= through]
+        for ledger in self.ledgers.values():
+            for lots in ledger.lots.values():
+                lots.average()
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
 
     def alone(self, name: str) -> "Household":
         """One account as its broker sees it."""
-        return Household({name: self.ledgers[name].account}, self.through, (), self._prices)
+        return Household({name: self._accounts[name]}, self.through, (), self._prices)
 
     def _events(self, ledger: Ledger) -> list[Event]:
         rows, through = ledger.account.transactions, self.through
@@ -110,6 +126,10 @@ class Household:
             if type(row) is Trade:
                 if row.order and row.type == "sell":
                     self._last_fills[ledger.name, day, row.symbol, row.order] = index
+                elif row.type == "vest" and not row.is_espp:
+                    ledger.vest_days.setdefault(row.symbol, set()).add(day)
+            elif type(row) is PlanLot or type(row) is PlanSale:
+                continue
             elif type(row) is Count:
                 phase = _OPENING if row.type == "opening" else _BALANCE
                 if row.type == "opening":
@@ -155,6 +175,10 @@ class Household:
         if row.order:
             purchase = self._purchases.setdefault((ledger.name, day, symbol, row.order), purchase)
         lot = Lot(day, row.shares, None if kind == "vest" and not amount else amount, purchase, day)
+        if row.is_espp and ledger.is_taxable:
+            lot.discount = Discount.of(row)
+        if self._plans and (plan := self._plans.get(ledger.name)):
+            lot.doubt = plan.doubts.get(index)
         lots.add(lot)
         self.washes.bought(lot)
         ledger.changes[symbol].append(Change(index, day, lots.shares, row.shares, row))
@@ -166,10 +190,14 @@ class Household:
                 for named in row.lots
                 for lot in ledger.take(index, row.symbol, named.shares, named.lot, "lots")
             ]
-        else:
+        elif row.lot or not (ledger.vest_days or ledger.may_average or row.to_cover):
             sold = ledger.take(index, row.symbol, row.shares, row.lot)
+        else:
+            sold = take_for_sale(ledger, index, row)
         for lot in sold:
             lot.unused = ZERO
+            if lot.discount and (plan := self._plans.get(ledger.name)):
+                plan.adjust(lot, row)
             if lot.behind:
                 # New shares are being sold out of a lot that is still counted in old ones.
                 lot.basis = None

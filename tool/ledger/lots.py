@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import count as count_up
 from operator import attrgetter
-from typing import Any
+from typing import Any, Protocol
 
 from tool.book.models.account import AccountKind, LotMethod
 from tool.core.doubts import Doubt
@@ -22,12 +22,20 @@ _UNKNOWN_COST = Decimal("-Infinity")
 _next_serial = count_up().__next__
 
 
+class Wages(Protocol):
+    """What a sale of discounted shares adds to their basis. See `espp.py`."""
+
+    def wages(self, paid: Decimal, sold: date, proceeds: Decimal) -> Decimal | None: ...
+
+    def doubt(self, symbol: str, sold: date) -> Doubt: ...
+
+
 class Lot:
     """What is not known is None. `held_since` is earlier than `acquired` once a wash sale has added to it."""
 
     __slots__ = (
         *("acquired", "age", "basis", "behind", "deferred", "distributions", "doubt", "held_since"),
-        *("holder", "purchase", "rank", "seen", "shares", "unused"),
+        *("discount", "holder", "purchase", "rank", "seen", "shares", "unused"),
     )
     holder: "Lots"
     rank: Any
@@ -58,15 +66,23 @@ class Lot:
         self.behind: Decimal | None = None
         # Why its basis or date, or that these are the shares still held, may not be what the broker has.
         self.doubt: Doubt | None = None
+        self.discount: Wages | None = None
+
+    def basis_if_sold(self, day: date, proceeds: Decimal) -> Decimal | None:
+        if not self.discount or self.basis is None:
+            return self.basis
+        wages = self.discount.wages(self.basis - self.deferred, day, proceeds)
+        return None if wages is None else self.basis + wages
 
     def part(self, shares: Decimal) -> "Lot":
         """A copy of that many of the shares. A lot with no date may be many purchases, so a part has no basis."""
         whole, basis = self.shares, self.basis
         if shares != whole:
-            basis = basis * shares / whole if basis is not None and self.acquired else None
+            is_even = self.acquired or self.holder.method == "average"
+            basis = basis * shares / whole if basis is not None and is_even else None
         part = Lot(self.acquired, shares, basis, self.purchase, self.seen, self.age)
         part.held_since, part.holder, part.behind = self.held_since, self.holder, self.behind
-        part.doubt = self.doubt
+        part.doubt, part.discount = self.doubt, self.discount
         if self.unused != whole:
             part.unused = max(ZERO, self.unused - whole + shares) if self.unused else ZERO
         if self.deferred:
@@ -126,7 +142,7 @@ class Lots:
             lot.rank = (_UNKNOWN_COST if lot.basis is None else -lot.basis / lot.shares, age, _next_serial())
         else:
             lot.rank = (
-                ((age if self.method == "fifo" else -age) << 41)
+                ((-age if self.method == "lifo" else age) << 41)
                 + (0 if lot.deferred else 1 << 40)
                 + _next_serial()
             )
@@ -145,11 +161,28 @@ class Lots:
         for lot in lots:
             self.add(lot)
 
+    def average(self) -> None:
+        """At average cost every share has the same basis, and the oldest are sold first.
+
+        IRS Publication 550, "Average Basis". Shares from before 2012 are averaged apart: Reg. 1.1012-1(e)(10).
+        """
+        if self.method != "average":
+            return
+        pools: dict[bool, list[Lot]] = {}
+        for lot in self.open:
+            pools.setdefault((lot.acquired or date.max).year < 2012, []).append(lot)
+        for pool in pools.values():
+            cost, shares = total(lot.basis for lot in pool), shares_in(pool)
+            doubt = next((lot.doubt for lot in pool if lot.doubt), None)
+            for lot in pool if shares else ():
+                lot.basis, lot.doubt = None if cost is None else cost * lot.shares / shares, doubt
+
     def take(self, shares: Decimal, among: list[Lot] | None = None) -> list[Lot]:
         """Remove shares, from the given lots or else by the account's method.
 
         A lot that goes whole is returned itself, and is still listed as one that could wash a loss.
         """
+        self.average()
         lots = self.open if among is None else among
         whole, rest = reach(lots, shares)
         taken = lots[:whole]

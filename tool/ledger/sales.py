@@ -68,6 +68,11 @@ class Sale:
         self.disallowed = self.lost = ZERO
         # Washed by a 401(k) or HSA, which no ruling covers.
         self.uncertain = False
+        if lot.discount and not what:
+            lot.basis = lot.basis_if_sold(sold, proceeds)
+            if lot.basis is None:
+                self.doubt = lot.discount.doubt(self.symbol, sold)
+            lot.discount = None
         # After any wash.
         self.gain = gain = None if lot.basis is None else proceeds - lot.basis
         # The shares sold at a loss that nothing has replaced, counted in today's shares.

@@ -154,6 +154,8 @@ def _replace(lots: Lots, rows: list[Count], new_purchase: Callable[[], int]) -> 
                 else new_purchase()
             )
             lot = Lot(row.acquired, row.shares or ZERO, row.basis, purchase, row.date)
+            # A broker's list of lots has what was paid for ESPP shares, without the wages.
+            lot.discount = next((old.discount for old in played.get(row.acquired, ()) if old.discount), None)
             if row.held_since:
                 # Only a wash sale sets it apart, so these shares have replaced a loss already.
                 lot.held_since, lot.unused = row.held_since, ZERO

@@ -3,6 +3,11 @@
 from tool.book.models import account, calendar, card, policy, research, run, security, tax, thesis, verdict
 
 _NOTES = "Anything else that you want to keep here."
+_ESPP = {
+    "purchase_value": "What one ESPP share was worth on the day of purchase: Form 3922, box 4.",
+    "offered": "The day on which the ESPP's offering began: Form 3922, box 1.",
+    "offering_value": "What one share was worth on that day: Form 3922, box 3.",
+}
 _SYMBOL = "The ticker, such as NVDA or BRK.B."
 
 HELP: dict[type, dict[str, str]] = {
@@ -161,7 +166,9 @@ HELP: dict[type, dict[str, str]] = {
     account.Account: {
         "name": "This file's name without .yaml. It tells a copy of the file from another account with the same rows.",
         "kind": "How the account is taxed.",
-        "lot_method": "The lots that your broker sells by default: the oldest, the newest or the dearest.",
+        "lot_method": "The lots that your broker sells by default: the oldest, the newest or the dearest. "
+        "With average, mutual funds are at average cost.",
+        "lot_methods": "The method of single symbols, in place of lot_method. Set by an export that states it.",
         "complete_through": "No transaction is missing up to this day.",
         "closed": "Nothing happens in the account after this day, so it is always up to date.",
         "earlier_shares_through": "Up to this day, the account may hold shares from before its first row.",
@@ -198,6 +205,24 @@ HELP: dict[type, dict[str, str]] = {
         "lot": "The purchase date of the lot sold, in place of the account's lot_method.",
         "lots": "Several lots sold, each with its purchase date and shares.",
         "reinvested": "True if this purchase reinvests a dividend that has a row of its own.",
+        "to_cover": "True if this sale paid the tax on a vest, and so took that vest's shares.",
+        "espp": "True if an employee stock purchase plan bought these shares at a discount.",
+        **_ESPP,
+    },
+    account.PlanLot: {
+        "symbol": _SYMBOL,
+        "source": "How the shares came: a vest, an ESPP, or a purchase at the market's price.",
+        "shares": "The shares that arrived, or those left on the day `held`. Absent if only its sales are known.",
+        "held": "The day on which the plan listed these shares as still held.",
+        "price": "What one share cost. For a vest, the value taxed as wages.",
+        **_ESPP,
+    },
+    account.PlanSale: {
+        "symbol": _SYMBOL,
+        "shares": "How many shares of the lot were sold.",
+        "proceeds": "What they brought in, after fees.",
+        "acquired": "The date of the lot.",
+        "basis": "For ESPP shares, their cost plus the discount that is wages.",
     },
     account.OptionTrade: {
         "contract": "The ticker, expiry, strike and kind, such as AAPL 2027-06-18 250 call, or a broker's spelling.",

@@ -15,7 +15,7 @@ from tool.core.names import parse_symbol
 from tool.core.unquoted import DEBTS, unquoted
 
 AccountKind = Literal["taxable", "ira", "roth", "401k", "hsa"]
-LotMethod = Literal["fifo", "lifo", "hifo"]
+LotMethod = Literal["fifo", "lifo", "hifo", "average"]
 DividendKind = Literal["qualified", "nonqualified", "long_term_gain", "short_term_gain", "exempt"]
 if TYPE_CHECKING:
     OnlineBroker = str
@@ -35,6 +35,9 @@ _PAYMENTS = ("withdrawal", "fee", "withholding")
 def _check_face_value(symbol: str | None, price: Decimal) -> None:
     if price > 20 and unquoted(symbol) in DEBTS:
         raise ValueError("shares are dollars of face value, so a quote of 98.5 is a price of 0.985")
+def is_mutual_fund(symbol: str) -> bool:
+    """Nasdaq gives mutual funds five letters that end in X."""
+    return len(symbol) == 5 and symbol.isalpha() and symbol.endswith("X")
 
 
 class Row(Model):
@@ -105,6 +108,11 @@ class Trade(Row):
     reinvested: Flag = False
     name: str = ""
     matures: Day | None = None
+    to_cover: Flag = False
+    espp: Flag = False
+    purchase_value: Positive | None = None
+    offered: Day | None = None
+    offering_value: Positive | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -115,6 +123,10 @@ class Trade(Row):
             raise ValueError("a sale's amount is the cash received, so it cannot be negative")
         if unquoted(self.symbol):
             _check_face_value(self.symbol, self.price or self.net_amount / self.shares)
+        if self.offered and self.offered > self.date:
+            raise ValueError("the offering cannot have begun after the purchase")
+        if self.is_espp if self.type == "sell" else self.to_cover:
+            raise ValueError("to_cover belongs on a sale, and the ESPP keys on the purchase")
         if self.lot or self.lots:
             if self.type != "sell":
                 raise ValueError("only a sale can name lots")
@@ -123,6 +135,10 @@ class Trade(Row):
             if self.lots and (named := sum(lot.shares for lot in self.lots)) != self.shares:
                 raise ValueError(f"the named lots hold {named} shares, but {self.shares} are sold")
         return self
+
+    @property
+    def is_espp(self) -> bool:
+        return bool(self.espp or self.purchase_value or self.offered or self.offering_value)
 
     @property
     def net_amount(self) -> Decimal:
@@ -333,13 +349,39 @@ class Realized(Row):
         return self
 
 
-Transaction = CashRow | Trade | Split | Exchange | Transfer | Count | Realized | OptionTrade | ShortTrade
+class PlanLot(Row):
+    """A day's vest or purchase, as a stock plan reports it. It counts as far as no other row lists the shares."""
+
+    type: Literal["plan_lot"]
+    symbol: Symbol
+    source: Literal["vest", "espp", "purchase"] | None = None
+    shares: NotNegative | None = None
+    held: Day | None = None
+    price: Positive | None = None
+    purchase_value: Positive | None = None
+    offered: Day | None = None
+    offering_value: Positive | None = None
+
+
+class PlanSale(Row):
+    """One lot of a sale, as a stock plan reports it. It counts as far as no other row lists the sale."""
+
+    type: Literal["plan_sale"]
+    symbol: Symbol
+    shares: NotNegative
+    proceeds: NotNegative
+    acquired: Day | None = None
+    basis: NotNegative | None = None
+
+
+Transaction = CashRow | Trade | Split | Exchange | Transfer | Count | Realized | OptionTrade | ShortTrade | PlanLot | PlanSale
 
 
 class Account(Model):
     name: str = ""
     kind: AccountKind
     lot_method: LotMethod = "fifo"
+    lot_methods: dict[Symbol, LotMethod] = {}
     complete_through: Day | None = None
     closed: Day | None = None
     earlier_shares_through: Day | None = None
@@ -349,6 +391,11 @@ class Account(Model):
     treat: dict[str, Treatment] = {}
     notes: str = ""
     transactions: list[Annotated[Transaction, Field(discriminator="type")]] = []
+
+    def method_of(self, symbol: str) -> LotMethod:
+        if self.lot_method == "average" and not is_mutual_fund(symbol):
+            return self.lot_methods.get(symbol, "fifo")
+        return self.lot_methods.get(symbol, self.lot_method)
 
     def is_closed_on(self, day: Date) -> bool:
         """Whether it is too late to trade in it."""

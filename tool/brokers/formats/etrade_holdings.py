@@ -7,7 +7,7 @@ from decimal import Decimal
 from tool.brokers.export import Export, Row, Sheet
 from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date, stated_cost
 from tool.brokers.securities import ETRADE_SWEEPS
-from tool.brokers.statement import NotUnderstood, Snapshot, Statement
+from tool.brokers.statement import Snapshot, Statement
 from tool.brokers.titles import name_and_number, snapshot_day, statement_for
 
 _QUANTITY = ("Quantity", "Qty")
@@ -19,12 +19,8 @@ _USUAL_COMMISSION = 10
 
 
 def read(export: Export) -> list[Statement] | None:
-    if export.sheet("Record Type", "Plan Type") or export.sheet("Record Type", "Sellable Qty."):
-        raise NotUnderstood(
-            None,
-            "this is an E*TRADE stock plan file, which is separate from the account's history and has none of its "
-            "cash; enter each vest by hand, with its Adjusted Cost Basis",
-        )
+    if export.sheet("Record Type", "Plan Type"):
+        return None
     # The filters above the holdings have a header that starts with Symbol too, but no quantity.
     mark = () if export.sheet(*_SUMMARY) else ("Price Paid",)
     for quantity in _QUANTITY:

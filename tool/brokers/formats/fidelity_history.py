@@ -27,6 +27,7 @@ _STARTS = vocabulary(
     {
         Action.BUY: "YOU BOUGHT",
         Action.SELL: "YOU SOLD",
+        Action.VEST: "CONVERSION SHARES DEPOSITED",
         SHORT_SALE: "YOU SOLD SHORT SALE, YOU BOUGHT SHORT COVER, SHORT SALE, SHORT COVER",
         Action.CANCELLED_BUY: "BUY CANCEL",
         Action.CANCELLED_SELL: "SELL CANCEL",
@@ -144,7 +145,11 @@ def _meaning(words: str, entry: Entry) -> Meaning:
 
 def _shows_a_value(words: str, meaning: Meaning, entry: Entry) -> bool:
     """Where only shares move, Amount holds what they were worth."""
-    if entry.row.text("Type", "Security Type") == "Shares" or meaning in (Action.SPLIT, Action.SPINOFF):
+    if entry.row.text("Type", "Security Type") == "Shares" or meaning in (
+        Action.SPLIT,
+        Action.SPINOFF,
+        Action.VEST,
+    ):
         return True
     return meaning is Action.EXCHANGE and bool(entry.shares and re.search(r" (FROM|TO) ", words.upper()))
 

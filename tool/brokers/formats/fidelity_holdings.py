@@ -5,18 +5,13 @@ import re
 from tool.brokers.export import Export, Row
 from tool.brokers.holding_rows import add_cash, add_holding, stated_cost
 from tool.brokers.securities import fidelity_ticker, is_fidelity_sweep
-from tool.brokers.statement import NotUnderstood, Snapshot, Statement
+from tool.brokers.statement import Snapshot, Statement
 from tool.brokers.titles import DATE, Accounts, snapshot_day, written_date
 
 _HEADER = ("Symbol", "Description", "Quantity", "Last Price", "Current Value")
 
 
 def read(export: Export) -> list[Statement] | None:
-    if export.sheet("Date acquired", "Quantity", "Cost basis/share"):
-        raise NotUnderstood(
-            None,
-            "these are Fidelity stock plan lots, and the file does not name their symbol; enter the lots by hand",
-        )
     if not (sheet := export.sheet(*_HEADER)):
         return None
     footer, _ = sheet.find(re.compile("Date downloaded")) or (None, None)

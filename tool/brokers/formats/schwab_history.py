@@ -56,12 +56,6 @@ _MOVED_FROM_AMERITRADE = re.compile(r"TDA TRAN - .*\(([A-Z.]{1,6})\)")
 
 
 def read(export: Export) -> list[Statement] | None:
-    if "VestFairMarketValue" in export.text or "FairMarketValuePrice" in export.text:
-        raise NotUnderstood(
-            None,
-            "this is Schwab's Equity Awards export, which can list a vest twice and restates only some figures "
-            "after a split; import the brokerage account's transactions, and its lot details for the basis",
-        )
     if export.text.lstrip().startswith("{") and '"BrokerageTransactions"' in export.text:
         return _read_json(export)
     if not (sheet := export.sheet(*_HEADER)):

@@ -65,7 +65,7 @@ class Harvest:
     @cached_property
     def losers(self) -> list[Pick]:
         picks = (
-            Pick(lot, lot.shares, price)
+            Pick(lot, lot.shares, price, self.what_if.day)
             for position, holding in self._taxable()
             if (price := position.firm_price(holding))
             for lot in holding.lots.open
@@ -117,10 +117,10 @@ class Harvest:
             "account": lots.account,
             "symbol": lots.symbol,
             "shares": rounded(shares, 9),
-            "loss": cents(Pick(lot, shares, price).loss),
+            "loss": cents(sum((pick.loss for pick in pieces), ZERO)),
             "status": "wash" if outcome.washed_by else "unknown" if doubts else "clear",
             "lot": lot.acquired,
-            "basis": cents(lot.basis or ZERO),
+            "basis": cents(sum((pick.basis or ZERO for pick in pieces), ZERO)),
             "value": cents(shares * price),
             "price_date": close.date if close else None,
             **term_of(lot, self.what_if.day),
@@ -237,12 +237,18 @@ class Harvest:
         stale = {position.close.stale for position, _ in self._taxable() if position.close} - {None}
         found: dict[Doubt, list[str]] = {}
         for position, holding in self._taxable():
-            if position.firm_price(holding) is None:
+            if (price := position.firm_price(holding)) is None:
                 why = position.doubt or Doubt(position.unvalued or "it has no value")
                 if why in stale and len(stale) > 1:
                     why = _ALL_STALE
             elif any(lot.basis is None and lot.shares for lot in holding.lots.open):
                 why = Doubt("the basis of some lots is not known", "import the account's lots")
+            elif unsure := [
+                lot.discount
+                for lot in holding.lots.open
+                if lot.discount and lot.basis_if_sold(self.what_if.day, lot.shares * price) is None
+            ]:
+                why = unsure[0].doubt(position.symbol, self.what_if.day)
             else:
                 continue
             found.setdefault(why, []).append(f"{position.symbol} in {holding.account}")

@@ -22,11 +22,18 @@ class Pick(NamedTuple):
     lot: Lot
     shares: Decimal
     price: Decimal
+    # The day of the sale, on which the basis of ESPP shares depends.
+    day: date = date.min
+
+    @property
+    def basis(self) -> Decimal | None:
+        """Of a whole lot."""
+        return self.lot.basis_if_sold(self.day, self.shares * self.price)
 
     @property
     def loss(self) -> Decimal:
         """Of a whole lot. Zero if its basis is not known."""
-        return ZERO if self.lot.basis is None else self.lot.basis - self.shares * self.price
+        return ZERO if self.basis is None else self.basis - self.shares * self.price
 
 
 class Outcome(NamedTuple):
@@ -103,11 +110,11 @@ class WhatIf:
 
     def sell(self, chosen: Iterable[Pick]) -> Outcome:
         chosen = list(chosen)
-        sales = [Sale(lot.part(shares), self.day, shares * price) for lot, shares, price in chosen]
+        sales = [Sale(lot.part(shares), self.day, shares * price) for lot, shares, price, _ in chosen]
         if chosen and chosen[0].lot.holder.kind != "taxable":
             return Outcome(sales, [], cents(ZERO), cents(ZERO))
         washing: dict[Lot, Decimal] = {}
-        for _, lot, shares in self.washes.preview(sales, {lot: shares for lot, shares, _ in chosen}):
+        for _, lot, shares in self.washes.preview(sales, {lot: shares for lot, shares, *_ in chosen}):
             washing[lot] = washing.get(lot, ZERO) + shares
         washed_by: list[Replacement] = [
             {
@@ -149,13 +156,15 @@ class WhatIf:
 
     def cheapest_first(self, lots: Lots, price: Decimal) -> list[Lot]:
         """By the tax on each share at the policy's rates. Lots of unknown basis come last."""
+        if lots.method == "average":
+            return list(lots.open)
         policy = self.years.policy
 
         def tax_each(lot: Lot) -> Decimal:
-            if lot.basis is None:
+            if (basis := lot.basis_if_sold(self.day, lot.shares * price)) is None:
                 return Decimal("Infinity")
             is_long = term_on(lot.held_since, self.day) == "long"
-            return (price - lot.basis / lot.shares) * (
+            return (price - basis / lot.shares) * (
                 policy.long_term_rate if is_long else policy.short_term_rate
             )
 
@@ -163,6 +172,8 @@ class WhatIf:
 
     def cheapest(self, lots: Lots, shares: Decimal, price: Decimal) -> Outcome:
         """Washes and netting can undo the ranking by rate, so the other likely orders are tried as well."""
+        if lots.method == "average":
+            return self.in_order(lots.open, shares, price)
         by_rate = self.cheapest_first(lots, price)
         dearest = sorted(by_rate, key=lambda lot: -(lot.basis or ZERO) / lot.shares)
         # Where a loss would be washed, the smallest gain may be the better sale.

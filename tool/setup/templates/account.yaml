@@ -1,6 +1,6 @@
 name: $name
 kind: $kind
-lot_method: fifo    # the lots that your broker sells by default: fifo | lifo | hifo
+lot_method: fifo    # the lots that your broker sells by default: fifo | lifo | hifo | average (for funds)
 
 # One transaction a line, with shares and prices as they were on the day. Copy a line and remove its `#`.
 transactions:
