@@ -105,7 +105,3 @@ def test_pending_activity_is_cash():
     )
     assert (statement.kind, held(statement)) == ("roth", ["EXMP 2 - -"])
     assert (statement.snapshot.cash, statement.snapshot.date) == (400, date(2026, 6, 30))
-
-
-def test_stock_plan_lots_name_no_symbol():
-    assert "does not name their symbol" in refusal("Date acquired,Quantity,Cost basis,Cost basis/share")

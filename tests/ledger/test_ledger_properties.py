@@ -54,6 +54,7 @@ def random_household(seed):
     accounts = {
         name: Account.model_validate(
             {"kind": kind, "lot_method": dice.choice(("fifo", "lifo", "hifo")), "transactions": rows[name]}
+            | ({"lot_methods": {"AB": "average"}} if seed % 2 else {})
         )
         for name, kind in KINDS.items()
     }

@@ -58,6 +58,9 @@ class Ledger:
         # The interest that bills and CDs earned as discount: the day, the symbol and the amount.
         self.discounts: list[tuple[date, str, Decimal]] = []
         self.vest_days: dict[str, set[date]] = {}
+        for row in account.transactions:
+            if row.type == "vest" and not row.is_espp:
+                self.vest_days.setdefault(row.symbol, set()).add(row.date)
         # Its broker averages a mutual fund's cost unless told otherwise, and the account does not say.
         self.may_average = (
             account.broker in _AVERAGE_BY_DEFAULT and "lot_method" not in account.model_fields_set

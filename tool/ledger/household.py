@@ -12,6 +12,8 @@ from tool.book.models.account import (
     Count,
     Exchange,
     OptionTrade,
+    PlanLot,
+    PlanSale,
     ShortTrade,
     Split,
     Trade,
@@ -24,11 +26,11 @@ from tool.ledger import corporate, doubts, snapshots
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.assumed_lots import take_for_sale
 from tool.ledger.espp import Discount
-from tool.ledger.stock_plans import StockPlan
 from tool.ledger.lots import ZERO, Lot
 from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
 from tool.ledger.options import Expiry, Options
 from tool.ledger.sales import Sale
+from tool.ledger.stock_plans import StockPlan
 from tool.ledger.transfers import Leg, Transfers
 from tool.ledger.unknown_words import doubt_if_unexplained
 from tool.ledger.unquoted import doubt_what_is_unseen, sales_of
@@ -126,15 +128,11 @@ class Household:
             if type(row) is Trade:
                 if row.order and row.type == "sell":
                     self._last_fills[ledger.name, day, row.symbol, row.order] = index
-                elif row.type == "vest" and not row.is_espp:
-                    ledger.vest_days.setdefault(row.symbol, set()).add(day)
-            elif type(row) is PlanLot or type(row) is PlanSale:
-                continue
             elif type(row) is Count:
                 phase = _OPENING if row.type == "opening" else _BALANCE
                 if row.type == "opening":
                     openings.setdefault(day, []).append((index, row))
-            elif row.type == "realized":
+            elif row.type in ("realized", "plan_lot", "plan_sale"):
                 continue
             elif type(row) is Transfer and day <= through:
                 self._legs.append(Leg(ledger, index, row))

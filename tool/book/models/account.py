@@ -374,7 +374,19 @@ class PlanSale(Row):
     basis: NotNegative | None = None
 
 
-Transaction = CashRow | Trade | Split | Exchange | Transfer | Count | Realized | OptionTrade | ShortTrade | PlanLot | PlanSale
+Transaction = (
+    CashRow
+    | Trade
+    | Split
+    | Exchange
+    | Transfer
+    | Count
+    | Realized
+    | OptionTrade
+    | ShortTrade
+    | PlanLot
+    | PlanSale
+)
 
 
 class Account(Model):
