@@ -21,7 +21,10 @@ CLOSED = (
     "Cost basis,Gain/loss,Term\n"
 )
 FOOTER = ",\nThe values are displayed in USD\n"
-GAINS = "Record Type,Symbol,Plan Type,Qty.,Date Acquired,Acquisition Cost,Adjusted Cost Basis,Date Sold,Total Proceeds\n"
+GAINS = (
+    "Record Type,Symbol,Plan Type,Qty.,Date Acquired,Acquisition Cost,Adjusted Cost Basis,Date Sold,"
+    + "Total Proceeds\n"
+)
 
 
 @pytest.fixture
@@ -71,7 +74,7 @@ def test_importing_again_marks_a_row_stored_without_the_plans_keys(book, tool, i
     assert imported(history) == (0, 960, None)
 
 
-@pytest.mark.parametrize("order", permutations(range(2)))
+@pytest.mark.parametrize("order", list(permutations(range(2))))
 @pytest.mark.parametrize(
     ("rows", "sale_price", "expected"),
     [
@@ -93,7 +96,7 @@ def test_awards_complete_the_history_in_either_order(imported, tool, order, rows
     ]
 
 
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_open_lots_closed_lots_and_history_count_each_share_once(imported, order):
     files = (
         FIDELITY
@@ -150,15 +153,17 @@ def test_awards_as_json_give_an_espps_wages_and_the_dividends(imported, tool):
     keys = "Date", "Action", "Quantity", "Amount", "TransactionDetails"
     records = [dict(zip(keys, each, strict=True), Symbol="WORK") for each in transactions]
     assert imported(json.dumps({"Transactions": records})) == (6, 0, (40, 0))
-    assert "7.0" in str(tool("tax income --year 2025").json)
+    assert tool("tax income --year 2025").data["dividends"] == 7
 
 
-@pytest.mark.parametrize("order", permutations(range(2)))
+@pytest.mark.parametrize("order", list(permutations(range(2))))
 def test_morgan_stanleys_releases_and_their_net_shares_count_once(imported, order):
     middle = "Order Number,Plan,Type,Order Status,Price,Quantity"
     releases = (
-        f"Vest Date,{middle},Net Cash Proceeds,Net Share Proceeds\n25-Mar-2025,R1,GSU,Release,Complete,$150,20,$0,12.5\n",
-        f"Date,{middle},Net Share Proceeds,Net Share Proceeds\n25-Mar-2025,N/A,GSU,Released Shares,Completed,$150,12.5,$0,0\n",
+        f"Vest Date,{middle},Net Cash Proceeds,Net Share Proceeds\n"
+        "25-Mar-2025,R1,GSU,Release,Complete,$150,20,$0,12.5\n",
+        f"Date,{middle},Net Share Proceeds,Net Share Proceeds\n"
+        "25-Mar-2025,N/A,GSU,Released Shares,Completed,$150,12.5,$0,0\n",
     )
     sales = (
         f"Execution Date,{middle},Net Amount,Net Share Proceeds\n02-Jun-2025,W1,GSU,Sale,Complete,$160,-10,$1600,0\n"

@@ -29,7 +29,7 @@ def test_a_washed_loss_and_a_split_join_the_average(book, tool):
     washed = sell("2025-11-03", 100, 60, FUND), buy("2025-11-10", 100, 60, FUND)
     set_account(book, "a", *TWO, *washed, row("split", "2025-12-01", FUND, ratio=2), lot_method="average")
     assert gains(tool) == (0, 0, 1500)
-    assert [each.split()[2:4] for each in lots(tool)] == [["200", "7500.00"]] * 2
+    assert [each.split()[2:4] for each in lots(tool)] == [["200", "7500"]] * 2
 
 
 def test_shares_from_before_2012_are_averaged_apart(book, tool):

@@ -20,7 +20,9 @@ def read(export: Export) -> list[Statement] | None:
     for row in sheet.under(*_HEADER):
         if row.is_note or row.is_total:
             continue
-        row.check_width()
+        # The report of net shares ends in two columns of one name.
+        if row.text("Type").lower() != "released shares":
+            row.check_width()
         if row.text("Plan").lower() == "cash":
             statement.skipped.append((row.source, "the plan's cash"))
             continue
