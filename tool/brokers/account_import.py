@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from tool.book.models.treatments import Treatment, how_to_treat, treatment_of, word_key
 from tool.book.models.account import Account, CashRow, LotMethod, Trade, is_mutual_fund
+from tool.book.models.treatments import Treatment, how_to_treat, treatment_of, word_key
 from tool.brokers import ownership
 from tool.brokers.cancels import CANCELS, apply_cancels
 from tool.brokers.drafts import Draft, drafts_of, is_imported, typed_draft, with_ids

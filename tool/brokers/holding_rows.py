@@ -3,8 +3,8 @@
 from datetime import date
 from decimal import Decimal
 
-from tool.brokers.debts import debt_of, face_value
 from tool.book.models.account import LotMethod
+from tool.brokers.debts import debt_of, face_value
 from tool.brokers.export import Row, as_symbol
 from tool.brokers.securities import Asset, as_cusip, asset_of, label_of
 from tool.brokers.statement import Held, Snapshot

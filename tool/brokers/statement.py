@@ -9,8 +9,8 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from tool.brokers.securities import Asset
 from tool.book.models.account import AccountKind, LotMethod
+from tool.brokers.securities import Asset
 
 # Inside a class with a field named `date`, the type needs another name.
 Day = date

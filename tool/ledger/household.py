@@ -21,7 +21,6 @@ from tool.book.models.account import (
     Transfer,
 )
 from tool.core.unquoted import unquoted
-from tool.book.models.account import PlanLot, PlanSale
 from tool.ledger import corporate, doubts, snapshots
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.assumed_lots import take_for_sale

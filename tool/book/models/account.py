@@ -35,6 +35,8 @@ _PAYMENTS = ("withdrawal", "fee", "withholding")
 def _check_face_value(symbol: str | None, price: Decimal) -> None:
     if price > 20 and unquoted(symbol) in DEBTS:
         raise ValueError("shares are dollars of face value, so a quote of 98.5 is a price of 0.985")
+
+
 def is_mutual_fund(symbol: str) -> bool:
     """Nasdaq gives mutual funds five letters that end in X."""
     return len(symbol) == 5 and symbol.isalpha() and symbol.endswith("X")
