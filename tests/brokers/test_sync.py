@@ -403,6 +403,17 @@ def test_a_row_not_understood_is_shown_until_its_day_is_vouched_for(etrade, tool
     assert outcome(tool("sync"))["skipped"] == {"not understood, on a complete day": 1}
 
 
+def test_cash_under_an_unknown_word_is_synced_once_and_can_be_explained(schwab, tool, book):
+    schwab.rows.append(schwab_row("2026-03-05", "JOURNAL", -2, "CUSTODY"))
+    schwab.cash = 3605.48
+    tool(LINK["schwab"]).ok()
+    tool("import --account main --treat custody=fee").ok()
+    schwab.rows.append(schwab_row("2026-03-10", "JOURNAL", -2, "CUSTODY"))
+    schwab.cash = 3603.48
+    tool("sync").ok()
+    assert rows(book)[len(ROWS) :] == ["2026-03-05 fee -2", "2026-03-10 fee -2"]
+
+
 def test_no_cost_is_carried_across_a_split_that_is_not_understood(schwab, tool, book):
     # Two for one, so the 5 shares sold afterwards cost $50 each, not $100.
     schwab.rows.append(schwab_trade("2026-02-25", "ACME", 20, 0, type="RECEIVE_AND_DELIVER"))

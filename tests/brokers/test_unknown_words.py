@@ -118,3 +118,17 @@ def test_a_plain_file_of_one_day_is_reversed_only_if_it_must_be(tool, bring, hel
     day = ("2026-02-03,sell,ACME,10,45", "2026-02-03,buy,ACME,10,42", "2026-02-03,buy,ACME,10,40")
     bring(*day, header=header).ok()
     assert tool("tax gains --year 2026").data["short_term"] == gain
+
+
+@pytest.mark.parametrize(
+    ("row", "is_complete"),
+    [
+        (BONUS, False),
+        ("02/02/2026,Settled,ACME 01/30/2026 50.00 C,CALL ACME,,,,-$7.00", False),
+        ("02/02/2026,Custody,,CHARGE,,,,-$7.00", True),
+    ],
+)
+def test_gains_are_doubted_only_where_a_holding_is_named(tool, bring, row, is_complete):
+    bring(row, *START).ok()
+    tool("account confirm main").ok()
+    assert tool("tax gains --year 2026").data["complete"] is is_complete

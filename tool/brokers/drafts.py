@@ -17,6 +17,7 @@ from tool.book.models.account import Account, Transaction
 from tool.book.schema_faults import schema_faults
 from tool.brokers.foreign_tax import is_foreign_tax
 from tool.brokers.option_rows import option_fields
+from tool.brokers.securities import Asset
 from tool.brokers.statement import Action, Activity, NotUnderstood, Source
 from tool.core.figures import cents, plain
 from tool.core.text import one_line
@@ -186,6 +187,8 @@ def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
         kind, more = "dividend", {"kind": _DIVIDENDS[action]}
     elif action is Action.UNKNOWN:
         kind, more = "adjustment", {"word": one_line(activity.word)}
+        if activity.asset in (Asset.OPTION, Asset.BOND, Asset.NO_TICKER):
+            more["note"] = note_from(activity.description or activity.security) or None
     elif action is Action.TRANSFER:
         kind, symbol = "deposit" if amount >= 0 else "withdrawal", None
     elif action in (Action.RETURN_OF_CAPITAL, Action.CASH_IN_LIEU) and (not symbol or amount < 0):

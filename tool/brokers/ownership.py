@@ -91,7 +91,9 @@ def check_owner(
             is_same_number = bool(mark) and mark == account.fingerprint
             if is_apart or not (is_same_number or (there > shared and there * 2 > len(ids))):
                 continue
-            if not mark and not account.fingerprint and _may_trade_alike(statement, ids, own, account):
+            # An account whose exports are numbered has a twin only if that is known to have a number of its own.
+            is_unnumbered = not mark and bool(own.fingerprint or not account.fingerprint)
+            if is_unnumbered and _may_trade_alike(statement, ids, own, account):
                 warnings.append(
                     f"Most rows of {file} are in {other} too, and it names no account. They are taken as the same "
                     f"trades made in two accounts; if it is {other}'s export, undo this import."
@@ -100,7 +102,7 @@ def check_owner(
                 reason = (
                     f"it belongs to the account {other} (if it went there by mistake, delete its rows, and the keys "
                     f"broker, fingerprint and complete_through, from holdings/accounts/{other}.yaml; if both made "
-                    "these trades, export a range long enough to differ)"
+                    "these trades, import the positions first, or export a range long enough to differ)"
                 )
     if reason:
         raise ToolError(

@@ -15,6 +15,6 @@ def doubt_if_unexplained(ledger: Ledger, row: CashRow) -> None:
     cause = f"{ledger.name} has cash under the broker's word {quoted(row.word)}, whose meaning is not known"
     doubt = Doubt(cause, how_to_treat(row.word, ledger.name))
     ledger.doubt(row.date, doubt, "income", "returns")
-    if row.symbol and row.amount > 0:
-        # What a holding pays may be a fund's gain, a return of capital or the price of a fraction.
+    # What a holding pays may be a fund's gain or a return of capital. An option or a bond is named by the note.
+    if row.amount > 0 if row.symbol else row.note:
         ledger.doubt(row.date, doubt, "gains", symbol=row.symbol)

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
-from tool.book.models.account import Account, AccountKind
+from tool.book.models.account import Account, AccountKind, CashRow
 from tool.book.models.treatments import how_to_treat
 from tool.book.reader import Book
 from tool.book.yaml.edit_account import flow
@@ -224,9 +224,10 @@ def _set_aside_unknown_words(work: AccountImport, remote: Remote) -> None:
     for each, error in explain_share_rows(remote, treat, treat):
         reason = f"{reason_of(error)}; {how_to_treat(each.word, work.name)}"
         remote.unread.append(Unread(each.date, each.source.text, reason, each.symbol))
+    stored = {(row.date, row.word) for row in work.before.transactions if type(row) is CashRow and row.word}
     kept = []
     for each in remote.activities:
-        if each.action is Action.UNKNOWN and each.date <= through:
+        if each.action is Action.UNKNOWN and each.date <= through and (each.date, each.word) not in stored:
             remote.unread.append(Unread(each.date, each.source.text, "its word is not known"))
         else:
             kept.append(each)
