@@ -28,7 +28,7 @@ _FAMILIES = {"reinvest": "buy", "vest": "buy", "rename": "arrival", "merger": "a
 _FAMILIES["transfer_in"] = "arrival"
 _FAMILIES |= {f"{side}_to_{end}": f"{side}_option" for side in ("buy", "sell") for end in ("open", "close")}
 # People type the day that they noticed, or the day that it settled.
-_DAYS_OFF = 5
+DAYS_OFF = 5
 _SPLIT_DAYS_OFF = 45
 # What the investor knows and a broker's export does not.
 _KEPT_KEYS = ("lot", "lots", "note", "order")
@@ -184,7 +184,7 @@ class Rows:
 
 def _same_cash(typed: list[Entry], row: Transaction) -> Entry | None:
     cash_rows = (each for each in typed if type(each.row) is CashRow and _amount(each.row) == _amount(row))
-    return next((each for each in cash_rows if abs((each.row.date - row.date).days) <= _DAYS_OFF), None)
+    return next((each for each in cash_rows if abs((each.row.date - row.date).days) <= DAYS_OFF), None)
 
 
 def _day_and_kind(row: Transaction) -> object:
@@ -236,7 +236,7 @@ def _same_day(row: Transaction, candidates: list[Draft], covers: tuple[date, dat
 def _several_fills(row: Transaction, candidates: list[Draft], covers: tuple[date, date]) -> list[Draft]:
     if type(row) is not Trade or row.lots:
         return []
-    days = {each.row.date for each in candidates if abs((each.row.date - row.date).days) <= _DAYS_OFF}
+    days = {each.row.date for each in candidates if abs((each.row.date - row.date).days) <= DAYS_OFF}
     for day in sorted(days, key=lambda day: abs(day - row.date)):
         fills = [each for each in candidates if each.row.date == day]
         for start in range(min(len(fills), 50)):
@@ -257,7 +257,7 @@ def _tolerance(row: Transaction, covers: tuple[date, date]) -> Decimal:
 
 def _near_day(row: Transaction, candidates: list[Draft], covers: tuple[date, date]) -> list[Draft]:
     tolerance = _tolerance(row, covers)
-    days = _SPLIT_DAYS_OFF if type(row) in (Split, Exchange) else 0 if type(row) is Count else _DAYS_OFF
+    days = _SPLIT_DAYS_OFF if type(row) in (Split, Exchange) else 0 if type(row) is Count else DAYS_OFF
     near = [
         each
         for each in candidates

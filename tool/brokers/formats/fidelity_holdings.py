@@ -24,7 +24,8 @@ def read(export: Export) -> list[Statement] | None:
                 row.text("Account Name"), row.text("Account Number", "Account Name/Number")
             )
             statement.snapshot = statement.snapshot or Snapshot(day)
-            _add_position(statement.snapshot, row)
+            with statement.keeping_refusal():
+                _add_position(statement.snapshot, row)
     return accounts.statements
 
 

@@ -45,7 +45,8 @@ def _positions(sheet: Sheet, tables: list[Table]) -> list[Statement]:
             if row.is_total:
                 statement.skipped.append((row.source, "a total"))
             elif not row.is_note:
-                _add_position(statement.snapshot, row)
+                with statement.keeping_refusal():
+                    _add_position(statement.snapshot, row)
         statements.append(statement)
     return statements
 

@@ -159,10 +159,15 @@ def _lots(sheet: Sheet) -> list[Statement]:
         statement = accounts.get(*name_and_number(row.text("Account")))
         # The settlement fund has no lots, and the file may have been made for some holdings only.
         snapshot = statement.snapshot = statement.snapshot or Snapshot(None, is_whole_account=False)
-        security, name, shares = row.security("Symbol/CUSIP"), row.text("Description"), row.number("Quantity")
-        if _is_sweep(security, name):
-            statement.skipped.append((row.source, "the sweep fund, which is cash"))
-        else:
-            basis = lot_basis(row, "Total cost", "Cost per share", shares)
-            add_holding(snapshot, row, security, name, shares, basis, lot_date(row, "Acquired date"))
+        with statement.keeping_refusal():
+            security, name, shares = (
+                row.security("Symbol/CUSIP"),
+                row.text("Description"),
+                row.number("Quantity"),
+            )
+            if _is_sweep(security, name):
+                statement.skipped.append((row.source, "the sweep fund, which is cash"))
+            else:
+                basis = lot_basis(row, "Total cost", "Cost per share", shares)
+                add_holding(snapshot, row, security, name, shares, basis, lot_date(row, "Acquired date"))
     return accounts.statements

@@ -17,6 +17,7 @@ from tool.book.yaml.edit_account import flow
 from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.importing import open_account, save_account
+from tool.brokers.merging import DAYS_OFF
 from tool.brokers.online.holdings import at_end_of, differences
 from tool.brokers.online.logins import log_in_action
 from tool.brokers.online.reader import Reader, Remote, Unread, hold_back_trades, reason_of
@@ -219,15 +220,16 @@ def _add_history(
 
 
 def _set_aside_unknown_words(work: AccountImport, remote: Remote) -> None:
-    """Those that move shares, and those of complete days, which an export may have dated differently."""
+    """Those that move shares, and those of complete days that an export has explained under another date."""
     treat, through = work.before.treat, work.before.complete_through or date.min
     for each, error in explain_share_rows(remote, treat, treat):
         reason = f"{reason_of(error)}; {how_to_treat(each.word, work.name)}"
         remote.unread.append(Unread(each.date, each.source.text, reason, each.symbol))
-    stored = {(row.date, row.word) for row in work.before.transactions if type(row) is CashRow and row.word}
+    explained = [row for row in work.before.transactions if type(row) is CashRow and not row.word]
     kept = []
     for each in remote.activities:
-        if each.action is Action.UNKNOWN and each.date <= through and (each.date, each.word) not in stored:
+        near = (row.cash_change for row in explained if abs((row.date - each.date).days) <= DAYS_OFF)
+        if each.action is Action.UNKNOWN and each.date <= through and each.amount in near:
             remote.unread.append(Unread(each.date, each.source.text, "its word is not known"))
         else:
             kept.append(each)
