@@ -278,6 +278,9 @@ class Book:
                 return None
         return self.price_document(symbol).value
 
+    def readable_prices(self, symbol: str) -> PriceHistory | None:
+        return self.price_document(symbol).value if symbol in self.price_paths else None
+
     def prices(self, symbol: str) -> PriceHistory:
         """Empty if the symbol has no price file."""
         history = self.require(self.price_document(symbol))

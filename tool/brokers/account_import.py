@@ -7,13 +7,14 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from tool.book.models.account import Account, CashRow, LotMethod, Trade, is_mutual_fund
+from tool.book.models.account import Account, CashRow, LotMethod, Trade, Transaction, is_mutual_fund
 from tool.book.models.treatments import Treatment, how_to_treat, treatment_of, word_key
-from tool.brokers import ownership
+from tool.brokers import ownership, snapshot_times
 from tool.brokers.cancels import CANCELS, apply_cancels
 from tool.brokers.drafts import Draft, drafts_of, is_imported, typed_draft, with_ids
 from tool.brokers.legs import PAIRED, Legs
 from tool.brokers.merging import Entry, Merged, Rows
+from tool.brokers.payouts import with_cash_on_exchanges
 from tool.brokers.plan_words import with_plan_keys
 from tool.brokers.snapshot_rows import merge_snapshot
 from tool.brokers.statement import Action, NotUnderstood, Statement, last_whole_day
@@ -132,11 +133,17 @@ class AccountImport:
             return {symbol: lots.shares for symbol, lots in self.ledger(day - timedelta(1), new).held.items()}
 
         activities = sorted(statement.activities, key=lambda activity: activity.date)
-        legs = Legs(activities, holdings)
+        activities = with_cash_on_exchanges(activities)
+        legs = Legs(activities, holdings, self._stored)
         for activity in activities:
             if activity.action not in CANCELS:
-                drafts += list(legs.drafts_of(activity) if activity.action in PAIRED else drafts_of(activity))
+                new = list(legs.drafts_of(activity) if activity.action in PAIRED else drafts_of(activity))
+                drafts += snapshot_times.with_posting_day(new, activity.posted)
         return with_plan_keys(drafts, activities)
+
+    def _stored(self, draft: Draft) -> Transaction | None:
+        entry = self.rows.by_id().get(with_ids([draft.changed()])[0].row.id)
+        return entry.row if entry else None
 
     def add_snapshot(self, statement: Statement, as_of: date | None, *, as_opening: bool) -> Merged:
         snapshot = statement.snapshot
@@ -161,6 +168,8 @@ class AccountImport:
         if is_plan and snapshot.cash is None and (statement.shows_no_cash or snapshot.funds):
             snapshot.cash = Decimal(0)
         starts = starts or restates_unquoted(snapshot, self.ledger(day))
+        if snapshot_times.follows_an_opening(self.rows.rows, snapshot, day):
+            starts = False
         if starts:
             self._snapshot_days.append(day)
         if starts and snapshot.cash is None and snapshot.is_whole_account:
@@ -169,6 +178,7 @@ class AccountImport:
             )
         merged = merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
         state_prices(self.rows, snapshot, day)
+        snapshot_times.keep_time(self.rows, snapshot, day)
         return merged
 
     def _take_methods(self, stated: Mapping[str, LotMethod]) -> None:
@@ -247,9 +257,13 @@ class AccountImport:
         if through is None:
             # Whatever was typed before the first export is the investor's to vouch for.
             starts = [first - timedelta(1) for first, _ in self._covered]
-            through = max(openings, default=None) or min(starts, default=None)
+            through = (
+                snapshot_times.known_through(self.rows.rows, max(openings))
+                if openings
+                else min(starts, default=None)
+            )
         elif self._snapshot_days:
-            through = max(through, *self._snapshot_days)
+            through = max(through, snapshot_times.known_through(self.rows.rows, max(self._snapshot_days)))
         for first, last in sorted(self._covered):
             if through and first > trading_day_after(through):
                 self.notes.append(

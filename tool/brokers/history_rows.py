@@ -237,7 +237,7 @@ class Entry:
         if amount:
             raise self.row.refusal(f"it is not clear whether this row's amount is cash or a value; {BY_HAND}")
         if action is Action.EXCHANGE and shares:
-            return self._activity(action, shares)
+            return self._activity(action, shares, price=self.price or None)
         if self._shares_of_a_ticker() < 0:
             raise self.row.refusal(f"shares should arrive on this row, but they leave; {BY_HAND}")
         return self._activity(action, shares, price=self.price or None if action is Action.VEST else None)

@@ -1,24 +1,27 @@
 """Corporate actions that brokers write as two rows, the old shares often under a CUSIP or no symbol at all."""
 
-import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
 
+from tool.book.models.account import Transaction, Transfer
 from tool.brokers.drafts import Draft, draft, trade_drafts, transfer_draft
+from tool.brokers.payouts import DAYS_APART, cash_in_lieu, company
 from tool.brokers.statement import Action, Activity, NotUnderstood
 from tool.ledger.account_ledger import SAME_COUNT
 
-PAIRED = (Action.EXCHANGE, Action.CASH_MERGER)
-_DAYS_APART = 5
+PAIRED = (Action.EXCHANGE, Action.CASH_MERGER, Action.CASH_IN_LIEU)
 _BY_HAND = "enter it in the account by hand, and delete its rows from the export"
 
 # The shares held of each symbol on the morning of a day.
 Holdings = Callable[[date], dict[str, Decimal]]
+# The account's row with that draft's id.
+Stored = Callable[[Draft], Transaction | None]
 
 
 class Legs:
-    def __init__(self, activities: list[Activity], holdings: Holdings) -> None:
+    def __init__(self, activities: list[Activity], holdings: Holdings, stored: Stored) -> None:
+        self._activities, self._stored = activities, stored
         self._named = [each for each in activities if each.symbol and each.action not in PAIRED]
         self._waiting = [each for each in activities if each.action in PAIRED]
         self._holdings = holdings
@@ -28,6 +31,9 @@ class Legs:
         if not any(leg is each for each in self._waiting):
             return
         self._take(leg)
+        if leg.action is Action.CASH_IN_LIEU:
+            yield from cash_in_lieu(leg, self._activities)
+            return
         if leg.action is Action.CASH_MERGER:
             yield from self._bought_out(leg)
             return
@@ -37,7 +43,12 @@ class Legs:
                 leg, leg.symbol or (self._old_symbol(leg, None) if (leg.shares or 0) < 0 else None)
             )
         else:
-            yield from self._exchanged(*sorted((leg, partner), key=lambda each: each.shares or 0))
+            out, into = sorted((leg, partner), key=lambda each: each.shares or 0)
+            cash = (out.amount or 0) + (into.amount or Decimal(0))
+            if cash > 0 and into.symbol and (old := self._old_symbol(out, into)) not in (None, into.symbol):
+                yield from self._for_cash_and_stock(out._replace(symbol=old, amount=cash), into)
+                return
+            yield from self._exchanged(out, into)
         for each in (leg, partner):
             if each and each.amount:
                 yield draft(
@@ -57,13 +68,13 @@ class Legs:
                 leg.cusip and leg.cusip == other.cusip
             )
             same_count = abs(other.shares or 0) == abs(leg.shares or 0)
-            return other.date == leg.date, same_security, _company(other, 1) == _company(leg, 1), same_count
+            return other.date == leg.date, same_security, company(other, 1) == company(leg, 1), same_count
 
         near = [
             other
             for other in self._waiting
             if (other.action, other.group) == (leg.action, leg.group)
-            and abs((other.date - leg.date).days) <= _DAYS_APART
+            and abs((other.date - leg.date).days) <= DAYS_APART
             and completes(other)
         ]
         near.sort(key=likeness, reverse=True)
@@ -96,6 +107,33 @@ class Legs:
                 new_shares=size,
             )
 
+    def _for_cash_and_stock(self, out: Activity, into: Activity) -> Iterator[Draft]:
+        merger = draft(
+            into.source,
+            max(out.date, into.date),
+            "merger",
+            same_if=("exchange", into.symbol),
+            symbol=out.symbol,
+            to=into.symbol,
+            shares=-(out.shares or 0),
+            new_shares=into.shares,
+            amount=out.amount,
+            price=into.price or None,
+        )
+        # Release 0.1.0 stored a sale for the cash, and shares from nowhere.
+        arrival = transfer_draft(into, into.symbol)
+        if out.meant is not Action.CASH_MERGER or not (stored := self._stored(arrival)):
+            yield merger
+            return
+        [sale] = trade_drafts(out._replace(action=Action.SELL))
+        if type(stored) is Transfer and (stored.basis is not None or stored.acquired):
+            yield from (sale, arrival)
+        else:
+            yield merger.succeeding(sale)
+            yield draft(into.source, into.date, "adjustment", amount="0", note="part of a merger").succeeding(
+                arrival
+            )
+
     def _bought_out(self, leg: Activity) -> Iterator[Draft]:
         other = (
             None
@@ -124,13 +162,11 @@ class Legs:
             symbol for symbol, held in self._holdings(out.date).items() if abs(held - count) <= SAME_COUNT
         }
         by_name = {
-            each.symbol
-            for each in earlier
-            if each.symbol and _company(out) and _company(each) == _company(out)
+            each.symbol for each in earlier if each.symbol and company(out) and company(each) == company(out)
         }
         same = (
             {into.symbol}
-            if into and into.symbol and _company(out) and _company(into) == _company(out)
+            if into and into.symbol and company(out) and company(into) == company(out)
             else set()
         )
         for found in (by_count & by_name, by_count & same, by_name, by_count, same):
@@ -143,7 +179,3 @@ class Legs:
             )
         # A holding from before the export began is known by nothing else.
         return out.cusip or None
-
-
-def _company(activity: Activity, words: int = 2) -> list[str]:
-    return re.findall("[A-Z0-9]+", activity.description.upper())[:words]

@@ -188,6 +188,8 @@ class Snapshot:
     funds: list[Held] = field(default_factory=list)
     # By symbol, where the file states it.
     lot_methods: dict[str, LotMethod] = field(default_factory=dict)
+    # The New York time at which it was taken, if the file says.
+    taken: datetime | None = None
 
 
 @dataclass

@@ -71,8 +71,12 @@ def timestamp(title: Row, *, otherwise: time) -> datetime | None:
     return datetime.combine(written_date(day[0], title.source), otherwise)
 
 
+def snapshot_time(title: Row | None) -> datetime | None:
+    return timestamp(title, otherwise=time.max) if title else None
+
+
 def snapshot_day(title: Row | None) -> date | None:
-    taken = timestamp(title, otherwise=time.max) if title else None
+    taken = snapshot_time(title)
     return holdings_day(taken) if taken else None
 
 

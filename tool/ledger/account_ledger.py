@@ -65,6 +65,8 @@ class Ledger:
         self.may_average = (
             account.broker in _AVERAGE_BY_DEFAULT and "lot_method" not in account.model_fields_set
         )
+        # By row, what a spin-off or a merger left unknown.
+        self.incomplete: dict[int, Doubt] = {}
         self.is_empty = True
         # The row after which cash has stayed below zero, if it has.
         self.overdrawn_since: int | None = None

@@ -20,8 +20,9 @@ from tool.book.models.account import (
     Transaction,
     Transfer,
 )
+from tool.core.doubts import Doubt
 from tool.core.unquoted import unquoted
-from tool.ledger import corporate, doubts, snapshots
+from tool.ledger import corporate, doubts, snapshots, split_day, time_of_day
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.assumed_lots import take_for_sale
 from tool.ledger.espp import Discount
@@ -30,7 +31,8 @@ from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
 from tool.ledger.options import Expiry, Options
 from tool.ledger.sales import Sale
 from tool.ledger.stock_plans import StockPlan
-from tool.ledger.transfers import Leg, Transfers
+from tool.ledger.time_of_day import Later
+from tool.ledger.transfers import Leg, Transfers, with_unlabelled_splits
 from tool.ledger.unknown_words import doubt_if_unexplained
 from tool.ledger.unquoted import doubt_what_is_unseen, sales_of
 from tool.ledger.washes import Washes
@@ -39,7 +41,7 @@ _CENT = Decimal("0.01")
 # A day's rows happen as listed, but no account trades the new shares of a split until every account has had it.
 _BEFORE_SPLIT, _SPLIT, _AFTER_SPLIT, _TRADING, _OPENING, _BALANCE = range(6)
 
-Event = tuple[int, Ledger, int, Transaction | MarketSplit | Expiry]
+Event = tuple[int, Ledger, int, Transaction | Later | MarketSplit | Expiry]
 
 
 class Household:
@@ -51,6 +53,7 @@ class Household:
         through: date,
         identical: Iterable[list[str]] = (),
         prices: SplitPrices = lambda _: None,
+        closes: SplitPrices = lambda _: None,
     ) -> None:
         self.through = through
         self._accounts = accounts
@@ -60,6 +63,7 @@ class Household:
             if not {PlanLot, PlanSale}.isdisjoint(map(type, account.transactions))
         }
         accounts = {**accounts, **{name: plan.account for name, plan in self._plans.items()}}
+        accounts = with_unlabelled_splits(accounts)
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
         self.sales: list[Sale] = []
         self.identical, self._prices = list(identical), prices
@@ -74,6 +78,10 @@ class Household:
         }
         self._openings: dict[str, dict[date, snapshots.Numbered]] = {}
         self._legs: list[Leg] = []
+        self._prices = prices
+        self._unshown: dict[str, time_of_day.Unshown] = {}
+        self._unsure_splits: dict[tuple[str, int], Doubt] = {}
+        self._actions = corporate.Actions(self.ledgers, self.washes, closes, through)
 
         events = [event for ledger in self.ledgers.values() for event in self._events(ledger)]
         nobody = Ledger("", Account.model_construct(kind="taxable"))
@@ -96,6 +104,8 @@ class Household:
                 options.expire(ledger, index, row)
             elif isinstance(row, MarketSplit):
                 row.reach(self.ledgers, self.washes)
+            elif isinstance(row, Later):
+                self._later(ledger, index, row)
             else:
                 self._other(ledger, index, row)
             ledger.cash_by_day[row.date] = ledger.cash
@@ -111,6 +121,7 @@ class Household:
         for ledger in self.ledgers.values():
             for lots in ledger.lots.values():
                 lots.average()
+        self._actions.doubt_unmatched_cash()
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
 
     def alone(self, name: str) -> "Household":
@@ -142,16 +153,58 @@ class Household:
             if day <= through:
                 events.append((day.toordinal() * 6 + phase, ledger, index, row))
         ledger.is_empty = not events
-        if openings:
-            ledger.starts_on = min(openings) if min(openings) > through else None
-            self._add_earlier_shares(ledger, openings)
-        elif rows and (last := ledger.account.earlier_shares_through):
-            # As if the account had then been found empty, which takes the fewest earlier shares.
-            self._add_earlier_shares(ledger, {last: [(0, Count.model_construct(type="opening"))]})
+        events, rows = self._in_true_order(ledger, events) if last_split or openings else (events, rows)
+        self._start(ledger, rows)
         return events
 
-    def _add_earlier_shares(self, ledger: Ledger, openings: dict[date, snapshots.Numbered]) -> None:
-        rows = ledger.account.transactions
+    def _start(self, ledger: Ledger, rows: list[Transaction]) -> None:
+        if openings := self._openings[ledger.name]:
+            ledger.starts_on = min(openings) if min(openings) > self.through else None
+            self._add_earlier_shares(ledger, rows, openings)
+        elif rows and (last := ledger.account.earlier_shares_through):
+            # As if the account had then been found empty, which takes the fewest earlier shares.
+            self._add_earlier_shares(ledger, rows, {last: [(0, Count.model_construct(type="opening"))]})
+
+    def _in_true_order(self, ledger: Ledger, events: list[Event]) -> tuple[list[Event], list[Transaction]]:
+        """Move trades in new shares after their split, and rows after the opening that lacks them."""
+        rows, new_shares = ledger.account.transactions, set[int]()
+        for index, row in enumerate(rows):
+            if type(row) is Split:
+                trades, doubt = split_day.in_new_shares(rows, index, row, self._prices)
+                new_shares.update(trades)
+                if doubt:
+                    self._unsure_splits[ledger.name, index] = doubt
+        unshown = self._unshown[ledger.name] = time_of_day.unshown(rows, self._openings[ledger.name])
+        later = {index: day for index, day in unshown.rows.items() if day <= self.through}
+        if not new_shares and not unshown.rows:
+            return events, rows
+        for at, (_, _, index, _) in enumerate(events):
+            row = rows[index]
+            if day := later.get(index):
+                events[at] = day.toordinal() * 6 + _BALANCE, ledger, index, Later(day, row)
+            elif index in new_shares:
+                events[at] = row.date.toordinal() * 6 + _TRADING, ledger, index, row
+        events.sort(key=lambda event: type(event[3]) is Count)
+        played = sorted(range(len(rows)), key=new_shares.__contains__)
+        return events, [
+            rows[index].model_copy(update={"date": unshown.rows[index] + timedelta(1)})
+            if index in unshown.rows
+            else rows[index]
+            for index in played
+        ]
+
+    def _later(self, ledger: Ledger, index: int, later: Later) -> None:
+        if type(later.row) is Trade:
+            self._trade(ledger, index, later.row)
+        else:
+            self._other(ledger, index, later.row)
+        for changes in ledger.changes.values():
+            if changes and changes[-1].row == index:
+                changes[-1] = changes[-1]._replace(date=later.date)
+
+    def _add_earlier_shares(
+        self, ledger: Ledger, rows: list[Transaction], openings: dict[date, snapshots.Numbered]
+    ) -> None:
         first_day = min(row.date for row in rows)
         for symbol, shares in snapshots.earlier_shares(rows, openings).items():
             ledger.lots_of(symbol).add(Lot(None, shares, None, self._new_purchase(), first_day))
@@ -222,25 +275,24 @@ class Household:
             ledger.cash += row.cash_change
             if row.word:
                 doubt_if_unexplained(ledger, row)
-            sales = (
-                list(corporate.cash_on_shares(ledger, row, ledger.lots_of(row.symbol))) if row.symbol else []
-            )
+            sales = self._actions.cash(ledger, index, row)
         elif type(row) is OptionTrade or type(row) is ShortTrade:
             self.options.apply(ledger, index, row)
         elif type(row) is Split:
-            self._split(ledger, index, row)
+            sales = self._split(ledger, index, row)
         elif type(row) is Exchange:
-            sales = list(corporate.exchange(ledger, index, row, self.washes))
+            sales = self._actions.exchange(ledger, index, row)
         elif type(row) is Transfer:
             self.transfers.apply(Leg(ledger, index, row))
         elif type(row) is Count and row.type == "balance":
-            snapshots.check_balance(ledger, index, row)
+            snapshots.check_balance(ledger, index, time_of_day.at_end_of_day(ledger, row))
         elif (openings := self._openings[ledger.name][row.date])[0][0] == index:
             snapshots.take_over(ledger, openings, self.washes, self._new_purchase, self.sales)
+            time_of_day.raise_doubts(ledger, row.date, self._unshown[ledger.name])
         if ledger.is_taxable:
             self.sales += sales
 
-    def _split(self, ledger: Ledger, index: int, row: Split) -> None:
+    def _split(self, ledger: Ledger, index: int, row: Split) -> list[Sale]:
         market = self._market_split[ledger.name, index]
         if (
             row.added
@@ -248,14 +300,18 @@ class Household:
             and not row.shares
             and self._finds_older_shares(ledger, index, row, market)
         ):
-            return
+            return []
+        held = ledger.lots_of(row.symbol).shares
         ratio = corporate.split(ledger, index, row)
+        if doubt := self._unsure_splits.get((ledger.name, index)):
+            split_day.raise_doubt(ledger, row, doubt, self.sales)
         # An account that lists it weeks after another has only now caught up, and it is not a second split.
         lots = ledger.lots_of(row.symbol).open
         is_catching_up = any(lot.behind for lot in lots)
         for lot in lots if ratio else ():
             lot.behind = None
         market.ratio = Decimal(1) if is_catching_up else market.ratio or ratio
+        return self._actions.after_split(ledger, index, row, held) if ratio else []
 
     def _finds_older_shares(self, ledger: Ledger, index: int, row: Split, market: MarketSplit) -> bool:
         """The shares that a split added tell how many were held. True if that is all that can be done with it."""

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import count as count_up
 from operator import attrgetter
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from tool.book.models.account import AccountKind, LotMethod
 from tool.core.doubts import Doubt
@@ -30,12 +30,20 @@ class Wages(Protocol):
     def doubt(self, symbol: str, sold: date) -> Doubt: ...
 
 
+class Gift(NamedTuple):
+    """Of shares that were, or may have been, `worth` less than their basis when given: that part of it."""
+
+    day: date
+    worth: Decimal | None
+
+
 class Lot:
     """What is not known is None. `held_since` is earlier than `acquired` once a wash sale has added to it."""
 
     __slots__ = (
         *("acquired", "age", "basis", "behind", "deferred", "distributions", "doubt", "held_since"),
         *("discount", "holder", "purchase", "rank", "seen", "shares", "unused"),
+        *("gift", "is_inherited"),
     )
     holder: "Lots"
     rank: Any
@@ -67,6 +75,8 @@ class Lot:
         # Why its basis or date, or that these are the shares still held, may not be what the broker has.
         self.doubt: Doubt | None = None
         self.discount: Wages | None = None
+        self.gift: Gift | None = None
+        self.is_inherited = False
 
     def basis_if_sold(self, day: date, proceeds: Decimal) -> Decimal | None:
         if not self.discount or self.basis is None:
@@ -83,6 +93,7 @@ class Lot:
         part = Lot(self.acquired, shares, basis, self.purchase, self.seen, self.age)
         part.held_since, part.holder, part.behind = self.held_since, self.holder, self.behind
         part.doubt, part.discount = self.doubt, self.discount
+        part.gift, part.is_inherited = self.gift, self.is_inherited
         if self.unused != whole:
             part.unused = max(ZERO, self.unused - whole + shares) if self.unused else ZERO
         if self.deferred:

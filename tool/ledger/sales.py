@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from tool.book.models.account import Realized
+from tool.ledger.gifts import as_sold
 from tool.ledger.lots import ZERO, Lot, as_one_lot, total
 
 Term = Literal["short", "long"]
@@ -53,6 +54,8 @@ class Sale:
     def __init__(
         self, lot: Lot, sold: date, proceeds: Decimal, what: str = "", row: int | None = None
     ) -> None:
+        if lot.gift and lot.shares:
+            lot = as_sold(lot, lot.gift, proceeds)
         self.lot = lot
         # The symbol that a replacement would be bought under, which a rename changes.
         self.symbol = lot.holder.symbol

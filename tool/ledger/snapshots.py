@@ -12,7 +12,7 @@ from decimal import Decimal
 from tool.book.models.account import Count, Exchange, Split, Trade, Transaction, Transfer
 from tool.core.figures import cents, money, quantity
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
-from tool.ledger.corporate import scaled
+from tool.ledger.counts import scaled
 from tool.ledger.lots import ZERO, Lot, Lots, detached, shares_in, total
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW, Washes

@@ -43,7 +43,7 @@ def readable_household(book: Book, day: date) -> Household:
     accounts = {name: document.value for name, document in book.account_documents.items() if document.value}
     tax = book.document(layout.TAX, TaxPolicy).value
     identical = identical_groups(tax, Identity(accounts, day)) if tax and tax.identical else []
-    return Household(accounts, day, identical, book.prices_with_splits)
+    return Household(accounts, day, identical, book.prices_with_splits, book.readable_prices)
 
 
 def load_household(book: Book, day: date) -> Household:

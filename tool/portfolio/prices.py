@@ -105,7 +105,11 @@ class Prices:
         if all(history.splits == self._read(symbol).splits for symbol, history in self._fetched.items()):
             return readable_household(self.book, self.day)
         return Household(
-            self.book.accounts, self.day, identical_groups(self.book.tax, self.identity), self._file
+            self.book.accounts,
+            self.day,
+            identical_groups(self.book.tax, self.identity),
+            self._file,
+            self._file,
         )
 
     @cached_property

@@ -1,6 +1,7 @@
 """An account and its transactions."""
 
 from datetime import date as Date
+from datetime import datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
@@ -23,6 +24,7 @@ else:
     OnlineBroker = Literal[("", *ONLINE)]
 
 Day = Annotated[Date, Typed(fields.parse_date, "a date")]
+Moment = Annotated[datetime, Typed(fields.parse_moment, "a day and a time")]
 Number = Annotated[Decimal, Typed(fields.parse_number, "a number")]
 Positive = Annotated[Decimal, Typed(fields.parse_positive, "a number")]
 NotNegative = Annotated[Decimal, Typed(fields.parse_not_negative, "a number")]
@@ -46,6 +48,7 @@ class Row(Model):
     date: Day
     id: str = ""
     note: str = ""
+    posted: Day | None = None
 
 
 class CashRow(Row):
@@ -67,6 +70,7 @@ class CashRow(Row):
     symbol: Symbol | None = None
     kind: DividendKind | None = None
     refund: Flag = False
+    fraction: Positive | None = None
     foreign: Flag = False
     word: str = ""
 
@@ -76,6 +80,8 @@ class CashRow(Row):
             raise ValueError("a deposit cannot be negative; money taken out is `type: withdrawal`")
         if self.type in ("return_of_capital", "cash_in_lieu") and (not self.symbol or self.amount < 0):
             raise ValueError(f"a {self.type} needs a symbol, and an amount that is not negative")
+        if self.fraction and (self.type != "cash_in_lieu" or self.fraction >= 1):
+            raise ValueError("only a cash_in_lieu has a fraction, which is less than one share")
         if self.kind and self.type != "dividend":
             raise ValueError("only a dividend has a kind")
         if self.foreign and self.type != "withholding":
@@ -284,6 +290,8 @@ class Transfer(Row):
     acquired: Day | None = None
     lot: Day | None = None
     to: str = ""
+    received_as: Literal["gift", "inheritance"] | None = None
+    value: NotNegative | None = None
 
     @model_validator(mode="after")
     def _fits_its_direction(self) -> Self:
@@ -291,6 +299,10 @@ class Transfer(Row):
             raise ValueError("lot and to belong on the transfer_out")
         if self.type == "transfer_out" and (self.basis is not None or self.acquired):
             raise ValueError("basis and acquired belong on the transfer_in")
+        if self.received_as and self.type != "transfer_in":
+            raise ValueError("received_as belongs on a transfer_in")
+        if self.value is not None and not self.received_as:
+            raise ValueError("only a gift or an inheritance has a value; say which with received_as")
         if self.acquired and self.acquired > self.date:
             raise ValueError("the shares cannot have been acquired after they arrived")
         return self
@@ -309,6 +321,7 @@ class Count(Row):
     price: Positive | None = None
     name: str = ""
     matures: Day | None = None
+    taken: Moment | None = None
 
     @model_validator(mode="after")
     def _counts_one_thing(self) -> Self:

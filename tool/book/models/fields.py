@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -132,6 +132,13 @@ def parse_date(text: str) -> date:
     if not 1900 <= day.year < 2200:
         raise ValueError(f"the year in {text} is out of range")
     return day
+
+
+def parse_moment(text: str) -> datetime:
+    day, _, clock = text.strip().partition(" ")
+    if not (parts := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(:00)?", clock.strip())):
+        raise ValueError(f"{quoted(text)} is not a day and a time written as YYYY-MM-DD HH:MM")
+    return datetime.combine(parse_date(day), time(int(parts[1]), int(parts[2])))
 
 
 def parse_ratio(text: str) -> Fraction:

@@ -8,7 +8,7 @@ from tool.brokers.export import Export, Row, Sheet
 from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date, stated_cost
 from tool.brokers.securities import ETRADE_SWEEPS
 from tool.brokers.statement import Snapshot, Statement
-from tool.brokers.titles import name_and_number, snapshot_day, statement_for
+from tool.brokers.titles import name_and_number, snapshot_day, snapshot_time, statement_for
 
 _QUANTITY = ("Quantity", "Qty")
 _SUMMARY = ("Account", "Net Account Value")
@@ -41,7 +41,7 @@ def _portfolio(sheet: Sheet, header: tuple[str, ...]) -> Statement:
     label = accounts[0].text("Account") if accounts else ""
     statement = statement_for("etrade", "E*TRADE portfolio", *name_and_number(label))
     footer, _ = sheet.find(re.compile("Generated at ")) or (None, None)
-    statement.snapshot = Snapshot(snapshot_day(footer))
+    statement.snapshot = Snapshot(snapshot_day(footer), taken=snapshot_time(footer))
     for position, *lots in _with_lots(sheet.under(*header)):
         security, shares = position.security("Symbol"), position.number(*_QUANTITY)
         if position.is_total or security == "TOTAL":

@@ -107,6 +107,8 @@ def _interpret(entry: Entry) -> Activity | Skip:
         start = words.partition(f" {description}")[0] if description else words
         entry.word = _AFTER_THE_WORD.sub("", start)
     if _shows_a_value(words, meaning, entry):
+        if meaning is Action.EXCHANGE and entry.amount and entry.shares:
+            entry.price = round(abs(entry.amount / entry.shares), 6)
         entry.amount = None
     if reorganisation := _REORGANISATION.search(words):
         entry.group = reorganisation[1]

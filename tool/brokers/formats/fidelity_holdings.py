@@ -6,7 +6,7 @@ from tool.brokers.export import Export, Row
 from tool.brokers.holding_rows import add_cash, add_holding, stated_cost
 from tool.brokers.securities import fidelity_ticker, is_fidelity_sweep
 from tool.brokers.statement import Snapshot, Statement
-from tool.brokers.titles import DATE, Accounts, snapshot_day, written_date
+from tool.brokers.titles import DATE, Accounts, snapshot_day, snapshot_time, written_date
 
 _HEADER = ("Symbol", "Description", "Quantity", "Last Price", "Current Value")
 
@@ -23,7 +23,7 @@ def read(export: Export) -> list[Statement] | None:
             statement = accounts.get(
                 row.text("Account Name"), row.text("Account Number", "Account Name/Number")
             )
-            statement.snapshot = statement.snapshot or Snapshot(day)
+            statement.snapshot = statement.snapshot or Snapshot(day, taken=snapshot_time(footer))
             with statement.keeping_refusal():
                 _add_position(statement.snapshot, row)
     return accounts.statements

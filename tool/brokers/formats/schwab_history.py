@@ -42,7 +42,7 @@ _ACTIONS = vocabulary(
             Visa Purchase, ATM Withdrawal, Journal, Journaled Shares, Security Transfer, Internal Transfer""",
         Action.SPLIT: "Stock Split, Stock Div Dist",
         Action.SPINOFF: "Spin-off",
-        Action.EXCHANGE: "Reverse Split, Stock Merger, Name Change, Conversion",
+        Action.EXCHANGE: "Reverse Split, Stock Merger, Cash/Stock Merger, Name Change, Conversion",
         Action.CASH_MERGER: """Cash Merger, Cash Merger Adj, Full Redemption, Full Redemption Adj, Final Cash Liquid,
             Final Cash Liquid Adj""",
         Action.BOND: "CD Deposit Funds, CD Deposit Adj",

@@ -5,7 +5,7 @@ import re
 from tool.brokers.export import Export, Row, Sheet, Table
 from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date, stated_cost
 from tool.brokers.statement import NotUnderstood, Snapshot, Statement
-from tool.brokers.titles import DATE, name_and_number, snapshot_day, statement_for
+from tool.brokers.titles import DATE, name_and_number, snapshot_day, snapshot_time, statement_for
 
 _QUANTITY = ("Quantity", "Qty (Quantity)", "Qty")
 _VALUE = ("Market Value", "Mkt Val (Market Value)", "Mkt Val")
@@ -40,7 +40,7 @@ def _positions(sheet: Sheet, tables: list[Table]) -> list[Statement]:
     for table in tables:
         label = found[1] if found and found[1] else _account_line(table)
         statement = statement_for("schwab", "Schwab positions", *name_and_number(label))
-        statement.snapshot = Snapshot(snapshot_day(title))
+        statement.snapshot = Snapshot(snapshot_day(title), taken=snapshot_time(title))
         for row in table.rows:
             if row.is_total:
                 statement.skipped.append((row.source, "a total"))
@@ -75,7 +75,7 @@ def _lots(sheet: Sheet) -> Statement:
             None, "these Schwab lot details have lost the title that names their symbol; download them again"
         )
     statement = statement_for("schwab", "Schwab lot details", *name_and_number(found[2]))
-    statement.snapshot = Snapshot(snapshot_day(title), is_whole_account=False)
+    statement.snapshot = Snapshot(snapshot_day(title), taken=snapshot_time(title), is_whole_account=False)
     for row in sheet.under(*_LOTS):
         if row.is_total:
             statement.skipped.append((row.source, "a total"))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from tool.book.faults import Fault
-from tool.book.models.account import CashRow, Exchange, Split, Trade
+from tool.book.models.account import CashRow, Split, Trade
+from tool.core.doubts import Doubt
 from tool.core.figures import cents, money, quantity
 from tool.core.names import did_you_mean, some_of
 from tool.ledger import doubts
@@ -110,7 +111,7 @@ def incomplete_action(scope: Scope) -> Iterator[Fault]:
     """A corporate action lacks what its basis depends on, or is of a symbol that the account never traded.
 
     Brokers' exports give neither a spin-off's parent nor how the basis is divided. The issuer publishes that
-    percentage on Form 8937. Until it is given, the basis stays unknown.
+    percentage on Form 8937. Until it is given, or the broker's lots or the first closes tell, the basis is doubted.
 
         {type: spinoff, to: GEV, new_shares: 25}                                        # before
         {type: spinoff, to: GEV, new_shares: 25, symbol: GE, basis_share: 20.38%}       # after
@@ -123,18 +124,16 @@ def incomplete_action(scope: Scope) -> Iterator[Fault]:
                 and not any(each.moved or each.left for each in ledger.changes.get(row.symbol, ()))
             ):
                 message = f"this account never held {row.symbol}{did_you_mean(row.symbol, ledger.held)}"
-            elif (
-                type(row) is Exchange
-                and row.type == "spinoff"
-                and (row.basis_share is None or not row.symbol)
-            ):
-                message = f"add the parent as symbol, and the part of its basis that goes to {row.to} as basis_share"
-            elif type(row) is Exchange and row.amount and row.price is None:
-                message = f"add the price of {row.to} on that day, which the gain on the cash depends on"
+            elif index in ledger.incomplete and _is_still_doubted(scope, ledger.incomplete[index]):
+                message = str(ledger.incomplete[index])
             else:
                 continue
             if ledger.is_taxable or type(row) is Split:
                 yield Fault(account_path(account), message, ("transactions", index))
+
+
+def _is_still_doubted(scope: Scope, doubt: Doubt) -> bool:
+    return any(each.doubt == doubt for each in doubts.every(scope.ledgers, scope.household.sales))
 
 
 @rule("warning", of_ledger=True)
@@ -145,7 +144,8 @@ def ledger_doubt(scope: Scope) -> Iterator[Fault]:
     rest on it are provisional.
     """
     sales, differences = scope.household.sales, Differences(scope.household)
-    found = doubts.every(scope.ledgers, sales)
+    said = {doubt for ledger in scope.ledgers.values() for doubt in ledger.incomplete.values()}
+    found = [each for each in doubts.every(scope.ledgers, sales) if each.doubt not in said]
     for year in differences.years:
         found += [
             doubts.Placed(each.pair.account, each.doubt, next((sale.row for sale in each.pair.sales), None))

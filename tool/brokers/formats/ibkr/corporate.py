@@ -41,8 +41,12 @@ def corporate_action(leg: Element, listing: Activity, legs: list[Element]) -> Ac
     is_exchange = {figure(each, "quantity").compare(0) for each in legs} >= {-1, 1}
     if kind in _TAKEOVERS and not is_exchange and shares < 0 < cash:
         return moved._replace(action=Action.CASH_MERGER, amount=cash)
+    if kind in _TAKEOVERS and is_exchange and cash >= 0:
+        price = abs((leg.number("value") or 0) / shares) if shares > 0 else None
+        return moved._replace(
+            action=Action.EXCHANGE, group=action_id(leg), amount=cash or None, price=price or None
+        )
     if cash:
-        # How much of the cash is a gain depends on the terms of the deal, which the file does not give.
         raise leg.unknown("a corporate action of both cash and shares")
     if kind in (*_SPLITS, *_TAKEOVERS, "IC") and (is_exchange or kind not in _SPLITS):
         return moved._replace(action=Action.EXCHANGE, group=action_id(leg))

@@ -1,0 +1,65 @@
+"""Keeping the time of day at which positions were taken, for `ledger/time_of_day.py`."""
+
+from datetime import date, datetime, time, timedelta
+
+from tool.book.models.account import Count, Transaction
+from tool.brokers.drafts import Draft, is_imported, typed_draft
+from tool.brokers.merging import Rows
+from tool.brokers.statement import Snapshot, Source, last_whole_day
+from tool.core.figures import cents
+from tool.ledger.counts import Counted
+from tool.ledger.time_of_day import CLOSE
+
+
+def with_posting_day(drafts: list[Draft], posted: date | None) -> list[Draft]:
+    return [each.changed(posted=posted) if posted and posted > each.row.date else each for each in drafts]
+
+
+def follows_an_opening(rows: list[Transaction], snapshot: Snapshot, day: date) -> bool:
+    """Whether the account starts from positions that were taken earlier on the same day."""
+    taken = snapshot.taken or datetime.combine(day, time.max)
+    return snapshot.is_whole_account and any(
+        type(row) is Count
+        and (row.type, row.date, row.symbol) == ("opening", day, None)
+        and row.taken
+        and row.taken.time() < CLOSE
+        and row.taken < taken.replace(second=0, microsecond=0)
+        for row in rows
+    )
+
+
+def keep_time(rows: Rows, snapshot: Snapshot, day: date) -> None:
+    """On the day's rows that give this snapshot's figures. Of two snapshots that agree, the later says more."""
+    if snapshot.taken is None:
+        return
+    taken = snapshot.taken.replace(second=0, microsecond=0)
+    is_over = last_whole_day(taken) == taken.date()
+    counts = [row for row in rows.rows if type(row) is Count and row.date == day and is_imported(row)]
+    for entry in rows.entries:
+        row = entry.row
+        if type(row) is not Count or not entry.fields or not any(row is count for count in counts):
+            continue
+        if (taken <= row.taken if row.taken else is_over) or not _gives(snapshot, row, counts):
+            continue
+        source = entry.draft.source if entry.draft else Source(1, "")
+        entry.becomes(typed_draft(source, entry.fields | {"taken": f"{taken:%Y-%m-%d %H:%M}"}))
+
+
+def _gives(snapshot: Snapshot, row: Count, counts: list[Count]) -> bool:
+    if not row.symbol:
+        return snapshot.is_whole_account and row.amount == (snapshot.cash and cents(snapshot.cash))
+    held = [each.shares for each in snapshot.held if each.symbol == row.symbol]
+    lots = [count for count in counts if count.type == "opening"] if row.type == "opening" else [row]
+    return bool(held or snapshot.is_whole_account) and Counted(row.symbol).stated(lots) == sum(held)
+
+
+def known_through(rows: list[Transaction], day: date) -> date:
+    """The last day that is whole in the opening of `day`."""
+    is_early = any(
+        type(row) is Count
+        and (row.type, row.date) == ("opening", day)
+        and row.taken
+        and row.taken < datetime.combine(day, CLOSE)
+        for row in rows
+    )
+    return day - timedelta(is_early)
