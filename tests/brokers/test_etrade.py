@@ -109,7 +109,6 @@ def test_classic_layout():
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        ("05/02/22,Sold Short,EQ,EXMP,-2,200,100,0,EXAMPLE", "short sales are not supported"),
         ("05/02/22,Bought,EQ,EXMP,20,-100,2000,0,EXAMPLE", "come to 40000.00, but the amount is 100"),
         ("05/02/22,Bought,EQ,EXMP,2,200,100,0,EXAMPLE", "the signs"),
         ("05/02/22,Bought,EQ,EXMP,2,0,0,0,EXAMPLE", "neither a price nor an amount"),

@@ -86,7 +86,6 @@ def test_a_value_beside_shares_is_not_cash():
         ("06/01/2026,YOU BOUGHT,EXMP,EXAMPLE,Cash,USD,50,,,-200", "mislabelled"),
         ("06/01/2026,YOU SOLD,EXMP,EXAMPLE,Cash,50,-4,,,200", "mislabelled"),
         ("06/01/2026,DIVIDEND RECEIVED,EXMP,EXAMPLE,Cash,,0.000,,,2", "mislabelled"),
-        ("06/01/2026,YOU SOLD SHORT SALE,EXMP,EXAMPLE,Short,-4,50,,,200", "short sales"),
     ],
 )
 def test_refused_rows(row, reason):

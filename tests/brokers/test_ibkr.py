@@ -96,7 +96,7 @@ def test_corporate_action_sample():
 def test_confirmations_sample():
     found = sample("flex_trades_2019.xml")
     assert brief(found) == [
-        "OPTION $53.679085",
+        "OPTION -1 $53.679085",
         "BUY BRK.B 100 $-20750",
         "OTHER_ASSET $-3938.231",
         "OTHER_ASSET $0",
@@ -210,8 +210,7 @@ def test_the_periods_of_an_account_are_one_statement():
 @pytest.mark.parametrize(
     ("bad", "words"),
     [
-        (trade(quantity=-1, openCloseIndicator="C;O"), "short sales"),
-        (trade(openCloseIndicator="C"), "short sales"),
+        (trade(quantity=-1, openCloseIndicator="C;O"), "sells short"),
         (trade(currency=None), "no currency"),
         (trade(ibCommission=None), "no ibCommission"),
         (trade(quantity="ten"), "not a number"),

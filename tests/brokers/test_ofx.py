@@ -266,8 +266,6 @@ def test_comments_cdata_empty_tags_and_bare_ampersands():
 @pytest.mark.parametrize(
     ("bad", "words"),
     [
-        (record("SELLSTOCK", "<UNITS>-1<TOTAL>5<SELLTYPE>SELLSHORT"), "short sales"),
-        (record("BUYSTOCK", "<UNITS>1<TOTAL>-5<BUYTYPE>BUYTOCOVER"), "short sales"),
         (record("BUYSTOCK", "<UNITS>1<UNITPRICE>5<FEES>1<TOTAL>0"), "TOTAL of zero"),
         (record("BUYSTOCK", "<UNITS>1"), "no TOTAL"),
         (record("BUYSTOCK", "<UNITS>1<TOTAL>-1,234"), "could be"),

@@ -148,7 +148,7 @@ def test_json():
     statement = read_one(text, name="Individual_XXX123_Transactions_20250122-101500.json")
     assert activities(statement) == ["2025-01-20 BUY BRK.B 2 -800"]
     assert (statement.first_day, statement.last_day) == (date(2025, 1, 1), date(2025, 1, 21))
-    assert refusal(text.replace("Buy", "Sell Short")).startswith("7: short sales")
+    assert refusal(text.replace("Buy", "Sell")).startswith("7: the signs")
     assert "damaged" in refusal(text[:-9])
 
 

@@ -39,6 +39,10 @@ def add_holding(
 ) -> None:
     row.check_width()
     asset = asset_of(security, description)
+    if asset is Asset.OPTION:
+        snapshot.contracts[row.source] = security
+    elif asset is Asset.SHARES and shares and shares < 0 and (short := as_symbol(security, row.source)):
+        snapshot.shorts[row.source] = short, -shares
     if asset is not Asset.SHARES and asset is not Asset.OPTION and shares and shares > 0:
         own = Held(
             row.source, "", shares, basis, acquired, name=description or security, value=row.number(*_VALUE)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from tool.book.models.account import Count
 from tool.brokers.drafts import Draft, draft, note_from, with_ids
 from tool.brokers.merging import Merged, Rows
+from tool.brokers.open_rows import is_open_position, open_drafts
 from tool.brokers.statement import Held, Snapshot, Source
 from tool.core.figures import cents
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
@@ -44,11 +45,13 @@ def merge_snapshot(
         unlisted = [
             draft(source, day, "other_asset", amount="0", note=note_from(what))
             for source, what in snapshot.not_analysed
+            if not is_open_position(snapshot, source)
         ]
         for each in unlisted:
             each.identity += "held"
         known = rows.by_id()
         new += [each for each in with_ids(unlisted) if each.row.id not in known]
+    new += open_drafts(rows, snapshot, day, ledger)
     rows.insert(new)
     result.added += len(new)
     return result

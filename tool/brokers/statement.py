@@ -184,6 +184,9 @@ class Snapshot:
     is_whole_account: bool = True
     # Options, bonds, short positions and the like, each with a few words that say what it is.
     not_analysed: list[tuple[Source, str]] = field(default_factory=list)
+    # Of those, the options' contracts in the broker's spelling, and the shares sold short.
+    contracts: dict[Source, str] = field(default_factory=dict)
+    shorts: dict[Source, tuple[str, Decimal]] = field(default_factory=dict)
     # Those of them that are funds if the account is an employer's plan. They have no symbol yet.
     funds: list[Held] = field(default_factory=list)
     # By symbol, where the file states it.

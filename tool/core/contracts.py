@@ -38,7 +38,7 @@ _SPELLINGS = (
     # Schwab's `SPY 03/31/2020 284.00 P`, E*TRADE's `EXMP Jan 17 '25 $130 Put` and IBKR's `HYG 15NOV19 87.0 P`.
     *(rf"^{_ROOT} {day} {_STRIKE} ?{_RIGHT}" for day in _DAYS),
     # Robinhood's `Option Expiration for WHEL 7/17/2026 Call $60.00`.
-    *(rf"(?:^|\bFOR |\b\d+ ){_ROOT} {day} {_RIGHT} {_STRIKE}" for day in _DAYS),
+    *(rf"(?:^|\bFOR |\bOF |\b\d+ ){_ROOT} {day} {_RIGHT} {_STRIKE}" for day in _DAYS),
 )
 
 

@@ -67,6 +67,8 @@ class Ledger:
         )
         # By row, what a spin-off or a merger left unknown.
         self.incomplete: dict[int, Doubt] = {}
+        # The contracts that are open, and the symbols sold short, once every row is played.
+        self.open_positions: set[str] = set()
         self.is_empty = True
         # The row after which cash has stayed below zero, if it has.
         self.overdrawn_since: int | None = None

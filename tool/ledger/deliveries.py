@@ -14,6 +14,7 @@ from tool.ledger.lots import ZERO
 
 # A long weekend can lie between the two rows.
 POSTED_WITHIN = timedelta(5)
+_TRADES = ("buy", "sell", "sell_short", "buy_to_cover")
 NOT_READ = "import the export again, or give the row its contract"
 
 
@@ -31,7 +32,7 @@ class Deliveries:
             (
                 (index, row)
                 for index, row in enumerate(rows)
-                if (type(row) is Trade and row.type in ("buy", "sell")) or type(row) is ShortTrade
+                if isinstance(row, Trade | ShortTrade) and row.type in _TRADES
             ),
             key=_day,
         )

@@ -85,9 +85,13 @@ class Options:
         return [*map(str, self.still_open()), *listed]
 
     def finish(self, through: date) -> None:
+        for name, contract in sorted(self._only_listed):
+            self._ledgers[name].open_positions.add(str(contract))
+            self._ledgers[name].doubt(through, _unpriced(f"{contract} in {name}"), "returns")
         for each in self.still_open():
             ledger = self._ledgers[each.account]
-            ledger.doubt(through, Doubt(f"the open position of {each} has no value"), "returns")
+            ledger.open_positions.add(each.symbol)
+            ledger.doubt(through, _unpriced(str(each)), "returns")
             if each.left_out:
                 self._doubt(ledger, through, each.left_out)
 
@@ -116,9 +120,8 @@ class Options:
             self._close_then_open(short, bought, index, shares, cash, day)
         elif row.type == "sell_option":
             self._close_then_open(bought, short, index, shares, cash, day)
-        elif isinstance(row, OptionTrade) and row.type == "option_held":
-            if not (bought.open or short.open) and day <= row.terms.expiry:
-                self._only_listed.add((ledger.name, row.terms))
+        elif row.type in ("option_held", "short_held"):
+            self._hold(bought, short, shares, day)
         elif isinstance(row, OptionTrade) and row.type in ("assigned", "exercised"):
             self._end_undelivered(short if row.type == "assigned" else bought, index, row, shares)
         else:
@@ -142,6 +145,13 @@ class Options:
         if rest := shares - closed:
             opening.may_be_a_close = True
             self._add(opening, rest, cash * rest / shares, day, None)
+
+    def _hold(self, bought: OpenPosition, short: OpenPosition, shares: Decimal, day: date) -> None:
+        """A positions export tells what is open, but not what was paid or received for it."""
+        if bought.contract is None and shares - short.shares >= DUST:
+            self._add(short, shares - short.shares, None, day, None)
+        elif bought.contract and not (bought.open or short.open) and day <= bought.contract.expiry:
+            self._only_listed.add((bought.account, bought.contract))
 
     def _end_undelivered(self, position: OpenPosition, index: int, row: OptionTrade, shares: Decimal) -> None:
         """What a trade in shares settles ends with that trade."""
@@ -168,10 +178,10 @@ class Options:
                 self._play(ledger, index, row, day)
 
     def _add(
-        self, position: OpenPosition, shares: Decimal, cash: Decimal, day: date, doubt: Doubt | None
+        self, position: OpenPosition, shares: Decimal, cash: Decimal | None, day: date, doubt: Doubt | None
     ) -> None:
         ledger, contract = self._ledgers[position.account], position.contract
-        lot = Lot(day, shares, cash if position.is_short else -cash, self._new_purchase(), day)
+        lot = Lot(day, shares, cash and abs(cash), self._new_purchase(), day)
         lot.doubt = doubt
         if not position.open:
             self._open[position.underlying].append(position)
@@ -190,12 +200,12 @@ class Options:
     def _take(self, position: OpenPosition, shares: Decimal, day: date) -> tuple[list[Lot], Doubt | None]:
         """The lots that were open, and why they do not tell the whole premium."""
         was_open, doubt = bool(position.open), None
-        if shares - position.shares >= DUST:
+        taken = position.take(min(shares, position.shares)) if was_open else []
+        if shares - shares_in(lot for lot in taken if lot.basis is not None) >= DUST:
             cause = (
                 f"{position.symbol} in {position.account} was opened before the history, and closed on {day}"
             )
             doubt = Doubt(cause, "import an earlier export, or add the row that opened it")
-        taken = position.take(min(shares, position.shares)) if was_open else []
         for lot in taken:
             lot.unused = ZERO
             if any(lot.seen < each <= day for each in self._reshaped[position.underlying]):
@@ -227,7 +237,7 @@ class Options:
         if position.left_out or not ledger.is_taxable:
             return
         sales = []
-        for lot in taken:
+        for lot in (each for each in taken if each.basis is not None):
             proceeds = cash * lot.shares / shares
             lot.doubt = lot.doubt or doubt or lacking
             if position.is_short:
@@ -360,6 +370,10 @@ class Options:
 
 def _subject(row: OptionTrade | ShortTrade) -> Contract | str:
     return row.terms if isinstance(row, OptionTrade) else row.symbol
+
+
+def _unpriced(position: str) -> Doubt:
+    return Doubt(f"{position} is open, and the book has no price for it")
 
 
 def _shorted_again(position: OpenPosition) -> Doubt:

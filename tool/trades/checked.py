@@ -79,3 +79,5 @@ class CheckedSale(CheckedTrade):
     rates: TaxRates
     default_sale: BrokersChoice
     wash: WashOfSale
+    # The written calls that it would leave uncovered.
+    uncovers: list[str]

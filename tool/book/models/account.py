@@ -208,9 +208,9 @@ class OptionTrade(Row):
 
 
 class ShortTrade(Row):
-    """A plain `buy` covers a short sale too."""
+    """A plain `buy` covers a short sale too. `short_held` only says how many shares are owed."""
 
-    type: Literal["sell_short", "buy_to_cover"]
+    type: Literal["sell_short", "buy_to_cover", "short_held"]
     symbol: Symbol
     shares: Positive
     price: NotNegative | None = None
@@ -219,7 +219,10 @@ class ShortTrade(Row):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if self.price is None and self.amount is None:
+        if self.type == "short_held":
+            if self.price or self.amount or self.fees:
+                raise ValueError("a short_held moves no cash; the sale itself is a sell_short")
+        elif self.price is None and self.amount is None:
             raise ValueError(f"a {self.type} needs a price or an amount")
         return self
 

@@ -400,6 +400,10 @@ class _Account:
         snapshot, swept = Snapshot(holdings_day(taken) if taken else day, taken=taken), ZERO
         for position in map(_flattened, positions.children):
             security, units = self._security(position), _figure(position, "UNITS")
+            if position.tag == "POSOPT":
+                snapshot.contracts[position.source] = security.contract or security.name
+            elif security.symbol and units and (units < 0 or position.text("POSTYPE") == "SHORT"):
+                snapshot.shorts[position.source] = security.symbol, abs(units)
             if (currency := self._currency(position)) != "USD":
                 snapshot.not_analysed.append((position.source, f"{security.name} (in {currency})"))
             elif security.is_sweep:

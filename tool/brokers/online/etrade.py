@@ -185,7 +185,7 @@ class Etrade:
         snapshot = Snapshot(None, cash=self._cash(account))
         for position in self._positions(account):
             symbol, kind = position.product.symbol, position.product.security_type
-            row = as_row({"Symbol": symbol, "Quantity": position.quantity})
+            row = as_row({"Symbol": position.product.name, "Quantity": position.quantity})
             if symbol in ETRADE_SWEEPS:
                 if snapshot.cash is not None and position.market_value > snapshot.cash:
                     snapshot.cash = None
@@ -196,6 +196,7 @@ class Etrade:
                     snapshot.not_analysed.append((row.source, name))
             elif kind == "OPTN":
                 # An option has its underlying's symbol.
+                snapshot.contracts[row.source] = position.product.name
                 snapshot.not_analysed.append((row.source, position.symbol_description or f"{kind} {symbol}"))
             elif position.position_type == "SHORT":
                 add_holding(snapshot, row, symbol, "", -abs(position.quantity))

@@ -107,6 +107,7 @@ class Schwab:
                         (row.source, label_of(security.symbol, security.description))
                     )
             elif security.asset is not Asset.SWEEP:
+                snapshot.contracts[row.source] = security.symbol
                 snapshot.not_analysed.append((row.source, label_of(security.symbol, security.description)))
         return snapshot
 

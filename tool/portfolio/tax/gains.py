@@ -13,6 +13,7 @@ from tool.ledger.completeness import stale_accounts
 from tool.ledger.differences import Compared, Figures, Reason, ours, theirs
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, total
+from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
@@ -182,7 +183,8 @@ def _sale_row(sale: Sale) -> SaleRow:
         "disallowed": cents(sale.disallowed),
         "gain": cents_or_none(sale.gain),
         "term": sale.term,
-        "note": sale.what or None,
+        "note": sale.what
+        or (lot.holder.describe(lot.shares) if isinstance(lot.holder, OpenPosition) else None),
         "provisional": sale.doubt is not None,
     }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
 from tool.core.calendar import trading_day_through
@@ -10,13 +11,13 @@ from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
 from tool.ledger.doubts import distinct, of_shares
-from tool.ledger.lots import ZERO, Lot, as_one_lot
+from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot
 from tool.ledger.sales import listed_together
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.identical import in_todays_tickers
 from tool.portfolio.prices import Prices
-from tool.portfolio.tax import wash_risks
+from tool.portfolio.tax import covered_calls, wash_risks
 from tool.portfolio.tax.promised_sales import promised_sales
 from tool.portfolio.tax.rows import (
     Barred,
@@ -139,6 +140,7 @@ class Harvest:
                 "disallowed": default.disallowed,
             },
             "reinvestments": [each for each in self.reinvestments if each["symbol"] in group],
+            "uncovers": covered_calls.uncovered_by(self.household, lots, shares),
             "swap_partners": self._swap_partners(lots.symbol),
             "do_not_buy_through": self.do_not_buy_through,
         }
@@ -187,8 +189,17 @@ class Harvest:
             "do_not_buy": self.do_not_buy,
             "reinvestments": self.reinvestments,
             "turning_long_term": sorted(self._turning_long_term(), key=lambda row: row["long_term_on"]),
-            "warnings": [f"{text[0].upper()}{text[1:]}." for text in map(str, self.caveats)],
+            "warnings": [f"{text[0].upper()}{text[1:]}." for text in map(str, self.caveats)]
+            + list(self._uncovered()),
         }
+
+    def _uncovered(self) -> Iterator[str]:
+        losing: dict[Lots, Decimal] = {}
+        for pick in self.losers:
+            losing[pick.lot.holder] = losing.get(pick.lot.holder, ZERO) + pick.shares
+        for lots, shares in losing.items():
+            if contracts := covered_calls.uncovered_by(self.household, lots, shares):
+                yield covered_calls.warning(lots, contracts)
 
     def _turning_long_term(self) -> Iterator[TurningLongTerm]:
         for position, holding in self._taxable():

@@ -98,6 +98,8 @@ class LosingLot(Held, Term):
     unknown_because: list[str]
     default_sale: DefaultSale
     reinvestments: list[Reinvestment]
+    # The written calls that selling it would leave uncovered.
+    uncovers: list[str]
     swap_partners: list[str]
     do_not_buy_through: date
 

@@ -65,6 +65,10 @@ class Positions:
 
     def _hold(self, position: Element, snapshot: Snapshot) -> None:
         shares, name = figure(position, "position"), description_of(position)
+        if position.text("assetCategory") == "OPT":
+            snapshot.contracts[position.source] = position.text("symbol") or name
+        elif shares < 0 and position.text("currency") == "USD" and (short := symbol_of(position)):
+            snapshot.shorts[position.source] = short, -shares
         if not shares:
             self._skip(position, "a position of no shares")
         elif (currency := stated(position, "currency")) != "USD":

@@ -92,6 +92,8 @@ def _side(trade: Element, shares: Decimal) -> Action:
     if side not in _SIDES or not shares or (side == "BUY" and shares < 0):
         raise trade.unknown(f"a {quoted(side)} of {shares} shares")
     opens_or_closes = (*trade.text("openCloseIndicator").split(";"), *codes)
+    if side == "SELL" and {"C", "O"} <= set(opens_or_closes):
+        raise trade.unknown("a sale that both closes a holding and sells short")
     # A buy that covers and then opens is a plain one, which covers what it can.
     if {"BUY": "C", "SELL": "O"}.get(side) in opens_or_closes and not {"C", "O"} <= set(opens_or_closes):
         return Action.SHORT_SALE
