@@ -1,5 +1,6 @@
 """One story in each format: a put assigned, a call that expires, and a short sale."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -101,6 +102,14 @@ OFX = (
     f"<OPTINFO><SECINFO>{named('P')}<SECNAME>A put</SECINFO><OPTTYPE>PUT<STRIKEPRICE>50.00<DTEXPIRE>20250620"
     f"<SHPERCTRCT>100{named('A')}</OPTINFO></SECLIST></SECLISTMSGSRSV1></OFX>"
 )
+# As release 0.1.0 stored the Robinhood export, less its short sale.
+RELEASED_ROWS = [
+    'date: 2025-05-01, type: option, amount: 300, note: "ACME 6/20/2025 Put $50.00", id: b1250a3020b4a',
+    'date: 2025-06-20, type: option, amount: 0, note: "ACME 6/20/2025 Put $50.00", id: bf5de3e602559',
+    "date: 2025-06-20, type: buy, symbol: ACME, shares: 100, price: 50, amount: -5000, id: bc22aa5b20b07",
+    'date: 2025-07-01, type: option, amount: 100, note: "ACME 10/17/2025 Call $60.00", id: bbb0aad0b69ae',
+    'date: 2025-10-17, type: option, amount: 0, note: "Option Expiration for ACME 10/17/2025 Call $60.00", id: bece07419d54d',
+]
 FORMATS = {"fidelity": FIDELITY, "etrade": ETRADE, "robinhood": ROBINHOOD, "vanguard": VANGUARD}
 FORMATS |= {"plain": PLAIN, "flex": FLEX, "ofx": OFX}
 
@@ -113,6 +122,17 @@ def test_every_format_tells_the_same_story(book, tool, name):
         assert lots(tool) == ["a ACME 100 4700 2025-06-20"]
         assert gains(tool) == (120, 0, 0)
     assert tool("tax gains --year 2025").data["complete"]
+
+
+def test_importing_again_gives_cash_rows_their_contracts(book, tool):
+    (book / "export").write_text(re.sub(r"11/\d/2025.*\n", "", ROBINHOOD))
+    set_account(book, "a", *RELEASED_ROWS)
+    assert not tool("tax gains --year 2025").data["complete"]
+    tool("import export --account a").ok()
+    assert lots(tool) == ["a ACME 100 4700 2025-06-20"]
+    assert gains(tool) == (100, 0, 0)
+    assert tool("tax gains --year 2025").data["complete"]
+    assert (book / "holdings/accounts/a.yaml").read_text().count("date:") == len(RELEASED_ROWS)
 
 
 def test_a_typed_option_gives_way_to_the_brokers_row(book, tool):

@@ -84,7 +84,7 @@ def test_an_assigned_call_adds_to_the_proceeds_and_the_rest_expires(given, tool,
 
 @pytest.mark.parametrize(
     ("opening", "ending", "contract", "basis"),
-    [("buy_to_open", "exercised", CALL, "5300"), ("sell_to_open", "assigned", PUT, "4700.00")],
+    [("buy_to_open", "exercised", CALL, "5300"), ("sell_to_open", "assigned", PUT, "4700")],
 )
 def test_a_premium_joins_the_basis_of_the_shares_delivered(given, tool, opening, ending, contract, basis):
     given(
@@ -104,7 +104,7 @@ def test_a_bought_call_washes_a_loss_into_its_own_basis(given, tool):
         option("sell_to_close", "2025-09-02", CALL, price=6),
     )
     assert gains(tool) == (-1000 + 600 - 1500, 0, 1000)
-    form = list(csv.DictReader(tool("tax gains --year 2025 --csv -", json=False).stdout.splitlines()))
+    form = list(csv.DictReader(tool("tax gains --year 2025 --csv").out.splitlines()))
     assert [(each["Description"], each["Cost basis"]) for each in form] == [
         ("200 sh ACME", "10000.00"),
         (f"1 {CALL}", "1500.00"),
@@ -197,6 +197,15 @@ def test_a_recent_call_would_wash_a_harvest(book, given, tool):
     set_price(book, 40)
     [lot] = tool("tax harvest").data
     assert (lot["status"], lot["disallowed"], lot["washed_by"][0]["symbol"]) == ("wash", 1000, OPEN_CALL)
+
+
+@pytest.mark.parametrize(("opening", "cause"), [("sell_to_open", "if assigned"), ("buy_to_open", "straddle")])
+def test_an_open_put_keeps_a_harvest_from_being_clear(book, given, tool, opening, cause):
+    given(buy("2024-01-02", 100, 50), option(opening, "2026-01-05", "ACME 2026-06-18 40 put", price=3))
+    set_price(book, 40)
+    [lot] = tool("tax harvest").data
+    assert lot["status"] == "unknown"
+    assert cause in " ".join(lot["unknown_because"])
 
 
 def random_rows(dice):

@@ -95,9 +95,15 @@ def drafts_of(activity: Activity) -> Iterator[Draft]:
         yield from trade_drafts(activity)
     elif action is Action.SHORT_SALE:
         yield _short_draft(activity)
-    elif action is Action.OPTION and (option := option_fields(activity)):
+    elif action in (Action.OPTION, Action.OTHER_ASSET) and (option := option_fields(activity)):
         # It is the same row as one that holds only its cash.
-        yield draft(source, day, option[0], same_if=("option", None, None, option[1]["amount"]), **option[1])
+        yield draft(
+            source,
+            day,
+            option[0],
+            same_if=(action.name.lower(), None, None, option[1]["amount"]),
+            **option[1],
+        )
     elif action is Action.SPLIT:
         size = {"added": activity.shares} if activity.shares else {"ratio": activity.ratio}
         yield draft(source, day, "split", same_if=("split", activity.symbol), symbol=activity.symbol, **size)

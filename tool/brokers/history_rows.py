@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tool.brokers.export import Row, as_symbol
 from tool.brokers.securities import Asset, as_cusip, label_of
 from tool.brokers.statement import Action, Activity, Day, Source, Statement
+from tool.core.contracts import find_contract
 
 BY_HAND = "delete the row from the file and enter it in the account by hand"
 SWEEP_MOVE = "a move between cash and the sweep fund"
@@ -83,7 +84,8 @@ class Entry:
         if isinstance(meaning, Refuse):
             raise self.row.refusal(meaning.reason)
         if meaning is Action.UNKNOWN:
-            return self._unknown()
+            is_option = self.asset is Asset.OPTION or find_contract(self.security)
+            return self._not_analysed(Action.OPTION) if is_option else self._unknown()
         if meaning is Action.TRANSFER:
             return self._transfer()
         if meaning not in _MOVES_ASSETS:

@@ -39,7 +39,7 @@ def add_holding(
 ) -> None:
     row.check_width()
     asset = asset_of(security, description)
-    if asset is Asset.OPTION:
+    if asset in (Asset.OPTION, Asset.NO_TICKER):
         snapshot.contracts[row.source] = security
     elif asset is Asset.SHARES and shares and shares < 0 and (short := as_symbol(security, row.source)):
         snapshot.shorts[row.source] = short, -shares

@@ -37,7 +37,7 @@ def option_fields(activity: Activity) -> tuple[str, dict[str, Any]] | None:
 def _type_of(activity: Activity) -> str | None:
     # Fidelity goes on to name the company, whose name could be any word.
     word, amount = re.split(r" (?:call|put) \(", activity.word.lower())[0], activity.amount or 0
-    if _CANCELS.search(word) or activity.meant not in (None, Action.OPTION, *_PRICED):
+    if _CANCELS.search(word) or activity.meant not in (None, Action.OPTION, Action.UNKNOWN, *_PRICED):
         return None
     opens, closes = _OPENS.search(word), _CLOSES.search(word)
     # Some brokers list an ending as a trade for nothing, and name it only in the description.

@@ -304,6 +304,8 @@ class Options:
         self, ledger: Ledger, index: int, row: Trade, play: Callable[[Ledger, int, Trade], None]
     ) -> None:
         """Play a trade in shares, with any premium in its amount, and without the shares that cover a short sale."""
+        if row.type == "sell":
+            self._find_straddles(row.symbol, row.date)
         premium, doubt = self._deliver(ledger, index, row.date)
         sign = 1 if row.type == "sell" else -1
         shares, amount = row.shares, cents(row.net_amount) + sign * premium

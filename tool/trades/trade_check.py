@@ -18,7 +18,7 @@ from tool.portfolio.holdings import require_account
 from tool.portfolio.limits import Allocation, limits_on
 from tool.portfolio.positions import Positions
 from tool.portfolio.prices import Close
-from tool.portfolio.tax import covered_calls, wash_risks
+from tool.portfolio.tax import open_options, wash_risks
 from tool.portfolio.tax.harvest import turns_soon
 from tool.portfolio.tax.rows import rates_of
 from tool.portfolio.tax.sale_preview import Outcome
@@ -121,7 +121,7 @@ class TradeCheck:
                 "tax": default.tax,
             },
             "wash": wash,
-            "uncovers": covered_calls.uncovered_by(self.harvest.household, lots, shares),
+            "uncovers": open_options.uncovered_by(self.harvest.household, lots, shares),
         }
 
     def _doubt_of_count(self) -> Doubt | None:
@@ -170,8 +170,8 @@ class TradeCheck:
 
     def _sale_warnings(self, wash: WashOfSale, sale: Outcome) -> Iterator[str]:
         lots, sold = self.ledger.lots_of(self.symbol), shares_in(each.lot for each in sale.sales)
-        if contracts := covered_calls.uncovered_by(self.harvest.household, lots, sold):
-            yield covered_calls.warning(lots, contracts)
+        if contracts := open_options.uncovered_by(self.harvest.household, lots, sold):
+            yield open_options.warning(lots, contracts)
         if wash["washed_by"]:
             purchases = some_of(
                 f"{each['symbol']} in {each['account']} on {each['acquired']}" for each in wash["washed_by"]

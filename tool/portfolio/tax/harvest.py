@@ -17,7 +17,7 @@ from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.identical import in_todays_tickers
 from tool.portfolio.prices import Prices
-from tool.portfolio.tax import covered_calls, wash_risks
+from tool.portfolio.tax import open_options, wash_risks
 from tool.portfolio.tax.promised_sales import promised_sales
 from tool.portfolio.tax.rows import (
     Barred,
@@ -98,6 +98,7 @@ class Harvest:
         if symbol not in self._risks:
             group = self.policy.identical_to(symbol)
             unseen = list(wash_risks.unseen_purchases(self.prices, group))
+            unseen += open_options.risks_to_a_loss(self.household, group)
             unseen += of_shares(self.household.ledgers.values(), *group)
             self._risks[symbol] = wash_risks.undated_lots(self.household, group), unseen
         undated, unseen = self._risks[symbol]
@@ -140,7 +141,7 @@ class Harvest:
                 "disallowed": default.disallowed,
             },
             "reinvestments": [each for each in self.reinvestments if each["symbol"] in group],
-            "uncovers": covered_calls.uncovered_by(self.household, lots, shares),
+            "uncovers": open_options.uncovered_by(self.household, lots, shares),
             "swap_partners": self._swap_partners(lots.symbol),
             "do_not_buy_through": self.do_not_buy_through,
         }
@@ -198,8 +199,8 @@ class Harvest:
         for pick in self.losers:
             losing[pick.lot.holder] = losing.get(pick.lot.holder, ZERO) + pick.shares
         for lots, shares in losing.items():
-            if contracts := covered_calls.uncovered_by(self.household, lots, shares):
-                yield covered_calls.warning(lots, contracts)
+            if contracts := open_options.uncovered_by(self.household, lots, shares):
+                yield open_options.warning(lots, contracts)
 
     def _turning_long_term(self) -> Iterator[TurningLongTerm]:
         for position, holding in self._taxable():

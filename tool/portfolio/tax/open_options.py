@@ -1,7 +1,9 @@
-"""Which written calls a sale of shares would leave uncovered."""
+"""What open options and short sales mean for a sale of their shares."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
+from tool.core.doubts import Doubt
 from tool.ledger.household import Household
 from tool.ledger.lots import DUST, Lots
 
@@ -19,3 +21,11 @@ def uncovered_by(household: Household, lots: Lots, sold: Decimal) -> list[str]:
 
 def warning(lots: Lots, contracts: list[str]) -> str:
     return f"Selling this {lots.symbol} in {lots.account} would leave the written {' and '.join(contracts)} uncovered."
+
+
+def risks_to_a_loss(household: Household, symbols: list[str]) -> Iterator[Doubt]:
+    for each in (position for symbol in symbols for position in household.options.still_open(symbol)):
+        if each.is_short and each.gains_on_a_rise:
+            yield Doubt(f"{each} would wash it if assigned within 30 days")
+        elif each.kind == "taxable" and not (each.gains_on_a_rise or each.is_written_call):
+            yield Doubt(f"{each} offsets the shares, so the straddle rules may defer the loss")
