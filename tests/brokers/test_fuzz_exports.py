@@ -6,13 +6,18 @@ import re
 from datetime import date
 
 import pytest
+import test_chase
 import test_etrade
 import test_fidelity
 import test_ibkr as ibkr
+import test_ibkr_csv
+import test_merrill
 import test_ofx as ofx
 import test_robinhood
 import test_schwab
+import test_tastytrade
 import test_vanguard
+import test_webull
 from hypothesis import given
 from hypothesis import strategies as st
 from support.csv_exports import read_one
@@ -51,6 +56,16 @@ EXPORTS = {
     "vanguard": f"""{test_vanguard.HEADER}
         1,2026-03-02,Buy,ACME,ACME,10,5.0,0.0,-50.0,
         1,2026-03-06,Sell,ACME,ACME,-1,6.0,1.0,5.0,""",
+    "chase": test_chase.HISTORY,
+    "chase positions": test_chase.POSITIONS,
+    "merrill": test_merrill.ACTIVITY,
+    "merrill download": test_merrill.DOWNLOAD,
+    "merrill holdings": test_merrill.HOLDINGS,
+    "tastytrade": test_tastytrade.HISTORY,
+    "tastytrade, older": test_tastytrade.OLDER,
+    "webull": test_webull.ORDERS,
+    "ibkr statement": test_ibkr_csv.STATEMENT,
+    "ibkr flex csv": test_ibkr_csv.FLEX,
     "plain": """date,type,symbol,shares,price,amount,ratio
         2026-03-02,buy,ACME,10,5,,
         2026-03-03,split,ACME,,,,3:2

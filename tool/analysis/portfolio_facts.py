@@ -38,8 +38,8 @@ class PortfolioFacts:
         self.total_id = over_priced(_VALUE) if self.no_total else _VALUE
         doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubt]
         self.doubt = Doubt(f"see {some_of(doubted)}") if doubted else None
-        if portfolio.unsettled and not doubted:
-            self.doubt = all_of(portfolio.unsettled)
+        if (unsettled := [*portfolio.unsettled, *portfolio.cash_doubts.values()]) and not doubted:
+            self.doubt = all_of(unsettled)
 
     def __iter__(self) -> Iterator[Fact]:
         return iter(inherit_doubts(by_id(self._all())).values())
@@ -60,7 +60,8 @@ class PortfolioFacts:
         inputs = [*self._values(list(portfolio.positions)), _CASH]
         total = declared(_VALUE).measured(portfolio.priced_value, self.day, inputs=inputs, doubt=self.doubt)
         yield from self.whole_or_priced(total)
-        yield declared(_CASH).measured(portfolio.cash, self.day, batch=LEDGER_BATCH)
+        of_cash = all_of(list(portfolio.cash_doubts.values())) if portfolio.cash_doubts else None
+        yield declared(_CASH).measured(portfolio.cash, self.day, batch=LEDGER_BATCH, doubt=of_cash)
         funds = with_role(portfolio.positions, self.watched, "cash")
         yield from self.weight(declared("portfolio/cash_weight"), funds, with_cash=True)
 

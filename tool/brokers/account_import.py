@@ -18,15 +18,18 @@ from tool.brokers.payouts import with_cash_on_exchanges
 from tool.brokers.plan_words import with_plan_keys
 from tool.brokers.snapshot_rows import merge_snapshot
 from tool.brokers.statement import Action, NotUnderstood, Statement, last_whole_day
+from tool.brokers.trades_only import trades_only_since
 from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
 from tool.brokers.unquoted_holdings import restates_unquoted, state_prices, with_unquoted
 from tool.brokers.unquoted_names import Names
 from tool.brokers.unquoted_rows import UnquotedRows
 from tool.core import clock
+from tool.core.brokers import BROKERS, Broker
 from tool.core.calendar import trading_day_after
 from tool.core.names import counted, did_you_mean, quoted, some_of
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
+from tool.ledger.trades_only import missing_cash
 from tool.portfolio.holdings import unsound
 
 
@@ -42,6 +45,8 @@ class AccountImport:
         self.keys: dict[str, Any] = {}
         self.notes: list[str] = []
         self._covered: list[tuple[date, date]] = []
+        self._trades_only: list[tuple[date, date]] = []
+        self._whole: list[tuple[date, date]] = []
         self._snapshot_days: list[date] = []
 
     @property
@@ -101,6 +106,8 @@ class AccountImport:
         )
         if first and last:
             self._covered.append((first, last))
+            if not typed:
+                (self._trades_only if statement.has_only_trades else self._whole).append((first, last))
         if typed:
             # The dates of one day do not show that its newest row comes first, but a sale of nothing does.
             if (
@@ -112,7 +119,8 @@ class AccountImport:
             return self.rows.merge_typed(typed)
         own.replace_cash_rows(self.rows, drafts)
         covers = (first or date.max, last or date.min)
-        twins = set(map(id, self.rows.twins_among(drafts, covers))) if self.account.sync else set()
+        may_differ = self.account.sync or BROKERS.get(statement.broker, Broker("")).sums_fills
+        twins = set(map(id, self.rows.twins_among(drafts, covers))) if may_differ else set()
         drafts = [each for each in drafts if each.row.date >= statement.adds_from]
         merged = self.rows.merge_imported([each for each in drafts if id(each) not in twins], covers)
         merged.already_there += sum(id(each) in twins for each in drafts)
@@ -249,6 +257,13 @@ class AccountImport:
                 f"The basis or purchase date of some {some_of(unknown)} is not "
                 "known. Import the account's lots to supply it."
             )
+
+    def mark_trades_only(self) -> None:
+        since = trades_only_since(self.before, self._trades_only, self._whole)
+        if since != self.before.trades_only_since:
+            self.keys["trades_only_since"] = since
+        if self._trades_only and (doubt := missing_cash(self.name, self.account, date.max)):
+            self.notes.append(f"The account {doubt}.")
 
     def advance_completeness(self) -> None:
         """Only over days that join up with what was complete already."""

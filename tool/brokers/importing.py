@@ -123,6 +123,7 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
             )
     if statements:
         work.advance_completeness()
+        work.mark_trades_only()
 
     save_account(book, work, dry_run=options.dry_run)
     new = [entry.draft for entry in work.rows.entries if entry.draft]
@@ -251,7 +252,7 @@ def _edited(content: bytes, work: AccountImport, *, is_new: bool) -> bytes:
     if not work.before.name:
         text.set("name", work.name)
     for key, value in work.keys.items():
-        text.set(key, value if isinstance(value, dict) else str(value))
+        text.set(key, value if isinstance(value, dict) else str(value or "null"))
     after = None
     waiting: dict[int | None, list[dict[str, Any]]] = {}
     for entry in work.rows.entries:

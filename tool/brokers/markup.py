@@ -195,6 +195,8 @@ def _joined(periods: list[Statement]) -> Statement:
         whole.last_day = later.last_day
         whole.activities += later.activities
         whole.skipped += later.skipped
+        whole.realized += later.realized
+        whole.has_only_trades |= later.has_only_trades
         if whole.snapshot and later.snapshot:
             replaced = [held.source for held in whole.snapshot.held]
             replaced += [source for source, _ in whole.snapshot.not_analysed]

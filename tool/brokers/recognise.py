@@ -15,7 +15,8 @@ def read_statements(export: Export) -> list[Statement]:
     """One for each account in the file."""
     if export.text.startswith(_WORKBOOK_STARTS):
         raise NotUnderstood(None, "this is a spreadsheet workbook; download or save it as CSV")
-    for module in pkgutil.iter_modules(formats.__path__):
+    # A broker's file may have the plain CSV's columns among its own.
+    for module in sorted(pkgutil.iter_modules(formats.__path__), key=lambda module: module.name == "plain"):
         statements: list[Statement] | None = import_module(f"{formats.__name__}.{module.name}").read(export)
         if statements is not None:
             return unless_refused(statements)

@@ -219,6 +219,8 @@ class Statement:
     # The days for which the file states that it has every transaction. None where it does not say.
     first_day: date | None = None
     last_day: date | None = None
+    # True for a file with no deposits, dividends or fees, such as an order history.
+    has_only_trades: bool = False
     # Activities before this day are never added. They only help to recognise rows that are there already.
     adds_from: date = date.min
     # Nothing in the file shows a cash balance, as in most employers' plans.

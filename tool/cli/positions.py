@@ -69,6 +69,7 @@ def list_positions(call: Call, sector: str | None) -> Result:
         "value": portfolio.value,
         "provisional": portfolio.is_provisional,
         "cash": portfolio.cash,
+        "cash_is_known": not portfolio.cash_doubts,
         "cash_by_account": portfolio.cash_by_account,
         "warnings": positions.warnings(),
     }
@@ -78,9 +79,10 @@ def list_positions(call: Call, sector: str | None) -> Result:
         total = "not known" if portfolio.value is None else money(portfolio.value)
         if portfolio.value is not None and portfolio.is_provisional:
             total += " (provisional)"
-        terminal.line(
-            f"{'' if shown else 'Nothing is held. '}Cash {money(portfolio.cash)}. Portfolio value {total}."
-        )
+        cash = money(portfolio.cash)
+        if portfolio.cash_doubts:
+            cash = total = "not known"
+        terminal.line(f"{'' if shown else 'Nothing is held. '}Cash {cash}. Portfolio value {total}.")
         for warning in terminal.meta["warnings"]:
             terminal.line(warning, "yellow")
 

@@ -32,6 +32,7 @@ from tool.ledger.options import Expiry, Options
 from tool.ledger.sales import Sale
 from tool.ledger.stock_plans import StockPlan
 from tool.ledger.time_of_day import Later
+from tool.ledger.trades_only import doubt_income
 from tool.ledger.transfers import Leg, Transfers, with_unlabelled_splits
 from tool.ledger.unknown_words import doubt_if_unexplained
 from tool.ledger.unquoted import doubt_what_is_unseen, sales_of
@@ -155,6 +156,7 @@ class Household:
         ledger.is_empty = not events
         events, rows = self._in_true_order(ledger, events) if last_split or openings else (events, rows)
         self._start(ledger, rows)
+        doubt_income(ledger, through)
         return events
 
     def _start(self, ledger: Ledger, rows: list[Transaction]) -> None:

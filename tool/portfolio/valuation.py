@@ -12,6 +12,7 @@ from tool.core.figures import cents, cents_or_none, money, rounded
 from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
+from tool.ledger.trades_only import missing_cash
 from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
 from tool.portfolio.unlisted import unlisted_event
@@ -119,6 +120,8 @@ class Portfolio:
     unsettled: list[Doubt] = field(default_factory=list)
     # Open options and short sales, which have no price.
     open_positions: list[str] = field(default_factory=list)
+    # Why an account's cash is not known, by account.
+    cash_doubts: dict[str, Doubt] = field(default_factory=dict)
 
     @property
     def cash(self) -> Decimal:
@@ -152,11 +155,11 @@ class Portfolio:
         return value / self.value if value is not None and self.value and self.value > 0 else None
 
     def overdrafts(self) -> list[str]:
-        return [
+        return [f"the account {doubt}" for doubt in self.cash_doubts.values()] + [
             f"cash in {account} is {money(cash)}; if a deposit is missing, the portfolio's value is too low and "
             "its weights too high"
             for account, cash in self.cash_by_account.items()
-            if cash < 0
+            if cash < 0 and account not in self.cash_doubts
         ]
 
 
@@ -178,6 +181,9 @@ def value_portfolio(prices: Prices, *, checked: bool = True) -> Portfolio:
         unknown,
         of_shares(ledgers.values()),
         open_positions=household.options.unvalued(),
+        cash_doubts={
+            name: doubt for name in cash if (doubt := missing_cash(name, ledgers[name].account, prices.day))
+        },
     )
 
 

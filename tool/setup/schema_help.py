@@ -171,6 +171,8 @@ HELP: dict[type, dict[str, str]] = {
         "lot_methods": "The method of single symbols, in place of lot_method. Set by an export that states it.",
         "complete_through": "No transaction is missing up to this day.",
         "closed": "Nothing happens in the account after this day, so it is always up to date.",
+        "trades_only_since": "Set by an import of trades alone. Cash, income and returns from that day are in "
+        "doubt until you add the other transactions and delete this.",
         "earlier_shares_through": "Up to this day, the account may hold shares from before its first row.",
         "broker": "Whose exports this account takes. Set by `tool import`.",
         "fingerprint": "Recognises this account's exports without its number. Set by `tool import`.",

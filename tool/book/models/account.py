@@ -415,6 +415,7 @@ class Account(Model):
     complete_through: Day | None = None
     closed: Day | None = None
     earlier_shares_through: Day | None = None
+    trades_only_since: Day | None = None
     broker: str = ""
     fingerprint: str = ""
     sync: OnlineBroker = ""

@@ -4,20 +4,18 @@ import re
 
 from tool.brokers.export import Export
 from tool.brokers.formats.ibkr.account import FlexAccount
+from tool.brokers.formats.ibkr.activity_csv import statement_accounts
+from tool.brokers.formats.ibkr.flex_csv import flex_accounts
 from tool.brokers.formats.ibkr.records import Days
 from tool.brokers.markup import Element, one_per_account, read_xml
 from tool.brokers.statement import NotUnderstood, Statement
 
 
 def read(export: Export) -> list[Statement] | None:
-    if (accounts := _flex_xml(export)) is None:
+    if not (accounts := _flex_xml(export) or statement_accounts(export) or flex_accounts(export)):
         return None
     days = Days(accounts)
-    readers = [FlexAccount(account, days) for account in accounts]
-    for reader in readers:
-        with reader.statement.keeping_refusal():
-            reader.read()
-    return one_per_account(reader.statement for reader in readers)
+    return one_per_account(FlexAccount(account, days).read() for account in accounts)
 
 
 def _flex_xml(export: Export) -> list[Element] | None:

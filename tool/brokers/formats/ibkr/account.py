@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from tool.book.models.account import AccountKind
+from tool.brokers.formats.ibkr.closed_lots import closed_lot, is_sold_lot
 from tool.brokers.formats.ibkr.corporate import action_id, corporate_action
 from tool.brokers.formats.ibkr.positions import Positions
 from tool.brokers.formats.ibkr.records import (
@@ -62,13 +63,16 @@ class FlexAccount:
         self.days = days
         self.records = list(records_in(account))
         self.information = account.child("AccountInformation") or Element("", account.line)
-        is_confirmations = account.child("TradeConfirms") is not None
+        form = "Flex trade confirmations" if account.child("TradeConfirms") else "Flex activity"
+        tags = {record.tag for record in self.records}
+        has_cash = "CashTransaction" in tags or account.child("CashTransactions") is not None
         self.statement = Statement(
             "ibkr",
-            f"Interactive Brokers Flex {'trade confirmations' if is_confirmations else 'activity'}",
+            f"Interactive Brokers {'activity statement' if account.tag == 'ActivityStatement' else form}",
             number=account.text("accountId"),
             name=self.information.text("acctAlias"),
             kind=_kind(self.information),
+            has_only_trades=not tags.isdisjoint(TRADES) and not has_cash,
         )
         # A dollar dividend on a foreign listing comes under that listing's symbol, which may be another US stock's.
         self.foreign_listings = {
@@ -79,6 +83,11 @@ class FlexAccount:
         self.legs: dict[tuple[date, str], list[Element]] = {}
 
     def read(self) -> Statement:
+        with self.statement.keeping_refusal():
+            self._read()
+        return self.statement
+
+    def _read(self) -> None:
         statement = self.statement
         # Without its trades, a statement does not show that nothing was bought in these days.
         if self.account.child("Trades"):
@@ -91,7 +100,6 @@ class FlexAccount:
         for (day, *_), event in events:
             statement.activities += self._activities(event, day)
         statement.snapshot = Positions(self.account, self.days, statement).snapshot()
-        return statement
 
     def _skip(self, record: Element, reason: str) -> None:
         self.statement.skipped.append((record.source, reason))
@@ -106,6 +114,7 @@ class FlexAccount:
     def _events(self) -> Iterator[Element]:
         """The records that move cash or shares, each once."""
         detailed = {record.tag for record in self.records if _is_detail(record)}
+        has_washes = any(record.tag == "WashSale" for record in self.records)
         for record in self.records:
             is_trade = record.tag in TRADES
             if not (record.text("accountId") or self.statement.number).startswith(self.statement.number):
@@ -116,6 +125,8 @@ class FlexAccount:
                 yield record
             elif (is_trade or record.tag in _REPEATS_TRADES) and detailed.isdisjoint(TRADES):
                 raise record.refusal("the trades themselves are missing; select Executions in the Flex query")
+            elif is_sold_lot(record):
+                self.statement.realized.append(closed_lot(record, self.days, has_washes=has_washes))
             elif record.tag in _EVENTS or record.tag in _REPEATS_TRADES:
                 self._skip(record, REPEATED)
             elif record.tag == "TradeTransfer":

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cache
 
 from tool.book.spellings import DateReader
+from tool.brokers.export import Row
 from tool.brokers.markup import (
     Element,
     ticker,
@@ -17,6 +18,23 @@ from tool.brokers.statement import Action, NotUnderstood
 _DATE_FIELDS = (
     *("fromDate", "toDate", "whenGenerated", "reportDate", "tradeDate", "dateTime", "date", "settleDate"),
     *("openDateTime", "holdingPeriodDateTime"),
+)
+_FIGURES = frozenset(
+    (
+        *(
+            "quantity",
+            "position",
+            "tradePrice",
+            "price",
+            "proceeds",
+            "taxes",
+            "tax",
+            "ibCommission",
+            "commission",
+        ),
+        *("netCash", "amount", "accruedInt", "cashTransfer", "cost", "costBasisMoney", "endingCash"),
+        *("fxRateToBase", "fifoPnlRealized"),
+    )
 )
 # The time follows a semicolon, a comma, a space or nothing.
 _DAY_AND_TIME = re.compile(r"(\d{8}|\d{4}-\d\d-\d\d|[^;, ]*)[;, T]*(.*)", re.DOTALL)
@@ -35,6 +53,18 @@ CASH_TYPES = {
 }
 TRADES = ("Trade", "TradeConfirm")
 REPEATED = "repeats other records at another level of detail"
+
+
+def record_from(row: Row, tag: str, columns: dict[str, str]) -> Element:
+    """A row of a CSV, with each attribute from its column, and its figures spelled as in the XML."""
+    row.check_width()
+    record = Element(tag, row.source.line)
+    for name, column in columns.items():
+        if name in _FIGURES and (number := row.number(column)) is not None:
+            record.fields[name] = f"{number:f}"
+        elif row.has(column):
+            record.fields[name] = row.text(column)
+    return record
 
 
 def records_in(element: Element) -> Iterator[Element]:
