@@ -88,7 +88,7 @@ def test_fills_stand_for_their_order():
         ("Stocks,USD,ACME,@,-1,50,50,-1,,,O", "SHORT_SALE ACME 1 49"),
         ("Stocks,USD,ACME,@,-1,50,50,1,,,Ca", "CANCELLED_BUY ACME 1 51"),
         ("Stocks,CAD,ACME,@,1,50,-50,-1,,,O", "OTHER_ASSET - - 0"),
-        ("Equity and Index Options,USD,ACME 20MAR26 50 C,@,-1,2,200,-1,,,O", "OPTION - -1 199"),
+        ("Equity and Index Options,USD,ACME 20MAR26 50 C,@,-1,2,200,-1,,,O", "OPTION - - 199"),
     ],
 )
 def test_trades(cells, expected):

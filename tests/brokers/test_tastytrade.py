@@ -48,7 +48,7 @@ def test_history(text):
 
 def test_the_older_layout_gives_fees_no_sign_and_an_option_its_underlying():
     found = read_one(OLDER)
-    assert activities(found) == ["2026-03-03 BUY ACME 10 -500.01", "2026-03-04 OPTION - -1 148.86"]
+    assert activities(found) == ["2026-03-03 BUY ACME 10 -500.01", "2026-03-04 OPTION - - 148.86"]
     assert option_fields(found.activities[1])[1]["contract"] == "ACME 2026-03-20 40 put"
 
 
@@ -59,9 +59,9 @@ def test_the_older_layout_gives_fees_no_sign_and_an_option_its_underlying():
         ("Receive Deliver,ACAT,SELL_TO_CLOSE,ACME,Equity,Transferred,0,3,0,0,0,", "TRANSFER ACME -3 -"),
         (
             "Trade,Buy to Open,BUY_TO_OPEN,BTC/USD,Cryptocurrency,Bought,-90,0.001,,-1,0,",
-            "OTHER_ASSET - 0.001 -91",
+            "OTHER_ASSET - - -91",
         ),
-        ("Trade,Sell,SELL,/MESH6,Future,Sold,0,1,0,-1,-0.5,", "OTHER_ASSET - -1 -1.5"),
+        ("Trade,Sell,SELL,/MESH6,Future,Sold,0,1,0,-1,-0.5,", "OTHER_ASSET - - -1.5"),
     ],
 )
 def test_rows(cells, expected):

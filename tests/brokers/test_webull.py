@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 from support.csv_exports import activities, read_one, skipped_lines
 
 ORDERS = """Name,Symbol,Side,Status,Filled,Total Qty,Price,Avg Price,Time-in-Force,Placed Time,Filled Time
@@ -17,7 +16,7 @@ def test_fills_count_in_the_order_that_they_took_place(monkeypatch):
         "2026-03-03 BUY ACME 10 -400",
         "2026-03-13 BUY ACME 2 -90",
         "2026-03-13 SELL ACME 4 200.02",
-        "2026-03-16 OPTION - 2 -250",
+        "2026-03-16 OPTION - - -250",
         "2026-03-20 BUY ACME 1 -41",
     ]
     assert skipped_lines(found) == [3]
