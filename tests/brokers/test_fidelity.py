@@ -39,7 +39,8 @@ def test_identical_fills_stay_two_and_a_download_date_proves_nothing():
 @needs_shared
 def test_positions_sample():
     brokerage, hsa, _, plan = read(sample_text("fidelity/positions_2023.csv"))
-    assert (brokerage.snapshot.cash, len(brokerage.snapshot.not_analysed)) == (Decimal("200.21"), 2)
+    assert (brokerage.snapshot.cash, len(brokerage.snapshot.not_analysed)) == (Decimal("200.21"), 1)
+    assert "912810FS2-BOND 44000 - -" in held(brokerage)
     assert (held(hsa), hsa.snapshot.date, plan.kind) == (
         ["VTI 261.165 62448.01 -"],
         date(2023, 1, 25),
@@ -72,7 +73,7 @@ def test_a_value_beside_shares_is_not_cash():
         "2026-06-06 EXCHANGE - -10 -",
         "2026-06-06 EXCHANGE TINY 1 -",
         "2026-06-07 VEST EXMP 4 -",
-        "2026-06-09 OTHER_ASSET - - 0",
+        "2026-06-09 PLAN_UNITS - 2.5 0",
     ]
     _, transfer, _, spinoff, old, new, vest, _ = statement.activities
     assert (transfer.price, transfer.basis, spinoff.parent, vest.price) == (None, None, "EXMP", 50)

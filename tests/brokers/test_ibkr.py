@@ -136,7 +136,7 @@ def test_confirmations_sample():
         (action("IC", -5) + action("IC", 5, symbol="NEWCO.NEW"), ["EXCHANGE ACME -5", "EXCHANGE NEWCO 5"]),
         (action("TC", -5, proceeds=90), ["CASH_MERGER ACME -5 $90"]),
         (action("DW", -5), ["SELL ACME 5 $0"]),
-        (action("TM", -1000, assetCategory="BILL", proceeds=1000), ["BOND $1000"]),
+        (action("TM", -1000, assetCategory="BILL", proceeds=1000), ["BOND -1000 $1000"]),
         (element("Transfer", direction="OUT", quantity=5, transferPrice=9), ["TRANSFER ACME -5"]),
         (element("Transfer", direction="IN", assetCategory="CASH", cashTransfer=80), ["TRANSFER $80"]),
     ],

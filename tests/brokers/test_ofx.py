@@ -132,7 +132,10 @@ def test_the_other_samples():
         "DIVIDEND TYCDT $93.20976",
         "REINVESTED_BUY TYCDT 31.704 $-93.20976",
     ]
-    assert brief(sample("vanguard_transfer_in_v2.ofx")) == ["OTHER_ASSET $0", "OTHER_ASSET $0"]
+    assert brief(sample("vanguard_transfer_in_v2.ofx")) == [
+        "OTHER_ASSET 223.828 $0",
+        "OTHER_ASSET 612.584 $0",
+    ]
 
 
 BUY = record("BUYSTOCK", "<UNITS>10<UNITPRICE>5<TOTAL>-50")
@@ -153,8 +156,8 @@ EUROS = "<CURRATE>1.1<CURSYM>EUR"
         (record("BUYSTOCK", "<UNITS>3<TOTAL>0", NEWCO, "SPINOFF"), ["SPINOFF NEWCO 3"]),
         (record("SELLOPT", "<UNITS>-1<TOTAL>99<OPTSELLTYPE>SELLTOOPEN", CALL), ["OPTION $99"]),
         (record("CLOSUREOPT", "<OPTACTION>EXPIRE<UNITS>1", CALL), ["OPTION $0"]),
-        (record("BUYDEBT", "<UNITS>1000<TOTAL>-990", NOTE), ["BOND $-990"]),
-        (record("BUYOTHER", "<UNITS>1<TOTAL>-7", NO_TICKER), ["OTHER_ASSET $-7"]),
+        (record("BUYDEBT", "<UNITS>1000<TOTAL>-990", NOTE), ["BOND 1000 $-990"]),
+        (record("BUYOTHER", "<UNITS>1<TOTAL>-7", NO_TICKER), ["OTHER_ASSET 1 $-7"]),
         (record("INCOME", "<INCOMETYPE>INTEREST<TOTAL>20", NOTE), ["INTEREST $20"]),
         (record("INCOME", "<INCOMETYPE>CGLONG<TOTAL>9"), ["LONG_TERM_GAIN ACME $9"]),
         (record("INCOME", "<INCOMETYPE>CGSHORT<TOTAL>9"), ["SHORT_TERM_GAIN ACME $9"]),

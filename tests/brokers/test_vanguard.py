@@ -13,7 +13,13 @@ HEADER = (
 def test_download_of_2017():
     text = sample_text("vanguard/download_2017.csv")
     statement = read_one(text)
-    assert held(statement) == ["VT 10 - -", "VWO 20 - -", "VOO 100.1 - -", "VTI 50.5 - -"]
+    assert held(statement) == [
+        "VT 10 - -",
+        "VWO 20 - -",
+        "VOO 100.1 - -",
+        "VTI 50.5 - -",
+        "UST170410-BILL 5000 - -",
+    ]
     assert (statement.snapshot.cash, statement.snapshot.date) == (Decimal("543.21"), None)
     assert (len(statement.activities), len(statement.skipped)) == (16, 2)
     assert {
@@ -32,7 +38,7 @@ def test_four_tables():
     assert held(second) == ["VXUS 100 - -", "VTI 10 - -"]
     assert activities(second) == ["2022-12-30 DIVIDEND - - 0.22"]
     assert (plan.kind, held(plan), len(plan.snapshot.not_analysed)) == ("401k", [], 2)
-    assert activities(plan) == ["2023-09-08 OTHER_ASSET - - 0"] * 3
+    assert activities(plan) == [f"2023-09-08 PLAN_UNITS - {units} 0" for units in (23.644, 1.689, 16.894)]
 
 
 def test_conversions_and_funds_with_no_ticker():

@@ -1,9 +1,13 @@
 """Plan funds, bills, CDs and bonds, through the commands. Every figure is worked by hand."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
 from support import write
+
+from tool.book.reader import Book
+from tool.sources.price_update import plan_fetches
 
 SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount\n"
 FUNDED = "01/02/2026,MoneyLink Transfer,,Tfr,,,,$50000.00\n"
@@ -22,7 +26,8 @@ Date,Investment,Transaction Type,Amount,Shares/Unit
 11/30/2026,S&amp;P 500 POOL,Dividend,"55.00","0.500"
 11/15/2026,S&amp;P 500 POOL,Contributions,"1,000.00","10.000"
 """
-FIDELITY_POSITIONS = """Account Number,Account Name,Symbol,Description,Quantity,Last Price,Current Value,Cost Basis Total
+FIDELITY_POSITIONS = """\
+Account Number,Account Name,Symbol,Description,Quantity,Last Price,Current Value,Cost Basis Total
 34061,ACME 401(K),84679P405,S&P 500 POOL,105.4,$125.00,$13175.00,$9000.00
 34061,ACME 401(K),,BOND POOL,60,$10.00,$600.00,$600.00
 """
@@ -30,9 +35,10 @@ VANGUARD = """Plan Number,Plan Name,Fund Name,Shares,Price,Total Value,
 076545,ACME 401(K) PLAN,Vanguard Total International Stock Index Fund Institutional Shares,30,110,3300,
 076545,ACME 401(K) PLAN,Vanguard Total Stock Market Index Fund Institutional Shares,10,50,500,
 
-Account Number,Trade Date,Run Date,Transaction Activity,Transaction Description,Investment Name,Share Price,Transaction Shares,Dollar Amount,
+Account Number,Trade Date,Run Date,Transaction Activity,Transaction Description,\
+Investment Name,Share Price,Transaction Shares,Dollar Amount,
 076545,12/18/2026,12/18/2026,1,Plan Contribution,Tot Intl Stock Ix Inst,110,10,1100,
-"""  # noqa: E501
+"""
 
 
 @pytest.fixture
@@ -196,3 +202,40 @@ def test_cash_only_rows_of_an_older_release_become_trades(load, book, tool):
     load(SCHWAB + REDEEMED + BILL)
     income, meta = year(tool)[1], held(tool)[1]
     assert (income["total"], income["complete"], meta["cash"], meta["provisional"]) == (200, True, 200, False)
+
+
+def test_positions_value_a_bill_and_show_what_has_no_value(load, tool):
+    load(SCHWAB + BILL + FUNDED)
+    load(
+        "Positions for account Individual ...123 as of 09:00 PM ET, 2026/06/29\n"
+        "Symbol,Description,Quantity,Price,Market Value,Cost Basis\n"
+        "912797YY3,US TREASURY BILL DUE 08/08/26,10000,99.3,$9930.00,$9800.00\n"
+        "12345X678,PRIVATE FUND LP,10,900,$9000.00,$9000.00\n"
+        "Cash & Cash Investments,--,--,--,$40200.00,--\n"
+    )
+    assert tool("performance --date 2026-06-29").ok().json["data"]["value"] == 50130
+    assert any("PRIVATE FUND LP" in warning for warning in held(tool)[1]["warnings"])
+
+
+def test_an_ofx_plan_takes_fees_and_dividends_in_units(load, tool):
+    fund = "<SECID><UNIQUEID>T1<UNIQUEIDTYPE>CUSIP</SECID>"
+    load(
+        "<OFX><INVSTMTMSGSRSV1><INVSTMTTRNRS><INVSTMTRS><CURDEF>USD<INVTRANLIST>"
+        f"<BUYMF><INVBUY><INVTRAN><DTTRADE>20261201</INVTRAN>{fund}<UNITS>10<UNITPRICE>100<TOTAL>-1000</INVBUY></BUYMF>"
+        f"<REINVEST><INVTRAN><DTTRADE>20261210</INVTRAN>{fund}<INCOMETYPE>DIV<TOTAL>-50<UNITS>0.5</REINVEST>"
+        f"<TRANSFER><INVTRAN><DTTRADE>20261220<MEMO>Investment Expense</INVTRAN>{fund}<UNITS>-0.1"
+        "<TFERACTION>OUT<UNITPRICE>100</TRANSFER>"
+        "</INVTRANLIST></INVSTMTRS></INVSTMTTRNRS></INVSTMTMSGSRSV1></OFX>",
+        kind="401k",
+    )
+    meta = held(tool)[1]
+    assert (meta["value"], meta["cash"]) == (1040, 0)
+    assert tool("performance").ok().json["data"]["gain"] == 40
+
+
+def test_a_gather_neither_fetches_nor_scores_them(load, book, tool):
+    load(NETBENEFITS, kind="401k")
+    load(SCHWAB + BILL + FUNDED, account="b")
+    wanted = dict.fromkeys(("SP500POOL-PLAN", "912797YY3-BILL", "SPY"), date(2026, 1, 2))
+    assert list(plan_fetches(Book(book), wanted, date(2026, 12, 31), ())) == ["SPY"]
+    assert {row["role"] for row in held(tool)[0].values()} == {"core", "cash"}

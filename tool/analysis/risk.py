@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tool.book.models.run import Watched
 from tool.core import calendar
 from tool.core.names import counted, some_of
+from tool.core.unquoted import unquoted
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.prices import NO_PRICE, Prices
 from tool.portfolio.series import TRADING_DAYS_A_YEAR, Returns, Series, changes
@@ -68,6 +69,8 @@ class Risk:
         self.covered_value = portfolio.priced_value - portfolio.value_of(found.keys() - self.covered.keys())
 
     def _fresh_through(self, symbol: str) -> date | None:
+        if unquoted(symbol):
+            return None
         close = self._prices.close(symbol, self._day)
         return (
             close.date if close and close.dollars and not self._prices.filed(symbol).is_money_fund else None

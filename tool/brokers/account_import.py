@@ -20,7 +20,7 @@ from tool.brokers.snapshot_rows import merge_snapshot
 from tool.brokers.statement import Action, NotUnderstood, Statement, last_whole_day
 from tool.brokers.trades_only import trades_only_since
 from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
-from tool.brokers.unquoted_holdings import restates_unquoted, state_prices, with_unquoted
+from tool.brokers.unquoted_holdings import note_unvalued, restates_unquoted, state_prices, with_unquoted
 from tool.brokers.unquoted_names import Names
 from tool.brokers.unquoted_rows import UnquotedRows
 from tool.core import clock
@@ -186,6 +186,7 @@ class AccountImport:
             )
         merged = merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
         state_prices(self.rows, snapshot, day)
+        merged.added += note_unvalued(self.rows, snapshot, day)
         snapshot_times.keep_time(self.rows, snapshot, day)
         return merged
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from tool.book.models.account import Count
 from tool.brokers.debts import Debt
-from tool.brokers.drafts import Draft, is_imported
+from tool.brokers.drafts import Draft, draft, is_imported, note_from, with_ids
 from tool.brokers.merging import Rows
 from tool.brokers.statement import Held, Snapshot
 from tool.brokers.unquoted_names import Names
@@ -33,7 +33,7 @@ def with_unquoted(snapshot: Snapshot, names: Names, *, is_plan: bool) -> Snapsho
     funds = [each._replace(symbol=names.fund(each.name)) for each in snapshot.funds] if is_plan else []
     lines = {each.source for each in funds}
     rest = [each for each in snapshot.not_analysed if each[0] not in lines]
-    return replace(snapshot, held=held + funds, not_analysed=rest, funds=funds)
+    return replace(snapshot, held=held + funds, not_analysed=rest, funds=funds or snapshot.funds)
 
 
 def state_prices(rows: Rows, snapshot: Snapshot, day: date) -> None:
@@ -53,6 +53,20 @@ def state_prices(rows: Rows, snapshot: Snapshot, day: date) -> None:
             noted = [each for each in unvalued if _is_note_of(row.note, each)]
             if noted:
                 entry.becomes(no_effect(entry, noted[0]))
+
+
+def note_unvalued(rows: Rows, snapshot: Snapshot, day: date) -> int:
+    """Add a row for each holding with no ticker that no row shows, so that the portfolio's value is doubted."""
+    start = max((row.date for row in rows.rows if row.type == "opening" and not row.symbol), default=date.min)
+    noted = [row.note for row in rows.rows if row.type in ("bond", "other_asset") and row.date >= start]
+    new = [
+        draft(each.source, day, "other_asset", amount="0", note=note, same_if=("held", note))
+        for each in snapshot.funds
+        if not each.symbol and not any(_is_note_of(other, each) for other in noted)
+        for note in [note_from(each.name) or None]
+    ]
+    rows.insert(with_ids(new))
+    return len(new)
 
 
 def _is_note_of(note: str, held: Held) -> bool:

@@ -46,10 +46,12 @@ class Names:
         if not (symbol := self.known_fund(name)):
             stem = "".join(_words(name)) or "FUND"
             if len(stem) > _LONGEST:
-                stem = stem[: _LONGEST - 3] + hashlib.sha256(stem.encode()).hexdigest()[:3].upper()
+                telling = "".join(word for word in _words(name) if word not in _OPTIONAL)
+                stem = f"{telling[: _LONGEST - 4] or 'FUND'}-{hashlib.sha256(stem.encode()).hexdigest()[:3].upper()}"
             # Two plans price a fund of the same name differently, so each has its own symbol.
             taken = {row.symbol for account in self._others for row in account.transactions}
-            endings = ("", *map(str, range(2, len(self._others) + 2)))
+            taken.update(self._funds.values())
+            endings = ("", *map(str, range(2, len(taken) + 2)))
             symbol = next(each for end in endings if (each := f"{stem}{end}{Unquoted.PLAN}") not in taken)
             self.remember(name, symbol)
         return symbol

@@ -14,6 +14,7 @@ from tool.brokers.statement import Action, Activity, Held
 from tool.brokers.unquoted_names import Names
 from tool.core.figures import cents
 from tool.core.text import one_line
+from tool.core.unquoted import unquoted
 from tool.ledger.lots import ZERO
 
 _REDEEMED = re.compile(r"MATUR|REDEMPTION|REDEEMED|CD DEPOSIT", re.IGNORECASE)
@@ -156,8 +157,17 @@ class UnquotedRows:
             self.others.append(leg)
 
     def replace_cash_rows(self, rows: Rows, drafts: list[Draft]) -> None:
-        """Put the trades in the places of stored rows that hold only their cash. `drafts` are all of the file's."""
+        """Put the trades in the places of stored rows that hold only their cash, and name a stored coupon's bond.
+
+        `drafts` are all of the file's.
+        """
         known, current = rows.by_id(), {each.row.id for each in drafts}
+        for each in drafts:
+            old = (
+                known.get(each.row.id) if each.row.type == "interest" and unquoted(each.row.symbol) else None
+            )
+            if old and old.fields and old.row.type == "interest" and not old.row.symbol:
+                old.becomes(Draft(each.source, old.fields, old.row).changed(symbol=each.row.symbol))
         stored: defaultdict[tuple[date, Decimal], list[Entry]] = defaultdict(list)
         for entry in rows.entries if self._taken else ():
             row = entry.row

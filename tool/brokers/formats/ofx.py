@@ -330,9 +330,11 @@ class _Account:
             )
             listing = listing._replace(word=word, meant=action, security=security.contract, fees=fees)
             listing = listing._replace(shares=abs(units) if is_buy else -abs(units), price=price)
-        if security.not_analysed_as:
+        elif security.not_analysed_as:
             signed = abs(units).copy_sign(-total) if total else units
-            return [listing._replace(amount=total, shares=signed, price=price, word=_memo(record)), *withheld]
+            listing = listing._replace(shares=signed, price=price, word=_memo(record))
+        if security.not_analysed_as:
+            return [listing._replace(amount=total), *withheld]
         if record.text("BUYTYPE") == "BUYTOCOVER" or record.text("SELLTYPE") == "SELLSHORT":
             if action not in (Action.BUY, Action.SELL):
                 raise record.unknown("a cancelled short sale")

@@ -17,6 +17,7 @@ from tool.calibration.findings import calibration_facts
 from tool.calibration.record import Record
 from tool.calibration.summary import reliability
 from tool.core.names import counted
+from tool.core.unquoted import unquoted
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
 from tool.ledger import doubts
 from tool.net.feed import OFFLINE
@@ -227,6 +228,9 @@ class Collection:
             yield Notice(subject="portfolio", text=text)
 
     def _price_notice(self, symbol: str) -> str | None:
+        if unquoted(symbol):
+            close = self.market.close(symbol)
+            return str(close.stale) if close and close.stale else None
         last = self.prices.histories[symbol].latest(self.day)
         failure = self.prices.failures.get(symbol)
         if last is None:
