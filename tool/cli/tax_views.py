@@ -8,7 +8,6 @@ from tool.cli.terminal import Column, Terminal
 from tool.core.doubts import Doubt
 from tool.core.figures import money, percent, quantity
 from tool.core.names import counted, some_of
-from tool.portfolio.tax.sale_preview import tax_of
 
 if TYPE_CHECKING:
     from tool.portfolio.tax.rows import LosingLot, TaxRates
@@ -158,6 +157,8 @@ def income(terminal: Terminal, data: Row) -> None:
 
 
 def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
+    from tool.portfolio.tax.sale_preview import tax_of
+
     meta = terminal.meta
     if meta["tax_year"] > meta["date"].year:
         terminal.paragraph(

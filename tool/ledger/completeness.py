@@ -33,7 +33,7 @@ class Completeness(NamedTuple):
     @property
     def doubt(self) -> Doubt | None:
         """Why a recent transaction may be missing."""
-        if self.covers(trading_day_before(self.day)):
+        if self.through and self.covers(trading_day_before(self.day)):
             return None
         return self.mistake or Doubt(f"{self.name} is not up to date", f"import {self.export}")
 

@@ -1,6 +1,6 @@
 """The open lots of one symbol in one account, kept in the order that the account's method would sell them."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
@@ -105,9 +105,12 @@ class Lot:
     def cut(self, shares: Decimal) -> "Lot":
         """Take that many shares out of this lot, those already used for a wash first."""
         part = self.part(shares)
+        was_unused = self.unused is self.shares
         self.shares -= shares
         self.basis = None if part.basis is None or self.basis is None else self.basis - part.basis
-        if part.unused:
+        if was_unused and part.unused:
+            self.unused = self.shares
+        elif part.unused:
             self.unused -= part.unused
         if part.deferred:
             self.deferred -= part.deferred
@@ -124,6 +127,8 @@ class Lots:
         self.symbol = symbol
         self.open: list[Lot] = []
         self.shares = ZERO
+        # Where the last lot was filed among others. The pieces of a purchase come one after another.
+        self._place = 0
 
     @property
     def basis(self) -> Decimal | None:
@@ -157,11 +162,14 @@ class Lots:
                 + (0 if lot.deferred else 1 << 40)
                 + _next_serial()
             )
-        lots = self.open
-        if not lots or lots[-1].rank < lot.rank:
+        lots, rank, place = self.open, lot.rank, self._place + 1
+        if not lots or lots[-1].rank < rank:
             lots.append(lot)
-        else:
-            insort(lots, lot, key=_RANK)
+            return
+        if not (place < len(lots) and lots[place - 1].rank < rank < lots[place].rank):
+            place = bisect_left(lots, rank, key=_RANK)
+        lots.insert(place, lot)
+        self._place = place
 
     def unfile(self, lot: Lot) -> None:
         del self.open[bisect_left(self.open, lot.rank, key=_RANK)]

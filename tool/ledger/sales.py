@@ -1,5 +1,6 @@
 """One lot's part in a taxable sale, and how such parts make the rows of Form 8949."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 from decimal import Decimal
@@ -121,12 +122,13 @@ def joined(sales: Iterable[Sale]) -> list[Sale]:
     Each piece has its own basis and holding period, which decide what HIFO sells and what washes next, so the ledger
     keeps them apart. Pieces that the form treats differently stay apart here too, and every sum is the same.
     """
-    groups: dict[tuple[object, ...], list[Sale]] = {}
+    groups: defaultdict[tuple[object, ...], list[Sale]] = defaultdict(list)
     for sale in sales:
         lot = sale.lot
+        is_long = lot.held_since and sale.sold >= months_later(lot.held_since, 12)
+        is_recast = bool(lot.distributions and sale.recast_loss)
         origin = lot.holder, lot.purchase, lot.acquired, sale.sold, sale.row, sale.what
-        treatment = sale.term, sale.gain is None, sale.doubt, bool(sale.disallowed), bool(sale.recast_loss)
-        groups.setdefault((origin, treatment), []).append(sale)
+        groups[origin, is_long, sale.gain is None, sale.doubt, not sale.disallowed, is_recast].append(sale)
     result = []
     for pieces in groups.values():
         if len(pieces) > 1 and any(piece.lot.deferred for piece in pieces):
@@ -139,12 +141,15 @@ def joined(sales: Iterable[Sale]) -> list[Sale]:
 def _as_one(pieces: list[Sale]) -> Sale:
     first, lot = pieces[0], as_one_lot([piece.lot for piece in pieces])
     # Only what made a loss long-term, so that the whole recasts as much as its pieces did.
-    lot.distributions = sum((piece.recast_loss for piece in pieces), ZERO)
-    sale = Sale(lot, first.sold, sum((piece.proceeds for piece in pieces), ZERO), first.what, first.row)
+    lot.distributions = sum((piece.recast_loss for piece in pieces), ZERO) if first.recast_loss else ZERO
+    sale = Sale(lot, first.sold, ZERO, first.what, first.row)
     sale.doubt, sale.reported = first.doubt, first.reported
     sale.symbol, sale.gain = first.symbol, total(piece.gain for piece in pieces)
-    sale.disallowed = sum((piece.disallowed for piece in pieces), ZERO)
-    sale.lost = sum((piece.lost for piece in pieces), ZERO)
-    sale.unmatched = sum((piece.unmatched for piece in pieces), ZERO)
-    sale.uncertain = any(piece.uncertain for piece in pieces)
+    sale.unmatched = ZERO
+    for piece in pieces:
+        sale.proceeds += piece.proceeds
+        sale.disallowed += piece.disallowed
+        sale.lost += piece.lost
+        sale.unmatched += piece.unmatched
+        sale.uncertain |= piece.uncertain
     return sale

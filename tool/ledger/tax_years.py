@@ -15,7 +15,7 @@ from tool.ledger.differences import Compared, Differences
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.ledger.netting import Netted, Terms, net
-from tool.ledger.sales import Sale
+from tool.ledger.sales import Sale, months_later
 
 
 def by_term(sales: Iterable[Sale]) -> tuple[Terms, list[Sale]]:
@@ -27,11 +27,12 @@ def by_term(sales: Iterable[Sale]) -> tuple[Terms, list[Sale]]:
         if gain is None or lot.held_since is None:
             if not sale.is_of_money_fund:
                 unknown.append(sale)
-        elif gain and sale.term == "long":
+        elif gain and sale.sold >= months_later(lot.held_since, 12):
             long += gain
         elif gain:
-            recast = sale.recast_loss if lot.distributions else ZERO
-            short, long = short + gain + recast, long - recast
+            short += gain
+            if lot.distributions:
+                short, long = short + sale.recast_loss, long - sale.recast_loss
     return Terms(short, long), unknown
 
 
