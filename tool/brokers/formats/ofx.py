@@ -483,15 +483,18 @@ def _payment(record: Element, security: _Security, listing: Activity) -> list[Ac
             raise record.unknown(f"the record type {record.tag}")
         return [listing._replace(action=Action.UNKNOWN, symbol=security.symbol, shares=units, amount=total)]
     total = _figure(record, "TOTAL")
-    payment = listing._replace(symbol=security.symbol, amount=total, word=_memo(record))
+    payment = listing._replace(symbol=security.symbol, amount=total)
     if record.tag == "RETOFCAP":
         return [payment._replace(action=security.not_analysed_as or Action.RETURN_OF_CAPITAL)]
     if record.tag != "INCOME":
-        return [payment._replace(action=_meaning(_memo(record), _CHARGES, Action.FEE))]
+        return [payment._replace(action=_meaning(_memo(record), _CHARGES, Action.FEE), word=_memo(record))]
     # TOTAL is the cash received, so the income is that and the tax withheld. A reversal gives both back.
     tax = _sum_of(record, "WITHHOLDING").copy_sign(total)
     income = payment._replace(action=_income_action(record, total), amount=total + tax)
-    return [income, payment._replace(action=Action.WITHHOLDING, amount=-tax)] if tax else [income]
+    if income.action is Action.WITHHOLDING:
+        income = income._replace(word=_memo(record))
+    withheld = payment._replace(action=Action.WITHHOLDING, amount=-tax, word=_memo(record))
+    return [income, withheld] if tax else [income]
 
 
 def _shares_moved(record: Element, security: _Security, listing: Activity, shares: Decimal) -> Activity:
