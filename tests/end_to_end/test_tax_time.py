@@ -50,7 +50,9 @@ def harvested(book, tool, imports, monkeypatch):
     tool("account confirm main").ok()
     set_price(book, 70, day="2026-12-14")
     set_price(book, 40, "BOLT", "2026-12-14")
-    assert [(each["symbol"], each["lot"], each["loss"], each["status"]) for each in tool("tax harvest").data] == [
+    assert [
+        (each["symbol"], each["lot"], each["loss"], each["status"]) for each in tool("tax harvest").data
+    ] == [
         ("ACME", "2026-03-02", 1500, "clear"),
         ("BOLT", "2026-04-01", 1000, "clear"),
     ]
@@ -78,7 +80,9 @@ def test_from_the_harvest_to_the_form(harvested, book, tool, imports, monkeypatc
         "100 sh BOLT,04/01/2026,12/15/2026,4000.00,5000.00,W,250.00,-750.00,I,main,A",
         "50 sh ACME,03/02/2026,12/15/2026,3500.00,5000.00,,,-1500.00,I,main,A",
     ]
-    assert [line[-1] for line in lines if line[-1]] == ["a wash with BOLT in roth, which the broker does not see"]
+    assert [line[-1] for line in lines if line[-1]] == [
+        "a wash with BOLT in roth, which the broker does not see"
+    ]
     assert [(lot["acquired"], lot["provisional"]) for lot in tool("tax lots --account main").data] == [
         ("2024-02-01", False)
     ]
@@ -91,7 +95,13 @@ def test_every_command_gives_the_doubt_once_until_the_report_comes(harvested, bo
     assert tool("trade check buy ACME 5 --account roth").data["wash"]["status"] == "unknown"
     assert [each["provisional"] for each in tool("position list").data] == [True]
     assert sum(spot.endswith("ledger-doubt") for spot in spots(book, advice=True)) == 1
-    for command in ("tax gains", "tax harvest", "tax lots", "position list", "trade check sell ACME 50 --account main"):
+    for command in (
+        "tax gains",
+        "tax harvest",
+        "tax lots",
+        "position list",
+        "trade check sell ACME 50 --account main",
+    ):
         assert " ".join(tool(f"{command} --format text").ok().out.split()).count(doubt) == 1, command
 
 

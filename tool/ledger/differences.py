@@ -208,7 +208,11 @@ class Differences:
     @cached_property
     def _plan_lots(self) -> set[tuple[str, date]]:
         rows = (row for ledger in self._household.ledgers.values() for row in ledger.account.transactions)
-        return {(row.symbol, row.date) for row in rows if type(row) is Trade and (row.type == "vest" or row.is_espp)}
+        return {
+            (row.symbol, row.date)
+            for row in rows
+            if type(row) is Trade and (row.type == "vest" or row.is_espp)
+        }
 
     def _played_alone(self, pair: Pair) -> list[Sale]:
         key = pair.account, pair.sold.year
