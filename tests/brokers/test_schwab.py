@@ -171,5 +171,4 @@ def test_positions_with_newer_columns():
 
 
 def test_other_exports_are_refused_for_what_they_are():
-    assert "realized gain/loss" in refusal("Symbol,Closed Date,Opened Date,Quantity,Proceeds,Cost Basis (CB)")
     assert "lost the title" in refusal("Open Date,Quantity,Cost/Share,Cost Basis")

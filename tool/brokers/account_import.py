@@ -168,7 +168,9 @@ class AccountImport:
                 f"The holdings have no date, so they are taken as of the last transaction, {day}; --as-of sets another."
             )
         openings = [row.date for row in self.before.transactions if row.type == "opening"]
-        is_first = not self.before.transactions and all(day <= other for other in self._snapshot_days)
+        is_first = all(row.type == "realized" for row in self.before.transactions) and all(
+            day <= other for other in self._snapshot_days
+        )
         starts = as_opening or is_first or bool(openings and day <= min(openings))
         names = Names(self.rows.rows, self.others.values())
         is_plan = self._is_plan(statement, names)

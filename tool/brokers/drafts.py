@@ -51,14 +51,14 @@ class Draft:
 
     def changed(self, **fields: object) -> "Draft":
         return Draft(
-            self.source, *_checked(self.source, self.fields | _as_text(fields)), self.identity, self.was
+            self.source, *_checked(self.source, self.fields | as_text(fields)), self.identity, self.was
         )
 
 
 def draft(
     source: Source, day: date, type: str, *, same_if: tuple[object, ...] | None = None, **values: object
 ) -> Draft:
-    fields = _as_text({"date": day, "type": type, **values})
+    fields = as_text({"date": day, "type": type, **values})
     parts = same_if or (type, fields.get("symbol"), fields.get("shares"), fields.get("amount"))
     return Draft(source, *_checked(source, fields), repr((str(day), *map(_text, parts))))
 
@@ -218,7 +218,7 @@ def _text(value: object) -> Any:
     return value.isoformat() if isinstance(value, date) else value
 
 
-def _as_text(values: dict[str, object]) -> dict[str, Any]:
+def as_text(values: dict[str, object]) -> dict[str, Any]:
     return {key: _text(value) for key, value in values.items() if value is not None}
 
 

@@ -177,12 +177,12 @@ def save_account(book: Book, work: AccountImport, *, dry_run: bool) -> None:
         write_file(book.files, path, content)
 
 
-def confirm_account(book: Book, name: str, through: date) -> None:
+def confirm_account(book: Book, name: str, through: date, key: str = "complete_through") -> None:
     require_account(book, name)
     path = account_path(name)
     book.load(path, Account)
     text = AccountText(book.files.read(path) or b"")
-    text.set("complete_through", through.isoformat())
+    text.set(key, through.isoformat())
     write_file(book.files, path, text.to_bytes())
 
 

@@ -5,13 +5,13 @@ from datetime import date
 from decimal import Decimal
 
 from tool.book.models.account import Count
-from tool.brokers.drafts import Draft, draft, note_from, with_ids
+from tool.brokers.drafts import Draft, as_text, draft, note_from, with_ids
 from tool.brokers.merging import Merged, Rows
 from tool.brokers.open_rows import is_open_position, open_drafts
 from tool.brokers.statement import Held, Snapshot, Source
 from tool.core.figures import cents
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
-from tool.ledger.lots import ZERO
+from tool.ledger.lots import ZERO, total
 
 _NO_LINE = Source(1, "")
 
@@ -40,6 +40,9 @@ def merge_snapshot(
         # The day's earlier count of this symbol gives way, so that the two do not add up.
         if drafts[0].row.type == "opening":
             drafts = rows.overwrite(before, drafts)
+        elif same := [row for row in before if row.id == drafts[0].row.id]:
+            result.added += 1
+            drafts = rows.overwrite(same[:1], drafts)
         new += drafts
     if starts_account:
         unlisted = [
@@ -82,10 +85,18 @@ def _drafts(
                 for held in listed
             ]
         else:
-            drafts = [
-                draft(listed[0].source if listed else _NO_LINE, day, "balance", symbol=symbol, shares=shares)
-            ]
+            drafts = [_balance(symbol, listed, shares, day)]
         yield symbol, with_ids(drafts)
+
+
+def _balance(symbol: str, listed: list[Held], shares: Decimal, day: date) -> Draft:
+    if not any(held.acquired for held in listed):
+        basis = total(held.basis for held in listed) if listed else None
+        source = listed[0].source if listed else _NO_LINE
+        return draft(source, day, "balance", symbol=symbol, shares=shares, basis=basis)
+    keys = ("acquired", "shares", "basis", "held_since")
+    lots = [as_text({key: getattr(held, key) for key in keys}) for held in listed]
+    return draft(listed[0].source, day, "balance", symbol=symbol, shares=shares, lots=lots)
 
 
 def _fills_a_gap(listed: list[Held], shares: Decimal, ledger: Ledger, *, is_whole: bool) -> bool:
@@ -102,8 +113,8 @@ def _fills_a_gap(listed: list[Held], shares: Decimal, ledger: Ledger, *, is_whol
 
 
 def _detail(rows: list[Count]) -> tuple[bool, bool]:
-    return any(row.acquired for row in rows), all(
-        row.basis is not None or row.amount is not None for row in rows
+    return any(row.acquired or row.lots for row in rows), all(
+        row.basis is not None or row.amount is not None or row.lots for row in rows
     )
 
 
@@ -112,7 +123,7 @@ def _says_more(drafts: list[Draft], before: list[Count]) -> bool:
     openings = [row for row in before if row.type == "opening"]
     if now[0].type == "opening":
         return not openings or _detail(now) > _detail(openings)
-    # A second balance for one day is news only if it differs.
+    # A second balance for one day is news only if it differs, or adds a basis or lots.
     stated = [(row.shares, row.amount) for row in before if row.type == "balance"]
     stated.append(
         (
@@ -120,4 +131,6 @@ def _says_more(drafts: list[Draft], before: list[Count]) -> bool:
             next((row.amount for row in openings), None),
         )
     )
-    return (now[0].shares, now[0].amount) not in stated
+    return (now[0].shares, now[0].amount) not in stated or bool(
+        now[0].symbol and _detail(now) > _detail(openings or before[-1:])
+    )

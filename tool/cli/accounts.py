@@ -206,8 +206,11 @@ def list_accounts(call: Call) -> Result:
 @account.command()
 @click.argument("name")
 @click.option("--through", type=_DATE, help="The last day that you vouch for. Default: today.")
+@click.option(
+    "--lots", is_flag=True, help="Say instead that sales with no `lot` took the lots of lot_method."
+)
 @presented
-def confirm(call: Call, name: str, through: date | None) -> Result:
+def confirm(call: Call, name: str, through: date | None, lots: bool) -> Result:
     """Say that no transaction is missing from an account.
 
     A harvest is called clear only when every account is complete through the previous trading day.
@@ -221,10 +224,12 @@ def confirm(call: Call, name: str, through: date | None) -> Result:
 
     day = through or clock.today()
     clock.refuse_future(day)
+    key = "lots_confirmed_through" if lots else "complete_through"
     with exclusive_if_in_git(call.root):
-        confirm_account(call.book, name, day)
+        confirm_account(call.book, name, day, key)
+    done = f"The lots of {name}'s sales are confirmed" if lots else f"{name} is complete"
     return Result(
-        {"account": name, "complete_through": day},
-        lambda terminal, _: terminal.line(f"{name} is complete through {day}.", "green"),
+        {"account": name, key: day},
+        lambda terminal, _: terminal.line(f"{done} through {day}.", "green"),
         [actions.HARVEST],
     )

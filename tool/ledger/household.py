@@ -24,11 +24,12 @@ from tool.core.doubts import Doubt
 from tool.core.unquoted import unquoted
 from tool.ledger import corporate, doubts, snapshots, split_day, time_of_day
 from tool.ledger.account_ledger import Change, Ledger
-from tool.ledger.assumed_lots import take_for_sale
+from tool.ledger.advised_sales import Advised
 from tool.ledger.espp import Discount
 from tool.ledger.lots import ZERO, Lot
 from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
 from tool.ledger.options import Expiry, Options
+from tool.ledger.reconcile import Choice, Reconciler, last_count
 from tool.ledger.sales import Sale
 from tool.ledger.stock_plans import StockPlan
 from tool.ledger.time_of_day import Later
@@ -55,6 +56,25 @@ class Household:
         identical: Iterable[list[str]] = (),
         prices: SplitPrices = lambda _: None,
         closes: SplitPrices = lambda _: None,
+        advised: Advised = lambda symbol, day: False,
+    ) -> None:
+        identical = list(identical)
+        # What a broker says later also tells which lots a sale took.
+        counted = max(through, last_count(accounts.values()))
+        self._play(accounts, counted, identical, prices, closes, advised, {})
+        choices = {name: each.learned for name, each in self._reconcilers.items() if each.learned}
+        if choices or counted > through:
+            self._play(accounts, through, identical, prices, closes, advised, choices)
+
+    def _play(
+        self,
+        accounts: Mapping[str, Account],
+        through: date,
+        identical: list[list[str]],
+        prices: SplitPrices,
+        closes: SplitPrices,
+        advised: Advised,
+        choices: dict[str, dict[int, Choice]],
     ) -> None:
         self.through = through
         self._accounts = accounts
@@ -69,6 +89,10 @@ class Household:
         self.sales: list[Sale] = []
         self.identical, self._prices = list(identical), prices
         self.washes = Washes(self.identical)
+        self._reconcilers = {
+            name: Reconciler(ledger, self.sales, choices.get(name, {}), advised)
+            for name, ledger in self.ledgers.items()
+        }
         self._new_purchase = count(1).__next__
         self._purchases: dict[tuple[str, date, str, str], int] = {}
         self._last_fills: dict[tuple[str, date, str, str], int] = {}
@@ -114,7 +138,10 @@ class Household:
                 ledger.overdrawn_since = None
             elif ledger.overdrawn_since is None:
                 ledger.overdrawn_since = index
-        options.finish(through)
+        self._finish(through)
+
+    def _finish(self, through: date) -> None:
+        self.options.finish(through)
         for ledger in self.ledgers.values():
             doubt_what_is_unseen(ledger, through)
         for name, plan in self._plans.items():
@@ -123,6 +150,8 @@ class Household:
             for lots in ledger.lots.values():
                 lots.average()
         self._actions.doubt_unmatched_cash()
+        for reconciler in self._reconcilers.values():
+            reconciler.finish(through)
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
 
     def alone(self, name: str) -> "Household":
@@ -160,12 +189,16 @@ class Household:
         return events
 
     def _start(self, ledger: Ledger, rows: list[Transaction]) -> None:
-        if openings := self._openings[ledger.name]:
+        """Add the shares that were held before the first row."""
+        openings, last = self._openings[ledger.name], ledger.account.earlier_shares_through
+        if openings:
             ledger.starts_on = min(openings) if min(openings) > self.through else None
-            self._add_earlier_shares(ledger, rows, openings)
-        elif rows and (last := ledger.account.earlier_shares_through):
-            # As if the account had then been found empty, which takes the fewest earlier shares.
-            self._add_earlier_shares(ledger, rows, {last: [(0, Count.model_construct(type="opening"))]})
+        elif not last and not self._reconcilers[ledger.name].has_reports:
+            return
+        first_day = min((row.date for row in rows if row.type != "realized"), default=date.min)
+        for symbol, shares in snapshots.held_before(rows, openings, first_day, last).items():
+            ledger.lots_of(symbol).add(Lot(None, shares, None, self._new_purchase(), first_day))
+            ledger.note(symbol, 0, first_day, shares)
 
     def _in_true_order(self, ledger: Ledger, events: list[Event]) -> tuple[list[Event], list[Transaction]]:
         """Move trades in new shares after their split, and rows after the opening that lacks them."""
@@ -204,14 +237,6 @@ class Household:
             if changes and changes[-1].row == index:
                 changes[-1] = changes[-1]._replace(date=later.date)
 
-    def _add_earlier_shares(
-        self, ledger: Ledger, rows: list[Transaction], openings: dict[date, snapshots.Numbered]
-    ) -> None:
-        first_day = min(row.date for row in rows)
-        for symbol, shares in snapshots.earlier_shares(rows, openings).items():
-            ledger.lots_of(symbol).add(Lot(None, shares, None, self._new_purchase(), first_day))
-            ledger.note(symbol, 0, first_day, shares)
-
     def _trade(self, ledger: Ledger, index: int, row: Trade) -> None:
         symbol, day, kind, amount = row.symbol, row.date, row.type, row.net_amount
         lots = ledger.lots.get(symbol) or ledger.lots_of(symbol)
@@ -236,16 +261,7 @@ class Household:
         ledger.changes[symbol].append(Change(index, day, lots.shares, row.shares, row))
 
     def _sell(self, ledger: Ledger, index: int, row: Trade, proceeds: Decimal) -> None:
-        if row.lots:
-            sold = [
-                lot
-                for named in row.lots
-                for lot in ledger.take(index, row.symbol, named.shares, named.lot, "lots")
-            ]
-        elif row.lot or not (ledger.vest_days or ledger.may_average or row.to_cover):
-            sold = ledger.take(index, row.symbol, row.shares, row.lot)
-        else:
-            sold = take_for_sale(ledger, index, row)
+        sold = self._reconcilers[ledger.name].take(index, row)
         for lot in sold:
             lot.unused = ZERO
             if lot.discount and (plan := self._plans.get(ledger.name)):
@@ -275,6 +291,7 @@ class Household:
         sales: list[Sale] = []
         if type(row) is CashRow:
             ledger.cash += row.cash_change
+            self._reconcilers[ledger.name].note_cash(row)
             if row.word:
                 doubt_if_unexplained(ledger, row)
             sales = self._actions.cash(ledger, index, row)
@@ -288,8 +305,9 @@ class Household:
             self.transfers.apply(Leg(ledger, index, row))
         elif type(row) is Count and row.type == "balance":
             snapshots.check_balance(ledger, index, time_of_day.at_end_of_day(ledger, row))
+            snapshots.check_basis(self._reconcilers[ledger.name], row, self.washes, self._new_purchase)
         elif (openings := self._openings[ledger.name][row.date])[0][0] == index:
-            snapshots.take_over(ledger, openings, self.washes, self._new_purchase, self.sales)
+            snapshots.take_over(self._reconcilers[ledger.name], openings, self.washes, self._new_purchase)
             time_of_day.raise_doubts(ledger, row.date, self._unshown[ledger.name])
         if ledger.is_taxable:
             self.sales += sales

@@ -96,7 +96,9 @@ class Sale:
 
     @property
     def term(self) -> Term | None:
-        return term_on(self.lot.held_since, self.sold)
+        # The broker may know of an inheritance or a gift, and we of a wash in another account: both only lengthen it.
+        stated = self.reported.term if self.reported else None
+        return stated if stated == "long" else term_on(self.lot.held_since, self.sold) or stated
 
     @property
     def recast_loss(self) -> Decimal:

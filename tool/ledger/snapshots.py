@@ -13,11 +13,31 @@ from tool.book.models.account import Count, Exchange, Split, Trade, Transaction,
 from tool.core.figures import cents, money, quantity
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
 from tool.ledger.counts import scaled
+from tool.ledger.lot_choices import Shares
 from tool.ledger.lots import ZERO, Lot, Lots, detached, shares_in, total
+from tool.ledger.reconcile import Reconciler
+from tool.ledger.reported_sales import reported_earlier
 from tool.ledger.sales import Sale
-from tool.ledger.washes import WINDOW, Washes
+from tool.ledger.stated_basis import may_hold_a_wash, restate
+from tool.ledger.washes import Washes
 
 Numbered = list[tuple[int, Count]]
+
+
+def held_before(
+    rows: list[Transaction], openings: dict[date, Numbered], first_day: date, last: date | None
+) -> dict[str, Decimal]:
+    """The shares from before the first row. A snapshot of a symbol says more than the fewest that its sales need."""
+    counted = {row.symbol for numbered in openings.values() for _, row in numbered}
+    found = {}
+    if None not in counted:
+        if last:
+            # As if the account had then been found empty, which takes the fewest earlier shares.
+            found = earlier_shares(rows, {last: [(0, Count.model_construct(type="opening"))]})
+        for symbol, shares in reported_earlier(rows, first_day):
+            found[symbol] = max(shares, found.get(symbol, ZERO))
+    found = {symbol: shares for symbol, shares in found.items() if symbol not in counted}
+    return found | (earlier_shares(rows, openings) if openings else {})
 
 
 def earlier_shares(rows: list[Transaction], snapshots: dict[date, Numbered]) -> dict[str, Decimal]:
@@ -62,8 +82,9 @@ def _undone(row: Transaction, after: dict[str, Decimal]) -> list[tuple[str, Deci
 
 
 def take_over(
-    ledger: Ledger, openings: Numbered, washes: Washes, new_purchase: Callable[[], int], sales: list[Sale]
+    reconciler: Reconciler, openings: Numbered, washes: Washes, new_purchase: Callable[[], int]
 ) -> None:
+    ledger = reconciler.ledger
     by_symbol: dict[str, Numbered] = {}
     for index, row in openings:
         if row.symbol:
@@ -76,24 +97,45 @@ def take_over(
     for symbol in [*by_symbol, *(ledger.held.keys() - by_symbol.keys() if whole else ())]:
         lots, numbered = ledger.lots_of(symbol), by_symbol.get(symbol, [])
         rows = [row for _, row in numbered if row.shares]
-        if _explains(lots, rows):
-            _complete_basis(lots, total(row.basis for row in rows), sales)
-        else:
-            for lot in list(_replace(lots, rows, new_purchase)):
-                washes.bought(lot, from_snapshot=True)
+        _adopt(reconciler, lots, rows, washes, new_purchase)
         _count_confirmed(lots)
         ledger.note(symbol, numbered[0][0] if numbered else index, first.date, confirmed=True)
 
 
-def _explains(lots: Lots, rows: list[Count]) -> bool:
-    """Whether history gives the count of a snapshot that has no dates. Its lots then say more than the snapshot."""
-    if (
-        any(row.acquired for row in rows)
-        or abs(lots.shares - sum(row.shares or ZERO for row in rows)) > SAME_COUNT
-    ):
-        return False
-    _round_to(lots, lots.open, sum((row.shares or ZERO for row in rows), ZERO))
-    return True
+def check_basis(reconciler: Reconciler, row: Count, washes: Washes, new_purchase: Callable[[], int]) -> None:
+    """A balance whose count agrees also tells the basis, and perhaps the lots."""
+    if row.symbol and row.shares and (row.lots or row.basis is not None):
+        lots = reconciler.ledger.lots_of(row.symbol)
+        rows = [row.model_copy(update=dict(lot)) for lot in row.lots] or [row]
+        if abs(lots.shares - row.shares) <= SAME_COUNT:
+            _adopt(reconciler, lots, rows, washes, new_purchase)
+
+
+def _adopt(
+    reconciler: Reconciler, lots: Lots, rows: list[Count], washes: Washes, new_purchase: Callable[[], int]
+) -> None:
+    """Where history gives the count of a snapshot that has no dates, its lots say more than the snapshot."""
+    shares = sum((row.shares or ZERO for row in rows), ZERO)
+    agrees = abs(lots.shares - shares) <= SAME_COUNT
+    lots.average()
+    if agrees and not any(row.acquired for row in rows):
+        if rows and rows[0].type == "opening":
+            _round_to(lots, lots.open, shares)
+        if rows and (stated := total(row.basis for row in rows)) is not None:
+            reconciler.check_total(lots, stated, rows[0].date)
+            _complete_basis(lots, stated, reconciler.sales)
+        return
+    if agrees:
+        left = [
+            Shares(row.acquired, row.shares, row.basis and row.basis / row.shares)
+            for row in rows
+            if row.shares
+        ]
+        reconciler.check_lots(lots, left, rows[0].date)
+    else:
+        reconciler.start_again(lots.symbol)
+    for lot in list(_replace(reconciler, lots, rows, new_purchase)):
+        washes.bought(lot, from_snapshot=True)
 
 
 def _round_to(lots: Lots, some: list[Lot], stated: Decimal) -> None:
@@ -106,20 +148,16 @@ def _round_to(lots: Lots, some: list[Lot], stated: Decimal) -> None:
         lots.refile()
 
 
-def _complete_basis(lots: Lots, stated: Decimal | None, sales: list[Sale]) -> None:
+def _complete_basis(lots: Lots, stated: Decimal, sales: list[Sale]) -> None:
     """What the broker's total says of the lots whose basis history cannot give."""
-    if stated is None:
-        return
     unknown = [lot for lot in lots.open if lot.basis is None]
     rest = stated - sum(lot.basis or ZERO for lot in lots.open)
-    # A sale of unknown basis may have been a loss that the broker washed into a purchase near it.
-    days = {sale.sold for sale in sales if sale.lot.basis is None and sale.lot.holder is lots}
-    near = [
-        lot for lot in lots.open if lot.acquired and any(abs(lot.acquired - day) <= WINDOW for day in days)
-    ]
+    if not unknown and rest < 1:
+        return
     if len(unknown) == 1 and rest >= 0 and not any(lot.deferred for lot in lots.open):
-        unknown[0].basis = rest
+        unknown[0].basis, unknown[0].doubt = rest, None
     elif not unknown and rest >= 1:
+        near = may_hold_a_wash(lots, sales)
         for lot in near:
             lot.held_since = None
             lot.basis = (lot.basis or ZERO) + rest if len(near) == 1 else None
@@ -131,21 +169,42 @@ def _count_confirmed(lots: Lots) -> None:
         lot.behind = None
 
 
-def _replace(lots: Lots, rows: list[Count], new_purchase: Callable[[], int]) -> Iterator[Lot]:
-    """Keep the lots that the snapshot confirms and that history knows more about. Yields the new ones."""
-    played = {day: lots.bought_on(day) for day in {lot.acquired for lot in lots.open}}
-    kept = set()
+def _replace(
+    reconciler: Reconciler, lots: Lots, rows: list[Count], new_purchase: Callable[[], int]
+) -> Iterator[Lot]:
+    """Keep the lots that the snapshot confirms, at its basis: history knows their washes. Yields the new ones."""
+    played: dict[date | None, list[Lot]] = {}
+    for lot in lots.open:
+        played.setdefault(lot.acquired, []).append(lot)
+    # After a wash, a broker may give only the day that a lot is held since.
+    moved = {
+        lot.held_since: lot.acquired for lot in lots.open if lot.deferred and lot.held_since not in played
+    }
+    rows = [
+        row.model_copy(update={"acquired": moved[row.acquired]})
+        if row.acquired and row.acquired in moved
+        else row
+        for row in rows
+    ]
+    listed: dict[date | None, list[Count]] = {}
+    for row in rows:
+        listed.setdefault(row.acquired, []).append(row)
+    kept, changed = set(), set()
     for day, same_day in played.items():
-        stated = [row for row in rows if row.acquired == day]
-        agrees = day and abs(shares_in(same_day) - sum(row.shares or ZERO for row in stated)) <= SAME_COUNT
-        knows_more = any(lot.deferred or lot.unused < lot.shares for lot in same_day) or any(
-            row.basis is None for row in stated
-        )
-        if agrees and knows_more and total(lot.basis for lot in same_day) is not None:
-            kept.add(day)
-            _round_to(lots, same_day, sum((row.shares or ZERO for row in stated), ZERO))
-        else:
+        stated = listed.get(day, [])
+        shares, basis = sum((row.shares or ZERO for row in stated), ZERO), total(row.basis for row in stated)
+        if not day or abs(shares_in(same_day) - shares) > SAME_COUNT or _says_more(stated, same_day):
             detached(lots.take(shares_in(same_day), same_day))
+            continue
+        kept.add(day)
+        if basis is not None and restate(reconciler.ledger, same_day, basis, reconciler.sales):
+            changed.add(day)
+        _take_dates(stated, same_day)
+        if shares != shares_in(same_day):
+            _round_to(lots, same_day, shares)
+    lots.refile()
+    if rows:
+        reconciler.doubt_cost(lots, changed, rows[0].date)
     for row in rows:
         if row.acquired not in kept:
             purchase = (
@@ -161,6 +220,23 @@ def _replace(lots: Lots, rows: list[Count], new_purchase: Callable[[], int]) -> 
                 lot.held_since, lot.unused = row.held_since, ZERO
             lots.add(lot)
             yield lot
+
+
+def _take_dates(stated: list[Count], played: list[Lot]) -> None:
+    """A wash that history missed, or could not date, is in the broker's holding period."""
+    since = stated[0].held_since if len(stated) == 1 else None
+    for lot in played:
+        if since and not (lot.deferred and lot.held_since):
+            lot.held_since, lot.unused = since, ZERO
+        elif not lot.deferred:
+            lot.held_since = lot.held_since or lot.acquired
+
+
+def _says_more(stated: list[Count], played: list[Lot]) -> bool:
+    """Several lots of one day, each with its own cost, where history has no wash to lose."""
+    if any(lot.deferred or lot.unused < lot.shares for lot in played) and total(lot.basis for lot in played):
+        return False
+    return len(stated) > 1 and all(row.basis is not None for row in stated)
 
 
 def check_balance(ledger: Ledger, index: int, row: Count) -> None:

@@ -18,6 +18,7 @@ from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.identical import identical_groups
 from tool.portfolio.identity import Identity
+from tool.portfolio.sale_advice import SaleAdvice
 
 NOT_ANALYSED = ("option", "bond", "other_asset")
 
@@ -43,7 +44,9 @@ def readable_household(book: Book, day: date) -> Household:
     accounts = {name: document.value for name, document in book.account_documents.items() if document.value}
     tax = book.document(layout.TAX, TaxPolicy).value
     identical = identical_groups(tax, Identity(accounts, day)) if tax and tax.identical else []
-    return Household(accounts, day, identical, book.prices_with_splits, book.readable_prices)
+    return Household(
+        accounts, day, identical, book.prices_with_splits, book.readable_prices, SaleAdvice(book)
+    )
 
 
 def load_household(book: Book, day: date) -> Household:

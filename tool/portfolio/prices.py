@@ -36,6 +36,7 @@ from tool.portfolio.identical import identical_groups
 from tool.portfolio.identity import Identity
 from tool.portfolio.own_prices import OwnRows, own_history, own_rows
 from tool.portfolio.price_events import Doubted, Marked, company_changes
+from tool.portfolio.sale_advice import SaleAdvice
 from tool.portfolio.series import Series
 from tool.portfolio.splits import count_shares, share_splits, unmarked_splits
 
@@ -104,12 +105,9 @@ class Prices:
         """The accounts that can be read, played again only if a fetch brought a split that the files lack."""
         if all(history.splits == self._read(symbol).splits for symbol, history in self._fetched.items()):
             return readable_household(self.book, self.day)
+        identical = identical_groups(self.book.tax, self.identity)
         return Household(
-            self.book.accounts,
-            self.day,
-            identical_groups(self.book.tax, self.identity),
-            self._file,
-            self._file,
+            self.book.accounts, self.day, identical, self._file, self._file, SaleAdvice(self.book)
         )
 
     @cached_property

@@ -170,6 +170,7 @@ HELP: dict[type, dict[str, str]] = {
         "With average, mutual funds are at average cost.",
         "lot_methods": "The method of single symbols, in place of lot_method. Set by an export that states it.",
         "complete_through": "No transaction is missing up to this day.",
+        "lots_confirmed_through": "Up to this day, each sale that names no lot took the lots of lot_method.",
         "closed": "Nothing happens in the account after this day, so it is always up to date.",
         "trades_only_since": "Set by an import of trades alone. Cash, income and returns from that day are in "
         "doubt until you add the other transactions and delete this.",
@@ -276,10 +277,17 @@ HELP: dict[type, dict[str, str]] = {
         "symbol": "The ticker counted. Leave it out to count cash.",
         "shares": "The shares held at the end of the day.",
         "amount": "The cash held at the end of the day.",
-        "basis": "On an opening, the lot's total cost.",
+        "basis": "The total cost of these shares, as the broker has it.",
+        "lots": "On a balance, the broker's lots. They show which lots earlier sales took.",
         "acquired": "On an opening, the day the lot was bought.",
         "taken": "When the broker gave this count, in New York, if its day was not over: 2026-12-08 10:15.",
         "held_since": "On an opening, the start of the holding period, if a wash sale moved it back.",
+    },
+    account.HeldLot: {
+        "acquired": "The day the lot was bought.",
+        "shares": "How many of its shares are held.",
+        "basis": "Their total cost, as the broker has it.",
+        "held_since": "The start of the holding period, if a wash sale moved it back.",
     },
     account.Realized: {
         "symbol": _SYMBOL,

@@ -311,6 +311,13 @@ class Transfer(Row):
         return self
 
 
+class HeldLot(Model):
+    acquired: Day | None = None
+    shares: Positive
+    basis: NotNegative | None = None
+    held_since: Day | None = None
+
+
 class Count(Row):
     """What is there at the end of the day. A `balance` is checked against the ledger; an `opening` is taken as it."""
 
@@ -325,6 +332,7 @@ class Count(Row):
     name: str = ""
     matures: Day | None = None
     taken: Moment | None = None
+    lots: tuple[HeldLot, ...] = ()
 
     @model_validator(mode="after")
     def _counts_one_thing(self) -> Self:
@@ -337,11 +345,13 @@ class Count(Row):
             any(given) or self.type == "balance"
         ):
             raise ValueError("give either symbol and shares, or the cash as amount")
-        if (self.basis is not None or self.acquired or self.held_since) and not (
-            self.type == "opening" and self.symbol
-        ):
-            raise ValueError("only an opening with a symbol has a basis and an acquired date")
-        if self.acquired and self.acquired > self.date:
+        if self.basis is not None and not self.symbol:
+            raise ValueError("only a count of shares has a basis")
+        if (self.acquired or self.held_since) and not (self.type == "opening" and self.symbol):
+            raise ValueError("only an opening with a symbol has an acquired date; a balance lists its `lots`")
+        if self.lots and (self.type != "balance" or sum(lot.shares for lot in self.lots) != self.shares):
+            raise ValueError("only a balance lists lots, and they must add up to its shares")
+        if any(each.acquired and each.acquired > self.date for each in (self, *self.lots)):
             raise ValueError("the shares cannot have been acquired after this day")
         return self
 
@@ -413,6 +423,7 @@ class Account(Model):
     lot_method: LotMethod = "fifo"
     lot_methods: dict[Symbol, LotMethod] = {}
     complete_through: Day | None = None
+    lots_confirmed_through: Day | None = None
     closed: Day | None = None
     earlier_shares_through: Day | None = None
     trades_only_since: Day | None = None

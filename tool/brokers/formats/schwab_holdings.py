@@ -17,12 +17,6 @@ _CASH = ("cash & cash investments", "cash & money market")
 
 
 def read(export: Export) -> list[Statement] | None:
-    if export.sheet("Closed Date", "Proceeds", "Cost Basis (CB)"):
-        raise NotUnderstood(
-            None,
-            "this is Schwab's realized gain/loss report, which lists only lots already sold; "
-            "import the account's transactions, from which gains are worked out",
-        )
     if sheet := export.sheet(*_LOTS):
         return [_lots(sheet)]
     if export.mentions("positions for ") or export.mentions("cash & "):
