@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import yaml
@@ -19,12 +20,17 @@ _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
 
 
 def flow(value: Any, key: str = "") -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{flow(name)}: {flow(each, name)}" for name, each in value.items()) + "}"
+    if isinstance(value, str):
+        is_plain = _PLAIN.fullmatch(value) and not (key in _TEXT_KEYS and _NOT_TEXT.fullmatch(value))
+        return value if is_plain else json.dumps(value, ensure_ascii=False)
     if isinstance(value, list):
         return f"[{', '.join(map(flow, value))}]"
-    is_plain = _PLAIN.fullmatch(value) and not (key in _TEXT_KEYS and _NOT_TEXT.fullmatch(value))
-    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
+    return "{" + ", ".join(f"{_flow_key(name)}: {flow(each, name)}" for name, each in value.items()) + "}"
+
+
+@cache
+def _flow_key(name: str) -> str:
+    return flow(name, "word")
 
 
 class AccountText:
