@@ -29,6 +29,7 @@ Date,Investment,Transaction Type,Amount,Shares/Unit
 FIDELITY_POSITIONS = """\
 Account Number,Account Name,Symbol,Description,Quantity,Last Price,Current Value,Cost Basis Total
 34061,ACME 401(K),84679P405,S&P 500 POOL,105.4,$125.00,$13175.00,$9000.00
+34061,ACME 401(K),,BROKERAGELINK,700,$1.00,$700.00,
 34061,ACME 401(K),,BOND POOL,60,$10.00,$600.00,$600.00
 """
 VANGUARD = """Plan Number,Plan Name,Fund Name,Shares,Price,Total Value,

@@ -11,7 +11,7 @@ from tool.brokers.debts import Debt
 from tool.brokers.drafts import Draft, draft, is_imported, note_from, with_ids
 from tool.brokers.merging import Rows
 from tool.brokers.statement import Held, Snapshot
-from tool.brokers.unquoted_names import Names
+from tool.brokers.unquoted_names import Names, is_linked_account
 from tool.brokers.unquoted_rows import no_effect
 from tool.core.figures import rounded
 from tool.core.text import one_line
@@ -30,10 +30,13 @@ def with_unquoted(snapshot: Snapshot, names: Names, *, is_plan: bool) -> Snapsho
         elif is_plan and each.name:
             names.remember(each.name, each.symbol)
         held.append(each if kind or is_plan else each._replace(name=""))
-    funds = [each._replace(symbol=names.fund(each.name)) for each in snapshot.funds] if is_plan else []
-    lines = {each.source for each in funds}
+    if not is_plan:
+        return replace(snapshot, held=held)
+    own = (each for each in snapshot.funds if not is_linked_account(each.name))
+    funds = [each._replace(symbol=names.fund(each.name)) for each in own]
+    lines = {each.source for each in snapshot.funds}
     rest = [each for each in snapshot.not_analysed if each[0] not in lines]
-    return replace(snapshot, held=held + funds, not_analysed=rest, funds=funds or snapshot.funds)
+    return replace(snapshot, held=held + funds, not_analysed=rest, funds=funds)
 
 
 def state_prices(rows: Rows, snapshot: Snapshot, day: date) -> None:

@@ -70,6 +70,11 @@ class Names:
         return next((each for each in bills if matures and each.matures == matures), None)
 
 
+def is_linked_account(name: str) -> bool:
+    """Fidelity lists a plan's brokerage window as one of its funds, and again as an account of its own."""
+    return "".join(_words(name)).startswith("BROKERAGELINK")
+
+
 def _words(name: str) -> tuple[str, ...]:
     return tuple(re.findall("[A-Z0-9]+", name.upper().replace("&", "")))
 

@@ -11,7 +11,7 @@ from tool.brokers.debts import Debt, debt_of, face_value
 from tool.brokers.drafts import Draft, draft, drafts_of, is_imported
 from tool.brokers.merging import Entry, Rows
 from tool.brokers.statement import Action, Activity, Held
-from tool.brokers.unquoted_names import Names
+from tool.brokers.unquoted_names import Names, is_linked_account
 from tool.core.figures import cents
 from tool.core.text import one_line
 from tool.core.unquoted import unquoted
@@ -93,7 +93,7 @@ class UnquotedRows:
     def _plan_row(self, activity: Activity) -> None:
         units, word = activity.shares or ZERO, activity.word
         value = cents(abs(activity.amount or activity.basis or units * (activity.price or ZERO)))
-        if not units and (value < 1 or _BOOKKEEPING.search(word)):
+        if is_linked_account(activity.security) or (not units and (value < 1 or _BOOKKEEPING.search(word))):
             self._taken.append((activity, None))
             return
         if not units or not activity.security or (not value and abs(units) >= 1):
