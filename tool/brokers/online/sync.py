@@ -229,7 +229,7 @@ def _set_aside_unknown_words(work: AccountImport, remote: Remote) -> None:
     kept = []
     for each in remote.activities:
         near = (row.cash_change for row in explained if abs((row.date - each.date).days) <= DAYS_OFF)
-        if each.action is Action.UNKNOWN and each.date <= through and (each.amount or 0) in near:
+        if each.action is Action.UNKNOWN and each.date <= through and each.amount and each.amount in near:
             remote.unread.append(Unread(each.date, each.source.text, "its word is not known"))
         else:
             kept.append(each)
