@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from support import spots, write
+from support import facts_of, score, spots, write
 from support.ledgers import buy, row, sell, set_account, set_price
 
 HISTORY = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount\n"
@@ -66,6 +66,7 @@ def test_from_the_harvest_to_the_form(harvested, book, tool, imports, monkeypatc
 
     monkeypatch.setenv("TOOL_NOW", "2027-02-01")
     set_account(book, "roth", DEPOSIT, buy("2027-01-05", 25, 41, "BOLT"), kind="roth")
+    set_price(book, 70, day="2027-01-29")
     imports(REPORT)
     gains = tool("tax gains --year 2026").data
     assert (gains["complete"], gains["short_term"], gains["long_term"]) == (True, -2250, 500)
@@ -103,6 +104,26 @@ def test_every_command_gives_the_doubt_once_until_the_report_comes(harvested, bo
         "trade check sell ACME 50 --account main",
     ):
         assert " ".join(tool(f"{command} --format text").ok().out.split()).count(doubt) == 1, command
+
+
+def test_the_facts_and_the_report_carry_the_doubt(harvested, book, tool):
+    cause = tool("tax gains").data["doubts"][0].partition(";")[0]
+    run = book / "reviews" / tool("review gather --offline").data["run"]
+    for path in run.glob("scores/*.yaml"):
+        score(run, path.stem, 6, 6, 6, 6)
+    tool("review finalize").ok()
+    facts = facts_of(book)
+    for id in ("tax/short_term", "tax/harvestable_loss", "ACME/cost_basis", "ACME/gain"):
+        assert "provisional" in facts[id]["note"], id
+    assert (run / "report.md").read_text().count(cause) == 1
+
+
+def test_unexplained_cash_doubts_the_returns_and_that_years_income(book, tool):
+    odd = row("adjustment", "2025-06-02", amount=50, word="Mystery")
+    set_account(book, "main", DEPOSIT, odd)
+    (doubt,) = tool("tax income --year 2025").data["doubts"]
+    assert [tool("tax income --year", year).data["complete"] for year in (2024, 2025)] == [True, False]
+    assert tool("performance").data["doubts"] == [doubt]
 
 
 def test_a_sale_of_unknown_basis_doubts_its_replacement_in_a_later_year(book, tool):

@@ -39,6 +39,13 @@ def test_a_plans_basis_is_corrected_where_the_box_says(book, tool, covered, line
     assert form(tool) == [line]
 
 
+def test_an_espp_discount_is_not_taxed_twice(book, tool):
+    bought = buy("2025-03-03", 100, 85, espp="true", purchase_value=100)
+    set_account(book, "main", DEPOSIT, bought, sell(SOLD, 100, 110), reported("2025-03-03", 100, 11000, 8500))
+    assert compared(tool) == (True, [(["plan"], -1500)])
+    assert form(tool) == ["11000.00,8500.00,B,-1500.00,1000.00,A"]
+
+
 def test_a_wash_across_accounts_explains_the_loss_and_the_replacements_basis_and_term(book, tool):
     loss = reported("2024-01-08", 100, 8000, 10000, term="long")
     set_account(book, "main", DEPOSIT, buy("2024-01-08", 100, 100), sell(SOLD, 100, 80), loss)
@@ -57,14 +64,14 @@ def test_a_wash_across_accounts_explains_the_loss_and_the_replacements_basis_and
     ("proceeds", "basis", "reasons", "line"),
     [
         (1195, 1000, [], "1195.00,1000.00,,,195.00,A"),
-        (1195, "1000.01", ["rounding"], "1195.00,1000.01,,,194.99,A"),
+        (Decimal("1194.99"), 1000, ["rounding"], "1194.99,1000.00,,,194.99,A"),
         (1200, 1000, ["fees"], "1200.00,1000.00,E,-5.00,195.00,A"),
     ],
 )
 def test_small_differences(book, tool, proceeds, basis, reasons, line):
     rows = buy("2025-01-06", 10, 100), sell(SOLD, 10, 120, fees=5)
     set_account(book, "main", DEPOSIT, *rows, reported("2025-01-06", 10, proceeds, basis))
-    assert compared(tool) == (True, [(reasons, 195 - proceeds + Decimal(basis))])
+    assert compared(tool) == (True, [(reasons, 195 - proceeds + basis)])
     assert form(tool) == [line]
 
 
@@ -83,7 +90,8 @@ def test_a_reported_sale_that_the_account_lacks(book, tool):
     set_account(book, "main", DEPOSIT, reported("2025-01-06", 10, 1200, 1000, term="short"))
     assert compared(tool) == (False, [(["missing"], None)])
     assert form(tool) == ["1200.00,1000.00,,,200.00,A"]
-    assert "which the account lacks" in tool("tax gains --year 2025 --format text").out
+    (doubt,) = tool("tax gains --year 2025").data["doubts"]
+    assert SOLD in doubt
 
 
 def test_a_money_fund_is_not_on_the_form_and_needs_no_basis(book, tool):

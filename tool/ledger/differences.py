@@ -125,6 +125,15 @@ class Differences:
         found = [each for pairs in self._pairs(year, sales) for each in self._of_day(pairs)]
         return sorted(found, key=lambda each: each.pair.sold)
 
+    def doubts(self, compared: list[Compared]) -> Iterator[tuple[Pair, Doubt]]:
+        """But for the sales that an account lacks, where its ledger says so itself."""
+        for each in compared:
+            pair, unsettled = each.pair, self._household.ledgers[each.pair.account].unsettled
+            if each.doubt and (
+                pair.sales or not any(one.day == pair.sold and "gains" in one.about for one in unsettled)
+            ):
+                yield pair, each.doubt
+
     def _pairs(self, year: int, sales: Iterable[Sale], only: str | None = None) -> Iterator[list[Pair]]:
         reported = self._reported.get(year, {})
         home = {id(row): key for key, rows in reported.items() for row in rows}

@@ -74,6 +74,7 @@ def _could_replace(sale: Sale, lot: Lot, later: Sale | None) -> bool:
         return False
     # A broker's own figure for a lot already holds the washes within that account.
     is_stated = is_same_account and lot.seen > sale.sold and lot.seen != lot.acquired
+    is_stated |= bool(is_same_account and later and later.reported and later.reported.basis is not None)
     return lot.purchase != sale.lot.purchase and lot.basis is not None and not is_stated
 
 

@@ -87,7 +87,7 @@ class Household:
         accounts = with_unlabelled_splits(accounts)
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
         self.sales: list[Sale] = []
-        self.identical, self._prices = list(identical), prices
+        self.identical, self._closes = identical, closes
         self.washes = Washes(self.identical)
         self._reconcilers = {
             name: Reconciler(ledger, self.sales, choices.get(name, {}), advised)
@@ -156,7 +156,7 @@ class Household:
 
     def alone(self, name: str) -> "Household":
         """One account as its broker sees it."""
-        return Household({name: self._accounts[name]}, self.through, (), self._prices)
+        return Household({name: self._accounts[name]}, self.through, (), self._prices, self._closes)
 
     def _events(self, ledger: Ledger) -> list[Event]:
         rows, through = ledger.account.transactions, self.through

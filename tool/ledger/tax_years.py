@@ -82,7 +82,7 @@ class TaxYears:
     def doubts(self, year: int) -> list[Doubt]:
         """Why the year's own gains may be wrong, apart from the sales that are `unknown`."""
         of_sales = [sale.doubt for sale in self.sales[year] if sale.doubt and not sale.is_of_money_fund]
-        of_sales += [each.doubt for each in self.compared(year) if each.doubt]
+        of_sales += [doubt for _, doubt in self._differences.doubts(self.compared(year))]
         return doubts.distinct(
             [*of_sales, *doubts.of_year(self._ledgers, "gains", year), *self._unread[year]]
         )

@@ -147,11 +147,9 @@ def ledger_doubt(scope: Scope) -> Iterator[Fault]:
     said = {doubt for ledger in scope.ledgers.values() for doubt in ledger.incomplete.values()}
     found = [each for each in doubts.every(scope.ledgers, sales) if each.doubt not in said]
     for year in differences.years:
-        found += [
-            doubts.Placed(each.pair.account, each.doubt, next((sale.row for sale in each.pair.sales), None))
-            for each in differences.of_year(year, [sale for sale in sales if sale.sold.year == year])
-            if each.doubt
-        ]
+        compared = differences.of_year(year, [sale for sale in sales if sale.sold.year == year])
+        for pair, doubt in differences.doubts(compared):
+            found.append(doubts.Placed(pair.account, doubt, pair.sales[0].row if pair.sales else None))
     for account, doubt, row in dict.fromkeys(found):
         yield Fault(
             account_path(account), str(doubt), ("transactions",) if row is None else ("transactions", row)

@@ -55,6 +55,7 @@ class _Line(NamedTuple):
     codes: str = ""
     adjustment: Decimal = ZERO
     note: str = ""
+    is_inherited: bool = False
 
     def cells(self) -> list[str]:
         gain = (
@@ -67,7 +68,7 @@ class _Line(NamedTuple):
         figures = (self.proceeds, self.basis, "".join(sorted(self.codes)), adjustment, gain)
         return [
             self.description,
-            acquired,
+            "INHERITED" if self.is_inherited else acquired,
             _day(self.sold),
             *("" if each is None else str(each) for each in figures),
             _PARTS[self.term],
@@ -81,7 +82,7 @@ def form_8949(sales: list[Sale], compared: list[Compared]) -> str:
     """Short-term rows first. What is not known is blank."""
     in_report = {sale for each in compared for sale in each.pair.sales}
     own = joined(sale for sale in sales if sale not in in_report and not sale.is_of_money_fund)
-    lines = [line for sale in own for line in _recast(_unreported(sale), [sale])]
+    lines = [line for sale in own for line in _finished(_unreported(sale), [sale])]
     lines += [line for each in compared for line in _reported(each)]
     lines.sort(key=lambda line: (_PARTS[line.term] or "~", line.sold))
     text = io.StringIO()
@@ -92,7 +93,7 @@ def form_8949(sales: list[Sale], compared: list[Compared]) -> str:
 def _unreported(sale: Sale) -> _Line:
     lot, washed = sale.lot, cents(sale.disallowed)
     symbol = lot.holder.symbol
-    covered = None if sale.what else _covered_by_law([lot.acquired])
+    covered = None if sale.what or lot.is_inherited else _covered_by_law([lot.acquired])
     note = "" if covered is None else "box assumed from the purchase date"
     return _Line(
         f"{sale.what} on {symbol}" if sale.what else lot.holder.describe(lot.shares),
@@ -122,10 +123,10 @@ def _reported(compared: Compared) -> Iterator[_Line]:
     if compared.doubt or (not reasons.keys() - {"rounding", "lots"} and len(by_term) == 1):
         lines = [_as_reported(row, compared, note) for row in pair.rows]
         yield from lines[:-1]
-        yield from _recast(lines[-1], [] if compared.doubt else pair.sales)
+        yield from _finished(lines[-1], [] if compared.doubt else pair.sales)
         return
     for term, sales in by_term.items():
-        yield from _recast(_corrected(compared, sales, term, note), sales)
+        yield from _finished(_corrected(compared, sales, term, note), sales)
 
 
 def _as_reported(row: Realized, compared: Compared, note: str) -> _Line:
@@ -192,8 +193,10 @@ def _corrected(compared: Compared, sales: list[Sale], term: str | None, note: st
     )
 
 
-def _recast(line: _Line, sales: list[Sale]) -> Iterator[_Line]:
-    """The part of a loss that a fund's distributions make long-term moves to a row of Part II."""
+def _finished(line: _Line, sales: list[Sale]) -> Iterator[_Line]:
+    """Mark inherited shares, and move to Part II the part of a loss that a fund's distributions make long-term."""
+    if sales and all(sale.lot.is_inherited for sale in sales):
+        line = line._replace(is_inherited=True)
     recast = cents(sum((sale.recast_loss for sale in sales), ZERO))
     if not recast or line.basis is None:
         yield line
