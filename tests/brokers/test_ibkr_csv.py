@@ -14,6 +14,7 @@ Account Information,Data,Base Currency,USD"""
 TRADES = "Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,T. Price,Proceeds,Comm/Fee,Basis,Realized P/L,Code"
 ACTIONS = "Corporate Actions,Header,Asset Category,Currency,Report Date,Date/Time,Description,Quantity,Proceeds,Value,Code"
 STATEMENT = f"""{TITLE}
+Total P/L for Statement Period,,,,23.1
 Cash Report,Header,Currency Summary,Currency,Total
 Cash Report,Data,Starting Cash,Base Currency Summary,0
 Cash Report,Data,Ending Cash,USD,1722.5

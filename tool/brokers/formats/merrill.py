@@ -48,7 +48,7 @@ _WORDS = vocabulary(
 )
 # The action is in small letters, and the security's name after it in capitals.
 _ACTION = re.compile(r"(?:(?:\S*[a-z]\S*|/|\(ADR\))(?: |$))+")
-_SWEEP = re.compile(r"990\d{6}|IIAXX")
+_SWEEP = re.compile(r"990[,. ]?\d{3}[,. ]?\d{3}([.,]0+)?|IIAXX")
 _CONTRACT = re.compile(r"([A-Z]+\d?)#([A-X])(\d\d)(\d\d)([A-F])(\d{1,9})")
 _STATED_COST = re.compile(r"REINV (?:AMT|AMOUNT) +\$?([0-9]{0,3}(?:,?[0-9]{3}){0,3}\.[0-9]{2})")
 _STATED_SHARES = re.compile(r"(?:REINV SHRS|QTY SOLD) +([0-9]{0,9}\.[0-9]{1,8})")
@@ -92,9 +92,8 @@ def _holding(row: Row) -> tuple[str, str]:
 
 
 def _screen(row: Row, posted: date) -> Outcome | None:
-    is_trade = row.text(*_LAYOUT.word).lower().startswith(("purchase", "sale", "option"))
-    if row.text("Pending/Settled").lower() == "pending" and not is_trade:
-        return Skip("pending, and not a trade")
+    if row.text("Pending/Settled").lower() == "pending" and not row.number("Quantity"):
+        return Skip("cash that is still pending")
     return None
 
 

@@ -3,7 +3,7 @@
 import re
 
 from tool.brokers.export import Export, Row, column_key
-from tool.brokers.formats.ibkr.records import day_and_time, record_from
+from tool.brokers.formats.ibkr.records import record_from
 from tool.brokers.markup import Element
 from tool.brokers.titles import written_date
 
@@ -34,6 +34,7 @@ _CASH_SECTIONS = {
     ),
     "Bond Interest Paid": "Bond Interest Paid",
 }
+_MOVING = frozenset((*_CASH_SECTIONS, "Trades", "Corporate Actions", "Transfers"))
 _DESCRIBED_CASH = (
     ("Dividends", "payment in lieu", "Payment In Lieu Of Dividends"),
     ("Interest", "debit interest|borrow fee|loan interest", "Broker Interest Paid"),
@@ -49,6 +50,7 @@ _ACTION_TYPES = (
     (r"rights issue|expire dividend right", "RI"),
     (r"maturity", "BM"),
 )
+_BEFORE_TIME = re.compile(r",? (?=\d\d?:\d\d)")
 _SPLIT = re.compile(r"\) ?split +(\d{1,9}) for (\d{1,9})")
 _PAYER = re.compile(r"([A-Z0-9. ]{1,20}?) ?\([A-Z0-9]{9,12}\)")
 _LEG = re.compile(r"\(([^(),]+),(?:[^()]|\([^()]*\))*\)$")
@@ -77,12 +79,16 @@ def statement_accounts(export: Export) -> list[Element] | None:
     names: dict[str, int] = {}
     for row in sheet.rows:
         section, kind, *_ = *row.cells, ""
-        if kind == "Header":
+        if kind.lower() == "header":
             names = {column_key(cell): index for index, cell in enumerate(row.cells) if cell and index}
             if section == "Statement" and accounts[-1].element.fields:
                 accounts.append(_Account())
         elif kind == "Data" and names:
             accounts[-1].add(section, Row(sheet, row.source, row.cells, names))
+        elif section in _MOVING and row.has_figure and kind not in ("Total", "SubTotal", "Notes"):
+            raise row.refusal(
+                "this line is no header, data or total of a section; download the statement again"
+            )
     return [account.finished() for account in accounts]
 
 
@@ -160,8 +166,8 @@ class _Account:
 
 
 def _moment(row: Row, *columns: str) -> str:
-    day, time = day_and_time(row.text(*columns))
-    return f"{row.as_date(day, columns[0])};{time}"
+    day, *time = _BEFORE_TIME.split(row.text(*columns))
+    return f"{row.as_date(day, columns[0])};{''.join(time)}"
 
 
 def _record(row: Row, tag: str, columns: dict[str, str], *dated_by: str) -> Element:

@@ -32,6 +32,9 @@ _SECTIONS = (
     ({"endingcash"}, "CashReport", "CashReportCurrency"),
     ({"activitycode"}, "StmtFunds", "StatementOfFundsLine"),
     ({"activitydescription"}, "StmtFunds", "StatementOfFundsLine"),
+    ({"totalcommission"}, "UnbundledCommissionDetails", "UnbundledCommissionDetail"),
+    ({"collateralamount"}, "SLBActivities", "SLBActivity"),
+    ({"direction", "stage"}, "UnsettledTransfers", "UnsettledTransfer"),
     ({"direction", "deliveredreceived"}, "TradeTransfers", "TradeTransfer"),
     ({"direction"}, "Transfers", "Transfer"),
     ({"commisionsandtax"}, "OptionEAE", "OptionEAE"),
@@ -43,6 +46,8 @@ _SECTIONS = (
     ({"buy/sell"}, "Trades", "Trade"),
     ({"type", "quantity"}, "CorporateActions", "CorporateAction"),
     ({"type", "amount"}, "CashTransactions", "CashTransaction"),
+    ({"type", "date/time"}, "CashTransactions", "CashTransaction"),
+    ({"amount", "date/time"}, "CashTransactions", "CashTransaction"),
     ({"quantity", "costbasismoney"}, "OpenPositions", "OpenPosition"),
     ({"quantity", "positionvalue"}, "OpenPositions", "OpenPosition"),
     ({"quantity", "markprice"}, "OpenPositions", "OpenPosition"),
@@ -106,6 +111,9 @@ def _record(row: Row, tag: str) -> Element:
     if tag == "OpenPosition":
         columns["position"] = columns.pop("quantity")
     record = record_from(row, _LEVELS.get(row.text("LevelOfDetail").upper(), tag), columns)
+    record.fields |= {
+        name: record.text(name).upper() for name in ("assetCategory", "currency") if record.text(name)
+    }
     if row.has("ClientAccountID") and not record.text("accountId"):
         # The mark of a row that sums up others.
         record.fields["accountId"] = "-"
