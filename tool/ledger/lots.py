@@ -20,6 +20,7 @@ _RANK = attrgetter("rank")
 _MINUS_DUST = -DUST
 _UNKNOWN_COST = Decimal("-Infinity")
 _next_serial = count_up().__next__
+_new = object.__new__
 
 
 class Wages(Protocol):
@@ -90,16 +91,19 @@ class Lot:
         if shares != whole:
             is_even = self.acquired or self.holder.method == "average"
             basis = basis * shares / whole if basis is not None and is_even else None
-        part = Lot(self.acquired, shares, basis, self.purchase, self.seen, self.age)
-        part.held_since, part.holder, part.behind = self.held_since, self.holder, self.behind
+        # Washes make far more parts than there are purchases, so this does not pay for the constructor.
+        part = _new(Lot)
+        part.shares, part.basis, part.holder = shares, basis, self.holder
+        part.acquired, part.held_since, part.seen = self.acquired, self.held_since, self.seen
+        part.purchase, part.age, part.behind = self.purchase, self.age, self.behind
         part.doubt, part.discount = self.doubt, self.discount
         part.gift, part.is_inherited = self.gift, self.is_inherited
-        if self.unused != whole:
+        if self.unused == whole:
+            part.unused = shares if self.acquired else ZERO
+        else:
             part.unused = max(ZERO, self.unused - whole + shares) if self.unused else ZERO
-        if self.deferred:
-            part.deferred = self.deferred * shares / whole
-        if self.distributions:
-            part.distributions = self.distributions * shares / whole
+        part.deferred = self.deferred * shares / whole if self.deferred else ZERO
+        part.distributions = self.distributions * shares / whole if self.distributions else ZERO
         return part
 
     def cut(self, shares: Decimal) -> "Lot":
@@ -236,10 +240,13 @@ def as_one_lot(pieces: list[Lot]) -> Lot:
     if len(pieces) == 1:
         return first
     lot = first.part(first.shares)
-    lot.shares, lot.basis = shares_in(pieces), total(each.basis for each in pieces)
-    lot.doubt = next((each.doubt for each in pieces if each.doubt), None)
-    lot.deferred = sum((each.deferred for each in pieces), ZERO)
-    lot.held_since = max((each.held_since for each in pieces if each.held_since), default=None)
+    for each in pieces[1:]:
+        lot.shares += each.shares
+        lot.basis = None if lot.basis is None or each.basis is None else lot.basis + each.basis
+        lot.deferred += each.deferred
+        lot.doubt = lot.doubt or each.doubt
+        if each.held_since and (not lot.held_since or each.held_since > lot.held_since):
+            lot.held_since = each.held_since
     return lot
 
 

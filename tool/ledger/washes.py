@@ -75,15 +75,17 @@ class Washes:
         start = bisect_left(lots, losses[0].sold - WINDOW, key=_ACQUIRED)
         for sale in losses:
             index = start
-            while sale.unmatched and index < len(lots):
+            while index < len(lots):
                 lot = lots[index]
-                if lot.unused >= DUST and lot.purchase != sale.lot.purchase:
-                    _wash(sale, lot)
-                if lot.unused >= DUST:
+                if lot.unused < DUST:
+                    del lots[index]
+                elif lot.purchase == sale.lot.purchase:
                     index += 1
                 else:
-                    del lots[index]
-            if sale.unmatched:
+                    _wash(sale, lot)
+                    if not sale.unmatched:
+                        break
+            else:
                 self._losses[group].append(sale)
 
     def preview(
@@ -120,8 +122,8 @@ def _losses_in_order(sales: list[Sale]) -> list[Sale]:
 
 
 def _disallow(sale: Sale, lot: Lot, shares: Decimal) -> Decimal:
-    gain, left = sale.gain or ZERO, sale.unmatched - shares
-    if left < DUST:
+    gain = sale.gain or ZERO
+    if shares is sale.unmatched or (left := sale.unmatched - shares) < DUST:
         # The last shares take whatever is left, so that no fraction of a cent survives a full wash.
         loss, sale.gain, sale.unmatched = -gain, ZERO, ZERO
     else:
@@ -134,7 +136,7 @@ def _disallow(sale: Sale, lot: Lot, shares: Decimal) -> Decimal:
     return loss
 
 
-def _wash(sale: Sale, lot: Lot, *, is_in_basis: bool = False) -> None:
+def _wash(sale: Sale, lot: Lot, is_in_basis: bool = False) -> None:
     unused, lots = lot.unused * lot.behind if lot.behind else lot.unused, lot.holder
     shares = sale.unmatched if sale.unmatched < unused else unused
     loss = _disallow(sale, lot, shares)
