@@ -16,6 +16,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, as on a busy machine")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         commands = {}
@@ -27,7 +28,7 @@ def main():
             commands[name] = ["tool", "-C", str(number), "tax", "gains", "--year", "2025"]
         Path(scratch, "main.beancount").write_text(as_beancount(trades(COUNT, seed=arguments.seed)))
         commands[f"bean-check --no-cache, {COUNT:,} trades"] = ["bean-check", "--no-cache", "main.beancount"]
-        times = race(commands, arguments.rounds, scratch, "2026-01-15")
+        times = race(commands, arguments.rounds, scratch, "2026-01-15", cpu=arguments.cpu)
     ours, wider, denser, peer = times.values()
     print("| Command | Median, ms |\n|---|--:|")
     for name, milliseconds in times.items():

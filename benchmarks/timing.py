@@ -16,10 +16,10 @@ BIN = Path(sys.executable).parent
 PEAKS = {}
 
 
-def race(commands, rounds, cwd, now, reset=None):
+def race(commands, rounds, cwd, now, reset=None, cpu=False):
     """Median wall milliseconds of each named command. They take turns, so that a busy spell slows all alike.
 
-    `reset` is called with each command's name before it runs.
+    `reset` is called with each command's name before it runs. `cpu` counts user and system time in place of wall time.
     """
     compileall.compile_dir(Path(tool.__file__).parent, quiet=1)
     env = os.environ | {"TOOL_NOW": str(now)}
@@ -28,12 +28,12 @@ def race(commands, rounds, cwd, now, reset=None):
         for name, (program, *words) in commands.items():
             if reset:
                 reset(name)
-            seconds[name].append(_timed(name, [BIN / program, *words], cwd, env))
+            seconds[name].append(_timed(name, [BIN / program, *words], cwd, env, cpu))
     # The first round only warms the disk cache.
     return {name: 1000 * statistics.median(each[1:]) for name, each in seconds.items()}
 
 
-def _timed(name, words, cwd, env):
+def _timed(name, words, cwd, env, cpu):
     with TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen(words, cwd=cwd, env=env, stdout=output, stderr=output)
@@ -43,4 +43,4 @@ def _timed(name, words, cwd, env):
             output.seek(0)
             sys.exit(f"{name} failed:\n{output.read().decode()[-4000:]}")
     PEAKS[name] = max(PEAKS.get(name, 0), usage.ru_maxrss / (10**6 if sys.platform == "darwin" else 1000))
-    return taken
+    return usage.ru_utime + usage.ru_stime if cpu else taken

@@ -14,11 +14,11 @@ from tool.core.errors import ToolError
 from tool.core.figures import money
 from tool.core.names import counted, did_you_mean, quoted
 from tool.ledger.account_ledger import Ledger, Problem
+from tool.ledger.advised_sales import Advised
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.identical import identical_groups
 from tool.portfolio.identity import Identity
-from tool.portfolio.sale_advice import SaleAdvice
 
 NOT_ANALYSED = ("option", "bond", "other_asset")
 
@@ -45,8 +45,17 @@ def readable_household(book: Book, day: date) -> Household:
     tax = book.document(layout.TAX, TaxPolicy).value
     identical = identical_groups(tax, Identity(accounts, day)) if tax and tax.identical else []
     return Household(
-        accounts, day, identical, book.prices_with_splits, book.readable_prices, SaleAdvice(book)
+        accounts, day, identical, book.prices_with_splits, book.readable_prices, _sale_advice(book)
     )
+
+
+def _sale_advice(book: Book) -> Advised:
+    if not book.files.names(layout.REVIEWS):
+        return lambda symbol, day: False
+    # The models of a review are slow to load.
+    from tool.portfolio.sale_advice import SaleAdvice
+
+    return SaleAdvice(book)
 
 
 def load_household(book: Book, day: date) -> Household:
