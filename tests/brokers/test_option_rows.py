@@ -6,6 +6,8 @@ from decimal import Decimal
 import pytest
 from support.ledgers import gains, lots, row, set_account
 
+from tool.brokers.drafts import drafts_of
+from tool.brokers.online import etrade, schwab_rows
 from tool.core.contracts import find_contract
 
 FIDELITY = """Run Date,Action,Symbol,Description,Type,Quantity,Price ($),Commission ($),Fees ($),Amount ($)
@@ -108,7 +110,7 @@ RELEASED_ROWS = [
     'date: 2025-06-20, type: option, amount: 0, note: "ACME 6/20/2025 Put $50.00", id: bf5de3e602559',
     "date: 2025-06-20, type: buy, symbol: ACME, shares: 100, price: 50, amount: -5000, id: bc22aa5b20b07",
     'date: 2025-07-01, type: option, amount: 100, note: "ACME 10/17/2025 Call $60.00", id: bbb0aad0b69ae',
-    'date: 2025-10-17, type: option, amount: 0, note: "Option Expiration for ACME 10/17/2025 Call $60.00", id: bece07419d54d',
+    'date: 2025-10-17, type: option, amount: 0, note: "Option Expiration", id: bece07419d54d',
 ]
 FORMATS = {"fidelity": FIDELITY, "etrade": ETRADE, "robinhood": ROBINHOOD, "vanguard": VANGUARD}
 FORMATS |= {"plain": PLAIN, "flex": FLEX, "ofx": OFX}
@@ -188,3 +190,39 @@ def test_an_option_in_a_positions_export_leaves_the_value_unknown(book, tool):
     meta = tool("position list").json["meta"]
     assert meta["value"] is None
     assert "10 sh FADE sold short in a, ACME 2026-06-18 60 call in a" in " ".join(meta["warnings"])
+
+
+def synced_at_schwab(kind, description, effect, contracts, cash):
+    item = {"instrument": {"assetType": "OPTION", "symbol": "ACME  250620P00050000"}, "amount": contracts}
+    record = {"activityId": "1", "time": "2025-05-01T15:00:00+0000", "type": kind, "status": "VALID"}
+    record |= {
+        "description": description,
+        "netAmount": cash,
+        "transferItems": [item | {"positionEffect": effect}],
+    }
+    transaction = schwab_rows.Transaction.model_validate(record)
+    return transaction.translate(schwab_rows.Names([]), transaction.row)
+
+
+@pytest.mark.parametrize(
+    ("record", "type"),
+    [
+        (("TRADE", "", "OPENING", "-1", "300"), "sell_to_open"),
+        (("TRADE", "", "CLOSING", "1", "-100"), "buy_to_close"),
+        (("RECEIVE_AND_DELIVER", "Removed due to Assignment", "CLOSING", "1", "0"), "assigned"),
+        (("RECEIVE_AND_DELIVER", "Removed due to Expiration", "CLOSING", "1", "0"), "expired"),
+    ],
+)
+def test_schwabs_api_gives_an_options_rows(record, type):
+    [draft] = drafts_of(synced_at_schwab(*record))
+    assert (draft.row.type, draft.row.contract, draft.row.contracts) == (type, "ACME 2025-06-20 50 put", 1)
+
+
+def test_etrades_api_gives_an_options_contract():
+    product = {"symbol": "ACME", "securityType": "OPTN", "callPut": "PUT", "strikePrice": "50"}
+    product |= {"expiryYear": 25, "expiryMonth": 6, "expiryDay": 20}
+    record = {"transactionId": "1", "transactionDate": 1746111600000, "transactionType": "Sold Short"}
+    record |= {"amount": "300", "brokerage": {"product": product, "quantity": "-1", "price": "3"}}
+    _, activity = etrade.LAYOUT.translate(etrade._row(etrade._Transaction.model_validate(record)))
+    [draft] = drafts_of(activity)
+    assert (draft.row.type, draft.row.contract) == ("sell_to_open", "ACME 2025-06-20 50 put")

@@ -163,6 +163,15 @@ def test_an_unread_assignment_doubts_the_shares_in_the_year_that_they_are_sold(g
     assert not is_complete(tool)
 
 
+def test_a_sale_of_unknown_basis_doubts_the_call_that_may_wash_it(given, tool):
+    given(
+        row("transfer_in", "2024-02-01", "ACME", shares=100),
+        sell("2024-12-02", 100, 40),
+        option("buy_to_open", "2024-12-09", CALL, price=5),
+    )
+    assert not is_complete(tool)
+
+
 OPEN_CALL = "ACME 2026-06-18 60 call"
 
 
@@ -177,6 +186,7 @@ def test_an_open_position_leaves_the_value_unknown(given, tool, opened):
     given(opened)
     meta = tool("position list").json["meta"]
     assert meta["value"] is None
+    assert "ledger-doubt" not in tool("validate").ok().out
     assert "ACME" in " ".join(meta["warnings"])
 
 

@@ -10,6 +10,7 @@ from tool.book.models.account import CashRow, Exchange
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.lots import Lot
+from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
 from tool.ledger.unsettled import Subject
 from tool.ledger.washes import WINDOW
@@ -51,7 +52,10 @@ def spread(ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[
     pieces += [(lot, None) for ledger in ledgers.values() if ledger.is_taxable for lot in open_lots(ledger)]
     bought: defaultdict[str, list[tuple[Lot, Sale | None]]] = defaultdict(list)
     for piece in sorted((each for each in pieces if each[0].acquired), key=_acquired):
-        bought[company(piece[0].holder.symbol)].append(piece)
+        holder = piece[0].holder
+        bought[company(holder.symbol)].append(piece)
+        if isinstance(holder, OpenPosition) and holder.gains_on_a_rise and not holder.is_short:
+            bought[company(holder.underlying)].append(piece)
     for sale in sales:
         if sale.what or not (sale in sources or (sale.doubt and sale.disallowed)):
             continue
@@ -137,7 +141,13 @@ def of_holdings(ledgers: Mapping[str, Ledger]) -> list[Placed]:
 
 def every(ledgers: Mapping[str, Ledger], sales: Iterable[Sale]) -> list[Placed]:
     of_sales = [Placed(sale.lot.holder.account, sale.doubt, sale.row) for sale in sales if sale.doubt]
-    others = [Placed(name, each.doubt) for name, ledger in ledgers.items() for each in ledger.unsettled]
+    # An open option doubts the returns, but is nothing to mend.
+    others = [
+        Placed(name, each.doubt)
+        for name, ledger in ledgers.items()
+        for each in ledger.unsettled
+        if each.doubt.remedy or each.about != ("returns",)
+    ]
     return _once([*of_sales, *others, *of_holdings(ledgers)])
 
 

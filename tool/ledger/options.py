@@ -76,6 +76,10 @@ class Options:
             if isinstance(what, Contract) and rows[0][1].date <= through and what.expiry < through:
                 yield self._ledgers[name], rows[0][0], Expiry(what.expiry, what)
 
+    def accounts(self) -> set[str]:
+        """Those that have had any."""
+        return {name for name, _ in self._played}
+
     def still_open(self, symbol: str | None = None) -> list[OpenPosition]:
         return [each for name, some in self._open.items() if symbol in (None, name) for each in some]
 

@@ -38,6 +38,8 @@ def caveats(household: Household, flows: Flows, start: date, account: str | None
     for name, ledger in household.ledgers.items():
         if ledger.starts_on and account in (None, name):
             yield f"{name} is left out: it starts from a later snapshot"
+    for name in sorted(household.options.accounts() & flows.ledgers.keys()):
+        yield f"{name}: while an option or a short sale was open, only its cash is in the value"
     for name, joined in flows.joined.items():
         if joined >= start and (joined > start or min(flows.ledgers[name].cash_by_day) < joined):
             yield f"The account {name} counts from its snapshot of {joined}, as a deposit of its value then"
