@@ -102,7 +102,7 @@ def test_confirmations_sample():
         "OTHER_ASSET $0",
         "OTHER_ASSET $-66.36",
         "BUY AAPL 17 $-2891",
-        "OPTION $-565.7182",
+        "OPTION 1 $-565.7182",
         "OTHER_ASSET $-2.05",
         "OPTION $-921.22",
         "BOND $-2011.5",

@@ -394,7 +394,7 @@ class TestRefusals:
 
 
 def test_a_description_cannot_break_the_file(book, bring):
-    odd = '02/02/2026,Buy to Open,"ACME 03/20/2026 90.00 P","=1+1, ""x"": {y} #1\n\x1b 123456789",1,$1.00,,-$100.00'
+    odd = '02/02/2026,Buy to Open,,"=1+1, ""x"": {y} #1\n\x1b 123456789",1,$1.00,,-$100.00'
     assert bring(history(DEPOSIT, odd)).data["not_analysed"] == 1
     assert (errors(book), "123456789" in (book / PATH).read_text()) == ([], False)
 

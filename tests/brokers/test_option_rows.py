@@ -186,7 +186,9 @@ def test_an_option_in_a_positions_export_leaves_the_value_unknown(book, tool):
         '"FADE","FADE INC","-10","$20","-$200","-$200"\n'
         '"Cash & Cash Investments","--","--","--","$5,000","--"\n'
     )
-    tool("import positions.csv --account a --kind taxable").ok()
+    for _ in range(2):
+        tool("import positions.csv --account a --kind taxable").ok()
+    assert (book / "holdings/accounts/a.yaml").read_text().count("date:") == 3
     meta = tool("position list").json["meta"]
     assert meta["value"] is None
     assert "10 sh FADE sold short in a, ACME 2026-06-18 60 call in a" in " ".join(meta["warnings"])

@@ -450,7 +450,7 @@ def test_a_gap_that_the_broker_cannot_fill_holds_completeness(etrade, tool, book
     [
         (schwab_trade("2026-03-05T00:30:00", "BRK/B", 1, 400), "2026-03-04 buy BRK.B 1 -400"),
         (schwab_trade("2026-03-05", "ACME", 1, 100, status="INVALID"), "skipped"),
-        (schwab_trade("2026-03-05", "ACME", -1, 100, effect="OPENING"), "not understood"),
+        (schwab_trade("2026-03-05", "ACME", -1, 100, effect="OPENING"), "2026-03-05 sell_short ACME 1 100"),
         (schwab_trade("2026-03-05", "ACME", 1, 100, netAmount=100), "not understood"),
         (schwab_trade("2026-03-05", "ACME", 15, 0, type="RECEIVE_AND_DELIVER"), "not understood"),
         (
@@ -568,7 +568,7 @@ def test_etrades_recorded_replies(etrade, tool, book, monkeypatch):
     result = outcome(tool("sync etrade --account main --kind taxable"))
     assert rows(book) == [
         *(f"2018-{day} withdrawal -2" for day in ("05-31", "06-07", "06-14")),
-        *("2018-06-19 opening 93921.44", "2018-06-19 opening TWTR 3", "2018-06-19 other_asset 0"),
+        *("2018-06-19 opening 93921.44", "2018-06-19 opening TWTR 3", "2018-06-19 short_held A 120"),
     ]
     markers = [each.get("marker") for each in etrade.server.asked_for(HISTORY["etrade"])]
     assert markers == [None, "18151100002634_1527739200"]
@@ -634,7 +634,7 @@ def test_schwabs_recorded_options_are_not_taken_for_shares(schwab, tool, book):
     tool(LINK["schwab"]).ok()
     assert rows(book) == [
         *("2025-01-17 option -1215.95", "2025-01-17 option 854.95", "2026-03-10 opening 51420.89"),
-        *["2026-03-10 other_asset 0"] * 10,
+        *["2026-03-10 option_held"] * 10,
     ]
 
 

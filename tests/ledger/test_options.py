@@ -123,6 +123,22 @@ def test_a_purchase_covers_a_short_sale_and_keeps_the_rest(given, tool):
     assert lots(tool) == ["a ACME 5 90 2025-06-02"]
 
 
+def test_the_brokers_report_and_counts_agree_with_a_short_sale_and_an_assignment(given, tool):
+    given(
+        row("sell_short", "2025-04-01", "FADE", shares=10, price=20),
+        buy("2025-04-08", 10, 18, "FADE"),
+        row("realized", "2025-04-08", "FADE", shares=10, acquired="2025-04-08", proceeds=200, basis=180),
+        option("sell_to_open", "2025-08-01", PUT, price=3),
+        option("assigned", "2025-10-17", PUT),
+        buy("2025-10-17", 100, 50),
+        row("opening", "2025-10-31", amount=45320),
+        row("opening", "2025-10-31", "ACME", shares=100, basis=4700),
+        sell("2025-12-01", 100, 49),
+        row("realized", "2025-12-01", "ACME", shares=100, acquired="2025-10-17", proceeds=4900, basis=4700),
+    )
+    assert (gains(tool), lots(tool), is_complete(tool)) == ((220, 0, 0), [], True)
+
+
 WRITTEN = option("sell_to_open", "2025-08-01", CALL, price=3)
 
 

@@ -8,10 +8,9 @@ from tool.brokers.drafts import Draft, draft, with_ids
 from tool.brokers.merging import Rows
 from tool.brokers.statement import Snapshot, Source
 from tool.core.contracts import find_contract
-from tool.ledger.account_ledger import Ledger
 
 
-def open_drafts(rows: Rows, snapshot: Snapshot, day: date, ledger: Ledger) -> list[Draft]:
+def open_drafts(rows: Rows, snapshot: Snapshot, day: date, already_open: set[str]) -> list[Draft]:
     """Of those that the account's own rows do not have open."""
     drafts = {}
     shorts: defaultdict[str, list[tuple[Source, Decimal]]] = defaultdict(list)
@@ -25,7 +24,7 @@ def open_drafts(rows: Rows, snapshot: Snapshot, day: date, ledger: Ledger) -> li
         shares = sum(shares for _, shares in lots)
         drafts[symbol] = draft(lots[0][0], day, "short_held", symbol=symbol, shares=Decimal(shares))
     known = rows.by_id()
-    unlisted = with_ids([each for name, each in drafts.items() if name not in ledger.open_positions])
+    unlisted = with_ids([each for name, each in drafts.items() if name not in already_open])
     return [each for each in unlisted if each.row.id not in known]
 
 

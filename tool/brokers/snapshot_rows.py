@@ -44,17 +44,22 @@ def merge_snapshot(
             result.added += 1
             drafts = rows.overwrite(same[:1], drafts)
         new += drafts
+    known, unnamed = rows.by_id(), []
     if starts_account:
         unlisted = [
             draft(source, day, "other_asset", amount="0", note=note_from(what))
             for source, what in snapshot.not_analysed
-            if not is_open_position(snapshot, source)
         ]
         for each in unlisted:
             each.identity += "held"
-        known = rows.by_id()
-        new += [each for each in with_ids(unlisted) if each.row.id not in known]
-    new += open_drafts(rows, snapshot, day, ledger)
+        for each in with_ids(unlisted):
+            if is_open_position(snapshot, each.source):
+                unnamed += [known[each.row.id].row] if each.row.id in known else []
+            elif each.row.id not in known:
+                new.append(each)
+    # Release 0.1.0 stored an option as an `other_asset`, which gives way to the row that names it.
+    named = open_drafts(rows, snapshot, day, set() if unnamed else ledger.open_positions)
+    new += rows.overwrite(unnamed[: len(named)], named)
     rows.insert(new)
     result.added += len(new)
     return result

@@ -6,7 +6,17 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from tool.book.models.account import CashRow, Count, Exchange, Split, Trade, Transaction, Transfer
+from tool.book.models.account import (
+    CashRow,
+    Count,
+    Exchange,
+    OptionTrade,
+    ShortTrade,
+    Split,
+    Trade,
+    Transaction,
+    Transfer,
+)
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
 
@@ -30,6 +40,8 @@ class Counted(NamedTuple):
             return bool(_cash_moved(row))
         if type(row) is Exchange:
             return self.symbol == row.to or (self.symbol == row.symbol and row.type != "spinoff")
+        if type(row) is ShortTrade:
+            return row.symbol == self.symbol and row.type != "short_held"
         return type(row) in (Trade, Transfer, Split) and row.symbol == self.symbol
 
     def after(self, rows: Iterable[Transaction], held: Decimal = ZERO) -> Decimal:
@@ -50,8 +62,8 @@ class Counted(NamedTuple):
     def _moved(self, row: Transaction, held: Decimal) -> Decimal:
         if self.symbol is None:
             return _cash_moved(row)
-        if type(row) is Trade or type(row) is Transfer:
-            return -row.shares if row.type in ("sell", "transfer_out") else row.shares
+        if isinstance(row, Trade | Transfer | ShortTrade):
+            return -row.shares if row.type in ("sell", "sell_short", "transfer_out") else row.shares
         if type(row) is Split:
             return scaled(held, row.ratio) - held if row.ratio else row.added or ZERO
         if type(row) is Exchange and row.to == self.symbol:
@@ -78,4 +90,4 @@ def _cash_moved(row: Transaction) -> Decimal:
         return cents(row.net_amount if row.type == "sell" else -row.net_amount)
     if type(row) is Exchange:
         return row.amount or ZERO
-    return row.cash_change if type(row) is CashRow else ZERO
+    return row.cash_change if isinstance(row, CashRow | OptionTrade | ShortTrade) else ZERO

@@ -230,7 +230,7 @@ class Household:
 
     def _later(self, ledger: Ledger, index: int, later: Later) -> None:
         if type(later.row) is Trade:
-            self._trade(ledger, index, later.row)
+            self.options.trade(ledger, index, later.row, self._trade)
         else:
             self._other(ledger, index, later.row)
         for changes in ledger.changes.values():

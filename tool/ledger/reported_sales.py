@@ -10,6 +10,7 @@ from tool.core.figures import quantity
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.lot_choices import cost_of_one, distance
 from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in
+from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
 from tool.ledger.stated_basis import CENTS, restate
 from tool.ledger.washes import WINDOW
@@ -125,7 +126,9 @@ class ReportedSales:
     def _doubt_missing(self, row: Realized, unreported: list[Sale]) -> None:
         # A report also lists fractions, mergers and short sales, which are not sales of lots here.
         if not any(
-            sale.what and sale.symbol == row.symbol and -_DAYS_OFF <= sale.sold - row.date <= _PAID_LATER
+            (sale.what or isinstance(sale.lot.holder, OpenPosition))
+            and sale.symbol == row.symbol
+            and -_DAYS_OFF <= sale.sold - row.date <= _PAID_LATER
             for sale in unreported
         ):
             doubt = Doubt(

@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from tool.book.models.account import CashRow, Count, Trade, Transaction
+from tool.book.models.account import CashRow, Count, OptionTrade, Trade, Transaction
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.counts import Counted, before
@@ -54,7 +54,7 @@ def unshown(rows: Sequence[Transaction], openings: dict[date, list[tuple[int, Co
                 for index in near
                 if _may_lack(count, rows[index])
                 and Counted(symbol).is_moved_by(rows[index])
-                and (symbol or type(rows[index]) is CashRow)
+                and (symbol or type(rows[index]) in (CashRow, OptionTrade))
             ]
             if open_rows:
                 lacking, doubt = _Question(rows, counts, count, Counted(symbol), open_rows, result).answer()
