@@ -7,6 +7,7 @@ from itertools import permutations
 import pytest
 from support import write
 from support.csv_exports import refusal
+from support.ledgers import buy, row, sell, set_account
 
 SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount\n"
 FIDELITY = "Run Date,Action,Symbol,Description,Type,Price ($),Quantity,Amount ($)\n"
@@ -43,7 +44,7 @@ def imported(book, tool):
         tool("validate").ok()
         listed, year = tool("position list").json, tool("tax gains --year 2025").data
         gains = (year["short_term"], year["long_term"]) if year["complete"] else None
-        return sum(row["shares"] for row in listed["data"]), listed["meta"]["cash"], gains
+        return sum(each["shares"] for each in listed["data"]), listed["meta"]["cash"], gains
 
     return run
 
@@ -176,3 +177,27 @@ def test_what_a_file_lacks_is_named(book, tool):
     write(book, {"lots.csv": OPEN + "Sep-02-2025,9,1350,150,-,RS\n"})
     assert "--symbol" in str(tool("import lots.csv --account a --kind taxable").json)
     assert "only dollars" in refusal(OPEN + "Sep-02-2025,9,1350,150,-,RS\n" + FOOTER.replace("USD", "EUR"))
+
+
+def test_what_was_typed_of_a_vest_or_an_espp_outlasts_the_import(book, imported):
+    vest = row("vest", "2025-09-02", "WORK", shares=10, price=150)
+    set_account(book, "a", buy("2025-06-30", 10, 85, "WORK", purchase_value=100), vest)
+    history = FIDELITY + (
+        "11/03/2025,YOU SOLD WORKCO,WORK,WORKCO,Cash,160,-20,3200\n"
+        "09/02/2025,CONVERSION SHARES DEPOSITED WORKCO,WORK,WORKCO,Cash,,10,1490\n"
+        "06/30/2025,YOU BOUGHT ESPP###,WORK,WORKCO,Cash,85,10,-850\n"
+    )
+    assert imported(history) == (0, 2350, (3200 - 1000 - 1500, 0))
+
+
+def test_a_plan_and_its_history_in_two_accounts_are_in_doubt(book, tool, imported):
+    set_account(book, "b", row("vest", "2025-02-20", "WORK", shares=30))
+    imported(LAPSE.format(""))
+    assert "may be the shares that b lists too" in tool("validate").out
+
+
+def test_a_reported_basis_of_zero_does_not_price_a_vest(book, tool):
+    reported = row("realized", "2025-11-03", "WORK", shares=10, acquired="2025-06-30", proceeds=1010, basis=0)
+    vest, sold = row("vest", "2025-06-30", "WORK", shares=10), sell("2025-11-03", 10, 101, "WORK")
+    set_account(book, "a", vest, sold, reported, complete_through="2026-03-15")
+    assert tool("tax gains --year 2025").data["complete"] is False

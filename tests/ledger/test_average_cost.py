@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+import pytest
 from support import write
 from support.ledgers import buy, gains, lots, row, sell, set_account, set_price
 
@@ -64,3 +65,30 @@ def test_an_export_adds_its_method_to_those_typed(book, tool):
     tool("import lots.csv --account a --as-of 2026-01-05").ok()
     assert gains(tool) == (0, 1500, 0)
     assert "{ACME: lifo, FUNDX: average}" in (book / "holdings/accounts/a.yaml").read_text()
+
+
+@pytest.mark.parametrize(("basis", "gain"), [(7500, 1500), (10000, 4000)])
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Account Number,Account Name,Symbol,Description,Quantity,Last Price,Current Value,Cost Basis Total\n"
+        "Z551,Individual,FUNDX,A FUND,100,$90,$9000,${left}\n",
+        "Symbol(CUSIP),Security description,Quantity,Date acquired,Date sold,Proceeds,Cost basis\n"
+        "FUNDX(123456789),A FUND,100,02/06/2024,11/03/2025,$9000,${sold}\n",
+    ],
+    ids=["positions", "realized"],
+)
+def test_a_stated_basis_tells_the_method(book, tool, export, basis, gain):
+    rows = [*TWO, sell("2025-11-03", 100, 90, FUND)]
+    set_account(book, "a", *rows, broker="fidelity", complete_through="2026-03-15")
+    write(book, {"export.csv": export.format(left=basis, sold=15000 - basis)})
+    tool("import export.csv --account a --as-of 2026-01-05").ok()
+    year = tool("tax gains --year 2025").data
+    assert (year["long_term"], year["complete"]) == (gain, True)
+    assert [lot["basis"] for lot in tool("tax lots").data] == [basis]
+
+
+def test_a_typed_lot_at_another_basis_puts_a_funds_earlier_sales_in_doubt(book, tool):
+    left = row("opening", "2025-12-01", FUND, shares=100, basis=7500, acquired="2025-09-04")
+    set_account(book, "a", *TWO, sell("2025-11-03", 100, 90, FUND), left, complete_through="2026-03-15")
+    assert tool("tax gains --year 2025").data["complete"] is False

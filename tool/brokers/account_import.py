@@ -157,7 +157,7 @@ class AccountImport:
         snapshot = statement.snapshot
         if snapshot is None:
             return Merged()
-        self._take_methods(snapshot.lot_methods)
+        self.take_methods(snapshot.lot_methods)
         day = snapshot.date or as_of or max((each.date for each in statement.activities), default=None)
         if day is None or day > clock.today():
             raise NotUnderstood(
@@ -192,7 +192,7 @@ class AccountImport:
         snapshot_times.keep_time(self.rows, snapshot, day)
         return merged
 
-    def _take_methods(self, stated: Mapping[str, LotMethod]) -> None:
+    def take_methods(self, stated: Mapping[str, LotMethod]) -> None:
         """A method that the account gives for a symbol stays, since its past sales were booked by it."""
         account = self.account
         new = {
@@ -201,11 +201,16 @@ class AccountImport:
             if symbol not in account.lot_methods
             and (method != account.method_of(symbol) or is_mutual_fund(symbol))
         }
+        self.notes += [
+            f"The export's method for {symbol} is {method}, but `lot_methods` has {own}; correct that if it is wrong."
+            for symbol, method in stated.items()
+            if (own := account.lot_methods.get(symbol, method)) != method
+        ]
         if new:
             self.keys["lot_methods"] = account.lot_methods | new
             methods = some_of(f"{symbol} ({method})" for symbol, method in new.items())
             self.notes.append(
-                f"The export states the lot method of {methods}, which is kept in `lot_methods`."
+                f"The export shows the lot method of {methods}, which is kept in `lot_methods`."
             )
 
     def assume_earlier_shares(self) -> None:

@@ -62,7 +62,7 @@ def add_holding(
         raise row.refusal(f"a cost of {basis} cannot be right; correct it, or empty the cell")
     elif symbol := as_symbol(security, row.source):
         snapshot.held.append(Held(row.source, symbol, shares, basis, acquired, held_since, name=description))
-        if method := _stated_method(row):
+        if method := stated_method(row):
             snapshot.lot_methods[symbol] = method
 
 
@@ -76,7 +76,7 @@ def hold_without_ticker(snapshot: Snapshot, held: Held, cusip: str, *, is_debt: 
     return True
 
 
-def _stated_method(row: Row) -> LotMethod | None:
+def stated_method(row: Row) -> LotMethod | None:
     """None too for a method that only the broker can follow, such as specific lots or least tax."""
     words = row.text("Cost basis method", "Cost method", "Disposal method", "Lot method")
     return _METHODS.get("".join(filter(str.isalpha, words.lower())))

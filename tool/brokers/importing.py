@@ -19,6 +19,7 @@ from tool.book.yaml.edit_account import AccountText, flow
 from tool.brokers import ownership
 from tool.brokers.account_import import AccountImport
 from tool.brokers.export import Export
+from tool.brokers.lot_methods import evident_methods
 from tool.brokers.merging import Entry, Merged
 from tool.brokers.plan_rows import merge_plan
 from tool.brokers.realized_rows import merge_realized
@@ -108,10 +109,12 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
         zip(files, statements, strict=True), key=lambda each: _snapshot_order(each[1][1])
     ):
         with _reading(file):
+            work.take_methods(statement.lot_methods)
             closed = merge_realized(work.rows, statement.realized)
             merged = work.add_snapshot(statement, options.as_of, as_opening=options.opening)
         summary.added += merged.added + closed.added
         summary.already_there += merged.already_there + closed.already_there
+    work.take_methods(evident_methods(work.account))
     if options.earlier_shares:
         work.assume_earlier_shares()
     for entry, reason in work.check():

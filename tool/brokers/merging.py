@@ -31,7 +31,17 @@ _FAMILIES |= {f"{side}_to_{end}": f"{side}_option" for side in ("buy", "sell") f
 DAYS_OFF = 5
 _SPLIT_DAYS_OFF = 45
 # What the investor knows and a broker's export does not.
-_KEPT_KEYS = ("lot", "lots", "note", "order")
+_KEPT_KEYS = (
+    "lot",
+    "lots",
+    "note",
+    "order",
+    "to_cover",
+    "espp",
+    "purchase_value",
+    "offered",
+    "offering_value",
+)
 
 
 @dataclass(eq=False)
@@ -141,6 +151,9 @@ class Rows:
     def _replace(self, entry: Entry, fills: list[Draft]) -> None:
         self.replaced.append((entry.row, fills))
         kept = {key: value for key in _KEPT_KEYS if (value := (entry.fields or {}).get(key))}
+        if type(entry.row) is Trade and entry.row.net_amount and _is_unvalued_vest(fills[0].row):
+            # A broker lists a vest without its value.
+            kept["price"] = round(entry.row.net_amount / entry.row.shares, 8)
         if fills[1:]:
             # The investor typed them as one trade, so they were one order.
             kept.setdefault("order", fills[0].row.id)
@@ -185,6 +198,10 @@ class Rows:
 def _same_cash(typed: list[Entry], row: Transaction) -> Entry | None:
     cash_rows = (each for each in typed if type(each.row) is CashRow and _amount(each.row) == _amount(row))
     return next((each for each in cash_rows if abs((each.row.date - row.date).days) <= DAYS_OFF), None)
+
+
+def _is_unvalued_vest(row: Transaction) -> bool:
+    return row.type == "vest" and not row.net_amount
 
 
 def _day_and_kind(row: Transaction) -> object:

@@ -214,6 +214,8 @@ class Statement:
     typed: list[tuple[Source, dict[str, str]]] = field(default_factory=list)
     snapshot: Snapshot | None = None
     plan: PlanReport | None = None
+    # Those that the closed lots were sold by.
+    lot_methods: dict[str, LotMethod] = field(default_factory=dict)
     realized: list[ClosedLot] = field(default_factory=list)
     skipped: list[tuple[Source, str]] = field(default_factory=list)
     # The days for which the file states that it has every transaction. None where it does not say.

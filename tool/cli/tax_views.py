@@ -209,7 +209,11 @@ def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
         result = "an unknown gain" if default["gain"] is None else money(default["gain"])
         result += f" after {money(default['disallowed'])} is washed" if default["disallowed"] else ""
         days = some_of((str(day or "the shares with no date") for day in default["lots"]), 3)
-        yield f"Name this lot at the broker: {default['method'].upper()} would sell from {days}, realising {result}."
+        if default["method"] == "average":
+            yield f"At average cost the older shares go first: so many would come from {days}, realising {result}."
+        else:
+            method = default["method"].upper()
+            yield f"Name this lot at the broker: {method} would sell from {days}, realising {result}."
     if row["washed_by"]:
         purchases = some_of(
             f"{quantity(each['shares'])} {each['symbol']} bought in {each['account']} on {each['acquired']}"

@@ -12,8 +12,6 @@ from tool.book.models.account import (
     Count,
     Exchange,
     OptionTrade,
-    PlanLot,
-    PlanSale,
     ShortTrade,
     Split,
     Trade,
@@ -31,7 +29,7 @@ from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
 from tool.ledger.options import Expiry, Options
 from tool.ledger.reconcile import Choice, Reconciler, last_count
 from tool.ledger.sales import Sale
-from tool.ledger.stock_plans import StockPlan
+from tool.ledger.stock_plans import stock_plans
 from tool.ledger.time_of_day import Later
 from tool.ledger.trades_only import doubt_income
 from tool.ledger.transfers import Leg, Transfers, with_unlabelled_splits
@@ -78,11 +76,7 @@ class Household:
     ) -> None:
         self.through = through
         self._accounts = accounts
-        self._plans = {
-            name: StockPlan(name, account)
-            for name, account in accounts.items()
-            if not {PlanLot, PlanSale}.isdisjoint(map(type, account.transactions))
-        }
+        self._plans = stock_plans(accounts)
         accounts = {**accounts, **{name: plan.account for name, plan in self._plans.items()}}
         accounts = with_unlabelled_splits(accounts)
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}

@@ -10,7 +10,7 @@ from decimal import Decimal
 from math import prod
 from typing import NamedTuple
 
-from tool.book.models.account import Account, CashRow, Count, Exchange, Realized, Trade
+from tool.book.models.account import Account, CashRow, Count, Exchange, Realized, Trade, is_mutual_fund
 from tool.core.doubts import Doubt
 from tool.core.figures import money
 from tool.ledger import lot_choices
@@ -170,7 +170,9 @@ class Reconciler:
             f"on {day} the broker's basis for {lots.symbol} in {self.ledger.name} is not what the rows give"
         )
         for sale in self.sales if changed and lots.method != "average" else ():
-            is_part = sale.lot.holder is lots and sale.lot.acquired in changed and sale.row is not None
+            # A fund may be at average cost, where every sale took a part of every purchase.
+            is_reached = sale.lot.acquired in changed or is_mutual_fund(lots.symbol)
+            is_part = sale.lot.holder is lots and is_reached and sale.row is not None
             if is_part and not self._reports.has(sale.lot) and not self._is_before_spinoff(sale):
                 sale.doubt = sale.doubt or Doubt(cause, "import its realized gains")
 

@@ -66,7 +66,7 @@ def restate(ledger: Ledger, lots: Sequence[Lot], stated: Decimal, sales: list[Sa
     before, deferred, shares = total(lot.basis for lot in lots), deferred_in(lots), shares_in(lots)
     for lot in lots:
         lot.doubt = None
-    if before is not None and _is_pay(ledger, lots[0]):
+    if (before is not None or not stated) and _is_pay(ledger, lots[0]):
         return False
     if differs_only_by_washes(lots, stated, sales):
         if before and stated != before and not deferred and abs(stated - before) <= slack(shares, before):

@@ -6,7 +6,7 @@ of the imports does not matter. Rows keep their places, and a plan row with noth
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
@@ -34,6 +34,7 @@ class StockPlan:
         self._adjusted: dict[tuple[str, date | None, date], Decimal] = {}
         self._arrivals: defaultdict[str, dict[int, Trade | Transfer]] = defaultdict(dict)
         self._sells: defaultdict[tuple[str, date], dict[int, Trade]] = defaultdict(dict)
+        self._stand_ins: list[tuple[PlanLot, Decimal]] = []
         self._splits: dict[str, date] = {}
         self._has_espp = any(_is_espp(row) for row in self._rows)
         self._sold: defaultdict[tuple[str, date | None], list[PlanSale]] = defaultdict(list)
@@ -65,6 +66,20 @@ class StockPlan:
         """Where the plan states the basis of ESPP shares that it sold, the wages are in it."""
         if each := self._adjusted.get((sale.symbol, lot.acquired, sale.date)):
             lot.basis, lot.discount = each * lot.shares + lot.deferred, None
+
+    def doubt_if_listed_by(self, name: str, other: Account) -> None:
+        """The plan's file and the brokerage history may have gone into two accounts."""
+        vests = defaultdict[tuple[str, Decimal], list[date]](list)
+        for row in other.transactions:
+            if type(row) is Trade and (row.type == "vest" or row.is_espp):
+                vests[row.symbol, row.shares].append(row.date)
+        for lot, shares in self._stand_ins:
+            if any(abs(day - lot.date) <= _DELIVERY for day in vests[lot.symbol, shares]):
+                self._doubt_count(
+                    lot,
+                    f"the stock plan's {lot.symbol} in {self._name} may be the shares that {name} lists too",
+                    f"import the plan's files into {name}, and delete their rows from {self._name}",
+                )
 
     def _complete_sale(self, symbol: str, day: date, pieces: dict[int, PlanSale]) -> None:
         left = {index: piece.shares for index, piece in pieces.items()}
@@ -133,6 +148,7 @@ class StockPlan:
             )
         elif not listed:
             self._doubt_stand_in(lot)
+            self._stand_ins.append((lot, shares))
         is_espp = lot.source == "espp" or any(map(_is_espp, listed.values()))
         if doubt and listed:
             self.doubts |= dict.fromkeys(listed, doubt)
@@ -188,9 +204,22 @@ class StockPlan:
     def _doubt_count(self, lot: PlanLot, cause: str, remedy: str) -> Doubt:
         doubt = Doubt(cause, remedy)
         days = {day for (symbol, day), sells in self._sells.items() if sells and symbol == lot.symbol}
+        days |= {each.date for each in self._sold[lot.symbol, lot.date]}
         self.unsettled.append(Unsettled(lot.date, doubt, ("shares",), lot.symbol))
         self.unsettled += [Unsettled(day, doubt, ("gains",)) for day in sorted(days) if day >= lot.date]
         return doubt
+
+
+def stock_plans(accounts: Mapping[str, Account]) -> dict[str, StockPlan]:
+    plans = {
+        name: StockPlan(name, account)
+        for name, account in accounts.items()
+        if not {PlanLot, PlanSale}.isdisjoint(map(type, account.transactions))
+    }
+    for name, plan in plans.items():
+        for other in sorted(accounts.keys() - {name}):
+            plan.doubt_if_listed_by(other, accounts[other])
+    return plans
 
 
 def _is_espp(row: object) -> bool:

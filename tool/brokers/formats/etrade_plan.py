@@ -26,7 +26,8 @@ def read(export: Export) -> list[Statement] | None:
             statement.skipped.append((row.source, "a total"))
         elif not row.is_note:
             row.check_width()
-            if shares := row.number("Sellable Qty.", "Quantity", "Qty.", "Qty"):
+            columns = ("Quantity", "Qty.", "Qty") if row.has("Date Sold") else ("Sellable Qty.",)
+            if shares := row.number(*columns):
                 report.shares.append(_sold(row, shares) if row.has("Date Sold") else _held(row, shares))
             elif shares is None:
                 raise row.refusal("this row has no quantity; fill it in, or delete the row from the file")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from tool.book.models.account import is_mutual_fund
 from tool.brokers.export import Export, Row, Sheet, as_symbol
-from tool.brokers.holding_rows import lot_date, stated_cost
+from tool.brokers.holding_rows import lot_date, stated_cost, stated_method
 from tool.brokers.securities import Asset, asset_of, fidelity_ticker
 from tool.brokers.statement import ClosedLot, Statement
 from tool.brokers.titles import Accounts, name_and_number
@@ -110,6 +111,8 @@ def _add_lot(statement: Statement, row: Row, ticker: str) -> None:
     elif not symbol or not shares:
         statement.skipped.append((row.source, "not shares with a ticker"))
     else:
+        if (method := stated_method(row)) and is_mutual_fund(symbol):
+            statement.lot_methods[symbol] = method
         amounts = row.number("Proceeds"), basis, row.number(*_DISALLOWED)
         statement.realized.append(
             ClosedLot(row.source, sold, symbol, shares, acquired, *amounts, _term(row), _is_covered(row))
