@@ -44,7 +44,15 @@ def merge_snapshot(
             result.added += 1
             drafts = rows.overwrite(same[:1], drafts)
         new += drafts
-    known, unnamed = rows.by_id(), []
+    new += _unpriced(rows, snapshot, day, ledger, starts_account)
+    rows.insert(new)
+    result.added += len(new)
+    return result
+
+
+def _unpriced(rows: Rows, snapshot: Snapshot, day: date, ledger: Ledger, starts_account: bool) -> list[Draft]:
+    """The new rows for what it lists besides shares and cash."""
+    known, unnamed, new = rows.by_id(), [], []
     if starts_account:
         unlisted = [
             draft(source, day, "other_asset", amount="0", note=note_from(what))
@@ -59,10 +67,7 @@ def merge_snapshot(
                 new.append(each)
     # Release 0.1.0 stored an option as an `other_asset`, which gives way to the row that names it.
     named = open_drafts(rows, snapshot, day, set() if unnamed else ledger.open_positions)
-    new += rows.overwrite(unnamed[: len(named)], named)
-    rows.insert(new)
-    result.added += len(new)
-    return result
+    return new + rows.overwrite(unnamed[: len(named)], named)
 
 
 def _drafts(
