@@ -217,7 +217,7 @@ def test_the_periods_of_an_account_are_one_statement():
         (trade(accountId="U2"), "mixes accounts"),
         (element("Order", quantity=1), "select Executions"),
         (cash("Dividends", "five", accountId="U7654321"), "not a number"),
-        (action("TC", -5, proceeds=9) + action("TC", 2, symbol="NEWCO"), "cash and shares"),
+        (action("RS", -5, proceeds=9) + action("RS", 2), "cash and shares"),
         ("<Trade", "damaged"),
         ("<a>" * 99, "nest"),
         ("<!DOCTYPE x [<!ENTITY a 'b'>]>", "DOCTYPE"),

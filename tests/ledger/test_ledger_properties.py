@@ -37,6 +37,23 @@ def random_household(seed):
         elif luck < 0.08 and name == "a" and held[name, symbol] >= shares:
             rows[name].append(base | {"type": "transfer_out", "shares": str(shares), "to": "b"})
             held.update({("a", symbol): -shares, ("b", symbol): shares})
+        elif luck < 0.09 and name == "b" and held[name, symbol] >= shares:
+            rows[name].append(base | {"type": "transfer_out", "shares": str(shares), "to": "a"})
+            rows["a"] += [base | {"type": "transfer_in", "shares": str(shares * part / 4)} for part in (1, 3)]
+            held.update({("b", symbol): -shares, ("a", symbol): shares})
+        elif luck > 0.97 and name != "ira" and held[name, symbol] > 2:
+            new = {"to": f"N{len(rows[name])}", "ratio": "2"}
+            if luck < 0.985:
+                rows[name].append(base | new | {"type": "spinoff", "basis_share": "20%"})
+            else:
+                rows[name].append(base | new | {"type": "merger", "amount": "70", "price": str(price)})
+                cash_in += 70
+            rows[name].append(
+                base | {"type": "cash_in_lieu", "symbol": new["to"], "amount": "9", "fraction": "0.4"}
+            )
+            cash_in += 9
+            held[name, new["to"]] = held[name, symbol] * 2 - Decimal("0.4")
+            held[name, symbol] *= luck < 0.985
         elif luck < 0.11 and name != "ira" and held[name, symbol]:
             rows[name].append(base | {"type": "return_of_capital", "amount": str(price * 5)})
             cash_in += price * 5

@@ -105,6 +105,7 @@ class Legs:
                 to=into.symbol,
                 shares=gone,
                 new_shares=size,
+                price=into.price if size and into.price else None,
             )
 
     def _for_cash_and_stock(self, out: Activity, into: Activity) -> Iterator[Draft]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 
-from tool.brokers.drafts import Draft, drafts_of
+from tool.brokers.drafts import Draft, draft, drafts_of
 from tool.brokers.statement import Action, Activity
 
 DAYS_APART = 5
@@ -20,10 +21,33 @@ def with_cash_on_exchanges(activities: list[Activity]) -> list[Activity]:
     }
     if not legs:
         return activities
+    paid_on = {leg.date for leg in legs.values() if leg.action is Action.CASH_MERGER}
+    for day in paid_on - {leg.date for leg in legs.values() if leg.action is Action.EXCHANGE}:
+        legs |= _unlabelled_arrival(activities, day)
     before = set(legs)
     for at in [at for at, leg in legs.items() if leg.action is Action.CASH_MERGER and (leg.amount or 0) > 0]:
         _join(legs, at)
+    paid = {leg.group for leg in legs.values() if leg.action is Action.CASH_MERGER and leg.amount}
+    exchanged = {leg.group for leg in legs.values() if leg.action is Action.EXCHANGE and leg.group}
+    for at, leg in legs.items():
+        # Fidelity calls the old leg of an all-stock merger a payout too.
+        if leg.action is Action.CASH_MERGER and leg.group in exchanged - paid:
+            legs[at] = leg._replace(action=Action.EXCHANGE)
     return [legs.get(at, each) for at, each in enumerate(activities) if at in legs or at not in before]
+
+
+def _unlabelled_arrival(activities: list[Activity], day: date) -> dict[int, Activity]:
+    """Some brokers list a merger's new shares as a transfer, which is then the day's only one."""
+    moves = {
+        at: each
+        for at, each in enumerate(activities)
+        if each.date == day and each.action is Action.TRANSFER and each.shares
+    }
+    return {
+        at: each._replace(action=Action.EXCHANGE, amount=None, price=None)
+        for at, each in moves.items()
+        if len(moves) == 1 and each.symbol and (each.shares or 0) > 0 and not each.acquired
+    }
 
 
 def _join(legs: dict[int, Activity], at: int) -> None:
@@ -50,7 +74,7 @@ def _join(legs: dict[int, Activity], at: int) -> None:
     if len(own) == 1 and arriving:
         out = near[own[0]]
         legs[own[0]] = out._replace(
-            shares=(out.shares or 0) - (0 if shares == -(out.shares or 0) else shares),
+            shares=(out.shares or Decimal(0)) - (0 if shares == -(out.shares or 0) else shares),
             amount=(out.amount or 0) + (cash.amount or Decimal(0)),
         )
         del legs[at]
@@ -102,5 +126,7 @@ def cash_in_lieu(cash: Activity, activities: list[Activity]) -> Iterator[Draft]:
     stated = _FRACTION.search(cash.description)
     fraction = Decimal(stated[1]) if stated else abs(cash.shares or Decimal(0))
     for old, new in zip(drafts_of(cash), drafts_of(cash._replace(symbol=symbol)), strict=True):
+        if not symbol and (cash.amount or 0) > 0:
+            new = draft(cash.source, cash.date, "cash_in_lieu", amount=new.fields["amount"])
         new = new.changed(fraction=fraction) if 0 < fraction < 1 and new.row.type == "cash_in_lieu" else new
         yield new if cash.symbol else new.succeeding(old)

@@ -28,6 +28,9 @@ class Actions:
 
     def cash(self, ledger: Ledger, index: int, row: CashRow) -> list[Sale]:
         if not row.symbol:
+            if row.type == "cash_in_lieu":
+                cause = f"the cash in lieu on {row.date} does not say what was sold"
+                ledger.doubt(row.date, Doubt(cause, "give that row its `symbol`"), "gains")
             return []
         if row.type != "cash_in_lieu":
             return list(_cash_on_shares(ledger, row, ledger.lots_of(row.symbol)))
@@ -39,6 +42,7 @@ class Actions:
         lots = ledger.lots_of(row.symbol)
         if index not in self._cash_in_lieu(ledger):
             return []
+        lots.average()
         sales = self._sell_fraction(ledger, index, row, held, lots.open)
         lots.refile()
         changes = ledger.changes[row.symbol]
@@ -115,7 +119,12 @@ class Actions:
         if ledger.name not in self._paid:
             rows, paid = ledger.account.transactions, self._paid.setdefault(ledger.name, {})
             for index, row in enumerate(rows):
-                if type(row) is CashRow and row.type == "cash_in_lieu" and row.date <= self._through:
+                if (
+                    type(row) is CashRow
+                    and row.type == "cash_in_lieu"
+                    and row.symbol
+                    and row.date <= self._through
+                ):
                     action = in_lieu.action_paid_for(rows, row)
                     if action is not None and rows[action].date <= self._through:
                         paid.setdefault(action, (index, row))

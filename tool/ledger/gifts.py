@@ -29,6 +29,14 @@ def received(row: Transfer, purchase: int) -> Lot:
     return lot
 
 
+def keep_origin(stated: Lot, received: list[tuple[Decimal, Lot]]) -> None:
+    """A broker's list of lots may date them otherwise, and does not say how they came. `received` has their counts."""
+    for shares, lot in received:
+        if shares == stated.shares:
+            stated.gift, stated.is_inherited, stated.unused = lot.gift, lot.is_inherited, ZERO
+            stated.held_since = lot.held_since if lot.is_inherited else stated.held_since
+
+
 def as_sold(lot: Lot, gift: Gift, proceeds: Decimal) -> Lot:
     """A copy of a given lot, with the basis and dates that those proceeds call for."""
     sold = lot.part(lot.shares)

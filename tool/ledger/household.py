@@ -298,7 +298,8 @@ class Household:
         elif type(row) is Transfer:
             self.transfers.apply(Leg(ledger, index, row))
         elif type(row) is Count and row.type == "balance":
-            snapshots.check_balance(ledger, index, time_of_day.at_end_of_day(ledger, row))
+            row = time_of_day.at_end_of_day(ledger, row)
+            snapshots.check_balance(ledger, index, row)
             snapshots.check_basis(self._reconcilers[ledger.name], row, self.washes, self._new_purchase)
         elif (openings := self._openings[ledger.name][row.date])[0][0] == index:
             snapshots.take_over(self._reconcilers[ledger.name], openings, self.washes, self._new_purchase)

@@ -13,6 +13,7 @@ from tool.book.models.account import Count, Exchange, Split, Trade, Transaction,
 from tool.core.figures import cents, money, quantity
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
 from tool.ledger.counts import scaled
+from tool.ledger.gifts import keep_origin
 from tool.ledger.lot_choices import Shares
 from tool.ledger.lots import ZERO, Lot, Lots, detached, shares_in, total
 from tool.ledger.reconcile import Reconciler
@@ -190,6 +191,7 @@ def _replace(
     for row in rows:
         listed.setdefault(row.acquired, []).append(row)
     kept, changed = set(), set()
+    earlier = [(lot.shares, lot) for lot in lots.open if lot.gift or lot.is_inherited]
     for day, same_day in played.items():
         stated = listed.get(day, [])
         shares, basis = sum((row.shares or ZERO for row in stated), ZERO), total(row.basis for row in stated)
@@ -215,6 +217,7 @@ def _replace(
             lot = Lot(row.acquired, row.shares or ZERO, row.basis, purchase, row.date)
             # A broker's list of lots has what was paid for ESPP shares, without the wages.
             lot.discount = next((old.discount for old in played.get(row.acquired, ()) if old.discount), None)
+            keep_origin(lot, earlier)
             if row.held_since:
                 # Only a wash sale sets it apart, so these shares have replaced a loss already.
                 lot.held_since, lot.unused = row.held_since, ZERO

@@ -101,16 +101,30 @@ def _parent(ledger: Ledger, row: Exchange, closes: Closes) -> str | None:
 
 def _next_stated(ledger: Ledger, row: Exchange, symbol: str, shares: Decimal) -> list[Count]:
     """The broker's next statement of a holding's basis, if nothing else has happened to the holding by then."""
+    counts = [
+        each
+        for each in ledger.account.transactions
+        if type(each) is Count
+        and each.symbol == symbol
+        and each.date >= row.date
+        and (each.basis or each.lots)
+    ]
+    if not counts:
+        return []
     later = [other for other in ledger.account.transactions if other.date >= row.date and other is not row]
-    counts = [each for each in later if type(each) is Count and each.symbol == symbol and each.basis]
-    day = min((count.date for count in counts), default=row.date)
+    day = min(count.date for count in counts)
     counts = [count for count in counts if count.date == day]
+    if counts[-1].type == "balance":
+        last = next((count for count in counts if count.lots), counts[-1])
+        counts = [last.model_copy(update=dict(lot)) for lot in last.lots] or [last]
+    else:
+        counts = [count for count in counts if count.type == "opening"]
     is_changed = any(
         other.date <= day
         and (
             Counted(symbol).is_moved_by(other)
             or (other.symbol == symbol and other.type == "return_of_capital")
-            or other.type == "spinoff"
+            or (other.type == "spinoff" and other.symbol in (None, symbol))
         )
         for other in later
     )

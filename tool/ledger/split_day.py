@@ -18,7 +18,7 @@ from tool.ledger.counts import USUAL_RATIOS, Counted, before
 from tool.ledger.market_splits import SplitPrices
 from tool.ledger.sales import Sale
 
-_NEAR = timedelta(10)
+_NEAR, _RECENT = timedelta(10), timedelta(120)
 
 
 def in_new_shares(
@@ -99,4 +99,7 @@ def _by_price(trade: Trade, ratio: Fraction, old_prices: list[tuple[date, float]
     likely_move = 0.1 + 0.6 * sqrt(abs((day - trade.date).days) / 365)
     move = log(float(trade.net_amount / trade.shares) / old)
     fits_old, fits_new = abs(move) <= likely_move, abs(move + log(ratio)) <= likely_move
-    return None if fits_old == fits_new else fits_new
+    # A stock splits because it has moved far, so a price of long ago may be near that of a new share.
+    if fits_old == fits_new or (fits_old and abs(day - trade.date) > _RECENT):
+        return None
+    return fits_new

@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from tool.book.models.account import CashRow, Count, OptionTrade, Trade, Transaction
+from tool.book.models.account import CashRow, Count, OptionTrade, ShortTrade, Trade, Transaction
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.counts import Counted, before
@@ -54,7 +54,7 @@ def unshown(rows: Sequence[Transaction], openings: dict[date, list[tuple[int, Co
                 for index in near
                 if _may_lack(count, rows[index])
                 and Counted(symbol).is_moved_by(rows[index])
-                and (symbol or type(rows[index]) in (CashRow, OptionTrade))
+                and (symbol or type(rows[index]) in (CashRow, OptionTrade, ShortTrade))
             ]
             if open_rows:
                 lacking, doubt = _Question(rows, counts, count, Counted(symbol), open_rows, result).answer()
@@ -100,7 +100,8 @@ class _Question:
             index for index, row in enumerate(rows) if row.date <= self.day and counted.is_moved_by(row)
         ]
         self.known_later = [index for index in moving if decided.rows.get(index) == self.day]
-        others = [row for index, row in enumerate(rows) if index not in {*open_rows, *self.known_later}]
+        apart = {*open_rows, *self.known_later}
+        others = [row for index, row in enumerate(rows) if index not in apart]
         today = [row for row in others if row.date == self.day and type(row) is not Count]
         self.history = counted.after([*before(others, self.day), *today])
 
@@ -116,12 +117,14 @@ class _Question:
         next_count = self._next_count()
         leading = [choice for choice in possible if next_count and self._leads_to(choice, *next_count)]
         exact = [choice for choice in likely if abs(self._unexplained(choice)) <= SAME_COUNT]
-        if told := leading or exact:
-            return usual if usual in told else told[0], None
-        if len(likely) <= 1:
-            return likely[0] if likely else posted_later, None
-        guess = usual if usual in likely else likely[0]
-        if self.taken.time() >= CLOSE:
+        left = leading or exact or likely or [posted_later]
+        sold_out = [choice for choice in left if choice and not self._at_end(choice)]
+        guess = usual if usual in left else left[0]
+        if self.taken.time() < CLOSE and sold_out and left is likely:
+            guess = sold_out[0]
+        # A purchase and its sale leave the same count whichever side of the moment they fell, but not the same cash.
+        outcomes = {(self._at_end(each), Counted(None).after(self.rows[at] for at in each)) for each in left}
+        if leading or len(outcomes) == 1 or self.taken.time() >= CLOSE:
             return guess, None
         what = f"{self.counted.symbol} trades" if self.counted.symbol else "payments"
         return guess, Doubt(
@@ -163,12 +166,18 @@ class _Question:
         later = [
             row
             for row in self.rows
-            if type(row) is Count and row.symbol == self.counted.symbol and _taken(row) > self.taken
+            # Imported cash is of the whole account, which then has none of a symbol that it does not count.
+            if type(row) is Count
+            and (row.symbol == self.counted.symbol or (row.id and not row.symbol))
+            and _taken(row) > self.taken
         ]
         if not later:
             return None
         first = min(later, key=_taken)
-        counts = [row for row in later if (_taken(row), row.type) == (_taken(first), first.type)]
+        counts = [row for row in later if _taken(row) == _taken(first)]
+        counts = [row for row in counts if row.type == "opening" and row.symbol == self.counted.symbol] or [
+            row for row in counts if row.symbol == self.counted.symbol
+        ][-1:]
         between = [row for row in self.rows if self.day < row.date <= first.date and type(row) is not Count]
         return counts, before(between, date.max)
 
@@ -190,16 +199,22 @@ def raise_doubts(ledger: Ledger, day: date, found: Unshown) -> None:
 
 
 def at_end_of_day(ledger: Ledger, count: Count) -> Count:
-    """A balance with the rows that it lacks added, if they are just what it differs from the ledger by."""
+    """A balance with the rows that it lacks added, if they are just what it differs from the ledger by.
+
+    Its basis and lots are then those of another moment, and are left out.
+    """
     counted, rows = Counted(count.symbol), ledger.account.transactions
     held = ledger.lots_of(count.symbol).shares if count.symbol else ledger.cash
     stated = counted.stated([count])
-    if abs(held - stated) <= SAME_COUNT:
+    agrees = abs(held - stated) <= SAME_COUNT
+    if agrees and not (count.symbol and count.taken):
         return count
     open_rows = [
         index for index, row in enumerate(rows) if _may_lack(count, row) and counted.is_moved_by(row)
     ]
     for lacking in _choices(open_rows):
-        if abs(counted.after((rows[index] for index in lacking), stated) - held) <= SAME_COUNT:
-            return count.model_copy(update={"shares" if count.symbol else "amount": held})
+        if lacking and abs(counted.after((rows[index] for index in lacking), stated) - held) <= SAME_COUNT:
+            return count.model_copy(
+                update={"shares" if count.symbol else "amount": held, "basis": None, "lots": ()}
+            )
     return count

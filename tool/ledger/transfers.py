@@ -177,7 +177,7 @@ def _shared_out(outs: list[Leg], ins: list[Leg]) -> Iterator[Piece]:
 
 
 def _add_up(outs: list[Leg], ins: list[Leg]) -> bool:
-    return abs(sum(leg.row.shares for leg in outs) - sum(leg.row.shares for leg in ins)) <= SAME_COUNT
+    return abs(sum((leg.row.shares for leg in outs), ZERO) - sum(leg.row.shares for leg in ins)) <= SAME_COUNT
 
 
 def _may_feed(out: Leg, into: Leg) -> bool:

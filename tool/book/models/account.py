@@ -78,7 +78,8 @@ class CashRow(Row):
     def _is_clear(self) -> Self:
         if self.type == "deposit" and self.amount < 0:
             raise ValueError("a deposit cannot be negative; money taken out is `type: withdrawal`")
-        if self.type in ("return_of_capital", "cash_in_lieu") and (not self.symbol or self.amount < 0):
+        is_unnamed = self.type == "return_of_capital" and not self.symbol
+        if self.type in ("return_of_capital", "cash_in_lieu") and (is_unnamed or self.amount < 0):
             raise ValueError(f"a {self.type} needs a symbol, and an amount that is not negative")
         if self.fraction and (self.type != "cash_in_lieu" or self.fraction >= 1):
             raise ValueError("only a cash_in_lieu has a fraction, which is less than one share")

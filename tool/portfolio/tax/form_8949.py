@@ -83,7 +83,9 @@ def form_8949(sales: list[Sale], compared: list[Compared]) -> str:
     in_report = {sale for each in compared for sale in each.pair.sales}
     own = joined(sale for sale in sales if sale not in in_report and not sale.is_of_money_fund)
     lines = [line for sale in own for line in _finished(_unreported(sale), [sale])]
-    lines += [line for each in compared for line in _reported(each)]
+    for each in compared:
+        is_inherited = bool(each.pair.sales) and all(sale.lot.is_inherited for sale in each.pair.sales)
+        lines += [line._replace(is_inherited=is_inherited) for line in _reported(each)]
     lines.sort(key=lambda line: (_PARTS[line.term] or "~", line.sold))
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *(line.cells() for line in lines)])
@@ -107,6 +109,7 @@ def _unreported(sale: Sale) -> _Line:
         "W" if washed else "",
         washed,
         f"in doubt: {sale.doubt.cause}" if sale.doubt else note,
+        lot.is_inherited,
     )
 
 

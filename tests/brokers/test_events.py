@@ -1,0 +1,163 @@
+"""The time of day of positions, and corporate actions with cash, through `tool import`."""
+
+import pytest
+from support import findings, write
+from support.ledgers import gains, lots
+
+SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
+FIDELITY = "Run Date,Action,Symbol,Description,Type,Price ($),Quantity,Commission ($),Fees ($),Amount ($)"
+BOUGHT = "03/04/2024,Buy,MINW,MINNOW CORP,100,$50.00,,-$5000.00"
+# As release 0.1.0 imported a merger for cash and stock.
+STORED = """\
+kind: taxable
+broker: fidelity
+complete_through: 2025-06-02
+transactions:
+  - {date: 2024-03-04, type: buy, symbol: MINW, shares: 100, price: 50, amount: -5000, id: bd1687acb289e}
+  - {date: 2025-06-02, type: sell, symbol: MINW, shares: 100, amount: 2000, id: b4a303ed0153b}
+  - {date: 2025-06-02, type: transfer_in, symbol: BIGF, shares: 50, id: b164ab34947dd}
+"""
+
+
+def positions(when, cash, **held):
+    return [
+        f'"Positions for account Joint ...417 as of {when}"',
+        "Symbol,Description,Qty (Quantity),Price,Mkt Val (Market Value),Cost Basis",
+        *(f"{symbol},{symbol} CO,{shares},$1,${shares},$300" for symbol, shares in held.items()),
+        f"Cash & Cash Investments,--,--,--,${cash},--",
+    ]
+
+
+@pytest.fixture
+def load(book, tool):
+    def load(*files):
+        for lines in files:
+            write(book, {"export.csv": "\n".join(lines) + "\n"})
+            tool("import export.csv --account a --kind taxable").ok()
+        listed = tool("position list").ok().json
+        return {row["symbol"]: row["shares"] for row in listed["data"]}, listed["meta"]["cash"]
+
+    return load
+
+
+def unsettled(book):
+    return [each.rule for each in findings(book) if each.rule in ("balance-mismatch", "ledger-doubt")]
+
+
+MORNING = "10:15 AM ET, 12/08/2025"
+BUY = [SCHWAB, "12/08/2025,Buy,OAK,OAK CO,30,$100.00,,-$3000.00"]
+FUNDED = [
+    SCHWAB,
+    "12/01/2025,Buy,OAK,OAK CO,10,$30.00,,-$300.00",
+    "12/01/2025,MoneyLink Transfer,,B,,,,$5300.00",
+]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("cash", "held"), [(5000, {"OAK": 10}), (2000, {"OAK": 40})])
+def test_the_history_tells_whether_morning_positions_show_a_trade(book, load, order, cash, held):
+    files = [positions(MORNING, cash, **held), [*BUY, *FUNDED[1:]]]
+    assert (load(*files[::order]), unsettled(book)) == (({"OAK": 40}, 2000), [])
+
+
+def test_a_count_that_no_trade_explains_still_fails(book, load):
+    load([*BUY, *FUNDED[1:]], positions(MORNING, 5000, OAK=11))
+    assert unsettled(book) == ["balance-mismatch"]
+
+
+@pytest.mark.parametrize("when", ["09:00 PM ET, 12/08/2025", "09:00 PM ET, 12/10/2025"])
+@pytest.mark.parametrize(("shares", "cash"), [(130, 2000), (100, 5000)])
+def test_what_cannot_be_told_is_doubted_until_later_positions_tell(book, load, when, shares, cash):
+    load(positions(MORNING, 5000, OAK=100), BUY)
+    assert "ledger-doubt" in unsettled(book)
+    assert (load(positions(when, cash, OAK=shares)), unsettled(book)) == (({"OAK": shares}, cash), [])
+
+
+def test_an_afternoon_sale_of_the_whole_holding(load):
+    sold = [SCHWAB, "12/09/2025,Bank Interest,,INT,,,,$1.00", "12/08/2025,Sell,OAK,OAK CO,10,$50.00,,$500.00"]
+    assert load(positions(MORNING, 100, OAK=10), sold) == ({}, 601)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_rows_posted_after_the_positions(book, load, order):
+    late = [SCHWAB, "12/10/2025 as of 12/05/2025,Cash Dividend,OAK,OAK CO,,,,$7.00", *FUNDED[1:]]
+    files = [positions("09:00 PM ET, 12/08/2025", 5000, OAK=10), late]
+    assert (load(*files[::order]), unsettled(book)) == (({"OAK": 10}, 5007), [])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Cash Merger,MINW,MINNOW CORP,,,,$2000", "Cash Merger Adj,MINW,MINNOW CORP,-100,,,"],
+        ["Cash Merger,MINW,MINNOW CORP,,,,$2000", "Stock Merger,900000JJ9,MINNOW CORP XXX,-100,,,"],
+        ["Cash/Stock Merger,900000JJ9,MINNOW CORP XXX,-100,,,$2000"],
+    ],
+)
+def test_a_merger_for_cash_and_stock_waits_for_the_new_shares_value(book, load, tool, rows, order):
+    rows = [*rows, "Stock Merger,BIGF,BIGFISH INC,50,,,"][::order]
+    assert load([SCHWAB, *(f"06/02/2025,{row}" for row in rows), BOUGHT]) == ({"BIGF": 50}, -3000)
+    assert not tool("tax gains --year 2025").data["complete"]
+    write(book, {"holdings/prices/BIGF.csv": "date,close\n2025-06-02,70\n"})
+    assert (gains(tool), lots(tool)) == ((0, 500, 0), ["a BIGF 50 3500 2024-03-04"])
+
+
+def test_a_merger_stored_as_a_sale_is_mended_by_its_export(book, load, tool):
+    export = [
+        FIDELITY,
+        "06/02/2025,MERGER MER FROM 900000JJ9#REOR M0051230010001,BIGF,BIGFISH INC,Shares,,50,,,6000",
+        "06/02/2025,MERGER MER PAYOUT #REOR M0051230010000,900000JJ9,MINNOW CORP,Cash,,-100,,,2000",
+        "03/04/2024,YOU BOUGHT MINNOW CORP,MINW,MINNOW CORP,Cash,50,100,,,-5000",
+    ]
+    write(book, {"holdings/accounts/a.yaml": STORED})
+    assert load(export, export) == ({"BIGF": 50}, -3000)
+    assert (gains(tool), lots(tool)) == ((0, 2000, 0), ["a BIGF 50 5000 2024-03-04"])
+
+
+def test_new_shares_listed_as_a_transfer_make_a_cash_merger_no_loss(load, tool):
+    rows = ("Journaled Shares,BIGF,BIGFISH INC,50,,,", "Cash Merger,MINW,MINNOW CORP,-100,,,$2000")
+    assert load([SCHWAB, *(f"06/02/2025,{row}" for row in rows), BOUGHT]) == ({"BIGF": 50}, -3000)
+    assert (gains(tool), tool("tax gains --year 2025").data["complete"]) == ((0, 0, 0), False)
+
+
+def test_cash_in_lieu_of_nothing_named_is_doubted(load, tool):
+    assert load([SCHWAB, "06/04/2025,Cash In Lieu,,CASH IN LIEU,,,,$25", BOUGHT]) == ({"MINW": 100}, -4975)
+    assert not tool("tax gains --year 2025").data["complete"]
+
+
+def test_an_all_stock_merger_and_its_fraction_at_fidelity(load, tool):
+    export = [
+        FIDELITY,
+        "06/05/2025,IN LIEU OF FRX SHARE,BIGF,BIGFISH INC,Cash,,0,,,60",
+        "06/02/2025,MERGER MER FROM 900000JJ9#REOR M0051230010001,BIGF,BIGFISH INC,Shares,,50,,,6000",
+        "06/02/2025,MERGER MER PAYOUT #REOR M0051230010000,900000JJ9,MINNOW CORP,Shares,,-101,,,-6060",
+        "03/04/2024,YOU BOUGHT MINNOW CORP,MINW,MINNOW CORP,Cash,50,101,,,-5050",
+    ]
+    assert load(export) == ({"BIGF": 50}, -4990)
+    assert (gains(tool), lots(tool)) == ((0, 10, 0), ["a BIGF 50 5000 2024-03-04"])
+    assert tool("tax gains --year 2025").data["complete"]
+
+
+def test_a_brokers_trade_on_a_splits_day_is_new_though_the_stock_has_doubled(load, tool):
+    export = [
+        SCHWAB,
+        "06/09/2025,Stock Split,MINW,MINNOW CORP,100,,,",
+        "06/09/2025,Buy,MINW,MINNOW CORP,100,$65.00,,-$6500.00",
+        BOUGHT,
+    ]
+    load(export)
+    assert sorted(lots(tool)) == ["a MINW 100 6500 2025-06-09", "a MINW 200 5000 2024-03-04"]
+
+
+def test_cash_in_lieu_under_the_old_cusip(load, tool):
+    load(
+        [
+            SCHWAB,
+            "06/04/2025,Cash In Lieu,900000JJ9,MINNOW CORP XXX,,,,$600.00",
+            "06/02/2025,Reverse Split,MINW,MINNOW CORP,6,,,",
+            "06/02/2025,Reverse Split,900000JJ9,MINNOW CORP XXX,-102,,,",
+            "03/04/2024,Buy,MINW,MINNOW CORP,102,$50.00,,-$5100.00",
+        ]
+    )
+    # One for 15 and one for 16 both give six whole shares.
+    assert not tool("tax gains --year 2025").data["complete"]
