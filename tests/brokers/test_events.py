@@ -23,7 +23,10 @@ def positions(when, cash, **held):
     return [
         f'"Positions for account Joint ...417 as of {when}"',
         "Symbol,Description,Qty (Quantity),Price,Mkt Val (Market Value),Cost Basis",
-        *(f"{symbol},{symbol} CO,{shares},$1,${shares},$300" for symbol, shares in held.items()),
+        *(
+            f"{symbol},{symbol} CO,{shares},$1,${shares},${300 if shares in (10, 100) else 3300}"
+            for symbol, shares in held.items()
+        ),
         f"Cash & Cash Investments,--,--,--,${cash},--",
     ]
 
