@@ -168,3 +168,32 @@ def test_the_quick_way_hides_no_fault():
         ("duplicate-key", (7, 12)),
         ("duplicate-key", (8, 1)),
     ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_plans_shares_and_gains_count_once_whatever_part_the_history_lists(seed):
+    dice, day = random.Random(seed), date(2024, 1, 2)
+    rows, left, gain, cash = [], 0, 0, 0
+    for _ in range(12):
+        day += timedelta(dice.randint(40, 60))
+        shares, value, price = dice.randint(5, 50), dice.randint(50, 90), dice.randint(90, 120)
+        sold, sold_on = dice.randint(1, shares), day + timedelta(dice.randint(10, 30))
+        lot = {"date": day, "type": "plan_lot", "source": "vest", "price": value}
+        rows.append(lot | dice.choice(({"shares": shares}, {"shares": shares - sold, "held": "2026-06-01"})))
+        rows.append(
+            {"date": sold_on, "type": "plan_sale", "shares": sold, "proceeds": sold * price, "acquired": day}
+        )
+        if dice.random() < 0.5:
+            kind = dice.choice(("vest", "transfer_in"))
+            rows.append({"date": day + timedelta(dice.randint(0, 4)), "type": kind, "shares": shares})
+        if dice.random() < 0.5:
+            rows.append({"date": sold_on, "type": "sell", "shares": sold, "price": price})
+            cash += sold * price
+        left, gain = left + shares - sold, gain + sold * (price - value)
+    typed = [{key: str(value) for key, value in row.items()} | {"symbol": "AA"} for row in rows]
+    account = Account.model_validate({"kind": "taxable", "transactions": typed})
+    household = Household({"a": account}, date(2026, 6, 1))
+    ledger = household.ledgers["a"]
+    assert (ledger.problems, ledger.unsettled) == ([], [])
+    assert (ledger.lots_of("AA").shares, ledger.cash) == (left, cash)
+    assert round(sum(sale.gain for sale in household.sales), 6) == gain

@@ -69,7 +69,7 @@ def _from_csv(sheet: Sheet) -> list[Transaction]:
             transactions.append((row, []))
         elif transactions and not row.text("Date"):
             transactions[-1][1].append(row)
-        elif not row.is_note:
+        elif not row.is_note and not row.is_total:
             raise row.refusal(
                 "these details follow no transaction; download the file again, and do not sort it"
             )
