@@ -104,10 +104,10 @@ _LAYOUT = Layout(
 
 def _before_tax(paid: Activity, row: Row | None) -> list[Activity]:
     """The amount is the cash that arrived, so the tax withheld from a dividend is income as well."""
-    tax = abs(row.number("Tax Withheld") or 0) if row else 0
+    tax = row.number("Tax Withheld") if row else None
     if not tax or paid.action is not Action.DIVIDEND or not paid.amount or paid.amount < 0:
         return [paid]
-    gross = paid.amount + tax
+    gross = paid.amount + abs(tax)
     return [paid._replace(amount=gross), paid._replace(action=Action.WITHHOLDING, amount=paid.amount - gross)]
 
 
