@@ -106,6 +106,11 @@ def test_trades(cells, expected):
             [("ACME.OLD", -10, 0), ("ACME", 2, 0)],
             ["EXCHANGE ACME -10 -", "EXCHANGE ACME 2 -"],
         ),
+        (
+            "Merged(Acquisition) WITH US0000000022 1 for 5",
+            [("ACME", -10, 9), ("NEWCO", 2, 0)],
+            ["EXCHANGE ACME -10 9", "EXCHANGE NEWCO 2 -"],
+        ),
         ("Merged(Acquisition) FOR USD 9.00 PER SHARE", [("ACME", -10, 90)], ["CASH_MERGER ACME -10 90"]),
     ],
 )

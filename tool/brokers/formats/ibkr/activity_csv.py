@@ -61,8 +61,14 @@ _TRADE = {
     "proceeds": "Proceeds",
     "ibCommission": "Comm/Fee",
 }
+_CORPORATE = {"quantity": "Quantity", "proceeds": "Proceeds", "value": "Value"}
 _TRANSFER = {"quantity": "Qty", "cashTransfer": "Cash Amount"}
-_POSITION = {"position": "Quantity", "costBasisMoney": "Cost Basis", "levelOfDetail": "DataDiscriminator"}
+_POSITION = {
+    "position": "Quantity",
+    "costBasisMoney": "Cost Basis",
+    "positionValue": "Value",
+    "levelOfDetail": "DataDiscriminator",
+}
 _ABOUT = {
     "Account Alias": "acctAlias",
     "Account Type": "accountType",
@@ -214,9 +220,7 @@ def _cash(section: str, row: Row) -> Element:
 
 def _corporate_action(row: Row) -> Element:
     """The statement says the kind, and the leg's own symbol, only in the description."""
-    leg = _record(
-        row, "CorporateAction", {"quantity": "Quantity", "proceeds": "Proceeds"}, "Date/Time", "Report Date"
-    )
+    leg = _record(row, "CorporateAction", _CORPORATE, "Date/Time", "Report Date")
     description = row.text("Description")[:400]
     kind = next((kind for words, kind in _ACTION_TYPES if re.search(words, description.lower())), "not known")
     if split := _SPLIT.search(description.lower()):

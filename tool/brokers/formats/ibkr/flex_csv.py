@@ -22,7 +22,7 @@ _SAME = (
     "transactionType ibOrderID orderID actionID ibCommissionCurrency commissionCurrency fromDate toDate reportDate "
     "tradeDate dateTime date settleDate openDateTime holdingPeriodDateTime quantity tradePrice price proceeds taxes "
     "tax ibCommission commission netCash amount accruedInt cashTransfer costBasisMoney endingCash fxRateToBase "
-    "fifoPnlRealized multiplier strike expiry underlyingSymbol"
+    "fifoPnlRealized multiplier strike expiry underlyingSymbol value positionValue maturity"
 )
 _ATTRIBUTES = {name.lower(): name for name in _SAME.split()} | {
     column.lower(): name for column, name in _RENAMED.items()

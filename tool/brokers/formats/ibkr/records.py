@@ -33,7 +33,7 @@ _FIGURES = frozenset(
             "commission",
         ),
         *("netCash", "amount", "accruedInt", "cashTransfer", "cost", "costBasisMoney", "endingCash"),
-        *("fxRateToBase", "fifoPnlRealized"),
+        *("fxRateToBase", "fifoPnlRealized", "value", "positionValue"),
     )
 )
 # The time follows a semicolon, a comma, a space or nothing.
