@@ -141,6 +141,6 @@ def _says_more(drafts: list[Draft], before: list[Count]) -> bool:
             next((row.amount for row in openings), None),
         )
     )
-    return (now[0].shares, now[0].amount) not in stated or bool(
-        now[0].symbol and _detail(now) > _detail(openings or before[-1:])
-    )
+    if (now[0].shares, now[0].amount) not in stated:
+        return True
+    return all(_detail(now) > _detail([row]) for row in before) and now[0].symbol is not None
