@@ -1,5 +1,7 @@
 """The layouts follow public examples of each broker's report, with invented rows."""
 
+# ruff: noqa: E501
+
 from datetime import date
 from decimal import Decimal
 

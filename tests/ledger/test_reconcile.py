@@ -25,7 +25,7 @@ Symbol,Description,Quantity,Market Value,Cost Basis
 ACME,ACME INC,50,$3500.00,$2000.00
 Cash & Cash Investments,--,--,$3500.00,--
 """,
-    "realized": """"Realized Gain/Loss - Lot Details for ...417 as of Fri Jan 02 10:00:00 EST 2026 from 01/01/2025 to 12/31/2025"
+    "realized": """"Realized Gain/Loss - Lot Details for ...417 from 01/01/2025 to 12/31/2025"
 Symbol,Name,Closed Date,Opened Date,Quantity,Proceeds,Cost Basis (CB),Term,Disallowed Loss
 ACME,ACME INC,12/08/2025,05/05/2025,50,$3500.00,$5000.00,Short Term,
 """,
@@ -51,12 +51,12 @@ def complete(tool, year=2025):
 def test_each_export_tells_the_lot_in_either_order(book, tool, kind, order):
     write(book, {"history.csv": HISTORY, "evidence.csv": EVIDENCE[kind]})
     for file in order:
-        tool("import", file, "--account a --kind taxable").ok()
+        tool(f"import {file} --account a --kind taxable").ok()
     assert (gains(tool), complete(tool)) == ((-1500, 0, 0), True)
     assert lots(tool) == ["a ACME 50 2000 2024-03-04"]
     before = (book / "holdings/accounts/a.yaml").read_text()
     for file in order:
-        assert tool("import", file, "--account a").data["added"] == 0
+        assert tool(f"import {file} --account a").data["added"] == 0
     assert (book / "holdings/accounts/a.yaml").read_text() == before
 
 
@@ -64,7 +64,7 @@ def test_a_balance_with_only_a_count_gains_its_lots(book, tool):
     bare = EVIDENCE["positions"].replace("$2000.00", "--")
     write(book, {"history.csv": HISTORY, "bare.csv": bare, "lots.csv": EVIDENCE["lots"]})
     for file in ("history.csv", "bare.csv", "lots.csv", "bare.csv"):
-        tool("import", file, "--account a --kind taxable").ok()
+        tool(f"import {file} --account a --kind taxable").ok()
     assert gains(tool) == (-1500, 0, 0)
     assert (book / "holdings/accounts/a.yaml").read_text().count("type: balance, symbol: ACME") == 1
 
@@ -73,8 +73,14 @@ def test_a_balance_with_only_a_count_gains_its_lots(book, tool):
     ("between", "balance"),
     [
         (row("split", "2026-01-05", "ACME", ratio=4), left("2026-02-02", ("2024-03-04", 200, 2000))),
-        (row("split", "2026-01-05", "ACME", added=150), row("balance", "2026-02-02", "ACME", shares=200, basis=2000)),
-        (row("rename", "2026-01-05", "ACME", to="NEWC"), left("2026-02-02", ("2024-03-04", 50, 2000), symbol="NEWC")),
+        (
+            row("split", "2026-01-05", "ACME", added=150),
+            row("balance", "2026-02-02", "ACME", shares=200, basis=2000),
+        ),
+        (
+            row("rename", "2026-01-05", "ACME", to="NEWC"),
+            left("2026-02-02", ("2024-03-04", 50, 2000), symbol="NEWC"),
+        ),
     ],
 )
 def test_through_a_split_or_a_rename(book, tool, between, balance):
@@ -92,7 +98,12 @@ def test_each_count_answers_for_the_sales_since_the_last(book, tool):
     set_account(
         book,
         "a",
-        *(CHEAP, DEAR, sell("2025-08-01", 20, 70), row("balance", "2025-08-15", "ACME", shares=80, basis=5000)),
+        *(
+            CHEAP,
+            DEAR,
+            sell("2025-08-01", 20, 70),
+            row("balance", "2025-08-15", "ACME", shares=80, basis=5000),
+        ),
         *(sell("2025-10-01", 10, 70), row("balance", "2025-10-15", "ACME", shares=70, basis=4600)),
         *(sell("2025-12-01", 30, 70), left("2025-12-15", ("2024-03-04", 40, 1600))),
     )
@@ -136,12 +147,17 @@ class TestWashes:
 
     def test_and_in_a_reported_sale(self, book, tool):
         set_account(book, "a", *self.LOSS)
-        set_account(book, "b", self.AGAIN, sell("2025-09-02", 10, 110), realized("2025-09-02", 10, "2025-06-10", 800))
+        set_account(
+            book, "b", self.AGAIN, sell("2025-09-02", 10, 110), realized("2025-09-02", 10, "2025-06-10", 800)
+        )
         assert (gains(tool), complete(tool)) == ((100, 0, 200), True)
 
     @pytest.mark.parametrize("acquired", ["2025-06-10", "2025-01-14"])
     def test_the_brokers_own_is_not_added_twice(self, book, tool, acquired):
-        reports = realized("2025-06-02", 10, "2025-01-06", 1000, disallowed=200), realized("2025-09-02", 10, acquired, 1000)
+        reports = (
+            realized("2025-06-02", 10, "2025-01-06", 1000, disallowed=200),
+            realized("2025-09-02", 10, acquired, 1000),
+        )
         set_account(book, "a", *self.LOSS, self.AGAIN, sell("2025-09-02", 10, 110), *reports)
         assert (gains(tool), complete(tool)) == ((100, 0, 200), True)
 
@@ -157,18 +173,33 @@ class TestWashes:
 
 class TestReports:
     def test_old_shares_go_before_a_newer_purchase(self, book, tool):
-        set_account(book, "a", DEAR, sell("2025-12-08", 20, 70), realized("2025-12-08", 20, "2019-05-06", 400))
-        assert (gains(tool), complete(tool), lots(tool)) == ((0, 1000, 0), True, ["a ACME 50 5000 2025-05-05"])
+        set_account(
+            book, "a", DEAR, sell("2025-12-08", 20, 70), realized("2025-12-08", 20, "2019-05-06", 400)
+        )
+        assert (gains(tool), complete(tool), lots(tool)) == (
+            (0, 1000, 0),
+            True,
+            ["a ACME 50 5000 2025-05-05"],
+        )
 
     def test_old_shares_through_a_split(self, book, tool):
         split = row("split", "2025-06-02", "ACME", ratio=2)
-        set_account(book, "a", split, sell("2025-12-08", 20, 70), realized("2025-12-08", 20, "2019-05-06", 400))
+        set_account(
+            book, "a", split, sell("2025-12-08", 20, 70), realized("2025-12-08", 20, "2019-05-06", 400)
+        )
         assert (gains(tool), lots(tool)) == ((0, 1000, 0), [])
 
     def test_a_summary_gives_the_basis_and_the_term(self, book, tool):
         summary = row("realized", "2025-12-08", "ACME", shares=50, basis=400, term="long")
         set_account(book, "a", SALE, summary, earlier_shares_through="2025-12-31")
         assert (gains(tool), complete(tool)) == ((0, 3100, 0), True)
+
+    @pytest.mark.parametrize(("basis", "gain"), [(5000, -1500), (4900, -1400)])
+    def test_a_summary_overrules_the_method(self, book, tool, basis, gain):
+        summary = row("realized", "2025-12-08", "ACME", shares=50, basis=basis, term="short")
+        set_account(book, "a", CHEAP, DEAR, SALE, summary)
+        assert gains(tool) == (gain, 0, 0)
+        assert ("is no lot of a" in tool("position list").out) == (basis == 4900)
 
     def test_each_fill_gets_the_lot_with_its_proceeds(self, book, tool):
         fills = sell("2025-12-08", 50, 70), sell("2025-12-08", 50, 72)
@@ -226,11 +257,19 @@ class TestDividends:
         assert not complete(tool)
 
     def test_a_count_that_agrees_settles_it(self, book, tool):
-        set_account(book, "a", self.paid("2025-03-17"), DEAR, SALE, row("balance", "2025-12-15", "ACME", shares=0))
+        set_account(
+            book, "a", self.paid("2025-03-17"), DEAR, SALE, row("balance", "2025-12-15", "ACME", shares=0)
+        )
         assert complete(tool)
 
     def test_after_a_full_sale_from_a_sweep_or_under_a_new_name_it_is_ordinary(self, book, tool):
         rename = row("rename", "2026-02-02", "ACME", to="NEWC")
-        late, sweep, renamed = self.paid("2025-12-29"), self.paid("2025-06-30", "SPAXX"), self.paid("2025-07-01", "NEWC")
-        set_account(book, "a", DEAR, sweep.replace("9ac", "9ad"), renamed.replace("9ac", "9ae"), SALE, late, rename)
+        late, sweep, renamed = (
+            self.paid("2025-12-29"),
+            self.paid("2025-06-30", "SPAXX"),
+            self.paid("2025-07-01", "NEWC"),
+        )
+        set_account(
+            book, "a", DEAR, sweep.replace("9ac", "9ad"), renamed.replace("9ac", "9ae"), SALE, late, rename
+        )
         assert "dividend from" not in tool("position list").ok().out + tool("validate").out

@@ -259,6 +259,18 @@ class TestDoNotBuy:
         assert [row[0] for row in barred(tool)] == ["BOLT", "FUND"]
 
 
+@pytest.mark.parametrize(("call", "is_complete"), [("follow", False), ("refuse --why No", True)])
+def test_a_promised_sale_may_have_named_the_lot_that_the_review_did(
+    book, tool, review, on, call, is_complete
+):
+    add(book, trade("01-07", "buy", "ACME", 10, 150))
+    review()
+    tool(f"decide ACME {call}").ok()
+    add(book, trade("03-17", "sell", "ACME", 3))
+    on("03-18")
+    assert tool("tax gains").data["complete"] == is_complete
+
+
 class TestTrades:
     def test_each_is_matched_or_listed(self, book, tool, review, on):
         review()

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from datetime import date
+from decimal import Decimal
 
 from tool.book.models.account import Trade
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
-from tool.ledger.lots import Lot, shares_in, total
+from tool.ledger.lots import ZERO, Lot, shares_in, total
 
 # Whether the investor had said, in a review, that they would sell this symbol about that day.
 Advised = Callable[[str, date], bool]
@@ -29,17 +30,21 @@ def advised_lots(ledger: Ledger, row: Trade, taken: list[Lot], advised: Advised)
         return []
     cost = (assumed + 1) / row.shares
     last = lots.open[-_LOOKED_AT:]
-    dearer = [lot for lot in last if lot.basis and lot.acquired and lot.basis > cost * lot.shares]
-    if is_advised or not dearer:
-        return dearer
-    losing = [lot for lot in last if lot.basis and lot.basis > price * lot.shares]
-    # What the method took from a losing lot was a part of it when the harvest listed it.
-    sold_at_a_loss = [lot for lot in taken if lot.basis and lot.basis > price * lot.shares]
-    by_day: dict[date | None, list[Lot]] = {}
+    if is_advised:
+        return _costing_over(last, cost)
+    losing = _costing_over(last, price)
+    if not (dearer := _costing_over(losing, cost)):
+        return []
+    by_day: dict[date | None, Decimal] = {}
     for lot in dearer:
-        if lot in losing:
-            by_day.setdefault(lot.acquired, []).append(lot)
-    for some in (*by_day.values(), losing, [*losing, *sold_at_a_loss]):
-        if by_day and abs(shares_in(some) - row.shares) <= SAME_COUNT:
-            return [lot for lot in some if lot not in taken]
-    return []
+        by_day[lot.acquired] = by_day.get(lot.acquired, ZERO) + lot.shares
+    for day, shares in by_day.items():
+        if abs(shares - row.shares) <= SAME_COUNT:
+            return [lot for lot in dearer if lot.acquired == day]
+    # What the method took at a loss was among the losing lots when the harvest listed them.
+    every = shares_in(losing), shares_in(losing) + shares_in(_costing_over(taken, price))
+    return losing if any(abs(shares - row.shares) <= SAME_COUNT for shares in every) else []
+
+
+def _costing_over(lots: list[Lot], each: Decimal) -> list[Lot]:
+    return [lot for lot in lots if lot.basis and lot.acquired and lot.basis > each * lot.shares]

@@ -26,7 +26,7 @@ class Shares(NamedTuple):
     """Some shares of one purchase. `cost` is that of one share."""
 
     acquired: date | None
-    count: Decimal
+    shares: Decimal
     cost: Decimal | None
 
 
@@ -38,7 +38,7 @@ class Purchase:
     held_since: date | None
     cost: Decimal | None
     number: int
-    count: Decimal = ZERO
+    shares: Decimal = ZERO
     sold: Decimal = ZERO
 
 
@@ -47,7 +47,7 @@ class Selling(NamedTuple):
 
     row: int
     day: date
-    count: Decimal
+    shares: Decimal
     price: Decimal
 
 
@@ -65,14 +65,14 @@ def distance(cost: Decimal | None, other: Decimal | None) -> Decimal:
 
 def gone_by_lots(purchases: list[Purchase], left: list[Shares]) -> Gone | None:
     """None if a lot that is left is none of the purchases."""
-    gone = {each: each.count for each in purchases}
+    gone = {each: each.shares for each in purchases}
     by_day: dict[date | None, list[Purchase]] = {}
     for each in purchases:
         by_day.setdefault(each.acquired, []).append(each)
     for lot in left:
         same = by_day.get(lot.acquired) or [each for each in purchases if _may_be(each, lot)]
         same = sorted(same, key=lambda each: (distance(each.cost, lot.cost), each.sold))
-        wanted = lot.count
+        wanted = lot.shares
         for each in (*same, *by_day.get(None, ())):
             taken = min(wanted, gone[each])
             gone[each] -= taken
@@ -91,10 +91,10 @@ def _may_be(purchase: Purchase, lot: Shares) -> bool:
 def gone_by_total(purchases: list[Purchase], left: Decimal, last_sale: date) -> Gone | None:
     """The one choice that leaves shares of that cost. None if there are several, or none."""
     count = sum((each.sold for each in purchases), ZERO)
-    cost = sum((each.count * (each.cost or ZERO) for each in purchases), ZERO) - left
+    cost = sum((each.shares * (each.cost or ZERO) for each in purchases), ZERO) - left
     there = [each for each in purchases if (each.acquired or date.min) <= last_sale]
-    whole = sum((each.count for each in there), ZERO)
-    if abs(sum(each.count * (each.cost or ZERO) for each in there) * count / whole - cost) <= CENTS:
+    whole = sum((each.shares for each in there), ZERO)
+    if abs(sum(each.shares * (each.cost or ZERO) for each in there) * count / whole - cost) <= CENTS:
         # That is the average cost, which says nothing of lots.
         return None
     fits: list[Gone] = []
@@ -118,7 +118,7 @@ def _orders(purchases: list[Purchase]) -> Iterator[Sequence[Purchase]]:
 def _first(order: Sequence[Purchase], count: Decimal) -> Gone:
     gone = {}
     for each in order:
-        gone[each] = min(each.count, count)
+        gone[each] = min(each.shares, count)
         count -= gone[each]
         if count < DUST:
             return gone
@@ -132,13 +132,13 @@ def shared_out(gone: Gone, sales: list[Selling]) -> Iterator[tuple[Selling, Gone
     for day, grouped in groupby(sales, key=lambda sale: sale.day):
         fills = list(grouped)
         there = [each for each in left if (each.acquired or date.min) <= day and left[each] > SAME_COUNT]
-        spare = sum(left[each] for each in there) - sum(fill.count for fill in fills)
+        spare = sum(left[each] for each in there) - sum(fill.shares for fill in fills)
         prices = [fill.price for fill in fills]
         takes_all = spare <= SAME_COUNT * len(left)
         is_one_sale = max(prices) <= min(prices) * _ONE_PRICE
         is_forced = is_forced and (len(there) == 1 or (takes_all and is_one_sale))
         for fill in fills:
-            part, wanted = {}, fill.count
+            part, wanted = {}, fill.shares
             for each in there:
                 if (taken := min(wanted, left[each])) >= DUST:
                     part[each] = taken

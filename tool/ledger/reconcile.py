@@ -10,9 +10,10 @@ from decimal import Decimal
 from math import prod
 from typing import NamedTuple
 
-from tool.book.models.account import Account, CashRow, Count, Exchange, Realized, Trade, is_mutual_fund
+from tool.book.models.account import Account, CashRow, Count, Exchange, Realized, Trade
 from tool.core.doubts import Doubt
 from tool.core.figures import money
+from tool.core.unquoted import unquoted
 from tool.ledger import lot_choices
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.advised_sales import Advised, advised_lots
@@ -38,7 +39,7 @@ class Choice(NamedTuple):
 class _Assumed(NamedTuple):
     """A sale made by the method. `changes` is how many its symbol had had, so that later splits can be found."""
 
-    index: int
+    number: int
     row: Trade
     taken: list[Lot]
     changes: int
@@ -65,7 +66,9 @@ class Reconciler:
         self._assumed: dict[str, list[_Assumed]] = {}
         # Once one sale may have taken other lots, so may those after it.
         self._unsure: dict[str, Doubt] = {}
+        # The last day on which the broker gave a symbol's lots, and the last on which their basis was taken.
         self._counted_on: dict[str, date] = {}
+        self._costed_on: dict[str, date] = {}
         self._dividends: list[CashRow] = []
         reported = [row for row in ledger.account.transactions if type(row) is Realized and row.shares]
         self._reports = ReportedSales(ledger, reported, sales)
@@ -102,7 +105,7 @@ class Reconciler:
         taken: list[Lot] = []
         for each in choice.lots:
             among = bought(lots, each.acquired, each.cost)
-            if (count := min(each.count, shares_in(among), row.shares - shares_in(taken))) >= DUST:
+            if (count := min(each.shares, shares_in(among), row.shares - shares_in(taken))) >= DUST:
                 taken += lots.take(count, among)
         if (rest := row.shares - shares_in(taken)) >= DUST:
             taken += lots.take(rest)
@@ -124,9 +127,9 @@ class Reconciler:
         taken = ledger.take(index, symbol, row.shares) if is_plain else take_for_sale(ledger, index, row)
         doubt = self._unsure.get(symbol) if self._unsure else None
         lots = ledger.lots[symbol]
-        if lots.method == "average":
+        if lots.method == "average" or not ledger.is_taxable:
             return taken
-        named = advised_lots(ledger, row, taken, self._advised) if ledger.is_taxable and lots.open else []
+        named = advised_lots(ledger, row, taken, self._advised) if lots.open else []
         if named:
             doubt = self._unsure[symbol] = Doubt(
                 f"the sale of {symbol} on {row.date} may have named the lot of {named[0].acquired}, "
@@ -164,16 +167,19 @@ class Reconciler:
     def start_again(self, symbol: str) -> None:
         self._forget(symbol, [])
 
-    def doubt_cost(self, lots: Lots, changed: set[date | None], day: date) -> None:
-        """The broker has another basis for what is left of these purchases, so it had for the part that was sold."""
+    def doubt_cost(self, lots: Lots, changed: set[date], day: date) -> None:
+        """The broker has another basis for these purchases, so it may have had for the shares sold beside them."""
+        since = self._costed_on.get(lots.symbol, date.min)
+        self._costed_on[lots.symbol] = day
+        if not changed or lots.method == "average":
+            return
+        since = max(since, min(changed))
         cause = (
             f"on {day} the broker's basis for {lots.symbol} in {self.ledger.name} is not what the rows give"
         )
-        for sale in self.sales if changed and lots.method != "average" else ():
-            # A fund may be at average cost, where every sale took a part of every purchase.
-            is_reached = sale.lot.acquired in changed or is_mutual_fund(lots.symbol)
-            is_part = sale.lot.holder is lots and is_reached and sale.row is not None
-            if is_part and not self._reports.has(sale.lot) and not self._is_before_spinoff(sale):
+        for sale in self.sales:
+            is_since = sale.lot.holder is lots and sale.sold >= since and not sale.what
+            if is_since and not self._reports.has(sale.lot) and not self._is_before_spinoff(sale):
                 sale.doubt = sale.doubt or Doubt(cause, "import its realized gains")
 
     def _is_before_spinoff(self, sale: Sale) -> bool:
@@ -185,7 +191,7 @@ class Reconciler:
     def check_total(self, lots: Lots, stated: Decimal, day: date) -> None:
         """The broker's basis for all the shares, which are as many as the account holds."""
         basis = lots.basis
-        if basis is None or not lots.open or not self.ledger.is_taxable:
+        if basis is None or not lots.open or not self.ledger.is_taxable or unquoted(lots.symbol):
             return
         sales, is_blurred = self._sales_of(lots.symbol, day)
         is_exact = min(abs(stated - basis), abs(stated - basis + deferred_in(lots.open))) <= CENTS
@@ -200,6 +206,8 @@ class Reconciler:
             _leave(lots, purchases, gone, day)
         elif is_exact or differs_only_by_washes(lots.open, stated, self.sales):
             self._confirm(sales)
+            for lot in lots.open:
+                lot.doubt = None if lot.doubt and lot.doubt.remedy == _LOTS else lot.doubt
         elif len({lot.purchase for lot in lots.open}) == 1 and len(purchases) == 1:
             if restate(self.ledger, lots.open, stated, self.sales):
                 self.doubt_cost(lots, {lots.open[0].acquired}, day)
@@ -249,7 +257,7 @@ class Reconciler:
             cost = cost_of_one(lot)
             new = Purchase(lot.acquired, lot.held_since, cost and cost / growth, lot.purchase)
             purchase = found.setdefault((lot.acquired, lot.purchase), new)
-            purchase.count += lot.shares * growth
+            purchase.shares += lot.shares * growth
             purchase.sold += lot.shares * growth if is_sold else ZERO
         return sorted(found.values(), key=lambda each: (each.acquired or date.min, each.number))
 
@@ -263,14 +271,14 @@ class Reconciler:
         for sale in sales:
             if any(lot.doubt for lot in sale.taken):
                 taken = (Shares(lot.acquired, lot.shares, cost_of_one(lot)) for lot in sale.taken)
-                self.learned[sale.index] = Choice(tuple(taken))
+                self.learned[sale.number] = Choice(tuple(taken))
 
     def _choose(self, lots: Lots, sales: list[_Assumed], gone: Gone, day: date) -> None:
-        growth = {sale.index: self._growth(sale, lots.symbol) for sale in sales}
+        growth = {sale.number: self._growth(sale, lots.symbol) for sale in sales}
         selling = []
         for sale in sales:
-            count = sale.row.shares * growth[sale.index]
-            selling.append(Selling(sale.index, sale.row.date, count, sale.row.net_amount / count))
+            count = sale.row.shares * growth[sale.number]
+            selling.append(Selling(sale.number, sale.row.date, count, sale.row.net_amount / count))
         parts = list(lot_choices.shared_out(gone, selling))
         if any(part is None for _, part, _ in parts):
             self._doubt_sales(sales, self._misfit(lots, day))
@@ -314,5 +322,5 @@ def _leave(lots: Lots, purchases: list[Purchase], gone: Gone, day: date) -> None
     """Only so that the rest of this play starts from the right lots. The next has their washes too."""
     detached(lots.take(lots.shares))
     for each in purchases:
-        if (count := each.count - gone.get(each, ZERO)) >= DUST:
+        if (count := each.shares - gone.get(each, ZERO)) >= DUST:
             lots.add(Lot(each.acquired, count, count * (each.cost or ZERO), each.number, day))

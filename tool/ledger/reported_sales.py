@@ -60,15 +60,16 @@ class ReportedSales:
     def take(self, lots: Lots, row: Realized, count: Decimal) -> tuple[list[Lot], bool]:
         """Remove the shares, with the broker's basis and date. Also says whether the rows had that very lot."""
         cost = None if row.basis is None else row.basis / row.shares
-        own = bought(lots, row.acquired, cost) if row.acquired else []
+        own = bought(lots, row.acquired, cost) if row.acquired else _costing(lots, count, cost)
         undated = lots.bought_on(None) if row.acquired else []
         there = shares_in(own) + shares_in(undated)
         fits = not row.acquired or count - there <= SAME_COUNT
         if own and abs(count - shares_in(own)) <= SAME_COUNT:
             count = shares_in(own)
-        first = {*own, *undated}
         whole = undated[0].basis if len(undated) == 1 and not own else None
-        among = [*own, *undated, *(lot for lot in lots.open if lot not in first)]
+        among = [*own, *undated]
+        if there < count:
+            among = list(dict.fromkeys((*among, *lots.open)))
         taken = lots.take(min(count, lots.shares), among)
         for lot in taken:
             self._of_lot[lot] = row
@@ -77,6 +78,9 @@ class ReportedSales:
         if cost is not None and taken:
             stated = cost * shares_in(taken)
             fits &= not restate(self._ledger, taken, stated, self._sales)
+            for lot in taken if not fits and not row.acquired else ():
+                # They are not the lots that the broker sold, so only its term is known.
+                lot.acquired = lot.held_since = None
             if whole is not None and whole >= stated and undated[0] not in taken:
                 undated[0].basis = whole - stated
                 lots.refile()
@@ -151,6 +155,14 @@ def bought(lots: Lots, day: date | None, cost: Decimal | None) -> list[Lot]:
             distance(cost_of_one(lot), cost), distance(lot.basis and lot.basis / lot.shares, cost)
         ),
     )
+
+
+def _costing(lots: Lots, count: Decimal, cost: Decimal | None) -> list[Lot]:
+    """The one purchase that a sale with no purchase date can have been of, by its cost."""
+    if cost is None:
+        return []
+    same = [lot for lot in lots.open if lot.basis and abs(lot.basis / lot.shares - cost) * count <= CENTS]
+    return same if len({lot.acquired for lot in same}) == 1 and count - shares_in(same) <= SAME_COUNT else []
 
 
 def reported_earlier(rows: list[Transaction], first_day: date) -> Iterator[tuple[str, Decimal]]:

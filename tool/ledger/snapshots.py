@@ -11,6 +11,7 @@ from decimal import Decimal
 
 from tool.book.models.account import Count, Exchange, Split, Trade, Transaction, Transfer
 from tool.core.figures import cents, money, quantity
+from tool.core.unquoted import unquoted
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
 from tool.ledger.counts import scaled
 from tool.ledger.gifts import keep_origin
@@ -105,7 +106,7 @@ def take_over(
 
 def check_basis(reconciler: Reconciler, row: Count, washes: Washes, new_purchase: Callable[[], int]) -> None:
     """A balance whose count agrees also tells the basis, and perhaps the lots."""
-    if row.symbol and row.shares and (row.lots or row.basis is not None):
+    if row.symbol and row.shares and not unquoted(row.symbol) and (row.lots or row.basis is not None):
         lots = reconciler.ledger.lots_of(row.symbol)
         rows = [row.model_copy(update=dict(lot)) for lot in row.lots] or [row]
         if abs(lots.shares - row.shares) <= SAME_COUNT:
@@ -190,7 +191,8 @@ def _replace(
     listed: dict[date | None, list[Count]] = {}
     for row in rows:
         listed.setdefault(row.acquired, []).append(row)
-    kept, changed = set(), set()
+    kept: set[date] = set()
+    changed: set[date] = set()
     earlier = [(lot.shares, lot) for lot in lots.open if lot.gift or lot.is_inherited]
     for day, same_day in played.items():
         stated = listed.get(day, [])

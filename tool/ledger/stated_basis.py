@@ -87,7 +87,4 @@ def restate(ledger: Ledger, lots: Sequence[Lot], stated: Decimal, sales: list[Sa
 
 def _is_pay(ledger: Ledger, lot: Lot) -> bool:
     """A broker leaves the pay out of the basis of shares from an employer (Treas. Reg. 1.6045-1(d)(6)(ii)(A))."""
-    return bool(lot.discount) or any(
-        change.date == lot.acquired and change.trade and change.trade.type == "vest"
-        for change in ledger.changes[lot.holder.symbol]
-    )
+    return bool(lot.discount) or lot.acquired in ledger.vest_days.get(lot.holder.symbol, ())

@@ -15,7 +15,7 @@ from tool.ledger.differences import Compared, Differences
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.ledger.netting import Netted, Terms, net
-from tool.ledger.sales import Sale, months_later
+from tool.ledger.sales import Sale
 
 
 def by_term(sales: Iterable[Sale]) -> tuple[Terms, list[Sale]]:
@@ -24,10 +24,10 @@ def by_term(sales: Iterable[Sale]) -> tuple[Terms, list[Sale]]:
     unknown = []
     for sale in sales:
         gain, lot = sale.gain, sale.lot
-        if gain is None or lot.held_since is None:
+        if gain is None or (term := sale.term) is None:
             if not sale.is_of_money_fund:
                 unknown.append(sale)
-        elif gain and sale.sold >= months_later(lot.held_since, 12):
+        elif term == "long":
             long += gain
         elif gain:
             short += gain

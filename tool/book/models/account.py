@@ -352,7 +352,7 @@ class Count(Row):
             raise ValueError("only an opening with a symbol has an acquired date; a balance lists its `lots`")
         if self.lots and (self.type != "balance" or sum(lot.shares for lot in self.lots) != self.shares):
             raise ValueError("only a balance lists lots, and they must add up to its shares")
-        if any(each.acquired and each.acquired > self.date for each in (self, *self.lots)):
+        if any(day and day > self.date for day in (self.acquired, *(lot.acquired for lot in self.lots))):
             raise ValueError("the shares cannot have been acquired after this day")
         return self
 
