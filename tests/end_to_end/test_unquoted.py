@@ -240,3 +240,39 @@ def test_a_gather_neither_fetches_nor_scores_them(load, book, tool):
     wanted = dict.fromkeys(("SP500POOL-PLAN", "912797YY3-BILL", "SPY"), date(2026, 1, 2))
     assert list(plan_fetches(Book(book), wanted, date(2026, 12, 31), ())) == ["SPY"]
     assert {row["role"] for row in held(tool)[0].values()} == {"core", "cash"}
+
+
+OTHER_BROKERS = {
+    "fidelity": """Run Date,Action,Symbol,Description,Type,Quantity,Price ($),Amount ($)
+08/08/2026,REDEMPTION PAYOUT,912797YY3,UNITED STATES TREAS BILLS ZERO CPN 0.00000% 08/08/2026,Cash,-10000,1,10000
+04/30/2026,YOU BOUGHT,912797YY3,UNITED STATES TREAS BILLS ZERO CPN 0.00000% 08/08/2026,Cash,10000,98,-9800
+""",
+    "vanguard": """Account Number,Trade Date,Transaction Type,Investment Name,Symbol,Shares,Share Price,Net Amount
+1234,04/30/2026,Buy,U S TREASURY BILL CPN 0.00000 % MTD 2026-08-08 DTD 2026-02-08,,10000,98,-9800
+1234,08/08/2026,Corp Action (Redemption),U S TREASURY BILL CPN 0.00000 % MTD 2026-08-08 DTD 2026-02-08,,10000,0,10000
+""",
+    "etrade": """TransactionDate,TransactionType,SecurityType,Symbol,Quantity,Amount,Price,Commission,Description
+08/08/26,Redemption,BOND,912797YY3,-10000,10000,0,0,UNITED STATES TREASURY BILL RE 0.000% 08/08/2026
+04/30/26,Bought,BOND,912797YY3,10000,-9800,98,0,UNITED STATES TREASURY BILL RE 0.000% 08/08/2026
+""",
+    "ofx": """<OFX><INVSTMTMSGSRSV1><INVSTMTTRNRS><INVSTMTRS><CURDEF>USD<INVTRANLIST>
+<BUYDEBT><INVBUY><INVTRAN><DTTRADE>20260430</INVTRAN><SECID><UNIQUEID>912797YY3</SECID>
+<UNITS>100<UNITPRICE>98<TOTAL>-9800</INVBUY></BUYDEBT>
+<SELLDEBT><INVSELL><INVTRAN><DTTRADE>20260808</INVTRAN><SECID><UNIQUEID>912797YY3</SECID>
+<UNITS>-100<UNITPRICE>100<TOTAL>10000</INVSELL></SELLDEBT>
+</INVTRANLIST></INVSTMTRS></INVSTMTTRNRS></INVSTMTMSGSRSV1></OFX>""",
+    "flex": """<FlexQueryResponse><FlexStatements><FlexStatement accountId="U1"><Trades>
+<Trade currency="USD" assetCategory="BILL" cusip="912797YY3" description="B 08/08/26" tradeDate="20260430"
+ quantity="10000" netCash="-9800" buySell="BUY"/></Trades><CorporateActions>
+<CorporateAction currency="USD" assetCategory="BILL" cusip="912797YY3" description="TBILL MATURITY" type="TM"
+ dateTime="20260808" quantity="-10000" proceeds="10000"/>
+</CorporateActions></FlexStatement></FlexStatements></FlexQueryResponse>""",
+}
+
+
+@pytest.mark.parametrize("broker", OTHER_BROKERS)
+def test_a_bill_matures_at_any_broker(load, tool, broker):
+    load(OTHER_BROKERS[broker])
+    gains, income = year(tool)
+    assert (income["total"], income["treasury_interest"], income["complete"]) == (200, 200, True)
+    assert (gains["short_term"], gains["complete"], held(tool)[0]) == (0, True, {})

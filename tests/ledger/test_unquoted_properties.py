@@ -36,7 +36,9 @@ def test_interest_and_gains_are_the_cash_made_and_the_cost_still_held(seed):
     assert earned == pytest.approx(cash + cost, abs=Decimal("0.25"))
 
 
-def test_a_bonds_quote_is_not_taken_for_its_price():
+def test_a_quote_is_not_taken_for_the_price_of_what_matures():
     row = {"date": "2025-01-02", "type": "buy", "symbol": "A-BILL", "shares": "1000", "price": "98.5"}
+    assert Account.model_validate({"kind": "taxable", "transactions": [row]}).transactions
+    row["matures"] = "2025-06-26"
     with pytest.raises(ValueError, match="dollars of face value"):
         Account.model_validate({"kind": "taxable", "transactions": [row]})

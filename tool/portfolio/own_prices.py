@@ -37,6 +37,8 @@ def own_rows(ledgers: Iterable[Ledger]) -> dict[str, OwnRows]:
 
 def own_history(symbol: str, rows: list[Trade | Count], typed: PriceHistory, through: date) -> PriceHistory:
     """A day's close in the price file `typed` wins, then a statement's price, then that of its largest trade."""
+    if typed.currency != "USD" or typed.splits:
+        return typed
     trades = sorted(
         (row for row in rows if type(row) is Trade and row.net_amount), key=lambda row: row.shares
     )

@@ -130,7 +130,7 @@ class Trade(Row):
                 raise ValueError(f"a {self.type} needs a price or an amount")
         elif self.amount < 0 and self.type == "sell":
             raise ValueError("a sale's amount is the cash received, so it cannot be negative")
-        if unquoted(self.symbol):
+        if self.matures:
             _check_face_value(self.symbol, self.price or self.net_amount / self.shares)
         if self.offered and self.offered > self.date:
             raise ValueError("the offering cannot have begun after the purchase")
