@@ -113,6 +113,13 @@ def test_vanguards_short_and_long_names_are_one_fund(load, book, tool):
     assert sorted(row["shares"] for row in held(tool)[0].values()) == [10, 40]
 
 
+def test_funds_with_like_names_stay_apart(load, tool):
+    names = ("SMALL CAP FUND", "SMALL CAP INDEX FUND", "TARGET 2050 A", "TARGET 2055 A", "TARGET 2055 K")
+    rows = "".join(f"12/15/2026,{name},Contributions,100,1\n" for name in names)
+    load(f"Date,Investment,Transaction Type,Amount,Shares/Unit\n{rows}", kind="401k")
+    assert {row["name"] for row in held(tool)[0].values()} == set(names)
+
+
 def test_fidelitys_plan_rows_have_their_units_under_price(load, tool):
     load(
         "Run Date,Account,Account Number,Action,Symbol,Description,Type,Price ($),Quantity,Commission ($),Fees ($),"
@@ -266,7 +273,7 @@ OTHER_BROKERS = {
  quantity="10000" netCash="-9800" buySell="BUY"/></Trades><CorporateActions>
 <CorporateAction currency="USD" assetCategory="BILL" cusip="912797YY3" description="TBILL MATURITY" type="TM"
  dateTime="20260808" quantity="-10000" proceeds="10000"/>
-</CorporateActions></FlexStatement></FlexStatements></FlexQueryResponse>""",
+</CorporateActions><CashTransactions/></FlexStatement></FlexStatements></FlexQueryResponse>""",
 }
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date
 
@@ -11,7 +12,7 @@ from tool.core.unquoted import DEBTS, Unquoted, unquoted
 
 _LONGEST = 18
 # A shortened name may leave out these words, and no others.
-_OPTIONAL = frozenset(("VANGUARD", "FIDELITY", "FUND", "SHARES", "CLASS", "INDEX", "MARKET", "PORTFOLIO"))
+_OPTIONAL = frozenset(("VANGUARD", "FIDELITY", "FUND", "SHARES", "CLASS", "PORTFOLIO"))
 
 
 class Names:
@@ -76,7 +77,8 @@ def is_linked_account(name: str) -> bool:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(re.findall("[A-Z0-9]+", name.upper().replace("&", "")))
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return tuple(re.findall("[A-Z0-9]+", letters.upper().replace("&", "")))
 
 
 def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
