@@ -11,7 +11,6 @@ from tool.core.figures import quantity
 from tool.core.names import did_you_mean, some_of
 from tool.core.unquoted import unquoted
 from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in
-from tool.ledger.unquoted import add_earlier_units
 from tool.ledger.unsettled import Subject, Unsettled
 
 # Statements round shares to three places.
@@ -98,7 +97,7 @@ class Ledger:
         """Remove shares for a row. If they are not there, that is a problem, and the rest is played as best it can."""
         lots = self.lots_of(symbol)
         if unquoted(symbol):
-            add_earlier_units(self, index, symbol, shares)
+            self._add_earlier_units(index, symbol, shares)
         if shares - lots.shares >= DUST:
             self.problems.append(self.shortfall(index, symbol, shares))
         elif bought:
@@ -120,6 +119,15 @@ class Ledger:
             )
             self.problems.append(Problem("unknown-lot", index, key, message))
         return lots.take(shares)
+
+    def _add_earlier_units(self, index: int, symbol: str, shares: Decimal) -> None:
+        """A bond or a plan's units that leave but never came were bought before the first row, at an unknown cost."""
+        lots, day = self.lots_of(symbol), self.account.transactions[index].date
+        if (lacking := shares - lots.shares) >= DUST:
+            lots.add(Lot(None, lacking, None, 0, day))
+            self.note(symbol, index, day, lacking)
+            cause = f"{self.name} gave up more {symbol} on {day} than its rows had bought"
+            self.doubt(day, Doubt(cause, "import its earlier history"), "returns")
 
     def shortfall(self, index: int, symbol: str, shares: Decimal | None) -> Problem:
         held, row = self.lots_of(symbol).shares, self.account.transactions[index]

@@ -8,40 +8,27 @@ sold after 60 for $9,950, gives $120 of interest and a gain of $30.
 
 from datetime import date
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from tool.book.models.account import CashRow, Count, Trade
 from tool.core.doubts import Doubt
 from tool.core.figures import cents
 from tool.core.names import some_of
 from tool.core.unquoted import Unquoted, unquoted
-from tool.ledger.lots import DUST, ZERO, Lot
+from tool.ledger.account_ledger import Ledger
+from tool.ledger.lots import ZERO, Lot
 from tool.ledger.sales import Sale, term_on
-
-if TYPE_CHECKING:
-    from tool.ledger.account_ledger import Ledger
 
 _FROM_1099 = "take its gain and interest from your Form 1099"
 _IMPORT_POSITIONS = "import the account's positions with --opening"
 
 
-def maturity(ledger: "Ledger", symbol: str) -> date | None:
+def maturity(ledger: Ledger, symbol: str) -> date | None:
     rows = (ledger.account.transactions[change.row] for change in ledger.changes.get(symbol, ()))
     stated = (row.matures for row in rows if isinstance(row, Trade | Count) and row.symbol == symbol)
     return next(filter(None, stated), None)
 
 
-def add_earlier_units(ledger: "Ledger", index: int, symbol: str, shares: Decimal) -> None:
-    """What leaves but never came was bought before the account's first row, at a cost that is not known."""
-    lots, day = ledger.lots_of(symbol), ledger.account.transactions[index].date
-    if (lacking := shares - lots.shares) >= DUST:
-        lots.add(Lot(None, lacking, None, 0, day))
-        ledger.note(symbol, index, day, lacking)
-        cause = f"{ledger.name} gave up more {symbol} on {day} than its rows had bought"
-        ledger.doubt(day, Doubt(cause, "import its earlier history"), "returns")
-
-
-def sales_of(ledger: "Ledger", index: int, row: Trade, sold: list[Lot]) -> list[Sale]:
+def sales_of(ledger: Ledger, index: int, row: Trade, sold: list[Lot]) -> list[Sale]:
     """Book the discount that was earned, and return what is left for Form 8949."""
     kind, sales = unquoted(row.symbol), []
     is_at_par = cents(row.net_amount) == cents(row.shares)
@@ -90,7 +77,7 @@ def _doubt_of(account: str, sale: Sale, kind: Unquoted | None, matures: date | N
     return None
 
 
-def doubt_what_is_unseen(ledger: "Ledger", through: date) -> None:
+def doubt_what_is_unseen(ledger: Ledger, through: date) -> None:
     """Holdings that the portfolio's value may lack."""
     rows = ledger.account.transactions
     if ledger.account.is_closed_on(through):
