@@ -105,7 +105,7 @@ def test_confirmations_sample():
         "OPTION 1 $-565.7182",
         "OTHER_ASSET $-2.05",
         "OPTION $-921.22",
-        "BOND $-2011.5",
+        "BOND 2000 $-2011.5",
         "BOND $-25.63",
         "OTHER_ASSET $-2",
     ]
