@@ -23,7 +23,7 @@ SALES = """\
 12/15/2026,Sell,ACME,ACME CORP,50,$70.00,,"$3,500.00"
 """
 REPORT = """\
-"Realized Gain/Loss - Lot Details for Individual ...123 as of Mon Feb 01 09:00:00 EST 2027 from 01/01/2026 to 12/31/2026"
+"Realized Gain/Loss - Lot Details for Individual ...123 as of 02/01/2027 from 01/01/2026 to 12/31/2026"
 Symbol,Name,Closed Date,Opened Date,Quantity,Proceeds,Cost Basis (CB),Gain/Loss ($),Term,Disallowed Loss
 DELTA,DELTA CORP,10/01/2026,02/01/2024,10,"$1,500.00","$1,000.00",$500.00,Long Term,
 ACME,ACME CORP,12/15/2026,03/02/2026,50,"$3,500.00","$5,000.00","-$1,500.00",Short Term,
