@@ -164,3 +164,19 @@ def test_cash_in_lieu_under_the_old_cusip(load, tool):
     )
     # One for 15 and one for 16 both give six whole shares.
     assert not tool("tax gains --year 2025").data["complete"]
+
+
+def test_positions_show_the_trades_of_their_own_file(book, load):
+    security = "<SECID><UNIQUEID>900000BB2<UNIQUEIDTYPE>CUSIP</SECID>"
+    ofx = [
+        "<OFX><INVSTMTMSGSRSV1><INVSTMTTRNRS><INVSTMTRS><DTASOF>20251208101500[-5:EST]<CURDEF>USD",
+        "<INVACCTFROM><BROKERID>example.com<ACCTID>700321</INVACCTFROM><INVTRANLIST><DTSTART>20251201<DTEND>20251208",
+        f"<BUYSTOCK><INVBUY><INVTRAN><FITID>1<DTTRADE>20251208</INVTRAN>{security}",
+        "<UNITS>30<UNITPRICE>100<TOTAL>-3000</INVBUY><BUYTYPE>BUY</BUYSTOCK></INVTRANLIST>",
+        f"<INVPOSLIST><POSSTOCK><INVPOS>{security}<POSTYPE>LONG<UNITS>130<UNITPRICE>100<MKTVAL>13000</INVPOS>",
+        "</POSSTOCK></INVPOSLIST><INVBAL><AVAILCASH>2000</INVBAL></INVSTMTRS></INVSTMTTRNRS></INVSTMTMSGSRSV1>",
+        f"<SECLISTMSGSRSV1><SECLIST><STOCKINFO><SECINFO>{security}<SECNAME>Oak<TICKER>OAK</SECINFO></STOCKINFO>",
+        "</SECLIST></SECLISTMSGSRSV1></OFX>",
+    ]
+    assert (load(ofx, ofx), unsettled(book)) == (({"OAK": 130}, 2000), [])
+    assert "taken" in (book / "holdings/accounts/a.yaml").read_text()

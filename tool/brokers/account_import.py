@@ -48,6 +48,8 @@ class AccountImport:
         self._trades_only: list[tuple[date, date]] = []
         self._whole: list[tuple[date, date]] = []
         self._snapshot_days: list[date] = []
+        # The transactions of each statement.
+        self._listed: dict[int, list[Transaction]] = {}
 
     @property
     def account(self) -> Account:
@@ -91,6 +93,7 @@ class AccountImport:
             statement.activities, names, is_plan=is_plan, holds_no_cash=statement.shows_no_cash
         )
         drafts = with_ids(own.drafts + self._drafts(replace(statement, activities=own.others)))
+        self._listed[id(statement)] = [each.row for each in drafts]
         ids = {each.row.id for each in drafts if each.row.type not in ("deposit", "withdrawal", "split")}
         self.notes += ownership.check_owner(statement, ids, self.name, self.account, self.others, file)
         for key, value in (("broker", statement.broker), ("fingerprint", ownership.fingerprint(statement))):
@@ -189,7 +192,7 @@ class AccountImport:
         merged = merge_snapshot(self.rows, snapshot, day, self.ledger(day), starts_account=starts)
         state_prices(self.rows, snapshot, day)
         merged.added += note_unvalued(self.rows, snapshot, day)
-        snapshot_times.keep_time(self.rows, snapshot, day)
+        snapshot_times.keep_time(self.rows, snapshot, day, self._listed.get(id(statement), []))
         return merged
 
     def take_methods(self, stated: Mapping[str, LotMethod]) -> None:

@@ -28,8 +28,11 @@ def follows_an_opening(rows: list[Transaction], snapshot: Snapshot, day: date) -
     )
 
 
-def keep_time(rows: Rows, snapshot: Snapshot, day: date) -> None:
-    """On the day's rows that give this snapshot's figures. Of two snapshots that agree, the later says more."""
+def keep_time(rows: Rows, snapshot: Snapshot, day: date, listed: list[Transaction]) -> None:
+    """On the day's rows that give this snapshot's figures. Of two snapshots that agree, the later says more.
+
+    `listed` are the transactions of the same file.
+    """
     if snapshot.taken is None:
         return
     taken = snapshot.taken.replace(second=0, microsecond=0)
@@ -42,7 +45,15 @@ def keep_time(rows: Rows, snapshot: Snapshot, day: date) -> None:
         if (taken <= row.taken if row.taken else is_over) or not _gives(snapshot, row, counts):
             continue
         source = entry.draft.source if entry.draft else Source(1, "")
-        entry.becomes(typed_draft(source, entry.fields | {"taken": f"{taken:%Y-%m-%d %H:%M}"}))
+        shown = [
+            each.id
+            for each in listed
+            if each.date <= day
+            and (each.posted or each.date) >= taken.date()
+            and Counted(row.symbol).is_moved_by(each)
+        ]
+        fields = entry.fields | {"shows": shown} if shown else entry.fields
+        entry.becomes(typed_draft(source, fields | {"taken": f"{taken:%Y-%m-%d %H:%M}"}))
 
 
 def _gives(snapshot: Snapshot, row: Count, counts: list[Count]) -> bool:

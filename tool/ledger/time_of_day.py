@@ -69,7 +69,11 @@ def _taken(count: Count) -> datetime:
 
 
 def _may_lack(count: Count, row: Transaction) -> bool:
-    return row.date <= count.date and datetime.combine(row.posted or row.date, time(20)) > _taken(count)
+    return (
+        row.date <= count.date
+        and datetime.combine(row.posted or row.date, time(20)) > _taken(count)
+        and row.id not in count.shows
+    )
 
 
 def _choices(indexes: list[int]) -> Iterator[tuple[int, ...]]:

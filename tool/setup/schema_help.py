@@ -280,6 +280,7 @@ HELP: dict[type, dict[str, str]] = {
         "basis": "The total cost of these shares, as the broker has it.",
         "lots": "On a balance, the broker's lots. They show which lots earlier sales took.",
         "acquired": "On an opening, the day the lot was bought.",
+        "shows": "The ids of that day's rows that came in the same file, which it therefore includes.",
         "taken": "When the broker gave this count, in New York, if its day was not over: 2026-12-08 10:15.",
         "held_since": "On an opening, the start of the holding period, if a wash sale moved it back.",
     },

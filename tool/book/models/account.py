@@ -333,6 +333,7 @@ class Count(Row):
     name: str = ""
     matures: Day | None = None
     taken: Moment | None = None
+    shows: tuple[str, ...] = ()
     lots: tuple[HeldLot, ...] = ()
 
     @model_validator(mode="after")

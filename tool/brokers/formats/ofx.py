@@ -399,7 +399,10 @@ class _Account:
 
     def _snapshot(self, positions: Element) -> Snapshot:
         day, taken = _moment(self.account, "DTASOF") if self.account.text("DTASOF") else (None, None)
-        snapshot, swept = Snapshot(holdings_day(taken) if taken else day, taken=taken), ZERO
+        snapshot, swept = (
+            Snapshot(holdings_day(taken) if taken else day, taken=taken and taken.replace(tzinfo=None)),
+            ZERO,
+        )
         for position in map(_flattened, positions.children):
             security, units = self._security(position), _figure(position, "UNITS")
             if position.tag == "POSOPT":
