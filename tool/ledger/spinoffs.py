@@ -72,8 +72,10 @@ def _parent(ledger: Ledger, row: Exchange, closes: Closes) -> str | None:
     child = _next_stated(ledger, row, row.to, row.new_shares or ZERO)
     days, child_basis = {lot.acquired for lot in child}, total(lot.basis for lot in child)
 
+    counted = {each.symbol for each in ledger.account.transactions if type(each) is Count}
+
     def lost_basis(lots: Lots) -> bool:
-        lost = _basis_lost(ledger, row, lots)
+        lost = _basis_lost(ledger, row, lots) if lots.symbol in counted else None
         return lost is not None and (not child_basis or abs(lost - child_basis) < 1)
 
     def has_its_dates(lots: Lots) -> bool:

@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from math import log, sqrt
 
-from tool.book.models.account import Split, Trade, Transaction
+from tool.book.models.account import Exchange, Split, Trade, Transaction
 from tool.book.prices import PriceHistory
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
@@ -34,7 +34,8 @@ def in_new_shares(
         return [], None
     counted = Counted(split.symbol)
     others = (row for index, row in enumerate(rows[:at]) if row.date == split.date and index not in trades)
-    morning = counted.after([*before(rows, split.date), *others])
+    own = [row for row in rows if row.symbol in (None, split.symbol) or type(row) is Exchange]
+    morning = counted.after([*before(own, split.date), *others])
     as_listed = counted.after(trades.values(), morning)
     if split.shares and abs(as_listed - morning) > SAME_COUNT:
         return [] if abs(split.shares - as_listed) <= SAME_COUNT else list(trades), None
