@@ -60,6 +60,22 @@ def test_each_export_tells_the_lot_in_either_order(book, tool, kind, order):
     assert (book / "holdings/accounts/a.yaml").read_text() == before
 
 
+@pytest.mark.parametrize("order", list(permutations(("history.csv", "lots.csv", "realized.csv"))))
+def test_old_shares_sold_and_held_get_their_basis_in_any_order(book, tool, order):
+    files = {
+        "history.csv": "".join(HISTORY.splitlines(keepends=True)[:3]),
+        "lots.csv": EVIDENCE["lots"] + "05/05/2025,50,--,$100.00,--,$5000.00\n",
+        "realized.csv": EVIDENCE["realized"]
+        .replace("05/05/2025", "05/06/2019")
+        .replace("$5000.00,Short", "$900.00,Long"),
+    }
+    write(book, files)
+    for file in order:
+        tool(f"import {file} --account a --kind taxable").ok()
+    assert (gains(tool), complete(tool)) == ((0, 2600, 0), True)
+    assert lots(tool) == ["a ACME 50 2000 2024-03-04", "a ACME 50 5000 2025-05-05"]
+
+
 def test_a_balance_with_only_a_count_gains_its_lots(book, tool):
     bare = EVIDENCE["positions"].replace("$2000.00", "--")
     write(book, {"history.csv": HISTORY, "bare.csv": bare, "lots.csv": EVIDENCE["lots"]})
@@ -127,8 +143,9 @@ def test_two_sales_that_could_have_swapped_lots_are_doubted_until_a_report(book,
         row("balance", "2025-12-15", "ACME", shares=50, basis=2777),
         left("2025-12-15", ("2023-01-03", 50, 2000)),
         left("2025-12-15", ("2025-05-05", 50, 3500)),
+        left("2025-12-15", ("2024-03-04", 60, 2400)),
     ],
-    ids=["average", "no lot", "another day", "the lot at average cost"],
+    ids=["average", "no lot", "another day", "the lot at average cost", "another count"],
 )
 def test_a_count_that_no_choice_explains_doubts_the_sale(book, tool, balance):
     set_account(book, "a", CHEAP, DEAR, SALE, balance)

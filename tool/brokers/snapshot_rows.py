@@ -117,9 +117,22 @@ def _fills_a_gap(listed: list[Held], shares: Decimal, ledger: Ledger, *, is_whol
     if not ledger.changes.get(lots.symbol):
         # Brokers export lots a symbol at a time, so a new symbol is the next file, not a discrepancy.
         return is_dated and not is_whole
+    if is_dated and shares - lots.shares > SAME_COUNT and _adds_only_older_shares(listed, ledger):
+        return True
     gives_basis = lots.basis is None and all(held.basis is not None for held in listed)
     gives_dates = is_dated and any(not lot.acquired for lot in lots.open)
     return abs(lots.shares - shares) <= SAME_COUNT and (gives_basis or gives_dates)
+
+
+def _adds_only_older_shares(listed: list[Held], ledger: Ledger) -> bool:
+    """Whether the lots that the rows lack were bought before the first row, and no opening has counted them."""
+    rows, symbol = [row for row in ledger.account.transactions if row.type != "realized"], listed[0].symbol
+    if any(row.type == "opening" and row.symbol in (None, symbol) for row in rows):
+        return False
+    first_day = min(row.date for row in rows)
+    bought = {change.date for change in ledger.changes[symbol] if change.trade and change.moved > 0}
+    lacking = [held.acquired for held in listed if held.acquired and held.acquired not in bought]
+    return bool(lacking) and max(lacking) < first_day
 
 
 def _detail(rows: list[Count]) -> tuple[bool, bool]:

@@ -164,6 +164,10 @@ class Reconciler:
         self._counted_on[lots.symbol] = day
         self._forget(lots.symbol, sales)
 
+    def doubt_lots(self, lots: Lots, day: date) -> None:
+        """The broker's lots are not even as many shares as the account holds."""
+        self._doubt_sales(self._sales_of(lots.symbol, day)[0], self._misfit(lots, day))
+
     def start_again(self, symbol: str) -> None:
         self._forget(symbol, [])
 
@@ -210,7 +214,7 @@ class Reconciler:
                 lot.doubt = None if lot.doubt and lot.doubt.remedy == _LOTS else lot.doubt
         elif len({lot.purchase for lot in lots.open}) == 1 and len(purchases) == 1:
             if restate(self.ledger, lots.open, stated, self.sales):
-                self.doubt_cost(lots, {lots.open[0].acquired}, day)
+                self.doubt_cost(lots, {lots.open[0].acquired or date.min}, day)
             lots.refile()
         else:
             cause = (

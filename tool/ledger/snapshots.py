@@ -111,6 +111,8 @@ def check_basis(reconciler: Reconciler, row: Count, washes: Washes, new_purchase
         rows = [row.model_copy(update=dict(lot)) for lot in row.lots] or [row]
         if abs(lots.shares - row.shares) <= SAME_COUNT:
             _adopt(reconciler, lots, rows, washes, new_purchase)
+        elif row.lots and not reconciler.ledger.changes[row.symbol][-1].confirmed:
+            reconciler.doubt_lots(lots, row.date)
 
 
 def _adopt(
