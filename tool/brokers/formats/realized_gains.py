@@ -97,7 +97,11 @@ def _under_symbols(rows: Iterator[Row]) -> Iterator[tuple[Row, str]]:
 
 def _add_lot(statement: Statement, row: Row, ticker: str) -> None:
     row.check_width()
-    sold, shares, symbol = row.date(*_SOLD), row.number("Quantity"), as_symbol(ticker, row.source)
+    sold, shares, symbol = (
+        row.date(*filter(row.has, _SOLD)),
+        row.number("Quantity"),
+        as_symbol(ticker, row.source),
+    )
     acquired = next((lot_date(row, column) for column in _ACQUIRED if row.has(column)), None)
     basis = stated_cost(row, *_BASIS)
     if shares is None:
