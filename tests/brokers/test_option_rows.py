@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 from support.ledgers import gains, lots, row, set_account
 
-from tool.brokers.drafts import drafts_of
+from tool.brokers.activity_rows import drafts_of
 from tool.brokers.online import etrade, schwab_rows
 from tool.core.contracts import find_contract
 

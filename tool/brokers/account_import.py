@@ -10,8 +10,9 @@ from typing import Any
 from tool.book.models.account import Account, CashRow, LotMethod, Trade, Transaction, is_mutual_fund
 from tool.book.models.treatments import Treatment, how_to_treat, treatment_of, word_key
 from tool.brokers import ownership, snapshot_times
+from tool.brokers.activity_rows import drafts_of
 from tool.brokers.cancels import CANCELS, apply_cancels
-from tool.brokers.drafts import Draft, drafts_of, is_imported, typed_draft, with_ids
+from tool.brokers.drafts import Draft, is_imported, typed_draft, with_ids
 from tool.brokers.legs import PAIRED, Legs
 from tool.brokers.merging import Entry, Merged, Rows
 from tool.brokers.payouts import with_cash_on_exchanges

@@ -1,9 +1,8 @@
-"""A broker's activities as rows of the ledger."""
+"""A row that an import is about to write: checked, and known again by its id."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -15,24 +14,11 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from tool.book.models.account import Account, Transaction
 from tool.book.schema_faults import schema_faults
-from tool.brokers.foreign_tax import is_foreign_tax
-from tool.brokers.option_rows import option_fields
-from tool.brokers.securities import Asset
-from tool.brokers.statement import Action, Activity, NotUnderstood, Source
-from tool.core.figures import cents, plain
+from tool.brokers.statement import NotUnderstood, Source
+from tool.core.figures import plain
 from tool.core.text import one_line
 
 _IMPORTED_ID = re.compile("b[0-9a-f]{12}")
-_DIVIDENDS = {
-    Action.DIVIDEND: None,
-    Action.QUALIFIED_DIVIDEND: "qualified",
-    Action.NONQUALIFIED_DIVIDEND: "nonqualified",
-    Action.LONG_TERM_GAIN: "long_term_gain",
-    Action.SHORT_TERM_GAIN: "short_term_gain",
-    Action.EXEMPT_INTEREST: "exempt",
-}
-_NOT_ANALYSED = (Action.OPTION, Action.BOND, Action.OTHER_ASSET)
-_TRADES = (Action.BUY, Action.SELL, Action.REINVESTED_BUY, Action.VEST)
 
 
 @dataclass
@@ -86,128 +72,6 @@ def with_ids(drafts: list[Draft]) -> list[Draft]:
 def note_from(description: str) -> str:
     """Long runs of digits may be account numbers."""
     return re.sub(r"\d[\d-]{3,}\d", "#", one_line(description))[:60].strip()
-
-
-def drafts_of(activity: Activity) -> Iterator[Draft]:
-    """For every action but those that need another activity to be understood."""
-    action, source, day = activity.action, activity.source, activity.date
-    if action in _TRADES:
-        yield from trade_drafts(activity)
-    elif action is Action.SHORT_SALE:
-        yield _short_draft(activity)
-    elif action in (Action.OPTION, Action.OTHER_ASSET) and (option := option_fields(activity)):
-        # It is the same row as one that holds only its cash.
-        yield draft(
-            source,
-            day,
-            option[0],
-            same_if=(action.name.lower(), None, None, option[1]["amount"]),
-            **option[1],
-        )
-    elif action is Action.SPLIT:
-        size = {"added": activity.shares} if activity.shares else {"ratio": activity.ratio}
-        yield draft(source, day, "split", same_if=("split", activity.symbol), symbol=activity.symbol, **size)
-    elif action is Action.SPINOFF:
-        new = {"to": activity.symbol, "new_shares": activity.shares}
-        yield draft(
-            source, day, "spinoff", same_if=("exchange", activity.symbol), symbol=activity.parent, **new
-        )
-    elif action is Action.TRANSFER and activity.shares:
-        yield transfer_draft(activity, activity.symbol)
-    elif action in _NOT_ANALYSED:
-        amount, note = cents(activity.amount or Decimal(0)), note_from(activity.description) or None
-        yield draft(source, day, action.name.lower(), amount=amount, note=note)
-    elif activity.amount is None:
-        raise NotUnderstood(source, "this row moves cash, but has no amount")
-    else:
-        yield _cash_draft(activity, cents(activity.amount))
-
-
-def trade_drafts(activity: Activity) -> Iterator[Draft]:
-    kind = {Action.SELL: "sell", Action.VEST: "vest"}.get(activity.action, "buy")
-    shares, price, amount = abs(activity.shares or Decimal(0)), activity.price or None, activity.amount
-    if kind == "vest":
-        amount = None
-    elif kind == "buy" and not amount and (amount is not None or not price):
-        # Shares that cost nothing were given or moved here, and their basis is not zero but unknown.
-        yield transfer_draft(activity._replace(shares=shares), activity.symbol)
-        return
-    elif kind == "buy" and amount and amount > 0:
-        raise NotUnderstood(activity.source, "this purchase has a positive amount, as if it brought cash in")
-    elif kind == "sell" and amount and amount < 0:
-        # Its fees were more than its proceeds.
-        yield draft(activity.source, activity.date, "fee", symbol=activity.symbol, amount=amount)
-        amount, price = Decimal(0), None
-    yield draft(
-        activity.source,
-        activity.date,
-        kind,
-        symbol=activity.symbol,
-        shares=shares,
-        price=price,
-        fees=abs(activity.fees) if activity.fees else None,
-        amount=None if amount is None else cents(amount),
-        order=activity.order or None,
-        reinvested="true" if activity.action is Action.REINVESTED_BUY else None,
-    )
-
-
-def _short_draft(activity: Activity) -> Draft:
-    if not activity.amount:
-        raise NotUnderstood(activity.source, "this short sale or cover has no amount; fill it in")
-    shares, amount = abs(activity.shares or Decimal(0)), cents(activity.amount)
-    # Another of the broker's formats may call it a plain trade.
-    kind, plainly = ("sell_short", "sell") if amount > 0 else ("buy_to_cover", "buy")
-    return draft(
-        activity.source,
-        activity.date,
-        kind,
-        same_if=(plainly, activity.symbol, shares, amount),
-        symbol=activity.symbol,
-        shares=shares,
-        price=activity.price or None,
-        amount=amount,
-    )
-
-
-def transfer_draft(activity: Activity, symbol: str | None) -> Draft:
-    shares = activity.shares or Decimal(0)
-    if symbol is None:
-        return draft(
-            activity.source,
-            activity.date,
-            "other_asset",
-            amount="0",
-            note=note_from(activity.description) or None,
-        )
-    if shares < 0:
-        return draft(activity.source, activity.date, "transfer_out", symbol=symbol, shares=-shares)
-    known = {"basis": activity.basis, "acquired": activity.acquired}
-    return draft(activity.source, activity.date, "transfer_in", symbol=symbol, shares=shares, **known)  # type: ignore[arg-type]
-
-
-def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
-    action, symbol = activity.action, activity.symbol
-    more: dict[str, Any] = {}
-    if action in _DIVIDENDS:
-        kind, more = "dividend", {"kind": _DIVIDENDS[action]}
-    elif action is Action.UNKNOWN:
-        kind, more = "adjustment", {"word": one_line(activity.word)}
-        if activity.asset in (Asset.OPTION, Asset.BOND, Asset.NO_TICKER):
-            more["note"] = note_from(activity.description or activity.security) or None
-    elif action is Action.TRANSFER:
-        kind, symbol = "deposit" if amount >= 0 else "withdrawal", None
-    elif action in (Action.RETURN_OF_CAPITAL, Action.CASH_IN_LIEU) and (not symbol or amount < 0):
-        kind, more = "adjustment", {"note": action.name.lower().replace("_", " ")}
-    else:
-        kind = action.name.lower()
-        more = {"refund": "true"} if action in (Action.FEE, Action.WITHHOLDING) and amount > 0 else {}
-        if action is Action.WITHHOLDING and is_foreign_tax(f"{activity.word}; {activity.description}"):
-            more["foreign"] = "true"
-    # Formats disagree on whether cash is a dividend, interest or a fee, and on naming its symbol.
-    return draft(
-        activity.source, activity.date, kind, same_if=("cash", amount), symbol=symbol, amount=amount, **more
-    )
 
 
 def _text(value: object) -> Any:

@@ -5,7 +5,8 @@ from datetime import date
 from decimal import Decimal
 
 from tool.book.models.account import Transaction, Transfer
-from tool.brokers.drafts import Draft, draft, trade_drafts, transfer_draft
+from tool.brokers.activity_rows import trade_drafts, transfer_draft
+from tool.brokers.drafts import Draft, draft
 from tool.brokers.payouts import DAYS_APART, cash_in_lieu, company
 from tool.brokers.statement import Action, Activity, NotUnderstood
 from tool.ledger.account_ledger import SAME_COUNT

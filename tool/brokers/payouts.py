@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from tool.brokers.drafts import Draft, draft, drafts_of
+from tool.brokers.activity_rows import drafts_of
+from tool.brokers.drafts import Draft, draft
 from tool.brokers.statement import Action, Activity
 
 DAYS_APART = 5

@@ -6,7 +6,8 @@ from datetime import date
 from decimal import Decimal
 
 from tool.book.models.account import PlanLot, PlanSale
-from tool.brokers.drafts import Draft, draft, drafts_of, with_ids
+from tool.brokers.activity_rows import drafts_of
+from tool.brokers.drafts import Draft, draft, with_ids
 from tool.brokers.merging import Entry, Merged, Rows
 from tool.brokers.statement import NotUnderstood, PlanReport, PlanShares
 from tool.core import clock

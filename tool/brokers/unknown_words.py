@@ -10,7 +10,8 @@ from shlex import quote
 
 from tool.book.models.account import CashRow
 from tool.book.models.treatments import Treatment, treatment_of
-from tool.brokers.drafts import drafts_of, typed_draft
+from tool.brokers.activity_rows import drafts_of
+from tool.brokers.drafts import typed_draft
 from tool.brokers.export import Row, Sheet
 from tool.brokers.history_rows import Entry, Skip
 from tool.brokers.merging import Rows

@@ -7,8 +7,9 @@ from datetime import date
 from decimal import Decimal
 
 from tool.book.models.account import CashRow
+from tool.brokers.activity_rows import drafts_of
 from tool.brokers.debts import Debt, debt_of, face_value
-from tool.brokers.drafts import Draft, draft, drafts_of, is_imported
+from tool.brokers.drafts import Draft, draft, is_imported
 from tool.brokers.merging import Entry, Rows
 from tool.brokers.statement import Action, Activity, Held
 from tool.brokers.unquoted_names import Names, is_linked_account
