@@ -1,10 +1,9 @@
 """Every account's transactions, played together in order of date, since washes and transfers cross accounts."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date, timedelta
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import count
-from operator import itemgetter
 
 from tool.book.models.account import (
     Account,
@@ -18,7 +17,6 @@ from tool.book.models.account import (
     Transaction,
     Transfer,
 )
-from tool.core.doubts import Doubt
 from tool.core.unquoted import unquoted
 from tool.ledger import corporate, doubts, snapshots, split_day, time_of_day
 from tool.ledger.account_ledger import Change, Ledger
@@ -31,6 +29,7 @@ from tool.ledger.reconcile import Choice, Reconciler, last_count
 from tool.ledger.sales import Sale
 from tool.ledger.stock_plans import stock_plans
 from tool.ledger.time_of_day import Later
+from tool.ledger.timeline import Timeline
 from tool.ledger.trades_only import doubt_income
 from tool.ledger.transfers import Leg, Transfers, with_unlabelled_splits
 from tool.ledger.unknown_words import doubt_if_unexplained
@@ -38,10 +37,6 @@ from tool.ledger.unquoted import doubt_what_is_unseen, sales_of
 from tool.ledger.washes import Washes
 
 _CENT = Decimal("0.01")
-# A day's rows happen as listed, but no account trades the new shares of a split until every account has had it.
-_BEFORE_SPLIT, _SPLIT, _AFTER_SPLIT, _TRADING, _OPENING, _BALANCE = range(6)
-
-Event = tuple[int, Ledger, int, Transaction | Later | MarketSplit | Expiry]
 
 
 class Household:
@@ -89,30 +84,17 @@ class Household:
         }
         self._new_purchase = count(1).__next__
         self._purchases: dict[tuple[str, date, str, str], int] = {}
-        self._last_fills: dict[tuple[str, date, str, str], int] = {}
         self._unfinished_orders: dict[tuple[str, date, str, str], list[Sale]] = {}
-        splits = market_splits(accounts, prices)
-        self._market_split = {
-            (name, index): split for split in splits for name, index in split.listed.items()
-        }
-        self._openings: dict[str, dict[date, snapshots.Numbered]] = {}
-        self._legs: list[Leg] = []
+        self._timeline = timeline = Timeline(market_splits(accounts, prices), through, prices)
         self._prices = prices
-        self._unshown: dict[str, time_of_day.Unshown] = {}
-        self._unsure_splits: dict[tuple[str, int], Doubt] = {}
         self._actions = corporate.Actions(self.ledgers, self.washes, closes, through)
 
-        events = [event for ledger in self.ledgers.values() for event in self._events(ledger)]
-        nobody = Ledger("", Account.model_construct(kind="taxable"))
-        due = (split for split in splits if split.date <= through)
-        events += [(split.date.toordinal() * 6 + _AFTER_SPLIT, nobody, 0, split) for split in due]
+        for ledger in self.ledgers.values():
+            self._start(ledger, timeline.add(ledger))
+            doubt_income(ledger, through)
         self.options = options = Options(self.ledgers, self.washes, self.sales, self._new_purchase)
-        events += [
-            (last.date.toordinal() * 6 + _BALANCE, holder, index, last)
-            for holder, index, last in options.expiries(through)
-        ]
-        events.sort(key=itemgetter(0))
-        self.transfers = Transfers(self._legs, self.ledgers, self.washes, self._new_purchase)
+        events = timeline.in_order(options.expiries(through))
+        self.transfers = Transfers(timeline.legs, self.ledgers, self.washes, self._new_purchase)
         for _, ledger, index, row in events:
             if type(row) is Trade:
                 if row.symbol in options.symbols:
@@ -152,39 +134,9 @@ class Household:
         """One account as its broker sees it."""
         return Household({name: self._accounts[name]}, self.through, (), self._prices, self._closes)
 
-    def _events(self, ledger: Ledger) -> list[Event]:
-        rows, through = ledger.account.transactions, self.through
-        last_split = {row.date: index for index, row in enumerate(rows) if type(row) is Split}
-        openings = self._openings[ledger.name] = {}
-        events: list[Event] = []
-        for index, row in enumerate(rows):
-            day, phase = row.date, _TRADING
-            if type(row) is Trade:
-                if row.order and row.type == "sell":
-                    self._last_fills[ledger.name, day, row.symbol, row.order] = index
-            elif type(row) is Count:
-                phase = _OPENING if row.type == "opening" else _BALANCE
-                if row.type == "opening":
-                    openings.setdefault(day, []).append((index, row))
-            elif row.type in ("realized", "plan_lot", "plan_sale"):
-                continue
-            elif type(row) is Transfer and day <= through:
-                self._legs.append(Leg(ledger, index, row))
-            if last_split and phase == _TRADING and index <= last_split.get(day, -1):
-                phase = _SPLIT if index == last_split[day] else _BEFORE_SPLIT
-            if type(row) is Split and (first_listed := self._market_split[ledger.name, index].date) != day:
-                day, phase, row = first_listed, _SPLIT, row.model_copy(update={"date": first_listed})
-            if day <= through:
-                events.append((day.toordinal() * 6 + phase, ledger, index, row))
-        ledger.is_empty = not events
-        events, rows = self._in_true_order(ledger, events) if last_split or openings else (events, rows)
-        self._start(ledger, rows)
-        doubt_income(ledger, through)
-        return events
-
     def _start(self, ledger: Ledger, rows: list[Transaction]) -> None:
         """Add the shares that were held before the first row."""
-        openings, last = self._openings[ledger.name], ledger.account.earlier_shares_through
+        openings, last = self._timeline.openings[ledger.name], ledger.account.earlier_shares_through
         if openings:
             ledger.starts_on = min(openings) if min(openings) > self.through else None
         elif not last and not self._reconcilers[ledger.name].has_reports:
@@ -193,34 +145,6 @@ class Household:
         for symbol, shares in snapshots.held_before(rows, openings, first_day, last).items():
             ledger.lots_of(symbol).add(Lot(None, shares, None, self._new_purchase(), first_day))
             ledger.note(symbol, 0, first_day, shares)
-
-    def _in_true_order(self, ledger: Ledger, events: list[Event]) -> tuple[list[Event], list[Transaction]]:
-        """Move trades in new shares after their split, and rows after the opening that lacks them."""
-        rows, new_shares = ledger.account.transactions, set[int]()
-        for index, row in enumerate(rows):
-            if type(row) is Split:
-                trades, doubt = split_day.in_new_shares(rows, index, row, self._prices)
-                new_shares.update(trades)
-                if doubt:
-                    self._unsure_splits[ledger.name, index] = doubt
-        unshown = self._unshown[ledger.name] = time_of_day.unshown(rows, self._openings[ledger.name])
-        later = {index: day for index, day in unshown.rows.items() if day <= self.through}
-        if not new_shares and not unshown.rows:
-            return events, rows
-        for at, (_, _, index, _) in enumerate(events):
-            row = rows[index]
-            if day := later.get(index):
-                events[at] = day.toordinal() * 6 + _BALANCE, ledger, index, Later(day, row)
-            elif index in new_shares:
-                events[at] = row.date.toordinal() * 6 + _TRADING, ledger, index, row
-        events.sort(key=lambda event: type(event[3]) is Count)
-        played = sorted(range(len(rows)), key=new_shares.__contains__)
-        return events, [
-            rows[index].model_copy(update={"date": unshown.rows[index] + timedelta(1)})
-            if index in unshown.rows
-            else rows[index]
-            for index in played
-        ]
 
     def _later(self, ledger: Ledger, index: int, later: Later) -> None:
         if type(later.row) is Trade:
@@ -278,7 +202,7 @@ class Household:
         if row.order:
             order = ledger.name, row.date, row.symbol, row.order
             self._unfinished_orders.setdefault(order, []).extend(sales)
-            sales = self._unfinished_orders.pop(order) if self._last_fills[order] == index else []
+            sales = self._unfinished_orders.pop(order) if self._timeline.last_fills[order] == index else []
         self.washes.sold(sales)
 
     def _other(self, ledger: Ledger, index: int, row: Transaction) -> None:
@@ -301,24 +225,24 @@ class Household:
             row = time_of_day.at_end_of_day(ledger, row)
             snapshots.check_balance(ledger, index, row)
             snapshots.check_basis(self._reconcilers[ledger.name], row, self.washes, self._new_purchase)
-        elif (openings := self._openings[ledger.name][row.date])[0][0] == index:
+        elif (openings := self._timeline.openings[ledger.name][row.date])[0][0] == index:
             snapshots.take_over(self._reconcilers[ledger.name], openings, self.washes, self._new_purchase)
-            time_of_day.raise_doubts(ledger, row.date, self._unshown[ledger.name])
+            time_of_day.raise_doubts(ledger, row.date, self._timeline.unshown[ledger.name])
         if ledger.is_taxable:
             self.sales += sales
 
     def _split(self, ledger: Ledger, index: int, row: Split) -> list[Sale]:
-        market = self._market_split[ledger.name, index]
+        market = self._timeline.market_split[ledger.name, index]
         if (
             row.added
             and row.added > 0
             and not row.shares
-            and self._finds_older_shares(ledger, index, row, market)
+            and snapshots.finds_older_shares(ledger, index, row, market, self._new_purchase)
         ):
             return []
         held = ledger.lots_of(row.symbol).shares
         ratio = corporate.split(ledger, index, row)
-        if doubt := self._unsure_splits.get((ledger.name, index)):
+        if doubt := self._timeline.unsure_splits.get((ledger.name, index)):
             split_day.raise_doubt(ledger, row, doubt, self.sales)
         # An account that lists it weeks after another has only now caught up, and it is not a second split.
         lots = ledger.lots_of(row.symbol).open
@@ -327,16 +251,3 @@ class Household:
             lot.behind = None
         market.ratio = Decimal(1) if is_catching_up else market.ratio or ratio
         return self._actions.after_split(ledger, index, row, held) if ratio else []
-
-    def _finds_older_shares(self, ledger: Ledger, index: int, row: Split, market: MarketSplit) -> bool:
-        """The shares that a split added tell how many were held. True if that is all that can be done with it."""
-        lots, added = ledger.lots_of(row.symbol), row.added or ZERO
-        older, is_done = ZERO, False
-        if market.price_ratio and market.price_ratio > 1:
-            older = (added / (market.price_ratio - 1) - lots.shares).quantize(_CENT)
-        elif not lots.open and row.date <= (ledger.account.earlier_shares_through or date.min):
-            older, is_done = added, True
-        if older >= 1 or is_done:
-            lots.add(Lot(None, older, None, self._new_purchase(), date.min))
-            ledger.note(row.symbol, index, row.date - timedelta(not is_done), older)
-        return is_done

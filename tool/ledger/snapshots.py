@@ -6,7 +6,7 @@ takes over, so nothing counts twice.
 """
 
 from collections.abc import Callable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from tool.book.models.account import Count, Exchange, Split, Trade, Transaction, Transfer
@@ -17,6 +17,7 @@ from tool.ledger.counts import scaled
 from tool.ledger.gifts import keep_origin
 from tool.ledger.lot_choices import Shares
 from tool.ledger.lots import ZERO, Lot, Lots, detached, shares_in, total
+from tool.ledger.market_splits import MarketSplit
 from tool.ledger.reconcile import Reconciler
 from tool.ledger.reported_sales import reported_earlier
 from tool.ledger.sales import Sale
@@ -81,6 +82,22 @@ def _undone(row: Transaction, after: dict[str, Decimal]) -> list[tuple[str, Deci
         old = row.shares or (scaled(new, 1 / row.ratio) if row.ratio else new)
     arrived = row.new_shares or (scaled(old, row.ratio) if row.ratio else old)
     return [(row.to, new - arrived), *([(row.symbol, old)] if row.symbol else [])]
+
+
+def finds_older_shares(
+    ledger: Ledger, index: int, row: Split, market: MarketSplit, new_purchase: Callable[[], int]
+) -> bool:
+    """The shares that a split added tell how many were held. True if that is all that can be done with it."""
+    lots, added = ledger.lots_of(row.symbol), row.added or ZERO
+    older, is_done = ZERO, False
+    if market.price_ratio and market.price_ratio > 1:
+        older = round(added / (market.price_ratio - 1) - lots.shares, 2)
+    elif not lots.open and row.date <= (ledger.account.earlier_shares_through or date.min):
+        older, is_done = added, True
+    if older >= 1 or is_done:
+        lots.add(Lot(None, older, None, new_purchase(), date.min))
+        ledger.note(row.symbol, index, row.date - timedelta(not is_done), older)
+    return is_done
 
 
 def take_over(
