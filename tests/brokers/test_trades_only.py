@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from tool.book.models.account import Account
-from tool.brokers.trades_only import trades_only_since
+from tool.brokers.coverage import Coverage
 
 
 def march(*days):
@@ -26,5 +26,7 @@ def march(*days):
 def test_only_days_that_no_full_export_covers_are_in_doubt(since_and_complete, trades, whole, expected):
     since, complete = march(*since_and_complete)
     account = Account.model_construct(trades_only_since=since, complete_through=complete, transactions=[])
-    found = trades_only_since(account, [march(*span) for span in trades], [march(*span) for span in whole])
-    assert found == march(expected)[0]
+    coverage = Coverage()
+    coverage.trades_only += [march(*span) for span in trades]
+    coverage.whole += [march(*span) for span in whole]
+    assert coverage.trades_only_since(account) == march(expected)[0]

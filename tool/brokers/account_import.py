@@ -7,26 +7,26 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from tool.book.models.account import Account, CashRow, LotMethod, Trade, Transaction, is_mutual_fund
+from tool.book.models.account import Account, CashRow, LotMethod, Transaction, is_mutual_fund
 from tool.book.models.treatments import Treatment, how_to_treat, treatment_of, word_key
 from tool.brokers import ownership, snapshot_times
 from tool.brokers.activity_rows import drafts_of
 from tool.brokers.cancels import CANCELS, apply_cancels
-from tool.brokers.drafts import Draft, is_imported, typed_draft, with_ids
+from tool.brokers.coverage import Coverage
+from tool.brokers.drafts import Draft, typed_draft, with_ids
 from tool.brokers.legs import PAIRED, Legs
 from tool.brokers.merging import Entry, Merged, Rows
 from tool.brokers.payouts import with_cash_on_exchanges
 from tool.brokers.plan_words import with_plan_keys
+from tool.brokers.remarks import remarks
 from tool.brokers.snapshot_rows import merge_snapshot
-from tool.brokers.statement import Action, NotUnderstood, Statement, last_whole_day
-from tool.brokers.trades_only import trades_only_since
+from tool.brokers.statement import Action, NotUnderstood, Statement
 from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
 from tool.brokers.unquoted_holdings import note_unvalued, restates_unquoted, state_prices, with_unquoted
 from tool.brokers.unquoted_names import Names
 from tool.brokers.unquoted_rows import UnquotedRows
 from tool.core import clock
 from tool.core.brokers import BROKERS, Broker
-from tool.core.calendar import trading_day_after
 from tool.core.names import counted, did_you_mean, quoted, some_of
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
@@ -45,10 +45,7 @@ class AccountImport:
         # The account's own keys that are to be written.
         self.keys: dict[str, Any] = {}
         self.notes: list[str] = []
-        self._covered: list[tuple[date, date]] = []
-        self._trades_only: list[tuple[date, date]] = []
-        self._whole: list[tuple[date, date]] = []
-        self._snapshot_days: list[date] = []
+        self._coverage = Coverage()
         # The transactions of each statement.
         self._listed: dict[int, list[Transaction]] = {}
 
@@ -109,9 +106,10 @@ class AccountImport:
             statement.last_day or max(days, default=None),
         )
         if first and last:
-            self._covered.append((first, last))
+            self._coverage.histories.append((first, last))
             if not typed:
-                (self._trades_only if statement.has_only_trades else self._whole).append((first, last))
+                spans = self._coverage.trades_only if statement.has_only_trades else self._coverage.whole
+                spans.append((first, last))
         if typed:
             # The dates of one day do not show that its newest row comes first, but a sale of nothing does.
             if (
@@ -173,7 +171,7 @@ class AccountImport:
             )
         openings = [row.date for row in self.before.transactions if row.type == "opening"]
         is_first = all(row.type == "realized" for row in self.before.transactions) and all(
-            day <= other for other in self._snapshot_days
+            day <= other for other in self._coverage.snapshot_days
         )
         starts = as_opening or is_first or bool(openings and day <= min(openings))
         names = Names(self.rows.rows, self.others.values())
@@ -185,7 +183,7 @@ class AccountImport:
         if snapshot_times.follows_an_opening(self.rows.rows, snapshot, day):
             starts = False
         if starts:
-            self._snapshot_days.append(day)
+            self._coverage.snapshot_days.append(day)
         if starts and snapshot.cash is None and snapshot.is_whole_account:
             self.notes.append(
                 "The export does not give the cash. Put it as `amount` in the opening row that has no symbol."
@@ -219,10 +217,10 @@ class AccountImport:
 
     def assume_earlier_shares(self) -> None:
         """A key, not rows: the shares are worked out at each reading, so older history can still take their place."""
-        if self._covered and unsound(self.ledger()):
+        if self._coverage.histories and unsound(self.ledger()):
             # A download made during the day has rows after the last day that it covers.
             new_days = [entry.row.date for entry in self.rows.entries if entry.draft]
-            last = max([last for _, last in self._covered] + new_days)
+            last = max([last for _, last in self._coverage.histories] + new_days)
             self.keys["earlier_shares_through"] = max(last, self.before.earlier_shares_through or last)
             self.notes.append(
                 "Shares that are sold but never bought are taken as held before the export. Other holdings from that "
@@ -238,67 +236,21 @@ class AccountImport:
         for problem in unsound(ledger):
             if (entry := self.rows.entries[problem.row]).draft:
                 yield entry, problem.message.partition("; ")[0]
-        self.notes += self._remarks(ledger)
-
-    def _remarks(self, ledger: Ledger) -> Iterator[str]:
-        if differences := [
-            problem.message for problem in ledger.problems if problem.rule == "balance-mismatch"
-        ]:
-            yield (
-                f"The export and the ledger disagree: {'; '.join(differences[:3])}. Look for a missing or an extra "
-                "row, or import the positions again with --opening to start from them."
-            )
-        unmatched = [
-            f"{row.type} {row.symbol or 'of cash'} on {row.date}"
-            for entry in self.rows.entries
-            if type(row := entry.row) in (Trade, CashRow)
-            and not entry.draft
-            and not is_imported(row)
-            and any(first <= row.date <= last for first, last in self._covered)
-        ]
-        if unmatched and any(is_imported(entry.row) for entry in self.rows.entries if entry.draft):
-            yield f"Typed by hand, and not in the export for those days: {some_of(unmatched)}."
-        unknown = Counter(
-            lots.symbol
-            for lots in ledger.held.values()
-            for lot in lots.open
-            if lot.basis is None or not lot.acquired
-        )
-        if unknown and ledger.is_taxable:
-            yield (
-                f"The basis or purchase date of some {some_of(unknown)} is not "
-                "known. Import the account's lots to supply it."
-            )
+        self.notes += remarks(ledger, self.rows, self._coverage.histories)
 
     def mark_trades_only(self) -> None:
-        since = trades_only_since(self.before, self._trades_only, self._whole)
+        since = self._coverage.trades_only_since(self.before)
         if since != self.before.trades_only_since:
             self.keys["trades_only_since"] = since
-        if self._trades_only and (doubt := missing_cash(self.name, self.account, date.max)):
+        if self._coverage.trades_only and (doubt := missing_cash(self.name, self.account, date.max)):
             self.notes.append(f"The account {doubt}.")
 
     def advance_completeness(self) -> None:
-        """Only over days that join up with what was complete already."""
-        through = self.before.complete_through
-        openings = [row.date for row in self.rows.rows if row.type == "opening"]
-        if through is None:
-            # Whatever was typed before the first export is the investor's to vouch for.
-            starts = [first - timedelta(1) for first, _ in self._covered]
-            through = (
-                snapshot_times.known_through(self.rows.rows, max(openings))
-                if openings
-                else min(starts, default=None)
+        through, gap = self._coverage.complete_through(self.before, self.rows.rows)
+        if gap:
+            self.notes.append(
+                f"Nothing shows that no transaction fell between {gap[0]} and {gap[1]}, so complete_through stays. "
+                f"Export from {gap[0]} or earlier, or run `tool account confirm {self.name}`."
             )
-        elif self._snapshot_days:
-            through = max(through, snapshot_times.known_through(self.rows.rows, max(self._snapshot_days)))
-        for first, last in sorted(self._covered):
-            if through and first > trading_day_after(through):
-                self.notes.append(
-                    f"Nothing shows that no transaction fell between {through} and {first}, so complete_through stays. "
-                    f"Export from {through} or earlier, or run `tool account confirm {self.name}`."
-                )
-                break
-            through = max(through or last, last)
-        through = through and min(through, last_whole_day(clock.now()))
         if through and through > (self.before.complete_through or date.min):
             self.keys["complete_through"] = through
