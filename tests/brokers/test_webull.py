@@ -39,3 +39,18 @@ def test_orders_alone_leave_cash_and_income_unknown(book, tool, monkeypatch):
     file.write_text(file.read_text().replace("trades_only_since: 2026-03-03\n", ""))
     tool("import orders.csv --account w").ok()
     assert known() == (True, True, True, True)
+
+
+def test_unknown_cash_and_missing_fees_are_said(book, tool, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-06-01")
+    (book / "orders.csv").write_text("\n".join(line for line in ORDERS.splitlines() if "OAKW" not in line))
+    tool("import orders.csv --account w --kind taxable").ok()
+    check = tool("trade check buy ACME 1 --price 41 --account w").ok().json["data"]
+    said = " ".join(check["warnings"])
+    assert not check["cash"]["is_known"]
+    assert {limit["breached"] for limit in check["limits"]} == {None}
+    assert "only its trades" in said
+    assert "the cash in w is not known" in said
+    assert "It costs" not in said
+    assert "only its trades" in tool("cash").ok().json["data"]["doubts"][0]
+    assert "has no fees" in " ".join(tool("tax gains").ok().json["meta"]["warnings"])

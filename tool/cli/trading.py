@@ -59,6 +59,7 @@ def cash(call: Call, day: date | None) -> Result:
         terminal.warnings(
             f"{name} is left out: it starts from a later snapshot." for name in data["left_out"]
         )
+        terminal.warnings(f"The account {doubt}." for doubt in data["doubts"])
 
     data = cash_view(load_household(call.book, day or clock.today()))
     return Result(data, view, [actions.LIST_ACCOUNTS], clip=["pending"])
@@ -102,9 +103,12 @@ def _show_check(terminal: Terminal, data: "CheckedPurchase | CheckedSale") -> No
     if data["side"] == "sell":
         _show_sale(terminal, data)
     cash = data["cash"]
+    figures = (
+        f"{money(cash['settled'])} settled and {money(cash['unsettled'])} unsettled now, "
+        f"{money(cash['after'])} in all after"
+    )
     terminal.paragraph(
-        f"Cash: {money(cash['settled'])} settled and {money(cash['unsettled'])} unsettled now, "
-        f"{money(cash['after'])} in all after. It settles on {data['settles']}."
+        f"Cash: {figures if cash['is_known'] else 'not known'}. It settles on {data['settles']}."
     )
     earnings = f"{data['earnings']} (estimated)" if data["earnings_estimated"] else data["earnings"]
     terminal.paragraph(

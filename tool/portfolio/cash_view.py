@@ -9,6 +9,7 @@ from tool.ledger import cash
 from tool.ledger.completeness import completeness_in
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
+from tool.ledger.trades_only import missing_cash
 
 
 class Balance(TypedDict):
@@ -28,6 +29,7 @@ class CashView(Balance):
     pending: list[dict[str, object]]
     accounts: list[AccountCash]
     left_out: list[str]
+    doubts: list[str]
 
 
 def cash_view(household: Household) -> CashView:
@@ -49,6 +51,11 @@ def cash_view(household: Household) -> CashView:
         "pending": [each._asdict() for each in sorted(pending, key=lambda each: each.settles)],
         "accounts": accounts,
         "left_out": [name for name, ledger in household.ledgers.items() if ledger.starts_on],
+        "doubts": [
+            str(doubt)
+            for name, ledger in household.ledgers.items()
+            if (doubt := missing_cash(name, ledger.account, day))
+        ],
     }
 
 

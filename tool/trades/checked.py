@@ -30,6 +30,8 @@ class Cash(TypedDict):
     settled: Decimal
     unsettled: Decimal
     after: Decimal
+    # False while the account has only its trades, so that the figures lack its deposits and dividends.
+    is_known: bool
 
 
 class LimitAfter(TypedDict):

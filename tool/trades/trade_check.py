@@ -13,6 +13,7 @@ from tool.core.names import some_of
 from tool.ledger import cash
 from tool.ledger.doubts import of_shares
 from tool.ledger.lots import DUST, ZERO, shares_in
+from tool.ledger.trades_only import missing_cash
 from tool.portfolio.companies import companies
 from tool.portfolio.holdings import require_account
 from tool.portfolio.limits import Allocation, limits_on
@@ -61,6 +62,7 @@ class TradeCheck:
             self.warnings.append(f"No gain or weight is given, because {self.price_doubt}.{way_round}")
         self.price = price
         self.size = size
+        self.cash_doubt = missing_cash(account, self.ledger.account, self.day)
 
     def _stored_close(self, size: Size) -> Close:
         close = self.harvest.prices.close(self.symbol, account=self.ledger.name)
@@ -202,6 +204,8 @@ class TradeCheck:
             yield f"The gain on the lot of {bought} turns long-term on {turns}."
 
     def _paid_for_on(self, sale: Outcome) -> date | None:
+        if self.cash_doubt:
+            return None
         unpaid, sold = cash.paid_for_on(self.ledger, self.day), [each.lot for each in sale.sales]
         days = [
             unpaid[key] for lot in sold if lot.acquired and (key := (self.symbol, lot.acquired)) in unpaid
@@ -217,8 +221,8 @@ class TradeCheck:
         shares = self.size.shares_at(self.price)
         amount = cents(shares * self.price)
         waiting = [(each.settles, each.amount) for each in cash.pending(self.ledger, self.day)]
-        covered = cash.covered_on(self.ledger.cash - amount, waiting)
-        if amount > self.ledger.cash:
+        covered = None if self.cash_doubt else cash.covered_on(self.ledger.cash - amount, waiting)
+        if amount > self.ledger.cash and not self.cash_doubt:
             self.warnings.append(
                 f"It costs {money(amount)}, but {self.ledger.name} has {money(self.ledger.cash)}."
             )
@@ -277,6 +281,8 @@ class TradeCheck:
             verb = "is estimated to report earnings about" if report.estimated else "reports earnings on"
             self.warnings.append(f"{self.symbol} {verb} {report.day}.")
         settled = cash.settled(self.ledger, self.day)
+        if self.cash_doubt:
+            self.warnings.append(f"Cash and good faith cannot be checked, because {self.cash_doubt}.")
         return {
             "symbol": self.symbol,
             "shares": rounded(abs(shares), 9),
@@ -290,6 +296,7 @@ class TradeCheck:
                 "settled": settled,
                 "unsettled": cents(self.ledger.cash) - settled,
                 "after": cents(self.ledger.cash) - moved_in,
+                "is_known": not self.cash_doubt,
             },
             "limits": list(self._limits(moved_in)),
             "earnings": report.day if report else None,
@@ -301,11 +308,12 @@ class TradeCheck:
     def _limits(self, moved_in: Decimal) -> Iterator[LimitAfter]:
         portfolio, limits = self.harvest.portfolio, self.book.policy.limits
         watched = watched_symbols(self.book, {*portfolio.positions, self.symbol}, self.book.securities)
-        if self.price_doubt or portfolio.weight(ZERO) is None:
+        if self.price_doubt or portfolio.cash_doubts or portfolio.weight(ZERO) is None:
             if not self.price_doubt:
-                self.warnings.append(
-                    "The limits cannot be checked, because the portfolio's value is not known."
-                )
+                unknown = "the portfolio's value"
+                if portfolio.cash_doubts:
+                    unknown = f"the cash in {some_of(portfolio.cash_doubts)}"
+                self.warnings.append(f"The limits cannot be checked, because {unknown} is not known.")
             for name in limits_on(watched[self.symbol]):
                 yield {"limit": name, "value": getattr(limits, name), "after": None, "breached": None}
             return

@@ -138,6 +138,11 @@ class Gains:
         if open_losses := [sale for sale in self.sales if sale.unmatched and sale.sold + WINDOW >= today]:
             loss = money(cents(sum((sale.open_loss for sale in open_losses), ZERO)))
             yield f"{loss} of the losses can still be washed by a purchase through {open_losses[-1].sold + WINDOW}."
+        if before_fees := self._before_fees():
+            yield (
+                f"Webull's file has no fees, so the gains in {some_of(before_fees)} are a little high: "
+                "by cents on a typical sale. Take the proceeds from your Form 1099-B."
+            )
         if any(sale.uncertain for sale in self.sales):
             yield "A purchase in a 401(k) or HSA is counted as washing a loss for good. No ruling settles that."
         needed = min(self.sales[-1].sold + WINDOW, today - timedelta(1)) if self.sales else None
@@ -145,6 +150,10 @@ class Gains:
             each.name for each in stale_accounts(self.household) if needed and not each.covers(needed)
         ]:
             yield f"Not known to be up to date, so a wash may be missed: {some_of(stale)}."
+
+    def _before_fees(self) -> list[str]:
+        sellers = dict.fromkeys(sale.lot.holder.account for sale in self.sales)
+        return [name for name in sellers if self.household.ledgers[name].account.broker == "webull"]
 
     def form_8949(self) -> str:
         from tool.portfolio.tax.form_8949 import form_8949
