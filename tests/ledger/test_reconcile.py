@@ -290,3 +290,35 @@ class TestDividends:
             book, "a", DEAR, sweep.replace("9ac", "9ad"), renamed.replace("9ac", "9ae"), SALE, late, rename
         )
         assert "dividend from" not in tool("position list").ok().out + tool("validate").out
+
+
+PUT = "ACME 2025-10-17 50 put"
+ASSIGNED = (
+    row("sell_to_open", "2025-09-02", contract=PUT, contracts=1, price=2),
+    row("assigned", "2025-10-17", contract=PUT),
+    buy("2025-10-17", 100, 50),
+)
+
+
+@pytest.mark.parametrize(
+    ("stated", "gain", "is_complete"),
+    [
+        (row("balance", "2025-11-03", "ACME", shares=100, basis=5000), 1200, True),
+        (left("2025-11-03", ("2025-10-17", 100, 5000)), 1200, True),
+        (left("2025-11-03", ("2025-10-17", 100, 4800)), 1200, True),
+        (left("2025-11-03", ("2025-10-17", 100, 4500)), 1500, True),
+        (realized("2025-12-01", 100, "2025-10-17", 4800), 1200, True),
+        (realized("2025-12-01", 100, "2025-10-17", 5000), 1200, False),
+    ],
+)
+def test_a_basis_stated_at_the_strike_does_not_lose_the_premium(book, tool, stated, gain, is_complete):
+    set_account(book, "a", *ASSIGNED, stated, sell("2025-12-01", 100, 60), complete_through="2026-03-13")
+    assert (gains(tool), complete(tool)) == ((gain, 0, 0), is_complete)
+
+
+@pytest.mark.parametrize("acquired", ["2025-01-20", "2025-05-05"])
+def test_inherited_shares_stay_long_term_though_a_report_dates_them_by_their_arrival(book, tool, acquired):
+    keys = {"received_as": "inheritance", "acquired": "2025-01-20", "value": 1500}
+    inherited = row("transfer_in", "2025-05-05", "ACME", shares=10, **keys)
+    set_account(book, "a", inherited, sell("2025-06-02", 10, 200), realized("2025-06-02", 10, acquired, 1500))
+    assert (gains(tool), complete(tool)) == ((0, 500, 0), True)

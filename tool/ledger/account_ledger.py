@@ -56,6 +56,8 @@ class Ledger:
         self.unsettled: list[Unsettled] = []
         # The interest that bills and CDs earned as discount: the day, the symbol and the amount.
         self.discounts: list[tuple[date, str, Decimal]] = []
+        # By symbol and day, what an option's shares cost at the strike, for each dollar of their basis.
+        self.cost_at_strike: dict[tuple[str, date], Decimal] = {}
         self.vest_days: dict[str, set[date]] = {}
         for row in account.transactions:
             if row.type == "vest" and not row.is_espp:

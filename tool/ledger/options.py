@@ -331,6 +331,8 @@ class Options:
                 )
                 changes = ledger.changes[row.symbol]
                 changes[-1] = changes[-1]._replace(trade=traded)
+                if premium and amount and row.type == "buy":
+                    ledger.cost_at_strike[row.symbol, row.date] = traded.net_amount / amount
             ledger.cash = cash + sign * cents(row.net_amount)
         if doubt:
             for sale in self._sales[first_sale:]:

@@ -33,7 +33,10 @@ class ReportedSales:
             self._by_sale.setdefault((row.symbol, row.date), []).append(row)
         sold = {(row.symbol, row.date) for row in ledger.account.transactions if rows and row.type == "sell"}
         for symbol, day in sorted(self._by_sale.keys() - sold):
-            near = [(symbol, day + timedelta(off)) for off in sorted(range(-5, 6), key=abs)]
+            near = [
+                (symbol, day + timedelta(off))
+                for off in sorted(range(-_DAYS_OFF.days, _DAYS_OFF.days + 1), key=abs)
+            ]
             if typed := next((each for each in near if each in sold and each not in self._by_sale), None):
                 self._by_sale[typed] = self._by_sale.pop((symbol, day))
 
@@ -62,6 +65,8 @@ class ReportedSales:
         cost = None if row.basis is None else row.basis / row.shares
         own = bought(lots, row.acquired, cost) if row.acquired else _costing(lots, count, cost)
         undated = lots.bought_on(None) if row.acquired else []
+        if not own and not undated:
+            own = _inherited_by(lots, row.acquired)
         there = shares_in(own) + shares_in(undated)
         fits = not row.acquired or count - there <= SAME_COUNT
         if own and abs(count - shares_in(own)) <= SAME_COUNT:
@@ -155,6 +160,11 @@ def bought(lots: Lots, day: date | None, cost: Decimal | None) -> list[Lot]:
             distance(cost_of_one(lot), cost), distance(lot.basis and lot.basis / lot.shares, cost)
         ),
     )
+
+
+def _inherited_by(lots: Lots, day: date | None) -> list[Lot]:
+    """A broker may date an inheritance by its arrival, or by the purchase of the one who died."""
+    return [lot for lot in lots.open if lot.is_inherited and day and day <= lot.seen]
 
 
 def _costing(lots: Lots, count: Decimal, cost: Decimal | None) -> list[Lot]:

@@ -6,6 +6,7 @@ agrees with it. If the broker says $900, after a spin-off, the basis is $1,100.
 """
 
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from tool.core.doubts import Doubt
@@ -68,6 +69,8 @@ def restate(ledger: Ledger, lots: Sequence[Lot], stated: Decimal, sales: list[Sa
         lot.doubt = None
     if (before is not None or not stated) and _is_pay(ledger, lots[0]):
         return False
+    if before and _lacks_premium(ledger, lots, before - deferred, stated):
+        return False
     if differs_only_by_washes(lots, stated, sales):
         if before and stated != before and not deferred and abs(stated - before) <= slack(shares, before):
             for lot in lots:
@@ -83,6 +86,12 @@ def restate(ledger: Ledger, lots: Sequence[Lot], stated: Decimal, sales: list[Sa
                 f"correct that purchase in {ledger.name}",
             )
     return before is not None
+
+
+def _lacks_premium(ledger: Ledger, lots: Sequence[Lot], cost: Decimal, stated: Decimal) -> bool:
+    """An option's premium belongs in its shares' basis (Rev. Rul. 78-182), though a broker may show only the strike."""
+    part = ledger.cost_at_strike.get((lots[0].holder.symbol, lots[0].acquired or date.min))
+    return part is not None and abs(stated - cost * part) <= slack(shares_in(lots), stated)
 
 
 def _is_pay(ledger: Ledger, lot: Lot) -> bool:
