@@ -15,7 +15,6 @@ from tool.ledger.sales import Sale
 from tool.ledger.unsettled import Subject
 from tool.ledger.washes import WINDOW
 
-IMPORT_REPORT = "import the broker's realised-gain report"
 _UNREAD = {"option": "options", "bond": "bonds", "other_asset": "other assets"}
 
 
@@ -87,7 +86,7 @@ def _may_be_a_loss(sale: Sale) -> Doubt:
     return Doubt(
         f"the basis of {lots.symbol} sold in {lots.account} on {sale.sold} is not known, and a loss would raise "
         "that of the shares bought within 30 days",
-        IMPORT_REPORT,
+        "import the broker's realised-gain report",
     )
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tool.ledger.account_ledger import SAME_COUNT
 from tool.ledger.lots import DUST, ZERO, Lot
-from tool.ledger.stated_basis import CENTS
+from tool.ledger.stated_basis import FEW_CENTS
 
 # With more purchases than this, some mix of them would fit any total by chance.
 _MIXED_UP_TO = 7
@@ -94,14 +94,14 @@ def gone_by_total(purchases: list[Purchase], left: Decimal, last_sale: date) -> 
     cost = sum((each.shares * (each.cost or ZERO) for each in purchases), ZERO) - left
     there = [each for each in purchases if (each.acquired or date.min) <= last_sale]
     whole = sum((each.shares for each in there), ZERO)
-    if abs(sum(each.shares * (each.cost or ZERO) for each in there) * count / whole - cost) <= CENTS:
+    if abs(sum(each.shares * (each.cost or ZERO) for each in there) * count / whole - cost) <= FEW_CENTS:
         # That is the average cost, which says nothing of lots.
         return None
     fits: list[Gone] = []
     for order in _orders(there):
         gone = _first(order, count)
         spent = sum((taken * (each.cost or ZERO) for each, taken in gone.items()), ZERO)
-        if gone and abs(spent - cost) <= CENTS and gone not in fits:
+        if gone and abs(spent - cost) <= FEW_CENTS and gone not in fits:
             fits.append(gone)
     return fits[0] if len(fits) == 1 else None
 

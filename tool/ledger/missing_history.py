@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
-from tool.book.models.account import CashRow, Count
+from tool.book.models.account import CashRow, Count, is_money_fund
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.lots import DUST
@@ -59,7 +59,7 @@ def _is_cash(ledger: Ledger, symbol: str) -> bool:
     """A money-market fund, which a broker may sweep cash into with no row."""
     trades = [change.trade for change in ledger.changes.get(symbol, ()) if change.trade]
     at_par = bool(trades) and all(abs(each.net_amount / each.shares - 1) < Decimal("0.01") for each in trades)
-    return at_par or (len(symbol) == 5 and symbol.endswith("XX"))
+    return at_par or is_money_fund(symbol)
 
 
 def _is_under_another_name(ledger: Ledger, dividend: CashRow) -> bool:

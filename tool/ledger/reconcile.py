@@ -23,7 +23,7 @@ from tool.ledger.lots import DUST, ZERO, Lot, Lots, detached, shares_in
 from tool.ledger.missing_history import doubt_history, unexplained_dividend
 from tool.ledger.reported_sales import ReportedSales, bought
 from tool.ledger.sales import Sale
-from tool.ledger.stated_basis import CENTS, deferred_in, differs_only_by_washes, may_hold_a_wash, restate
+from tool.ledger.stated_basis import FEW_CENTS, deferred_in, differs_only_by_washes, may_hold_a_wash, restate
 
 _REPORT = "import the account's realized gains, or put `lot` on each sale"
 _LOTS = "import the account's lots"
@@ -198,7 +198,7 @@ class Reconciler:
         if basis is None or not lots.open or not self.ledger.is_taxable or unquoted(lots.symbol):
             return
         sales, is_blurred = self._sales_of(lots.symbol, day)
-        is_exact = min(abs(stated - basis), abs(stated - basis + deferred_in(lots.open))) <= CENTS
+        is_exact = min(abs(stated - basis), abs(stated - basis + deferred_in(lots.open))) <= FEW_CENTS
         purchases = [] if is_exact else self._purchases(lots, sales)
         if any(each.cost is None for each in purchases) or (
             stated > basis + 1 and may_hold_a_wash(lots, self.sales)

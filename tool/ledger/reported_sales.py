@@ -12,7 +12,7 @@ from tool.ledger.lot_choices import cost_of_one, distance
 from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in
 from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
-from tool.ledger.stated_basis import CENTS, restate
+from tool.ledger.stated_basis import FEW_CENTS, restate
 from tool.ledger.washes import WINDOW
 
 # A typed sale may bear the day that it settled, and cash for a fraction comes weeks after the fraction was sold.
@@ -110,7 +110,7 @@ class ReportedSales:
         """The broker saw a replacement that the rows do not show, so some basis here may lack that loss."""
         extra = row.disallowed - sum(sale.disallowed for sale in pieces)
         losses = [sale for sale in pieces if sale.gain and sale.gain < 0]
-        if extra <= CENTS or not losses:
+        if extra <= FEW_CENTS or not losses:
             return
         for sale in losses:
             loss = -(sale.gain or ZERO)
@@ -171,7 +171,7 @@ def _costing(lots: Lots, count: Decimal, cost: Decimal | None) -> list[Lot]:
     """The one purchase that a sale with no purchase date can have been of, by its cost."""
     if cost is None:
         return []
-    same = [lot for lot in lots.open if lot.basis and abs(lot.basis / lot.shares - cost) * count <= CENTS]
+    same = [lot for lot in lots.open if lot.basis and abs(lot.basis / lot.shares - cost) * count <= FEW_CENTS]
     return same if len({lot.acquired for lot in same}) == 1 and count - shares_in(same) <= SAME_COUNT else []
 
 

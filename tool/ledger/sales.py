@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from tool.book.models.account import Realized
+from tool.book.models.account import Realized, is_money_fund
 from tool.ledger.gifts import as_sold
 from tool.ledger.lots import ZERO, Lot, as_one_lot, total
 
@@ -89,10 +89,10 @@ class Sale:
 
     @property
     def is_of_money_fund(self) -> bool:
-        """Bought and sold at $1, so that brokers report no sale (Reg 1.6045-1(c)(3)(vi)). Such tickers end in XX."""
+        """Bought and sold at $1, so that brokers report no sale (Reg 1.6045-1(c)(3)(vi))."""
         lot = self.lot
         is_at_a_dollar = abs(self.proceeds - lot.shares) < _CENT and abs(self.gain or ZERO) < _CENT
-        return is_at_a_dollar and lot.holder.symbol[3:] == "XX"
+        return is_at_a_dollar and is_money_fund(lot.holder.symbol)
 
     @property
     def term(self) -> Term | None:
@@ -102,7 +102,10 @@ class Sale:
 
     @property
     def recast_loss(self) -> Decimal:
-        """A loss on fund shares held six months or less is long-term up to the long-term gains paid out on them."""
+        """A loss on fund shares held six months or less is long-term up to the long-term gains paid out on them.
+
+        IRC 852(b)(4)(A).
+        """
         lot = self.lot
         if not lot.distributions or not lot.held_since or self.sold >= months_later(lot.held_since, 6):
             return ZERO

@@ -15,7 +15,8 @@ from tool.ledger.lots import ZERO, Lot, Lots, shares_in, total
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW
 
-CENTS = Decimal("0.05")
+# How far apart rounding alone puts two totals.
+FEW_CENTS = Decimal("0.05")
 
 
 def slack(shares: Decimal, basis: Decimal) -> Decimal:

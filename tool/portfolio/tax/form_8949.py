@@ -109,7 +109,6 @@ def _unreported(sale: Sale) -> _Line:
         "W" if washed else "",
         washed,
         f"in doubt: {sale.doubt.cause}" if sale.doubt else note,
-        lot.is_inherited,
     )
 
 

@@ -24,6 +24,7 @@ def warning(lots: Lots, contracts: list[str]) -> str:
 
 
 def risks_to_a_loss(household: Household, symbols: list[str]) -> Iterator[Doubt]:
+    """Shares from an assigned put are a purchase (IRC 1091(a)), and an offsetting position defers a loss (1092(a))."""
     for each in (position for symbol in symbols for position in household.options.still_open(symbol)):
         if each.is_short and each.gains_on_a_rise:
             yield Doubt(f"{each} would wash it if assigned within 30 days")

@@ -33,6 +33,7 @@ __all__ = [
     "Trade",
     "Transaction",
     "Transfer",
+    "is_money_fund",
     "is_mutual_fund",
 ]
 
@@ -47,6 +48,11 @@ else:
 def is_mutual_fund(symbol: str) -> bool:
     """Nasdaq gives mutual funds five letters that end in X."""
     return len(symbol) == 5 and symbol.isalpha() and symbol.endswith("X")
+
+
+def is_money_fund(symbol: str) -> bool:
+    """Nasdaq gives money-market funds five letters that end in XX."""
+    return symbol[3:] == "XX"
 
 
 Transaction = (
