@@ -64,3 +64,16 @@ def test_lots():
         """
     )
     assert held(found) == ["ACME 4 100 2025-01-15", "ACME 6 330 2026-02-17"]
+
+
+def test_a_bill_is_redeemed(book, tool, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2027-01-02")
+    (book / "bill.csv").write_text(
+        "Trade Date,Post Date,Settlement Date,Account Name,Account Number,Account Type,Type,Description,Cusip,"
+        "Ticker,Security Type,Price USD,Quantity,Amount USD\n"
+        "9/3/2026,,,Own,...0417,Brokerage,Redemption,US TREASURY BILL,912797AB1,,Fixed Income,0,-10000,10000\n"
+        "3/3/2026,,,Own,...0417,Brokerage,Buy,US TREASURY BILL,912797AB1,,Fixed Income,98,10000,-9800\n"
+    )
+    tool("import bill.csv --account c --kind taxable").ok()
+    reply = tool("tax income --year 2026").ok().json
+    assert (reply["meta"] | reply["data"])["treasury_interest"] == 200

@@ -168,3 +168,40 @@ def test_a_statement_completes_a_query_of_trades_and_adds_no_fill_twice(book, to
             listed["meta"]["cash_is_known"],
         ) == expected
     tool("validate").ok()
+
+
+YEAR = TITLE.replace("March 1, 2026 - March 31, 2026", "January 1, 2025 - December 31, 2026")
+
+
+@pytest.mark.parametrize("reported", ["2026-01-02", "2025-12-31"])
+def test_a_bill_is_one_holding_from_purchase_to_maturity(book, tool, monkeypatch, reported):
+    monkeypatch.setenv("TOOL_NOW", "2027-01-02")
+    (book / "year.csv").write_text(f"""{YEAR}
+{TRADES}
+Trades,Data,Order,Treasury Bills,USD,912797AB1 4.1%,"2025-07-03, 10:30:00","10,000",98,-9800,-5,9805,0,O
+{ACTIONS}
+Corporate Actions,Data,Treasury Bills,USD,{reported},"2025-12-31, 20:25:00","(US912797AB12) Treasury Bill Maturity (912797AB1, B 01/02/26, US912797AB12)","-10,000",10000,0,
+""")
+    tool("import year.csv --account i --kind taxable").ok()
+    reply = tool(f"tax income --year {reported[:4]}").ok().json
+    income = reply["meta"] | reply["data"]
+    assert (income["treasury_interest"], income["complete"]) == (195, True)
+
+
+@pytest.mark.parametrize(("euros", "is_provisional"), [("0.004", False), ("900", True)])
+def test_a_cash_report_says_what_a_currency_trade_left(book, tool, monkeypatch, euros, is_provisional):
+    monkeypatch.setenv("TOOL_NOW", "2027-01-02")
+    trade = f"""{YEAR}
+Deposits & Withdrawals,Header,Currency,Settle Date,Description,Amount
+Deposits & Withdrawals,Data,USD,2026-03-02,Electronic Fund Transfer,2000
+{TRADES}
+Trades,Data,Order,Forex,USD,EUR.USD,"2026-03-03, 10:30:00",900,1.1,-990,0,,,
+"""
+    report = f"""Cash Report,Header,Currency Summary,Currency,Total
+Cash Report,Data,Ending Cash,USD,1010
+Cash Report,Data,Ending Cash,EUR,{euros}
+"""
+    for text, expected in ((trade, True), (trade + report, is_provisional), (trade + report, is_provisional)):
+        (book / "year.csv").write_text(text)
+        tool("import year.csv --account i --kind taxable").ok()
+        assert tool("position list").ok().json["meta"]["provisional"] is expected

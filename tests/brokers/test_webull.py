@@ -54,3 +54,14 @@ def test_unknown_cash_and_missing_fees_are_said(book, tool, monkeypatch):
     assert "It costs" not in said
     assert "only its trades" in tool("cash").ok().json["data"]["doubts"][0]
     assert "has no fees" in " ".join(tool("tax gains").ok().json["meta"]["warnings"])
+
+
+def test_an_account_of_the_first_release_is_marked_on_its_next_import(book, tool, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-06-01")
+    (book / "orders.csv").write_text("\n".join(line for line in ORDERS.splitlines() if "OAKW" not in line))
+    tool("import orders.csv --account w --kind taxable").ok()
+    file = book / "holdings/accounts/w.yaml"
+    lines = file.read_text().splitlines(keepends=True)
+    file.write_text("".join(line for line in lines if not line.startswith(("name:", "trades_only_since:"))))
+    tool("import orders.csv --account w").ok()
+    assert "trades_only_since: 2026-03-03" in file.read_text()

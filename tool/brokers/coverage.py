@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from tool.book.models.account import Account, Transaction
+from tool.brokers.drafts import is_imported
 from tool.brokers.snapshot_times import known_through
 from tool.brokers.statement import last_whole_day
 from tool.core import clock
@@ -42,8 +43,11 @@ class Coverage:
         """From which day the account's exports have listed only its trades."""
         known = before.complete_through or date.min
         starts = [before.trades_only_since] if before.trades_only_since else []
+        # Release 0.1.0 wrote neither this key nor `name`, so there its absence is not the investor's word.
+        is_unmarked = not before.name and any(is_imported(row) for row in before.transactions)
         for first, last in self.trades_only:
-            if before.trades_only_since and first < before.trades_only_since and not _has_cash_rows(before):
+            is_earlier = before.trades_only_since and first < before.trades_only_since
+            if (is_earlier or is_unmarked) and not _has_cash_rows(before):
                 starts.append(first)
             elif last > known:
                 starts.append(max(first, known + timedelta(1)))

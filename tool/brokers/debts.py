@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 from tool.brokers.export import is_cusip
@@ -12,9 +13,13 @@ from tool.core.unquoted import Unquoted
 _TREASURY = re.compile(r"\b(U ?S|UNITED STATES) TREAS|^TREASURY\b|\bT-?BILL")
 _BILL = re.compile(r"\bTREAS\w* BIL|\bT-?BILL")
 _CD = re.compile(r"\bC/?D\b|\bCTF DEP|CERT\w* OF DEP|\bFDIC\b")
-# Vanguard also gives the day of issue, after DTD.
-_DAY = re.compile(r"(?<!DTD )(?<![\d/])(?:(\d{4})-(\d\d)-(\d\d)|(\d\d?)/(\d\d?)/(\d{4}|\d\d))\b")
+# Vanguard also gives the day of issue, after DTD. Schwab may run the country on to the year.
+_DAY = re.compile(r"(?<!DTD )(?<![\d/])(?:(\d{4})-(\d\d)-(\d\d)|(\d\d?)/(\d\d?)/(\d{4}|\d\d))(?:US)?\b")
+_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+_SPELLED_DAY = re.compile(rf"\b({'|'.join(_MONTHS)}) (\d\d?),? (20\d\d)\b")
 _COUPON = re.compile(r"(\d*\.?\d+) ?%")
+# Interactive Brokers writes `T 2 1/2 05/31/27`.
+_BARE_COUPON = re.compile(r"[A-Z]+ (\d\d?(?:\.\d{1,6})?)(?: (\d\d?/[1-9]\d?))? \d\d/\d\d/\d\d")
 
 
 class Debt(NamedTuple):
@@ -39,8 +44,14 @@ def debt_of(cusip: str, description: str) -> Debt | None:
         return None
     issuer = "UST" if _TREASURY.search(words) else re.sub("[^A-Z]", "", words)[:7].replace("UST", "US")
     coupon = _COUPON.search(words)
-    rate = f"C{int(Decimal(coupon[1]) * 100)}" if coupon and not is_bill else ""
+    percent = Fraction(coupon[1]) if coupon else _bare_coupon(words)
+    rate = f"C{int(percent * 100)}" if percent is not None and not is_bill else ""
     return Debt(f"{issuer}{matures:%y%m%d}{rate}"[:19], kind, matures)
+
+
+def _bare_coupon(words: str) -> Fraction | None:
+    found = _BARE_COUPON.match(words)
+    return Fraction(found[1]) + Fraction(found[2] or 0) if found else None
 
 
 def face_value(quantity: Decimal, worth: Decimal | None) -> Decimal:
@@ -50,6 +61,7 @@ def face_value(quantity: Decimal, worth: Decimal | None) -> Decimal:
 
 
 def _maturity(words: str) -> date | None:
+    words = _SPELLED_DAY.sub(lambda day: f"{_MONTHS.index(day[1]) + 1}/{day[2]}/{day[3]}", words)
     days = []
     for year, month, day, *american in _DAY.findall(words):
         if not year:

@@ -12,6 +12,7 @@ from tool.brokers.statement import Held, Snapshot, Source
 from tool.core.figures import cents
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.lots import ZERO, total
+from tool.ledger.unquoted import FOREIGN_CASH
 
 _NO_LINE = Source(1, "")
 
@@ -53,18 +54,19 @@ def merge_snapshot(
 def _unpriced(rows: Rows, snapshot: Snapshot, day: date, ledger: Ledger, starts_account: bool) -> list[Draft]:
     """The new rows for what it lists besides shares and cash."""
     known, unnamed, new = rows.by_id(), [], []
-    if starts_account:
-        unlisted = [
-            draft(source, day, "other_asset", amount="0", note=note_from(what))
-            for source, what in snapshot.not_analysed
-        ]
-        for each in unlisted:
-            each.identity += "held"
-        for each in with_ids(unlisted):
-            if is_open_position(snapshot, each.source):
-                unnamed += [known[each.row.id].row] if each.row.id in known else []
-            elif each.row.id not in known:
-                new.append(each)
+    unlisted = [
+        draft(source, day, "other_asset", amount="0", note=note_from(what))
+        for source, what in snapshot.not_analysed
+    ]
+    for each in unlisted:
+        each.identity += "held"
+    for each in with_ids(unlisted):
+        if not starts_account and not each.row.note.startswith(FOREIGN_CASH):
+            continue
+        if is_open_position(snapshot, each.source):
+            unnamed += [known[each.row.id].row] if each.row.id in known else []
+        elif each.row.id not in known:
+            new.append(each)
     # Release 0.1.0 stored an option as an `other_asset`, which gives way to the row that names it.
     named = open_drafts(rows, snapshot, day, set() if unnamed else ledger.open_positions)
     return new + rows.overwrite(unnamed[: len(named)], named)

@@ -18,6 +18,9 @@ from tool.ledger.account_ledger import Ledger
 from tool.ledger.lots import ZERO, Lot
 from tool.ledger.sales import Sale, term_on
 
+_LONG_WEEKEND = 4
+# The notes of an Interactive Brokers import.
+FOREIGN_CASH, CURRENCY_TRADE = "cash (in ", "currency trade "
 _FROM_1099 = "take its gain and interest from your Form 1099"
 _IMPORT_POSITIONS = "import the account's positions with --opening"
 
@@ -58,7 +61,9 @@ def _discount_earned(lot: Lot, basis: Decimal, proceeds: Decimal, day: date, mat
     discount = lot.shares - basis
     if matures is None or (day < matures and lot.acquired is None):
         return ZERO
-    if lot.acquired and day < matures:
+    # Interactive Brokers dates a redemption the evening before. Only a redemption pays the whole face value.
+    is_redeemed = cents(proceeds) == cents(lot.shares) and (matures - day).days <= _LONG_WEEKEND
+    if lot.acquired and day < matures and not is_redeemed:
         discount = discount * (day - lot.acquired).days / (matures - lot.acquired).days
     return cents(max(ZERO, min(discount, proceeds - basis)))
 
@@ -95,10 +100,22 @@ def doubt_what_is_unseen(ledger: Ledger, through: date) -> None:
     counts = [row for row in rows if type(row) is Count]
     starts = (row.date for row in counts if row.type == "opening" and not row.symbol and row.date <= through)
     start = max(starts, default=date.min)
-    if unread := [row for row in unread if row.date >= start]:
+    # A statement of the cash has a row for each other currency that is left.
+    stated = (row.date for row in counts if not row.symbol and row.amount is not None and row.date <= through)
+    counted = max(stated, default=date.min)
+    unread = [
+        row
+        for row in unread
+        if row.date >= start
+        and not (row.note.startswith(CURRENCY_TRADE) and row.date <= counted)
+        and not (row.note.startswith(FOREIGN_CASH) and row.date < counted)
+    ]
+    if unread:
         names = some_of(dict.fromkeys(row.note or row.type.replace("_", " ") for row in unread), 3)
         cause = f"{ledger.name} may hold what is not valued ({names})"
         remedy = f"import those days again, enter it as a -BOND or -PLAN holding, or {_IMPORT_POSITIONS}"
+        if all(row.note.startswith((CURRENCY_TRADE, FOREIGN_CASH)) for row in unread):
+            remedy = "once it has only dollars, import a statement with its Cash Report"
         ledger.doubt(unread[-1].date, Doubt(cause, remedy), "shares")
     if any(row.symbol for row in counts):
         return

@@ -22,6 +22,7 @@ _TYPES = vocabulary(
         Action.INTEREST: "Interest",
         Action.FEE: "ADR, Fee",
         Action.WITHHOLDING: "FWT, Foreign Tax",
+        Action.CASH_MERGER: "Redemption",
         Action.CASH_IN_LIEU: "CIL",
         Action.TRANSFER: "BNK, ACH, Wire, DBS, WDL, JNL, Journal, Transfer",
         Action.SPLIT: "STK SPLT, Split, Stock Split",

@@ -2,7 +2,7 @@
 
 import re
 
-from tool.brokers.export import Export, Row, column_key
+from tool.brokers.export import Export, Row, column_key, is_cusip
 from tool.brokers.formats.ibkr.records import record_from
 from tool.brokers.markup import Element
 from tool.brokers.titles import written_date
@@ -54,6 +54,7 @@ _BEFORE_TIME = re.compile(r",? (?=\d\d?:\d\d)")
 _SPLIT = re.compile(r"\) ?split +(\d{1,9}) for (\d{1,9})")
 _PAYER = re.compile(r"([A-Z0-9. ]{1,20}?) ?\([A-Z0-9]{9,12}\)")
 _LEG = re.compile(r"\(([^(),]+),(?:[^()]|\([^()]*\))*\)$")
+_YIELD = re.compile(r" +-?[\d.]+%$")
 _COMMON = {"currency": "Currency", "symbol": "Symbol", "description": "Description", "notes": "Code"}
 _TRADE = {
     "quantity": "Quantity",
@@ -181,9 +182,20 @@ def _record(row: Row, tag: str, columns: dict[str, str], *dated_by: str) -> Elem
     # Such as "Stocks - Held with Interactive Brokers (U.K.) Limited".
     category = row.text("Asset Category").partition(" - ")[0]
     record.fields["assetCategory"] = _CATEGORIES.get(category, category)
+    _name_debt(record)
     if dated_by:
         record.fields["dateTime"] = _moment(row, *dated_by)
     return record
+
+
+def _name_debt(record: Element) -> None:
+    """A bill's symbol is its CUSIP, and a bond's is its name. That of a trade ends in the day's yield."""
+    if record.text("assetCategory") in ("BILL", "BOND"):
+        name = record.fields["symbol"] = _YIELD.sub("", record.text("symbol"))
+        if is_cusip(name):
+            record.fields["cusip"] = name
+        elif name:
+            record.fields["description"] = name
 
 
 def _other(section: str, row: Row) -> Element:
@@ -228,4 +240,8 @@ def _corporate_action(row: Row) -> Element:
     if not (named := _LEG.search(description)):
         raise leg.unknown("a corporate action that names no security")
     leg.fields |= {"type": kind, "symbol": named[1], "actionID": description[: named.start()]}
+    _name_debt(leg)
+    if kind == "BM":
+        # Its time is the evening before, which may be in another tax year.
+        leg.fields["dateTime"] = _moment(row, "Report Date", "Date/Time")
     return leg

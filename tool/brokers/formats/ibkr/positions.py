@@ -97,7 +97,8 @@ class Positions:
             currency, cash = row.text("currency"), row.number("endingCash")
             if dollars == [row] and cash is not None:
                 snapshot.cash = cash
-            elif cash and currency not in ("USD", "BASE_SUMMARY", ""):
+            # A conversion leaves cents behind.
+            elif abs(cash or 0) >= 1 and currency not in ("USD", "BASE_SUMMARY", ""):
                 snapshot.not_analysed.append((row.source, f"cash (in {currency})"))
             else:
                 self._skip(row, "not the account's balance in dollars")
