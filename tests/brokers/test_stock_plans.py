@@ -117,8 +117,23 @@ def test_a_lot_sold_after_it_was_listed_as_open_is_gone(imported, tool):
     assert imported(CLOSED + "SEP/02/2025,4,NOV/03/2025,640,600,40,SHORT\n") == (5, 0, (40, 0))
 
 
-def test_a_closed_lot_that_may_be_an_espps_is_in_doubt(imported):
-    assert imported(CLOSED + "JUN/30/2025,4,NOV/03/2025,640,540,100,SHORT\n") == (0, 0, None)
+@pytest.mark.parametrize("bought", ["JUN/30/2025", "MAY/15/2025"])
+def test_a_closed_lot_is_in_doubt_until_its_source_is_known(book, imported, bought):
+    closed = CLOSED + f"{bought},4,NOV/03/2025,640,540,100,SHORT\n"
+    assert imported(closed) == (0, 0, None)
+    path = book / "holdings/accounts/a.yaml"
+    path.write_text(path.read_text().replace("type: plan_lot,", "type: plan_lot, source: vest,"))
+    assert imported(closed) == (0, 0, (100, 0))
+
+
+@pytest.mark.parametrize("sold", [20, 40])
+def test_a_sale_listed_before_its_vest_is_in_doubt_until_the_plan_dates_it(imported, sold):
+    history = SCHWAB + (
+        f"02/20/2025,Stock Plan Activity,WORK,WORKCO,50,$150,,\n02/19/2025,Sell,WORK,WORKCO,{sold},$151,,${sold * 151}\n"
+    )
+    assert imported(history + OLD)[2] is None
+    if sold == 20:
+        assert imported(LAPSE.format("$151")) == (70, 3020, (20, 0))
 
 
 def test_a_lot_restated_for_a_split_is_in_doubt(imported):

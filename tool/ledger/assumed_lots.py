@@ -14,9 +14,16 @@ COVER_DAYS = timedelta(5)
 def take_for_sale(ledger: Ledger, index: int, row: Trade) -> list[Lot]:
     lots = ledger.lots_of(row.symbol)
     doubt = None
-    if lots.shares - row.shares >= DUST and len(lots.open) > 1:
-        near = [day for day in ledger.vest_days.get(row.symbol, ()) if abs(day - row.date) <= COVER_DAYS]
-        vested = [lot for day in sorted(near, reverse=True) for lot in lots.bought_on(day)]
+    near = [day for day in ledger.vest_days.get(row.symbol, ()) if abs(day - row.date) <= COVER_DAYS]
+    vested = [lot for day in sorted(near, reverse=True) for lot in lots.bought_on(day)]
+    if near and not vested and max(near) >= row.date and (row.id or row.to_cover):
+        doubt = Doubt(
+            f"the sale of {row.symbol} in {ledger.name} on {row.date} may have been of the vest listed after it, "
+            "to cover its tax",
+            "give that sale the `lot` that it took, after moving the vest to its true day if it is that one, or "
+            "import the stock plan's own export",
+        )
+    elif lots.shares - row.shares >= DUST and len(lots.open) > 1:
         if row.to_cover and row.shares - shares_in(vested) < DUST:
             return lots.take(row.shares, vested)
         if row.to_cover or (near and row.id and _may_cover(row, lots, vested)):
@@ -34,7 +41,6 @@ def take_for_sale(ledger: Ledger, index: int, row: Trade) -> list[Lot]:
 
 
 def _may_cover(row: Trade, lots: Lots, vested: list[Lot]) -> bool:
-    """With nothing `vested` yet, the broker has dated the vest after the sale."""
     return not vested or (row.shares < shares_in(vested) and lots.open[0] not in vested)
 
 

@@ -36,7 +36,6 @@ class StockPlan:
         self._sells: defaultdict[tuple[str, date], dict[int, Trade]] = defaultdict(dict)
         self._stand_ins: list[tuple[PlanLot, Decimal]] = []
         self._splits: dict[str, date] = {}
-        self._has_espp = any(_is_espp(row) for row in self._rows)
         self._sold: defaultdict[tuple[str, date | None], list[PlanSale]] = defaultdict(list)
         self._sold_in_plan: defaultdict[tuple[str, date | None], list[Trade]] = defaultdict(list)
         lots: dict[int, PlanLot] = {}
@@ -139,12 +138,11 @@ class StockPlan:
                 f"{lot.symbol} has split since {lot.date}, and the stock plan may count that lot in new shares",
                 "replace its `plan_lot` with a `vest` or `buy` as it was on that day",
             )
-        elif not listed and lot.source is None and (self._has_espp or (lot.date + timedelta(4)).day <= 4):
-            # Purchase periods mostly end with a month.
+        elif not listed and lot.source is None:
             doubt = Doubt(
                 f"the stock plan does not say whether {lot.symbol} of {lot.date} came from an ESPP, whose discount "
                 "would join the basis",
-                "import the account's history, or give that `plan_lot` a `source`",
+                "import the account's history, or give that `plan_lot` a `source`, `vest` or `espp`",
             )
         elif not listed:
             self._doubt_stand_in(lot)
