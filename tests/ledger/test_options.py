@@ -169,6 +169,55 @@ def test_what_stays_out_makes_the_year_incomplete_with_its_cause(given, tool, ca
     assert cause in " ".join(reply.json["meta"]["warnings"])
 
 
+LOST = (
+    option("buy_to_open", "2025-07-01", CALL, price=5),
+    option("sell_to_close", "2025-09-02", CALL, price=1),
+)
+
+
+@pytest.mark.parametrize("kind", ["taxable", "ira"])
+@pytest.mark.parametrize(
+    ("bought", "may_wash"),
+    [
+        (buy("2025-10-02", 100, 50), True),
+        (buy("2025-08-20", 100, 50), True),
+        (option("buy_to_open", "2025-09-02", "ACME 2026-06-18 55 call", price=2), True),
+        (buy("2025-10-03", 100, 50), False),
+        (buy("2025-09-03", 100, 50, "FADE"), False),
+        (option("buy_to_open", "2025-09-03", "ACME 2026-06-18 55 put", price=2), False),
+    ],
+)
+def test_a_loss_on_an_option_is_doubted_if_a_purchase_may_wash_it(book, given, tool, kind, bought, may_wash):
+    given(*LOST)
+    set_account(book, "b", CASH, bought, kind=kind, complete_through="2026-03-13")
+    assert (gains(tool), is_complete(tool)) == ((-400, 0, 0), not may_wash)
+
+
+def test_shares_that_may_wash_an_options_loss_are_doubted_when_sold(given, tool):
+    given(*LOST, buy("2025-09-10", 100, 50), sell("2026-02-02", 100, 60))
+    assert "may be washed" in " ".join(tool("tax gains --year 2026").data["doubts"])
+
+
+def test_shares_gone_before_an_options_loss_do_not_wash_it(given, tool):
+    given(*LOST, buy("2025-08-11", 100, 50), sell("2025-08-20", 100, 60))
+    assert is_complete(tool)
+
+
+SHORT = row("sell_short", "2025-10-01", "ACME", shares=100, price=20)
+
+
+@pytest.mark.parametrize(("day", "price", "complete"), [(31, 22, False), (31, 18, True), (30, 22, True)])
+def test_a_short_sales_loss_that_settles_next_year_is_doubted(given, tool, day, price, complete):
+    given(SHORT, buy(f"2025-12-{day}", 100, price))
+    assert is_complete(tool) == is_complete(tool, 2026) == complete
+
+
+def test_a_dividend_paid_on_a_short_sale_is_doubted(given, tool):
+    given(SHORT, row("dividend", "2025-10-10", "ACME", amount=-50), buy("2025-10-20", 100, 18))
+    assert not is_complete(tool)
+    assert not tool("tax income --year 2025").data["complete"]
+
+
 def test_an_expiry_after_the_known_history_is_doubted(given, tool):
     given(WRITTEN, through="2025-09-30")
     assert not is_complete(tool)

@@ -18,7 +18,7 @@ from tool.book.models.account import (
     Transfer,
 )
 from tool.core.unquoted import unquoted
-from tool.ledger import corporate, doubts, snapshots, split_day, time_of_day
+from tool.ledger import corporate, doubts, option_washes, snapshots, split_day, time_of_day
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.advised_sales import Advised
 from tool.ledger.espp import Discount
@@ -128,6 +128,7 @@ class Household:
         self._actions.doubt_unmatched_cash()
         for reconciler in self._reconcilers.values():
             reconciler.finish(through)
+        option_washes.doubt_losses(self.ledgers, self.sales, self.options.still_open(), self.washes.group_of)
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
 
     def alone(self, name: str) -> "Household":

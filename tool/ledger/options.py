@@ -13,6 +13,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.book.models.account import CashRow, Exchange, OptionTrade, ShortTrade, Split, Trade
+from tool.core.calendar import settlement_day
 from tool.core.contracts import SHARES_EACH, Contract
 from tool.core.doubts import Doubt
 from tool.core.figures import cents
@@ -88,7 +89,23 @@ class Options:
         listed = (f"{contract} in {name}" for name, contract in sorted(self._only_listed))
         return [*map(str, self.still_open()), *listed]
 
+    def _doubt_payments_in_lieu(self, ledger: Ledger, through: date) -> None:
+        """A dividend that a short seller pays is no negative income (IRC 263(h))."""
+        for row in ledger.account.transactions:
+            if type(row) is CashRow and row.type == "dividend" and row.amount < 0 and row.date <= through:
+                trades = self._rows.get((ledger.name, row.symbol or ""), ())
+                if any(trade.date <= row.date for _, trade in trades):
+                    doubt = Doubt(
+                        f"{ledger.name} paid the dividend of {row.date} on {row.symbol} sold short",
+                        "make that row a `fee`, and if the sale was covered within 45 days, move its amount to "
+                        "the covering purchase's `amount`",
+                    )
+                    ledger.doubt(row.date, doubt, "income")
+                    self._doubt(ledger, row.date, doubt)
+
     def finish(self, through: date) -> None:
+        for name in self._deliveries:
+            self._doubt_payments_in_lieu(self._ledgers[name], through)
         for name, contract in sorted(self._only_listed):
             self._ledgers[name].open_positions.add(str(contract))
             self._ledgers[name].doubt(through, _unpriced(f"{contract} in {name}"), "returns")
@@ -253,6 +270,9 @@ class Options:
                 if any(day - WINDOW <= each.seen and each.purchase != lot.purchase for each in position.open):
                     sale.doubt = _shorted_again(position)
                 sale.doubt = sale.doubt or straddles.unqualified_call(position, lot.seen, self._ledgers)
+                if not position.contract and (settles := settlement_day(day)).year > day.year:
+                    sale.doubt = _settles_next_year(position, settles)
+                    self._doubt(ledger, settles, sale.doubt)
         self._sales += sales
         self._washes.sold(sales)
 
@@ -382,6 +402,11 @@ def _subject(row: OptionTrade | ShortTrade) -> Contract | str:
 
 def _unpriced(position: str) -> Doubt:
     return Doubt(f"{position} is open, and the book has no price for it")
+
+
+def _settles_next_year(position: OpenPosition, settles: date) -> Doubt:
+    cause = f"a loss on {position.symbol} sold short counts when its cover settles, on {settles} (Rev. Rul. 2002-44)"
+    return Doubt(cause, "give the covering row that date")
 
 
 def _shorted_again(position: OpenPosition) -> Doubt:
