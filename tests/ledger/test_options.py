@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
+from support import write
 from support.ledgers import buy, gains, lots, row, sell, set_account, set_price
 
 from tool.book.models.account import Account
@@ -241,18 +242,45 @@ OPEN_CALL = "ACME 2026-06-18 60 call"
 
 
 @pytest.mark.parametrize(
-    "opened",
+    ("opened", "value", "cause"),
     [
-        option("sell_to_open", "2026-03-02", OPEN_CALL, price=3),
-        row("sell_short", "2026-03-02", "ACME", shares=9, price=8),
+        (option("sell_to_open", "2026-03-02", OPEN_CALL, price=3), 49000, "at its premium"),
+        (option("buy_to_open", "2026-03-02", OPEN_CALL, price=3), 49000, "at its premium"),
+        (row("option_held", "2026-03-02", contract=OPEN_CALL), 49000, "left out"),
+        (row("sell_short", "2026-03-02", "FADE", shares=100, price=8), 49000 + 800 - 1000, "at the close"),
     ],
 )
-def test_an_open_position_leaves_the_value_unknown(given, tool, opened):
-    given(opened)
+def test_an_open_position_leaves_the_value_provisional(book, given, tool, opened, value, cause):
+    given(buy("2025-01-02", 100, 50), opened)
+    set_price(book, 40)
+    set_price(book, 10, "FADE")
+    listed = tool("position list").json
+    assert (listed["meta"]["value"], listed["meta"]["provisional"]) == (value, True)
+    assert cause in " ".join(listed["meta"]["warnings"])
+    assert listed["data"][0]["weight"] == pytest.approx(4000 / value, abs=1e-6)
+    checked = tool("trade check buy ACME 100 --account a").data
+    assert checked["limits"][0]["after"] == pytest.approx(8000 / value, abs=1e-6)
+    assert "ledger-doubt" not in tool("validate").ok().out
+
+
+def test_a_short_sale_with_no_close_leaves_the_value_unknown(given, tool):
+    given(row("sell_short", "2026-03-02", "ACME", shares=9, price=8))
     meta = tool("position list").json["meta"]
     assert meta["value"] is None
-    assert "ledger-doubt" not in tool("validate").ok().out
-    assert "ACME" in " ".join(meta["warnings"])
+    assert "tracklist" in " ".join(meta["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("written", "target", "why"),
+    [(OPEN_CALL, "1%", "uncovered"), ("ACME 2026-06-18 453 put", "14%", "cash to spare")],
+)
+def test_mending_drift_leaves_a_written_contract_backed(book, given, tool, written, target, why):
+    given(buy("2025-01-02", 100, 50), option("sell_to_open", "2026-03-02", written, price=3))
+    set_price(book, 40)
+    write(book, {"policy/policy.yaml": f"targets: {{ACME: {target}}}\n"})
+    risk = tool("risk").data
+    assert (risk["drift"][0]["weight"], risk["trades"]) == (pytest.approx(4000 / 49000, abs=1e-6), [])
+    assert why in risk["drift"][0]["why"]
 
 
 def test_the_harvest_and_the_check_name_a_call_left_uncovered(book, given, tool):
@@ -342,6 +370,6 @@ def test_once_all_is_closed_the_gains_are_the_cash(seed):
         {"a": Account.model_validate({"kind": "taxable", "transactions": rows})}, date(2030, 1, 1)
     )
     ledger = household.ledgers["a"]
-    assert (ledger.cash, ledger.held, ledger.problems, household.options.unvalued()) == (cash, {}, [], [])
+    assert (ledger.cash, ledger.held, ledger.problems, household.options.still_open()) == (cash, {}, [], [])
     assert abs(sum(sale.gain for sale in household.sales) - cash) < Decimal("1e-9")
     assert [sale.sold for sale in household.sales] == sorted(sale.sold for sale in household.sales)

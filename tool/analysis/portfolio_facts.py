@@ -38,7 +38,8 @@ class PortfolioFacts:
         self.total_id = over_priced(_VALUE) if self.no_total else _VALUE
         doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubt]
         self.doubt = Doubt(f"see {some_of(doubted)}") if doubted else None
-        if (unsettled := [*portfolio.unsettled, *portfolio.cash_doubts.values()]) and not doubted:
+        carried = (each.doubt for each in portfolio.open_positions)
+        if (unsettled := [*portfolio.unsettled, *portfolio.cash_doubts.values(), *carried]) and not doubted:
             self.doubt = all_of(unsettled)
 
     def __iter__(self) -> Iterator[Fact]:

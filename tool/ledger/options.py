@@ -84,10 +84,9 @@ class Options:
     def still_open(self, symbol: str | None = None) -> list[OpenPosition]:
         return [each for name, some in self._open.items() if symbol in (None, name) for each in some]
 
-    def unvalued(self) -> list[str]:
-        """What is open, in words. The book has no price for any of it."""
-        listed = (f"{contract} in {name}" for name, contract in sorted(self._only_listed))
-        return [*map(str, self.still_open()), *listed]
+    def only_listed(self) -> list[str]:
+        """The contracts that a positions export lists and no row opened, in words."""
+        return [f"{contract} in {name}" for name, contract in sorted(self._only_listed)]
 
     def _doubt_payments_in_lieu(self, ledger: Ledger, through: date) -> None:
         """A dividend that a short seller pays is no negative income (IRC 263(h))."""

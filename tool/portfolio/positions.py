@@ -128,10 +128,7 @@ class Positions:
         ):
             symbols = some_of(symbol for symbol, position in positions.items() if position.unvalued == reason)
             unvalued.append(f"{symbols}: not valued, because {reason}.")
-        if still_open := self.portfolio.open_positions:
-            unvalued.append(
-                f"{some_of(still_open)}: not valued, because open options and short sales have no price."
-            )
+        unvalued += [f"{each.doubt}." for each in self.portfolio.open_positions]
         overdrafts = [f"{text[0].upper()}{text[1:]}." for text in self.portfolio.overdrafts()]
         return [*unvalued, *self.price_warnings(), *self.ledger_warnings(), *overdrafts]
 

@@ -13,6 +13,7 @@ from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
 from tool.ledger.trades_only import missing_cash
+from tool.portfolio.carried import Carried, carried
 from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
 from tool.portfolio.unlisted import unlisted_event
@@ -118,8 +119,8 @@ class Portfolio:
     unknown_accounts: list[str]
     # Why there may be shares that no position has.
     unsettled: list[Doubt] = field(default_factory=list)
-    # Open options and short sales, which have no price.
-    open_positions: list[str] = field(default_factory=list)
+    # Open options and short sales.
+    open_positions: list[Carried] = field(default_factory=list)
     # Why an account's cash is not known, by account.
     cash_doubts: dict[str, Doubt] = field(default_factory=dict)
 
@@ -130,14 +131,15 @@ class Portfolio:
     @cached_property
     def unvalued(self) -> list[str]:
         symbols = [symbol for symbol, position in self.positions.items() if position.value is None]
-        symbols += self.open_positions
+        symbols += [each.what for each in self.open_positions if each.value is None]
         return symbols + [
             f"the account {name}, which starts from a later snapshot" for name in self.unknown_accounts
         ]
 
     @cached_property
     def priced_value(self) -> Decimal:
-        return sum((position.value or ZERO for position in self.positions.values()), self.cash)
+        held = sum((position.value or ZERO for position in self.positions.values()), self.cash)
+        return sum((each.value or ZERO for each in self.open_positions), held)
 
     @property
     def value(self) -> Decimal | None:
@@ -145,7 +147,9 @@ class Portfolio:
 
     @property
     def is_provisional(self) -> bool:
-        return bool(self.unsettled) or any(position.doubt for position in self.positions.values())
+        return bool(self.unsettled or self.open_positions) or any(
+            position.doubt for position in self.positions.values()
+        )
 
     def value_of(self, symbols: Iterable[str]) -> Decimal:
         """Of those that have one."""
@@ -180,7 +184,7 @@ def value_portfolio(prices: Prices, *, checked: bool = True) -> Portfolio:
         cash,
         unknown,
         of_shares(ledgers.values()),
-        open_positions=household.options.unvalued(),
+        open_positions=list(carried(prices)),
         cash_doubts={
             name: doubt for name in cash if (doubt := missing_cash(name, ledgers[name].account, prices.day))
         },

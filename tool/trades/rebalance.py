@@ -14,6 +14,7 @@ from tool.core.figures import cents, six_digits
 from tool.core.names import some_of
 from tool.ledger.lots import ZERO, Lots
 from tool.portfolio.limits import Allocation, with_role
+from tool.portfolio.tax import open_options
 from tool.portfolio.tax.harvest import Harvest
 
 Row = dict[str, Any]
@@ -52,7 +53,7 @@ class _Plan:
         self.before = self.now = Allocation.of(portfolio, self.watched, policy.limits)
         # Of the accounts that can still trade.
         self.cash = {
-            name: cash
+            name: cash - open_options.cash_set_aside(harvest.prices, name)
             for name, cash in portfolio.cash_by_account.items()
             if not self.ledgers[name].account.is_closed_on(harvest.household.through)
         }
@@ -119,7 +120,11 @@ class _Plan:
             excess = self._excess(symbol)
             sells_out = not self.policy.targets[symbol] or lots.shares * self.prices[symbol] <= excess
             shares = lots.shares if sells_out else self._shares(symbol, excess)
-            if shares and step == "taxable":
+            if shares and (calls := open_options.uncovered_by(self.harvest.household, lots, shares)):
+                self.obstacles[symbol] = (
+                    f"a sale in {lots.account} would leave the written {some_of(calls)} uncovered"
+                )
+            elif shares and step == "taxable":
                 self._sell_taxable(lots, shares)
             elif shares:
                 self._record(step, lots.account, symbol, -shares)

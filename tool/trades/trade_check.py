@@ -317,6 +317,7 @@ class TradeCheck:
             for name in limits_on(watched[self.symbol]):
                 yield {"limit": name, "value": getattr(limits, name), "after": None, "breached": None}
             return
+        self.warnings += [f"The weights are provisional: {each.doubt}." for each in portfolio.open_positions]
         before = Allocation.of(portfolio, watched, limits)
         if self.price_date is None and (position := portfolio.positions.get(self.symbol)):
             before = before.repriced(self.symbol, position.shares * self.price)

@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from tool.core.doubts import Doubt
 from tool.ledger.household import Household
-from tool.ledger.lots import DUST, Lots
+from tool.ledger.lots import DUST, ZERO, Lots
+from tool.portfolio.prices import Prices
 
 
 def uncovered_by(household: Household, lots: Lots, sold: Decimal) -> list[str]:
@@ -17,6 +18,19 @@ def uncovered_by(household: Household, lots: Lots, sold: Decimal) -> list[str]:
     ]
     is_short = sum(each.shares for each in calls) - (lots.shares - sold) >= DUST
     return [each.symbol for each in calls] if is_short else []
+
+
+def cash_set_aside(prices: Prices, account: str) -> Decimal:
+    """What it would cost to take the shares of the account's written puts, and to cover its short sales."""
+    needed = ZERO
+    for each in prices.household.options.still_open():
+        if each.account != account or not each.is_short or each.is_written_call:
+            continue
+        if each.contract:
+            needed += each.shares * each.contract.strike
+        elif close := prices.close(each.symbol):
+            needed += each.shares * close.price
+    return needed
 
 
 def warning(lots: Lots, contracts: list[str]) -> str:
