@@ -178,7 +178,7 @@ def test_a_share_class_and_a_large_strike_are_read():
     assert (contract.symbol, contract.strike) == ("BRK.B", Decimal(1050))
 
 
-def test_an_option_in_a_positions_export_leaves_the_value_unknown(book, tool):
+def test_what_a_positions_export_lists_as_open_is_named(book, tool):
     (book / "positions.csv").write_text(
         '"Positions for account Individual ...123 as of 09:33 PM ET, 2026/03/12"\n\n'
         '"Symbol","Description","Quantity","Price","Market Value","Cost Basis"\n'
@@ -191,7 +191,8 @@ def test_an_option_in_a_positions_export_leaves_the_value_unknown(book, tool):
     assert (book / "holdings/accounts/a.yaml").read_text().count("date:") == 3
     meta = tool("position list").json["meta"]
     assert meta["value"] is None
-    assert "10 sh FADE sold short in a, ACME 2026-06-18 60 call in a" in " ".join(meta["warnings"])
+    assert "10 sh FADE sold short in a has no price" in " ".join(meta["warnings"])
+    assert "ACME 2026-06-18 60 call in a is left out" in " ".join(meta["warnings"])
 
 
 def synced_at_schwab(kind, description, effect, contracts, cash):

@@ -129,7 +129,8 @@ def test_a_closed_lot_is_in_doubt_until_its_source_is_known(book, imported, boug
 @pytest.mark.parametrize("sold", [20, 40])
 def test_a_sale_listed_before_its_vest_is_in_doubt_until_the_plan_dates_it(imported, sold):
     history = SCHWAB + (
-        f"02/20/2025,Stock Plan Activity,WORK,WORKCO,50,$150,,\n02/19/2025,Sell,WORK,WORKCO,{sold},$151,,${sold * 151}\n"
+        f"02/20/2025,Stock Plan Activity,WORK,WORKCO,50,$150,,\n"
+        f"02/19/2025,Sell,WORK,WORKCO,{sold},$151,,${sold * 151}\n"
     )
     assert imported(history + OLD)[2] is None
     if sold == 20:

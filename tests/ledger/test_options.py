@@ -257,9 +257,9 @@ def test_an_open_position_leaves_the_value_provisional(book, given, tool, opened
     listed = tool("position list").json
     assert (listed["meta"]["value"], listed["meta"]["provisional"]) == (value, True)
     assert cause in " ".join(listed["meta"]["warnings"])
-    assert listed["data"][0]["weight"] == pytest.approx(4000 / value, abs=1e-6)
+    assert listed["data"][0]["weight"] == pytest.approx(Decimal(4000) / value, abs=Decimal("1e-6"))
     checked = tool("trade check buy ACME 100 --account a").data
-    assert checked["limits"][0]["after"] == pytest.approx(8000 / value, abs=1e-6)
+    assert checked["limits"][0]["after"] == pytest.approx(Decimal(8000) / value, abs=Decimal("1e-6"))
     assert "ledger-doubt" not in tool("validate").ok().out
 
 
@@ -279,7 +279,7 @@ def test_mending_drift_leaves_a_written_contract_backed(book, given, tool, writt
     set_price(book, 40)
     write(book, {"policy/policy.yaml": f"targets: {{ACME: {target}}}\n"})
     risk = tool("risk").data
-    assert (risk["drift"][0]["weight"], risk["trades"]) == (pytest.approx(4000 / 49000, abs=1e-6), [])
+    assert (round(risk["drift"][0]["weight"], 4), risk["trades"]) == (Decimal("0.0816"), [])
     assert why in risk["drift"][0]["why"]
 
 

@@ -90,7 +90,7 @@ class Household:
         self._actions = corporate.Actions(self.ledgers, self.washes, closes, through)
 
         for ledger in self.ledgers.values():
-            self._start(ledger, timeline.add(ledger))
+            self._start(ledger, timeline.add(ledger, has_plan=ledger.name in self._plans))
             doubt_income(ledger, through)
         self.options = options = Options(self.ledgers, self.washes, self.sales, self._new_purchase)
         events = timeline.in_order(options.expiries(through))

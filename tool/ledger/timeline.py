@@ -41,7 +41,7 @@ class Timeline:
         # The row that ends a sale's order, by account, day, symbol and order.
         self.last_fills: dict[tuple[str, date, str, str], int] = {}
 
-    def add(self, ledger: Ledger) -> list[Transaction]:
+    def add(self, ledger: Ledger, *, has_plan: bool) -> list[Transaction]:
         """Place an account's rows. Return them as they count toward its openings."""
         rows, through = ledger.account.transactions, self._through
         last_split = {row.date: index for index, row in enumerate(rows) if type(row) is Split}
@@ -68,6 +68,9 @@ class Timeline:
                 events.append((day.toordinal() * _PHASES + phase, ledger, index, row))
         ledger.is_empty = not events
         events, rows = self._in_true_order(ledger, events) if last_split or openings else (events, rows)
+        if has_plan:
+            # A plan may date a vest back to the day of a sale that is listed before it. The sort by day is stable.
+            events.sort(key=lambda event: not (type(event[3]) is Trade and event[3].type == "vest"))
         self._events += events
         return rows
 
