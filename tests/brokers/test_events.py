@@ -180,3 +180,82 @@ def test_positions_show_the_trades_of_their_own_file(book, load):
     ]
     assert (load(ofx, ofx), unsettled(book)) == (({"OAK": 130}, 2000), [])
     assert "taken" in (book / "holdings/accounts/a.yaml").read_text()
+
+
+def schwab(*oldest_first):
+    return [SCHWAB, *reversed(oldest_first)]
+
+
+@pytest.mark.parametrize(
+    ("event", "is_complete"),
+    [
+        ("Stock Split,MINW,MINNOW CORP,470,,,", False),
+        ("Stock Split,MINW,MINNOW CORP,300,,,", True),
+        ("Stock Split,MINW,MINNOW CORP,33,,,", True),
+        ("Stock Div Dist,MINW,MINNOW CORP,3,,,", True),
+        ("Cash Dividend,MINW,MINNOW CORP,,,,$2000.00", False),
+        ("Cash Dividend,MINW,MINNOW CORP,,,,$400.00", True),
+        ("Long Term Cap Gain,MINW,MINNOW CORP,,,,$2000.00", True),
+    ],
+)
+def test_a_split_or_dividend_too_large_for_the_shares_bought_doubts_their_sale(
+    load, tool, event, is_complete
+):
+    load(schwab(BOUGHT, f"06/03/2024,{event}", "06/02/2025,Sell,MINW,MINNOW CORP,20,$60.00,,$1200.00"))
+    assert tool("tax gains --year 2025").data["complete"] is is_complete
+
+
+def test_positions_settle_a_split_by_an_odd_ratio(load, tool):
+    sale = "06/02/2025,Sell,MINW,MINNOW CORP,57,$60.00,,$3420.00"
+    history = schwab(BOUGHT, "06/03/2024,Stock Split,MINW,MINNOW CORP,470,,,", sale)
+    load(history, positions("08:15 PM ET, 01/06/2025", 0, MINW=570))
+    assert not any("usual ratio" in doubt for doubt in tool("tax gains --year 2025").data["doubts"])
+
+
+def test_a_purchase_before_a_split_is_posted_is_in_new_shares(load, tool):
+    load(
+        schwab(
+            BOUGHT,
+            "06/02/2025,Buy,MINW,MINNOW CORP,70,$14.00,,-$980.00",
+            "06/04/2025,Stock Split,MINW,MINNOW CORP,300,,,",
+            "10/06/2025,Sell,MINW,MINNOW CORP,400,$15.00,,$6000.00",
+        )
+    )
+    assert gains(tool) == (0, 1000, 0)
+    assert lots(tool) == ["a MINW 70 980 2025-06-02"]
+
+
+@pytest.mark.parametrize(
+    "reported", ["KIDD,09/02/2025,03/04/2024,25,$1500,$1000", "MINW,09/02/2025,03/04/2024,100,$4500,$4000"]
+)
+def test_the_realised_gains_of_either_company_divide_a_spin_offs_basis(load, tool, reported):
+    history = schwab(
+        BOUGHT,
+        "04/07/2025,Spin-off,KIDD,KIDDO,25,,,",
+        "09/02/2025,Sell,MINW,MINNOW CORP,100,$45.00,,$4500.00",
+        "09/02/2025,Sell,KIDD,KIDDO,25,$60.00,,$1500.00",
+    )
+    title = "Realized Gain/Loss - Lot Details for Joint as of Thu Jan 01 10:00:00 EST 2026"
+    load(history, [title, "Symbol,Closed Date,Opened Date,Quantity,Proceeds,Cost Basis (CB)", reported])
+    assert gains(tool) == (0, 1000, 0)
+    assert tool("tax gains --year 2025").data["complete"]
+
+
+@pytest.mark.parametrize(("paid", "basis_left"), [(1400, 1400), (5600, 2240)])
+def test_the_price_tells_new_shares_from_old_where_both_give_a_usual_ratio(load, tool, paid, basis_left):
+    # 300 added to 100 is 4 for 1. Added to 200 it is 5 for 2, and 100 of the second lot's 250 shares are left.
+    load(
+        schwab(
+            BOUGHT,
+            f"06/02/2025,Buy,MINW,MINNOW CORP,100,${paid / 100},,-${paid}",
+            "06/04/2025,Stock Split,MINW,MINNOW CORP,300,,,",
+            "10/06/2025,Sell,MINW,MINNOW CORP,400,$16.00,,$6400.00",
+        )
+    )
+    assert lots(tool) == [f"a MINW 100 {basis_left} 2025-06-02"]
+
+
+def test_shares_bought_on_the_day_of_a_dividend_do_not_explain_it(load, tool):
+    paid = "03/04/2024,Cash Dividend,MINW,MINNOW CORP,,,,$40.00"
+    load(schwab(BOUGHT, paid, "06/02/2025,Sell,MINW,MINNOW CORP,20,$60.00,,$1200.00"))
+    assert "had a dividend from MINW" in tool("tax gains --year 2025").data["doubts"][0]

@@ -85,6 +85,13 @@ def ratios_giving(held: Decimal, whole: Decimal) -> list[Fraction]:
     return sorted(ratio for ratio in USUAL_RATIOS if 0 <= Fraction(held) * ratio - Fraction(whole) < 1)
 
 
+def is_usual_split(held: Decimal, added: Decimal) -> bool:
+    """A broker rounds a fraction of a share either way, or keeps it to a few places."""
+    left = Fraction(held + added)
+    off = 1 if abs(left - round(left)) < 1e-9 else 0.01
+    return held > 0 and any(abs(Fraction(held) * ratio - left) < off - 1e-9 for ratio in USUAL_RATIOS)
+
+
 def _cash_moved(row: Transaction) -> Decimal:
     if type(row) is Trade and row.type in ("buy", "sell"):
         return cents(row.net_amount if row.type == "sell" else -row.net_amount)

@@ -73,7 +73,7 @@ class Household:
         self._accounts = accounts
         self._plans = stock_plans(accounts)
         accounts = {**accounts, **{name: plan.account for name, plan in self._plans.items()}}
-        accounts = with_unlabelled_splits(accounts)
+        accounts = split_day.with_splits_on_first_days(with_unlabelled_splits(accounts), prices)
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
         self.sales: list[Sale] = []
         self.identical, self._closes = identical, closes

@@ -4,11 +4,11 @@ Basis is divided by the two companies' market values just after it (IRC 358(b); 
 wins, from any account's row; then what the broker states next; then the first closes.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 
-from tool.book.models.account import Count, Exchange
+from tool.book.models.account import Count, Exchange, Realized, Transaction
 from tool.book.prices import Bar, PriceHistory
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
@@ -72,7 +72,7 @@ def _parent(ledger: Ledger, row: Exchange, closes: Closes) -> str | None:
     child = _next_stated(ledger, row, row.to, row.new_shares or ZERO)
     days, child_basis = {lot.acquired for lot in child}, total(lot.basis for lot in child)
 
-    counted = {each.symbol for each in ledger.account.transactions if type(each) is Count}
+    counted = {each.symbol for each in ledger.account.transactions if type(each) in (Count, Realized)}
 
     def lost_basis(lots: Lots) -> bool:
         lost = _basis_lost(ledger, row, lots) if lots.symbol in counted else None
@@ -101,8 +101,29 @@ def _parent(ledger: Ledger, row: Exchange, closes: Closes) -> str | None:
     return None
 
 
-def _next_stated(ledger: Ledger, row: Exchange, symbol: str, shares: Decimal) -> list[Count]:
+def _next_stated(ledger: Ledger, row: Exchange, symbol: str, shares: Decimal) -> Sequence[Count | Realized]:
     """The broker's next statement of a holding's basis, if nothing else has happened to the holding by then."""
+    return _next_counted(ledger, row, symbol, shares) or _sold_whole(ledger, row, symbol, shares)
+
+
+def _sold_whole(ledger: Ledger, row: Exchange, symbol: str, shares: Decimal) -> list[Realized]:
+    later = [other for other in ledger.account.transactions if other.date >= row.date and other is not row]
+    day = min((other.date for other in later if _changes(other, symbol)), default=None)
+    that_day = [other for other in later if other.date == day]
+    sold = [other for other in that_day if type(other) is Realized and other.symbol == symbol]
+    is_only_sold = all(other.type == "sell" for other in that_day if _changes(other, symbol))
+    return sold if is_only_sold and abs(sum(each.shares for each in sold) - shares) <= SAME_COUNT else []
+
+
+def _changes(row: Transaction, symbol: str) -> bool:
+    return (
+        Counted(symbol).is_moved_by(row)
+        or (row.symbol == symbol and row.type == "return_of_capital")
+        or (row.type == "spinoff" and row.symbol in (None, symbol))
+    )
+
+
+def _next_counted(ledger: Ledger, row: Exchange, symbol: str, shares: Decimal) -> list[Count]:
     counts = [
         each
         for each in ledger.account.transactions
@@ -121,15 +142,7 @@ def _next_stated(ledger: Ledger, row: Exchange, symbol: str, shares: Decimal) ->
         counts = [last.model_copy(update=dict(lot)) for lot in last.lots] or [last]
     else:
         counts = [count for count in counts if count.type == "opening"]
-    is_changed = any(
-        other.date <= day
-        and (
-            Counted(symbol).is_moved_by(other)
-            or (other.symbol == symbol and other.type == "return_of_capital")
-            or (other.type == "spinoff" and other.symbol in (None, symbol))
-        )
-        for other in later
-    )
+    is_changed = any(other.date <= day and _changes(other, symbol) for other in later)
     return [] if is_changed or abs(Counted(symbol).stated(counts) - shares) > SAME_COUNT else counts
 
 

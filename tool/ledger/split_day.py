@@ -4,21 +4,63 @@ A split's first day trades in the new shares, and brokers list its rows in any o
 evening before, after a sale of old shares. The counts or the price tell which.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from math import log, sqrt
 
-from tool.book.models.account import Exchange, Split, Trade, Transaction
+from tool.book.models.account import Account, Count, Exchange, Split, Trade, Transaction
 from tool.book.prices import PriceHistory
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
-from tool.ledger.counts import USUAL_RATIOS, Counted, before
+from tool.ledger.counts import USUAL_RATIOS, Counted, before, is_usual_split
 from tool.ledger.market_splits import SplitPrices
 from tool.ledger.sales import Sale
 
 _NEAR, _RECENT = timedelta(10), timedelta(120)
+_POSTED_WITHIN = timedelta(5)
+
+
+def with_splits_on_first_days(accounts: Mapping[str, Account], prices: SplitPrices) -> dict[str, Account]:
+    """A broker may post a split days after the new shares began to trade. Date it by the first such trade."""
+    dated = dict(accounts)
+    for name, account in accounts.items():
+        rows = list(account.transactions)
+        for index, row in enumerate(rows):
+            if type(row) is Split and row.id and (day := _first_new_trade(rows, row, prices)):
+                rows[index] = row.model_copy(update={"date": day})
+                dated[name] = account.model_copy(update={"transactions": rows})
+    return dated
+
+
+def _first_new_trade(rows: Sequence[Transaction], split: Split, prices: SplitPrices) -> date | None:
+    own = [row for row in rows if row.symbol in (None, split.symbol) or type(row) is Exchange]
+    recent = [row for row in own if row.symbol and split.date - _POSTED_WITHIN <= row.date < split.date]
+    days = sorted({row.date for row in recent if type(row) is Trade})
+    if not days or split.shares or any(type(row) in (Count, Split) for row in recent):
+        return None
+    history = prices(split.symbol)
+    for first in history.splits if history else ():
+        if abs(first - split.date) <= _NEAR:
+            return next((day for day in days if day >= first), None)
+
+    def fits(day: date) -> bool:
+        held = Counted(split.symbol).after(before(own, day))
+        return bool(split.added and is_usual_split(held, split.added))
+
+    def has_new_price(day: date) -> bool:
+        ratio = _ratio(split, Counted(split.symbol).after(before(own, day)))
+        trade = next(row for row in recent if type(row) is Trade and row.date == day)
+        others = [row for row in rows if not day <= row.date < split.date]
+        return bool(
+            ratio and _by_price(trade, ratio, list(_old_prices(others, len(others), split, ratio, None)))
+        )
+
+    fits_as_posted = fits(split.date)
+    return next(
+        (day for day in reversed(days) if fits(day) and (not fits_as_posted or has_new_price(day))), None
+    )
 
 
 def in_new_shares(
