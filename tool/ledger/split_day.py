@@ -52,7 +52,7 @@ def _first_new_trade(rows: Sequence[Transaction], split: Split, prices: SplitPri
     def has_new_price(day: date) -> bool:
         ratio = _ratio(split, Counted(split.symbol).after(before(own, day)))
         trade = next(row for row in recent if type(row) is Trade and row.date == day)
-        others = [row for row in rows if not day <= row.date < split.date]
+        others = [row for row in rows if row is not split and not day <= row.date < split.date]
         return bool(
             ratio and _by_price(trade, ratio, list(_old_prices(others, len(others), split, ratio, None)))
         )
