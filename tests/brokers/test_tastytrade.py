@@ -67,3 +67,14 @@ def test_the_older_layout_gives_fees_no_sign_and_an_option_its_underlying():
 def test_rows(cells, expected):
     found = read_one(HISTORY.splitlines()[0], f"2026-03-03T10:00:00-0500,{cells}")
     assert activities(found) == [f"2026-03-03 {expected}"]
+
+
+def test_a_bill_matures(book, tool, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2027-01-02")
+    (book / "bill.csv").write_text(f"""{HISTORY.splitlines()[0]}
+2026-09-03T10:30:00-0400,Receive Deliver,Maturity,SELL_TO_CLOSE,912797AB1,Fixed Income Security,Treasury Bill,10000,100,100,--,0.00,
+2026-03-03T10:30:00-0500,Trade,Buy to Open,BUY_TO_OPEN,912797AB1,Fixed Income Security,Treasury Bill,-9800,100,-98,--,0.00,
+""")
+    tool("import bill.csv --account t --kind taxable").ok()
+    reply = tool("tax income --year 2026").ok().json
+    assert (reply["meta"] | reply["data"])["treasury_interest"] == 200

@@ -28,7 +28,7 @@ _WORDS = vocabulary(
         Action.FEE: "Debit Interest, Fee, Balance Adjustment",
         Action.TRANSFER: "Deposit, Withdrawal, Transfer, ACAT",
         Action.EXCHANGE: "Forward Split, Reverse Split, Symbol Change, Stock Merger",
-        Action.CASH_MERGER: "Cash Merger, Acquisition",
+        Action.CASH_MERGER: "Cash Merger, Acquisition, Maturity",
         Action.OPTION: "Expiration, Assignment, Exercise, Cash Settled Assignment, Cash Settled Exercise",
         Action.OTHER_ASSET: "Mark to Market, Futures Settlement",
     }

@@ -98,7 +98,7 @@ class Positions:
             if dollars == [row] and cash is not None:
                 snapshot.cash = cash
             # A conversion leaves cents behind.
-            elif abs(cash or 0) >= 1 and currency not in ("USD", "BASE_SUMMARY", ""):
+            elif cash and abs(cash) >= 1 and currency not in ("USD", "BASE_SUMMARY", ""):
                 snapshot.not_analysed.append((row.source, f"cash (in {currency})"))
             else:
                 self._skip(row, "not the account's balance in dollars")
