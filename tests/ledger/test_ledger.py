@@ -464,10 +464,11 @@ def test_form_8949(book, tool):
         row("transfer_in", "2025-01-06", "GIFT", shares=1),
         sell("2025-04-01", 1, 5, "GIFT"),
     )
+    note = "box assumed from the purchase date"
     expected = [
         "Description,Date acquired,Date sold,Proceeds,Cost basis,Code,Adjustment,Gain or loss,Part,Account,Box,Note",
-        "10 sh ACME,01/06/2025,03/03/2025,600.00,500.00,,,100.00,I,'=SUM(A1),A,box assumed from the purchase date",
-        "10 sh ACME,01/03/2023,03/03/2025,600.00,1000.00,W,100.00,-300.00,II,'=SUM(A1),D,box assumed from the purchase date",
+        f"10 sh ACME,01/06/2025,03/03/2025,600.00,500.00,,,100.00,I,'=SUM(A1),A,{note}",
+        f"10 sh ACME,01/03/2023,03/03/2025,600.00,1000.00,W,100.00,-300.00,II,'=SUM(A1),D,{note}",
         "1 sh GIFT,,04/01/2025,5.00,,,,,,'=SUM(A1),,",
     ]
     assert tool("tax gains --year 2025 --csv").ok().out.splitlines() == expected
