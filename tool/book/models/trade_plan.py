@@ -1,0 +1,84 @@
+"""The household's one list of trades, as a run stores it and `tool trade plan` prints it."""
+
+from decimal import Decimal
+from typing import Literal
+
+from tool.book.models.fields import Day, Flag, Model, Number, Symbol, Whole
+
+Side = Literal["buy", "sell"]
+# In the order in which they are met.
+Aim = Literal["exit", "breach", "trim", "raise", "harvest", "buy", "drift", "invest"]
+
+
+class Reason(Model):
+    """A doubt, or what stands in an aim's way. Both are clauses."""
+
+    cause: str
+    remedy: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.cause}; {self.remedy}" if self.remedy else self.cause
+
+
+class NamedLot(Model):
+    # The day it was bought. None for shares that are older than the account's history.
+    lot: Day | None = None
+    shares: Number
+
+
+class Wait(Model):
+    """The tax that the same sale would save, at the same price, if it were made on `until`."""
+
+    reason: Literal["long_term", "wash"]
+    until: Day
+    saves: Number
+
+
+class PlannedTrade(Model):
+    account: str
+    side: Side
+    symbol: Symbol
+    shares: Number
+    price: Number
+    amount: Number
+    # Of a taxable sale.
+    lots: list[NamedLot] = []
+    day: Day
+    # Zero for a purchase. None if it is unknown.
+    gain: Number | None = None
+    # What it adds to the year's tax, after the trades before it. None if it is unknown.
+    tax: Number | None = None
+    why: str
+    aims: list[Aim] = []
+    # Of a harvest's purchase: the symbol that it stands in for.
+    replaces: Symbol | None = None
+    # Why `day` is not the plan's first: a purchase's cash, or what paid for the shares of a sale, must settle.
+    waits_to_settle: Flag = False
+    # Left to itself, the broker would sell other lots.
+    name_lots: Flag = False
+    # The part of its loss that an earlier purchase washes. `gain` is after it.
+    disallowed: Number = Decimal(0)
+    waiting: list[Wait] = []
+
+
+class Unmet(Model):
+    aim: Aim
+    # A symbol, a limit's or target's name, or `cash`.
+    name: str
+    amount: Number | None = None
+    why: str
+    remedy: str = ""
+
+
+class TradePlan(Model):
+    trades: list[PlannedTrade] = []
+    # What the trades add to the tax of `year`, after netting and carryover. None if a gain is unknown.
+    tax: Number | None = None
+    year: Whole
+    # What they add to the loss that is carried into the next year.
+    carried: Number | None = None
+    # On the year's gains, and so on `tax`.
+    doubts: list[Reason] = []
+    unmet: list[Unmet] = []
+    # False if the search ran out of time: the trades break no rule, but may not be the cheapest.
+    is_best: Flag = True

@@ -1,0 +1,91 @@
+"""A plan in plain words, for the terminal, the report and the phone."""
+
+from decimal import Decimal
+
+from tool.book.models.trade_plan import Aim, NamedLot, PlannedTrade, TradePlan, Unmet
+from tool.core.figures import quantity, rounded
+
+NOT_THE_BEST = "The search ran out of time. These trades break no rule, but may not be the cheapest."
+
+_MOST_LOTS = 3
+_UNMET: dict[Aim, str] = {
+    "exit": "Exit {}",
+    "breach": "Mend the limit on {}",
+    "trim": "Trim {}",
+    "raise": "Raise {}",
+    "harvest": "Harvest {}",
+    "buy": "Buy more {}",
+    "drift": "Bring {} to its target",
+    "invest": "Invest {}",
+}
+
+
+def dollars(amount: Decimal) -> str:
+    """Without its sign. Tomorrow's price is not known to the cent."""
+    return f"${rounded(abs(amount), 0 if abs(amount) >= 1 else 2):,f}"
+
+
+def trade_words(trade: PlannedTrade) -> str:
+    """`brokerage: sell 30 FERRO, the lot of 2025-04-08, about $1,880; saves $83 of tax`"""
+    parts = [f"{trade.account}: {trade.side} {quantity(trade.shares)} {trade.symbol}"]
+    if trade.lots:
+        parts.append(_lots(trade.lots))
+    parts.append(f"about {dollars(trade.amount)}")
+    if trade.waits_to_settle:
+        settles = "the cash for it" if trade.side == "buy" else "the sale that paid for it"
+        parts.append(f"on {trade.day}, when {settles} has settled")
+    words = ", ".join(parts)
+    if trade.tax is None:
+        return f"{words}; its tax is unknown"
+    if trade.tax:
+        return f"{words}; {'saves' if trade.tax < 0 else 'costs'} {dollars(trade.tax)} of tax"
+    return words
+
+
+def lot_words(lot: NamedLot) -> str:
+    return f"{quantity(lot.shares)} of {lot.lot or 'unknown date'}"
+
+
+def _lots(lots: list[NamedLot]) -> str:
+    if len(lots) == 1:
+        return f"the lot of {lots[0].lot or 'unknown date'}"
+    if len(lots) > _MOST_LOTS:
+        return f"from {len(lots)} lots"
+    return "the lots of " + " and ".join(
+        f"{each.lot or 'unknown date'} ({quantity(each.shares)})" for each in lots
+    )
+
+
+def trade_notes(trade: PlannedTrade) -> list[str]:
+    """What to know before placing it, as sentences."""
+    notes = []
+    if trade.name_lots:
+        which = "this lot" if len(trade.lots) == 1 else "these lots"
+        notes.append(f"Name {which} in the order, or the broker will sell others.")
+    if trade.disallowed:
+        notes.append(f"A recent purchase washes {dollars(trade.disallowed)} of its loss.")
+    for wait in trade.waiting:
+        when = "the gain is long-term" if wait.reason == "long_term" else "the wash has cleared"
+        notes.append(f"Waiting until {wait.until}, when {when}, would save {dollars(wait.saves)} of tax.")
+    return notes
+
+
+def unmet_words(unmet: Unmet) -> str:
+    short = f", {dollars(unmet.amount)} short" if unmet.amount else ""
+    remedy = f"; {unmet.remedy}" if unmet.remedy else ""
+    return f"{_UNMET[unmet.aim].format(unmet.name)}{short}: {unmet.why}{remedy}."
+
+
+def tax_words(plan: TradePlan) -> str:
+    """The whole plan's tax, with any doubt on it."""
+    if plan.tax is None:
+        words = f"What these trades add to {plan.year}'s tax is unknown"
+    elif plan.tax:
+        verb = "take about {} off" if plan.tax < 0 else "add about {} to"
+        words = f"These trades {verb.format(dollars(plan.tax))} {plan.year}'s tax"
+    else:
+        words = f"These trades add nothing to {plan.year}'s tax"
+    if plan.carried:
+        verb = "add {} to" if plan.carried > 0 else "use {} of"
+        words += f", and {verb.format(dollars(plan.carried))} the loss carried forward"
+    return " ".join([f"{words}.", *(f"In doubt: {doubt}." for doubt in plan.doubts)])
