@@ -38,15 +38,25 @@ class SectorNames:
         is_part = not sector_named(text) and self.sector(text) == sector_holding(text) != ""
         return self._typed.get(spelling_key(text), text) if is_part else ""
 
-    def doubt(self, text: str) -> Doubt | None:
+    def doubt(self, text: str, effect: str = "max_sector weighs it apart") -> Doubt | None:
         if not text.strip() or self._known(text):
             return None
         nearest = nearest_sector(text, self._own.values())
         eleven = ", ".join(each.name for each in SECTORS)
         choice = f"did you mean {nearest!r}? If not," if nearest else f"write one of {eleven}, or"
         return Doubt(
-            f"{quoted(text)} is no known sector, so max_sector weighs it apart",
+            f"{quoted(text)} is no known sector, so {effect}",
             f"{choice} list it under `own_sectors` in {layout.POLICY}",
+        )
+
+    def doubt_of_target(self, text: str) -> Doubt | None:
+        """A target for an industry must not pass for its whole sector's."""
+        effect = "no trade aims at its target"
+        if not self.industry(text):
+            return self.doubt(text, effect)
+        return Doubt(
+            f"{quoted(text)} is only a part of {self.sector(text)}, so {effect}",
+            f"write {self.sector(text)}, or list it under `own_sectors` in {layout.POLICY}",
         )
 
 

@@ -14,6 +14,7 @@ from tool.core.names import did_you_mean, some_of
 from tool.core.unquoted import unquoted
 from tool.ledger.doubts import of_holdings
 from tool.ledger.lots import total
+from tool.portfolio.drift import Drift, drifts
 from tool.portfolio.holdings import load_household, not_analysed
 from tool.portfolio.limits import SectorNames
 from tool.portfolio.prices import Prices
@@ -70,6 +71,10 @@ class Positions:
     @cached_property
     def watched(self) -> dict[str, Watched]:
         return watched_symbols(self.book, self.portfolio.positions, self.book.securities, day=self.day)
+
+    @cached_property
+    def drifts(self) -> list[Drift]:
+        return drifts(self.prices, self.portfolio, self.watched)
 
     @cached_property
     def harvest(self) -> "Harvest":

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents, cents_or_none, money, rounded
+from tool.core.names import some_of
 from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
@@ -150,6 +151,14 @@ class Portfolio:
         return bool(self.unsettled or self.open_positions) or any(
             position.doubt for position in self.positions.values()
         )
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        """About its value, and so about every weight."""
+        if doubted := [symbol for symbol, position in self.positions.items() if position.doubt]:
+            return Doubt(f"see {some_of(doubted)}")
+        found = [*self.unsettled, *self.cash_doubts.values(), *(each.doubt for each in self.open_positions)]
+        return all_of(found) if found else None
 
     def value_of(self, symbols: Iterable[str]) -> Decimal:
         """Of those that have one."""

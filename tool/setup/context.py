@@ -43,6 +43,10 @@ def _policy(policy: Policy) -> Iterator[str]:
         yield "Target weights: " + ", ".join(
             f"{name} {percent(share)}" for name, share in policy.targets.items()
         )
+    if policy.sector_targets:
+        yield "Target weights of sectors: " + ", ".join(
+            f"{name} {percent(share)}" for name, share in policy.sector_targets.items()
+        )
 
 
 def _rubric(rubric: Rubric) -> Iterator[str]:

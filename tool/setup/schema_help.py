@@ -33,6 +33,7 @@ HELP: dict[type, dict[str, str]] = {
         "own_sectors": "Names that are sectors of your own, each weighed apart from the eleven.",
         "tracklist": "For swing rotation, the names that may fill a sleeve.",
         "sleeves": "For swing rotation, how one account is divided.",
+        "sector_targets": "A sector, and the weight that you aim for in its stocks, such as Technology: 30%.",
         "targets": "A symbol, and the weight that you aim for, such as VTI: 40%. The report shows the drift.",
     },
     policy.Sleeves: {

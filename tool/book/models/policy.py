@@ -18,6 +18,7 @@ from tool.book.models.fields import (
     Whole,
     parse_whole,
 )
+from tool.core.sectors import sector_named, spelling_key
 
 THESIS_DIMENSION = "thesis_alignment"
 
@@ -52,7 +53,20 @@ class Limits(Model):
 
 def _fit_in_the_whole(targets: dict[str, Decimal]) -> dict[str, Decimal]:
     if (total := sum(targets.values())) > 1:
-        raise ValueError(f"these add up to {total:.0%}, which is more than the whole portfolio")
+        raise ValueError(
+            f"these add up to {(total * 100).normalize():f}%, which is more than the whole portfolio"
+        )
+    return targets
+
+
+def _each_sector_once(targets: dict[str, Decimal]) -> dict[str, Decimal]:
+    seen: dict[str, str] = {}
+    for name in targets:
+        if not any(map(str.isalnum, name)):
+            raise ValueError("each target needs the name of a sector, such as Technology: 30%")
+        first = seen.setdefault(spelling_key(sector_named(name) or name), name)
+        if first != name:
+            raise ValueError(f"{first!r} and {name!r} are the same sector; keep one")
     return targets
 
 
@@ -82,6 +96,9 @@ class Policy(Model):
     stale_account_days: Whole = 35
     severity: dict[str, Literal["error", "warning", "off"]] = {}
     targets: Annotated[dict[Symbol, Share], AfterValidator(_fit_in_the_whole)] = {}
+    sector_targets: Annotated[
+        dict[str, Share], AfterValidator(_each_sector_once), AfterValidator(_fit_in_the_whole)
+    ] = {}
     own_sectors: list[str] = []
     tracklist: list[Symbol] = []
     sleeves: Sleeves = Sleeves.model_construct()

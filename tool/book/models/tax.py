@@ -59,6 +59,11 @@ class TaxPolicy(Model):
     def rates_are_assumed(self) -> bool:
         return self.rates.short_term is None or self.rates.long_term is None
 
+    def partners_of(self, symbol: str) -> list[str]:
+        """Declared either way round."""
+        others = (other for other, listed in self.swap_partners.items() if symbol in listed)
+        return list(dict.fromkeys([*self.swap_partners.get(symbol, ()), *others]))
+
     def identical_to(self, symbol: str) -> list[str]:
         """The symbol itself included."""
         return next((group for group in self.identical if symbol in group), [symbol])

@@ -8,6 +8,7 @@ from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
 from tool.book.models.security import Securities
 from tool.core.errors import ToolError
+from tool.core.figures import percent
 from tool.core.names import counted
 from tool.ledger.completeness import completeness
 from tool.lint.rule import rule
@@ -77,7 +78,8 @@ def no_thesis(scope: Scope) -> Iterator[Fault]:
 def unknown_sector(scope: Scope) -> Iterator[Fault]:
     """A profile's `sector` is none of the eleven, under any common name, and no industry within one.
 
-    It is weighed by itself, so a slip of spelling lets a sector pass `max_sector`. To keep a sector of your own,
+    Or a name in the policy's `sector_targets` is no whole sector, and no trade aims at it. A profile's sector
+    is weighed by itself, so a slip of spelling lets a sector pass `max_sector`. To keep a sector of your own,
     list it under `own_sectors` in the policy.
 
         sector: Technolgy                           # before
@@ -92,6 +94,28 @@ def unknown_sector(scope: Scope) -> Iterator[Fault]:
         # A fund's sector is only a label: no limit weighs it.
         if profile and profile.role not in ("core", "cash") and (doubt := names.doubt(profile.sector)):
             yield Fault(document.path, str(doubt), ("sector",))
+    for name in policy.sector_targets:
+        if doubt := names.doubt_of_target(name):
+            yield Fault(layout.POLICY, str(doubt), ("sector_targets", name))
+
+
+@rule("warning")
+def target_past_limit(scope: Scope) -> Iterator[Fault]:
+    """A sector's target is above `max_sector`. No trade passes a limit, so the target cannot be reached.
+
+    sector_targets: {Technology: 45%}           # before: max_sector is 40%
+    sector_targets: {Technology: 40%}           # after
+    """
+    policy = scope.book.document(layout.POLICY, Policy).value
+    if not policy:
+        return
+    for name, share in policy.sector_targets.items():
+        if share > policy.limits.max_sector:
+            message = (
+                f"the target of {percent(share)} for {name} is over the max_sector of "
+                f"{percent(policy.limits.max_sector)}, so it cannot be reached; lower it, or raise the limit"
+            )
+            yield Fault(layout.POLICY, message, ("sector_targets", name))
 
 
 @rule("warning", of_ledger=True)

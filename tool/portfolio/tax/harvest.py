@@ -147,14 +147,9 @@ class Harvest:
         }
 
     def _swap_partners(self, symbol: str) -> list[str]:
-        """Declared either way round, and not one whose purchase would itself wash a loss."""
-        declared = self.policy.swap_partners
-        partners = [
-            *declared.get(symbol, ()),
-            *(other for other, listed in declared.items() if symbol in listed),
-        ]
+        """Not one whose purchase would itself wash a loss."""
         barred = {*self.policy.identical_to(symbol), *(row["symbol"] for row in self.do_not_buy)}
-        return [partner for partner in dict.fromkeys(partners) if partner not in barred]
+        return [partner for partner in self.policy.partners_of(symbol) if partner not in barred]
 
     @cached_property
     def do_not_buy(self) -> list[Barred]:
