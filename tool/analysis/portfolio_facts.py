@@ -1,4 +1,4 @@
-"""Facts about what is held: values, weights, sectors, drift, and the limits on them."""
+"""Facts about what is held: values, weights, sectors, and the limits on them."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -6,11 +6,10 @@ from decimal import Decimal
 
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
-from tool.core.doubts import Doubt, all_of
+from tool.core.doubts import all_of
 from tool.core.names import some_of
 from tool.facts.declared import Declared, declared
 from tool.facts.model import Fact, by_id, inherit_doubts, over_priced
-from tool.ledger.lots import ZERO
 from tool.portfolio.limits import industries, sectors, with_role
 from tool.portfolio.valuation import Portfolio, Position
 
@@ -28,19 +27,13 @@ def policy_facts(policy: Policy, day: date) -> Iterator[Fact]:
 
 class PortfolioFacts:
     def __init__(
-        self, portfolio: Portfolio, watched: Mapping[str, Watched], policy: Policy, day: date
+        self, portfolio: Portfolio, watched: Mapping[str, Watched], day: date
     ) -> None:
         self.portfolio = portfolio
         self.watched = watched
-        self.targets = policy.targets
         self.day = day
         self.no_total = f"there is no value for {some_of(portfolio.unvalued)}" if portfolio.unvalued else None
         self.total_id = over_priced(_VALUE) if self.no_total else _VALUE
-        doubted = [symbol for symbol, position in portfolio.positions.items() if position.doubt]
-        self.doubt = Doubt(f"see {some_of(doubted)}") if doubted else None
-        carried = (each.doubt for each in portfolio.open_positions)
-        if (unsettled := [*portfolio.unsettled, *portfolio.cash_doubts.values(), *carried]) and not doubted:
-            self.doubt = all_of(unsettled)
 
     def __iter__(self) -> Iterator[Fact]:
         return iter(inherit_doubts(by_id(self._all())).values())
@@ -53,13 +46,11 @@ class PortfolioFacts:
             yield declared(_VALUE).absent("no account has a transaction by this date")
         for position in self.portfolio.positions.values():
             yield from self._position(position)
-        for symbol in self.targets:
-            yield from self._drift(symbol)
 
     def _totals(self) -> Iterator[Fact]:
         portfolio = self.portfolio
         inputs = [*self._values(list(portfolio.positions)), _CASH]
-        total = declared(_VALUE).measured(portfolio.priced_value, self.day, inputs=inputs, doubt=self.doubt)
+        total = declared(_VALUE).measured(portfolio.priced_value, self.day, inputs=inputs, doubt=portfolio.doubt)
         yield from self.whole_or_priced(total)
         of_cash = all_of(list(portfolio.cash_doubts.values())) if portfolio.cash_doubts else None
         yield declared(_CASH).measured(portfolio.cash, self.day, batch=LEDGER_BATCH, doubt=of_cash)
@@ -95,18 +86,6 @@ class PortfolioFacts:
         yield declared(f"{symbol}/gain").measured(gain, day, inputs=inputs)
         if position.basis:
             yield declared(f"{symbol}/gain_pct").measured(gain / position.basis, day, inputs=inputs)
-
-    def _drift(self, symbol: str) -> Iterator[Fact]:
-        target = declared(f"{symbol}/target").measured(self.targets[symbol], self.day, batch=POLICY_BATCH)
-        position = self.portfolio.positions.get(symbol)
-        weight = self.portfolio.weight(position.value if position else ZERO)
-        fact = declared(f"{symbol}/drift")
-        yield target
-        if weight is None:
-            yield fact.absent(self.no_total or "the portfolio has no value above zero")
-        else:
-            inputs = [f"{symbol}/weight", target.id] if position else [target.id]
-            yield fact.measured(weight - self.targets[symbol], self.day, inputs=inputs)
 
     def weight(self, fact: Declared, symbols: list[str], *, with_cash: bool = False) -> Iterator[Fact]:
         portfolio = self.portfolio

@@ -25,8 +25,8 @@ def risk_facts(
 ) -> list[Fact]:
     policy = prices.book.policy
     risk = Risk(portfolio, watched, prices, prices.day)
-    weights = PortfolioFacts(portfolio, watched, policy, prices.day)
-    doubt = weights.doubt or (Doubt("cash is below zero") if portfolio.cash < 0 else None)
+    weights = PortfolioFacts(portfolio, watched, prices.day)
+    doubt = portfolio.doubt or (Doubt("cash is below zero") if portfolio.cash < 0 else None)
     whole = [
         *_year(risk, weights.total_id, risk_free),
         *_exposures(risk, weights),

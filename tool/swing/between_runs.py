@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
+from tool.analysis.drift_facts import drift_facts
 from tool.analysis.portfolio_facts import PortfolioFacts, policy_facts
 from tool.book import runs
 from tool.core import calendar
@@ -34,7 +35,9 @@ class BetweenRuns:
         ]
         self.facts: Facts = {}
         self.notes: dict[str, str] = {}
-        self._add(PortfolioFacts(positions.portfolio, positions.watched, book.policy, day))
+        weights = PortfolioFacts(positions.portfolio, positions.watched, day)
+        self._add(weights)
+        self._add(drift_facts(positions.drifts, weights))
         self._add(policy_facts(book.policy, day))
         priced = (id.partition("/")[0] for id in named if catalog.is_priced(id))
         for symbol in dict.fromkeys([*positions.watched, *benchmarks_of(book.policy), *priced]):

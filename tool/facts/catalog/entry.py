@@ -44,6 +44,7 @@ class Place(Enum):
     VALUE = "Value"
     SECTORS = "Sectors"
     INDUSTRIES = "Industries within them"
+    DRIFT = "Sector targets"
     THESES = "Theses"
     BREACHES = "Over or under a limit"
     CLUSTERS = "Clusters"

@@ -26,6 +26,8 @@ PORTFOLIO = (
     _weight("cash_weight", "Weight of cash and cash funds", RATIO, "cash", places=(Place.VALUE,)),
     _weight("sector_<name>", "Weight of {sector} stocks", RATIO, "weight, sector", places=(Place.SECTORS,)),
     _weight("industry_<name>", "Weight of {industry} stocks", RATIO, "weight, industry", means="Likewise, where a profile's `sector` names an industry", places=(Place.INDUSTRIES,)),
+    _weight("target_sector_<name>", "Target weight of {sector} stocks", RATIO, "target", means="A sector's target, from the policy's `sector_targets`", partial="", places=(Place.DRIFT,)),
+    _weight("drift_sector_<name>", "Weight of {sector} stocks less their target", RATIO, "drift, overweight, underweight", partial="", places=(Place.DRIFT,)),
     _weight("thesis_<name>", "Weight of the holdings of {name}", RATIO, "weight, thesis, exposure",
             means="Weight of a thesis's holdings. A symbol in two theses counts in both.", places=(Place.THESES,)),
     _weight("top_1", "Weight of the largest stock, {symbols}", RATIO, "largest", means="Weight of the largest stock. Funds are not counted.", places=(Place.LARGEST,)),

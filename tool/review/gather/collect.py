@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from tool.analysis.drift_facts import drift_facts
 from tool.analysis.performance_facts import performance_facts
 from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioFacts, policy_facts
 from tool.analysis.risk_facts import RISK_FREE, risk_facts
@@ -21,6 +22,7 @@ from tool.core.unquoted import unquoted
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
 from tool.ledger import doubts
 from tool.net.feed import OFFLINE
+from tool.portfolio.drift import drifts
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.rows import Performance
 from tool.portfolio.performance.summary import benchmarks_of, performance
@@ -134,7 +136,9 @@ class Collection:
     @cached_property
     def facts(self) -> Facts:
         policy, is_full = self.book.policy, self.plan.depth == "full"
-        facts = by_id(PortfolioFacts(self.portfolio, self.watched, policy, self.day))
+        weights = PortfolioFacts(self.portfolio, self.watched, self.day)
+        facts = by_id(weights)
+        facts |= by_id(drift_facts(drifts(self.market, self.portfolio, self.watched), weights))
         facts |= by_id(policy_facts(policy, self.day))
         for symbol in self.plan.reviewed:
             facts |= self._price_facts(symbol)

@@ -20,6 +20,7 @@ from tool.facts.triggers import conditions_of
 from tool.lint.finding import Finding
 from tool.lint.validate import refuse_on, validate
 from tool.portfolio.companies import companies
+from tool.portfolio.drift import symbol_targets
 from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.performance.summary import benchmarks_of, price_spans, prices_needed
 from tool.portfolio.prices import Prices
@@ -194,7 +195,8 @@ def _for_comparison(prices: Prices) -> dict[str, date]:
         if policy.sample
         else dict.fromkeys(ROTATION_FUNDS, day - ROTATION_HISTORY) | {MARKET: day - WATCHED}
     )
-    funds = dict.fromkeys([*policy.targets, *_lately_scored(book, day)], day - ROTATION_HISTORY) | funds
+    targets = symbol_targets(policy, prices.identity)
+    funds = dict.fromkeys([*targets, *_lately_scored(book, day)], day - ROTATION_HISTORY) | funds
     funds |= dict.fromkeys(_tested(book, day), day - WATCHED)
     symbols = [*(each for each in needed if each not in sold), *funds, *wanted]
     return {symbol: min(needed.get(symbol, day), funds.get(symbol, day)) for symbol in symbols}
