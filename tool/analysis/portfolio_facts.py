@@ -26,9 +26,7 @@ def policy_facts(policy: Policy, day: date) -> Iterator[Fact]:
 
 
 class PortfolioFacts:
-    def __init__(
-        self, portfolio: Portfolio, watched: Mapping[str, Watched], day: date
-    ) -> None:
+    def __init__(self, portfolio: Portfolio, watched: Mapping[str, Watched], day: date) -> None:
         self.portfolio = portfolio
         self.watched = watched
         self.day = day
@@ -50,7 +48,9 @@ class PortfolioFacts:
     def _totals(self) -> Iterator[Fact]:
         portfolio = self.portfolio
         inputs = [*self._values(list(portfolio.positions)), _CASH]
-        total = declared(_VALUE).measured(portfolio.priced_value, self.day, inputs=inputs, doubt=portfolio.doubt)
+        total = declared(_VALUE).measured(
+            portfolio.priced_value, self.day, inputs=inputs, doubt=portfolio.doubt
+        )
         yield from self.whole_or_priced(total)
         of_cash = all_of(list(portfolio.cash_doubts.values())) if portfolio.cash_doubts else None
         yield declared(_CASH).measured(portfolio.cash, self.day, batch=LEDGER_BATCH, doubt=of_cash)

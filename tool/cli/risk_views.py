@@ -46,6 +46,7 @@ def risk(terminal: Terminal, data: Row) -> None:
     terminal.warnings(f"Breach: {each['message']}." for each in data["breaches"])
     if not data["breaches"] and (data["value"] or 0) > 0:
         terminal.line("No limit is breached.")
+    _sector_drift(terminal, data["sector_drift"])
     _drift(terminal, data)
     _closing(terminal, data["warnings"])
 
@@ -75,6 +76,23 @@ def _year(terminal: Terminal, data: Row) -> None:
     columns = Column("Portfolio", "whole", is_number=True), Column(covered, "covered", is_number=True)
     terminal.table(rows, Column("Measure", "label"), *columns)
     terminal.warnings(f"Missing: {reason}." for reason in dict.fromkeys(data["missing"].values()))
+
+
+def _sector_drift(terminal: Terminal, rows: list[Row]) -> None:
+    _section(
+        terminal,
+        "Drift from sector targets",
+        rows,
+        Column("Sector", "sector"),
+        _share("Target", "target"),
+        _share("Weight", "weight"),
+        _share("Drift", "drift"),
+        amount("In dollars", "amount", "missing"),
+        Column("Holdings", "held", some_of),
+    )
+    for doubt in dict.fromkeys(row["doubt"] for row in rows if row["doubt"]):
+        names = some_of(row["sector"] for row in rows if row["doubt"] == doubt)
+        terminal.warnings([f"The drift of {names} is in doubt: {doubt}."])
 
 
 def _drift(terminal: Terminal, data: Row) -> None:

@@ -1,5 +1,6 @@
 """Settled and unsettled cash. A purchase takes its cash at once; a sale's arrives when it settles."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
@@ -33,7 +34,12 @@ def pending(ledger: Ledger, day: date) -> list[Pending]:
 
 def settled(ledger: Ledger, day: date) -> Decimal:
     """Negative when proceeds have been spent before they settled."""
-    return cents(ledger.cash) - sum((each.amount for each in pending(ledger, day)), ZERO)
+    return settled_on(day, cents(ledger.cash), [(each.settles, each.amount) for each in pending(ledger, day)])
+
+
+def settled_on(day: date, cash: Decimal, waiting: Sequence[tuple[date, Decimal]]) -> Decimal:
+    """`cash` includes the `waiting` proceeds, which are given with the day that each settles."""
+    return cash - sum((amount for settles, amount in waiting if settles > day), ZERO)
 
 
 def paid_for_on(ledger: Ledger, day: date) -> dict[tuple[str, date], date]:

@@ -9,9 +9,10 @@ from tool.analysis.risk import Figure, Risk, herfindahl
 from tool.analysis.risk_facts import RISK_FREE
 from tool.book import runs
 from tool.book.reader import Book
-from tool.core.figures import six_digits
+from tool.core.figures import cents_or_none, six_digits
 from tool.facts.model import Fact
 from tool.facts.store import FactLines
+from tool.portfolio.drift import Drift
 from tool.portfolio.limits import breaches, sectors
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
@@ -26,6 +27,18 @@ class Exposure(TypedDict):
     symbols: list[str]
     value: Decimal | None
     weight: Decimal | None
+
+
+class DriftRow(TypedDict):
+    """`held` is what counts toward the target."""
+
+    target: Decimal
+    weight: Decimal | None
+    drift: Decimal | None
+    amount: Decimal | None
+    held: list[str]
+    outside_band: bool
+    doubt: str | None
 
 
 def risk_summary(positions: Positions) -> dict[str, object]:
@@ -91,7 +104,26 @@ def risk_summary(positions: Positions) -> dict[str, object]:
             if book.policy.targets
             else {"drift": [], "trades": []}
         ),
+        "sector_drift": _drift_rows(positions, "sector"),
         "warnings": positions.warnings(),
+    }
+
+
+def _drift_rows(positions: Positions, kind: str) -> list[dict[str, object]]:
+    """The largest drift first, each under the key `symbol` or `sector`."""
+    drifts = sorted(positions.drifts, key=lambda each: -abs(each.drift or 0))
+    return [{kind: each.target.name, **_drift_row(each)} for each in drifts if each.target.kind == kind]
+
+
+def _drift_row(drift: Drift) -> DriftRow:
+    return {
+        "target": drift.target.share,
+        "weight": None if drift.weight is None else six_digits(drift.weight),
+        "drift": None if drift.drift is None else six_digits(drift.drift),
+        "amount": cents_or_none(drift.amount),
+        "held": list(drift.held),
+        "outside_band": drift.is_outside_band,
+        "doubt": str(drift.doubt) if drift.doubt else None,
     }
 
 

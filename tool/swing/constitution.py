@@ -120,8 +120,11 @@ def _of_the_money(
 
 def _of_the_cash(index: int, action: Action, funding: Funding) -> Objection:
     short = money(-funding.free(action.date))
-    when = next((day for day in funding.days() if day > action.date and funding.free(day) >= 0), None)
+    when = funding.paid_on()
     if when is None:
-        return Objection("beyond-sleeves", index, "shares", f"this would take {short} from the cash sleeve")
+        kept = "the cash sleeve"
+        if funding.pledged_beyond_sleeve:
+            kept = "what is set aside for written puts and short sales"
+        return Objection("beyond-sleeves", index, "shares", f"this would take {short} from {kept}")
     message = f"on {action.date}, settled cash beyond the cash sleeve is {short} short; the proceeds settle on {when}"
     return Objection("unsettled-money", index, "date", message)

@@ -9,13 +9,14 @@ from datetime import date
 from decimal import Decimal
 from math import ceil, floor
 
-from tool.book.models.card import Action, Incoming, Sleeve, SleeveAccount
+from tool.book.models.card import Action, Sleeve, SleeveAccount
 from tool.book.models.policy import Sleeves
 from tool.core.calendar import settlement_day
 from tool.core.figures import money, percent
 from tool.core.names import some_of
+from tool.ledger.cash import covered_on, settled_on
+from tool.ledger.lots import ZERO
 
-ZERO = Decimal(0)
 # A trade of less than this share of the account is not worth making.
 TOO_SMALL = Decimal("0.01")
 
@@ -26,10 +27,13 @@ class Funding:
     def __init__(self, account: SleeveAccount, sleeves: Sleeves) -> None:
         self.account, self.sleeves, self.value = account, sleeves, account.value or ZERO
         self.shares = dict(account.shares)
-        self.incoming = list(account.incoming)
-        self.spent = ZERO
+        self.waiting = [(each.settles, each.amount) for each in account.incoming]
+        # Settled or not.
+        self.cash = account.settled + sum(each.amount for each in account.incoming)
         # Cash funds fill the cash sleeve too, though they cannot pay for anything.
-        self.reserve = max(sleeves.cash * self.value - account.cash_funds, ZERO)
+        sleeve = max(sleeves.cash * self.value - account.cash_funds, ZERO)
+        self.reserve = max(sleeve, account.set_aside or ZERO)
+        self.pledged_beyond_sleeve = self.reserve - sleeve
 
     def size_of(self, sleeve: Sleeve) -> Decimal:
         return (self.sleeves.main if sleeve == "main" else self.sleeves.scout) * self.value
@@ -46,20 +50,19 @@ class Funding:
         return (self.size_of(sleeve) - self.worth(symbol)) / self.account.prices[symbol]
 
     def settled(self, day: date) -> Decimal:
-        return (
-            self.account.settled
-            + sum(each.amount for each in self.incoming if each.settles <= day)
-            - self.spent
-        )
+        return settled_on(day, self.cash, self.waiting)
 
     def free(self, day: date) -> Decimal:
         return self.settled(day) - self.reserve
 
+    def paid_on(self) -> date | None:
+        """When settled cash will cover what has been bought. None if it never will, or needs no proceeds."""
+        return covered_on(self.cash - self.reserve, self.waiting) if self.cash >= self.reserve else None
+
     def days(self) -> list[date]:
         """On which there is more to spend than before."""
-        return sorted(
-            {self.account.trade_day, *(max(each.settles, self.account.trade_day) for each in self.incoming)}
-        )
+        first = self.account.trade_day
+        return sorted({first, *(max(settles, first) for settles, _ in self.waiting)})
 
     def shares_of(self, action: Action) -> Decimal:
         if action.shares is not None:
@@ -72,9 +75,10 @@ class Funding:
         shares = self.shares_of(action)
         amount = shares * self.account.prices[action.symbol]
         if action.side == "sell":
-            self.incoming.append(Incoming.model_construct(amount=amount, settles=settlement_day(action.date)))
+            self.waiting.append((settlement_day(action.date), amount))
+            self.cash += amount
         else:
-            self.spent += amount
+            self.cash -= amount
         self.shares[action.symbol] = self.shares.get(action.symbol, ZERO) + (
             shares if action.side == "buy" else -shares
         )
@@ -118,6 +122,8 @@ def shortfalls(
         reasons.append(
             f"{money(spare)} beyond the cash sleeve is in {some_of(cash_funds)}, and pays for nothing until sold"
         )
+    if funding.pledged_beyond_sleeve >= least:
+        reasons.append(f"{money(funding.reserve)} is set aside for written puts and short sales")
     outside = [
         each for each, held in funding.shares.items() if held and each not in (main, staying, *cash_funds)
     ]

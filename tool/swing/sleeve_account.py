@@ -19,6 +19,7 @@ from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.companies import companies
 from tool.portfolio.prices import Prices
+from tool.portfolio.tax.open_options import cash_set_aside
 from tool.portfolio.valuation import Portfolio
 from tool.swing.plan_progress import readable_plan, steps_of
 
@@ -94,7 +95,8 @@ def sleeve_account_of(
         "cash_funds": cents(
             sum((worth for symbol, worth in values.items() if watched[symbol].role == "cash"), ZERO)
         ),
-        "cash_doubt": _cash_doubt(ledger, day, unpriced, value),
+        "set_aside": cents(cash_set_aside(prices, name)) or None,
+        "cash_doubt": str(portfolio.cash_doubts.get(name) or _cash_doubt(ledger, day, unpriced, value)),
         "shares": shares,
         "splits": {symbol: splits for symbol in watched if (splits := prices.splits(symbol, name))},
         "uncounted": [

@@ -1,7 +1,6 @@
 """`sleeve status`, `rank` and `plan`, from the stored prices and the latest run's other facts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from operator import attrgetter
@@ -83,7 +82,7 @@ class Sleeves:
         weight, value = value_of(self.facts, f"sleeve/{name}_weight"), None
         if weight is not None:
             funding = Funding(self.account, self.book.policy.sleeves)
-            cash = funding.settled(date.max) + self.account.cash_funds
+            cash = funding.cash + self.account.cash_funds
             value = cents(cash if name == "cash" else funding.worth(symbol))
         target = getattr(self.book.policy.sleeves, name)
         return SleeveState(name, symbol, self.account.shares.get(symbol or ""), value, weight, target)
@@ -180,7 +179,7 @@ class Sleeves:
         return PlanView(
             today=[row for row in rows if row.date == account.trade_day],
             waiting=[row for row in rows if row.date > account.trade_day],
-            cash_after=None if account.cash_doubt else cents(funding.settled(date.max)),
+            cash_after=None if account.cash_doubt else cents(funding.cash),
             notes=notes,
         )
 

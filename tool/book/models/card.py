@@ -78,6 +78,8 @@ class SleeveAccount(Model):
     settled: Number = Decimal(0)
     incoming: list[Incoming] = []
     cash_funds: Number = Decimal(0)
+    # For written puts and short sales, if there are any.
+    set_aside: Number | None = None
     # Why its cash cannot be relied on, or nothing.
     cash_doubt: str = ""
     shares: dict[Symbol, Number] = {}

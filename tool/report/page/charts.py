@@ -8,6 +8,7 @@ from tool.book import runs
 from tool.core.figures import money, percent
 from tool.facts.model import best_known
 from tool.facts.store import FactLines, load_charts
+from tool.report.drift_tables import symbol_targets
 from tool.report.model import Chart, Section
 from tool.report.page.plot import Bar, Bars, Line, Plot, Point
 from tool.report.run_inputs import ChartInputs
@@ -90,13 +91,18 @@ class Charts:
 
     def _allocation(self) -> Bars | None:
         """Every symbol with a target, then the largest of the others."""
-        targets, weights, cautions = self._run.policy.targets, {}, {}
+        targets = {symbol: fact.value or Decimal(0) for symbol, fact in symbol_targets(self._facts).items()}
+        weights, cautions = {}, {}
         for symbol, watched in self._run.watchlist.symbols.items():
             fact = best_known(self._facts.get, f"{symbol}/weight")
             if watched.held and fact and fact.value is not None:
                 weights[symbol], cautions[symbol] = fact.value, fact.caution
         held = {symbol for symbol, each in self._run.watchlist.symbols.items() if each.held}
         weights = dict.fromkeys(targets.keys() - held, Decimal(0)) | weights
+        for symbol in targets:
+            fact = best_known(self._facts.get, f"{symbol}/weight_with_partners")
+            if fact and fact.value is not None:
+                weights[symbol], cautions[symbol] = fact.value, f"{fact.caution} with its swap partners"
         shown = sorted(weights, key=lambda symbol: (symbol not in targets, -weights[symbol], symbol))
         shown = shown[: max(_MOST_BARS, len(targets))]
         if not (widest := max([*weights.values(), *targets.values()], default=0)) or not shown:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from tool.core.figures import money, quantity
 from tool.report import parts
 from tool.report.context import Context
-from tool.report.markdown import optional_money, shown
-from tool.report.model import Block, Chart, Column, Paragraph, Section, Table, bullets, figures
+from tool.report.drift_tables import drift_tables
+from tool.report.markdown import optional_money
+from tool.report.model import Block, Chart, Paragraph, Section, bullets
 from tool.report.run_inputs import MendingTrade
 
 
@@ -18,23 +19,14 @@ def blocks(context: Context) -> Iterator[Block]:
         *parts.fact_table("Risk", own.at("RISK")),
         *parts.missing(context, "portfolio"),
     ]
-    if context.review.policy.targets:
+    if context.review.policy.targets or context.review.policy.sector_targets:
         found.append(Section("Drift from targets", list(_drift(context))))
     yield Section("Risk and drift", found, Chart.ALLOCATION)
 
 
 def _drift(context: Context) -> Iterator[Block]:
-    facts, tax = context.facts, context.tax
-    rows = [
-        [
-            symbol,
-            shown(facts[f"{symbol}/target"]),
-            shown(facts.get(f"{symbol}/weight")) or "not held",
-            shown(facts[f"{symbol}/drift"]),
-        ]
-        for symbol in context.review.policy.targets
-    ]
-    yield Table([Column("Symbol"), *figures("Target", "Weight", "Drift")], rows)
+    tax = context.tax
+    yield from drift_tables(context.facts)
     if tax.trades:
         caution = context.caution("portfolio/value")
         yield Paragraph(f"These trades{caution} would mend it, idle cash and sheltered accounts first:")
