@@ -20,6 +20,7 @@ from tool.ledger.lots import ZERO
 from tool.portfolio.companies import companies
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax.open_options import cash_set_aside
+from tool.portfolio.sleeve_ledger import sleeve_ledger
 from tool.portfolio.valuation import Portfolio
 from tool.swing.plan_progress import readable_plan, steps_of
 
@@ -48,7 +49,7 @@ def sleeve_account_of(
 ) -> SleeveAccount:
     book, household, day = prices.book, prices.household, prices.day
     policy, known = book.policy, companies(book, day)
-    ledger = _ledger(book, household)
+    ledger = sleeve_ledger(book, household)
     name = "" if isinstance(ledger, str) else ledger.name
     fresh = {
         symbol: close.price
@@ -129,23 +130,6 @@ def _seated(
         default=None,
     )
     return account.model_copy(update={"main": main, "scout": scout, "leaving": leaving})
-
-
-def _ledger(book: Book, household: Household) -> Ledger | str:
-    """The one named in the policy, or the only one that could be meant. Otherwise, why there is none."""
-    named, tracklist = book.policy.sleeves.account, companies(book, household.through).tracklist
-    ledgers = {name: ledger for name, ledger in household.ledgers.items() if not ledger.starts_on}
-    if named:
-        return ledgers.get(named) or f"there is no account named {named}; mend `sleeves` in {layout.POLICY}"
-    trading = [ledger for ledger in ledgers.values() if any(symbol in tracklist for symbol in ledger.held)]
-    choices = trading or list(ledgers.values())
-    if not choices:
-        return "the book has no account; import one"
-    return (
-        choices[0]
-        if len(choices) == 1
-        else f"the sleeves' account is not named; give `account` under `sleeves` in {layout.POLICY}"
-    )
 
 
 def _cash_doubt(ledger: Ledger, day: date, unpriced: list[str], value: Decimal | None) -> str:

@@ -42,6 +42,8 @@ class Asset(NamedTuple):
     no_sale: Doubt | None = None
     # The accounts in which its dividend is about to be reinvested, which would wash a loss.
     reinvested_in: frozenset[str] = frozenset()
+    # Why shares that are not among the lots would wash a loss.
+    no_loss: Doubt | None = None
 
 
 class OpenLot(NamedTuple):

@@ -9,6 +9,7 @@ from tool.book.layout import FORMAT
 from tool.book.models.fields import (
     Flag,
     Model,
+    NotNegative,
     Parsed,
     Positive,
     Score,
@@ -70,6 +71,13 @@ def _each_sector_once(targets: dict[str, Decimal]) -> dict[str, Decimal]:
     return targets
 
 
+class Sizing(Model):
+    buy: Share = Decimal("0.02")
+    trim: Share = Decimal("0.25")
+    min_trade: NotNegative = Decimal(200)
+    wait_days: Whole = 28
+
+
 class Sleeves(Model):
     main: Share = Decimal("0.60")
     scout: Share = Decimal("0.10")
@@ -90,6 +98,7 @@ class Policy(Model):
     benchmark: Symbol = "SPY"
     guidance: str = ""
     limits: Limits = Limits.model_construct()
+    sizing: Sizing = Sizing.model_construct()
     news_window_hours: Whole = 48
     daily_move: Share = Decimal("0.03")
     large_move: Share = Decimal("0.08")

@@ -6,16 +6,21 @@ from decimal import Decimal
 from tool.core.doubts import Doubt
 from tool.ledger.household import Household
 from tool.ledger.lots import DUST, ZERO, Lots
+from tool.ledger.open_positions import OpenPosition
 from tool.portfolio.prices import Prices
 
 
-def uncovered_by(household: Household, lots: Lots, sold: Decimal) -> list[str]:
-    """Every written call on them in that account, if too few shares would be left for all."""
-    calls = [
+def written_calls(household: Household, lots: Lots) -> list[OpenPosition]:
+    return [
         each
         for each in household.options.still_open(lots.symbol)
         if each.is_written_call and each.account == lots.account
     ]
+
+
+def uncovered_by(household: Household, lots: Lots, sold: Decimal) -> list[str]:
+    """Every written call on them in that account, if too few shares would be left for all."""
+    calls = written_calls(household, lots)
     is_short = sum(each.shares for each in calls) - (lots.shares - sold) >= DUST
     return [each.symbol for each in calls] if is_short else []
 

@@ -84,6 +84,7 @@ class Account(Model):
     fingerprint: str = ""
     sync: OnlineBroker = ""
     treat: dict[str, Treatment] = {}
+    offers: list[Symbol] = []
     notes: str = ""
     transactions: list[Annotated[Transaction, Field(discriminator="type")]] = []
 

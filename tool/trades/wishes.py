@@ -1,0 +1,245 @@
+"""The book as a `Problem`: what the review, the limits, the targets and the harvest ask for, and what is barred."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from tool.book.models.account import is_mutual_fund
+from tool.book.models.decision import Decisions
+from tool.core.doubts import Doubt, all_of
+from tool.core.figures import cents
+from tool.ledger.lots import ZERO
+from tool.portfolio.drift import drifts
+from tool.portfolio.limits import Allocation, Weighed
+from tool.portfolio.positions import Positions
+from tool.portfolio.watchlist import watched_symbols
+from tool.trades.actions_left import Actions
+from tool.trades.problem import Aim, Asset, Band, Problem, Request, Shortfall, Wish
+from tool.trades.request import check_request, new_cash
+from tool.trades.tradable import Tradable
+
+_HARVEST_FROM_MONTH = 11
+_FUND_SHARE, _WHOLE_SHARE = Decimal("0.001"), Decimal(1)
+
+
+def problem_of(
+    positions: Positions, request: Request, decisions: Decisions | None = None
+) -> tuple[Problem, list[Shortfall]]:
+    """With what is known to be unmet before solving. `decisions` are those of a run that is being sealed."""
+    check_request(request)
+    draft = _Draft(positions, request, decisions)
+    return draft.problem(), draft.unmet
+
+
+class _Draft:
+    def __init__(self, positions: Positions, request: Request, decisions: Decisions | None) -> None:
+        self.positions, self.request = positions, request
+        self.portfolio, self.harvest, self.policy = positions.portfolio, positions.harvest, positions.book.policy
+        self.tradable, self.actions = Tradable(positions), Actions(positions, decisions)
+        self.ruled = self.actions.ruled()
+        self.invest = new_cash(positions, request, self.tradable.locked)
+        self.unmet: list[Shortfall] = []
+        self.added = (request.invest or ZERO) - (request.raise_cash or ZERO)
+        self.total = max(ZERO, self.portfolio.priced_value + self.added)
+        # Cash that is not known leaves every weight in doubt.
+        cash_doubts = list(self.portfolio.cash_doubts.values())
+        self.doubt_of_total = all_of(cash_doubts) if cash_doubts else None
+        self.drifts = drifts(positions.prices, self.portfolio, positions.watched)
+        self.losers = self._clear_losers()
+        symbols = {*self.portfolio.positions}
+        symbols.update(name for name, each in self.actions.decisions.items() if each.action == "BUY_MORE")
+        symbols.update(symbol for each in self.drifts for symbol in each.target.symbols)
+        symbols.update(partner for each in self.losers for partner in self.harvest.swap_partners(each))
+        self.symbols = sorted(symbols)
+        self.watched = watched_symbols(positions.book, symbols, positions.book.securities, day=positions.day)
+        self.limits = list(self._limits())
+        self.assets = {symbol: self._asset(symbol) for symbol in self.symbols}
+
+    def problem(self) -> Problem:
+        years, year = self.harvest.years, self.harvest.what_if.year
+        lots = [lot for each in self.assets.values() for lot in self.tradable.lots(each.symbol, each.price)]
+        return Problem(
+            purses=[
+                each._replace(cash=each.cash + self.invest[1])
+                if self.invest and each.name == self.invest[0]
+                else each
+                for each in self.tradable.purses(self.symbols)
+            ],
+            assets=self.assets,
+            lots=lots,
+            wishes=[*self._sales(), *self._harvests(), *self._purchases()],
+            limits=self.limits,
+            targets=list(self._targets()),
+            min_cash=self._min_cash(),
+            min_trade=self.policy.sizing.min_trade,
+            realised=years.so_far(year),
+            tax=self.harvest.policy,
+            wanted=self.request.raise_cash or ZERO,
+            invest=self.invest,
+        )
+
+    def _short(self, aim: Aim, name: str, amount: Decimal | None, why: Doubt) -> None:
+        self.unmet.append(Shortfall(aim, name, None if amount is None else cents(amount), why))
+
+    def _asset(self, symbol: str) -> Asset:
+        doubt, close = self.tradable.doubt_of(symbol), self.positions.prices.close(symbol)
+        role, group = self.watched[symbol].role, self.harvest.policy.identical_to(symbol)
+        position = self.portfolio.positions.get(symbol)
+        return Asset(
+            symbol=symbol,
+            price=close.price if close and not doubt else None,
+            value=(position and position.value) or ZERO,
+            step=_WHOLE_SHARE if role == "stock" and not is_mutual_fund(symbol) else _FUND_SHARE,
+            group=group[0],
+            is_cash_fund=role == "cash",
+            no_buy=doubt or self._no_buy(symbol),
+            no_sale=doubt or self._no_sale(symbol),
+            reinvested_in=frozenset(
+                each["account"] for each in self.harvest.reinvestments if each["symbol"] == symbol
+            ),
+            no_loss=self.tradable.risk_to_a_loss(symbol) if position else None,
+        )
+
+    def _no_buy(self, symbol: str) -> Doubt | None:
+        decision = self.actions.decisions.get(symbol)
+        if decision and decision.action in ("TRIM", "EXIT"):
+            return Doubt(f"the review says to {decision.action.lower()} {symbol}")
+        if row := next((each for each in self.harvest.do_not_buy if each["symbol"] == symbol), None):
+            return Doubt(f"a purchase through {row['through']} could wash a loss: {row['because']}")
+        return self.ruled.bars.get((symbol, "buy"))
+
+    def _no_sale(self, symbol: str) -> Doubt | None:
+        if (bar := self.ruled.bars.get((symbol, "sell"))) and symbol not in self.ruled.harvests:
+            return bar
+        if symbol in self.tradable.held_back and not self.tradable.shares_for_sale(symbol):
+            return all_of(self.tradable.held_back[symbol])
+        decision = self.actions.decisions.get(symbol)
+        if decision and decision.action == "BUY_MORE" and self.actions.spent_on(symbol):
+            # A purchase outranks drift, so the next plan must not undo it for a target.
+            if not (self.request.raise_cash or symbol in self.losers or self._is_past_a_limit(symbol)):
+                return Doubt(f"{symbol} was bought as the review says")
+        return None
+
+    def _is_past_a_limit(self, symbol: str) -> bool:
+        value_of = Allocation.of(self.portfolio, self.watched, self.policy.limits).value_of
+        return any(symbol in each.symbols and value_of(each.symbols) > each.most for each in self.limits)
+
+    def _is_finished(self, asset: Asset, left: Decimal) -> bool:
+        return left < max(self.policy.sizing.min_trade, asset.step * (asset.price or ZERO)) or not left
+
+    def _sales(self) -> Iterator[Wish]:
+        for symbol, decision in sorted(self.actions.decisions.items()):
+            position = self.portfolio.positions.get(symbol)
+            if position is None or decision.action not in ("TRIM", "EXIT"):
+                continue
+            asset = self.assets[symbol]
+            aim: Aim = "exit" if decision.action == "EXIT" else "trim"
+            shares = position.shares if aim == "exit" else self.actions.shares_to_trim(symbol)
+            amount = None if asset.price is None else shares * asset.price
+            if aim == "trim" and self.actions.is_begun(symbol, "sell"):
+                if self._is_finished(asset, asset.value * shares / position.shares if amount is None else amount):
+                    continue
+            if not shares:
+                continue
+            if why := asset.no_sale or self.ruled.bars.get((symbol, "sell")):
+                self._short(aim, symbol, amount, why)
+            elif asset.price:
+                free = self.tradable.shares_for_sale(symbol)
+                if shares > free and (reasons := self.tradable.held_back.get(symbol)):
+                    self._short(aim, symbol, (shares - free) * asset.price, all_of(reasons))
+                yield Wish(aim, symbol, (free if aim == "exit" else min(shares, free)) * asset.price)
+
+    def _purchases(self) -> Iterator[Wish]:
+        buys = {name: each for name, each in self.actions.decisions.items() if each.action == "BUY_MORE"}
+        total = self.portfolio.priced_value + (self.request.invest or ZERO)
+        for symbol in sorted(buys, key=lambda name: (-(buys[name].composite or ZERO), name)):
+            asset, amount = self.assets[symbol], self.actions.dollars_to_buy(symbol, total)
+            if amount <= 0 or (self.actions.is_begun(symbol, "buy") and self._is_finished(asset, amount)):
+                continue
+            if why := asset.no_buy or self.doubt_of_total or self._no_account():
+                self._short("buy", symbol, amount, why)
+            else:
+                yield Wish("buy", symbol, cents(amount))
+
+    def _no_account(self) -> Doubt | None:
+        locked = self.tradable.locked
+        is_all_locked = locked and len(locked) == len(self.positions.household.ledgers)
+        return all_of(list(locked.values())) if is_all_locked else None
+
+    def _clear_losers(self) -> dict[str, Decimal]:
+        """The value of each symbol's lots that the harvest calls clear."""
+        harvest, request = self.harvest, self.request
+        is_season = harvest.what_if.trade_day.month >= _HARVEST_FROM_MONTH
+        takes_all = request.harvest or is_season
+        if request.invest or not (takes_all or self.ruled.harvests):
+            return {}
+        clear: dict[str, Decimal] = {}
+        barred: dict[tuple[str, Doubt], Decimal] = {}
+        for pieces in harvest.losing_lots:
+            symbol, lots = pieces[0].lot.holder.symbol, [each.lot for each in pieces]
+            if not takes_all and symbol not in self.ruled.harvests:
+                continue
+            value = sum((each.shares * each.price for each in pieces), ZERO)
+            doubts = harvest.doubts(symbol, lots)
+            if not all(map(self.tradable.is_for_sale, lots)):
+                doubts = self.tradable.held_back[symbol]
+            elif harvest.what_if.sell(pieces).washed_by:
+                doubts = [Doubt(f"a sale before {harvest.what_if.clears_on(lots)} would be a wash sale")]
+            if doubts:
+                key = symbol, all_of(doubts)
+                barred[key] = barred.get(key, ZERO) + value
+            else:
+                clear[symbol] = clear.get(symbol, ZERO) + value
+        for (symbol, why), value in sorted(barred.items()):
+            self._short("harvest", symbol, value, why)
+        return clear
+
+    def _harvests(self) -> Iterator[Wish]:
+        for symbol, value in sorted(self.losers.items()):
+            decision = self.actions.decisions.get(symbol)
+            if why := self.assets[symbol].no_sale:
+                self._short("harvest", symbol, value, why)
+            elif not (decision and decision.action == "EXIT"):
+                partners = (each for each in self.harvest.swap_partners(symbol) if not self.assets[each].no_buy)
+                yield Wish("harvest", symbol, value, tuple(partners))
+
+    def _allocation(self) -> Allocation:
+        now = Allocation.of(self.portfolio, self.watched, self.policy.limits)
+        return replace(now, cash=now.cash + self.added, total=self.total)
+
+    def _limits(self) -> Iterator[Band]:
+        """A weight that only may be past its limit bars a purchase, and forces no sale."""
+        allocation = self._allocation()
+        for each in allocation.maximums(self.symbols) if self.total else ():
+            value, most = allocation.value_of(each.symbols), each.allowed * self.total
+            if not each.is_breached:
+                most = max(most, value)
+            elif why := self._doubt_of_weight(each):
+                self._short("breach", each.name, None, why)
+                most = value
+            else:
+                most += each.allowed * allocation.unpriced_cost
+            yield Band(each.name, tuple(each.symbols), most)
+
+    def _doubt_of_weight(self, weighed: Weighed) -> Doubt | None:
+        held = filter(None, map(self.portfolio.positions.get, weighed.symbols))
+        return self.doubt_of_total or next(filter(None, (each.doubt for each in held)), None)
+
+    def _min_cash(self) -> Decimal:
+        """Of the accounts that can trade: what the others hold counts toward the limit."""
+        cash = self.portfolio.cash_by_account
+        elsewhere = sum((cash.get(name, ZERO) for name in self.tradable.locked), ZERO)
+        tied_up = sum((cash.get(each.name, ZERO) - each.cash for each in self.tradable.purses(())), ZERO)
+        if self.doubt_of_total:
+            return ZERO
+        return max(ZERO, self.policy.limits.min_cash * self.total - elsewhere - tied_up)
+
+    def _targets(self) -> Iterator[Band]:
+        for each in self.drifts:
+            target = each.target
+            if why := each.obstacle or self.doubt_of_total:
+                if each.weight is None or each.is_outside_band:
+                    self._short("drift", target.name, None, why)
+                continue
+            middle, band = target.share * self.total, target.band * self.total
+            yield Band(target.name, target.symbols, middle + band, middle - band, middle)
