@@ -116,9 +116,12 @@ class TaxYears:
             self._carried[year] = self.netted(year - 1).carried_forward
         return self._carried.get(year, Terms())
 
+    def so_far(self, year: int) -> Terms:
+        """All that the year nets: its sales, its funds' distributions and the carryover into it."""
+        return self.realised(year).plus(Terms(long=self.distributions[year])).plus(self.carryover(year))
+
     def netted(self, year: int, extra: Terms | None = None) -> Netted:
-        so_far = self.realised(year).plus(Terms(long=self.distributions[year])).plus(self.carryover(year))
-        return net(so_far.plus(extra or Terms()), self.policy)
+        return net(self.so_far(year).plus(extra or Terms()), self.policy)
 
     def effect(self, year: int, sales: list[Sale]) -> tuple[Decimal, Decimal] | None:
         """What sales would add to the year's tax, and to the loss carried forward. None if a basis is unknown.

@@ -153,15 +153,15 @@ class Allocation:
 
     def bearing_on(self, symbol: str) -> list[Weighed]:
         """The limits that a trade in it moves. It needs a total above zero."""
-        return [*self._maximums([symbol]), self._cash()]
+        return [*self.maximums([symbol]), self._cash()]
 
     def breaches(self) -> list[Weighed]:
-        every = [*self._maximums(self.values), self._cash()] if self.total > 0 else []
+        every = [*self.maximums(self.values), self._cash()] if self.total > 0 else []
         return [each for each in every if each.is_breached]
 
     def room_for(self, symbol: str) -> Decimal:
         """What the position and sector limits let a purchase add."""
-        rooms = (each.allowed * self.total - self.value_of(each.symbols) for each in self._maximums([symbol]))
+        rooms = (each.allowed * self.total - self.value_of(each.symbols) for each in self.maximums([symbol]))
         return min(rooms, default=self.total)
 
     @property
@@ -176,7 +176,7 @@ class Allocation:
     def _whole(self) -> str:
         return "the priced holdings" if self.is_partial else "the portfolio"
 
-    def _maximums(self, symbols: Collection[str]) -> Iterator[Weighed]:
+    def maximums(self, symbols: Collection[str]) -> Iterator[Weighed]:
         for symbol in sorted(with_role(symbols, self.watched, "stock")):
             yield self._maximum("max_position", symbol, [symbol])
         members = sectors(dict.fromkeys([*self.values, *symbols]), self.watched)

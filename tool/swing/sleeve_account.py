@@ -4,23 +4,20 @@ from collections.abc import Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 
-from tool.book import layout
 from tool.book.models.card import Incoming, PendingPlan, SleeveAccount
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
-from tool.book.reader import Book
 from tool.core import calendar, clock
 from tool.core.figures import cents, money, rounded
 from tool.core.names import some_of
 from tool.ledger import cash
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.completeness import completeness
-from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.companies import companies
 from tool.portfolio.prices import Prices
-from tool.portfolio.tax.open_options import cash_set_aside
 from tool.portfolio.sleeve_ledger import sleeve_ledger
+from tool.portfolio.tax.open_options import cash_set_aside
 from tool.portfolio.valuation import Portfolio
 from tool.swing.plan_progress import readable_plan, steps_of
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from tool.core import actions
 from tool.core.doubts import Doubt
-from tool.core.errors import ToolError
+from tool.core.errors import ToolError, WrongCall
 from tool.core.names import some_of
 from tool.portfolio.holdings import require_account
 from tool.portfolio.positions import Positions
@@ -15,15 +15,17 @@ from tool.trades.problem import Request
 def check_request(request: Request) -> None:
     for option, amount in (("--invest", request.invest), ("--raise", request.raise_cash)):
         if amount is not None and amount <= 0:
-            raise ToolError("usage", f"{option} needs an amount above zero.")
+            raise WrongCall("usage", f"{option} needs an amount above zero.")
     if request.invest and (request.raise_cash or request.harvest):
         other = "--raise" if request.raise_cash else "--harvest"
-        raise ToolError("usage", f"--invest sells nothing, so it cannot go with {other}. Make two plans.")
+        raise WrongCall("usage", f"--invest sells nothing, so it cannot go with {other}. Make two plans.")
     if request.account is not None and not request.invest:
-        raise ToolError("usage", "--account says where the cash of --invest goes, so it needs --invest.")
+        raise WrongCall("usage", "--account says where the cash of --invest goes, so it needs --invest.")
 
 
-def new_cash(positions: Positions, request: Request, locked: Mapping[str, Doubt]) -> tuple[str, Decimal] | None:
+def new_cash(
+    positions: Positions, request: Request, locked: Mapping[str, Doubt]
+) -> tuple[str, Decimal] | None:
     """The account and the amount of `--invest`. `locked` says why an account cannot trade."""
     if not request.invest:
         return None
@@ -44,5 +46,5 @@ def _only_account(positions: Positions) -> str:
         raise ToolError("no_account", "The book has no open account to invest in.", actions.NEW_ACCOUNT)
     if len(choices) > 1:
         message = f"The cash could go to {some_of(choices)}. Name one with --account."
-        raise ToolError("usage", message, actions.LIST_ACCOUNTS)
+        raise WrongCall("usage", message, actions.LIST_ACCOUNTS)
     return choices[0]

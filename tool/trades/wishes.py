@@ -34,7 +34,11 @@ def problem_of(
 class _Draft:
     def __init__(self, positions: Positions, request: Request, decisions: Decisions | None) -> None:
         self.positions, self.request = positions, request
-        self.portfolio, self.harvest, self.policy = positions.portfolio, positions.harvest, positions.book.policy
+        self.portfolio, self.harvest, self.policy = (
+            positions.portfolio,
+            positions.harvest,
+            positions.book.policy,
+        )
         self.tradable, self.actions = Tradable(positions), Actions(positions, decisions)
         self.ruled = self.actions.ruled()
         self.invest = new_cash(positions, request, self.tradable.locked)
@@ -114,18 +118,18 @@ class _Draft:
         if symbol in self.tradable.held_back and not self.tradable.shares_for_sale(symbol):
             return all_of(self.tradable.held_back[symbol])
         decision = self.actions.decisions.get(symbol)
-        if decision and decision.action == "BUY_MORE" and self.actions.spent_on(symbol):
-            # A purchase outranks drift, so the next plan must not undo it for a target.
-            if not (self.request.raise_cash or symbol in self.losers or self._is_past_a_limit(symbol)):
-                return Doubt(f"{symbol} was bought as the review says")
-        return None
+        if not (decision and decision.action == "BUY_MORE" and self.actions.spent_on(symbol)):
+            return None
+        # A purchase outranks drift, so the next plan must not undo it for a target.
+        is_outranked = self.request.raise_cash or symbol in self.losers or self._is_past_a_limit(symbol)
+        return None if is_outranked else Doubt(f"{symbol} was bought as the review says")
 
     def _is_past_a_limit(self, symbol: str) -> bool:
         value_of = Allocation.of(self.portfolio, self.watched, self.policy.limits).value_of
         return any(symbol in each.symbols and value_of(each.symbols) > each.most for each in self.limits)
 
     def _is_finished(self, asset: Asset, left: Decimal) -> bool:
-        return left < max(self.policy.sizing.min_trade, asset.step * (asset.price or ZERO)) or not left
+        return left < max(self.policy.sizing.min_trade, asset.step * (asset.price or ZERO))
 
     def _sales(self) -> Iterator[Wish]:
         for symbol, decision in sorted(self.actions.decisions.items()):
@@ -136,10 +140,8 @@ class _Draft:
             aim: Aim = "exit" if decision.action == "EXIT" else "trim"
             shares = position.shares if aim == "exit" else self.actions.shares_to_trim(symbol)
             amount = None if asset.price is None else shares * asset.price
-            if aim == "trim" and self.actions.is_begun(symbol, "sell"):
-                if self._is_finished(asset, asset.value * shares / position.shares if amount is None else amount):
-                    continue
-            if not shares:
+            is_begun = aim == "trim" and self.actions.is_begun(symbol, "sell")
+            if not shares or (is_begun and amount is not None and self._is_finished(asset, amount)):
                 continue
             if why := asset.no_sale or self.ruled.bars.get((symbol, "sell")):
                 self._short(aim, symbol, amount, why)
@@ -200,7 +202,9 @@ class _Draft:
             if why := self.assets[symbol].no_sale:
                 self._short("harvest", symbol, value, why)
             elif not (decision and decision.action == "EXIT"):
-                partners = (each for each in self.harvest.swap_partners(symbol) if not self.assets[each].no_buy)
+                partners = (
+                    each for each in self.harvest.swap_partners(symbol) if not self.assets[each].no_buy
+                )
                 yield Wish("harvest", symbol, value, tuple(partners))
 
     def _allocation(self) -> Allocation:

@@ -78,7 +78,7 @@ class Harvest:
         return distinct(pick.lot.doubt for pick in self.losers)
 
     @cached_property
-    def _losing_lots(self) -> list[list[Pick]]:
+    def losing_lots(self) -> list[list[Pick]]:
         """The losers as they are listed, each with its pieces."""
         picks = {pick.lot: pick for pick in self.losers}
         return [[picks[lot] for lot in pieces] for pieces in listed_together(picks, self.what_if.day)]
@@ -91,7 +91,7 @@ class Harvest:
             outcome, lots = self.what_if.sell(pieces), pieces[0].lot.holder
             return outcome.tax, outcome.gain, -sum(pick.loss for pick in pieces), lots.account, lots.symbol
 
-        return sorted(self._losing_lots, key=rank)
+        return sorted(self.losing_lots, key=rank)
 
     def doubts(self, symbol: str, sold: list[Lot]) -> list[Doubt]:
         """Why a sale of these lots cannot be called clear, though no known purchase would wash it."""
@@ -142,11 +142,11 @@ class Harvest:
             },
             "reinvestments": [each for each in self.reinvestments if each["symbol"] in group],
             "uncovers": open_options.uncovered_by(self.household, lots, shares),
-            "swap_partners": self._swap_partners(lots.symbol),
+            "swap_partners": self.swap_partners(lots.symbol),
             "do_not_buy_through": self.do_not_buy_through,
         }
 
-    def _swap_partners(self, symbol: str) -> list[str]:
+    def swap_partners(self, symbol: str) -> list[str]:
         """Not one whose purchase would itself wash a loss."""
         barred = {*self.policy.identical_to(symbol), *(row["symbol"] for row in self.do_not_buy)}
         return [partner for partner in self.policy.partners_of(symbol) if partner not in barred]
@@ -163,7 +163,7 @@ class Harvest:
             "date": self.day,
             "tax_year": year,
             "last_trading_day": trading_day_through(date(year, 12, 31)),
-            "lots": len(self._losing_lots),
+            "lots": len(self.losing_lots),
             "loss": cents(together.disallowed - (together.gain or ZERO)),
             "disallowed": together.disallowed,
             "tax_saving": cents(-(together.tax or ZERO)),
