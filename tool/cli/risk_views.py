@@ -90,8 +90,12 @@ def _sector_drift(terminal: Terminal, rows: list[Row]) -> None:
         amount("In dollars", "amount", "missing"),
         Column("Holdings", "held", some_of),
     )
+    _doubts_of_drift(terminal, rows, "sector")
+
+
+def _doubts_of_drift(terminal: Terminal, rows: list[Row], key: str) -> None:
     for doubt in dict.fromkeys(row["doubt"] for row in rows if row["doubt"]):
-        names = some_of(row["sector"] for row in rows if row["doubt"] == doubt)
+        names = some_of(row[key] for row in rows if row["doubt"] == doubt)
         terminal.warnings([f"The drift of {names} is in doubt: {doubt}."])
 
 
@@ -100,13 +104,14 @@ def _drift(terminal: Terminal, data: Row) -> None:
         terminal,
         "Drift from targets",
         data["drift"],
-        SYMBOL,
+        Column("Symbol", lambda row: " + ".join(dict.fromkeys([row["symbol"], *row["held"]]))),
         _share("Target", "target"),
         _share("Weight", "weight"),
         _share("Drift", "drift"),
         amount("In dollars", "amount", "missing"),
         _share("After trades", "drift_after", ""),
     )
+    _doubts_of_drift(terminal, [row for row in data["drift"] if row["doubt"] != row["why"]], "symbol")
     terminal.warnings(f"{row['symbol']} is not mended: {row['why']}." for row in data["drift"] if row["why"])
     _section(
         terminal,

@@ -19,6 +19,7 @@ from tool.portfolio.watchlist import watched_symbols
 from tool.trades.rebalance import mending_trades
 
 _BILL_RATE_DAYS = 45
+_UNPLANNED = dict.fromkeys(("drift_after", "why"))
 
 
 class Exposure(TypedDict):
@@ -73,6 +74,8 @@ def risk_summary(positions: Positions) -> dict[str, object]:
     ]
     exposures.sort(key=lambda row: (0, 0) if row["kind"] == "top" else (1, -(row["value"] or 0)))
     index = herfindahl(portfolio.value_of([symbol]) for symbol in stocks) if stocks else None
+    mending = mending_trades(positions.harvest, watched, book.policy) if book.policy.targets else {}
+    left = {row["symbol"]: row for row in mending.get("drift", [])}
     return {
         "date": positions.day,
         "value": portfolio.value,
@@ -99,11 +102,8 @@ def risk_summary(positions: Positions) -> dict[str, object]:
             }
             for each in breaches(portfolio, watched, book.policy.limits)
         ],
-        **(
-            mending_trades(positions.harvest, watched, book.policy)
-            if book.policy.targets
-            else {"drift": [], "trades": []}
-        ),
+        "drift": [left.get(row["symbol"], _UNPLANNED) | row for row in _drift_rows(positions, "symbol")],
+        "trades": mending.get("trades", []),
         "sector_drift": _drift_rows(positions, "sector"),
         "warnings": positions.warnings(),
     }
