@@ -9,14 +9,14 @@ from tool.report.model import Column, Table, figures
 _OF_SECTOR = "portfolio/target_sector_"
 
 
-def symbol_targets(facts: Facts) -> dict[str, Fact]:
+def _symbol_targets(facts: Facts) -> list[str]:
     """Under the tickers of the run's day, largest first."""
     found = (fact for fact in facts.values() if fact.id == f"{fact.subject}/target")
-    return {fact.subject: fact for fact in sorted(found, key=lambda fact: -(fact.value or 0))}
+    return [fact.subject for fact in sorted(found, key=lambda fact: -(fact.value or 0))]
 
 
 def drift_tables(facts: Facts) -> Iterator[Table]:
-    symbols = [_symbol_row(symbol, facts) for symbol in symbol_targets(facts)]
+    symbols = [_symbol_row(symbol, facts) for symbol in _symbol_targets(facts)]
     sectors = [_sector_row(fact, facts) for fact in facts.values() if fact.id.startswith(_OF_SECTOR)]
     for title, rows in (("Symbol", symbols), ("Sector", sectors)):
         if rows:

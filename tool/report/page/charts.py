@@ -8,7 +8,6 @@ from tool.book import runs
 from tool.core.figures import money, percent
 from tool.facts.model import best_known
 from tool.facts.store import FactLines, load_charts
-from tool.report.drift_tables import symbol_targets
 from tool.report.model import Chart, Section
 from tool.report.page.plot import Bar, Bars, Line, Plot, Point
 from tool.report.run_inputs import ChartInputs
@@ -91,7 +90,8 @@ class Charts:
 
     def _allocation(self) -> Bars | None:
         """Every symbol with a target, then the largest of the others."""
-        targets = {symbol: fact.value or Decimal(0) for symbol, fact in symbol_targets(self._facts).items()}
+        found = (self._facts.get(id) for id in self._facts.ids if id.endswith("/target"))
+        targets = {fact.subject: fact.value for fact in found if fact and fact.value is not None}
         weights, cautions = {}, {}
         for symbol, watched in self._run.watchlist.symbols.items():
             fact = best_known(self._facts.get, f"{symbol}/weight")
