@@ -1,5 +1,6 @@
 """`tax`."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
@@ -7,7 +8,7 @@ import click
 
 from tool.book.models.fields import parse_date
 from tool.cli import tax_views
-from tool.cli.call import Call, Parsed
+from tool.cli.call import Call, F, Parsed
 from tool.cli.output import Result, presented
 from tool.core import actions, clock
 from tool.core.actions import NextAction
@@ -23,6 +24,21 @@ DATE_OPTION = click.option(
 _YEAR_OPTION = click.option(
     "--year", type=click.IntRange(1900, 2199), metavar="YEAR", help="Default: this year."
 )
+
+
+def csv_option(what: str) -> Callable[[F], F]:
+    words = f"{what}, to a new FILE or to standard output."
+    return click.option("--csv", "csv_file", is_flag=False, flag_value="-", metavar="[FILE]", help=words)
+
+
+def save_csv(call: Call, name: str, text: str) -> str:
+    """Write a new file, and return its path."""
+    from tool.book.writes import create
+
+    path = call.resolve(name)
+    if not create(path.parent, path.name, text):
+        raise ToolError("already_exists", f"{path} is already there, and was left as it is.")
+    return str(path)
 
 
 @click.group()
@@ -71,14 +87,7 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
 
 @tax.command()
 @_YEAR_OPTION
-@click.option(
-    "--csv",
-    "csv_file",
-    is_flag=False,
-    flag_value="-",
-    metavar="[FILE]",
-    help="Write every sale in Form 8949's columns, to a new FILE or to standard output.",
-)
+@csv_option("Write every sale in Form 8949's columns")
 @presented
 def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     """Total a year's realised gains, after wash sales, netting and carryover.
@@ -96,17 +105,12 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     meta: dict[str, object] = {"warnings": list(report.warnings())}
     if csv_file == "-" and call.format != "json":
         call.format = "text"
-        return Result({"csv": report.form_8949()}, tax_views.form_8949, meta=meta)
+        return Result({"csv": report.form_8949()}, tax_views.csv_text, meta=meta)
     data = {**report.summary(), "sales": report.sales, "compared": report.beside_broker()}
     if csv_file == "-":
         data["csv"] = report.form_8949()
     elif csv_file:
-        from tool.book.writes import create
-
-        path = call.resolve(csv_file)
-        if not create(path.parent, path.name, report.form_8949()):
-            raise ToolError("already_exists", f"{path} is already there, and was left as it is.")
-        meta["full_output"] = str(path)
+        meta["full_output"] = save_csv(call, csv_file, report.form_8949())
     again = ("tax", "gains", "--year", str(report.year))
     steps = [NextAction((*again, "--csv"), "Print every sale in Form 8949's columns")] if report.sales else []
     if year is None and today.month <= 4:
@@ -173,6 +177,7 @@ def harvest(call: Call, day: date | None) -> Result:
         lots, shares = pieces[0].lot.holder, shares_in(pick.lot for pick in pieces)
         words = ("trade", "check", "sell", lots.symbol, plain(shares), "--account", lots.account)
         steps.append(NextAction(words, "Check the first sale before you make it"))
+        steps.append(NextAction(("trade", "plan", "--harvest"), "Plan the whole harvest, with what to buy instead"))
     return Result(
         found.ranked, tax_views.harvest, steps, {**found.summary, "warnings": warnings}, expand=found.row
     )

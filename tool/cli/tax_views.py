@@ -53,7 +53,7 @@ def lots(terminal: Terminal, rows: list[Row]) -> None:
     terminal.warnings(terminal.meta["warnings"])
 
 
-def form_8949(terminal: Terminal, data: Row) -> None:
+def csv_text(terminal: Terminal, data: Row) -> None:
     terminal.stream.write(data["csv"])
     Terminal(sys.stderr, {}).warnings(terminal.meta["warnings"])
 

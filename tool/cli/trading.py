@@ -1,4 +1,4 @@
-"""`cash` and `trade check`."""
+"""`cash`, `trade plan` and `trade check`."""
 
 from datetime import date
 from decimal import Decimal
@@ -10,17 +10,18 @@ import click
 from tool.book.models.fields import parse_positive
 from tool.cli.call import Call, Parsed
 from tool.cli.output import Result, presented
-from tool.cli.tax import DATE_OPTION
+from tool.cli.tax import DATE_OPTION, csv_option, save_csv
 from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, amount, rates_text
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
+from tool.core.errors import WrongCall
 from tool.core.figures import money, percent, quantity
 from tool.core.names import parse_symbol
-from tool.portfolio.holdings import load_household
+from tool.portfolio.holdings import load_household, require_account
 from tool.portfolio.positions import Positions
 from tool.portfolio.tax.sale_preview import tax_of
-from tool.trades.size import Size, parse_size
+from tool.trades.size import Size, parse_dollars, parse_size
 
 if TYPE_CHECKING:
     from tool.portfolio.cash_view import CashView
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _WASH_WORDS = {"clear": "none", "wash": "yes", "unknown": "cannot be ruled out"}
 _NUMBER = Parsed("number", parse_positive)
+_AMOUNT = Parsed("amount", parse_dollars)
 
 
 @click.command()
@@ -67,7 +69,69 @@ def cash(call: Call, day: date | None) -> Result:
 
 @click.group()
 def trade() -> None:
-    """Look before you trade. Nothing here places an order."""
+    """Plan your trades, or check one. Nothing here places an order."""
+
+
+@trade.command()
+@click.option("--invest", type=_AMOUNT, help="New cash to put to work in --account. Nothing is sold.")
+@click.option("--account", metavar="NAME", help="The account that the new cash goes into.")
+@click.option("--raise", "raise_cash", type=_AMOUNT, help="Cash that you want from your taxable accounts.")
+@click.option("--harvest", is_flag=True, help="Harvest losses too. From November, the plan does so unasked.")
+@csv_option("Write the trades, a row for each lot")
+@presented
+def plan(
+    call: Call,
+    invest: Decimal | None,
+    account: str | None,
+    raise_cash: Decimal | None,
+    harvest: bool,
+    csv_file: str | None,
+) -> Result:
+    """List the trades that carry out the review, your limits and your targets. Changes nothing.
+
+    Each has its account, shares, lots, day and tax. Write an amount as 10000, 10k or '$10,000', with the
+    quotes: a shell turns a bare $2500 into 500.
+
+    \b
+    Example:
+      tool trade plan
+      tool trade plan --invest 10k --account brokerage
+      tool trade plan --raise 30000
+    """
+    from tool.cli import plan_views, tax_views
+    from tool.trades.plan import trade_plan
+    from tool.trades.plan_csv import plan_csv
+    from tool.trades.problem import Request
+
+    how = NextAction(("trade", "plan", "--help"), "See how to call it")
+    if invest and not account:
+        raise WrongCall("usage", "Say with --account which account the new cash goes into.", actions.LIST_ACCOUNTS)
+    if account and not invest:
+        raise WrongCall("usage", "A plan is for every account. --account only says where --invest goes.", how)
+    if invest and (raise_cash or harvest):
+        raise WrongCall("usage", "--invest sells nothing, so it cannot go with --raise or --harvest.", how)
+    if account:
+        require_account(call.book, account)
+    positions, request = Positions(call.book), Request(invest, account, raise_cash, harvest)
+    found = trade_plan(positions, request)
+    warnings = [*positions.sample_warnings(), *positions.account_warnings()]
+    if csv_file == "-" and call.format != "json":
+        call.format = "text"
+        meta = {"warnings": [*plan_views.caveats(found), *warnings]}
+        return Result({"csv": plan_csv(found)}, tax_views.csv_text, meta=dict(meta))
+    result = Result(
+        found.model_dump(),
+        partial(plan_views.show, found, request),
+        plan_views.next_steps(found, request, positions),
+        {"warnings": warnings},
+        clip=["trades"],
+        items_shown=0,
+    )
+    if csv_file == "-":
+        result.data["csv"] = plan_csv(found)
+    elif csv_file:
+        result.meta["full_output"] = save_csv(call, csv_file, plan_csv(found))
+    return result
 
 
 @trade.command()
@@ -89,7 +153,7 @@ def check(call: Call, side: str, symbol: str, size: Size, account: str, price: D
     from tool.trades.trade_check import TradeCheck
 
     checked = TradeCheck(Positions(call.book), account, symbol, size, price)
-    steps = [NextAction(("cash",), "Show the cash in every account")]
+    steps = [NextAction(("cash",), "Show the cash in every account"), actions.TRADE_PLAN]
     if side == "sell":
         steps.insert(0, NextAction(("tax", "lots", "--symbol", checked.symbol), "List all its lots"))
     data = checked.sell() if side == "sell" else checked.buy()

@@ -32,6 +32,7 @@ LIST_RUNS = NextAction(("review", "list"), "List the reviews")
 LIST_POSITIONS = NextAction(("position", "list"), "List what you hold")
 LIST_ACCOUNTS = NextAction(("account", "list"), "List the accounts, and how up to date each is")
 HARVEST = NextAction(("tax", "harvest"), "Find losses to harvest")
+TRADE_PLAN = NextAction(("trade", "plan"), "Plan the trades of every account together")
 LIST_THESES = NextAction(("thesis", "list"), "List your theses")
 DEMO = NextAction(("demo",), "Build a sample book and show its report")
 INIT = NextAction(

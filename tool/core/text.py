@@ -18,3 +18,8 @@ def outside_text(text: str, most: int) -> str:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def spreadsheet_text(cell: str) -> str:
+    """A spreadsheet runs a cell that starts with one of these as a formula."""
+    return f"'{cell}" if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell

@@ -1,6 +1,7 @@
 """Every account's transactions, played together in order of date, since washes and transfers cross accounts."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import count
@@ -70,7 +71,7 @@ class Household:
         choices: dict[str, dict[int, Choice]],
     ) -> None:
         self.through = through
-        self._accounts = accounts
+        self._accounts, self._advised, self._choices = accounts, advised, choices
         self._plans = stock_plans(accounts)
         accounts = {**accounts, **{name: plan.account for name, plan in self._plans.items()}}
         accounts = split_day.with_splits_on_first_days(with_unlabelled_splits(accounts), prices)
@@ -134,6 +135,21 @@ class Household:
     def alone(self, name: str) -> "Household":
         """One account as its broker sees it."""
         return Household({name: self._accounts[name]}, self.through, (), self._prices, self._closes)
+
+    def after(self, trades: Iterable[tuple[str, Trade]]) -> "Household":
+        """A copy in which these accounts go on to make these trades, and nothing else happens."""
+        later = copy(self)
+        later._play(
+            self._accounts, self.through, self.identical, self._prices, self._closes, self._advised, self._choices
+        )
+        places = {name: place for place, name in enumerate(later.ledgers)}
+        # In the order in which they would be played from the accounts' files.
+        for name, row in sorted(trades, key=lambda each: (each[1].date, places[each[0]])):
+            ledger = later.ledgers[name]
+            rows = ledger.account.transactions
+            ledger.account = ledger.account.model_copy(update={"transactions": [*rows, row]})
+            later._trade(ledger, len(rows), row)
+        return later
 
     def _start(self, ledger: Ledger, rows: list[Transaction]) -> None:
         """Add the shares that were held before the first row."""

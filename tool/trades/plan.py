@@ -1,11 +1,104 @@
 """What should be traded: the review's actions, the limits, the targets and the request, as one plan."""
 
+from decimal import Decimal
+
 from tool.book.models.decision import Decisions
-from tool.book.models.trade_plan import TradePlan
+from tool.book.models.trade_plan import NamedLot, PlannedTrade, Reason, TradePlan, Unmet
+from tool.core.figures import cents, cents_or_none, plain
+from tool.ledger.lots import ZERO, total
+from tool.ledger.washes import WINDOW
 from tool.portfolio.positions import Positions
-from tool.trades.problem import Request
+from tool.trades.plan_tax import PlanTax
+from tool.trades.problem import Aim, Order, Problem, Request, Solution
+from tool.trades.replay import replay
+from tool.trades.schedule import schedule
 
 
 def trade_plan(positions: Positions, request: Request, decisions: Decisions | None = None) -> TradePlan:
     """`decisions` are those of a run that is being sealed; by default, the latest final review's."""
     raise NotImplementedError
+
+
+def plan_of(positions: Positions, problem: Problem, solution: Solution) -> TradePlan:
+    """Every figure is the ledger's. Raises BrokenPlan if the ledger finds a rule broken."""
+    first = positions.harvest.what_if.trade_day
+    scheduled = schedule(solution.orders, problem, positions.household, first)
+    sales = replay(scheduled, problem, positions.household) if scheduled else []
+    taxes = PlanTax(positions.harvest, sales)
+    trades = [
+        PlannedTrade(
+            account=order.account,
+            side=order.side,
+            symbol=order.symbol,
+            shares=Decimal(plain(row.shares)),
+            price=row.price or ZERO,
+            amount=cents(row.net_amount),
+            lots=[NamedLot(lot=each.lot, shares=Decimal(plain(each.shares))) for each in row.lots],
+            day=row.date,
+            gain=cents_or_none(total(sale.gain for sale in sold)),
+            tax=tax,
+            why=_why(order, problem),
+            aims=list(order.aims),
+            replaces=order.replaces,
+            waits_to_settle=row.date > first,
+            name_lots=name_lots,
+            disallowed=cents(sum((sale.disallowed for sale in sold), ZERO)),
+            waiting=taxes.waiting(sold),
+            do_not_buy_through=row.date + WINDOW if any(sale.unmatched for sale in sold) else None,
+        )
+        for (order, row, name_lots), sold, tax in zip(scheduled, sales, taxes.of_trades, strict=True)
+    ]
+    return TradePlan(
+        trades=trades,
+        tax=taxes.tax,
+        year=taxes.year,
+        carried=taxes.carried,
+        doubts=[Reason(cause=each.cause, remedy=each.remedy) for each in taxes.doubts()],
+        unmet=[
+            Unmet(aim=aim, name=name, amount=cents_or_none(amount), why=why.cause, remedy=why.remedy)
+            for aim, name, amount, why in solution.unmet
+        ],
+        is_best=solution.is_best,
+    )
+
+
+def _why(order: Order, problem: Problem) -> str:
+    word = _why_sold if order.side == "sell" else _why_bought
+    return "; ".join(dict.fromkeys(word(aim, order, problem) for aim in order.aims))
+
+
+def _why_sold(aim: Aim, order: Order, problem: Problem) -> str:
+    match aim:
+        case "exit" | "trim":
+            return f"the review says to {aim} it"
+        case "breach":
+            over = [
+                band.name
+                for band in problem.limits
+                if order.symbol in band.symbols and _value(band.symbols, problem) > band.most
+            ]
+            return f"{' and '.join(over)} {'are' if over[1:] else 'is'} over the limit" if over else "cash is under its minimum"
+        case "raise":
+            return "raises the cash that you asked for"
+        case "harvest":
+            return "harvests a loss"
+        case "drift":
+            for band in problem.targets:
+                if order.symbol in band.symbols and _value(band.symbols, problem) > (band.target or ZERO):
+                    return f"{band.name} is over its target"
+    return "pays for a purchase"
+
+
+def _why_bought(aim: Aim, order: Order, problem: Problem) -> str:
+    if aim == "harvest":
+        return f"stands in for {order.replaces}, whose loss is harvested"
+    if aim == "buy":
+        return "the review says to buy more"
+    for band in problem.targets:
+        if order.symbol in band.symbols and _value(band.symbols, problem) < (band.target or ZERO):
+            return f"{band.name} is under its target"
+    return "invests the new cash" if aim == "invest" else "keeps to the targets"
+
+
+def _value(symbols: tuple[str, ...], problem: Problem) -> Decimal:
+    return sum((problem.assets[each].value for each in symbols if each in problem.assets), ZERO)

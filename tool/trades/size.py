@@ -43,3 +43,12 @@ def parse_size(text: str) -> Size:
     if words[-1] in _MULTIPLES or "$" in words:
         raise ValueError(f"{quoted(text)} is neither shares, such as 20, nor dollars, such as '$10k'")
     return Size(parse_positive(words))
+
+
+def parse_dollars(text: str) -> Decimal:
+    """Where only dollars make sense, so that `10000` and `10k` need no sign."""
+    words = text.strip().lower()
+    is_bare = words and not _DOLLARS.fullmatch(words) and not _LEFT_BY_SHELL.fullmatch(words)
+    if (amount := parse_size(f"${words}" if is_bare else text).number) != cents(amount):
+        raise ValueError(f"{quoted(text)} is finer than a cent; write thousands as 10000 or 10,000")
+    return amount

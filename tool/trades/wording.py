@@ -7,7 +7,7 @@ from tool.core.figures import quantity, rounded
 
 NOT_THE_BEST = "The search ran out of time. These trades break no rule, but may not be the cheapest."
 
-_MOST_LOTS = 3
+MOST_LOTS = 2
 _UNMET: dict[Aim, str] = {
     "exit": "Exit {}",
     "breach": "Mend the limit on {}",
@@ -42,18 +42,12 @@ def trade_words(trade: PlannedTrade) -> str:
     return words
 
 
-def lot_words(lot: NamedLot) -> str:
-    return f"{quantity(lot.shares)} of {lot.lot or 'unknown date'}"
-
-
 def _lots(lots: list[NamedLot]) -> str:
     if len(lots) == 1:
-        return f"the lot of {lots[0].lot or 'unknown date'}"
-    if len(lots) > _MOST_LOTS:
+        return f"the lot of {lots[0].lot}"
+    if len(lots) > MOST_LOTS:
         return f"from {len(lots)} lots"
-    return "the lots of " + " and ".join(
-        f"{each.lot or 'unknown date'} ({quantity(each.shares)})" for each in lots
-    )
+    return "the lots of " + " and ".join(f"{each.lot} ({quantity(each.shares)})" for each in lots)
 
 
 def trade_notes(trade: PlannedTrade) -> list[str]:
@@ -67,6 +61,8 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
     for wait in trade.waiting:
         when = "the gain is long-term" if wait.reason == "long_term" else "the wash has cleared"
         notes.append(f"Waiting until {wait.until}, when {when}, would save {dollars(wait.saves)} of tax.")
+    if trade.do_not_buy_through:
+        notes.append(f"To keep the loss, buy no {trade.symbol} in any account through {trade.do_not_buy_through}.")
     return notes
 
 

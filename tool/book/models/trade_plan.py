@@ -21,8 +21,7 @@ class Reason(Model):
 
 
 class NamedLot(Model):
-    # The day it was bought. None for shares that are older than the account's history.
-    lot: Day | None = None
+    lot: Day
     shares: Number
 
 
@@ -41,10 +40,10 @@ class PlannedTrade(Model):
     shares: Number
     price: Number
     amount: Number
-    # Of a taxable sale.
+    # Of a taxable sale, as an account's file takes them. Shares at average cost, or with no date, have none.
     lots: list[NamedLot] = []
     day: Day
-    # Zero for a purchase. None if it is unknown.
+    # Zero for a purchase, and in a sheltered account. None if it is unknown.
     gain: Number | None = None
     # What it adds to the year's tax, after the trades before it. None if it is unknown.
     tax: Number | None = None
@@ -59,6 +58,8 @@ class PlannedTrade(Model):
     # The part of its loss that an earlier purchase washes. `gain` is after it.
     disallowed: Number = Decimal(0)
     waiting: list[Wait] = []
+    # Of a sale at a loss: a purchase in any account would wash it.
+    do_not_buy_through: Day | None = None
 
 
 class Unmet(Model):

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from tool.book.models.account import Realized
 from tool.core.figures import cents, cents_or_none, plain, rounded
+from tool.core.text import spreadsheet_text
 from tool.ledger.differences import Compared, ours, theirs
 from tool.ledger.lots import ZERO
 from tool.ledger.sales import Sale, joined
@@ -72,9 +73,9 @@ class _Line(NamedTuple):
             _day(self.sold),
             *("" if each is None else str(each) for each in figures),
             _PARTS[self.term],
-            _as_text(self.account),
+            spreadsheet_text(self.account),
             _BOXES.get((self.term, self.covered), ""),
-            _as_text(self.note),
+            spreadsheet_text(self.note),
         ]
 
 
@@ -226,8 +227,3 @@ def _covered_by_law(acquired: Iterable[date | None]) -> bool | None:
 
 def _day(day: date | None) -> str:
     return f"{day:%m/%d/%Y}" if day else ""
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts with one of these as a formula."""
-    return f"'{cell}" if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell

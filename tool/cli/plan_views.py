@@ -1,0 +1,70 @@
+"""`trade plan`, as a list to take to the broker."""
+
+from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.book.runs import next_steps as review_steps
+from tool.cli.output import Data
+from tool.cli.terminal import Terminal
+from tool.core import actions
+from tool.core.actions import NextAction
+from tool.core.figures import money, plain, quantity
+from tool.core.names import counted
+from tool.portfolio.positions import Positions
+from tool.trades import wording
+from tool.trades.problem import Request
+
+
+def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> None:
+    if plan.trades:
+        terminal.line(f"{counted(len(plan.trades), 'trade')}, at the last closes. No order is placed.")
+    else:
+        terminal.line("No trade can be made." if plan.unmet else "There is nothing to trade.")
+    if plan.trades and request.invest:
+        terminal.paragraph(f"First deposit {money(request.invest)} in {request.account}.")
+    day = None
+    for number, trade in enumerate(plan.trades[: len(data["trades"])], 1):
+        if trade.day != day:
+            day = trade.day
+            terminal.line(f"\n{day:%A} {day}", bold=True)
+        _show_trade(terminal, number, trade)
+    if any(trade.side == "sell" for trade in plan.trades):
+        terminal.line()
+        terminal.paragraph(wording.tax_words(plan), colour="yellow" if plan.doubts else None)
+    if plan.unmet:
+        terminal.line("\nNot met", bold=True)
+    for unmet in plan.unmet:
+        terminal.paragraph(wording.unmet_words(unmet), indent=2)
+    if warnings := [*([] if plan.is_best else [wording.NOT_THE_BEST]), *terminal.meta["warnings"]]:
+        terminal.line()
+        terminal.warnings(warnings)
+    if path := terminal.meta.get("full_output"):
+        terminal.line(f"\nWrote {path}")
+
+
+def _show_trade(terminal: Terminal, number: int, trade: PlannedTrade) -> None:
+    terminal.paragraph(f"{number}. {wording.trade_words(trade)}", indent=2)
+    terminal.paragraph(f"Why: {trade.why}.", indent=5)
+    if len(trade.lots) > wording.MOST_LOTS:
+        for each in trade.lots:
+            terminal.line(f"       {each.lot}  {quantity(each.shares):>12}")
+    for note in wording.trade_notes(trade):
+        terminal.paragraph(note, indent=5)
+
+
+def caveats(plan: TradePlan) -> list[str]:
+    """What a CSV of the trades leaves out."""
+    said = [f"Not met: {wording.unmet_words(each)}" for each in plan.unmet]
+    said += [f"In doubt: {each}." for each in plan.doubts]
+    return said if plan.is_best else [*said, wording.NOT_THE_BEST]
+
+
+def next_steps(plan: TradePlan, request: Request, positions: Positions) -> list[NextAction]:
+    steps = []
+    if positions.stale() or positions.portfolio.unvalued:
+        steps += review_steps(positions.book)
+    for first in plan.trades[:1]:
+        words = ("trade", "check", first.side, first.symbol, plain(first.shares), "--account", first.account)
+        steps.append(NextAction(words, "Check the first trade; add --price for today's"))
+        steps.append(actions.import_into(first.account)._replace(description="Afterwards, import what you did"))
+    if not (request.harvest or request.invest or plan.trades) and positions.harvest.losers:
+        steps.append(NextAction(("trade", "plan", "--harvest"), "Harvest losses too"))
+    return steps or [actions.LIST_POSITIONS]
