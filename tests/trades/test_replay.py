@@ -16,7 +16,7 @@ from tool.ledger.netting import Terms
 from tool.portfolio.positions import Positions
 from tool.trades.plan import plan_of
 from tool.trades.plan_csv import plan_csv
-from tool.trades.problem import Asset, Order, Problem, Solution
+from tool.trades.problem import Asset, Order, Problem, Purse, Solution
 from tool.trades.replay import BrokenPlan
 from tool.trades.size import parse_dollars
 from tool.trades.wording import tax_words, trade_notes, trade_words
@@ -49,7 +49,10 @@ def buying(shares, symbol="BOLT", account="a"):
 def planned(book, *orders, invest=None):
     positions, zero = Positions(Book(book)), Decimal(0)
     assets = {each: Asset(each, Decimal(100), zero, Decimal(1), each) for each in ("ACME", "BOLT", "CORE")}
-    problem = Problem([], assets, [], [], [], [], zero, zero, Terms(), positions.book.tax, invest=invest)
+    new = dict([invest] if invest else [])
+    ledgers = positions.household.ledgers
+    purses = [Purse(name, each.is_taxable, each.cash + new.get(name, 0)) for name, each in ledgers.items()]
+    problem = Problem(purses, assets, [], [], [], [], zero, zero, Terms(), positions.book.tax, invest=invest)
     return plan_of(positions, problem, Solution(list(orders), []))
 
 

@@ -19,7 +19,7 @@ def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> N
     else:
         terminal.line("No trade can be made." if plan.unmet else "There is nothing to trade.")
     if plan.trades and request.invest:
-        terminal.paragraph(f"First deposit {money(request.invest)} in {request.account}.")
+        terminal.paragraph(f"First deposit {money(request.invest)} in {plan.trades[0].account}.")
     day = None
     for number, trade in enumerate(plan.trades[: len(data["trades"])], 1):
         if trade.day != day:

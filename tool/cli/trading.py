@@ -15,10 +15,9 @@ from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, am
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
-from tool.core.errors import WrongCall
 from tool.core.figures import money, percent, quantity
 from tool.core.names import parse_symbol
-from tool.portfolio.holdings import load_household, require_account
+from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
 from tool.portfolio.tax.sale_preview import tax_of
 from tool.trades.size import Size, parse_dollars, parse_size
@@ -74,7 +73,7 @@ def trade() -> None:
 
 @trade.command()
 @click.option("--invest", type=_AMOUNT, help="New cash to put to work in --account. Nothing is sold.")
-@click.option("--account", metavar="NAME", help="The account that the new cash goes into.")
+@click.option("--account", metavar="NAME", help="Where the new cash goes. Default: your only taxable account.")
 @click.option("--raise", "raise_cash", type=_AMOUNT, help="Cash that you want from your taxable accounts.")
 @click.option("--harvest", is_flag=True, help="Harvest losses too. From November, the plan does so unasked.")
 @csv_option("Write the trades, a row for each lot")
@@ -103,15 +102,6 @@ def plan(
     from tool.trades.plan_csv import plan_csv
     from tool.trades.problem import Request
 
-    how = NextAction(("trade", "plan", "--help"), "See how to call it")
-    if invest and not account:
-        raise WrongCall("usage", "Say with --account which account the new cash goes into.", actions.LIST_ACCOUNTS)
-    if account and not invest:
-        raise WrongCall("usage", "A plan is for every account. --account only says where --invest goes.", how)
-    if invest and (raise_cash or harvest):
-        raise WrongCall("usage", "--invest sells nothing, so it cannot go with --raise or --harvest.", how)
-    if account:
-        require_account(call.book, account)
     positions, request = Positions(call.book), Request(invest, account, raise_cash, harvest)
     found = trade_plan(positions, request)
     warnings = [*positions.sample_warnings(), *positions.account_warnings()]

@@ -1,6 +1,7 @@
 """What should be traded: the review's actions, the limits, the targets and the request, as one plan."""
 
 from decimal import Decimal
+from typing import get_args
 
 from tool.book.models.decision import Decisions
 from tool.book.models.trade_plan import NamedLot, PlannedTrade, Reason, TradePlan, Unmet
@@ -12,11 +13,16 @@ from tool.trades.plan_tax import PlanTax
 from tool.trades.problem import Aim, Order, Problem, Request, Solution
 from tool.trades.replay import replay
 from tool.trades.schedule import schedule
+from tool.trades.solver import solve
+from tool.trades.wishes import problem_of
 
 
 def trade_plan(positions: Positions, request: Request, decisions: Decisions | None = None) -> TradePlan:
     """`decisions` are those of a run that is being sealed; by default, the latest final review's."""
-    raise NotImplementedError
+    problem, unmet = problem_of(positions, request, decisions)
+    solution = solve(problem)
+    unmet = sorted([*unmet, *solution.unmet], key=lambda each: get_args(Aim).index(each.aim))
+    return plan_of(positions, problem, solution._replace(unmet=unmet))
 
 
 def plan_of(positions: Positions, problem: Problem, solution: Solution) -> TradePlan:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tool.core.figures import cents, money
 from tool.ledger.household import Household
-from tool.ledger.lots import DUST
+from tool.ledger.lots import DUST, ZERO
 from tool.ledger.sales import Sale
 from tool.trades.problem import Problem
-from tool.trades.schedule import Scheduled, opening_cash
+from tool.trades.schedule import Scheduled
 
 
 class BrokenPlan(RuntimeError):
@@ -36,8 +36,9 @@ def _broken_rules(
     for order, row, _ in trades:
         if row.type != "buy":
             continue
-        was, ledger = before.ledgers[order.account], after.ledgers[order.account]
-        if (left := cents(opening_cash(was, problem, before.through) + ledger.cash - was.cash)) < 0:
+        ledger = after.ledgers[order.account]
+        new_cash = problem.invest[1] if problem.invest and problem.invest[0] == ledger.name else ZERO
+        if (left := cents(ledger.cash + new_cash)) < 0:
             yield f"buying {row.symbol} leaves {ledger.name} with {money(left)}"
         if row.symbol in sold:
             yield f"{row.symbol} is both bought and sold"

@@ -10,10 +10,8 @@ from tool.book.models.account.trades import NamedLot, Trade
 from tool.core.calendar import sale_day, settlement_day
 from tool.core.figures import cents, rounded
 from tool.ledger import cash
-from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import DUST, ZERO, Lots, reach
-from tool.ledger.trades_only import missing_cash
 from tool.trades.problem import Aim, Order, Problem
 
 _AIMS = get_args(Aim)
@@ -39,8 +37,8 @@ def schedule(orders: list[Order], problem: Problem, household: Household, first:
         for each in _sales(order, problem, household, first)
     ]
     purchases = []
-    for name, ledger in household.ledgers.items():
-        balance = opening_cash(ledger, problem, household.through)
+    for purse in problem.purses:
+        name, balance, ledger = purse.name, purse.cash, household.ledgers[purse.name]
         waiting = [(each.settles, each.amount) for each in cash.pending(ledger, household.through)]
         for order, row, _ in sales:
             if order.account == name:
@@ -54,12 +52,6 @@ def schedule(orders: list[Order], problem: Problem, household: Household, first:
                 purchases.append(Scheduled(order, row.model_copy(update={"date": day})))
     purchases.sort(key=lambda each: orders.index(each.order))
     return sorted([*sales, *purchases], key=lambda each: each.row.date)
-
-
-def opening_cash(ledger: Ledger, problem: Problem, day: date) -> Decimal:
-    """With any new cash. A balance that is not known counts for nothing."""
-    new = problem.invest[1] if problem.invest and problem.invest[0] == ledger.name else ZERO
-    return new if missing_cash(ledger.name, ledger.account, day) else ledger.cash + new
 
 
 def _sales(order: Order, problem: Problem, household: Household, first: date) -> Iterator[Scheduled]:
