@@ -132,7 +132,10 @@ def test_new_cash_can_be_spent(book):
 def test_what_waiting_for_long_term_saves(book):
     set_account(book, "a", cash(9000), buy(NEW, 20, 50), buy("2025-12-01", 10, 80), **CURRENT)
     (trade,) = planned(book, selling(30)).trades
-    assert [(str(each.until), each.saves) for each in trade.waiting] == [("2026-04-09", 90), ("2026-12-02", 108)]
+    assert [(str(each.until), each.saves) for each in trade.waiting] == [
+        ("2026-04-09", 90),
+        ("2026-12-02", 108),
+    ]
 
 
 def test_what_waiting_for_a_wash_saves(book):
@@ -173,16 +176,23 @@ def test_the_csv_has_a_row_for_each_lot_and_no_formula(book):
     plan = planned(book, selling(40))
     plan = plan.model_copy(update={"trades": [plan.trades[0].model_copy(update={"why": "=1+1 is over"})]})
     first, second = csv.DictReader(io.StringIO(plan_csv(plan)))
-    assert [first[key] for key in ("lot", "shares", "gain", "why")] == [OLD, "10", "-1000.00", "'=1+1 is over"]
+    assert [first[key] for key in ("lot", "shares", "gain", "why")] == [
+        OLD,
+        "10",
+        "-1000.00",
+        "'=1+1 is over",
+    ]
     assert [second[key] for key in ("lot", "shares", "gain")] == [NEW, "30", ""]
 
 
-@pytest.mark.parametrize("text", ["10000", "10,000", "$10,000", "10k", "$10K", " 10000.00 ", "10000usd", "0.01m"])
+@pytest.mark.parametrize(
+    "text", ["10000", "10,000", "$10,000", "10k", "$10K", " 10000.00 ", "10000usd", "0.01m"]
+)
 def test_amounts_as_people_type_them(text):
     assert parse_dollars(text) == 10000
 
 
 @pytest.mark.parametrize("text", ["", "0", "-5", "0,000", "0k", ",500", "1,5", "ten", "€100", "5%", "1.005"])
 def test_what_is_no_amount(text):
-    with pytest.raises(ValueError, match="."):
+    with pytest.raises(ValueError, match=r"number|zero|quotes|cent|neither"):
         parse_dollars(text)

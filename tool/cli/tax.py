@@ -177,7 +177,9 @@ def harvest(call: Call, day: date | None) -> Result:
         lots, shares = pieces[0].lot.holder, shares_in(pick.lot for pick in pieces)
         words = ("trade", "check", "sell", lots.symbol, plain(shares), "--account", lots.account)
         steps.append(NextAction(words, "Check the first sale before you make it"))
-        steps.append(NextAction(("trade", "plan", "--harvest"), "Plan the whole harvest, with what to buy instead"))
+        steps.append(
+            NextAction(("trade", "plan", "--harvest"), "Plan the whole harvest, with what to buy instead")
+        )
     return Result(
         found.ranked, tax_views.harvest, steps, {**found.summary, "warnings": warnings}, expand=found.row
     )

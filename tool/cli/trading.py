@@ -73,7 +73,9 @@ def trade() -> None:
 
 @trade.command()
 @click.option("--invest", type=_AMOUNT, help="New cash to put to work in --account. Nothing is sold.")
-@click.option("--account", metavar="NAME", help="Where the new cash goes. Default: your only taxable account.")
+@click.option(
+    "--account", metavar="NAME", help="Where the new cash goes. Default: your only taxable account."
+)
 @click.option("--raise", "raise_cash", type=_AMOUNT, help="Cash that you want from your taxable accounts.")
 @click.option("--harvest", is_flag=True, help="Harvest losses too. From November, the plan does so unasked.")
 @csv_option("Write the trades, a row for each lot")

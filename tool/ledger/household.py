@@ -140,7 +140,13 @@ class Household:
         """A copy in which these accounts go on to make these trades, and nothing else happens."""
         later = copy(self)
         later._play(
-            self._accounts, self.through, self.identical, self._prices, self._closes, self._advised, self._choices
+            self._accounts,
+            self.through,
+            self.identical,
+            self._prices,
+            self._closes,
+            self._advised,
+            self._choices,
         )
         places = {name: place for place, name in enumerate(later.ledgers)}
         # In the order in which they would be played from the accounts' files.

@@ -8,7 +8,20 @@ from tool.core.figures import plain
 from tool.core.text import spreadsheet_text
 from tool.trades.wording import trade_notes
 
-_COLUMNS = ("day", "account", "side", "symbol", "shares", "lot", "price", "amount", "gain", "tax", "why", "notes")
+_COLUMNS = (
+    "day",
+    "account",
+    "side",
+    "symbol",
+    "shares",
+    "lot",
+    "price",
+    "amount",
+    "gain",
+    "tax",
+    "why",
+    "notes",
+)
 
 
 def plan_csv(plan: TradePlan) -> str:

@@ -45,11 +45,15 @@ class PlanTax:
             return []
         doubts = [*(sale.doubt for sale in self._sales), *self._years.all_doubts(self.year)]
         if unknown := self._years.unknown(self.year):
-            cause = f"{self.year}'s gains leave out sales of {some_of(sorted({each.symbol for each in unknown}))}"
+            cause = (
+                f"{self.year}'s gains leave out sales of {some_of(sorted({each.symbol for each in unknown}))}"
+            )
             doubts.append(Doubt(f"{cause} of unknown basis or date", "see `tool tax gains`"))
         if unknown := by_term(self._sales)[1]:
             symbols = some_of(sorted({each.symbol for each in unknown}))
-            doubts.append(Doubt(f"the basis or date of the {symbols} to be sold is not known", "import its lots"))
+            doubts.append(
+                Doubt(f"the basis or date of the {symbols} to be sold is not known", "import its lots")
+            )
         for symbol in dict.fromkeys(sale.symbol for sale in self._sales if sale.unmatched):
             doubts += self._harvest.doubts(symbol, [])
         return distinct(doubts)
@@ -57,7 +61,11 @@ class PlanTax:
     def waiting(self, sales: list[Sale]) -> list[Wait]:
         if self.tax is None and any(sale.gain is None for sale in sales):
             return []
-        return [each for each in (*self._for_long_term(sales), *self._for_wash(sales)) if each.saves >= _WORTH_SAYING]
+        return [
+            each
+            for each in (*self._for_long_term(sales), *self._for_wash(sales))
+            if each.saves >= _WORTH_SAYING
+        ]
 
     def _for_long_term(self, sales: list[Sale]) -> Iterator[Wait]:
         """Until the gains that turn soon have turned, and until all have."""
@@ -81,7 +89,10 @@ class PlanTax:
             return
         group, holder = self._harvest.policy.identical_to(washed[0].symbol), washed[0].lot.holder
         # The plan may sell the shares that took over the loss, and then has it already.
-        if any(each.lot.deferred and each.symbol in group and each.lot.holder is not holder for each in self._sales):
+        if any(
+            each.lot.deferred and each.symbol in group and each.lot.holder is not holder
+            for each in self._sales
+        ):
             return
         long = sum((sale.disallowed for sale in washed if sale.term == "long"), ZERO)
         short = sum((sale.disallowed for sale in washed), ZERO) - long

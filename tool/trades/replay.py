@@ -31,7 +31,9 @@ def _broken_rules(
     trades: list[Scheduled], problem: Problem, before: Household, after: Household
 ) -> Iterator[str]:
     for name, ledger in after.ledgers.items():
-        yield from (f"in {name}, {each.message}" for each in ledger.problems[len(before.ledgers[name].problems) :])
+        yield from (
+            f"in {name}, {each.message}" for each in ledger.problems[len(before.ledgers[name].problems) :]
+        )
     sold = {each.row.symbol for each in trades if each.row.type == "sell"}
     for order, row, _ in trades:
         if row.type != "buy":

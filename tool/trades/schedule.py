@@ -31,10 +31,7 @@ def schedule(orders: list[Order], problem: Problem, household: Household, first:
     """By day. Within one, sales come first, and then the weightiest aim."""
     orders = sorted(orders, key=lambda order: _AIMS.index(order.aims[0]))
     sales = [
-        each
-        for order in orders
-        if order.side == "sell"
-        for each in _sales(order, problem, household, first)
+        each for order in orders if order.side == "sell" for each in _sales(order, problem, household, first)
     ]
     purchases = []
     for purse in problem.purses:
@@ -67,7 +64,9 @@ def _sales(order: Order, problem: Problem, household: Household, first: date) ->
     # To sell shares before what paid for them has settled is a good-faith violation.
     unpaid = cash.paid_for_on(ledger, household.through)
     day = sale_day(max([first, *(unpaid.get((order.symbol, each), first) for each in chosen if each)]))
-    differs = any(abs(chosen.get(each, ZERO) - default.get(each, ZERO)) >= DUST for each in {*chosen, *default})
+    differs = any(
+        abs(chosen.get(each, ZERO) - default.get(each, ZERO)) >= DUST for each in {*chosen, *default}
+    )
     if not can_name or (None in chosen and not differs):
         yield Scheduled(order, _row(order, problem, day, order.shares))
         return

@@ -62,7 +62,9 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
         when = "the gain is long-term" if wait.reason == "long_term" else "the wash has cleared"
         notes.append(f"Waiting until {wait.until}, when {when}, would save {dollars(wait.saves)} of tax.")
     if trade.do_not_buy_through:
-        notes.append(f"To keep the loss, buy no {trade.symbol} in any account through {trade.do_not_buy_through}.")
+        notes.append(
+            f"To keep the loss, buy no {trade.symbol} in any account through {trade.do_not_buy_through}."
+        )
     return notes
 
 
