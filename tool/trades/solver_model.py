@@ -1,0 +1,278 @@
+"""The rules that no plan breaks, and how far each aim is from being met.
+
+Every trade needs a reason: an aim that would suffer if the trade were smaller. So nothing is sold only to save
+tax or to pay for a purchase.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from tool.ledger.lots import ZERO
+from tool.trades.problem import Aim, Asset, Band, Purse, Wish
+from tool.trades.solver_lots import Piles
+from tool.trades.solver_needs import CENT, Needs, step_of
+from tool.trades.solver_program import Program, Sum, total
+from tool.trades.solver_trades import Trade
+
+# A later partner is taken only if it puts a tenth more of the proceeds to work.
+_NEXT_PARTNER = 0.9
+_HAIR = 0.002
+
+
+def _dollars(trades: Iterable[Trade]) -> Sum:
+    return total(trade.dollars for trade in trades)
+
+
+def _of(trades: Iterable[Trade], symbols: Sequence[str]) -> list[Trade]:
+    return [trade for trade in trades if trade.symbol in symbols]
+
+
+class Model:
+    def __init__(self, needs: Needs) -> None:
+        self.needs, self.problem, self.program = needs, needs.problem, Program()
+        self.assets = [self.problem.assets[symbol] for symbol in sorted(self.problem.assets)]
+        self.sales = [
+            sale for purse in needs.purses for asset in self.assets if (sale := self._sale(purse, asset))
+        ]
+        self.piles = Piles(self.program, self.problem, self.sales, needs.exits)
+        self.buys = [buy for purse in needs.purses for buy in self._buys(purse)]
+        # What is missing of each aim, in dollars.
+        self.missing: defaultdict[str, list[Sum]] = defaultdict(list)
+        self.harvested: dict[Trade, Sum] = {}
+        self._keep_cash()
+        self._keep_from_washing()
+        for band in self.problem.limits:
+            self._limit(band)
+        for wish in needs.wishes:
+            {"buy": self._buy, "harvest": self._harvest}.get(wish.aim, self._cut)(wish)
+        for band in self.problem.targets:
+            self._target(band)
+        for trade in self.sales + self.buys:
+            self.program.at_most(trade.is_made, total(switch for _, switch in trade.reasons))
+
+    def _sale(self, purse: Purse, asset: Asset) -> Trade | None:
+        needs, problem, symbol = self.needs, self.problem, asset.symbol
+        if not asset.price or not (sellable := needs.sellable(purse, asset)):
+            return None
+        asked = [needs.size_of(wish) for wish in needs.wishes if wish.symbol == symbol and wish.aim != "buy"]
+        asked += [needs.value_of(band) - band.most for band in needs.breached if symbol in band.symbols]
+        asked += [
+            needs.to_raise if purse.is_taxable else ZERO,
+            ZERO if asset.is_cash_fund else needs.cash_lacking,
+        ]
+        for band in problem.targets:
+            if symbol in band.symbols:
+                # Only the purchase of another of its symbols can take it further over.
+                asked.append(sellable if len(band.symbols) > 1 else asset.value - needs.goals(band)[1])
+        if max(asked) <= 0:
+            return None
+        most = max(*asked, problem.min_trade) + step_of(asset) * asset.price + 1
+        return Trade(self.program, purse, asset, most, problem.min_trade, needs.held[purse.name, symbol])
+
+    def _buys(self, purse: Purse) -> list[Trade]:
+        needs, problem = self.needs, self.problem
+        sales = [sale for sale in self.sales if sale.purse is purse]
+        budget = purse.cash + Decimal(self.program.highest(_dollars(sales))) + CENT
+        asked: defaultdict[tuple[str, str], Decimal] = defaultdict(Decimal)
+        for wish in needs.wishes:
+            if wish.aim == "buy":
+                asked[wish.symbol, ""] = needs.size_of(wish)
+            elif wish.aim == "harvest" and purse.is_taxable and _of(sales, [wish.symbol]):
+                asked.update({(partner, wish.symbol): wish.amount + CENT for partner in wish.partners})
+        for band in problem.targets:
+            sold = Decimal(self.program.highest(_dollars(_of(self.sales, band.symbols))))
+            lacking = needs.goals(band)[0] - needs.value_of(band) + (sold if len(band.symbols) > 1 else 0)
+            for asset in self.assets:
+                if lacking > 0 and asset.price and asset.symbol in band.symbols:
+                    most = max(lacking, problem.min_trade) + step_of(asset) * asset.price
+                    asked[asset.symbol, ""] = max(asked[asset.symbol, ""], most)
+        return [
+            Trade(
+                self.program,
+                purse,
+                problem.assets[symbol],
+                min(most, budget),
+                problem.min_trade,
+                (),
+                sold or None,
+            )
+            for (symbol, sold), most in sorted(asked.items())
+            if symbol in problem.assets
+            and needs.can_buy(purse, problem.assets[symbol])
+            and min(most, budget) >= max(problem.min_trade, CENT)
+        ]
+
+    def _need(self, aim: Aim, sales: list[Trade], surplus: Sum) -> None:
+        """Let these sales meet a need, so long as none of them could be dropped or be a step smaller."""
+        if not sales:
+            return
+        program = self.program
+        widest = max(sale.step_value * sale.fewest for sale in sales) + 2 * CENT
+        over, is_needed = program.amount(widest), program.switch()
+        program.at_most(surplus, over, when=is_needed)
+        for sale in sales:
+            reason = sale.reason(aim)
+            program.at_most(reason, is_needed)
+            step = float(max(sale.step_value, 2 * CENT)) - _HAIR
+            if sale.fewest == 1:
+                program.at_most(over, step, when=reason)
+            else:
+                is_least = program.switch()
+                program.at_most(is_least, reason)
+                program.at_most(sale.steps, sale.fewest, when=is_least)
+                program.at_most(over, step, when=reason - is_least)
+            if sale.fewest > 1 or sale.odd:
+                program.at_most(over + _HAIR, sale.dollars, when=reason)
+
+    def _only_if_met(self, missing: Sum, buys: Iterable[Trade]) -> None:
+        for buy in buys:
+            self.program.at_most(missing, 0, when=buy.is_made)
+
+    def _keep_cash(self) -> None:
+        program, needs, trades = self.program, self.needs, self.sales + self.buys
+        for purse in needs.purses:
+            spent = total(trade.cash for trade in trades if trade.purse is purse) * -1
+            overdraft = program.amount(-purse.cash) if purse.cash < 0 else Sum()
+            program.at_most(spent, overdraft + purse.cash)
+            self._only_if_met(overdraft, (buy for buy in self.buys if buy.purse is purse))
+        if self.problem.invest:
+            program.at_most(total(buy.cash for buy in self.buys) * -1, self.problem.invest[1])
+        if self.problem.wanted:
+            taxable = [trade for trade in trades if trade.purse.is_taxable]
+            lacking = total(trade.cash for trade in taxable) * -1 + (needs.wanted - needs.taxable_cash)
+            self.missing["raise"].append(program.excess(lacking))
+            if needs.to_raise:
+                sales = [trade for trade in taxable if trade.lots]
+                self._need("raise", sales, total(sale.cash for sale in sales) - needs.to_raise)
+                for sale in sales:
+                    sale.serves.add("raise")
+        if self.problem.min_cash > 0:
+            risky = [trade for trade in trades if not trade.asset.is_cash_fund]
+            below = program.amount(needs.cash_lacking) if needs.cash_lacking else Sum()
+            program.at_most(total(trade.cash for trade in risky) * -1, below + needs.spare_cash)
+            self._only_if_met(below, (trade for trade in risky if not trade.lots))
+            if needs.cash_lacking:
+                self.missing["breach"].append(below)
+                sales = [trade for trade in risky if trade.lots]
+                self._need("breach", sales, total(sale.cash for sale in sales) - needs.cash_lacking)
+
+    def _keep_from_washing(self) -> None:
+        program = self.program
+        by_holding = {(sale.purse.name, sale.symbol): sale for sale in self.sales}
+        for sale in self.sales:
+            twins = [buy for buy in self.buys if buy.asset.group == sale.asset.group]
+            for buy in _of(twins, [sale.symbol]):
+                program.at_most(sale.is_made + buy.is_made, 1)
+            at_a_loss = self.piles.at_a_loss(sale)
+            if sale.asset.no_loss:
+                program.at_most(at_a_loss, 0)
+            for buy in twins:
+                if buy.symbol != sale.symbol:
+                    program.at_most(at_a_loss, 0, when=buy.is_made)
+            for asset in self.assets:
+                for account in sorted(asset.reinvested_in) if asset.group == sale.asset.group else ():
+                    ending = by_holding.get((account, asset.symbol))
+                    program.at_most(at_a_loss, 0, when=ending.sells_out.off if ending else None)
+
+    def _limit(self, band: Band) -> None:
+        sales, buys = _of(self.sales, band.symbols), _of(self.buys, band.symbols)
+        excess = self.needs.value_of(band) - band.most
+        over = self.program.amount(excess) if excess > 0 else Sum()
+        self.program.at_most(_dollars(buys) - _dollars(sales) + excess, over)
+        if excess > 0:
+            self._only_if_met(over, buys)
+            self.missing["breach"].append(over)
+            self._need("breach", sales, _dollars(sales) - excess)
+            for sale in sales:
+                sale.serves.add("breach")
+
+    def _cut(self, wish: Wish) -> None:
+        sales = _of(self.sales, [wish.symbol])
+        size = min(float(self.needs.size_of(wish)), self.program.highest(_dollars(sales)))
+        if size <= 0:
+            return
+        self.missing[wish.aim].append(self.program.excess(_dollars(sales) * -1 + size))
+        if wish.aim == "trim":
+            self._need("trim", sales, _dollars(sales) - size)
+        for sale in sales:
+            sale.serves.add(wish.aim)
+            if wish.aim == "exit":
+                sale.reasons.append(("exit", sale.is_made))
+                # By shares, since the last of them may be worth less than a cent.
+                self.missing["exit"].append(sale.sells_out.off if sale.sells_out.weights else Sum())
+
+    def _harvest(self, wish: Wish) -> None:
+        program = self.program
+        sales = [sale for sale in _of(self.sales, [wish.symbol]) if sale.purse.is_taxable]
+        swaps = [buy for buy in self.buys if buy.replaces == wish.symbol]
+        for sale in sales:
+            clean, reason = self.piles.harvested(sale), sale.reason("harvest")
+            self.harvested[sale] = clean * sale.price
+            program.at_most(sale.shares, clean, when=reason)
+            program.at_most(_dollars(sales), wish.amount + CENT, when=reason)
+            partners = [buy for buy in swaps if buy.purse is sale.purse]
+            program.at_most(_dollars(partners), self.harvested[sale])
+            program.at_most(total(buy.is_made for buy in partners), 1)
+        trimmed = sum(
+            self.needs.size_of(w)
+            for w in self.needs.wishes
+            if w.symbol == wish.symbol and w.aim in ("exit", "trim")
+        )
+        for buy in swaps:
+            buy.reasons.append(("harvest", buy.is_made))
+            if trimmed:
+                # What a trim sells is not bought back under another name.
+                program.at_most(
+                    _dollars(swaps) + trimmed, _dollars(_of(self.sales, [wish.symbol])), buy.is_made
+                )
+        self.missing["harvest"].append(
+            program.excess(total(self.harvested[sale] for sale in sales) * -1 + wish.amount)
+        )
+        if swaps:
+            worth = total(buy.dollars * _NEXT_PARTNER ** wish.partners.index(buy.symbol) for buy in swaps)
+            self.missing["swap"].append(program.excess(worth * -1 + wish.amount))
+
+    def _buy(self, wish: Wish) -> None:
+        buys, size = (
+            [buy for buy in _of(self.buys, [wish.symbol]) if not buy.replaces],
+            self.needs.size_of(wish),
+        )
+        if not buys or not size:
+            return
+        for buy in buys:
+            self.program.at_most(_dollars(buys), size, when=buy.reason("buy"))
+            buy.serves.add("buy")
+        self.missing["buy"].append(self.program.excess(_dollars(buys) * -1 + size))
+
+    def _target(self, band: Band) -> None:
+        program, value = self.program, self.needs.value_of(band)
+        sales, buys = (
+            _of(self.sales, band.symbols),
+            [buy for buy in self.buys if self.needs.stands_for(buy.symbol, buy.replaces) in band.symbols],
+        )
+        if not sales and not buys:
+            return
+        after = _dollars(buys) - _dollars(sales) + value
+        floor, ceiling = self.needs.goals(band)
+        aim: Aim = "invest" if self.problem.invest and value >= band.least else "drift"
+        for sale in sales:
+            # To the nearest step where the goal is the target, but past the edge where it is the band.
+            leeway = sale.step_value / 2 if value > band.most else sale.step_value * sale.fewest
+            reason = sale.reason("drift")
+            program.at_most(after * -1 + ceiling, float(leeway) - _HAIR, when=reason)
+            if value <= band.most:
+                program.at_most(Sum() + band.most + _HAIR, after + sale.dollars, when=reason)
+        for buy in buys:
+            if not buy.replaces:
+                leeway = buy.step_value / 2 if floor > band.least else buy.step_value * buy.fewest
+                reason = buy.reason(aim)
+                program.at_most(after - floor, float(leeway) - _HAIR, when=reason)
+                if floor <= band.least:
+                    program.at_most(after - buy.dollars + _HAIR, band.least, when=reason)
+        self.missing["band"] += [program.excess(after - band.most), program.excess(after * -1 + band.least)]
+        near = min(trade.step_value for trade in sales + buys) / 2
+        if ceiling < band.most:
+            self.missing["drift"].append(program.excess(after - ceiling - near))
+        if floor > band.least:
+            self.missing[aim].append(program.excess(after * -1 + floor - near))
