@@ -30,7 +30,9 @@ def test_gathers_write_the_catalogue_and_nothing_else(book, tool, demo, swing_de
         "holdings/accounts/other.yaml": sold_at_a_loss,
         "holdings/symbols/ZAAQ.yaml": "sector: Semiconductors\nadr_ratio: 2\n",
         "policy/calendar.yaml": "events: [{date: 2025-11-05, title: A launch}]\n",
-        "policy/policy.yaml": "tracklist: [ZAAQ, ZABQ]\nsleeves: {account: other}\n",
+        "policy/policy.yaml": "tracklist: [ZAAQ, ZABQ]\nsleeves: {account: other}\n"
+        "targets: {GONE: 10%}\nsector_targets: {Technology: 30%}\n",
+        "policy/tax.yaml": "swap_partners: {GONE: [ZABQ]}\n",
     }
     write(book, files)
     with world(names) as (_, settings):

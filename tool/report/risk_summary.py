@@ -111,7 +111,7 @@ def risk_summary(positions: Positions) -> dict[str, object]:
 
 def _drift_rows(positions: Positions, kind: str) -> list[dict[str, object]]:
     """The largest drift first, each under the key `symbol` or `sector`."""
-    drifts = sorted(positions.drifts, key=lambda each: -abs(each.drift or 0))
+    drifts = sorted(positions.drifts, key=lambda each: -abs(each.drift or Decimal(0)))
     return [{kind: each.target.name, **_drift_row(each)} for each in drifts if each.target.kind == kind]
 
 

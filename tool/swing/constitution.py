@@ -10,7 +10,8 @@ from tool.core.calendar import is_trading_day
 from tool.core.figures import money, percent, quantity
 from tool.facts import triggers
 from tool.facts.model import Fact
-from tool.swing.funding import TOO_SMALL, ZERO, Funding, in_order
+from tool.ledger.lots import ZERO
+from tool.swing.funding import TOO_SMALL, Funding, in_order
 
 LookUp = Callable[[str], Fact | None]
 

@@ -12,7 +12,8 @@ from tool.book.models.policy import Policy
 from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.core import calendar, clock
-from tool.swing.funding import TOO_SMALL, ZERO, Funding, in_order
+from tool.ledger.lots import ZERO
+from tool.swing.funding import TOO_SMALL, Funding, in_order
 from tool.swing.plan_progress import Step, read_plan, recent_splits, steps_of
 
 Progress = Literal["pending", "done", "expired", "unknown"]

@@ -53,7 +53,7 @@ class Limits(Model):
 
 
 def _fit_in_the_whole(targets: dict[str, Decimal]) -> dict[str, Decimal]:
-    if (total := sum(targets.values())) > 1:
+    if (total := sum(targets.values(), Decimal(0))) > 1:
         raise ValueError(
             f"these add up to {(total * 100).normalize():f}%, which is more than the whole portfolio"
         )
