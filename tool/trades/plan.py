@@ -13,13 +13,12 @@ from tool.trades.plan_tax import PlanTax
 from tool.trades.problem import Aim, Order, Problem, Request, Solution
 from tool.trades.replay import replay
 from tool.trades.schedule import schedule
+from tool.trades.solver import solve
 from tool.trades.wishes import problem_of
 
 
 def trade_plan(positions: Positions, request: Request, decisions: Decisions | None = None) -> TradePlan:
     """`decisions` are those of a run that is being sealed; by default, the latest final review's."""
-    from tool.trades.solver import solve
-
     problem, unmet = problem_of(positions, request, decisions)
     solution = solve(problem)
     unmet = sorted([*unmet, *solution.unmet], key=lambda each: get_args(Aim).index(each.aim))

@@ -28,14 +28,15 @@ class PlanTax:
         self._gains = by_term(self._sales)[0]
         self.of_trades: list[Decimal | None] = []
         known: list[Sale] = []
-        tax = carried = cents(ZERO)
+        tax: Decimal = cents(ZERO)
+        carried: Decimal = tax
         for each in sales:
             if not each:
                 self.of_trades.append(cents(ZERO))
             elif effect := self._years.effect(self.year, known + each):
                 known += each
                 self.of_trades.append(cents(effect[0]) - tax)
-                tax, carried = map(cents, effect)
+                tax, carried = cents(effect[0]), cents(effect[1])
             else:
                 self.of_trades.append(None)
         self.tax, self.carried = (None, None) if None in self.of_trades else (tax, carried)

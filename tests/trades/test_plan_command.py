@@ -1,0 +1,64 @@
+"""`tool trade plan`, as it is typed and read."""
+
+import subprocess
+import sys
+
+import pytest
+from support.ledgers import buy, gains, row, set_account, set_price
+
+ROWS = row("deposit", "2024-01-02", amount=14000), buy("2024-01-08", 100, 50), buy("2025-04-08", 100, 90)
+
+
+@pytest.fixture(autouse=True)
+def invested(book, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-03-16")
+    set_account(book, "a", *ROWS, complete_through="2026-03-16")
+    set_price(book, 100)
+    (book / "policy/policy.yaml").write_text("limits: {max_position: 100%, max_sector: 100%, min_cash: 0%}\n")
+
+
+def screen(tool, *words):
+    return " ".join(tool("trade plan --format text", *words).out.split())
+
+
+def test_the_plan_and_the_years_gains_agree(book, tool):
+    plan = tool("trade plan --raise 12k").data
+    (trade,) = plan["trades"]
+    assert trade["lots"] == [{"lot": "2024-01-08", "shares": 20}, {"lot": "2025-04-08", "shares": 100}]
+    # $1,000 of each term, at 15% and 24%.
+    assert (trade["gain"], trade["tax"], plan["tax"], plan["unmet"]) == (2000, 390, 390, [])
+    sale = row("sell", trade["day"], "ACME", shares=trade["shares"], amount=trade["amount"], lots=trade["lots"])
+    set_account(book, "a", *ROWS, sale)
+    assert gains(tool, 2026) == (1000, 1000, 0)
+
+
+def test_the_text_says_what_to_tell_the_broker(tool):
+    text = screen(tool, "--raise", "$3,000")
+    assert "Monday 2026-03-16 1. a: sell 30 ACME, the lot of 2025-04-08, about $3,000; costs $72 of tax" in text
+    assert "Name this lot" in text
+    assert "Waiting until 2026-04-09, when the gain is long-term, would save $27" in text
+
+
+def test_too_much_gives_the_most_that_can_be_raised(tool):
+    plan = tool("trade plan --raise 50000").data
+    assert [each["amount"] for each in plan["trades"]] == [20000]
+    assert [(each["aim"], each["amount"]) for each in plan["unmet"]] == [("raise", 30000)]
+    assert "$30,000 short" in screen(tool, "--raise", "50000")
+
+
+def test_nothing_to_do(tool):
+    assert "There is nothing to trade." in screen(tool)
+
+
+def test_the_csv_goes_to_the_screen_or_a_new_file(book, tool):
+    text = tool("trade plan --raise 3000 --csv").out
+    assert text.splitlines()[1].startswith("2026-03-16,a,sell,ACME,30,2025-04-08,100,3000.00,300.00,72.00,")
+    tool("trade plan --raise 3000 --csv plan.csv")
+    tool("trade plan --raise 5000 --csv plan.csv").refused("already_exists")
+    assert (book / "plan.csv").read_text() == text
+
+
+def test_the_check_does_not_load_the_solver(book):
+    words = ["-X", "importtime", "-m", "tool", "-C", book, "trade", "check", "sell", "ACME", "1", "--account", "a"]
+    imported = subprocess.run([sys.executable, *words], capture_output=True, text=True, check=True).stderr
+    assert "tool.trades.trade_check" in imported and "highspy" not in imported
