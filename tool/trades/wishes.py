@@ -1,6 +1,6 @@
 """The book as a `Problem`: what the review, the limits, the targets and the harvest ask for, and what is barred."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
@@ -14,6 +14,7 @@ from tool.portfolio.limits import Allocation, Weighed
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
 from tool.trades.actions_left import Actions
+from tool.trades.clear_losses import clear_losses
 from tool.trades.problem import Aim, Asset, Band, Problem, Request, Shortfall, Wish
 from tool.trades.request import check_request, new_cash
 from tool.trades.tradable import Tradable
@@ -42,14 +43,13 @@ class _Draft:
         self.tradable, self.actions = Tradable(positions), Actions(positions, decisions)
         self.ruled = self.actions.ruled()
         self.invest = new_cash(positions, request, self.tradable.locked)
-        self.unmet: list[Shortfall] = []
         self.added = (request.invest or ZERO) - (request.raise_cash or ZERO)
         self.total = max(ZERO, self.portfolio.priced_value + self.added)
         # Cash that is not known leaves every weight in doubt.
         cash_doubts = list(self.portfolio.cash_doubts.values())
         self.doubt_of_total = all_of(cash_doubts) if cash_doubts else None
         self.drifts = drifts(positions.prices, self.portfolio, positions.watched)
-        self.losers = self._clear_losers()
+        self.losers, self.unmet = clear_losses(self.harvest, self.tradable, self._to_harvest())
         symbols = {*self.portfolio.positions}
         symbols.update(name for name, each in self.actions.decisions.items() if each.action == "BUY_MORE")
         symbols.update(symbol for each in self.drifts for symbol in each.target.symbols)
@@ -168,33 +168,11 @@ class _Draft:
         is_all_locked = locked and len(locked) == len(self.positions.household.ledgers)
         return all_of(list(locked.values())) if is_all_locked else None
 
-    def _clear_losers(self) -> dict[str, Decimal]:
-        """The value of each symbol's lots that the harvest calls clear."""
-        harvest, request = self.harvest, self.request
-        is_season = harvest.what_if.trade_day.month >= _HARVEST_FROM_MONTH
-        takes_all = request.harvest or is_season
-        if request.invest or not (takes_all or self.ruled.harvests):
-            return {}
-        clear: dict[str, Decimal] = {}
-        barred: dict[tuple[str, Doubt], Decimal] = {}
-        for pieces in harvest.losing_lots:
-            symbol, lots = pieces[0].lot.holder.symbol, [each.lot for each in pieces]
-            if not takes_all and symbol not in self.ruled.harvests:
-                continue
-            value = sum((each.shares * each.price for each in pieces), ZERO)
-            doubts = harvest.doubts(symbol, lots)
-            if not all(map(self.tradable.is_for_sale, lots)):
-                doubts = self.tradable.held_back[symbol]
-            elif harvest.what_if.sell(pieces).washed_by:
-                doubts = [Doubt(f"a sale before {harvest.what_if.clears_on(lots)} would be a wash sale")]
-            if doubts:
-                key = symbol, all_of(doubts)
-                barred[key] = barred.get(key, ZERO) + value
-            else:
-                clear[symbol] = clear.get(symbol, ZERO) + value
-        for (symbol, why), value in sorted(barred.items()):
-            self._short("harvest", symbol, value, why)
-        return clear
+    def _to_harvest(self) -> Collection[str]:
+        if self.request.invest:
+            return ()
+        is_season = self.harvest.what_if.trade_day.month >= _HARVEST_FROM_MONTH
+        return self.portfolio.positions if self.request.harvest or is_season else self.ruled.harvests
 
     def _harvests(self) -> Iterator[Wish]:
         for symbol, value in sorted(self.losers.items()):
