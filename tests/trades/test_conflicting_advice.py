@@ -2,7 +2,7 @@
 
 import pytest
 from support import write
-from support.households import BUY, TRIM, Household, bought, deposit
+from support.households import BUY, EXIT, TRIM, Household, bought, deposit
 
 
 @pytest.fixture
@@ -73,3 +73,27 @@ def test_a_purchase_is_not_undone_for_a_target(home):
     home.open("main", deposit(100000), bought("AAA", 100))
     home.review(AAA=BUY)
     assert follow(home) == [("main", "buy", "AAA", 20)]
+
+
+def test_a_target_is_topped_up_with_its_own_symbol_rather_than_a_partner(home):
+    write(home.book, {"policy/tax.yaml": "swap_partners: {BBB: [AAA, CCC]}"})
+    home.policy("targets: {BBB: 50%}")
+    home.open("main", deposit(10000))
+    assert follow(home) == [("main", "buy", "BBB", 50)]
+
+
+def test_no_loss_is_taken_before_a_listed_vest(home):
+    vest = "date: 2026-04-01, type: vest, symbol: AAA, shares: 50, price: 100"
+    home.open("main", deposit(100000), bought("AAA", 100, 120), vest)
+    home.review(AAA=TRIM)
+    assert follow(home) == []
+    (held_back,) = home.tool("trade plan").data["unmet"]
+    assert "vest of AAA on 2026-04-01" in held_back["why"]
+
+
+def test_an_exit_sells_what_it_can_and_says_once_what_it_cannot(home):
+    home.open("main", deposit(100000), bought("AAA", 100))
+    home.open("other", deposit(5000), bought("AAA", 40), complete_through="2026-01-05")
+    home.review(AAA=EXIT)
+    assert [each["amount"] for each in home.tool("trade plan").data["unmet"]] == [4000]
+    assert follow(home) == [("main", "sell", "AAA", 100)]

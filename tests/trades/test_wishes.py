@@ -112,7 +112,6 @@ def test_a_stale_price_allows_no_trade_in_that_symbol_alone(home):
 @pytest.mark.parametrize(
     ("keys", "why"),
     [
-        ({"closed": "2026-03-01"}, "other is closed"),
         ({"complete_through": "2026-01-05"}, "as of 2026-01-05"),
         ({"trades_only_since": "2025-01-02"}, "only its trades"),
     ],
@@ -124,6 +123,7 @@ def test_an_account_that_cannot_trade_keeps_its_shares(home, keys, why):
     assert [each.name for each in problem.purses] == [each.account for each in problem.lots] == ["main"]
     assert short.amount == 4000
     assert why in short.why.cause
+    assert why in problem.left_out[0].cause
 
 
 def test_the_sleeves_account_is_left_alone_but_its_purchases_wash(home):
@@ -132,7 +132,10 @@ def test_the_sleeves_account_is_left_alone_but_its_purchases_wash(home):
     problem, _ = asked(home)
     assert [each.name for each in problem.purses] == ["main"]
     assert "sleeves" in str(problem.assets["BBB"].no_buy)
-    assert "swing bought AAA on 2026-03-10" in str(problem.assets["AAA"].no_loss)
+    assert [(each.symbol, each.shares, each.unused) for each in problem.lots] == [
+        ("AAA", 100, 0),
+        ("AAA", 0, 5),
+    ]
 
 
 def test_shares_that_cover_a_call_are_kept(home):

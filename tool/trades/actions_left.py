@@ -98,7 +98,8 @@ class Actions:
                 cause = f"you deferred {trade} on {each.day}"
             else:
                 continue
-            ruled.bars[symbol, side] = Doubt(cause, f"to go ahead, run `tool decide {each.symbol} follow`")
+            command = f"tool decide {each.symbol} follow --run {each.run.name}"
+            ruled.bars[symbol, side] = Doubt(cause, f"to go ahead, run `{command}`")
         return ruled
 
     def _newest_first(self, sealing: Decisions | None) -> Iterator[Review]:

@@ -59,7 +59,9 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
         tax=taxes.tax,
         year=taxes.year,
         carried=taxes.carried,
-        doubts=[Reason(cause=each.cause, remedy=each.remedy) for each in taxes.doubts()],
+        doubts=[
+            Reason(cause=each.cause, remedy=each.remedy) for each in (*problem.left_out, *taxes.doubts())
+        ],
         unmet=[
             Unmet(aim=aim, name=name, amount=cents_or_none(amount), why=why.cause, remedy=why.remedy)
             for aim, name, amount, why in solution.unmet

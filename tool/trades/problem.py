@@ -42,12 +42,15 @@ class Asset(NamedTuple):
     no_sale: Doubt | None = None
     # The accounts in which its dividend is about to be reinvested, which would wash a loss.
     reinvested_in: frozenset[str] = frozenset()
-    # Why shares that are not among the lots would wash a loss.
+    # Why a purchase that no account holds today, such as a coming vest, would wash a loss.
     no_loss: Doubt | None = None
 
 
 class OpenLot(NamedTuple):
-    """Oldest first. A sale names a lot by its day, and takes that day's pieces in this order."""
+    """Oldest first. A sale names a lot by its day, and takes that day's pieces in this order.
+
+    One with no account and no shares is a recent purchase that cannot be sold, but still washes.
+    """
 
     account: str
     symbol: str
@@ -98,6 +101,8 @@ class Problem(NamedTuple):
     wanted: Decimal = Decimal(0)
     # With new cash, nothing is sold, and only that much is spent, in that account.
     invest: tuple[str, Decimal] | None = None
+    # Why accounts that could trade, were they known, have no purse.
+    left_out: Sequence[Doubt] = ()
 
 
 class Order(NamedTuple):

@@ -83,15 +83,17 @@ class Tradable:
                 unused=min(lot.unused, shares) if is_recent else ZERO,
             )
 
+    def fixed_purchases(self, symbol: str) -> Iterator[OpenLot]:
+        """The recent purchases of its group that would wash a loss, and that the plan cannot sell."""
+        for lot in self._positions.household.washes.replacements(symbol, self._harvest.what_if.day):
+            free = self._free.get(lot.holder.symbol, {}).get(lot, ZERO)
+            if lot.unused > free:
+                yield OpenLot("", symbol, lot.acquired, ZERO, None, False, lot.purchase, lot.unused - free)
+
     def risk_to_a_loss(self, symbol: str) -> Doubt | None:
-        """The purchases that would wash a loss, and that no sale of the plan can clear away."""
-        harvest, prices = self._harvest, self._positions.prices
-        found = list(wash_risks.unseen_purchases(prices, harvest.policy.identical_to(symbol)))
-        for lot in prices.household.washes.replacements(symbol, harvest.what_if.day):
-            if self._free.get(lot.holder.symbol, {}).get(lot) != lot.shares:
-                bought = f"{lot.holder.account} bought {lot.holder.symbol} on {lot.acquired}"
-                found.append(Doubt(f"{bought}, which would wash a loss"))
-        return all_of(found) if found else None
+        group = self._harvest.policy.identical_to(symbol)
+        unseen = list(wash_risks.unseen_purchases(self._positions.prices, group))
+        return all_of(unseen) if unseen else None
 
     def _lock(self, ledger: Ledger) -> Doubt | None:
         name, positions = ledger.name, self._positions

@@ -9,7 +9,7 @@ from tool.book.models.decision import Decisions
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
-from tool.portfolio.drift import drifts
+from tool.portfolio.drift import Drift, drifts
 from tool.portfolio.limits import Allocation, Weighed
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
@@ -56,19 +56,18 @@ class _Draft:
         symbols.update(partner for each in self.losers for partner in self.harvest.swap_partners(each))
         self.symbols = sorted(symbols)
         self.watched = watched_symbols(positions.book, symbols, positions.book.securities, day=positions.day)
+        self.purses = self.tradable.purses(self.symbols)
         self.limits = list(self._limits())
         self.assets = {symbol: self._asset(symbol) for symbol in self.symbols}
 
     def problem(self) -> Problem:
         years, year = self.harvest.years, self.harvest.what_if.year
         lots = [lot for each in self.assets.values() for lot in self.tradable.lots(each.symbol, each.price)]
+        for symbol in {each.group: each.symbol for each in self.assets.values()}.values():
+            lots += self.tradable.fixed_purchases(symbol)
+        new = dict([self.invest] if self.invest else [])
         return Problem(
-            purses=[
-                each._replace(cash=each.cash + self.invest[1])
-                if self.invest and each.name == self.invest[0]
-                else each
-                for each in self.tradable.purses(self.symbols)
-            ],
+            purses=[each._replace(cash=each.cash + new.get(each.name, ZERO)) for each in self.purses],
             assets=self.assets,
             lots=lots,
             wishes=[*self._sales(), *self._harvests(), *self._purchases()],
@@ -80,6 +79,11 @@ class _Draft:
             tax=self.harvest.policy,
             wanted=self.request.raise_cash or ZERO,
             invest=self.invest,
+            left_out=[
+                Doubt(f"nothing is traded in {name}, because {why.cause}", why.remedy)
+                for name, why in sorted(self.tradable.locked.items())
+                if why.remedy
+            ],
         )
 
     def _short(self, aim: Aim, name: str, amount: Decimal | None, why: Doubt) -> None:
@@ -165,8 +169,7 @@ class _Draft:
 
     def _no_account(self) -> Doubt | None:
         locked = self.tradable.locked
-        is_all_locked = locked and len(locked) == len(self.positions.household.ledgers)
-        return all_of(list(locked.values())) if is_all_locked else None
+        return all_of(list(locked.values())) if locked and not self.purses else None
 
     def _to_harvest(self) -> Collection[str]:
         if self.request.invest:
@@ -211,7 +214,7 @@ class _Draft:
         """Of the accounts that can trade: what the others hold counts toward the limit."""
         cash = self.portfolio.cash_by_account
         elsewhere = sum((cash.get(name, ZERO) for name in self.tradable.locked), ZERO)
-        tied_up = sum((cash.get(each.name, ZERO) - each.cash for each in self.tradable.purses(())), ZERO)
+        tied_up = sum((cash.get(each.name, ZERO) - each.cash for each in self.purses), ZERO)
         if self.doubt_of_total:
             return ZERO
         return max(ZERO, self.policy.limits.min_cash * self.total - elsewhere - tied_up)
@@ -219,9 +222,19 @@ class _Draft:
     def _targets(self) -> Iterator[Band]:
         for each in self.drifts:
             target = each.target
-            if why := each.obstacle or self.doubt_of_total:
+            if why := each.obstacle or self.doubt_of_total or self._no_account():
                 if each.weight is None or each.is_outside_band:
                     self._short("drift", target.name, None, why)
                 continue
             middle, band = target.share * self.total, target.band * self.total
-            yield Band(target.name, target.symbols, middle + band, middle - band, middle)
+            yield Band(target.name, self._toward(each), middle + band, middle - band, middle)
+
+    def _toward(self, drift: Drift) -> tuple[str, ...]:
+        """A partner that is not held yet is bought only where the target's own symbol cannot be."""
+        name, symbols = drift.target.name, drift.target.symbols
+        would_wash = name in self.losers or any(each["symbol"] == name for each in self.harvest.do_not_buy)
+        if drift.target.kind == "sector" or would_wash:
+            return symbols
+        menus = [each.offers for each in self.purses if each.offers and name not in each.offers]
+        wanted = {name, *drift.held}.union(*menus)
+        return tuple(each for each in symbols if each in wanted)
