@@ -191,7 +191,7 @@ def test_new_cash_goes_to_the_only_taxable_account(home):
 @pytest.mark.parametrize(
     ("request_", "message"),
     [
-        ({"invest": 5}, "could go to joint and main"),
+        ({"invest": 5}, "could go to joint, main"),
         ({"invest": 5, "account": "mian"}, "no account named"),
         ({"invest": 5, "account": "old"}, "old is closed"),
         ({"invest": 5, "raise_cash": 5}, "cannot go with --raise"),

@@ -155,7 +155,8 @@ class _Outcome:
             done = abs(
                 self._bought([order for order in self._trades(side, wish.symbol) if not order.replaces])
             )
-            if not done or self.needs.size_of(wish) - done >= (self._least(asset) if side == "buy" else CENT):
+            size = wish.amount if wish.aim == "exit" else self.needs.size_of(wish)
+            if not done or size - done >= (self._least(asset) if side == "buy" else CENT):
                 is_small = not self.needs.size_of(wish)
                 why = [_TOO_SMALL] if is_small else [*bars(asset)] or [self.otherwise]
                 yield _short(wish.aim, wish.symbol, wish.amount - done, why)
