@@ -25,6 +25,7 @@ bench: $(READY)-dev
 	$(BIN)/python -m benchmarks.run
 	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.gains
+	$(BIN)/python -m benchmarks.plan
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.fetch
 
 example: $(READY)

@@ -30,7 +30,7 @@ CITED = {
 }
 
 
-def generate(root, symbols=47, weeks=1, transactions=500, seed=0, *, dailies=False):
+def generate(root, symbols=47, weeks=1, transactions=500, seed=0, *, dailies=False, sales=True):
     """The last of the `weeks` reviews is left open and fully scored. Returns its folder."""
     dice = random.Random(seed)
     names = [
@@ -49,7 +49,7 @@ def generate(root, symbols=47, weeks=1, transactions=500, seed=0, *, dailies=Fal
     hook = root / ".git/hooks/pre-commit"
     hook.chmod(0o644)
     _write_theses(root, names, start)
-    trades = _trades(dice, names, days, closes, transactions)
+    trades = _trades(dice, names, days, closes, transactions, sales)
     written = date.min
     for day in sorted([*reviews, *(each for each in days if dailies and each > reviews[0])]):
         _append_through(root, closes, trades, written, day)
@@ -91,7 +91,7 @@ def _write_theses(root, names, created):
         (root / f"holdings/symbols/{name}.yaml").write_text(f"sector: {SECTORS[index % len(SECTORS)]}\n")
 
 
-def _trades(dice, names, days, closes, count):
+def _trades(dice, names, days, closes, count, sales):
     """By account, dated rows. Every symbol is bought on the first day and never sold out."""
     rows = {account: [(days[0], f"type: deposit, amount: {20000 * count}")] for account in ACCOUNTS}
     held = {}
@@ -103,7 +103,7 @@ def _trades(dice, names, days, closes, count):
             names[index] if index < len(names) else dice.choice(names),
         )
         shares = dice.randint(1, 40)
-        sells = held.get((account, name), 0) > shares and dice.random() < 0.45
+        sells = sales and held.get((account, name), 0) > shares and dice.random() < 0.45
         held[account, name] = held.get((account, name), 0) + (-shares if sells else shares)
         kind = "sell" if sells else "buy"
         rows[account].append(
