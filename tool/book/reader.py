@@ -41,8 +41,17 @@ class Document(NamedTuple, Generic[V]):
 
 
 class Book:
-    def __init__(self, root: Path, *, staged: bool = False, history: History | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        *,
+        staged: bool = False,
+        history: History | None = None,
+        policy: Policy | None = None,
+    ) -> None:
+        """`policy` is a run's frozen copy, which takes the place of the file."""
         self.root = root
+        self._policy = policy
         self.staged = staged
         self.history = history or History(root)
         self.files = Index(self.history) if staged else WorkTree(root)
@@ -184,7 +193,7 @@ class Book:
 
     @property
     def policy(self) -> Policy:
-        return self.load(layout.POLICY, Policy)
+        return self._policy or self.load(layout.POLICY, Policy)
 
     @property
     def rubric(self) -> Rubric:

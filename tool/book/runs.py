@@ -33,6 +33,7 @@ OVERSIGHT = "oversight.yaml"
 SUMMARY = "summary.md"
 DECISIONS = "decisions.yaml"
 DECISIONS_JSON = "decisions.json"
+TRADE_PLAN = "trade_plan.yaml"
 REPORT = "report.md"
 PAGE = "report.html"
 # Why an unattended review was left open.

@@ -41,7 +41,7 @@ def comes_after(run: Run, traded: date) -> bool:
 
 
 class GivenVerdict(NamedTuple):
-    """A verdict, with what it was given on. A fund that is harvested may have had no decision."""
+    """A verdict, with what it was given on. A fund that is harvested, or is in the plan, may have had no decision."""
 
     run: Run
     symbol: str
@@ -63,7 +63,12 @@ class GivenVerdict(NamedTuple):
     @property
     def promised(self) -> str | None:
         """The trade that the investor said they would make."""
-        return "sell" if self.given.harvest else self.side if self.given.verdict == "followed" else None
+        given = self.given
+        if given.harvest:
+            return "sell"
+        if given.trade and given.verdict != "refused":
+            return given.trade
+        return self.side if given.verdict == "followed" else None
 
     @property
     def lapses(self) -> date:

@@ -24,9 +24,13 @@ from tool.portfolio.positions import Positions
 from tool.scoring.progress import Progress
 from tool.scoring.wording import action_word, age_text, decision_note, marks
 from tool.setup.context import system_prompt
+from tool.trades import wording
+from tool.trades.plan import trade_plan
+from tool.trades.problem import Request
 
 _HELP = """/status: the portfolio's value, and where the reviews stand
 /review: the latest summary and report
+/plan: the trades to make, at the stored prices
 /harvest: losses to harvest
 /why SYMBOL: the reasons for its latest action
 /ask QUESTION: put a question to your agent"""
@@ -86,6 +90,19 @@ def _review(call: Call, name: str) -> Answer:
     return Answer(*summary_of(runs.find_run(call.book, name or None)))
 
 
+def _plan(call: Call, _: str) -> Answer:
+    positions = Positions(call.book)
+    plan = trade_plan(positions, Request())
+    lines = [f"The plan on {positions.day}, at the stored prices:"]
+    for number, trade in enumerate(plan.trades, 1):
+        lines.append(" ".join([f"{number}. {wording.trade_words(trade)}.", *wording.trade_notes(trade)]))
+    lines.append(wording.tax_words(plan) if plan.trades else "There is nothing to trade.")
+    if not plan.is_best:
+        lines.append(wording.NOT_THE_BEST)
+    lines += [f"Not met: {wording.unmet_words(each)}" for each in plan.unmet]
+    return Answer("\n".join(map(one_line, [*lines, *positions.warnings()])))
+
+
 def _harvest(call: Call, _: str) -> Answer:
     """The command's own figures and words, so that the phone loses none of its cautions."""
     result = inspect.unwrap(tax.harvest.callback)(call, day=None)  # type: ignore[arg-type]
@@ -139,6 +156,7 @@ def _titled(run: str, run_marks: list[str]) -> str:
 _COMMANDS: dict[str, Callable[[Call, str], Answer]] = {
     "status": _status,
     "review": _review,
+    "plan": _plan,
     "harvest": _harvest,
     "why": _why,
     "ask": _ask,

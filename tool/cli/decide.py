@@ -15,7 +15,7 @@ from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 from tool.core.figures import quantity
-from tool.core.names import parse_symbol, quoted
+from tool.core.names import counted, parse_symbol, quoted
 from tool.core.records import as_data
 from tool.core.text import one_line
 from tool.portfolio.holdings import load_household
@@ -36,13 +36,24 @@ def _parse_verdict(text: str) -> str:
 
 
 @click.command()
-@click.argument("symbol", type=Parsed("symbol", parse_symbol))
-@click.argument("word", metavar="follow|refuse|defer", type=Parsed("verdict", _parse_verdict))
+@click.argument("symbol", type=Parsed("symbol", parse_symbol), required=False)
+@click.argument(
+    "word", metavar="[follow|refuse|defer]", type=Parsed("verdict", _parse_verdict), required=False
+)
+@click.option("--plan", type=click.Choice(["follow"]), help="Follow every trade of the review's plan.")
 @click.option("--why", default="", help="Your reason. Needed to refuse or defer.")
 @click.option("--run", "name", metavar="RUN", help="A review's name or date. Default: the latest final one.")
 @click.option("--harvest", is_flag=True, help="You are also selling its losing lots for the tax loss.")
 @presented
-def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harvest: bool) -> Result:
+def decide(
+    call: Call,
+    symbol: str | None,
+    word: str | None,
+    plan: str | None,
+    why: str,
+    name: str | None,
+    harvest: bool,
+) -> Result:
     """Record that you follow, refuse or defer a review's decision, and commit that. It places no order.
 
     A sale that you follow starts its do-not-buy window at once. A refusal stands for up to eight weeks.
@@ -50,18 +61,25 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
     \b
     Example:
       tool decide FERRO follow --why "The freight recovery is not coming"
+      tool decide --plan follow
     """
     from tool.scoring import decide as deciding
     from tool.scoring.verdict_notes import verdict_state
     from tool.setup.editors import with_schema_line
 
+    if plan and (symbol or harvest):
+        raise click.UsageError("--plan covers every symbol in the plan, so it takes no symbol or --harvest.")
     why = one_line(why)
+    heading = with_schema_line(runs.Run(call.book, "any").path(VERDICTS), "")
+    if plan:
+        return _follow_plan(call, why, name, heading)
+    if not symbol or not word:
+        raise click.UsageError("Give a symbol and follow, refuse or defer; or else --plan follow.")
     if word != "followed" and not why:
         raise click.UsageError(f"A decision that is {word} needs a reason. Give it with --why.")
     given = Verdict.model_validate({"verdict": word, "why": why, "date": clock.today(), "harvest": harvest})
-    heading = with_schema_line(runs.Run(call.book, "any").path(VERDICTS), "")
     verdict, replaced = deciding.decide(call.root, symbol, given, name, heading=heading)
-    barred, warnings = _barred(Book(call.root), verdict)
+    barred, warnings = _barred(Book(call.root), [verdict])
     data = {
         **verdict_state(verdict)._asdict(),
         "path": call.path(verdict.run.path(VERDICTS)),
@@ -73,16 +91,47 @@ def decide(call: Call, symbol: str, word: str, why: str, name: str | None, harve
     return Result(data, _show_verdict, [_LIST])
 
 
-def _barred(book: Book, verdict: GivenVerdict) -> tuple[list[Barred], list[str]]:
-    """The symbol's rows of the do-not-buy list, and the same in words. The verdict is committed either way."""
-    if not verdict.promised:
+def _follow_plan(call: Call, why: str, name: str | None, heading: str) -> Result:
+    from tool.scoring.decide import follow_plan
+    from tool.scoring.verdict_notes import verdict_state
+
+    run, recorded, kept = follow_plan(call.root, why, name, heading=heading)
+    barred, warnings = _barred(Book(call.root), recorded)
+    warnings += [
+        f"You {each.verdict} {symbol}, and that stands. The other trades may count on it: see `tool trade plan`."
+        for symbol, each in kept.items()
+    ]
+    data = {
+        "run": run.name,
+        "path": call.path(run.path(VERDICTS)),
+        "verdicts": [verdict_state(each)._asdict() for each in recorded],
+        "kept": list(kept),
+        "do_not_buy": barred,
+        "warnings": warnings,
+    }
+    return Result(data, _show_followed, [_LIST])
+
+
+def _show_followed(terminal: Terminal, data: Data) -> None:
+    terminal.line(
+        f"The plan of {data['run']}: {counted(len(data['verdicts']), 'verdict')} recorded.", bold=True
+    )
+    said = Column("Action", _action), Column("Verdict", "verdict")
+    terminal.table(data["verdicts"], Column("Symbol", "symbol"), *said)
+    terminal.warnings(data["warnings"])
+
+
+def _barred(book: Book, given: list[GivenVerdict]) -> tuple[list[Barred], list[str]]:
+    """Their rows of the do-not-buy list, and the same in words. The verdicts are committed either way."""
+    symbols = {each.symbol for each in given if each.promised}
+    if not symbols:
         return [], []
     try:
         harvest = Positions(book).harvest
-        group = (
-            harvest.policy.identical_to(verdict.symbol) if verdict.promised == "sell" else [verdict.symbol]
+        symbols.update(
+            *(harvest.policy.identical_to(each.symbol) for each in given if each.promised == "sell")
         )
-        rows = [row for row in harvest.do_not_buy if row["symbol"] in group]
+        rows = [row for row in harvest.do_not_buy if row["symbol"] in symbols]
     except ToolError as error:
         return [], [f"The do-not-buy list cannot be worked out: {error.message}"]
     return rows, [
@@ -104,7 +153,11 @@ def _what_follows(verdict: GivenVerdict) -> Iterator[str]:
 
 def _action(row: Data) -> str:
     words = [action_word(row["action"], row["held"])] if row["action"] else []
-    return ", ".join([*words, "harvest"] if row["harvest"] else words)
+    if row["harvest"]:
+        words.append("harvest")
+    elif row["trade"]:
+        words.append(f"planned {_NOUNS[row['trade']]}")
+    return ", ".join(words)
 
 
 def _show_verdict(terminal: Terminal, data: Data) -> None:

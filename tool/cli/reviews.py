@@ -218,6 +218,7 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
         terminal.table(data["decisions"], *views.DECISION)
         if any(map(wording.asks_for_trade, decided)):
             terminal.line("Record what you decide with `tool decide SYMBOL follow|refuse|defer`.")
+            terminal.line("The report has the plan of trades. `tool decide --plan follow` follows all of it.")
         for warning in terminal.meta["warnings"]:
             terminal.line(warning, "yellow")
 

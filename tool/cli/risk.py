@@ -28,7 +28,7 @@ def _positions(call: Call, day: date | None) -> Positions:
 @DATE_OPTION
 @presented
 def risk(call: Call, day: date | None) -> Result:
-    """Show beta, volatility, exposures, breaches, and trades that mend drift.
+    """Show beta, volatility, exposures, breaches, drift, and the plan's trades.
 
     It uses the stored prices, and places no order.
 

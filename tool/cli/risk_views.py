@@ -7,8 +7,6 @@ from tool.cli.terminal import Column, Terminal
 from tool.core.figures import money, percent, quantity, rounded
 from tool.core.names import some_of
 
-_STEPS = {"cash": "idle cash", "sheltered": "sheltered sales", "taxable": "taxable sales"}
-
 
 def _share(title: str, key: str, if_none: str = "missing") -> Column:
     return Column(title, key, lambda ratio: percent(ratio, fixed=True), is_number=True, if_none=if_none)
@@ -115,15 +113,15 @@ def _drift(terminal: Terminal, data: Row) -> None:
     terminal.warnings(f"{row['symbol']} is not mended: {row['why']}." for row in data["drift"] if row["why"])
     _section(
         terminal,
-        "Trades that would mend it, in order",
+        "The plan's trades, in order",
         data["trades"],
-        Column("Using", "step", _STEPS.__getitem__),
         ACCOUNT,
         Column("Side", "side"),
         SYMBOL,
         SHARES,
         amount("Amount", "amount"),
         Column("Wash", "wash"),
+        Column("Why", "why"),
     )
     for trade in data["trades"]:
         if trade["lots"]:

@@ -96,7 +96,7 @@ def test(call: Call) -> Result:
 @click.option("--once", is_flag=True, help="Answer what is waiting, and exit.")
 @presented
 def listen(call: Call, once: bool) -> Result:
-    """Answer /status, /review, /harvest, /why SYMBOL and /ask QUESTION, from your own chat only.
+    """Answer /status, /review, /plan, /harvest, /why SYMBOL and /ask QUESTION, from your own chat only.
 
     It runs until Ctrl-C. After a restart it goes on where it stopped.
 

@@ -5,6 +5,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from tool.book.models.trade_plan import TradePlan
 from tool.book.reader import Book
 from tool.facts.model import best_known, by_subject, over_priced
 from tool.report import parts
@@ -16,7 +17,7 @@ from tool.scoring import wording
 from tool.scoring.review import Review
 
 # Modules of `sections/`, in the report's order. Each has `blocks(context)`.
-FIRST_SCREEN = ("worth", "agenda", "what_changed", "doubts")
+FIRST_SCREEN = ("worth", "agenda", "plan", "what_changed", "doubts")
 REST = (
     "summary",
     "performance",
@@ -30,10 +31,11 @@ REST = (
     "calibration",
     "sources",
 )
+_NO_PLAN_YET = "The trades are worked out from the scores, in a preview and at finalize."
 
 
-def build_report(book: Book, review: Review, *, final: bool) -> Report:
-    context = Context(book, review)
+def build_report(book: Book, review: Review, plan: TradePlan | str = _NO_PLAN_YET, *, final: bool) -> Report:
+    context = Context(book, review, plan)
 
     def sections(names: tuple[str, ...]) -> Iterator[Block]:
         for name in names:

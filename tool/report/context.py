@@ -5,6 +5,7 @@ from functools import cached_property
 
 from tool.book.models.decision import Decision
 from tool.book.models.thesis import Hypothesis
+from tool.book.models.trade_plan import PlannedTrade, TradePlan
 from tool.book.reader import Book
 from tool.core import clock
 from tool.core.doubts import Doubt
@@ -28,6 +29,12 @@ _HARVEST_FACTS = ("tax/harvestable_loss", "tax/harvest_saving")
 class Context:
     book: Book
     review: Review
+    # Or why there is none.
+    plan: TradePlan | str
+
+    @property
+    def trades(self) -> list[PlannedTrade]:
+        return [] if isinstance(self.plan, str) else self.plan.trades
 
     @property
     def facts(self) -> Facts:

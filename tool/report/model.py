@@ -116,6 +116,7 @@ class Section:
 
 Block = Paragraph | Items | Table | Quote | Verbatim | Section
 LEFT_OPEN = Strong("Left open.")
+PLAN_TITLE = "The plan"
 
 
 @dataclass(frozen=True)

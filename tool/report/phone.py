@@ -9,6 +9,7 @@ from tool.report import model
 from tool.report.model import Block, Report, Text
 
 _MOST_ITEMS = 5
+_MOST_TRADES = 10
 _LINE_LENGTH = 260
 _LENGTH = 3000
 _MORE = "More is in the report."
@@ -22,12 +23,13 @@ def brief(report: Report, why_unscored: str = "") -> str:
     return text if len(text) <= _LENGTH else text[:_LENGTH].rpartition("\n")[0] + f"\n{_MORE}"
 
 
-def _lines(blocks: Sequence[Block]) -> Iterator[str]:
+def _lines(blocks: Sequence[Block], most: int = _MOST_ITEMS) -> Iterator[str]:
     """Tables and details are left to the report."""
     for block in blocks:
         match block:
             case model.Section():
-                yield from ("", _line(block.title), *_lines(block.blocks))
+                yield from ("", _line(block.title))
+                yield from _lines(block.blocks, _MOST_TRADES if block.title == model.PLAN_TITLE else most)
             case model.Paragraph():
                 yield _line(block.text)
             case model.Quote():
@@ -35,9 +37,9 @@ def _lines(blocks: Sequence[Block]) -> Iterator[str]:
 
                 yield _line(" ".join(_lines(quoted_blocks(block))))
             case model.Items(items, first):
-                for at, item in enumerate(items[:_MOST_ITEMS]):
+                for at, item in enumerate(items[:most]):
                     yield f"{'•' if first is None else f'{first + at}.'} {_line(item.text)}"
-                if left := items[_MOST_ITEMS:]:
+                if left := items[most:]:
                     yield f"…and {len(left)} more."
 
 

@@ -8,6 +8,7 @@ from tool.analysis.exposure import groups, priced_stocks
 from tool.analysis.risk import Figure, Risk, herfindahl
 from tool.analysis.risk_facts import RISK_FREE
 from tool.book import runs
+from tool.book.models.trade_plan import TradePlan
 from tool.book.reader import Book
 from tool.core.figures import cents_or_none, six_digits
 from tool.facts.model import Fact
@@ -16,10 +17,11 @@ from tool.portfolio.drift import Drift
 from tool.portfolio.limits import breaches, sectors
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
-from tool.trades.rebalance import mending_trades
+from tool.report.risk_trades import drift_after, trade_rows
+from tool.trades.plan import trade_plan
+from tool.trades.problem import Request
 
 _BILL_RATE_DAYS = 45
-_UNPLANNED = dict.fromkeys(("drift_after", "why"))
 
 
 class Exposure(TypedDict):
@@ -74,8 +76,7 @@ def risk_summary(positions: Positions) -> dict[str, object]:
     ]
     exposures.sort(key=lambda row: (0, 0) if row["kind"] == "top" else (1, -(row["value"] or 0)))
     index = herfindahl(portfolio.value_of([symbol]) for symbol in stocks) if stocks else None
-    mending = mending_trades(positions.harvest, watched, book.policy) if book.policy.targets else {}
-    left = {row["symbol"]: row for row in mending.get("drift", [])}
+    plan = trade_plan(positions, Request())
     return {
         "date": positions.day,
         "value": portfolio.value,
@@ -102,17 +103,22 @@ def risk_summary(positions: Positions) -> dict[str, object]:
             }
             for each in breaches(portfolio, watched, book.policy.limits)
         ],
-        "drift": [left.get(row["symbol"], _UNPLANNED) | row for row in _drift_rows(positions, "symbol")],
-        "trades": mending.get("trades", []),
-        "sector_drift": _drift_rows(positions, "sector"),
+        "drift": _drift_rows(positions, plan, "symbol"),
+        "sector_drift": _drift_rows(positions, plan, "sector"),
+        "trades": trade_rows(plan, positions.harvest),
         "warnings": positions.warnings(),
     }
 
 
-def _drift_rows(positions: Positions, kind: str) -> list[dict[str, object]]:
+def _drift_rows(positions: Positions, plan: TradePlan, kind: str) -> list[dict[str, object]]:
     """The largest drift first, each under the key `symbol` or `sector`."""
     drifts = sorted(positions.drifts, key=lambda each: -abs(each.drift or Decimal(0)))
-    return [{kind: each.target.name, **_drift_row(each)} for each in drifts if each.target.kind == kind]
+    total = positions.portfolio.priced_value
+    return [
+        {kind: each.target.name, **_drift_row(each), **drift_after(each, plan, total)}
+        for each in drifts
+        if each.target.kind == kind
+    ]
 
 
 def _drift_row(drift: Drift) -> DriftRow:

@@ -65,29 +65,7 @@ class TurningLot(_Row):
 
 class AccountCash(_Row):
     account: str
-    settled: Decimal
     complete_through: Day | None
-
-
-class SoldLot(_Row):
-    acquired: Day | None
-    shares: Decimal
-    gain: Decimal | None
-    term: str | None
-    days_to_long_term: int | None
-
-
-class WholeSale(_Row):
-    symbol: str
-    account: str
-    kind: str
-    shares: Decimal
-    gain: Decimal | None = None
-    tax: Decimal | None = None
-    disallowed: Decimal | None = None
-    # None without a firm price.
-    lots: list[SoldLot] | None = None
-    more_lots: int = 0
 
 
 class Income(_Row):
@@ -96,23 +74,6 @@ class Income(_Row):
     dividends: Decimal | None
     sheltered: Decimal | None
     complete: bool = True
-
-
-class Drift(_Row):
-    symbol: str
-    why: str | None
-
-
-class MendingTrade(_Row):
-    account: str
-    side: str
-    symbol: str
-    shares: Decimal
-    amount: Decimal
-    gain: Decimal | None
-    tax: Decimal | None
-    lots: list[object]
-    wash: str
 
 
 class UnexplainedTrade(_Row):
@@ -138,11 +99,8 @@ class TaxInputs(_Row):
     harvest: list[LosingLot]
     do_not_buy: list[DoNotBuy]
     cash: list[AccountCash]
-    sales: list[WholeSale]
     turning_long_term: list[TurningLot] = []
     income: list[Income] = []
-    drift: list[Drift] = []
-    trades: list[MendingTrade] = []
     unexplained: list[UnexplainedTrade] = []
     flows: list[FlowsSince] = []
 

@@ -23,12 +23,15 @@ def report_of(run: runs.Run) -> Shown:
     why = ""
     if run.status == "open" and run.is_weekly:
         from tool.report.build import build_report
+        from tool.report.run_plan import plan_of
         from tool.scoring.progress import Progress
 
         why = one_line(read_prose(run, run.path(runs.UNSCORED))) if run.read(runs.UNSCORED) else ""
         # What a failed agent left behind has passed no check, and nobody is there to see that.
         if all(each.value for each in run.score_documents.values()) and not (why and Progress(run).errors):
-            report = replace(build_report(run.book, Review.of(run), final=False), left_open=why)
+            review = Review.of(run)
+            report = build_report(run.book, review, plan_of(run.book, review), final=False)
+            report = replace(report, left_open=why)
             return Shown(report, report_markdown(report))
     stored = read_prose(run, run.path(runs.REPORT))
     markdown = sealed.with_left_open(stored, escaped(why)) if why else stored

@@ -16,6 +16,7 @@ from tool.lint.validate import check, refuse_on
 from tool.report.build import build_report
 from tool.report.model import Report
 from tool.report.page import page_of
+from tool.report.run_plan import plan_of, plan_yaml
 from tool.report.sealed import read_report
 from tool.report.to_markdown import report_markdown
 from tool.review import commits
@@ -38,10 +39,12 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
                 *([actions.CARRY] if progress.quiet else []),
                 actions.FINALIZE_UNSCORED,
             )
-        report = build_report(run.book, review, final=True)
+        plan = plan_of(run.book, review)
+        report = build_report(run.book, review, plan, final=True)
         files = {
             run.path(runs.DECISIONS): to_yaml(review.decisions, nulls=True),
             run.path(runs.DECISIONS_JSON): decisions_json(review.decisions),
+            run.path(runs.TRADE_PLAN): plan_yaml(plan, review),
             run.path(runs.REPORT): report_markdown(report),
         }
         return _seal(

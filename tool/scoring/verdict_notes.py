@@ -40,6 +40,8 @@ class VerdictState(NamedTuple):
     why: str
     date: date
     harvest: bool
+    # The side of the plan's trade, where the plan was followed.
+    trade: str | None
 
 
 class FollowedUp(NamedTuple):
@@ -146,7 +148,15 @@ def verdict_state(verdict: GivenVerdict) -> VerdictState:
     decision, given = verdict.decision, verdict.given
     action, held = (decision.action, decision.held) if decision else (None, True)
     return VerdictState(
-        verdict.run.name, verdict.symbol, action, held, given.verdict, given.why, verdict.day, given.harvest
+        verdict.run.name,
+        verdict.symbol,
+        action,
+        held,
+        given.verdict,
+        given.why,
+        verdict.day,
+        given.harvest,
+        given.trade,
     )
 
 

@@ -339,6 +339,7 @@ HELP: dict[type, dict[str, str]] = {
         "why": "Your reason. Later reports show it beside a refusal.",
         "date": "The day you decided. Otherwise, the review's.",
         "harvest": "True if you are selling its losing lots for the tax loss, whatever the decision.",
+        "trade": "The side of the plan's trade that you will make, whatever the decision.",
     },
     research.Source: {
         "url": "Where it was published.",

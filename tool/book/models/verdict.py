@@ -18,6 +18,8 @@ class Verdict(Model):
     date: Day | None = None
     # Whatever the decision, its losing lots are being sold for the tax loss.
     harvest: Flag = False
+    # What the review's plan does with it, which the decision alone may not call for.
+    trade: Literal["buy", "sell"] | None = None
 
     @model_validator(mode="before")
     @classmethod

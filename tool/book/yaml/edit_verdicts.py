@@ -17,9 +17,11 @@ def with_verdict(content: bytes, symbol: str, verdict: Verdict) -> bytes:
     """`content` is a file with no fault."""
     mark, encoding, text = split_mark(content)
     newline = "\r\n" if "\r\n" in text else "\n"
-    keys = {"verdict": verdict.verdict, "date": str(verdict.date)} | (
-        {"harvest": "true"} if verdict.harvest else {}
-    )
+    keys = {"verdict": verdict.verdict, "date": str(verdict.date)}
+    if verdict.trade:
+        keys["trade"] = verdict.trade
+    if verdict.harvest:
+        keys["harvest"] = "true"
     why = f", why: {flow(verdict.why, 'note')}" if verdict.why else ""
     entry = f"{flow(symbol, 'symbol')}: {flow(keys)[:-1]}{why}}}"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tool.book.faults import Fault
 from tool.book.models.run import Watchlist
-from tool.book.runs import WATCHLIST
+from tool.book.runs import TRADE_PLAN, WATCHLIST, Run
 from tool.core.names import did_you_mean, parse_symbol
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
@@ -27,7 +27,7 @@ def stray_verdict(scope: Scope) -> Iterator[Fault]:
         for typed in document.raw:
             symbol = parse_symbol(typed)
             day = document.value.root[symbol].date
-            if symbol not in watchlist.symbols:
+            if symbol not in watchlist.symbols and not _is_planned(run, symbol):
                 message = f"{symbol} is not in this review{did_you_mean(symbol, watchlist.symbols)}"
                 yield Fault(document.path, message, (typed,), on_key=True)
             elif symbol in seen:
@@ -35,6 +35,14 @@ def stray_verdict(scope: Scope) -> Iterator[Fault]:
             elif day and day < run.date:
                 yield Fault(document.path, f"{day} is before the review, of {run.date}", (typed, "date"))
             seen.add(symbol)
+
+
+def _is_planned(run: Run, symbol: str) -> bool:
+    """A plan may buy a swap partner that the review did not watch."""
+    from tool.book.models.trade_plan import TradePlan
+
+    plan = run.book.document(run.path(TRADE_PLAN), TradePlan).value if run.read(TRADE_PLAN) else None
+    return plan is not None and any(trade.symbol == symbol for trade in plan.trades)
 
 
 @rule("warning")

@@ -71,5 +71,6 @@ def _may_lose(holding: Holding, dip: Decimal | None) -> bool:
 def _is_accounted_for(account: str, ruling: GivenVerdict, listed: list[Made], household: Household) -> bool:
     """The account lists the sale, or a trim was made in another and this one is known to have sold nothing."""
     known = completeness_in(household, account)
-    is_trim = not ruling.given.harvest and ruling.decision is not None and ruling.decision.action == "TRIM"
+    is_exit = ruling.decision is not None and ruling.decision.action == "EXIT"
+    is_trim = not ruling.given.harvest and not is_exit
     return any(each.account == account or (is_trim and known.covers(each.date)) for each in listed)

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from tool.book.models.decision import Decision
-from tool.core.figures import money, percent
+from tool.core.figures import percent
 from tool.core.names import counted, some_of
 from tool.facts.model import Fact, over_priced, value_of
 from tool.facts.next_report import as_gathered
@@ -22,7 +22,6 @@ from tool.scoring.review import Review
 _NEXT_REVIEW = timedelta(weeks=1)
 _LAST_CALL = timedelta(weeks=2)
 _MOST_NAMED = 8
-_HARVEST_FROM_MONTH = 11
 
 
 class Rank(IntEnum):
@@ -96,13 +95,20 @@ def _call(context: Context, decision: Decision) -> Task:
         f"Composite {wording.composite_text(decision.composite)}",
         f"{percent(share, fixed=True)} of {whole}{weight.caution}" if weight and share is not None else "",
         wording.decision_note(decision),
-        "" if is_buy else _worth_waiting(context, symbol),
     ]
     by, because = min(_deadlines(context, symbol, is_sale=not is_buy))
     size = (decision.composite if is_buy else share) or Decimal(0)
-    return Task(
-        Rank[decision.action], f"{verb} {symbol}", "; ".join(filter(None, notes)), by, because, size=size
-    )
+    title = f"{verb} {symbol}"
+    if _is_left_out(context, symbol, "buy" if is_buy else "sell"):
+        title = f"{symbol}: no {'purchase' if is_buy else 'sale'} planned"
+        notes[0] = f"Its scores say {verb.lower()}. {notes[0]}"
+    return Task(Rank[decision.action], title, "; ".join(filter(None, notes)), by, because, size=size)
+
+
+def _is_left_out(context: Context, symbol: str, side: str) -> bool:
+    """The plan may not trade as the scores say: it was done last week, it would wash, or there is no cash."""
+    is_planned = any((trade.symbol, trade.side) == (symbol, side) for trade in context.trades)
+    return not is_planned and not isinstance(context.plan, str)
 
 
 def _deadlines(context: Context, symbol: str, *, is_sale: bool) -> Iterator[tuple[date, str]]:
@@ -113,18 +119,6 @@ def _deadlines(context: Context, symbol: str, *, is_sale: bool) -> Iterator[tupl
     last = context.tax.totals.last_trading_day
     if is_sale and day.year == last.year and value_of(review.facts, f"{symbol}/harvestable_loss"):
         yield last, "for its loss to count this year"
-
-
-def _worth_waiting(context: Context, symbol: str) -> str:
-    """Of lots at a gain, which a short wait would tax less."""
-    turning = context.tax.turning_long_term
-    lots = [
-        (lot.long_term_on, lot.gain) for lot in turning if lot.symbol == symbol and lot.gain and lot.gain > 0
-    ]
-    if not lots:
-        return ""
-    gain = money(sum((gain for _, gain in lots), Decimal(0))) + context.caution(f"{symbol}/value")
-    return f"{gain} of its gain is long-term from {max(lots)[0]}"
 
 
 def _standing(context: Context) -> Iterator[Task]:
@@ -139,12 +133,12 @@ def _standing(context: Context) -> Iterator[Task]:
     for fact in review.facts.values():
         if fact.id.startswith(("portfolio/breach_", "portfolio/priced_breach_")):
             yield Task(Rank.BREACH, "Mend a limit", _breach(review, fact), by, cites=fact.id)
-    if trades := context.tax.trades:
+    if trades := [trade for trade in context.trades if trade.aims[:1] == ["drift"]]:
         symbols = list(dict.fromkeys(trade.symbol for trade in trades))
         yield Task(
             Rank.DRIFT,
             "Rebalance",
-            f"{counted(len(trades), 'trade')} in {some_of(symbols)}, listed below",
+            f"{counted(len(trades), 'trade')} in {some_of(symbols)}, in the plan",
             by,
         )
 
@@ -156,19 +150,10 @@ def _breach(review: Review, fact: Fact) -> str:
 
 
 def _harvest(context: Context) -> Iterator[Task]:
-    tax, totals, day = context.tax, context.tax.totals, context.review.manifest.date
-    last, caution = totals.last_trading_day, context.harvest_caution
-    if day.month >= _HARVEST_FROM_MONTH and day.year == last.year and totals.tax_saving > 0:
-        lots = counted(totals.lots, "lot")
-        # The run keeps only the first rows of a long harvest.
-        if totals.lots == len(tax.harvest):
-            lots += f" of {some_of(dict.fromkeys(lot.symbol for lot in tax.harvest))}"
-        why = (
-            f"Selling {lots} would lower this year's tax by {money(totals.tax_saving)}{caution}{tax.at_rates}"
-        )
-        if any(lot.status != "clear" for lot in tax.harvest):
-            why += "; read the wash-sale notes first"
+    last, day = context.tax.totals.last_trading_day, context.review.manifest.date
+    sales = [trade for trade in context.trades if trade.side == "sell" and "harvest" in trade.aims]
+    if sales:
+        symbols = list(dict.fromkeys(trade.symbol for trade in sales))
+        why = f"The plan has {counted(len(sales), 'sale')} for the tax loss"
         rank = Rank.LAST_CALL if last - day <= _LAST_CALL else Rank.HARVEST
-        yield Task(
-            rank, f"Harvest {money(totals.loss)}{caution} of losses", why, last, "the year's last trading day"
-        )
+        yield Task(rank, f"Harvest {some_of(symbols)}", why, last, "the year's last trading day")

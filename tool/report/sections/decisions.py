@@ -1,4 +1,4 @@
-"""Each decision, how to carry it out, and its reasons."""
+"""Each decision and its reasons."""
 
 from collections.abc import Iterator
 
@@ -26,7 +26,6 @@ from tool.report.model import (
     figures,
     section_if_any,
 )
-from tool.report.sections.carrying_out import carrying_out
 from tool.scoring import wording
 from tool.scoring.review import Review
 
@@ -50,7 +49,6 @@ def blocks(context: Context) -> Iterator[Block]:
     ]
     found = [
         *_table(context),
-        *carrying_out(context),
         *section_if_any("Trades since the last review", trades),
     ]
     if reasons:

@@ -1,4 +1,4 @@
-"""This year's gains and income, and the losses to harvest."""
+"""This year's gains and income, and the lots at a loss. Which of them to sell is for the plan to say."""
 
 from collections.abc import Iterator
 
@@ -47,16 +47,18 @@ def _losses(context: Context) -> Iterator[Block]:
             f"No taxable lot{assessed} is at a loss. The year's last trading day is {totals.last_trading_day}."
         )
         return
-    hold, them = ("hold", "them") if totals.lots > 1 else ("holds", "it")
+    hold = "hold" if totals.lots > 1 else "holds"
     yield Paragraph(
         [
             f"{counted(totals.lots, 'taxable lot')} {hold} ",
             Strong(money(totals.loss) + caution),
-            f" of losses. Selling {them} by ",
-            Strong(str(totals.last_trading_day)),
-            f" would lower {context.tax_of_a_sale} by {money(totals.tax_saving)}{caution}{tax.at_rates}",
+            f" of losses. Realised by {totals.last_trading_day}, ",
+            f"they are worth {money(totals.tax_saving)}{caution} of {context.tax_of_a_sale}{tax.at_rates}",
             f", and carry {money(totals.carried_forward)} forward." if totals.carried_forward else ".",
             f" {money(totals.disallowed)} would be washed today." if totals.disallowed else "",
+            " The plan says which to sell, if any. ",
+            Code("tool trade plan --harvest"),
+            " plans a harvest before November.",
         ]
     )
     rows = [

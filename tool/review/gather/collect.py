@@ -42,7 +42,6 @@ from tool.sources.context import Context
 from tool.sources.price_update import PriceUpdate
 from tool.swing.facts import Swing
 from tool.theses.status import ThesisStatus
-from tool.trades.rebalance import mending_trades
 
 
 class Collection:
@@ -157,13 +156,6 @@ class Collection:
             facts |= by_id(rotation_facts(funds, self.prices.failures))
         facts = inherit_doubts(self.swing.facts(facts, self._price_facts))
         return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
-
-    @property
-    def rebalancing(self) -> dict[str, list[dict[str, Any]]]:
-        policy = self.book.policy
-        symbols = {*self.portfolio.positions, *policy.targets}
-        watched = watched_symbols(self.book, symbols, self.prices.securities, self.sectors, self.day)
-        return mending_trades(self.positions.harvest, watched, policy)
 
     @property
     def batches(self) -> dict[str, Batch]:

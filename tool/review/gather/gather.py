@@ -161,8 +161,7 @@ def _inputs(
             runs.CHARTS: sections_json(collection.charts),
             runs.TAX: tax_json(
                 collection.positions.harvest,
-                collection.rebalancing
-                | {
+                {
                     "unexplained": trade_notes(book, collection.household),
                     "flows": [each.model_dump() for each in flows],
                 },

@@ -1,4 +1,4 @@
-"""`inputs/tax.json`: the harvest, cash, lots and drift at the gather, so that a report needs only its run."""
+"""`inputs/tax.json`: the harvest, cash and income at the gather, for the report."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -11,13 +11,11 @@ from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.facts.store import sections_json
 from tool.ledger.lots import ZERO
-from tool.ledger.sales import joined
 from tool.portfolio.cash_view import cash_view
 from tool.portfolio.tax.harvest import Harvest
 from tool.portfolio.tax.income import income
 
 ROWS_KEPT = 10
-LOTS_KEPT = 3
 _HARVEST_KEYS = ("account", "symbol", "lot", "shares", "loss", "tax_saving", "status", "clears_on")
 _INCOME_KEYS = ("year", "total", "dividends", "sheltered")
 
@@ -37,7 +35,6 @@ def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
         "do_not_buy": harvest.do_not_buy,
         "turning_long_term": harvest.summary["turning_long_term"][:ROWS_KEPT],
         "cash": cash_view(harvest.household)["accounts"],
-        "sales": list(_sales(harvest)),
         "income": [
             {key: getattr(earned, key) for key in _INCOME_KEYS}
             | ({"complete": False} if earned.doubts else {})
@@ -45,28 +42,6 @@ def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
         **more,
     }
     return sections_json(sections)
-
-
-def _sales(harvest: Harvest) -> Iterator[dict[str, Any]]:
-    """For each holding, what selling all of it would cost, and the lots to sell first."""
-    for symbol, position in sorted(harvest.portfolio.positions.items()):
-        for holding in position.holdings:
-            lots, price = holding.lots, position.firm_price(holding)
-            row = {
-                "symbol": symbol,
-                "account": lots.account,
-                "kind": lots.kind,
-                "shares": round(lots.shares, 9),
-            }
-            if price and lots.kind == "taxable":
-                outcome = harvest.what_if.in_order(
-                    harvest.what_if.cheapest_first(lots, price), lots.shares, price
-                )
-                sold = joined(outcome.sales)
-                first = outcome._replace(sales=sold[:LOTS_KEPT]).lot_rows()
-                row |= {"gain": outcome.gain, "tax": outcome.tax, "disallowed": outcome.disallowed}
-                row |= {"lots": first, "more_lots": len(sold) - len(first)}
-            yield row
 
 
 def tax_facts(harvest: Harvest) -> Iterator[Fact]:

@@ -1,0 +1,64 @@
+"""The plan as `tool risk` gives it: its trades, and what they do to each target."""
+
+from decimal import Decimal
+from typing import TypedDict
+
+from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.core.figures import six_digits
+from tool.portfolio.drift import Drift
+from tool.portfolio.tax.harvest import Harvest
+
+
+class DriftAfter(TypedDict):
+    """`why` says what keeps it outside its band."""
+
+    drift_after: Decimal | None
+    why: str | None
+
+
+def drift_after(drift: Drift, plan: TradePlan, total: Decimal) -> DriftAfter:
+    target = drift.target
+    why = next((each.why for each in plan.unmet if (each.aim, each.name) == ("drift", target.name)), None)
+    if drift.amount is None:
+        return {"drift_after": None, "why": str(drift.doubt)}
+    own = (each for each in plan.trades if each.symbol in target.symbols)
+    added = sum(each.amount if each.side == "buy" else -each.amount for each in own)
+    return {"drift_after": six_digits((drift.amount + added) / total), "why": why}
+
+
+def trade_rows(plan: TradePlan, harvest: Harvest) -> list[dict[str, object]]:
+    """`step` is where the money comes from: idle `cash`, or the sales of a `sheltered` or `taxable` account."""
+    selling = {each.account for each in plan.trades if each.side == "sell"}
+    rows = []
+    for trade in plan.trades:
+        kind = "taxable" if harvest.household.ledgers[trade.account].is_taxable else "sheltered"
+        may_lose = _may_lose(trade, harvest)
+        row: dict[str, object] = {
+            **trade.model_dump(),
+            "step": kind if trade.account in selling else "cash",
+            "gain": trade.gain if trade.lots else None,
+            "lots": [{"acquired": each.lot, "shares": each.shares} for each in trade.lots],
+            "wash": _wash(trade, harvest, may_lose=may_lose),
+            "do_not_buy_through": harvest.do_not_buy_through if may_lose else None,
+        }
+        rows.append(row)
+    return rows
+
+
+def _may_lose(trade: PlannedTrade, harvest: Harvest) -> bool:
+    if not trade.lots:
+        return False
+    sold = {(trade.account, trade.symbol, each.lot) for each in trade.lots}
+    losing = (each.lot for each in harvest.losers)
+    return trade.gain is None or any(
+        (lot.holder.account, lot.holder.symbol, lot.acquired) in sold for lot in losing
+    )
+
+
+def _wash(trade: PlannedTrade, harvest: Harvest, *, may_lose: bool) -> str:
+    if trade.side == "buy":
+        return "unknown" if harvest.out_of_date else "clear"
+    if trade.disallowed:
+        return "wash"
+    is_unknown = may_lose and (trade.gain is None or harvest.doubts(trade.symbol, []))
+    return "unknown" if is_unknown else "clear"

@@ -1,0 +1,30 @@
+"""The plan of an open review: what its preview shows, and finalize seals."""
+
+from tool.book import layout
+from tool.book.models.policy import Policy
+from tool.book.models.trade_plan import Reason, TradePlan
+from tool.book.reader import Book
+from tool.book.yaml.writer import to_yaml
+from tool.core.errors import ToolError
+from tool.core.text import one_line
+from tool.portfolio.positions import Positions
+from tool.scoring.review import Review
+from tool.trades.plan import trade_plan
+from tool.trades.problem import Request
+
+
+def plan_of(book: Book, review: Review) -> TradePlan | str:
+    """For the review's day and under its policy. A fault in a file that only the plan needs gives its words."""
+    written = book.document(layout.POLICY, Policy).value
+    if written is None or written.model_dump() != review.policy.model_dump():
+        book = Book(book.root, history=book.history, policy=review.policy)
+    try:
+        return trade_plan(Positions(book, review.manifest.date), Request(), review.decisions)
+    except ToolError as error:
+        return f"No plan could be worked out. {one_line(error.message)}"
+
+
+def plan_yaml(plan: TradePlan | str, review: Review) -> str:
+    if isinstance(plan, str):
+        plan = TradePlan(year=review.manifest.date.year, doubts=[Reason(cause=plan)])
+    return to_yaml(plan, nulls=True)

@@ -1,0 +1,46 @@
+"""The trades to make, and what they leave unmet. No other section sizes a trade."""
+
+from collections.abc import Iterator
+
+from tool.book import runs
+from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.core.names import some_of
+from tool.report.context import Context
+from tool.report.model import PLAN_TITLE, Block, Code, Item, Paragraph, Section, Strong, bullets
+from tool.trades import wording
+
+_MOST_LOTS = 12
+
+
+def blocks(context: Context) -> Iterator[Block]:
+    plan = context.plan
+    if isinstance(plan, str):
+        yield Section(PLAN_TITLE, [Paragraph(plan)])
+    elif plan.trades or plan.unmet:
+        yield Section(PLAN_TITLE, [*_trades(context, plan), *_unmet(context, plan)])
+
+
+def _trades(context: Context, plan: TradePlan) -> Iterator[Block]:
+    if not plan.trades:
+        return
+    yield from bullets(map(_trade, plan.trades), first_number=1)
+    if any(trade.side == "sell" for trade in plan.trades):
+        rates = " The tax rates are assumed." if plan.tax and context.tax.at_rates else ""
+        yield Paragraph(context.without_repeats(wording.tax_words(plan)) + rates)
+    if not plan.is_best:
+        yield Paragraph(wording.NOT_THE_BEST)
+    yield Paragraph([Code("tool trade plan"), " works it out again, with later prices and trades."])
+
+
+def _trade(trade: PlannedTrade) -> Item:
+    notes = wording.trade_notes(trade)
+    if len(trade.lots) > wording.MOST_LOTS:
+        rest = f" {runs.TRADE_PLAN} lists them all." if len(trade.lots) > _MOST_LOTS else ""
+        notes.insert(0, f"The lots: {some_of(map(wording.lot_words, trade.lots), _MOST_LOTS)}.{rest}")
+    return Item(f"{wording.trade_words(trade)}. Why: {trade.why}.", bullets(notes))
+
+
+def _unmet(context: Context, plan: TradePlan) -> Iterator[Block]:
+    if plan.unmet:
+        yield Paragraph(Strong("Not met:"))
+        yield from bullets(context.without_repeats(wording.unmet_words(each)) for each in plan.unmet)
