@@ -15,7 +15,7 @@ from tool.cli.output import Data, Result, presented
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions
 from tool.core.actions import NextAction
-from tool.core.names import parse_symbol
+from tool.core.names import counted, parse_symbol
 from tool.core.records import as_data
 from tool.report import listing
 from tool.scoring import wording
@@ -206,19 +206,24 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
       tool review finalize --allow-unscored
     """
     from tool.automation.announce import announce_finalized
+    from tool.book.models.trade_plan import TradePlan
     from tool.review import closing
 
     run = closing.finalize(call.book.root, allow_unscored=allow_unscored)
     warnings = [*Progress(run).warnings, *announce_finalized(run)]
     decided = wording.by_urgency(listing.decisions_of(run))
     decisions = [listing.decision_row(each) for each in decided]
+    trades = run.book.load(run.path(runs.TRADE_PLAN), TradePlan).trades
 
     def view(terminal: Terminal, data: Data) -> None:
         terminal.line(f"Sealed and committed {run.name}.", "green")
         terminal.table(data["decisions"], *views.DECISION)
         if any(map(wording.asks_for_trade, decided)):
             terminal.line("Record what you decide with `tool decide SYMBOL follow|refuse|defer`.")
-            terminal.line("The report has the plan of trades. `tool decide --plan follow` follows all of it.")
+        if trades:
+            terminal.line(
+                f"The report has a plan of {counted(len(trades), 'trade')}. `tool decide --plan follow` follows it."
+            )
         for warning in terminal.meta["warnings"]:
             terminal.line(warning, "yellow")
 
