@@ -4,6 +4,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tool.book import runs
+from tool.book.models.trade_plan import TradePlan
 from tool.book.reader import Book
 from tool.report.build import build_report
 from tool.report.model import Column, Paragraph, Report, Section, Strong, Table, bullets
@@ -22,7 +23,8 @@ OUTSIDE = [
 
 def test_a_sealed_report_gives_the_page_and_the_summary_of_the_one_it_was_written_from(demo):
     run = runs.find_run(Book(demo))
-    built = build_report(run.book, Review.of(run), final=True)
+    plan = run.book.load(run.path(runs.TRADE_PLAN), TradePlan)
+    built = build_report(run.book, Review.of(run), plan, final=True)
     read = read_report(run.read(runs.REPORT).decode())
     assert page_of(run, read, []) == page_of(run, built, [])
     assert brief(read) == brief(built)

@@ -62,9 +62,9 @@ def test_exits_come_before_trims_and_trims_before_buys(review):
     run = review(SECOND, BIG=(8, 8, 8, 8), MID=(4, 4, 3, 3), TINY=(1, 1, 1, 1))
     titles = [line.split("**")[1] for line in section(run, "Needs a decision")]
     assert titles == ["Exit TINY", "Trim MID", "Buy more BIG"]
-    # 50 x $20, bought on 1 April, and so long-term from the day after that anniversary.
-    assert "by 2026-03-22" in (trim := section(run, "Needs a decision")[1])
-    assert "$1,000.00 of its gain is long-term from 2026-04-02" in trim
+    assert "by 2026-03-22" in section(run, "Needs a decision")[1]
+    # Bought on 1 April, and so long-term from the day after that anniversary.
+    assert "Waiting until 2026-04-02, when the gain is long-term" in "".join(section(run, "The plan"))
     assert "- 2026-04-02: A lot of MID with a gain of $1,000.00 turns long-term" in section(run, "Calendar")
 
 

@@ -62,7 +62,7 @@ def test_the_preview_the_report_the_phone_and_the_commands_give_one_plan(gather,
     folder = gather()
     # A quarter of 100 shares, from the lot at $90: a gain of $250, taxed at 15%.
     sale = "main: sell 25 ACME, the lot of 2024-02-01, about $2,500; costs $38 of tax"
-    assert sale in tool("report --limit 0 --format text").ok().stdout
+    assert sale in tool("report --limit 0 --format text").ok().out
     tool("review finalize").ok()
     assert sealed(folder) == [("sell", 25, "ACME"), ("buy", 20, "BOLT")]
     phone = brief(read_report((folder / "report.md").read_text()))
@@ -78,7 +78,7 @@ def test_the_seal_holds_the_plan_whatever_the_prices_do(book, gather, tool):
     replace(book / "holdings/prices/BOLT.csv", ",100", ",90")
     tool("audit verify").ok()
     replace(folder / "trade_plan.yaml", "shares: 20", "shares: 200")
-    assert "broken-seal" in tool("audit verify").stdout
+    assert "broken-seal" in tool("audit verify").out
 
 
 @pytest.mark.parametrize("edited", [POLICY.replace("25%", "90%"), "limits: ["])
@@ -125,9 +125,9 @@ def test_following_the_plan_is_one_commit_and_doubts_a_sale_that_names_no_lot(
     )
     outcomes = {each["symbol"]: each["outcome"] for each in tool("verdicts").data["verdicts"]}
     assert outcomes == {"ACME": "traded", "BOLT": "awaited"}
-    assert "lots_confirmed_through" in tool("tax gains").stdout
+    assert "lots_confirmed_through" in tool("tax gains").out
     replace(path, "shares: 30,", "shares: 30, lot: 2024-02-01,")
-    assert "lots_confirmed_through" not in tool("tax gains").stdout
+    assert "lots_confirmed_through" not in tool("tax gains").out
 
 
 def test_a_refusal_stands_when_the_plan_is_followed(gather, tool):

@@ -32,33 +32,21 @@ def trade_rows(plan: TradePlan, harvest: Harvest) -> list[dict[str, object]]:
     rows = []
     for trade in plan.trades:
         kind = "taxable" if harvest.household.ledgers[trade.account].is_taxable else "sheltered"
-        may_lose = _may_lose(trade, harvest)
         row: dict[str, object] = {
             **trade.model_dump(),
             "step": kind if trade.account in selling else "cash",
             "gain": trade.gain if trade.lots else None,
             "lots": [{"acquired": each.lot, "shares": each.shares} for each in trade.lots],
-            "wash": _wash(trade, harvest, may_lose=may_lose),
-            "do_not_buy_through": harvest.do_not_buy_through if may_lose else None,
+            "wash": _wash(trade, harvest),
         }
         rows.append(row)
     return rows
 
 
-def _may_lose(trade: PlannedTrade, harvest: Harvest) -> bool:
-    if not trade.lots:
-        return False
-    sold = {(trade.account, trade.symbol, each.lot) for each in trade.lots}
-    losing = (each.lot for each in harvest.losers)
-    return trade.gain is None or any(
-        (lot.holder.account, lot.holder.symbol, lot.acquired) in sold for lot in losing
-    )
-
-
-def _wash(trade: PlannedTrade, harvest: Harvest, *, may_lose: bool) -> str:
+def _wash(trade: PlannedTrade, harvest: Harvest) -> str:
     if trade.side == "buy":
         return "unknown" if harvest.out_of_date else "clear"
     if trade.disallowed:
         return "wash"
-    is_unknown = may_lose and (trade.gain is None or harvest.doubts(trade.symbol, []))
+    is_unknown = trade.gain is None or (trade.do_not_buy_through and harvest.doubts(trade.symbol, []))
     return "unknown" if is_unknown else "clear"

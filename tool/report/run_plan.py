@@ -11,10 +11,11 @@ from tool.portfolio.positions import Positions
 from tool.scoring.review import Review
 from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
+from tool.trades.replay import BrokenPlan
 
 
-def plan_of(book: Book, review: Review) -> TradePlan | str:
-    """For the review's day and under its policy. A fault in a file that only the plan needs gives its words."""
+def review_plan(book: Book, review: Review) -> TradePlan | str:
+    """For the review's day and under its policy. Where none can be made, the reason, and the review goes on."""
     written = book.document(layout.POLICY, Policy).value
     if written is None or written.model_dump() != review.policy.model_dump():
         book = Book(book.root, history=book.history, policy=review.policy)
@@ -22,6 +23,8 @@ def plan_of(book: Book, review: Review) -> TradePlan | str:
         return trade_plan(Positions(book, review.manifest.date), Request(), review.decisions)
     except ToolError as error:
         return f"No plan could be worked out. {one_line(error.message)}"
+    except BrokenPlan as error:
+        return f"This is a fault of the tool's: {error}."
 
 
 def plan_yaml(plan: TradePlan | str, review: Review) -> str:

@@ -23,14 +23,14 @@ def report_of(run: runs.Run) -> Shown:
     why = ""
     if run.status == "open" and run.is_weekly:
         from tool.report.build import build_report
-        from tool.report.run_plan import plan_of
+        from tool.report.run_plan import review_plan
         from tool.scoring.progress import Progress
 
         why = one_line(read_prose(run, run.path(runs.UNSCORED))) if run.read(runs.UNSCORED) else ""
         # What a failed agent left behind has passed no check, and nobody is there to see that.
         if all(each.value for each in run.score_documents.values()) and not (why and Progress(run).errors):
             review = Review.of(run)
-            report = build_report(run.book, review, plan_of(run.book, review), final=False)
+            report = build_report(run.book, review, review_plan(run.book, review), final=False)
             report = replace(report, left_open=why)
             return Shown(report, report_markdown(report))
     stored = read_prose(run, run.path(runs.REPORT))

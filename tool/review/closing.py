@@ -16,7 +16,7 @@ from tool.lint.validate import check, refuse_on
 from tool.report.build import build_report
 from tool.report.model import Report
 from tool.report.page import page_of
-from tool.report.run_plan import plan_of, plan_yaml
+from tool.report.run_plan import review_plan, plan_yaml
 from tool.report.sealed import read_report
 from tool.report.to_markdown import report_markdown
 from tool.review import commits
@@ -39,7 +39,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
                 *([actions.CARRY] if progress.quiet else []),
                 actions.FINALIZE_UNSCORED,
             )
-        plan = plan_of(run.book, review)
+        plan = review_plan(run.book, review)
         report = build_report(run.book, review, plan, final=True)
         files = {
             run.path(runs.DECISIONS): to_yaml(review.decisions, nulls=True),

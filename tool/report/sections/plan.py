@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tool.book import runs
 from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.core.figures import quantity
 from tool.core.names import some_of
 from tool.report.context import Context
 from tool.report.model import PLAN_TITLE, Block, Code, Item, Paragraph, Section, Strong, bullets
@@ -36,7 +37,8 @@ def _trade(trade: PlannedTrade) -> Item:
     notes = wording.trade_notes(trade)
     if len(trade.lots) > wording.MOST_LOTS:
         rest = f" {runs.TRADE_PLAN} lists them all." if len(trade.lots) > _MOST_LOTS else ""
-        notes.insert(0, f"The lots: {some_of(map(wording.lot_words, trade.lots), _MOST_LOTS)}.{rest}")
+        lots = (f"{each.lot} ({quantity(each.shares)})" for each in trade.lots)
+        notes.insert(0, f"The lots are of {some_of(lots, _MOST_LOTS)}.{rest}")
     return Item(f"{wording.trade_words(trade)}. Why: {trade.why}.", bullets(notes))
 
 
