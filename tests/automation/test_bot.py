@@ -89,6 +89,14 @@ def test_harvest_gives_the_loss_with_its_cautions(ask, holder):
     assert ("Status unknown" in text, "a wash cannot be ruled out" in text) == (True, True)
 
 
+def test_plan_gives_the_trades_in_words(ask, holder, tool):
+    tool("account confirm main").ok()
+    write(holder, {"policy/policy.yaml": "targets: {ACME: 5%}"})
+    # Half of $1,000, bought this year at $80: a gain of $100, taxed at 24%.
+    sale = "1. main: sell 5 ACME, the lot of 2026-01-06, about $500; costs $24 of tax."
+    assert sale in ask("/plan")
+
+
 @pytest.mark.parametrize("text", ["/start", "status", "/why", "/ask  ", "", "/"])
 def test_anything_else_gets_help_that_can_be_tapped(ask, phone, text):
     assert "/why SYMBOL" in ask(text)

@@ -283,7 +283,7 @@ class TestInTheReview:
         set_account(book, "a", *WINNER_AND_LOSER)
         report = self.report(book, tool, 5, 5, 5, 5)
         assert "| a | ACME | 2025-09-02 | 40 | $2,000.00 | $480.00 | unknown |" in report
-        assert ("**Harvest $2,000.00 of losses**" in report.partition("\n---")[0]) == is_on_top
+        assert ("harvest planned**, by 2026-12-31" in report.partition("\n---")[0]) == is_on_top
         assert (tool.fact("tax/harvestable_loss"), tool.fact("ACME/harvestable_loss")) == (2000, 2000)
 
     def test_the_do_not_buy_list_holds_back_a_buy(self, book, tool):

@@ -41,8 +41,10 @@ def review(book, tool, monkeypatch):
     write(book / "holdings/prices", {f"{name}.csv": closes(100, after) for name, after in prices.items()})
     watch(book, "BIG", "MID", "TINY")
 
-    def run(day, **scores):
+    def run(day, *, confirmed=False, **scores):
         monkeypatch.setenv("TOOL_NOW", day)
+        if confirmed:
+            tool("account confirm a").ok()
         folder = book / "reviews" / tool("review gather --offline").data["run"]
         for symbol, each in scores.items():
             score(folder, symbol, *each, why=f"See the close [{symbol}/close] and shares [{symbol}/shares].")
@@ -59,7 +61,7 @@ def section(folder, title):
 
 
 def test_exits_come_before_trims_and_trims_before_buys(review):
-    run = review(SECOND, BIG=(8, 8, 8, 8), MID=(4, 4, 3, 3), TINY=(1, 1, 1, 1))
+    run = review(SECOND, confirmed=True, BIG=(8, 8, 8, 8), MID=(4, 4, 3, 3), TINY=(1, 1, 1, 1))
     titles = [line.split("**")[1] for line in section(run, "Needs a decision")]
     assert titles == ["Exit TINY", "Trim MID", "Buy more BIG"]
     assert "by 2026-03-22" in section(run, "Needs a decision")[1]
@@ -77,9 +79,9 @@ def test_a_report_of_earnings_brings_the_deadline_forward(book, review):
 
 @pytest.mark.parametrize(("day", "place"), [("2026-10-25", None), ("2026-11-01", 1), ("2026-12-20", 0)])
 def test_the_harvest_is_asked_for_from_november_and_comes_first_at_the_last(review, day, place):
-    lines = section(review(day, TINY=(1, 1, 1, 1)), "Needs a decision")
+    lines = section(review(day, confirmed=True, TINY=(1, 1, 1, 1)), "Needs a decision")
     found = [
-        number for number, line in enumerate(lines) if "Harvest $2,000.00 of losses**, by 2026-12-31" in line
+        number for number, line in enumerate(lines) if "Harvest BIG**, by 2026-12-31" in line
     ]
     assert found == ([] if place is None else [place])
 
@@ -227,8 +229,13 @@ def test_beside_an_unpriced_holding_a_weight_is_not_called_the_portfolios(book, 
     assert "- **TINY**: its earlier price is lacking" in "".join(section(review(SECOND), "What changed"))
 
 
-def test_the_harvest_names_what_to_sell(review):
-    assert "Selling 1 lot of BIG would" in section(review("2026-12-20"), "Needs a decision")[0]
+def test_what_a_stale_account_holds_up_is_still_asked_for(review):
+    run = review("2026-12-20", TINY=(1, 1, 1, 1))
+    harvest, sale = section(run, "Needs a decision")[:2]
+    assert harvest.startswith("1. **BIG: no harvest planned**, by 2026-12-31")
+    assert sale.startswith("2. **Exit TINY**") and sale.endswith("the plan says why it cannot be sold yet.")
+    assert section(run, "The plan")[0] == "**Not met:**"
+    assert "tool account confirm a" in "".join(section(run, "The plan"))
 
 
 def test_an_empty_book_has_no_table_of_holdings(book, tool):

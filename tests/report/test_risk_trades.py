@@ -1,4 +1,4 @@
-"""Trades that mend drift. Each book is worth $100,000 and every price is $100, so a share is 0.1%."""
+"""The plan as `tool risk` gives it. Each book is worth $100,000 and every price is $100, so a share is 0.1%."""
 
 import pytest
 from support import account, write
@@ -19,7 +19,7 @@ def plan(book, tool):
             f"holdings/prices/{symbol}.csv": "date,close\n2026-03-13,100\n"
             for symbol in ("UP", "LOW", "ELSE")
         }
-        files |= {f"holdings/accounts/{name}.yaml": text for name, text in accounts.items()}
+        files |= {f"holdings/accounts/{name}.yaml": f"complete_through: 2026-03-15\n{text}" for name, text in accounts.items()}
         write(book, {**files, "policy/policy.yaml": f"limits: {{{limits}}}\ntargets: {{{targets}}}"})
         tool("risk --format text").ok()
         data = tool("risk").data

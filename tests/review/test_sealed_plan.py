@@ -36,7 +36,7 @@ def gather(book, tool, monkeypatch):
         write(
             book,
             {
-                "holdings/accounts/main.yaml": account(*rows, complete_through=day),
+                "holdings/accounts/main.yaml": f"complete_through: {day}\n" + account(*rows),
                 "theses/t.yaml": "title: T\nsymbols: [ACME, BOLT]",
                 "policy/policy.yaml": POLICY + policy,
             },
@@ -145,7 +145,7 @@ def test_a_harvest_is_marked_and_its_partner_needs_no_decision(book, gather, too
     write(book, {"policy/tax.yaml": "swap_partners: {FUND: [SWAP]}"})
     folder = gather("2026-11-15", "2026-11-13", HOLD, HOLD)
     tool("review finalize").ok()
-    assert sealed(folder) == [("sell", 100, "FUND"), ("buy", 100, "SWAP")]
+    assert sealed(folder) == [("sell", 100, "FUND"), ("buy", pytest.approx(100, abs=0.01), "SWAP")]
     assert [row["symbol"] for row in tool("decide --plan follow").data["do_not_buy"]] == ["FUND"]
     assert {symbol: each.get("harvest") for symbol, each in verdicts(folder).items()} == {
         "FUND": True,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tool.book.models.decision import Decision
 from tool.book.models.thesis import Hypothesis
-from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.book.models.trade_plan import PlannedTrade, TradePlan, Unmet
 from tool.book.reader import Book
 from tool.core import clock
 from tool.core.doubts import Doubt
@@ -35,6 +35,10 @@ class Context:
     @property
     def trades(self) -> list[PlannedTrade]:
         return [] if isinstance(self.plan, str) else self.plan.trades
+
+    @property
+    def unmet(self) -> list[Unmet]:
+        return [] if isinstance(self.plan, str) else self.plan.unmet
 
     @property
     def facts(self) -> Facts:

@@ -100,8 +100,11 @@ def _call(context: Context, decision: Decision) -> Task:
     size = (decision.composite if is_buy else share) or Decimal(0)
     title = f"{verb} {symbol}"
     if _is_left_out(context, symbol, "buy" if is_buy else "sell"):
-        title = f"{symbol}: no {'purchase' if is_buy else 'sale'} planned"
-        notes[0] = f"Its scores say {verb.lower()}. {notes[0]}"
+        if any((each.aim, each.name) == (decision.action.lower(), symbol) for each in context.unmet):
+            notes.append("the plan says why it cannot be sold yet")
+        else:
+            title = f"{symbol}: no {'purchase' if is_buy else 'sale'} planned"
+            notes[0] = f"Its scores say {verb.lower()}. {notes[0]}"
     return Task(Rank[decision.action], title, "; ".join(filter(None, notes)), by, because, size=size)
 
 
@@ -151,9 +154,15 @@ def _breach(review: Review, fact: Fact) -> str:
 
 def _harvest(context: Context) -> Iterator[Task]:
     last, day = context.tax.totals.last_trading_day, context.review.manifest.date
+    rank = Rank.LAST_CALL if last - day <= _LAST_CALL else Rank.HARVEST
+    because = "the year's last trading day"
     sales = [trade for trade in context.trades if trade.side == "sell" and "harvest" in trade.aims]
-    if sales:
-        symbols = list(dict.fromkeys(trade.symbol for trade in sales))
+    sold = dict.fromkeys(trade.symbol for trade in sales)
+    if sold:
         why = f"The plan has {counted(len(sales), 'sale')} for the tax loss"
-        rank = Rank.LAST_CALL if last - day <= _LAST_CALL else Rank.HARVEST
-        yield Task(rank, f"Harvest {some_of(symbols)}", why, last, "the year's last trading day")
+        yield Task(rank, f"Harvest {some_of(sold)}", why, last, because)
+    asked = dict.fromkeys(each.name for each in context.unmet if each.aim == "harvest")
+    losing = [name for name in asked if value_of(context.facts, f"{name}/harvestable_loss")]
+    if held_up := [name for name in losing if name not in sold]:
+        why = "The plan says what stands in the way of its tax loss"
+        yield Task(rank, f"{some_of(held_up)}: no harvest planned", why, last, because)

@@ -7,7 +7,7 @@ from tool.book.models.trade_plan import PlannedTrade, TradePlan
 from tool.core.figures import quantity
 from tool.core.names import some_of
 from tool.report.context import Context
-from tool.report.model import PLAN_TITLE, Block, Code, Item, Paragraph, Section, Strong, bullets
+from tool.report.model import PLAN_TITLE, Block, Code, Item, Paragraph, Section, Strong, bullets, section_if_any
 from tool.trades import wording
 
 _MOST_LOTS = 12
@@ -17,8 +17,8 @@ def blocks(context: Context) -> Iterator[Block]:
     plan = context.plan
     if isinstance(plan, str):
         yield Section(PLAN_TITLE, [Paragraph(plan)])
-    elif plan.trades or plan.unmet:
-        yield Section(PLAN_TITLE, [*_trades(context, plan), *_unmet(context, plan)])
+    else:
+        yield from section_if_any(PLAN_TITLE, [*_trades(context, plan), *_unmet(context, plan)])
 
 
 def _trades(context: Context, plan: TradePlan) -> Iterator[Block]:
@@ -43,6 +43,12 @@ def _trade(trade: PlannedTrade) -> Item:
 
 
 def _unmet(context: Context, plan: TradePlan) -> Iterator[Block]:
-    if plan.unmet:
+    """An action whose figures are in doubt is told once, as a thing to check."""
+    unmet = [
+        each
+        for each in plan.unmet
+        if not (each.aim in ("exit", "trim", "buy") and context.is_in_doubt(each.name))
+    ]
+    if unmet:
         yield Paragraph(Strong("Not met:"))
-        yield from bullets(context.without_repeats(wording.unmet_words(each)) for each in plan.unmet)
+        yield from bullets(context.without_repeats(wording.unmet_words(each)) for each in unmet)
