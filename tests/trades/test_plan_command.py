@@ -27,15 +27,19 @@ def test_the_plan_and_the_years_gains_agree(book, tool):
     assert trade["lots"] == [{"lot": "2024-01-08", "shares": 20}, {"lot": "2025-04-08", "shares": 100}]
     # $1,000 of each term, at 15% and 24%.
     assert (trade["gain"], trade["tax"], plan["tax"], plan["unmet"]) == (2000, 390, 390, [])
-    sale = row("sell", trade["day"], "ACME", shares=trade["shares"], amount=trade["amount"], lots=trade["lots"])
+    sale = row(
+        "sell", trade["day"], "ACME", shares=trade["shares"], amount=trade["amount"], lots=trade["lots"]
+    )
     set_account(book, "a", *ROWS, sale)
     assert gains(tool, 2026) == (1000, 1000, 0)
 
 
 def test_the_text_says_what_to_tell_the_broker(tool):
     text = screen(tool, "--raise", "$3,000")
-    assert "Monday 2026-03-16 1. a: sell 30 ACME, the lot of 2025-04-08, about $3,000; costs $72 of tax" in text
-    assert "Name this lot" in text
+    assert (
+        "Monday 2026-03-16 1. a: sell 30 ACME, the lot of 2025-04-08, about $3,000; costs $72 of tax" in text
+    )
+    assert "Name this lot" in text and "$3,000.00 can be taken out of a from 2026-03-17." in text
     assert "Waiting until 2026-04-09, when the gain is long-term, would save $27" in text
 
 
@@ -44,6 +48,18 @@ def test_too_much_gives_the_most_that_can_be_raised(tool):
     assert [each["amount"] for each in plan["trades"]] == [20000]
     assert [(each["aim"], each["amount"]) for each in plan["unmet"]] == [("raise", 30000)]
     assert "$30,000 short" in screen(tool, "--raise", "50000")
+
+
+def test_cash_in_hand_needs_no_sale(book, tool):
+    set_account(book, "a", *ROWS, row("deposit", "2026-03-02", amount=5000))
+    assert "you have the cash. $3,000.00 can be taken out of a from 2026-03-16." in screen(
+        tool, "--raise", 3000
+    )
+
+
+def test_an_account_that_is_left_out_is_named(book, tool):
+    set_account(book, "b", row("deposit", "2024-01-02", amount=500))
+    assert "the cash and shares in b are as of 2024-01-02" in screen(tool)
 
 
 def test_nothing_to_do(tool):
@@ -59,6 +75,20 @@ def test_the_csv_goes_to_the_screen_or_a_new_file(book, tool):
 
 
 def test_the_check_does_not_load_the_solver(book):
-    words = ["-X", "importtime", "-m", "tool", "-C", book, "trade", "check", "sell", "ACME", "1", "--account", "a"]
+    words = [
+        "-X",
+        "importtime",
+        "-m",
+        "tool",
+        "-C",
+        book,
+        "trade",
+        "check",
+        "sell",
+        "ACME",
+        "1",
+        "--account",
+        "a",
+    ]
     imported = subprocess.run([sys.executable, *words], capture_output=True, text=True, check=True).stderr
     assert "tool.trades.trade_check" in imported and "highspy" not in imported

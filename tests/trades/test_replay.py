@@ -93,7 +93,7 @@ def test_after_the_close_it_trades_the_next_day(book, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", "2026-03-13T18:00")
     set_account(book, "a", cash(1000), buy(OLD, 10, 100), sell("2026-03-13", 10, 100))
     (trade,) = planned(book, buying(10)).trades
-    assert (trade.day, trade.waits_to_settle) == (MONDAY, False)
+    assert (trade.day, trade.waits_for) == (MONDAY, None)
 
 
 @pytest.mark.parametrize("kind", ["taxable", "ira"])
@@ -122,6 +122,23 @@ def test_a_broken_rule_is_never_a_plan(book, orders, words):
     with pytest.raises(BrokenPlan) as raised:
         planned(book, *orders)
     assert words in str(raised.value)
+
+
+def test_a_loss_waits_a_day_for_the_sale_that_clears_its_wash(book):
+    loser, recent = (cash(9000), buy(NEW, 20, 150)), (cash(9000), buy("2026-03-02", 5, 100))
+    set_account(book, "a", *loser)
+    set_account(book, "b", *recent, kind="ira")
+    first, second = planned(book, selling(5, account="b"), selling(20)).trades
+    assert (first.account, first.day, second.day, second.gain) == ("b", MONDAY, TUESDAY, -1000)
+    assert "when the shares that would wash it are sold" in trade_words(second)
+
+
+def test_a_sale_that_waits_for_january_is_not_in_this_years_tax(book, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-12-31")
+    set_account(book, "a", cash(9000), buy(NEW, 20, 150))
+    set_account(book, "b", cash(9000), buy("2026-12-15", 5, 100), kind="ira")
+    plan = planned(book, selling(5, account="b"), selling(20))
+    assert plan.tax == 0 and "counts in 2027's tax" in tax_words(plan)
 
 
 def test_new_cash_can_be_spent(book):

@@ -14,10 +14,7 @@ from tool.trades.problem import Request
 
 
 def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> None:
-    if plan.trades:
-        terminal.line(f"{counted(len(plan.trades), 'trade')}, at the last closes. No order is placed.")
-    else:
-        terminal.line("No trade can be made." if plan.unmet else "There is nothing to trade.")
+    terminal.line(_headline(plan))
     if plan.trades and request.invest:
         terminal.paragraph(f"First deposit {money(request.invest)} in {plan.trades[0].account}.")
     day = None
@@ -26,9 +23,16 @@ def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> N
             day = trade.day
             terminal.line(f"\n{day:%A} {day}", bold=True)
         _show_trade(terminal, number, trade)
+    if plan.withdrawals:
+        terminal.line()
+    for withdrawal in plan.withdrawals:
+        terminal.paragraph(wording.withdrawal_words(withdrawal))
     if any(trade.side == "sell" for trade in plan.trades):
         terminal.line()
         terminal.paragraph(wording.tax_words(plan), colour="yellow" if plan.doubts else None)
+    elif plan.doubts:
+        terminal.line()
+        terminal.warnings(f"In doubt: {each}." for each in plan.doubts)
     if plan.unmet:
         terminal.line("\nNot met", bold=True)
     for unmet in plan.unmet:
@@ -38,6 +42,14 @@ def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> N
         terminal.warnings(warnings)
     if path := terminal.meta.get("full_output"):
         terminal.line(f"\nWrote {path}")
+
+
+def _headline(plan: TradePlan) -> str:
+    if plan.trades:
+        return f"{counted(len(plan.trades), 'trade')}, at the last closes. No order is placed."
+    if plan.withdrawals and not any(each.aim == "raise" for each in plan.unmet):
+        return "Nothing needs to be sold: you have the cash."
+    return "No trade can be made." if plan.unmet else "There is nothing to trade."
 
 
 def _show_trade(terminal: Terminal, number: int, trade: PlannedTrade) -> None:

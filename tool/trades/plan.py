@@ -12,7 +12,7 @@ from tool.portfolio.positions import Positions
 from tool.trades.plan_tax import PlanTax
 from tool.trades.problem import Aim, Order, Problem, Request, Solution
 from tool.trades.replay import replay
-from tool.trades.schedule import schedule
+from tool.trades.schedule import Schedule
 from tool.trades.solver import solve
 from tool.trades.wishes import problem_of
 
@@ -27,8 +27,8 @@ def trade_plan(positions: Positions, request: Request, decisions: Decisions | No
 
 def plan_of(positions: Positions, problem: Problem, solution: Solution) -> TradePlan:
     """Every figure is the ledger's. Raises BrokenPlan if the ledger finds a rule broken."""
-    first = positions.harvest.what_if.trade_day
-    scheduled = schedule(solution.orders, problem, positions.household, first)
+    schedule = Schedule(solution.orders, problem, positions.household, positions.harvest.what_if.trade_day)
+    scheduled = schedule.trades
     sales = replay(scheduled, problem, positions.household) if scheduled else []
     taxes = PlanTax(positions.harvest, sales)
     trades = [
@@ -46,14 +46,17 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             why=_why(order, problem),
             aims=list(order.aims),
             replaces=order.replaces,
-            waits_to_settle=row.date > first,
+            waits_for=waits_for,
             name_lots=name_lots,
             disallowed=cents(sum((sale.disallowed for sale in sold), ZERO)),
             waiting=taxes.waiting(sold),
             do_not_buy_through=row.date + WINDOW if any(sale.unmatched for sale in sold) else None,
         )
-        for (order, row, name_lots), sold, tax in zip(scheduled, sales, taxes.of_trades, strict=True)
+        for (order, row, waits_for, name_lots), sold, tax in zip(
+            scheduled, sales, taxes.of_trades, strict=True
+        )
     ]
+    not_raised = sum((each.amount or ZERO for each in solution.unmet if each.aim == "raise"), ZERO)
     return TradePlan(
         trades=trades,
         tax=taxes.tax,
@@ -62,6 +65,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
         doubts=[
             Reason(cause=each.cause, remedy=each.remedy) for each in (*problem.left_out, *taxes.doubts())
         ],
+        withdrawals=list(schedule.withdrawals(problem.wanted - not_raised)),
         unmet=[
             Unmet(aim=aim, name=name, amount=cents_or_none(amount), why=why.cause, remedy=why.remedy)
             for aim, name, amount, why in solution.unmet

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from tool.book.models.trade_plan import Wait
-from tool.core.doubts import Doubt
+from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.core.names import some_of
 from tool.ledger.doubts import distinct
@@ -24,6 +24,9 @@ class PlanTax:
 
     def __init__(self, harvest: Harvest, sales: list[list[Sale]]) -> None:
         self._harvest, self._years, self.year = harvest, harvest.years, harvest.what_if.year
+        # On the year's last day, a sale that must wait falls in the next.
+        self._next_years = [sale for each in sales for sale in each if sale.sold.year > self.year]
+        sales = [[sale for sale in each if sale.sold.year == self.year] for each in sales]
         self._sales = [sale for each in sales for sale in each]
         self._gains = by_term(self._sales)[0]
         self.of_trades: list[Decimal | None] = []
@@ -42,9 +45,15 @@ class PlanTax:
         self.tax, self.carried = (None, None) if None in self.of_trades else (tax, carried)
 
     def doubts(self) -> list[Doubt]:
+        doubts: list[Doubt | None] = [
+            Doubt(
+                f"the sale of {each.symbol} on {each.sold} is left out, as it counts in {each.sold.year}'s tax"
+            )
+            for each in self._next_years
+        ]
         if not self._sales:
-            return []
-        doubts = [*(sale.doubt for sale in self._sales), *self._years.all_doubts(self.year)]
+            return distinct(doubts)
+        doubts += [*(sale.doubt for sale in self._sales), *self._years.all_doubts(self.year)]
         if unknown := self._years.unknown(self.year):
             cause = (
                 f"{self.year}'s gains leave out sales of {some_of(sorted({each.symbol for each in unknown}))}"
@@ -55,12 +64,14 @@ class PlanTax:
             doubts.append(
                 Doubt(f"the basis or date of the {symbols} to be sold is not known", "import its lots")
             )
-        for symbol in dict.fromkeys(sale.symbol for sale in self._sales if sale.unmatched):
-            doubts += self._harvest.doubts(symbol, [])
+        losers = dict.fromkeys(sale.symbol for sale in self._sales if sale.unmatched)
+        if unseen := [doubt for symbol in losers for doubt in self._harvest.doubts(symbol, [])]:
+            cause, remedy = all_of(unseen)
+            doubts.append(Doubt(f"a wash sale cannot be ruled out, because {cause}", remedy))
         return distinct(doubts)
 
     def waiting(self, sales: list[Sale]) -> list[Wait]:
-        if self.tax is None and any(sale.gain is None for sale in sales):
+        if any(sale.gain is None or sale.sold.year > self.year for sale in sales):
             return []
         return [
             each

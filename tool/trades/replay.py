@@ -35,7 +35,7 @@ def _broken_rules(
             f"in {name}, {each.message}" for each in ledger.problems[len(before.ledgers[name].problems) :]
         )
     sold = {each.row.symbol for each in trades if each.row.type == "sell"}
-    for order, row, _ in trades:
+    for order, row, *_ in trades:
         if row.type != "buy":
             continue
         ledger = after.ledgers[order.account]

@@ -7,7 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple, get_args
 
 from tool.book.models.account.trades import NamedLot, Trade
-from tool.core.calendar import sale_day, settlement_day
+from tool.book.models.trade_plan import Delay, Withdrawal
+from tool.core.calendar import sale_day, settlement_day, trading_day_after
 from tool.core.figures import cents, rounded
 from tool.ledger import cash
 from tool.ledger.household import Household
@@ -23,59 +24,102 @@ SharesByDay = dict[date | None, Decimal]
 class Scheduled(NamedTuple):
     order: Order
     row: Trade
+    waits_for: Delay | None = None
     # The account's own method would sell other lots.
     name_lots: bool = False
 
 
-def schedule(orders: list[Order], problem: Problem, household: Household, first: date) -> list[Scheduled]:
-    """By day. Within one, sales come first, and then the weightiest aim."""
-    orders = sorted(orders, key=lambda order: _AIMS.index(order.aims[0]))
-    sales = [
-        each for order in orders if order.side == "sell" for each in _sales(order, problem, household, first)
-    ]
-    purchases = []
-    for purse in problem.purses:
-        name, balance, ledger = purse.name, purse.cash, household.ledgers[purse.name]
-        waiting = [(each.settles, each.amount) for each in cash.pending(ledger, household.through)]
-        for order, row, _ in sales:
-            if order.account == name:
-                balance += cents(row.net_amount)
-                waiting.append((settlement_day(row.date), cents(row.net_amount)))
-        for order in orders:
-            if order.account == name and order.side == "buy":
-                row = _row(order, problem, first, order.shares)
-                balance -= cents(row.net_amount)
-                day = sale_day(max(first, cash.covered_on(balance, waiting) or first))
-                purchases.append(Scheduled(order, row.model_copy(update={"date": day})))
-    purchases.sort(key=lambda each: orders.index(each.order))
-    return sorted([*sales, *purchases], key=lambda each: each.row.date)
+class Schedule:
+    """`trades` are by day. Within one, sales come first, and then the weightiest aim."""
+
+    def __init__(self, orders: list[Order], problem: Problem, household: Household, first: date) -> None:
+        self._problem, self._household, self._first = problem, household, first
+        # By account: its cash after the trades so far, and the part of it that has yet to settle.
+        self._cash = {purse.name: purse.cash for purse in problem.purses}
+        self._unsettled = {
+            name: [(each.settles, each.amount) for each in cash.pending(ledger, household.through)]
+            for name, ledger in household.ledgers.items()
+        }
+        # By group of identical symbols: the last day on which shares that could wash a loss are sold.
+        self._cleared_on: dict[str, date] = {}
+        sales = [each for order in orders if order.side == "sell" for each in self._sell(order)]
+        for order, row, *_ in sales:
+            self._cash[order.account] += cents(row.net_amount)
+            self._unsettled[order.account].append((settlement_day(row.date), cents(row.net_amount)))
+        purchases = [self._buy(order) for order in sorted(orders, key=_weight) if order.side == "buy"]
+        self.trades = sorted(
+            [*sales, *purchases],
+            key=lambda each: (each.row.date, each.row.type == "buy", _weight(each.order)),
+        )
+
+    def withdrawals(self, raised: Decimal) -> Iterator[Withdrawal]:
+        """From the taxable accounts that are left with the most."""
+        taxable = [purse.name for purse in self._problem.purses if purse.is_taxable]
+        for name in sorted(taxable, key=self._cash.__getitem__, reverse=True):
+            if (amount := cents(min(raised, self._cash[name]))) > 0:
+                raised -= amount
+                day = self._settled_on(name, self._cash[name] - amount)
+                yield Withdrawal(account=name, amount=amount, day=day)
+
+    def _settled_on(self, account: str, left: Decimal) -> date:
+        """The first day on which all but `left` of its cash can be spent."""
+        return sale_day(max(self._first, cash.covered_on(left, self._unsettled[account]) or self._first))
+
+    def _buy(self, order: Order) -> Scheduled:
+        row = _row(order, self._problem, self._first, order.shares)
+        self._cash[order.account] -= cents(row.net_amount)
+        day = self._settled_on(order.account, self._cash[order.account])
+        return Scheduled(order, row.model_copy(update={"date": day}), "cash" if day > self._first else None)
+
+    def _sell(self, order: Order) -> Iterator[Scheduled]:
+        ledger, problem = self._household.ledgers[order.account], self._problem
+        lots = ledger.lots_of(order.symbol)
+        chosen = default = _by_method(lots, order.shares)
+        can_name = ledger.is_taxable and lots.method != "average"
+        if can_name and order.lots:
+            chosen = defaultdict(Decimal)
+            for acquired, shares in order.lots:
+                chosen[acquired] += shares
+        day, delay = self._day_of_sale(lots, chosen)
+        differs = any(
+            abs(chosen.get(each, ZERO) - default.get(each, ZERO)) >= DUST for each in {*chosen, *default}
+        )
+        if not can_name or (None in chosen and not differs):
+            yield Scheduled(order, _row(order, problem, day, order.shares), delay)
+            return
+        # A row cannot name shares with no date, so they are a sale of their own, after the rest.
+        undated = chosen.get(None, ZERO)
+        if dated := {acquired: shares for acquired, shares in chosen.items() if acquired}:
+            yield Scheduled(order, _row(order, problem, day, order.shares - undated, dated), delay, differs)
+        if undated:
+            yield Scheduled(order, _row(order, problem, day, undated), delay)
+
+    def _day_of_sale(self, lots: Lots, chosen: SharesByDay) -> tuple[date, Delay | None]:
+        household, asset = self._household, self._problem.assets[lots.symbol]
+        day = self._first
+        delay: Delay | None = None
+        unpaid = cash.paid_for_on(household.ledgers[lots.account], household.through)
+        if (
+            paid := max((unpaid.get((lots.symbol, each), day) for each in chosen if each), default=day)
+        ) > day:
+            day, delay = sale_day(paid), "good_faith"
+        # Nothing records the order of one day's trades in two accounts, so only the next day is sure to be later.
+        cleared_on = self._cleared_on.get(asset.group)
+        if cleared_on and cleared_on >= day and _may_lose(lots, chosen, asset.price or ZERO):
+            day, delay = trading_day_after(cleared_on), "wash"
+        recent = household.washes.replacements(lots.symbol, self._first)
+        if any(lot.holder is lots and lot.acquired in chosen for lot in recent):
+            self._cleared_on[asset.group] = max(day, cleared_on or day)
+        return day, delay
 
 
-def _sales(order: Order, problem: Problem, household: Household, first: date) -> Iterator[Scheduled]:
-    ledger = household.ledgers[order.account]
-    lots = ledger.lots_of(order.symbol)
-    default = _by_method(lots, order.shares)
-    chosen = default
-    can_name = ledger.is_taxable and lots.method != "average"
-    if can_name and order.lots:
-        chosen = defaultdict(Decimal)
-        for acquired, shares in order.lots:
-            chosen[acquired] += shares
-    # To sell shares before what paid for them has settled is a good-faith violation.
-    unpaid = cash.paid_for_on(ledger, household.through)
-    day = sale_day(max([first, *(unpaid.get((order.symbol, each), first) for each in chosen if each)]))
-    differs = any(
-        abs(chosen.get(each, ZERO) - default.get(each, ZERO)) >= DUST for each in {*chosen, *default}
-    )
-    if not can_name or (None in chosen and not differs):
-        yield Scheduled(order, _row(order, problem, day, order.shares))
-        return
-    # A row cannot name shares with no date, so they are a sale of their own, after the rest.
-    undated = chosen.get(None, ZERO)
-    if dated := {acquired: shares for acquired, shares in chosen.items() if acquired}:
-        yield Scheduled(order, _row(order, problem, day, order.shares - undated, dated), differs)
-    if undated:
-        yield Scheduled(order, _row(order, problem, day, undated))
+def _weight(order: Order) -> int:
+    return _AIMS.index(order.aims[0])
+
+
+def _may_lose(lots: Lots, chosen: SharesByDay, price: Decimal) -> bool:
+    sold = (lot for lot in lots.open if lot.acquired in chosen)
+    return lots.kind == "taxable" and any(lot.basis is None or lot.basis > lot.shares * price for lot in sold)
 
 
 def _by_method(lots: Lots, shares: Decimal) -> SharesByDay:

@@ -2,21 +2,26 @@
 
 from decimal import Decimal
 
-from tool.book.models.trade_plan import Aim, NamedLot, PlannedTrade, TradePlan, Unmet
-from tool.core.figures import quantity, rounded
+from tool.book.models.trade_plan import Aim, Delay, NamedLot, PlannedTrade, TradePlan, Unmet, Withdrawal
+from tool.core.figures import money, quantity, rounded
 
 NOT_THE_BEST = "The search ran out of time. These trades break no rule, but may not be the cheapest."
 
 MOST_LOTS = 2
+_DELAYS: dict[Delay, str] = {
+    "cash": "the cash for it has settled",
+    "good_faith": "the sale that paid for these shares has settled",
+    "wash": "the shares that would wash it are sold",
+}
 _UNMET: dict[Aim, str] = {
     "exit": "Exit {}",
-    "breach": "Mend the limit on {}",
+    "breach": "Bring {} within its limit",
     "trim": "Trim {}",
     "raise": "Raise {}",
     "harvest": "Harvest {}",
     "buy": "Buy more {}",
     "drift": "Bring {} to its target",
-    "invest": "Invest {}",
+    "invest": "Invest the new {}",
 }
 
 
@@ -31,9 +36,8 @@ def trade_words(trade: PlannedTrade) -> str:
     if trade.lots:
         parts.append(_lots(trade.lots))
     parts.append(f"about {dollars(trade.amount)}")
-    if trade.waits_to_settle:
-        settles = "the cash for it" if trade.side == "buy" else "the sale that paid for it"
-        parts.append(f"on {trade.day}, when {settles} has settled")
+    if trade.waits_for:
+        parts.append(f"on {trade.day}, when {_DELAYS[trade.waits_for]}")
     words = ", ".join(parts)
     if trade.tax is None:
         return f"{words}; its tax is unknown"
@@ -68,8 +72,13 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
     return notes
 
 
+def withdrawal_words(withdrawal: Withdrawal) -> str:
+    return f"{money(withdrawal.amount)} can be taken out of {withdrawal.account} from {withdrawal.day}."
+
+
 def unmet_words(unmet: Unmet) -> str:
-    short = f", {dollars(unmet.amount)} short" if unmet.amount else ""
+    left = "left" if unmet.aim in ("harvest", "invest") else "short"
+    short = f", {dollars(unmet.amount)} {left}" if unmet.amount else ""
     remedy = f"; {unmet.remedy}" if unmet.remedy else ""
     return f"{_UNMET[unmet.aim].format(unmet.name)}{short}: {unmet.why}{remedy}."
 

@@ -8,6 +8,9 @@ from tool.book.models.fields import Day, Flag, Model, Number, Symbol, Whole
 Side = Literal["buy", "sell"]
 # In the order in which they are met.
 Aim = Literal["exit", "breach", "trim", "raise", "harvest", "buy", "drift", "invest"]
+# Why a trade is not on the plan's first day: its cash must settle, or the sale that paid for its shares must, or the
+# shares that would wash its loss must be sold first.
+Delay = Literal["cash", "good_faith", "wash"]
 
 
 class Reason(Model):
@@ -51,8 +54,7 @@ class PlannedTrade(Model):
     aims: list[Aim] = []
     # Of a harvest's purchase: the symbol that it stands in for.
     replaces: Symbol | None = None
-    # Why `day` is not the plan's first: a purchase's cash, or what paid for the shares of a sale, must settle.
-    waits_to_settle: Flag = False
+    waits_for: Delay | None = None
     # Left to itself, the broker would sell other lots.
     name_lots: Flag = False
     # The part of its loss that an earlier purchase washes. `gain` is after it.
@@ -71,6 +73,14 @@ class Unmet(Model):
     remedy: str = ""
 
 
+class Withdrawal(Model):
+    """An account's part of the cash that was asked for, and the day by which it has settled."""
+
+    account: str
+    amount: Number
+    day: Day
+
+
 class TradePlan(Model):
     trades: list[PlannedTrade] = []
     # What the trades add to the tax of `year`, after netting and carryover. None if a gain is unknown.
@@ -78,8 +88,9 @@ class TradePlan(Model):
     year: Whole
     # What they add to the loss that is carried into the next year.
     carried: Number | None = None
-    # On the year's gains, and so on `tax`.
+    # The accounts that were left out, and why `tax` may be wrong.
     doubts: list[Reason] = []
+    withdrawals: list[Withdrawal] = []
     unmet: list[Unmet] = []
     # False if the search ran out of time: the trades break no rule, but may not be the cheapest.
     is_best: Flag = True
