@@ -134,7 +134,7 @@ def test_a_loss_waits_a_day_for_the_sale_that_clears_its_wash(book):
 
 
 def test_a_sale_that_waits_for_january_is_not_in_this_years_tax(book, monkeypatch):
-    monkeypatch.setenv("TOOL_NOW", "2026-12-31")
+    monkeypatch.setenv("TOOL_NOW", "2026-12-31T10:00")
     set_account(book, "a", cash(9000), buy(NEW, 20, 150))
     set_account(book, "b", cash(9000), buy("2026-12-15", 5, 100), kind="ira")
     plan = planned(book, selling(5, account="b"), selling(20))
