@@ -50,6 +50,7 @@ class Model:
             self._target(band)
         for trade in self.sales + self.buys:
             self.program.at_most(trade.is_made, total(switch for _, switch in trade.reasons))
+            self.program.at_most(trade.dollars, total(trade.parts))
 
     def _sale(self, purse: Purse, asset: Asset) -> Trade | None:
         needs, problem, symbol = self.needs, self.problem, asset.symbol
@@ -103,6 +104,17 @@ class Model:
             and min(most, budget) >= max(problem.min_trade, CENT)
         ]
 
+    def _share_out(self, trades: Sequence[Trade], allowance: Sum) -> None:
+        """The trades whose latest reason is on come to no more than this.
+
+        The reasons imply it, but without it the search takes half a reason for a whole trade and gets lost.
+        """
+        parts = [self.program.amount(self.program.highest(trade.dollars)) for trade in trades]
+        for trade, part in zip(trades, parts, strict=True):
+            self.program.at_most(part, 0, when=trade.reasons[-1][1].off)
+            trade.parts.append(part)
+        self.program.at_most(total(parts), allowance)
+
     def _need(self, aim: Aim, sales: list[Trade], surplus: Sum) -> None:
         """Let these sales meet a need, so long as none of them could be dropped or be a step smaller."""
         if not sales:
@@ -124,6 +136,7 @@ class Model:
                 program.at_most(over, step, when=reason - is_least)
             if sale.fewest > 1 or sale.odd:
                 program.at_most(over + _HAIR, sale.dollars, when=reason)
+        self._share_out(sales, is_needed * (float(widest + CENT * len(sales)) - surplus.constant))
 
     def _only_if_met(self, missing: Sum, buys: Iterable[Trade]) -> None:
         for buy in buys:
@@ -199,6 +212,7 @@ class Model:
             sale.serves.add(wish.aim)
             if wish.aim == "exit":
                 sale.reasons.append(("exit", sale.is_made))
+                sale.parts.append(sale.dollars)
                 # By shares, since the last of them may be worth less than a cent.
                 self.missing["exit"].append(sale.sells_out.off if sale.sells_out.weights else Sum())
 
@@ -209,6 +223,7 @@ class Model:
         for sale in sales:
             clean, reason = self.piles.harvested(sale), sale.reason("harvest")
             self.harvested[sale] = clean * sale.price
+            sale.parts.append(self.harvested[sale])
             program.at_most(sale.shares, clean, when=reason)
             program.at_most(_dollars(sales), wish.amount + CENT, when=reason)
             partners = [buy for buy in swaps if buy.purse is sale.purse]
@@ -221,6 +236,7 @@ class Model:
         )
         for buy in swaps:
             buy.reasons.append(("harvest", buy.is_made))
+            buy.parts.append(buy.dollars)
             if trimmed:
                 # What a trim sells is not bought back under another name.
                 program.at_most(
@@ -243,6 +259,7 @@ class Model:
         for buy in buys:
             self.program.at_most(_dollars(buys), size, when=buy.reason("buy"))
             buy.serves.add("buy")
+        self._share_out(buys, Sum() + size)
         self.missing["buy"].append(self.program.excess(_dollars(buys) * -1 + size))
 
     def _target(self, band: Band) -> None:
@@ -256,23 +273,34 @@ class Model:
         after = _dollars(buys) - _dollars(sales) + value
         floor, ceiling = self.needs.goals(band)
         aim: Aim = "invest" if self.problem.invest and value >= band.least else "drift"
-        for sale in sales:
-            # To the nearest step where the goal is the target, but past the edge where it is the band.
-            leeway = sale.step_value / 2 if value > band.most else sale.step_value * sale.fewest
-            reason = sale.reason("drift")
-            program.at_most(after * -1 + ceiling, float(leeway) - _HAIR, when=reason)
-            if value <= band.most:
-                program.at_most(Sum() + band.most + _HAIR, after + sale.dollars, when=reason)
-        for buy in buys:
-            if not buy.replaces:
-                leeway = buy.step_value / 2 if floor > band.least else buy.step_value * buy.fewest
-                reason = buy.reason(aim)
-                program.at_most(after - floor, float(leeway) - _HAIR, when=reason)
-                if floor <= band.least:
-                    program.at_most(after - buy.dollars + _HAIR, band.least, when=reason)
+        is_shared = len(band.symbols) > 1
+        others = _dollars(buy for buy in buys if is_shared or buy.replaces)
+        self._mend("drift", sales, after - ceiling, others, is_to_target=ceiling < band.most)
+        own = [buy for buy in buys if not buy.replaces]
+        others = _dollars(sales if is_shared else ())
+        self._mend(aim, own, after * -1 + floor, others, is_to_target=floor > band.least)
         self.missing["band"] += [program.excess(after - band.most), program.excess(after * -1 + band.least)]
         near = min(trade.step_value for trade in sales + buys) / 2
         if ceiling < band.most:
             self.missing["drift"].append(program.excess(after - ceiling - near))
         if floor > band.least:
             self.missing[aim].append(program.excess(after * -1 + floor - near))
+
+    def _mend(self, aim: Aim, trades: list[Trade], left: Sum, against: Sum, *, is_to_target: bool) -> None:
+        """Let these trades close a gap: to the nearest step of a target, or just past the edge of a band.
+
+        `left` is the gap after all trades, and `against` are those that widen it.
+        """
+        program = self.program
+        if not trades or left.constant + program.highest(against) <= 0:
+            return
+        leeways = [each.step_value / 2 if is_to_target else each.step_value * each.fewest for each in trades]
+        for trade, leeway in zip(trades, leeways, strict=True):
+            reason = trade.reason(aim)
+            program.at_most(left * -1, float(leeway) - _HAIR, when=reason)
+            if not is_to_target:
+                program.at_most(left * -1 + _HAIR, trade.dollars, when=reason)
+        is_needed = program.switch()
+        for trade in trades:
+            program.at_most(trade.reasons[-1][1], is_needed)
+        self._share_out(trades, against + is_needed * (left.constant + float(max(leeways))))

@@ -22,6 +22,8 @@ _OPTIONS: dict[str, bool | int | float] = {
     "mip_heuristic_run_rins": False,
     "mip_heuristic_run_rens": False,
     "mip_allow_restart": False,
+    "mip_detect_symmetry": False,
+    "mip_pscost_minreliable": 0,
 }
 _NOISE = 1e-4
 
@@ -68,6 +70,7 @@ def total(terms: Iterable[Term]) -> Sum:
 
 class Program:
     def __init__(self) -> None:
+        self._fixed: dict[int, float] = {}
         self._tops: list[float] = []
         self._is_whole: list[bool] = []
         self._rows: list[Sum] = []
@@ -116,14 +119,26 @@ class Program:
         known = len(self._values)
         return term.constant + sum(w * self._values[at] for at, w in term.weights.items() if at < known)
 
-    def settle(self, objective: Sum, gap: float, least: float = 0.0) -> None:
-        """Minimise to within `gap`, and keep to that from here on. It cannot go below `least`."""
+    def fix(self, terms: Iterable[Sum]) -> None:
+        """Hold these whole columns where they are."""
+        for column in (column for term in terms for column in term.weights):
+            self._fixed[column] = round(self.value(Sum({column: 1.0})))
+
+    def polish(self, objective: Sum) -> None:
+        """Take up the play that earlier objectives were left, with every whole column where it is."""
+        if len(self._values) == len(self._tops):
+            self.fix(Sum({column: 1.0}) for column, is_whole in enumerate(self._is_whole) if is_whole)
+            self.search(objective, 0.0)
+
+    def settle(self, objective: Sum, gap: float, least: float = 0.0, slack: float = 0.0) -> None:
+        """Minimise to within `gap`, and keep to that from here on, but for `slack` if it stays above `least`."""
         if not objective.weights:
             return
-        if len(self._values) < len(self._tops) or self.value(objective) > least + gap:
+        if len(self._values) < len(self._tops) or self.value(objective) > least + max(slack, _NOISE):
             self.is_best &= self.search(objective, gap)
         if len(self._values) == len(self._tops):
-            self.at_most(objective, self.value(objective) + _NOISE)
+            value = self.value(objective)
+            self.at_most(objective, value + _NOISE + (slack if value > least + slack else 0))
 
     def search(self, objective: Sum, gap: float) -> bool:
         """Whether the least was found."""
@@ -145,7 +160,8 @@ class Program:
         model, rows, count = highspy.HighsLp(), self._rows, len(self._tops)
         model.num_col_, model.num_row_ = count, len(rows)
         model.col_cost_ = [objective.weights.get(column, 0.0) for column in range(count)]
-        model.col_lower_, model.col_upper_ = [0.0] * count, self._tops
+        model.col_lower_ = [self._fixed.get(column, 0.0) for column in range(count)]
+        model.col_upper_ = [self._fixed.get(column, top) for column, top in enumerate(self._tops)]
         model.row_lower_, model.row_upper_ = [-inf] * len(rows), [-row.constant for row in rows]
         kinds = highspy.HighsVarType
         model.integrality_ = [

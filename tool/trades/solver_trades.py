@@ -52,6 +52,8 @@ class Trade:
         self.cash = (self.dollars if lots else self.dollars * -1) - rounding
         # It is made only while one of these switches is on.
         self.reasons: list[tuple[Aim, Sum]] = []
+        # The dollars of it that each reason answers for.
+        self.parts: list[Sum] = []
         # Aims that it serves whenever it is made.
         self.serves: set[Aim] = set()
 
