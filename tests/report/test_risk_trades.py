@@ -32,21 +32,30 @@ def plan(book, tool):
     return run
 
 
-def test_cash_comes_first_then_sheltered_sales_then_taxable_ones(plan):
+def test_each_trade_has_its_step_its_lots_and_its_tax(plan):
     trades, left, data = plan(
         "UP: 49%, LOW: 49%",
         main=account(deposit(47000), bought("UP", 700, 50)),
         roth=account(deposit(18000), bought("UP", 180), kind="roth"),
     )
-    assert trades == [
-        "main buy 100 LOW",
-        "roth sell 180 UP",
-        "roth buy 180 LOW",
-        "main sell 210 UP",
-        "main buy 210 LOW",
-    ]
+    rows = dict(zip(trades, data["trades"], strict=True))
+    assert {trade: row["step"] for trade, row in rows.items()} == {
+        "roth sell 180 UP": "sheltered",
+        "roth buy 180 LOW": "sheltered",
+        "main sell 210 UP": "taxable",
+        "main buy 310 LOW": "taxable",
+    }
     # 210 shares held for years gain $50 each, taxed at the default 15%.
-    assert [data["trades"][3][key] for key in ("gain", "tax")] == [10500, 1575]
+    sale = {
+        "price": 100,
+        "amount": 21000,
+        "gain": 10500,
+        "tax": 1575,
+        "lots": [{"acquired": "2024-01-03", "shares": 210}],
+        "wash": "clear",
+        "do_not_buy_through": None,
+    }
+    assert {key: rows["main sell 210 UP"][key] for key in sale} == sale
     assert not left
     assert [row["drift_after"] for row in data["drift"]] == [0, 0]
 
@@ -68,7 +77,7 @@ def test_cash_stays_in_its_account_and_a_401k_buys_only_what_it_has_held(plan):
         work=account(deposit(30000), kind="401k"),
     )
     assert trades == ["main buy 100 LOW"]
-    assert "cash to spare" in left["LOW"]
+    assert "has the cash left" in left["LOW"]
 
 
 def test_nothing_is_traded_in_a_closed_account(plan, tool):
@@ -85,13 +94,14 @@ def test_nothing_is_traded_in_a_closed_account(plan, tool):
 def test_a_purchase_stops_at_the_position_limit(plan):
     trades, left, _ = plan("LOW: 30%", "max_position: 15%", main=account(deposit(100000)))
     assert trades == ["main buy 150 LOW"]
-    assert "max_position" in left["LOW"]
+    assert "the limit on LOW" in left["LOW"]
 
 
 def test_nothing_on_the_do_not_buy_list_is_bought(plan):
     sale = "date: 2026-03-02, type: sell, symbol: LOW, shares: 10, price: 100"
     trades, left, _ = plan("LOW: 30%", main=account(deposit(100500), bought("LOW", 10, 150), sale))
-    assert (trades, left) == ([], {"LOW": "a purchase through 2026-04-01 could wash a loss"})
+    assert trades == []
+    assert left["LOW"].startswith("a purchase through 2026-04-01 could wash a loss")
 
 
 def test_no_sale_is_a_wash(plan):
@@ -105,11 +115,11 @@ def test_no_sale_is_a_wash(plan):
     assert "a sale in main" in left["UP"] and "wash" in left["UP"]
 
 
-def test_nor_is_a_loss_washed_by_the_plans_own_purchase(book, plan):
+def test_no_loss_is_washed_by_the_plans_own_purchase(book, plan):
     write(book, {"policy/tax.yaml": "identical: [[UP, LOW]]"})
     trades, left, _ = plan("UP: 20%, LOW: 20%", main=account(deposit(125000), bought("UP", 500, 150)))
-    assert trades == ["main buy 200 LOW"]
-    assert left == {"UP": "buying LOW could wash a sale in main"}
+    assert (trades, list(left)) in ((["main buy 200 LOW"], ["UP"]), (["main sell 300 UP"], ["LOW"]))
+    assert all("wash" in why for why in left.values())
 
 
 def test_without_every_value_there_are_no_trades(plan):

@@ -125,9 +125,9 @@ def test_following_the_plan_is_one_commit_and_doubts_a_sale_that_names_no_lot(
     )
     outcomes = {each["symbol"]: each["outcome"] for each in tool("verdicts").data["verdicts"]}
     assert outcomes == {"ACME": "traded", "BOLT": "awaited"}
-    assert "lots_confirmed_through" in tool("tax gains").out
+    assert "may have named the lot of 2024-02-01" in tool("tax gains").out
     replace(path, "shares: 30,", "shares: 30, lot: 2024-02-01,")
-    assert "lots_confirmed_through" not in tool("tax gains").out
+    assert "may have named the lot of 2024-02-01" not in tool("tax gains").out
 
 
 def test_a_refusal_stands_when_the_plan_is_followed(gather, tool):
@@ -161,6 +161,7 @@ def test_what_is_harvested_is_not_also_bought(book, gather, tool):
     assert sealed(folder) == [("sell", 100, "FUND")]
     top = (folder / "report.md").read_text().partition("\n---")[0]
     assert "**Harvest FUND**" in top and "**FUND: no purchase planned**" in top
+    assert "a purchase would wash the loss that the plan takes" in top
     assert "Buy more FUND" in top.partition("Not met")[2]
     tool("decide --plan follow").ok()
     assert (verdicts(folder)["FUND"]["verdict"], verdicts(folder)["FUND"]["harvest"]) == ("deferred", True)

@@ -194,7 +194,8 @@ class TestDoNotBuy:
         assert facts_of(book)["BOLT/wash_days"]["value"] == 25
         bolt = Review.of(run).decisions.decisions[1]
         assert (bolt.action, [each.cause for each in bolt.causes]) == ("HOLD", ["wash_sale"])
-        assert "a purchase through 2026-04-15 could wash a loss" in run.read(runs.TRADE_PLAN).decode()
+        tool("account confirm main").ok()
+        assert [each for each in tool("trade plan").data["trades"] if each["side"] == "buy"] == []
 
     def test_it_ends_with_the_window_and_is_unknown_before_the_verdict(self, tool, review, on):
         review()

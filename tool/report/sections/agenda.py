@@ -105,6 +105,8 @@ def _call(context: Context, decision: Decision) -> Task:
         else:
             title = f"{symbol}: no {'purchase' if is_buy else 'sale'} planned"
             notes[0] = f"Its scores say {verb.lower()}. {notes[0]}"
+        if is_buy and any(each.symbol == symbol and each.do_not_buy_through for each in context.trades):
+            notes.append("a purchase would wash the loss that the plan takes")
     return Task(Rank[decision.action], title, "; ".join(filter(None, notes)), by, because, size=size)
 
 

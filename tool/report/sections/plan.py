@@ -28,6 +28,8 @@ def _trades(context: Context, plan: TradePlan) -> Iterator[Block]:
     if any(trade.side == "sell" for trade in plan.trades):
         rates = " The tax rates are assumed." if plan.tax and context.tax.at_rates else ""
         yield Paragraph(context.without_repeats(wording.tax_words(plan)) + rates)
+    else:
+        yield from (Paragraph(context.without_repeats(f"In doubt: {each}.")) for each in plan.doubts)
     if not plan.is_best:
         yield Paragraph(wording.NOT_THE_BEST)
     yield Paragraph([Code("tool trade plan"), " works it out again, with later prices and trades."])
