@@ -163,6 +163,15 @@ def test_what_waiting_for_a_wash_saves(book):
     assert "Waiting until 2026-04-02, when the wash has cleared, would save $60 of tax." in trade_notes(trade)
 
 
+def test_a_wash_past_the_limit_on_losses_still_says_when_it_clears(book):
+    set_account(book, "a", cash(9000), buy(NEW, 20, 400), **CURRENT)
+    set_account(book, "b", cash(9000), buy("2026-03-02", 5, 100), kind="ira", **CURRENT)
+    assert trade_notes(planned(book, selling(20)).trades[0])[:2] == [
+        "A recent purchase washes $1,500 of its loss, $1,500 of that for good.",
+        "Waiting until 2026-04-02, when the wash has cleared, would leave that loss to carry forward.",
+    ]
+
+
 def test_an_unknown_gain_is_not_zero(book):
     set_account(book, "a", row("opening", "2025-01-02", "ACME", shares=10), buy(NEW, 10, 50), **CURRENT)
     plan = planned(book, selling(15, (None, 10), (NEW, 5)))

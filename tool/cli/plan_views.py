@@ -54,10 +54,11 @@ def _headline(plan: TradePlan) -> str:
 
 def _show_trade(terminal: Terminal, number: int, trade: PlannedTrade) -> None:
     terminal.paragraph(f"{number}. {wording.trade_words(trade)}", indent=2)
-    terminal.paragraph(f"Why: {trade.why}.", indent=5)
     if len(trade.lots) > wording.MOST_LOTS:
+        terminal.line(f"       {'Bought':<10}  {'Shares':>12}")
         for each in trade.lots:
             terminal.line(f"       {each.lot}  {quantity(each.shares):>12}")
+    terminal.paragraph(f"Why: {trade.why}.", indent=5)
     for note in wording.trade_notes(trade):
         terminal.paragraph(note, indent=5)
 

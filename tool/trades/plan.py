@@ -49,6 +49,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             waits_for=waits_for,
             name_lots=name_lots,
             disallowed=cents(sum((sale.disallowed for sale in sold), ZERO)),
+            lost_for_good=cents(sum((sale.lost for sale in sold), ZERO)),
             waiting=taxes.waiting(sold),
             do_not_buy_through=row.date + WINDOW if any(sale.unmatched for sale in sold) else None,
         )

@@ -31,8 +31,7 @@ class PlanTax:
         self._gains = by_term(self._sales)[0]
         self.of_trades: list[Decimal | None] = []
         known: list[Sale] = []
-        tax: Decimal = cents(ZERO)
-        carried: Decimal = tax
+        tax = carried = cents(ZERO)
         for each in sales:
             if not each:
                 self.of_trades.append(cents(ZERO))
@@ -42,7 +41,8 @@ class PlanTax:
                 tax, carried = cents(effect[0]), cents(effect[1])
             else:
                 self.of_trades.append(None)
-        self.tax, self.carried = (None, None) if None in self.of_trades else (tax, carried)
+        self.tax: Decimal | None = None if None in self.of_trades else tax
+        self.carried: Decimal | None = None if self.tax is None else carried
 
     def doubts(self) -> list[Doubt]:
         doubts: list[Doubt | None] = [
@@ -73,11 +73,7 @@ class PlanTax:
     def waiting(self, sales: list[Sale]) -> list[Wait]:
         if any(sale.gain is None or sale.sold.year > self.year for sale in sales):
             return []
-        return [
-            each
-            for each in (*self._for_long_term(sales), *self._for_wash(sales))
-            if each.saves >= _WORTH_SAYING
-        ]
+        return [*self._for_long_term(sales), *self._for_wash(sales)]
 
     def _for_long_term(self, sales: list[Sale]) -> Iterator[Wait]:
         """Until the gains that turn soon have turned, and until all have."""

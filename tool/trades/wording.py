@@ -61,10 +61,12 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
         which = "this lot" if len(trade.lots) == 1 else "these lots"
         notes.append(f"Name {which} in the order, or the broker will sell others.")
     if trade.disallowed:
-        notes.append(f"A recent purchase washes {dollars(trade.disallowed)} of its loss.")
+        lost = f", {dollars(trade.lost_for_good)} of that for good" if trade.lost_for_good else ""
+        notes.append(f"A recent purchase washes {dollars(trade.disallowed)} of its loss{lost}.")
     for wait in trade.waiting:
         when = "the gain is long-term" if wait.reason == "long_term" else "the wash has cleared"
-        notes.append(f"Waiting until {wait.until}, when {when}, would save {dollars(wait.saves)} of tax.")
+        saves = f"save {dollars(wait.saves)} of tax" if wait.saves else "leave that loss to carry forward"
+        notes.append(f"Waiting until {wait.until}, when {when}, would {saves}.")
     if trade.do_not_buy_through:
         notes.append(
             f"To keep the loss, buy no {trade.symbol} in any account through {trade.do_not_buy_through}."

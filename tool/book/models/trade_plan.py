@@ -59,6 +59,8 @@ class PlannedTrade(Model):
     name_lots: Flag = False
     # The part of its loss that an earlier purchase washes. `gain` is after it.
     disallowed: Number = Decimal(0)
+    # The part of that which a sheltered account's purchase washes, so that it joins no basis.
+    lost_for_good: Number = Decimal(0)
     waiting: list[Wait] = []
     # Of a sale at a loss: a purchase in any account would wash it.
     do_not_buy_through: Day | None = None
