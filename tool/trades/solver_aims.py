@@ -15,8 +15,11 @@ _LESS_THAN_A_TRADE = 0.99
 
 def meet_aims(model: Model) -> None:
     program, missing, trades = model.program, model.missing, model.sales + model.buys
-    for aim in ("exit", "breach", "trim", "raise"):
-        program.settle(total(missing[aim]), _EXACT)
+    needs = [total(missing[aim]) for aim in ("exit", "breach", "trim", "raise")]
+    # As a rule all four can be met, and then this one search does for them all.
+    program.search(total(needs), _EXACT)
+    for need in needs:
+        program.settle(need, _EXACT)
     wishes = [total(missing["harvest"]), total(missing["swap"]), *missing["buy"]]
     wishes += [total(missing[aim]) for aim in ("band", "drift", "invest")]
     count = total(trade.is_made for trade in trades)
@@ -26,25 +29,36 @@ def meet_aims(model: Model) -> None:
         tax = _save_tax(model, _EXACT)
         program.settle(count, _LESS_THAN_A_TRADE)
     else:
-        tax = _come_near(model, wishes, count)
+        tax = _choose_taxable_sales(model)
+        # What the gaps left undone would be a second plan's work. With those sales known, it is quick to do.
+        for wish in wishes:
+            if program.value(wish) > _little(model):
+                program.search(wish, _little(model))
+            program.keep(wish, _little(model) if program.value(wish) > _little(model) else 0)
+        program.search(count, _LESS_THAN_A_TRADE)
     program.polish(tax)
 
 
-def _come_near(model: Model, wishes: list[Sum], count: Sum) -> Sum:
-    program = model.program
-    little = max(1.0, float(model.problem.min_trade) / 8)
-    gap = float(max(trade.step_value * trade.fewest for trade in model.sales + model.buys))
-    for wish in wishes:
-        program.settle(wish, max(gap, little), slack=little)
+def _little(model: Model) -> float:
+    return max(1.0, float(model.problem.min_trade) / 8)
+
+
+def _choose_taxable_sales(model: Model) -> Sum:
+    """Meet the wishes nearly, in three searches that rank their parts by weight, and then save tax."""
+    program, missing, little = model.program, model.missing, _little(model)
+    one_trade = max(little, *(float(each.step_value * each.fewest) for each in model.sales + model.buys))
+    buys = total(buy * weight for weight, buy in enumerate(reversed(missing["buy"]), 1))
+    # A purchase that cash holds back gets slack, or tax would be paid to fit in one more share.
+    for parts in (
+        [(total(missing["harvest"]) * 2, 0.0), (total(missing["swap"]), little)],
+        [(buys, one_trade * len(missing["buy"]))],
+        [(total(missing["over"]), little), (total(missing["under"]), one_trade * 3)],
+    ):
+        program.improve(total(part for part, _ in parts), sum(slack for _, slack in parts))
+        for part, slack in parts:
+            program.keep(part, slack if program.value(part) > little else 0)
     tax = _save_tax(model, max(1.0, _TAX_GAP * sum(program.value(sale.dollars) for sale in model.sales)))
-    taxable = [sale for sale in model.sales if sale.purse.is_taxable]
-    program.fix(term for sale in taxable for term in (sale.shares, sale.is_made))
-    # What the gaps left undone would be a second plan's work. With the taxable sales known, it is quick to do.
-    for wish in wishes:
-        if program.value(wish) > little:
-            program.search(wish, little)
-            program.at_most(wish, program.value(wish) + little)
-    program.search(count, _LESS_THAN_A_TRADE)
+    program.fix(term for sale in model.sales if sale.purse.is_taxable for term in (sale.shares, sale.is_made))
     return tax
 
 

@@ -60,7 +60,7 @@ class Model:
         asked += [needs.value_of(band) - band.most for band in needs.breached if symbol in band.symbols]
         asked += [
             needs.to_raise if purse.is_taxable else ZERO,
-            ZERO if asset.is_cash_fund else needs.cash_lacking,
+            needs.cash_lacking if needs.must_sell_for_minimum and not asset.is_cash_fund else ZERO,
         ]
         for band in problem.targets:
             if symbol in band.symbols:
@@ -165,8 +165,8 @@ class Model:
             below = program.amount(needs.cash_lacking) if needs.cash_lacking else Sum()
             program.at_most(total(trade.cash for trade in risky) * -1, below + needs.spare_cash)
             self._only_if_met(below, (trade for trade in risky if not trade.lots))
-            if needs.cash_lacking:
-                self.missing["breach"].append(below)
+            self.missing["breach"].append(below)
+            if needs.must_sell_for_minimum:
                 sales = [trade for trade in risky if trade.lots]
                 self._need("breach", sales, total(sale.cash for sale in sales) - needs.cash_lacking)
 
@@ -279,12 +279,15 @@ class Model:
         own = [buy for buy in buys if not buy.replaces]
         others = _dollars(sales if is_shared else ())
         self._mend(aim, own, after * -1 + floor, others, is_to_target=floor > band.least)
-        self.missing["band"] += [program.excess(after - band.most), program.excess(after * -1 + band.least)]
+        over, under = program.excess(after - band.most), program.excess(after * -1 + band.least)
+        self.missing["band"] += [over, under]
         near = min(trade.step_value for trade in sales + buys) / 2
-        if ceiling < band.most:
-            self.missing["drift"].append(program.excess(after - ceiling - near))
-        if floor > band.least:
-            self.missing[aim].append(program.excess(after * -1 + floor - near))
+        above = program.excess(after - ceiling - near) if ceiling < band.most else Sum()
+        below = program.excess(after * -1 + floor - near) if floor > band.least else Sum()
+        self.missing["drift"].append(above)
+        self.missing[aim].append(below)
+        self.missing["over"].append(over * 2 + above)
+        self.missing["under"].append(under * 2 + below)
 
     def _mend(self, aim: Aim, trades: list[Trade], left: Sum, against: Sum, *, is_to_target: bool) -> None:
         """Let these trades close a gap: to the nearest step of a target, or just past the edge of a band.

@@ -39,6 +39,11 @@ class Needs:
         self.spare_cash = sum((purse.cash for purse in self.purses), funds) - self.wanted - problem.min_cash
         # An overdraft breaches no minimum where the policy sets none.
         self.cash_lacking = max(ZERO, -self.spare_cash) if problem.min_cash > 0 else ZERO
+        # Where the rest of the cash covers the minimum, the sales that raise cash see to both.
+        in_funds = (
+            self.sellable(purse, each) for purse in taxable for each in assets.values() if each.is_cash_fund
+        )
+        self.must_sell_for_minimum = self.cash_lacking > max(ZERO, self.to_raise - sum(in_funds))
         self.breached = [band for band in problem.limits if self.value_of(band) > band.most]
 
     def value_of(self, band: Band) -> Decimal:

@@ -19,8 +19,6 @@ _OPTIONS: dict[str, bool | int | float] = {
     "mip_feasibility_tolerance": 1e-8,
     "mip_heuristic_run_feasibility_jump": False,
     "mip_heuristic_run_root_reduced_cost": False,
-    "mip_heuristic_run_rins": False,
-    "mip_heuristic_run_rens": False,
     "mip_allow_restart": False,
     "mip_detect_symmetry": False,
     "mip_pscost_minreliable": 0,
@@ -126,19 +124,27 @@ class Program:
 
     def polish(self, objective: Sum) -> None:
         """Take up the play that earlier objectives were left, with every whole column where it is."""
-        if len(self._values) == len(self._tops):
+        if self._is_solved:
             self.fix(Sum({column: 1.0}) for column, is_whole in enumerate(self._is_whole) if is_whole)
             self.search(objective, 0.0)
 
-    def settle(self, objective: Sum, gap: float, least: float = 0.0, slack: float = 0.0) -> None:
-        """Minimise to within `gap`, and keep to that from here on, but for `slack` if it stays above `least`."""
-        if not objective.weights:
-            return
-        if len(self._values) < len(self._tops) or self.value(objective) > least + max(slack, _NOISE):
+    def improve(self, objective: Sum, gap: float, least: float = 0.0) -> None:
+        """Minimise to within `gap`, unless it is down to `least` already."""
+        if objective.weights and (not self._is_solved or self.value(objective) > least + _NOISE):
             self.is_best &= self.search(objective, gap)
-        if len(self._values) == len(self._tops):
-            value = self.value(objective)
-            self.at_most(objective, value + _NOISE + (slack if value > least + slack else 0))
+
+    def keep(self, objective: Sum, slack: float = 0.0) -> None:
+        """From here on it gets no worse, but for `slack`."""
+        if self._is_solved and objective.weights:
+            self.at_most(objective, self.value(objective) + slack + _NOISE)
+
+    def settle(self, objective: Sum, gap: float, least: float = 0.0) -> None:
+        self.improve(objective, gap, least)
+        self.keep(objective)
+
+    @property
+    def _is_solved(self) -> bool:
+        return len(self._values) == len(self._tops)
 
     def search(self, objective: Sum, gap: float) -> bool:
         """Whether the least was found."""
