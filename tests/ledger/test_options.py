@@ -272,7 +272,7 @@ def test_a_short_sale_with_no_close_leaves_the_value_unknown(given, tool):
 
 @pytest.mark.parametrize(
     ("written", "target", "why"),
-    [(OPEN_CALL, "1%", "uncovered"), ("ACME 2026-06-18 453 put", "14%", "cash to spare")],
+    [(OPEN_CALL, "1%", "cover the written"), ("ACME 2026-06-18 453 put", "14%", "has the cash left")],
 )
 def test_mending_drift_leaves_a_written_contract_backed(book, given, tool, written, target, why):
     given(buy("2025-01-02", 100, 50), option("sell_to_open", "2026-03-02", written, price=3))

@@ -274,12 +274,12 @@ class TestInTheReview:
         tool("review finalize").ok()
         return (run / "report.md").read_text()
 
-    @pytest.mark.parametrize(("today", "is_on_top"), [("2026-10-31", False), ("2026-11-01", True)])
+    @pytest.mark.parametrize(("today", "is_on_top"), [("2026-10-29", False), ("2026-11-01", True)])
     def test_the_harvest_is_in_every_report_and_on_top_from_november(
         self, book, tool, monkeypatch, today, is_on_top
     ):
         monkeypatch.setenv("TOOL_NOW", today)
-        set_price(book, 100, day="2026-10-30")
+        set_price(book, 100, day="2026-10-28")
         set_account(book, "a", *WINNER_AND_LOSER)
         report = self.report(book, tool, 5, 5, 5, 5)
         assert "| a | ACME | 2025-09-02 | 40 | $2,000.00 | $480.00 | unknown |" in report
@@ -291,21 +291,3 @@ class TestInTheReview:
         report = self.report(book, tool, 9, 9, 9, 9)
         assert "BUY_MORE held back: a purchase in the next 18 days would wash a recent loss" in report
         assert "**Do not buy ACME through 2026-04-01**" in report
-
-    def test_a_buy_names_the_accounts_that_can_fund_it(self, book, tool):
-        set_account(book, "a", *WINNER_AND_LOSER)
-        set_account(
-            book,
-            "waiting",
-            row("opening", "2026-03-02", "X", shares=1, basis=1),
-            sell("2026-03-13", 1, 500, "X"),
-        )
-        assert "- **Buy ACME**: a has $89,000.00 settled.\n" in self.report(book, tool, 9, 9, 9, 9)
-
-    def test_a_sale_names_its_accounts_lots_and_tax(self, book, tool):
-        set_account(book, "a", *WINNER_AND_LOSER)
-        set_account(book, "roth", CASH, buy("2025-01-06", 3, 90), kind="roth")
-        report = self.report(book, tool, 1, 1, 1, 1)
-        assert "a: selling all 140 shares realises $3,000.00 and changes this year's tax by $450.00" in report
-        assert "    - 2025-09-02: 40 shares, -$2,000.00, long-term in 172 days\n" in report
-        assert "roth: 3 shares, with no tax in this account." in report

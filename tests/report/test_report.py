@@ -80,9 +80,7 @@ def test_a_report_of_earnings_brings_the_deadline_forward(book, review):
 @pytest.mark.parametrize(("day", "place"), [("2026-10-25", None), ("2026-11-01", 1), ("2026-12-20", 0)])
 def test_the_harvest_is_asked_for_from_november_and_comes_first_at_the_last(review, day, place):
     lines = section(review(day, confirmed=True, TINY=(1, 1, 1, 1)), "Needs a decision")
-    found = [
-        number for number, line in enumerate(lines) if "Harvest BIG**, by 2026-12-31" in line
-    ]
+    found = [number for number, line in enumerate(lines) if "Harvest BIG**, by 2026-12-31" in line]
     assert found == ([] if place is None else [place])
 
 

@@ -19,7 +19,10 @@ def plan(book, tool):
             f"holdings/prices/{symbol}.csv": "date,close\n2026-03-13,100\n"
             for symbol in ("UP", "LOW", "ELSE")
         }
-        files |= {f"holdings/accounts/{name}.yaml": f"complete_through: 2026-03-15\n{text}" for name, text in accounts.items()}
+        files |= {
+            f"holdings/accounts/{name}.yaml": f"complete_through: 2026-03-15\n{text}"
+            for name, text in accounts.items()
+        }
         write(book, {**files, "policy/policy.yaml": f"limits: {{{limits}}}\ntargets: {{{targets}}}"})
         tool("risk --format text").ok()
         data = tool("risk").data
@@ -104,15 +107,17 @@ def test_nothing_on_the_do_not_buy_list_is_bought(plan):
     assert left["LOW"].startswith("a purchase through 2026-04-01 could wash a loss")
 
 
-def test_no_sale_is_a_wash(plan):
-    trades, left, _ = plan(
-        "UP: 20%",
+def test_a_sale_that_a_limit_forces_into_a_wash_is_marked(book, plan):
+    write(book, {"policy/tax.yaml": "identical: [[UP, ELSE]]"})
+    trades, _, data = plan(
+        "",
+        "max_position: 20%",
         main=account(deposit(115000), bought("UP", 500, 150)),
-        spouse=account(deposit(15000), bought("UP", 100, 150, "2026-03-02")),
+        spouse=account(deposit(10000), bought("ELSE", 100, 100, "2026-03-02")),
     )
-    # The recent purchase would wash the old lot's loss, but nothing washes its own.
-    assert trades == ["spouse sell 100 UP"]
-    assert "a sale in main" in left["UP"] and "wash" in left["UP"]
+    assert trades == ["main sell 300 UP"]
+    # The 100 recent shares wash $50 each.
+    assert (data["trades"][0]["wash"], data["trades"][0]["disallowed"]) == ("wash", 5000)
 
 
 def test_no_loss_is_washed_by_the_plans_own_purchase(book, plan):

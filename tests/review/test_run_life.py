@@ -135,7 +135,8 @@ def test_finalize_commits_the_judgement_and_shows_it_again(holder, tool, open_ru
     tool("review finalize").ok()
 
     files = (
-        "run.yaml oversight.yaml report.md decisions.yaml trade_plan.yaml summary.md observations/anvils.md scores/ACME.yaml"
+        "run.yaml oversight.yaml report.md decisions.yaml trade_plan.yaml summary.md"
+        " observations/anvils.md scores/ACME.yaml"
     )
     assert committed(holder) == {
         "theses/anvils/H1.yaml",

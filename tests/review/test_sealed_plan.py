@@ -130,6 +130,21 @@ def test_following_the_plan_is_one_commit_and_doubts_a_sale_that_names_no_lot(
     assert "may have named the lot of 2024-02-01" not in tool("tax gains").out
 
 
+def test_a_promised_sale_is_doubted_where_a_cheaper_long_term_lot_was_named(book, gather, tool, monkeypatch):
+    folder = gather(bolt=HOLD)
+    path = book / "holdings/accounts/main.yaml"
+    replace(path, bought("2024-02-01", "ACME", 50, 90), bought("2026-01-05", "ACME", 50, 55))
+    replace(path, "kind: taxable", "kind: taxable\nlot_method: hifo")
+    tool("review finalize").ok()
+    # $50 at 15% is less than $45 at 24%.
+    assert "sell 25 ACME, the lot of 2024-01-03" in (folder / "report.md").read_text()
+    tool("decide --plan follow").ok()
+    monkeypatch.setenv("TOOL_NOW", "2026-03-17")
+    sale = "  - {date: 2026-03-16, type: sell, symbol: ACME, shares: 25, price: 100}\n"
+    path.write_text(path.read_text() + sale)
+    assert "may have named the lot of 2024-01-03" in tool("tax gains").out
+
+
 def test_a_refusal_stands_when_the_plan_is_followed(gather, tool):
     folder = gather()
     tool("review finalize").ok()

@@ -16,7 +16,7 @@ from tool.lint.validate import check, refuse_on
 from tool.report.build import build_report
 from tool.report.model import Report
 from tool.report.page import page_of
-from tool.report.run_plan import review_plan, plan_yaml
+from tool.report.run_plan import plan_yaml, review_plan
 from tool.report.sealed import read_report
 from tool.report.to_markdown import report_markdown
 from tool.review import commits

@@ -7,7 +7,17 @@ from tool.book.models.trade_plan import PlannedTrade, TradePlan
 from tool.core.figures import quantity
 from tool.core.names import some_of
 from tool.report.context import Context
-from tool.report.model import PLAN_TITLE, Block, Code, Item, Paragraph, Section, Strong, bullets, section_if_any
+from tool.report.model import (
+    PLAN_TITLE,
+    Block,
+    Code,
+    Item,
+    Paragraph,
+    Section,
+    Strong,
+    bullets,
+    section_if_any,
+)
 from tool.trades import wording
 
 _MOST_LOTS = 12
