@@ -97,3 +97,11 @@ def test_an_exit_sells_what_it_can_and_says_once_what_it_cannot(home):
     home.review(AAA=EXIT)
     assert [each["amount"] for each in home.tool("trade plan").data["unmet"]] == [4000]
     assert follow(home) == [("main", "sell", "AAA", 100)]
+
+
+def test_a_harvest_is_not_swapped_past_its_target(home):
+    write(home.book, {"policy/tax.yaml": "swap_partners: {AAA: [BBB]}"})
+    home.policy("targets: {AAA: 50%}")
+    home.open("main", deposit(12000), bought("AAA", 100, 120))
+    # The band ends a point above the target.
+    assert follow(home, "--harvest") == [("main", "buy", "BBB", 51), ("main", "sell", "AAA", 100)]

@@ -281,6 +281,8 @@ class Model:
         self._mend(aim, own, after * -1 + floor, others, is_to_target=floor > band.least)
         over, under = program.excess(after - band.most), program.excess(after * -1 + band.least)
         self.missing["band"] += [over, under]
+        # A harvest is swapped only as far as the band, or the next plan would sell the partner.
+        self._only_if_met(over, (buy for buy in buys if buy.replaces))
         near = min(trade.step_value for trade in sales + buys) / 2
         above = program.excess(after - ceiling - near) if ceiling < band.most else Sum()
         below = program.excess(after * -1 + floor - near) if floor > band.least else Sum()
