@@ -14,8 +14,10 @@ from tool.trades.tradable import Tradable
 
 
 class Losses(NamedTuple):
-    # What each symbol's clear lots are worth.
-    clear: dict[str, Decimal]
+    # What each symbol's lots are worth, of those in no doubt.
+    known: dict[str, Decimal]
+    # Why some of them would wash if sold alone. The plan may yet sell the purchase that washes them.
+    washes: dict[str, Doubt]
     unmet: list[Shortfall]
 
 
@@ -23,11 +25,14 @@ def clear_losses(harvest: Harvest, tradable: Tradable, symbols: Collection[str])
     by_symbol: dict[str, list[list[Pick]]] = {}
     for pieces in harvest.losing_lots if symbols else ():
         by_symbol.setdefault(pieces[0].lot.holder.symbol, []).append(pieces)
-    losses = Losses({}, [])
+    losses = Losses({}, {}, [])
     for symbol in sorted(by_symbol.keys() & symbols):
-        clear, left = _sorted_out(harvest, tradable, symbol, by_symbol[symbol])
-        if clear:
-            losses.clear[symbol] = _value(clear)
+        clear, washed, left = _sorted_out(harvest, tradable, symbol, by_symbol[symbol])
+        if clear or washed:
+            losses.known[symbol] = _value(clear + washed)
+        if washed:
+            clears = harvest.what_if.clears_on(each.lot for each in washed)
+            losses.washes[symbol] = Doubt(f"a sale before {clears} would be a wash sale")
         losses.unmet.extend(
             Shortfall("harvest", symbol, cents(_value(left[why])), why) for why in sorted(left)
         )
@@ -36,7 +41,7 @@ def clear_losses(harvest: Harvest, tradable: Tradable, symbols: Collection[str])
 
 def _sorted_out(
     harvest: Harvest, tradable: Tradable, symbol: str, losers: list[list[Pick]]
-) -> tuple[list[Pick], dict[Doubt, list[Pick]]]:
+) -> tuple[list[Pick], list[Pick], dict[Doubt, list[Pick]]]:
     what_if = harvest.what_if
     clear: list[Pick] = []
     washed: list[Pick] = []
@@ -50,13 +55,7 @@ def _sorted_out(
             washed += pieces
         else:
             clear += pieces
-    # A purchase that is itself harvested washes nothing, and the next plan would find these lots clear.
-    if clear and washed and not what_if.sell(clear + washed).washed_by:
-        return clear + washed, left
-    if washed:
-        clears = what_if.clears_on(each.lot for each in washed)
-        left[Doubt(f"a sale before {clears} would be a wash sale")] = washed
-    return clear, left
+    return clear, washed, left
 
 
 def _value(picks: list[Pick]) -> Decimal:

@@ -82,6 +82,8 @@ class Wish(NamedTuple):
     amount: Decimal
     # For a harvest: what may be bought in its place, best first.
     partners: tuple[str, ...] = ()
+    # For a harvest: why some of it would wash, unless the plan sells the purchase too.
+    wash: Doubt | None = None
 
 
 class Problem(NamedTuple):

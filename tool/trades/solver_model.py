@@ -225,7 +225,6 @@ class Model:
             self.harvested[sale] = clean * sale.price
             sale.parts.append(self.harvested[sale])
             program.at_most(sale.shares, clean, when=reason)
-            program.at_most(_dollars(sales), wish.amount + CENT, when=reason)
             partners = [buy for buy in swaps if buy.purse is sale.purse]
             program.at_most(_dollars(partners), self.harvested[sale])
             program.at_most(total(buy.is_made for buy in partners), 1)

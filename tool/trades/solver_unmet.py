@@ -168,7 +168,9 @@ class _Outcome:
         if not done or wish.amount - done >= self._least(asset):
             why = [*self._bars_to_selling(asset, only_taxable=True)]
             twins = {twin.symbol for twin in self._twins(asset)}
-            if any(lot.unused > 0 and lot.symbol in twins for lot in self.problem.lots):
+            if wish.wash:
+                why.append(wish.wash)
+            elif any(lot.unused > 0 and lot.symbol in twins for lot in self.problem.lots):
                 why.append(
                     Doubt("a purchase of the last 30 days would wash the loss", "wait for it to clear")
                 )

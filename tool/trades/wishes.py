@@ -49,7 +49,7 @@ class _Draft:
         cash_doubts = list(self.portfolio.cash_doubts.values())
         self.doubt_of_total = all_of(cash_doubts) if cash_doubts else None
         self.drifts = drifts(positions.prices, self.portfolio, positions.watched)
-        self.losers, self.unmet = clear_losses(self.harvest, self.tradable, self._to_harvest())
+        self.losers, self.washes, self.unmet = clear_losses(self.harvest, self.tradable, self._to_harvest())
         symbols = {*self.portfolio.positions}
         symbols.update(name for name, each in self.actions.decisions.items() if each.action == "BUY_MORE")
         symbols.update(symbol for each in self.drifts for symbol in each.target.symbols)
@@ -114,7 +114,12 @@ class _Draft:
             return Doubt(f"the review says to {decision.action.lower()} {symbol}")
         if row := next((each for each in self.harvest.do_not_buy if each["symbol"] == symbol), None):
             return Doubt(f"a purchase through {row['through']} could wash a loss: {row['because']}")
-        return self.ruled.bars.get((symbol, "buy"))
+        if bar := self.ruled.bars.get((symbol, "buy")):
+            return bar
+        # Cash wanted and harvests outrank a purchase, so the next plan must not undo their sales.
+        if decision and decision.action == "BUY_MORE" and self.actions.was_sold_since_review(symbol):
+            return Doubt(f"{symbol} was sold since the review", "plan again after the next review")
+        return None
 
     def _no_sale(self, symbol: str) -> Doubt | None:
         if (bar := self.ruled.bars.get((symbol, "sell"))) and symbol not in self.ruled.harvests:
@@ -125,8 +130,14 @@ class _Draft:
         if not (decision and decision.action == "BUY_MORE" and self.actions.spent_on(symbol)):
             return None
         # A purchase outranks drift, so the next plan must not undo it for a target.
-        is_outranked = self.request.raise_cash or symbol in self.losers or self._is_past_a_limit(symbol)
+        is_outranked = self._raises_cash(symbol) or symbol in self.losers or self._is_past_a_limit(symbol)
         return None if is_outranked else Doubt(f"{symbol} was bought as the review says")
+
+    def _raises_cash(self, symbol: str) -> bool:
+        taxable = {each.name: each.cash for each in self.purses if each.is_taxable}
+        holdings = self.portfolio.positions[symbol].holdings if symbol in self.portfolio.positions else ()
+        is_short = (self.request.raise_cash or ZERO) > max(ZERO, sum(taxable.values(), ZERO))
+        return is_short and any(each.lots.account in taxable for each in holdings)
 
     def _is_past_a_limit(self, symbol: str) -> bool:
         value_of = Allocation.of(self.portfolio, self.watched, self.policy.limits).value_of
@@ -186,7 +197,7 @@ class _Draft:
                 partners = (
                     each for each in self.harvest.swap_partners(symbol) if not self.assets[each].no_buy
                 )
-                yield Wish("harvest", symbol, value, tuple(partners))
+                yield Wish("harvest", symbol, value, tuple(partners), self.washes.get(symbol))
 
     def _allocation(self) -> Allocation:
         now = Allocation.of(self.portfolio, self.watched, self.policy.limits)
