@@ -129,6 +129,10 @@ class Piles:
         """In shares, with those that might be."""
         return total(pile.shares for pile in self.of[sale] if pile.may_lose)
 
+    def recent_gains(self, sale: Trade) -> Sum:
+        """The shares sold at a gain that could otherwise wash a loss."""
+        return total(pile.shares for pile in self.of[sale] if pile.lots[0].unused and not pile.may_lose)
+
     def harvested(self, sale: Trade) -> Sum:
         """The shares sold at a loss that is known, and that nothing washes."""
         losing = total(

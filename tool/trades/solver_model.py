@@ -220,19 +220,24 @@ class Model:
         program = self.program
         sales = [sale for sale in _of(self.sales, [wish.symbol]) if sale.purse.is_taxable]
         swaps = [buy for buy in self.buys if buy.replaces == wish.symbol]
-        for sale in sales:
-            clean, reason = self.piles.harvested(sale), sale.reason("harvest")
-            self.harvested[sale] = clean * sale.price
-            sale.parts.append(self.harvested[sale])
-            program.at_most(sale.shares, clean, when=reason)
-            partners = [buy for buy in swaps if buy.purse is sale.purse]
-            program.at_most(_dollars(partners), self.harvested[sale])
-            program.at_most(total(buy.is_made for buy in partners), 1)
         trimmed = sum(
             self.needs.size_of(w)
             for w in self.needs.wishes
             if w.symbol == wish.symbol and w.aim in ("exit", "trim")
         )
+        # A trim or a breach may take a recent purchase at a gain, and so clear the losses that it would wash.
+        excesses = [self.needs.value_of(b) - b.most for b in self.needs.breached if wish.symbol in b.symbols]
+        cut = max([ZERO + trimmed, *excesses])
+        cleared = {sale: self.piles.recent_gains(sale) if cut else Sum() for sale in sales}
+        for sale in sales:
+            clean, reason = self.piles.harvested(sale), sale.reason("harvest")
+            self.harvested[sale] = clean * sale.price
+            sale.parts.append(self.harvested[sale])
+            program.at_most(sale.shares, clean + cleared[sale], when=reason)
+            program.at_most(total(cleared.values()) * sale.price, cut + CENT, when=reason)
+            partners = [buy for buy in swaps if buy.purse is sale.purse]
+            program.at_most(_dollars(partners), self.harvested[sale])
+            program.at_most(total(buy.is_made for buy in partners), 1)
         for buy in swaps:
             buy.reasons.append(("harvest", buy.is_made))
             buy.parts.append(buy.dollars)
