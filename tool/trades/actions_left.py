@@ -77,8 +77,9 @@ class Actions:
     def is_begun(self, symbol: str, side: Side) -> bool:
         return any(each.kind == side for each in self._fills_toward(symbol, side))
 
-    def was_sold_since_review(self, symbol: str) -> bool:
-        return any(each.kind == "sell" for each in self._fills(symbol, self._reviews[0].day))
+    def was_traded(self, symbol: str, side: Side, since: date | None = None) -> bool:
+        """By default, since the latest review."""
+        return any(each.kind == side for each in self._fills(symbol, since or self._reviews[0].day))
 
     def ruled(self) -> Ruled:
         """The newest verdict on a trade stands. A deferral lasts only until the next review asks again."""

@@ -12,6 +12,9 @@ from tool.portfolio.tax.sale_preview import Pick
 from tool.trades.problem import Shortfall
 from tool.trades.tradable import Tradable
 
+# A lot bought at today's price shows a loss if its cost was rounded up.
+_ROUNDING = Decimal("0.01")
+
 
 class Losses(NamedTuple):
     # What each symbol's lots are worth, of those in no doubt.
@@ -24,7 +27,8 @@ class Losses(NamedTuple):
 def clear_losses(harvest: Harvest, tradable: Tradable, symbols: Collection[str]) -> Losses:
     by_symbol: dict[str, list[list[Pick]]] = {}
     for pieces in harvest.losing_lots if symbols else ():
-        by_symbol.setdefault(pieces[0].lot.holder.symbol, []).append(pieces)
+        if sum(each.loss for each in pieces) >= _ROUNDING:
+            by_symbol.setdefault(pieces[0].lot.holder.symbol, []).append(pieces)
     losses = Losses({}, {}, [])
     for symbol in sorted(by_symbol.keys() & symbols):
         clear, washed, left = _sorted_out(harvest, tradable, symbol, by_symbol[symbol])

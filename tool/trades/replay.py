@@ -45,6 +45,12 @@ def _broken_rules(
         if row.symbol in sold:
             yield f"{row.symbol} is both bought and sold"
         pieces = ledger.lots_of(row.symbol).bought_on(row.date)
-        purchase = max((lot.purchase for lot in pieces), default=None)
-        if row.shares - sum(lot.unused for lot in pieces if lot.purchase == purchase) >= DUST:
+        # A symbol may be bought twice in a day: for its target, and in place of a harvested one.
+        same = [
+            each.row.shares
+            for each in trades
+            if (each.order.account, each.row.symbol, each.row.date) == (order.account, row.symbol, row.date)
+        ]
+        purchases = sorted({lot.purchase for lot in pieces})[-len(same) :]
+        if sum(same) - sum(lot.unused for lot in pieces if lot.purchase in purchases) >= DUST:
             yield f"buying {row.symbol} in {ledger.name} washes a loss"

@@ -270,7 +270,7 @@ class Model:
         program, value = self.program, self.needs.value_of(band)
         sales, buys = (
             _of(self.sales, band.symbols),
-            [buy for buy in self.buys if self.needs.stands_for(buy.symbol, buy.replaces) in band.symbols],
+            _of(self.buys, band.symbols),
         )
         if not sales and not buys:
             return

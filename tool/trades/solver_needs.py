@@ -86,14 +86,6 @@ class Needs:
         is_under = value < band.least or (self.problem.invest is not None and value < target)
         return target if is_under else band.least, target if value > band.most else band.most
 
-    def stands_for(self, symbol: str, replaces: str | None) -> str:
-        """The symbol toward whose target a purchase counts."""
-        return (
-            replaces
-            if replaces and any(replaces in band.symbols for band in self.problem.targets)
-            else symbol
-        )
-
     @property
     def is_idle(self) -> bool:
         problem = self.problem

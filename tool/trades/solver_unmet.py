@@ -228,12 +228,7 @@ class _Outcome:
 
     def of_targets(self) -> Iterator[Shortfall]:
         for band in self.problem.targets:
-            counted = [
-                order
-                for order in self.orders
-                if self.needs.stands_for(order.symbol, order.replaces) in band.symbols
-            ]
-            after = self.needs.value_of(band) + self._bought(counted)
+            after = self._after(band)
             if band.least - CENT < after < band.most + CENT:
                 continue
             why = self._held_back(band.symbols) if after > band.most else self._kept_under(band)

@@ -9,6 +9,7 @@ from tool.book.models.decision import Decisions
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
+from tool.ledger.washes import WINDOW
 from tool.portfolio.drift import Drift, drifts
 from tool.portfolio.limits import Allocation, Weighed
 from tool.portfolio.positions import Positions
@@ -117,7 +118,7 @@ class _Draft:
         if bar := self.ruled.bars.get((symbol, "buy")):
             return bar
         # Cash wanted and harvests outrank a purchase, so the next plan must not undo their sales.
-        if decision and decision.action == "BUY_MORE" and self.actions.was_sold_since_review(symbol):
+        if decision and decision.action == "BUY_MORE" and self.actions.was_traded(symbol, "sell"):
             return Doubt(f"{symbol} was sold since the review", "plan again after the next review")
         return None
 
@@ -127,11 +128,22 @@ class _Draft:
         if symbol in self.tradable.held_back and not self.tradable.shares_for_sale(symbol):
             return all_of(self.tradable.held_back[symbol])
         decision = self.actions.decisions.get(symbol)
-        if not (decision and decision.action == "BUY_MORE" and self.actions.spent_on(symbol)):
+        if decision and decision.action == "BUY_MORE" and self.actions.spent_on(symbol):
+            kept = Doubt(f"{symbol} was bought as the review says")
+        elif not (decision and decision.action in ("TRIM", "EXIT")) and (sold := self._stands_in_for(symbol)):
+            kept = Doubt(f"{symbol} stands in for {sold}, whose loss was harvested")
+        else:
             return None
         # A purchase outranks drift, so the next plan must not undo it for a target.
         is_outranked = self._raises_cash(symbol) or symbol in self.losers or self._is_past_a_limit(symbol)
-        return None if is_outranked else Doubt(f"{symbol} was bought as the review says")
+        return None if is_outranked else kept
+
+    def _stands_in_for(self, symbol: str) -> str | None:
+        for row in self.harvest.do_not_buy:
+            is_partner = symbol in self.harvest.policy.partners_of(row["symbol"])
+            if is_partner and self.actions.was_traded(symbol, "buy", row["through"] - WINDOW):
+                return row["symbol"]
+        return None
 
     def _raises_cash(self, symbol: str) -> bool:
         taxable = {each.name: each.cash for each in self.purses if each.is_taxable}
