@@ -167,18 +167,19 @@ def test_the_harvest_is_asked_for_or_comes_in_november(home):
     home.enter("main", bought("BBB", 50, 130))
     write(home.book, {"policy/tax.yaml": "swap_partners: {BBB: [CCC]}"})
     assert wishes(home) == []
-    assert asked(home, harvest=True)[0].wishes == [("harvest", "BBB", 5000, ("CCC",))]
+    assert asked(home, harvest=True)[0].wishes == [("harvest", "BBB", 5000, ("CCC",), None)]
     home.on("2026-11-02")
     assert wishes(home) == [("harvest", "BBB", 5000)]
     assert wishes(home, invest=Decimal(1000)) == []
 
 
-def test_a_loss_is_harvested_only_with_the_purchase_that_would_wash_it(home):
+def test_a_loss_is_harvested_only_with_the_purchase_that_would_wash_it(home, tool):
     home.enter("main", bought("BBB", 50, 130), bought("BBB", 10, 104, "2026-03-02"))
-    assert wishes(home, harvest=True) == [("harvest", "BBB", 6000)]
+    assert [each["shares"] for each in tool("trade plan --harvest").data["trades"]] == [60]
     home.open("ira", deposit(100), bought("BBB", 1, day="2026-03-03"), kind="ira")
-    assert wishes(home, harvest=True) == []
-    assert "before 2026-04-03" in unmet(home, harvest=True)["harvest", "BBB"]
+    plan = tool("trade plan --harvest").data
+    assert plan["trades"] == []
+    assert "before 2026-04-03" in plan["unmet"][0]["why"]
 
 
 def test_new_cash_goes_to_the_only_taxable_account(home):
