@@ -92,9 +92,12 @@ def _write_theses(root, names, created):
 
 
 def _trades(dice, names, days, closes, count, sales):
-    """By account, dated rows. Every symbol is bought on the first day and never sold out."""
+    """By account, dated rows. Every symbol is bought on the first day and never sold out.
+
+    Without `sales`, each account is left with 3% of what it spent.
+    """
     rows = {account: [(days[0], f"type: deposit, amount: {20000 * count}")] for account in ACCOUNTS}
-    held = {}
+    held, spent = {}, dict.fromkeys(ACCOUNTS, 0)
     for index, day in enumerate(
         [days[0]] * len(names) + sorted(dice.choices(days, k=max(0, count - len(names))))
     ):
@@ -106,9 +109,13 @@ def _trades(dice, names, days, closes, count, sales):
         sells = sales and held.get((account, name), 0) > shares and dice.random() < 0.45
         held[account, name] = held.get((account, name), 0) + (-shares if sells else shares)
         kind = "sell" if sells else "buy"
+        spent[account] += shares * closes[name][day]
         rows[account].append(
             (day, f"type: {kind}, symbol: {name}, shares: {shares}, price: {closes[name][day]:.2f}")
         )
+    if not sales:
+        for account, cost in spent.items():
+            rows[account][0] = (days[0], f"type: deposit, amount: {cost * 1.03:.0f}")
     return rows
 
 

@@ -24,6 +24,8 @@ SHARES_RAISED = (0.05, 0.10, 0.25, 0.50)
 SHORT_RATE, LONG_RATE, DEDUCTION = 0.24, 0.15, 3000
 METHODS = {"FIFO": lambda lot: lot.day, "HIFO": lambda lot: -lot.price}
 LOTS = 2000
+# About a tenth of what a lot is worth.
+RAISED_PER_LOT = 500
 
 
 class Lot(NamedTuple):
@@ -146,18 +148,20 @@ def book_of(root, lots, seed):
 
 
 def compare_time(scratch, seed, rounds, cpu):
-    lines = ("validate", "trade plan", "trade plan --raise 500000")
+    lines = ("validate", "trade plan", "trade plan --harvest", "trade plan --raise {}")
     commands = {}
     for lots in (LOTS, 10 * LOTS):
         book_of(scratch / f"lots-{lots}", lots, seed)
-        commands |= {f"{line}, {lots}": ["tool", "-C", f"lots-{lots}", *line.split()] for line in lines}
+        for line in lines:
+            words = line.format(RAISED_PER_LOT * lots).split()
+            commands[f"{line}, {lots}"] = ["tool", "-C", f"lots-{lots}", *words]
     times = race(commands, rounds, scratch, LAST_REVIEW + timedelta(1), cpu=cpu)
     print(f"| Command | {LOTS:,} lots, ms | / validate | {10 * LOTS:,} lots, ms | / {LOTS:,} lots |")
     print("|---|--:|--:|--:|--:|")
     for line in lines:
         few, many = times[f"{line}, {LOTS}"], times[f"{line}, {10 * LOTS}"]
         ratio = few / times[f"validate, {LOTS}"]
-        print(f"| {line} | {few:,.0f} | {ratio:.1f} | {many:,.0f} | {many / few:.1f} |")
+        print(f"| {line.format('AMOUNT')} | {few:,.0f} | {ratio:.1f} | {many:,.0f} | {many / few:.1f} |")
 
 
 def main():

@@ -69,8 +69,13 @@ def _save_tax(model: Model, gap: float) -> Sum:
     if not short.weights and not long.weights:
         return Sum()
     tax = tax_on(program, model.problem, short, long)
-    program.settle(tax, gap, least=-inf)
+    floor = -float(policy.loss_limit * policy.short_term_rate)
+    program.improve(tax, gap, least=-inf)
+    if program.value(tax) < floor + gap:
+        # Any sale with losses enough reaches the floor, so to stop short of it would be to do worse than a plain one.
+        program.improve(tax, _EXACT, least=floor)
+    program.keep(tax)
     # A loss is carried forward only once the tax can fall no further.
-    if program.value(tax) < _EXACT - float(policy.loss_limit * policy.short_term_rate):
+    if program.value(tax) < floor + _EXACT:
         program.settle(short + long, gap if gap == _EXACT else gap * 5, least=-inf)
     return tax + (short + long) * 0.001
