@@ -109,15 +109,17 @@ def test_a_stale_price_allows_no_trade_in_that_symbol_alone(home):
     assert list(unmet(home)) == [("exit", "AAA")]
 
 
-@pytest.mark.parametrize(
-    ("keys", "why"),
-    [
-        ({"complete_through": "2026-01-05"}, "as of 2026-01-05"),
-        ({"trades_only_since": "2025-01-02"}, "only its trades"),
-    ],
-)
-def test_an_account_that_cannot_trade_keeps_its_shares(home, keys, why):
-    home.open("other", deposit(5000), bought("AAA", 40), **keys)
+def test_an_old_account_trades_and_its_age_is_said(home, tool):
+    home.open("other", deposit(5000), bought("AAA", 40), complete_through="2026-01-05")
+    home.review(AAA=EXIT)
+    plan = tool("trade plan").data
+    assert ("other", 40) in [(each["account"], each["shares"]) for each in plan["trades"]]
+    assert "other are as of 2026-01-05" in plan["doubts"][0]["cause"]
+
+
+def test_an_account_that_cannot_trade_keeps_its_shares(home):
+    why = "only its trades"
+    home.open("other", deposit(5000), bought("AAA", 40), trades_only_since="2025-01-02")
     home.review(AAA=EXIT)
     problem, (short,) = asked(home)
     assert [each.name for each in problem.purses] == [each.account for each in problem.lots] == ["main"]

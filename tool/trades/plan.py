@@ -1,11 +1,14 @@
 """What should be traded: the review's actions, the limits, the targets and the request, as one plan."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import get_args
 
 from tool.book.models.decision import Decisions
 from tool.book.models.trade_plan import NamedLot, PlannedTrade, Reason, TradePlan, Unmet
+from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, plain
+from tool.ledger.completeness import completeness_in
 from tool.ledger.lots import ZERO, total
 from tool.ledger.washes import WINDOW
 from tool.portfolio.positions import Positions
@@ -58,14 +61,13 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
         )
     ]
     not_raised = sum((each.amount or ZERO for each in solution.unmet if each.aim == "raise"), ZERO)
+    doubts = [*problem.left_out, *_old_accounts(positions, trades), *taxes.doubts()]
     return TradePlan(
         trades=trades,
         tax=taxes.tax,
         year=taxes.year,
         carried=taxes.carried,
-        doubts=[
-            Reason(cause=each.cause, remedy=each.remedy) for each in (*problem.left_out, *taxes.doubts())
-        ],
+        doubts=[Reason(cause=each.cause, remedy=each.remedy) for each in doubts],
         withdrawals=list(schedule.withdrawals(problem.wanted - not_raised)),
         unmet=[
             Unmet(aim=aim, name=name, amount=cents_or_none(amount), why=why.cause, remedy=why.remedy)
@@ -73,6 +75,15 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
         ],
         is_best=solution.is_best,
     )
+
+
+def _old_accounts(positions: Positions, trades: list[PlannedTrade]) -> Iterator[Doubt]:
+    """An account that is seldom traded is seldom imported, so its age is said and stops nothing."""
+    for name in sorted({each.account for each in trades}):
+        known = completeness_in(positions.household, name)
+        if known.is_older_than(positions.book.policy.stale_account_days):
+            cause = f"the cash and shares in {name} are as of {known.last_known}"
+            yield Doubt(cause, f"import it, or run `tool account confirm {name}`")
 
 
 def _why(order: Order, problem: Problem) -> str:

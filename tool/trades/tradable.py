@@ -104,12 +104,7 @@ class Tradable:
             return Doubt(f"{name} is the account of the swing sleeves, which keep their own sizes")
         if ledger.starts_on:
             return Doubt(f"{name} starts from a later snapshot")
-        if doubt := positions.portfolio.cash_doubts.get(name) or known.mistake:
-            return doubt
-        if known.is_older_than(positions.book.policy.stale_account_days):
-            cause = f"the cash and shares in {name} are as of {known.last_known}"
-            return Doubt(cause, f"import it, or run `tool account confirm {name}`")
-        return None
+        return positions.portfolio.cash_doubts.get(name) or known.mistake
 
     def _admit(self, lots: Lots) -> None:
         symbol = lots.symbol
