@@ -57,11 +57,11 @@ def decide(
     """Record that you follow, refuse or defer a review's decision, and commit that. It places no order.
 
     A sale that you follow starts its do-not-buy window at once. A refusal stands for up to eight weeks.
+    `tool decide --plan follow` follows every trade of the review's plan, in one commit.
 
     \b
     Example:
       tool decide FERRO follow --why "The freight recovery is not coming"
-      tool decide --plan follow
     """
     from tool.scoring import decide as deciding
     from tool.scoring.verdict_notes import verdict_state
