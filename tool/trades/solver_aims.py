@@ -4,7 +4,7 @@ from math import inf
 
 from tool.trades.solver_lots import tax_on
 from tool.trades.solver_model import Model
-from tool.trades.solver_program import Sum, total
+from tool.trades.solver_program import Program, Sum, total
 
 _EXACT = 0.004
 # Fitting whole shares to the last cent is a knapsack. Among more trades than this, a search for a wish stops within
@@ -32,9 +32,7 @@ def meet_aims(model: Model) -> None:
         tax = _choose_taxable_sales(model)
         # What the gaps left undone would be a second plan's work. With those sales known, it is quick to do.
         for wish in wishes:
-            if program.value(wish) > _little(model):
-                program.search(wish, _little(model))
-            program.keep(wish, _little(model) if program.value(wish) > _little(model) else 0)
+            _come_near(program, wish, _little(model), _little(model))
         program.search(count, _LESS_THAN_A_TRADE)
     program.polish(tax)
 
@@ -43,20 +41,30 @@ def _little(model: Model) -> float:
     return max(1.0, float(model.problem.min_trade) / 8)
 
 
+def _come_near(program: Program, wish: Sum, gap: float, slack: float) -> bool:
+    """Whether the search came within `gap` of the best. Only a wish that cannot be met gets the `slack`."""
+    is_near = program.value(wish) <= _EXACT or program.search(wish, gap)
+    if _EXACT < program.value(wish) <= gap:
+        # A target that ends a dollar outside its band would have the next plan mend it in full.
+        program.search(wish, _EXACT)
+    program.keep(wish, slack if program.value(wish) > _EXACT else 0)
+    return is_near
+
+
 def _choose_taxable_sales(model: Model) -> Sum:
-    """Meet the wishes nearly, in three searches that rank their parts by weight, and then save tax."""
+    """Meet the wishes nearly, the buys in one search that ranks them by weight, and then save tax."""
     program, missing, little = model.program, model.missing, _little(model)
     one_trade = max(little, *(float(each.step_value * each.fewest) for each in model.sales + model.buys))
     buys = total(buy * weight for weight, buy in enumerate(reversed(missing["buy"]), 1))
     # A purchase that cash holds back gets slack, or tax would be paid to fit in one more share.
-    for parts in (
-        [(total(missing["harvest"]) * 2, 0.0), (total(missing["swap"]), little)],
-        [(buys, one_trade * len(missing["buy"]))],
-        [(total(missing["over"]), little), (total(missing["under"]), one_trade * 3)],
+    for wish, gap, slack in (
+        (total(missing["harvest"]), little, 0),
+        (total(missing["swap"]), one_trade, little),
+        (buys, one_trade * len(missing["buy"]), one_trade * len(missing["buy"])),
+        (total(missing["over"]), little, 0),
+        (total(missing["under"]), one_trade * 3, one_trade * 3),
     ):
-        program.improve(total(part for part, _ in parts), sum(slack for _, slack in parts))
-        for part, slack in parts:
-            program.keep(part, slack if program.value(part) > little else 0)
+        program.is_best &= _come_near(program, wish, gap, slack)
     tax = _save_tax(model, max(1.0, _TAX_GAP * sum(program.value(sale.dollars) for sale in model.sales)))
     program.fix(term for sale in model.sales if sale.purse.is_taxable for term in (sale.shares, sale.is_made))
     return tax

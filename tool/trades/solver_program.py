@@ -128,15 +128,15 @@ class Program:
             self.fix(Sum({column: 1.0}) for column, is_whole in enumerate(self._is_whole) if is_whole)
             self.search(objective, 0.0)
 
-    def improve(self, objective: Sum, gap: float, least: float = 0.0) -> None:
-        """Minimise to within `gap`, unless it is down to `least` already."""
-        if objective.weights and (not self._is_solved or self.value(objective) > least + _NOISE):
-            self.is_best &= self.search(objective, gap)
-
     def keep(self, objective: Sum, slack: float = 0.0) -> None:
         """From here on it gets no worse, but for `slack`."""
         if self._is_solved and objective.weights:
             self.at_most(objective, self.value(objective) + slack + _NOISE)
+
+    def improve(self, objective: Sum, gap: float, least: float = 0.0) -> None:
+        """Minimise to within `gap`, unless it is down to `least` already."""
+        if objective.weights and (not self._is_solved or self.value(objective) > least + _NOISE):
+            self.is_best &= self.search(objective, gap)
 
     def settle(self, objective: Sum, gap: float, least: float = 0.0) -> None:
         self.improve(objective, gap, least)
@@ -148,6 +148,8 @@ class Program:
 
     def search(self, objective: Sum, gap: float) -> bool:
         """Whether the least was found."""
+        if self._is_solved and not objective.weights:
+            return True
         if (seconds := self._ends - monotonic()) <= 0:
             return False
         highs = highspy.Highs()  # type: ignore[no-untyped-call]
