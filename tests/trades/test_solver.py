@@ -83,10 +83,15 @@ def test_a_401k_buys_only_what_it_offers():
     assert unmet(found) == [("buy", "A", 500, "no account that may spend offers A")]
 
 
-def test_a_harvest_buys_its_partner_which_stands_in_for_the_target():
+def test_a_harvest_buys_its_partner_with_the_proceeds():
     lots = lot("A", 10, 50, day=OLDER), lot("A", 10, 150)
     found = solve(
-        problem(*lots, ira=5000, wishes=[wish("harvest", "A", 1000, "C", "B")], targets=[target("A", 2000)])
+        problem(
+            *lots,
+            ira=5000,
+            wishes=[wish("harvest", "A", 1000, "C", "B")],
+            targets=[target("A", 2000)._replace(symbols=("A", "B", "C"))],
+        )
     )
     assert trades(found) == ["main sell 10 A", "main buy 10 C"]
     assert (found.orders[0].lots, found.orders[1].replaces, found.unmet) == (((OLD, 10),), "A", [])

@@ -57,7 +57,7 @@ class Piles:
             first = pieces[0]
             loses = first.basis is not None and first.basis > sale.price
             is_even = all(
-                (lot.basis, lot.is_long_term, lot.unused) == (first.basis, first.is_long_term, 0)
+                (lot.basis, lot.is_long_term, lot.unused) == (first.basis, first.is_long_term, ZERO)
                 for lot in pieces
             )
             if is_even and first.basis is not None and not (loses and is_followed):

@@ -24,6 +24,8 @@ _OPTIONS: dict[str, bool | int | float] = {
     "mip_pscost_minreliable": 0,
 }
 _NOISE = 1e-4
+# At that tolerance presolve can cut off every better plan, so a program with few whole columns goes without it.
+_FEW_WHOLE_COLUMNS = 120
 
 
 class Sum:
@@ -150,19 +152,37 @@ class Program:
         """Whether the least was found."""
         if self._is_solved and not objective.weights:
             return True
+        if sum(self._is_whole) <= _FEW_WHOLE_COLUMNS:
+            return self._run(objective, gap, "off")
+        return self._run(objective, gap, "on")
+
+    def _run(self, objective: Sum, gap: float, presolve: str) -> bool:
         if (seconds := self._ends - monotonic()) <= 0:
             return False
         highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        limits = {"mip_abs_gap": gap, "mip_max_nodes": NODES, "time_limit": seconds}
+        limits = {"mip_abs_gap": gap, "mip_max_nodes": NODES, "time_limit": seconds, "presolve": presolve}
         for name, setting in (_OPTIONS | limits).items():
             highs.setOptionValue(name, setting)
         highs.passModel(self._model(objective))
         if self._values:
             highs.setSolution(len(self._values), list(range(len(self._values))), self._values)
         highs.run()
+        if (
+            presolve == "on"
+            and not highs.getInfo().mip_node_count
+            and not self._has_improved(highs, objective)
+        ):
+            return self._run(objective, gap, "off")
         if highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible:
             self._values = list(highs.getSolution().col_value)
         return bool(highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+
+    def _has_improved(self, highs: highspy.Highs, objective: Sum) -> bool:
+        info = highs.getInfo()
+        if info.primal_solution_status != highspy.kSolutionStatusFeasible:
+            return False
+        found = float(info.objective_function_value) + objective.constant
+        return not self._is_solved or found < self.value(objective) - _NOISE
 
     def _model(self, objective: Sum) -> highspy.HighsLp:
         model, rows, count = highspy.HighsLp(), self._rows, len(self._tops)

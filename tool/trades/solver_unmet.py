@@ -207,7 +207,7 @@ class _Outcome:
             spent = Doubt("the taxable accounts have nothing more that can be sold", "raise less")
             yield _short("raise", "cash", lacking, [_STOPPED if self.otherwise is _STOPPED else spent, *why])
         if problem.invest and (left := problem.invest[1] - self._bought(self.orders)) >= max(
-            problem.min_trade, 1
+            problem.min_trade, Decimal(1)
         ):
             under = [
                 band
