@@ -227,13 +227,16 @@ def test_beside_an_unpriced_holding_a_weight_is_not_called_the_portfolios(book, 
     assert "- **TINY**: its earlier price is lacking" in "".join(section(review(SECOND), "What changed"))
 
 
-def test_what_a_stale_account_holds_up_is_still_asked_for(review):
+def test_what_the_plan_cannot_do_yet_is_still_asked_for(book, review):
+    replace(
+        book / "holdings/accounts/a.yaml", "kind: taxable", "kind: taxable\ntrades_only_since: 2025-04-01"
+    )
     run = review("2026-12-20", TINY=(1, 1, 1, 1))
     harvest, sale = section(run, "Needs a decision")[:2]
     assert harvest.startswith("1. **BIG: no harvest planned**, by 2026-12-31")
     assert sale.startswith("2. **Exit TINY**") and sale.endswith("the plan says why it cannot be sold yet.")
     assert section(run, "The plan")[0] == "**Not met:**"
-    assert "tool account confirm a" in "".join(section(run, "The plan"))
+    assert any(line.startswith("- Exit TINY") for line in section(run, "The plan"))
 
 
 def test_an_empty_book_has_no_table_of_holdings(book, tool):
