@@ -160,8 +160,13 @@ class Program:
         if (seconds := self._ends - monotonic()) <= 0:
             return False
         highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        limits = {"mip_abs_gap": gap, "mip_max_nodes": NODES, "time_limit": seconds, "presolve": presolve}
-        for name, setting in (_OPTIONS | limits).items():
+        limits: dict[str, float | str] = {
+            "mip_abs_gap": gap,
+            "mip_max_nodes": NODES,
+            "time_limit": seconds,
+            "presolve": presolve,
+        }
+        for name, setting in [*_OPTIONS.items(), *limits.items()]:
             highs.setOptionValue(name, setting)
         highs.passModel(self._model(objective))
         if self._values:
