@@ -32,7 +32,7 @@ def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> N
         terminal.paragraph(wording.tax_words(plan), colour="yellow" if plan.doubts else None)
     elif plan.doubts:
         terminal.line()
-        terminal.warnings(f"In doubt: {each}." for each in plan.doubts)
+        terminal.warnings(each.sentence for each in plan.doubts)
     if plan.unmet:
         terminal.line("\nNot met", bold=True)
     for unmet in plan.unmet:
@@ -66,7 +66,7 @@ def _show_trade(terminal: Terminal, number: int, trade: PlannedTrade) -> None:
 def caveats(plan: TradePlan) -> list[str]:
     """What a CSV of the trades leaves out."""
     said = [f"Not met: {wording.unmet_words(each)}" for each in plan.unmet]
-    said += [f"In doubt: {each}." for each in plan.doubts]
+    said += [each.sentence for each in plan.doubts]
     return said if plan.is_best else [*said, wording.NOT_THE_BEST]
 
 

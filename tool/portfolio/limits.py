@@ -159,11 +159,6 @@ class Allocation:
         every = [*self.maximums(self.values), self._cash()] if self.total > 0 else []
         return [each for each in every if each.is_breached]
 
-    def room_for(self, symbol: str) -> Decimal:
-        """What the position and sector limits let a purchase add."""
-        rooms = (each.allowed * self.total - self.value_of(each.symbols) for each in self.maximums([symbol]))
-        return min(rooms, default=self.total)
-
     @property
     def spare_cash(self) -> Decimal:
         return self.cash + self.value_of(self._cash_funds) - self.limits.min_cash * self.total

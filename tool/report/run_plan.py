@@ -2,7 +2,7 @@
 
 from tool.book import layout
 from tool.book.models.policy import Policy
-from tool.book.models.trade_plan import Reason, TradePlan
+from tool.book.models.trade_plan import StoredDoubt, TradePlan
 from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.core.errors import ToolError
@@ -29,5 +29,5 @@ def review_plan(book: Book, review: Review) -> TradePlan | str:
 
 def plan_yaml(plan: TradePlan | str, review: Review) -> str:
     if isinstance(plan, str):
-        plan = TradePlan(year=review.manifest.date.year, doubts=[Reason(cause=plan)])
+        plan = TradePlan(year=review.manifest.date.year, doubts=[StoredDoubt(cause=plan)])
     return to_yaml(plan, nulls=True)

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
+from tool.book.models.trade_plan import Side
 from tool.book.prices import split_ratio
 from tool.book.verdicts import REFUSAL_STANDS, TIME_TO_TRADE, given_verdicts
 from tool.core.doubts import Doubt
 from tool.ledger.lots import ZERO
 from tool.portfolio.companies import companies
 from tool.portfolio.positions import Positions
-from tool.trades.problem import Side
 
 # A fall in the composite that makes a trim a new one: two points on a dimension that weighs a quarter.
 _WORSE_BY = Decimal("0.05")

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import get_args
 
 from tool.book.models.decision import Decisions
-from tool.book.models.trade_plan import NamedLot, PlannedTrade, Reason, TradePlan, Unmet
+from tool.book.models.trade_plan import AIMS, Aim, PlannedLot, PlannedTrade, StoredDoubt, TradePlan, Unmet
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, plain
 from tool.ledger.completeness import completeness_in
@@ -13,7 +12,7 @@ from tool.ledger.lots import ZERO, total
 from tool.ledger.washes import WINDOW
 from tool.portfolio.positions import Positions
 from tool.trades.plan_tax import PlanTax
-from tool.trades.problem import Aim, Order, Problem, Request, Solution
+from tool.trades.problem import Order, Problem, Request, Solution
 from tool.trades.replay import replay
 from tool.trades.schedule import Schedule
 from tool.trades.solver import solve
@@ -24,7 +23,7 @@ def trade_plan(positions: Positions, request: Request, decisions: Decisions | No
     """`decisions` are those of a run that is being sealed; by default, the latest final review's."""
     problem, unmet = problem_of(positions, request, decisions)
     solution = solve(problem)
-    unmet = sorted([*unmet, *solution.unmet], key=lambda each: get_args(Aim).index(each.aim))
+    unmet = sorted([*unmet, *solution.unmet], key=lambda each: AIMS.index(each.aim))
     return plan_of(positions, problem, solution._replace(unmet=unmet))
 
 
@@ -42,7 +41,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             shares=Decimal(plain(row.shares)),
             price=row.price or ZERO,
             amount=cents(row.net_amount),
-            lots=[NamedLot(lot=each.lot, shares=Decimal(plain(each.shares))) for each in row.lots],
+            lots=[PlannedLot(lot=each.lot, shares=Decimal(plain(each.shares))) for each in row.lots],
             day=row.date,
             gain=cents_or_none(total(sale.gain for sale in sold)),
             tax=tax,
@@ -67,7 +66,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
         tax=taxes.tax,
         year=taxes.year,
         carried=taxes.carried,
-        doubts=[Reason(cause=each.cause, remedy=each.remedy) for each in doubts],
+        doubts=[StoredDoubt(cause=each.cause, remedy=each.remedy) for each in doubts],
         withdrawals=list(schedule.withdrawals(problem.wanted - not_raised)),
         unmet=[
             Unmet(aim=aim, name=name, amount=cents_or_none(amount), why=why.cause, remedy=why.remedy)

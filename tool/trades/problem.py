@@ -3,15 +3,12 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tool.book.models.tax import TaxPolicy
+from tool.book.models.trade_plan import Aim, Side
 from tool.core.doubts import Doubt
 from tool.ledger.netting import Terms
-
-Side = Literal["buy", "sell"]
-# In the order in which they are met.
-Aim = Literal["exit", "breach", "trim", "raise", "harvest", "buy", "drift", "invest"]
 
 
 class Purse(NamedTuple):

@@ -4,18 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from tool.book.models.account.trades import NamedLot, Trade
-from tool.book.models.trade_plan import Delay, Withdrawal
+from tool.book.models.trade_plan import AIMS, Delay, Withdrawal
 from tool.core.calendar import sale_day, settlement_day, trading_day_after
 from tool.core.figures import cents, rounded
 from tool.ledger import cash
 from tool.ledger.household import Household
 from tool.ledger.lots import DUST, ZERO, Lots, reach
-from tool.trades.problem import Aim, Order, Problem
+from tool.trades.problem import Order, Problem
 
-_AIMS = get_args(Aim)
 _PLACES = 9
 
 SharesByDay = dict[date | None, Decimal]
@@ -114,7 +113,7 @@ class Schedule:
 
 
 def _weight(order: Order) -> int:
-    return _AIMS.index(order.aims[0])
+    return AIMS.index(order.aims[0])
 
 
 def _may_lose(lots: Lots, chosen: SharesByDay, price: Decimal) -> bool:

@@ -1,8 +1,9 @@
 """The best trades for a problem: aim by aim, then the least tax, the most loss carried forward, the fewest trades."""
 
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
-from tool.trades.problem import Aim, Order, Problem, Solution
+from tool.book.models.trade_plan import AIMS
+from tool.trades.problem import Order, Problem, Solution
 from tool.trades.solver_needs import Needs
 from tool.trades.solver_unmet import unmet
 
@@ -38,7 +39,7 @@ def _order(model: "Model", trade: "Trade") -> Order:
         "sell" if trade.lots else "buy",
         trade.symbol,
         trade.chosen(),
-        tuple(aim for aim in get_args(Aim) if aim in aims),
+        tuple(aim for aim in AIMS if aim in aims),
         model.piles.chosen(trade) if trade.lots else (),
         trade.replaces,
     )

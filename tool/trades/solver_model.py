@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from tool.book.models.trade_plan import Aim
 from tool.ledger.lots import ZERO
-from tool.trades.problem import Aim, Asset, Band, Purse, Wish
+from tool.trades.problem import Asset, Band, Purse, Wish
 from tool.trades.solver_lots import Piles
 from tool.trades.solver_needs import CENT, Needs, step_of
 from tool.trades.solver_program import Program, Sum, total

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import ceil
 
+from tool.book.models.trade_plan import Aim
 from tool.ledger.lots import ZERO
-from tool.trades.problem import Aim, Asset, OpenLot, Purse
+from tool.trades.problem import Asset, OpenLot, Purse
 from tool.trades.solver_needs import CENT, step_of
 from tool.trades.solver_program import Program, Sum
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from tool.book.models.trade_plan import Aim
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
-from tool.trades.problem import Aim, Asset, Band, Order, Shortfall, Wish
+from tool.trades.problem import Asset, Band, Order, Shortfall, Wish
 from tool.trades.solver_needs import CENT, Needs
 
 _TOO_SMALL = Doubt(

@@ -6,17 +6,18 @@ from decimal import Decimal
 
 from tool.book.models.account import is_mutual_fund
 from tool.book.models.decision import Decisions
+from tool.book.models.trade_plan import Aim
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
 from tool.ledger.washes import WINDOW
-from tool.portfolio.drift import Drift, drifts
+from tool.portfolio.drift import Drift
 from tool.portfolio.limits import Allocation, Weighed
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
 from tool.trades.actions_left import Actions
 from tool.trades.clear_losses import clear_losses
-from tool.trades.problem import Aim, Asset, Band, Problem, Request, Shortfall, Wish
+from tool.trades.problem import Asset, Band, Problem, Request, Shortfall, Wish
 from tool.trades.request import check_request, new_cash
 from tool.trades.tradable import Tradable
 
@@ -49,7 +50,7 @@ class _Draft:
         # Cash that is not known leaves every weight in doubt.
         cash_doubts = list(self.portfolio.cash_doubts.values())
         self.doubt_of_total = all_of(cash_doubts) if cash_doubts else None
-        self.drifts = drifts(positions.prices, self.portfolio, positions.watched)
+        self.drifts = positions.drifts
         self.losers, self.washes, self.unmet = clear_losses(self.harvest, self.tradable, self._to_harvest())
         symbols = {*self.portfolio.positions}
         symbols.update(name for name, each in self.actions.decisions.items() if each.action == "BUY_MORE")

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from tool.book.models.trade_plan import Aim, Delay, NamedLot, PlannedTrade, TradePlan, Unmet, Withdrawal
+from tool.book.models.trade_plan import Aim, Delay, PlannedLot, PlannedTrade, TradePlan, Unmet, Withdrawal
 from tool.core.figures import money, quantity, rounded
 
 NOT_THE_BEST = "The search ran out of time. These trades break no rule, but may not be the cheapest."
@@ -46,7 +46,7 @@ def trade_words(trade: PlannedTrade) -> str:
     return words
 
 
-def _lots(lots: list[NamedLot]) -> str:
+def _lots(lots: list[PlannedLot]) -> str:
     if len(lots) == 1:
         return f"the lot of {lots[0].lot}"
     if len(lots) > MOST_LOTS:
@@ -97,4 +97,4 @@ def tax_words(plan: TradePlan) -> str:
     if plan.carried:
         verb = "add {} to" if plan.carried > 0 else "use {} of"
         words += f", and {verb.format(dollars(plan.carried))} the loss carried forward"
-    return " ".join([f"{words}.", *(f"In doubt: {doubt}." for doubt in plan.doubts)])
+    return " ".join([f"{words}.", *(doubt.sentence for doubt in plan.doubts)])

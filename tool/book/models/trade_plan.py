@@ -1,29 +1,34 @@
 """The household's one list of trades, as a run stores it and `tool trade plan` prints it."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, get_args
 
 from tool.book.models.fields import Day, Flag, Model, Number, Symbol, Whole
+from tool.core.doubts import Doubt
 
 Side = Literal["buy", "sell"]
 # In the order in which they are met.
 Aim = Literal["exit", "breach", "trim", "raise", "harvest", "buy", "drift", "invest"]
+AIMS: tuple[Aim, ...] = get_args(Aim)
 # Why a trade is not on the plan's first day: its cash must settle, or the sale that paid for its shares must, or the
 # shares that would wash its loss must be sold first.
 Delay = Literal["cash", "good_faith", "wash"]
 
 
-class Reason(Model):
-    """A doubt, or what stands in an aim's way. Both are clauses."""
+class StoredDoubt(Model):
+    """A `Doubt` with its keys, which a tuple would lose in YAML and JSON."""
 
     cause: str
     remedy: str = ""
 
-    def __str__(self) -> str:
-        return f"{self.cause}; {self.remedy}" if self.remedy else self.cause
+    @property
+    def sentence(self) -> str:
+        return Doubt(self.cause, self.remedy).sentence
 
 
-class NamedLot(Model):
+class PlannedLot(Model):
+    """With the keys of an account's `NamedLot`, whose fields take only text."""
+
     lot: Day
     shares: Number
 
@@ -44,7 +49,7 @@ class PlannedTrade(Model):
     price: Number
     amount: Number
     # Of a taxable sale, as an account's file takes them. Shares at average cost, or with no date, have none.
-    lots: list[NamedLot] = []
+    lots: list[PlannedLot] = []
     day: Day
     # Zero for a purchase, and in a sheltered account. None if it is unknown.
     gain: Number | None = None
@@ -91,7 +96,7 @@ class TradePlan(Model):
     # What they add to the loss that is carried into the next year.
     carried: Number | None = None
     # The accounts that were left out, and why `tax` may be wrong.
-    doubts: list[Reason] = []
+    doubts: list[StoredDoubt] = []
     withdrawals: list[Withdrawal] = []
     unmet: list[Unmet] = []
     # False if the search ran out of time: the trades break no rule, but may not be the cheapest.

@@ -20,7 +20,7 @@ from tool.report.model import (
 )
 from tool.trades import wording
 
-_MOST_LOTS = 12
+_LOTS_LISTED = 12
 
 
 def blocks(context: Context) -> Iterator[Block]:
@@ -39,7 +39,7 @@ def _trades(context: Context, plan: TradePlan) -> Iterator[Block]:
         rates = " The tax rates are assumed." if plan.tax and context.tax.at_rates else ""
         yield Paragraph(context.without_repeats(wording.tax_words(plan)) + rates)
     else:
-        yield from (Paragraph(context.without_repeats(f"In doubt: {each}.")) for each in plan.doubts)
+        yield from (Paragraph(context.without_repeats(each.sentence)) for each in plan.doubts)
     if not plan.is_best:
         yield Paragraph(wording.NOT_THE_BEST)
     yield Paragraph([Code("tool trade plan"), " works it out again, with later prices and trades."])
@@ -48,9 +48,9 @@ def _trades(context: Context, plan: TradePlan) -> Iterator[Block]:
 def _trade(trade: PlannedTrade) -> Item:
     notes = wording.trade_notes(trade)
     if len(trade.lots) > wording.MOST_LOTS:
-        rest = f" {runs.TRADE_PLAN} lists them all." if len(trade.lots) > _MOST_LOTS else ""
+        rest = f" {runs.TRADE_PLAN} lists them all." if len(trade.lots) > _LOTS_LISTED else ""
         lots = (f"{each.lot} ({quantity(each.shares)})" for each in trade.lots)
-        notes.insert(0, f"The lots are of {some_of(lots, _MOST_LOTS)}.{rest}")
+        notes.insert(0, f"The lots are of {some_of(lots, _LOTS_LISTED)}.{rest}")
     return Item(f"{wording.trade_words(trade)}. Why: {trade.why}.", bullets(notes))
 
 
