@@ -97,6 +97,14 @@ def test_plan_gives_the_trades_in_words(ask, holder, tool):
     assert sale in ask("/plan")
 
 
+def test_plan_says_why_it_has_no_trade(ask, holder, tool):
+    path = holder / "holdings/accounts/main.yaml"
+    path.write_text("trades_only_since: 2026-01-02\n" + path.read_text())
+    write(holder, {"policy/policy.yaml": "targets: {ACME: 5%}"})
+    for text in (ask("/plan"), tool("trade plan --format text").out):
+        assert "No trade can be made." in text and "In doubt: nothing is traded in main" in text
+
+
 @pytest.mark.parametrize("text", ["/start", "status", "/why", "/ask  ", "", "/"])
 def test_anything_else_gets_help_that_can_be_tapped(ask, phone, text):
     assert "/why SYMBOL" in ask(text)

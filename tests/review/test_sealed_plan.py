@@ -98,6 +98,14 @@ def test_a_fault_in_the_tax_policy_costs_the_plan_and_not_the_review(book, gathe
     tool("decide --plan follow").refused("no_decision")
 
 
+def test_risk_outlives_a_plan_that_is_withheld(gather, tool, monkeypatch):
+    gather(policy="targets: {ACME: 7%}")
+    monkeypatch.setattr("tool.trades.replay._broken_rules", lambda *_: ["it overdraws main"])
+    data = tool("risk").ok().data
+    assert (data["trades"], [each["symbol"] for each in data["drift"]]) == ([], ["ACME"])
+    assert "withheld, because it overdraws main" in data["warnings"][-1]
+
+
 def test_a_gather_and_an_idle_risk_load_no_solver(book, gather):
     gather(acme=HOLD, bolt=HOLD)
     for path in book.glob("reviews/*/scores/*"):

@@ -96,7 +96,10 @@ def _plan(call: Call, _: str) -> Answer:
     lines = [f"The plan on {positions.day}, at the stored prices:"]
     for number, trade in enumerate(plan.trades, 1):
         lines.append(" ".join([f"{number}. {wording.trade_words(trade)}.", *wording.trade_notes(trade)]))
-    lines.append(wording.tax_words(plan) if plan.trades else "There is nothing to trade.")
+    if plan.trades:
+        lines.append(wording.tax_words(plan))
+    else:
+        lines += [wording.no_trade_words(plan), *(each.sentence for each in plan.doubts)]
     if not plan.is_best:
         lines.append(wording.NOT_THE_BEST)
     lines += [f"Not met: {wording.unmet_words(each)}" for each in plan.unmet]

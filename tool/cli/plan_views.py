@@ -47,9 +47,7 @@ def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> N
 def _headline(plan: TradePlan) -> str:
     if plan.trades:
         return f"{counted(len(plan.trades), 'trade')}, at the last closes. No order is placed."
-    if plan.withdrawals and not any(each.aim == "raise" for each in plan.unmet):
-        return "Nothing needs to be sold: you have the cash."
-    return "No trade can be made." if plan.unmet else "There is nothing to trade."
+    return wording.no_trade_words(plan)
 
 
 def _show_trade(terminal: Terminal, number: int, trade: PlannedTrade) -> None:

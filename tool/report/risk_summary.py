@@ -20,6 +20,8 @@ from tool.portfolio.watchlist import watched_symbols
 from tool.report.risk_trades import drift_after, trade_rows
 from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
+from tool.trades.replay import BrokenPlan
+from tool.trades.wording import NOT_THE_BEST
 
 _BILL_RATE_DAYS = 45
 
@@ -76,7 +78,7 @@ def risk_summary(positions: Positions) -> dict[str, object]:
     ]
     exposures.sort(key=lambda row: (0, 0) if row["kind"] == "top" else (1, -(row["value"] or 0)))
     index = herfindahl(portfolio.value_of([symbol]) for symbol in stocks) if stocks else None
-    plan = trade_plan(positions, Request())
+    plan, plan_warnings = _plan(positions)
     return {
         "date": positions.day,
         "value": portfolio.value,
@@ -106,8 +108,17 @@ def risk_summary(positions: Positions) -> dict[str, object]:
         "drift": _drift_rows(positions, plan, "symbol"),
         "sector_drift": _drift_rows(positions, plan, "sector"),
         "trades": trade_rows(plan, positions.harvest),
-        "warnings": positions.warnings(),
+        "warnings": [*positions.warnings(), *plan_warnings],
     }
+
+
+def _plan(positions: Positions) -> tuple[TradePlan, list[str]]:
+    """With its warnings. The figures of risk do not rest on the plan, so they outlive one that is withheld."""
+    try:
+        plan = trade_plan(positions, Request())
+    except BrokenPlan as error:
+        return TradePlan(year=positions.day.year), [error.sentence]
+    return plan, [] if plan.is_best else [NOT_THE_BEST]
 
 
 def _drift_rows(positions: Positions, plan: TradePlan, kind: str) -> list[dict[str, object]]:

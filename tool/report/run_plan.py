@@ -24,7 +24,7 @@ def review_plan(book: Book, review: Review) -> TradePlan | str:
     except ToolError as error:
         return f"No plan could be worked out. {one_line(error.message)}"
     except BrokenPlan as error:
-        return f"This is a fault of the tool's: {error}."
+        return error.sentence
 
 
 def plan_yaml(plan: TradePlan | str, review: Review) -> str:

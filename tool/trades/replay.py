@@ -14,6 +14,10 @@ from tool.trades.schedule import Scheduled
 class BrokenPlan(RuntimeError):
     """A fault of the tool's, whatever the book holds."""
 
+    @property
+    def sentence(self) -> str:
+        return f"This is a fault of the tool's: {self}."
+
 
 def replay(trades: list[Scheduled], problem: Problem, before: Household) -> list[list[Sale]]:
     """The taxable sales that each trade comes to."""

@@ -74,6 +74,12 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
     return notes
 
 
+def no_trade_words(plan: TradePlan) -> str:
+    if plan.withdrawals and not any(each.aim == "raise" for each in plan.unmet):
+        return "Nothing needs to be sold: you have the cash."
+    return "No trade can be made." if plan.unmet else "There is nothing to trade."
+
+
 def withdrawal_words(withdrawal: Withdrawal) -> str:
     return f"{money(withdrawal.amount)} can be taken out of {withdrawal.account} from {withdrawal.day}."
 
