@@ -45,7 +45,7 @@ class _Draft:
         self.tradable, self.actions = Tradable(positions), Actions(positions, decisions)
         self.ruled = self.actions.ruled()
         self.invest = new_cash(positions, request, self.tradable.locked)
-        self.added = (request.invest or ZERO) - (request.raise_cash or ZERO)
+        self.added = (request.invest or ZERO) - self._raisable()
         self.total = max(ZERO, self.portfolio.priced_value + self.added)
         # Cash that is not known leaves every weight in doubt.
         cash_doubts = list(self.portfolio.cash_doubts.values())
@@ -87,6 +87,18 @@ class _Draft:
                 if why.remedy
             ],
         )
+
+    def _raisable(self) -> Decimal:
+        """Asking for more than the taxable accounts hold must not shrink the portfolio that the limits weigh."""
+        if not self.request.raise_cash:
+            return ZERO
+        ledgers, portfolio = self.positions.household.ledgers, self.portfolio
+        worth = sum(
+            (cash for name, cash in portfolio.cash_by_account.items() if ledgers[name].is_taxable), ZERO
+        )
+        for position in portfolio.positions.values():
+            worth += sum(each.value or ZERO for each in position.holdings if each.lots.kind == "taxable")
+        return max(ZERO, min(self.request.raise_cash, worth))
 
     def _short(self, aim: Aim, name: str, amount: Decimal | None, why: Doubt) -> None:
         self.unmet.append(Shortfall(aim, name, None if amount is None else cents(amount), why))
