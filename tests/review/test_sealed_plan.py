@@ -177,6 +177,22 @@ def test_a_harvest_is_marked_and_its_partner_needs_no_decision(book, gather, too
     assert not [each for each in spots(book) if "verdict" in each]
 
 
+@pytest.mark.parametrize("was_followed", [False, True])
+@pytest.mark.parametrize(
+    ("symbol", "word", "left"), [("FUND", "refuse", []), ("FUND", "defer", []), ("SWAP", "refuse", ["FUND"])]
+)
+def test_a_trade_with_no_decision_can_be_turned_down(book, gather, tool, was_followed, symbol, word, left):
+    write(book, {"policy/tax.yaml": "swap_partners: {FUND: [SWAP]}"})
+    gather("2026-11-15", "2026-11-13", HOLD, HOLD)
+    tool("review finalize").ok()
+    if was_followed:
+        tool("decide --plan follow").ok()
+    tool(f"decide {symbol} {word} --why No").ok()
+    assert [each["symbol"] for each in tool("trade plan").data["trades"]] == left
+    tool(f"decide {symbol} follow").ok()
+    assert [each["symbol"] for each in tool("trade plan").data["trades"]] == ["FUND", "SWAP"]
+
+
 def test_what_is_harvested_is_not_also_bought(book, gather, tool):
     folder = gather("2026-11-15", "2026-11-13", HOLD, HOLD)
     score(folder, "FUND", *BUY)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
+from tool.book.models.trade_plan import PlannedTrade, Side, TradePlan
 from tool.book.models.verdict import Verdict, Verdicts
 from tool.book.reader import Book, Document
 from tool.book.runs import Run
@@ -35,6 +36,15 @@ def decisions_by_symbol(run: Run) -> dict[str, Decision]:
     return {each.symbol: each for each in run.book.load(run.path(runs.DECISIONS), Decisions).decisions}
 
 
+def planned_by_symbol(run: Run) -> dict[str, list[PlannedTrade]]:
+    """The trades of its sealed plan, if it has one."""
+    path = run.path(runs.TRADE_PLAN)
+    by_symbol: dict[str, list[PlannedTrade]] = {}
+    for trade in run.book.load(path, TradePlan).trades if run.book.files.has(path) else ():
+        by_symbol.setdefault(trade.symbol, []).append(trade)
+    return by_symbol
+
+
 def comes_after(run: Run, traded: date) -> bool:
     """A trade on the review's own day counts only if the market had not closed at the gather."""
     return traded > run.date or (traded == run.date and run.manifest.gathered < f"{traded}T{CLOSING_BELL}")
@@ -53,7 +63,7 @@ class GivenVerdict(NamedTuple):
         return self.given.date or self.run.date
 
     @property
-    def side(self) -> str | None:
+    def side(self) -> Side | None:
         """The trade that the decision called for."""
         if self.decision and self.decision.action == "BUY_MORE":
             return "buy"
@@ -69,6 +79,15 @@ class GivenVerdict(NamedTuple):
         if given.trade and given.verdict != "refused":
             return given.trade
         return self.side if given.verdict == "followed" else None
+
+    @property
+    def turned_down(self) -> set[Side]:
+        """The decision's trade and the sealed plan's, but for one that the investor said they would make."""
+        if self.given.verdict == "followed":
+            return set()
+        planned = planned_by_symbol(self.run).get(self.symbol, [])
+        sides = {trade.side for trade in planned if trade.side != self.promised}
+        return sides | {self.side} if self.side else sides
 
     @property
     def lapses(self) -> date:

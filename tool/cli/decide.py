@@ -162,9 +162,8 @@ def _action(row: Data) -> str:
 
 def _show_verdict(terminal: Terminal, data: Data) -> None:
     instead = f" This replaces your earlier verdict, {data['replaced']}." if data["replaced"] else ""
-    terminal.line(
-        f"{data['symbol']} {_action(data)} in {data['run']}: {data['verdict']}.{instead}", bold=True
-    )
+    subject = f"{data['symbol']} {_action(data)}".rstrip()
+    terminal.line(f"{subject} in {data['run']}: {data['verdict']}.{instead}", bold=True)
     terminal.warnings(data["warnings"])
     for text in data["follows"]:
         terminal.paragraph(text)

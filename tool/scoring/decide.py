@@ -8,10 +8,10 @@ from typing import NamedTuple
 from tool.book import runs
 from tool.book.git.commit import Repository
 from tool.book.git.query import ignored_files
-from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.book.models.trade_plan import PlannedTrade
 from tool.book.models.verdict import Verdict
 from tool.book.reader import Book
-from tool.book.verdicts import VERDICTS, GivenVerdict, decisions_by_symbol, verdicts_of
+from tool.book.verdicts import VERDICTS, GivenVerdict, decisions_by_symbol, planned_by_symbol, verdicts_of
 from tool.book.writes import changing, exclusive
 from tool.book.yaml.edit_verdicts import with_verdict
 from tool.core import clock
@@ -33,9 +33,12 @@ def decide(
     """Record and commit a verdict. Return it with the one it replaced. `heading` starts a new file."""
     with _deciding(root, run_name) as (repository, run):
         recorded = GivenVerdict(run, symbol, verdict, decisions_by_symbol(run).get(symbol))
-        _require_decision(recorded)
+        if not (planned := planned_by_symbol(run).get(symbol)) or verdict.harvest:
+            _require_decision(recorded)
+        elif verdict.verdict == "followed" and not _is_decided(recorded):
+            recorded = _verdict_on(run, planned, verdict.why)
         replaced = verdicts_of(run).get(symbol)
-        _record(repository, run, {symbol: verdict}, f"Decide {symbol}: {verdict.verdict}", heading)
+        _record(repository, run, {symbol: recorded.given}, f"Decide {symbol}: {verdict.verdict}", heading)
     return recorded, replaced
 
 
@@ -56,11 +59,8 @@ def follow_plan(root: Path, why: str, run_name: str | None = None, *, heading: s
 
 
 def _planned(run: runs.Run) -> dict[str, list[PlannedTrade]]:
-    is_sealed = run.book.files.has(run.path(runs.TRADE_PLAN))
-    by_symbol: dict[str, list[PlannedTrade]] = {}
-    for trade in run.book.load(run.path(runs.TRADE_PLAN), TradePlan).trades if is_sealed else ():
-        by_symbol.setdefault(trade.symbol, []).append(trade)
-    if not by_symbol:
+    if not (by_symbol := planned_by_symbol(run)):
+        is_sealed = run.book.files.has(run.path(runs.TRADE_PLAN))
         lack = "has no trade in its plan" if is_sealed else "was sealed without a plan"
         message = f"{run.name} {lack}. Give a verdict on each symbol with `tool decide SYMBOL`."
         raise ToolError("no_decision", message, _show(run))
@@ -124,6 +124,10 @@ def _final_run(book: Book, name: str | None) -> runs.Run:
     return run
 
 
+def _is_decided(recorded: GivenVerdict) -> bool:
+    return recorded.decision is not None and recorded.decision.action != "UNSCORED"
+
+
 def _require_decision(recorded: GivenVerdict) -> None:
     run, symbol, given = recorded.run, recorded.symbol, recorded.given
     show, watched = _show(run), run.watchlist.symbols
@@ -137,8 +141,7 @@ def _require_decision(recorded: GivenVerdict) -> None:
         raise ToolError(
             "not_held", f"{symbol} was not held at {run.name}, so there is nothing to harvest.", show
         )
-    is_decided = recorded.decision and recorded.decision.action != "UNSCORED"
-    if not is_decided and not (given.harvest and given.verdict == "followed"):
+    if not _is_decided(recorded) and not (given.harvest and given.verdict == "followed"):
         hint = " To record a sale for its tax loss, use `follow --harvest`." if watched[symbol].held else ""
         raise ToolError(
             "no_decision", f"{run.name} did not score {symbol}, so it decided nothing.{hint}", show

@@ -13,7 +13,7 @@ from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
 from tool.book.models.trade_plan import Side
 from tool.book.prices import split_ratio
-from tool.book.verdicts import REFUSAL_STANDS, TIME_TO_TRADE, given_verdicts
+from tool.book.verdicts import REFUSAL_STANDS, TIME_TO_TRADE, GivenVerdict, given_verdicts
 from tool.core.doubts import Doubt
 from tool.ledger.lots import ZERO
 from tool.portfolio.companies import companies
@@ -44,6 +44,14 @@ class Ruled(NamedTuple):
 
     bars: dict[tuple[str, Side], Doubt]
     harvests: set[str]
+
+
+def _bar(verdict: GivenVerdict, symbol: str, side: Side) -> Doubt:
+    word = verdict.given.verdict
+    cause = f"you {word} {'buying' if side == 'buy' else 'selling'} {symbol} on {verdict.day}"
+    if word == "refused":
+        cause += f", which stands through {verdict.lapses}"
+    return Doubt(cause, f"to go ahead, run `tool decide {verdict.symbol} follow --run {verdict.run.name}`")
 
 
 class Actions:
@@ -84,26 +92,18 @@ class Actions:
     def ruled(self) -> Ruled:
         """The newest verdict on a trade stands. A deferral lasts only until the next review asks again."""
         day, ruled = self._positions.day, Ruled({}, set())
-        seen: set[tuple[str, Side]] = set()
+        seen: set[tuple[str, str]] = set()
         for each in given_verdicts(self._positions.book, day, since=day - REFUSAL_STANDS):
             symbol, word = self._companies.named(each.symbol, each.run.date), each.given.verdict
             if symbol is None or each.lapses < day:
                 continue
             if each.given.harvest and (symbol, "sell") not in seen:
                 ruled.harvests.add(symbol)
-            side: Side = "buy" if each.side == "buy" else "sell"
-            if not (each.side or each.given.harvest) or (symbol, side) in seen:
-                continue
-            seen.add((symbol, side))
-            trade = f"{'buying' if side == 'buy' else 'selling'} {symbol}"
-            if word == "refused" and each.side:
-                cause = f"you refused {trade} on {each.day}, which stands through {each.lapses}"
-            elif word == "deferred" and each.side and self.latest and each.run.name == self.latest.name:
-                cause = f"you deferred {trade} on {each.day}"
-            else:
-                continue
-            command = f"tool decide {each.symbol} follow --run {each.run.name}"
-            ruled.bars[symbol, side] = Doubt(cause, f"to go ahead, run `{command}`")
+            is_standing = word == "refused" or (self.latest and each.run.name == self.latest.name)
+            for side in sorted(each.turned_down) if is_standing else ():
+                if (symbol, side) not in seen:
+                    ruled.bars[symbol, side] = _bar(each, symbol, side)
+            seen.update((symbol, side) for side in (each.side, each.promised, *each.turned_down) if side)
         return ruled
 
     def _newest_first(self, sealing: Decisions | None) -> Iterator[Review]:
