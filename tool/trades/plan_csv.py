@@ -43,8 +43,7 @@ def plan_csv(plan: TradePlan) -> str:
             "why": spreadsheet_text(trade.why),
             "notes": " ".join(trade_notes(trade)),
         }
-        first, *others = [{"lot": each.lot, "shares": plain(each.shares)} for each in trade.lots] or [
-            {"shares": plain(trade.shares)}
-        ]
+        lots = [{"lot": each.lot, "shares": plain(each.shares)} for each in trade.lots]
+        first, *others = lots or [{"shares": plain(trade.shares)}]
         writer.writerows([every_row | first | whole, *(every_row | each for each in others)])
     return text.getvalue()

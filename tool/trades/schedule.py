@@ -98,9 +98,8 @@ class Schedule:
         day = self._first
         delay: Delay | None = None
         unpaid = cash.paid_for_on(household.ledgers[lots.account], household.through)
-        if (
-            paid := max((unpaid.get((lots.symbol, each), day) for each in chosen if each), default=day)
-        ) > day:
+        paid = max((unpaid.get((lots.symbol, each), day) for each in chosen if each), default=day)
+        if paid > day:
             day, delay = sale_day(paid), "good_faith"
         # Nothing records the order of one day's trades in two accounts, so only the next day is sure to be later.
         cleared_on = self._cleared_on.get(asset.group)

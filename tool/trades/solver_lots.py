@@ -148,9 +148,8 @@ class Piles:
                 terms[pile.lots[0].is_long_term].append(self._gain(pile))
             for pile, washed, loss in self.washed[sale]:
                 terms[pile.lots[0].is_long_term].append(washed * loss)
-        return total(terms[False]) + self.problem.realised.short, total(
-            terms[True]
-        ) + self.problem.realised.long
+        realised = self.problem.realised
+        return total(terms[False]) + realised.short, total(terms[True]) + realised.long
 
     def _gain(self, pile: Pile) -> Sum:
         room, price = self.program.highest(pile.shares), pile.sale.price

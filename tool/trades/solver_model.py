@@ -18,6 +18,7 @@ from tool.trades.solver_trades import Trade
 
 # A later partner is taken only if it puts a tenth more of the proceeds to work.
 _NEXT_PARTNER = 0.9
+# A row can only say "at most", so "less than" takes off these dollars.
 _HAIR = 0.002
 
 
@@ -38,7 +39,8 @@ class Model:
         ]
         self.piles = Piles(self.program, self.problem, self.sales, needs.exits)
         self.buys = [buy for purse in needs.purses for buy in self._buys(purse)]
-        # What is missing of each aim, in dollars.
+        # What is missing of each aim, in dollars. Also `swap`, the harvests not put into a partner; `band`, the drift
+        # outside the bands; and `over` and `under`, which weigh band and drift together for a large plan.
         self.missing: defaultdict[str, list[Sum]] = defaultdict(list)
         self.harvested: dict[Trade, Sum] = {}
         self._keep_cash()
@@ -46,7 +48,12 @@ class Model:
         for band in self.problem.limits:
             self._limit(band)
         for wish in needs.wishes:
-            {"buy": self._buy, "harvest": self._harvest}.get(wish.aim, self._cut)(wish)
+            if wish.aim == "buy":
+                self._buy(wish)
+            elif wish.aim == "harvest":
+                self._harvest(wish)
+            else:
+                self._cut(wish)
         for band in self.problem.targets:
             self._target(band)
         for trade in self.sales + self.buys:
@@ -96,8 +103,7 @@ class Model:
                 problem.assets[symbol],
                 min(most, budget),
                 problem.min_trade,
-                (),
-                sold or None,
+                replaces=sold or None,
             )
             for (symbol, sold), most in sorted(asked.items())
             if symbol in problem.assets
@@ -255,10 +261,8 @@ class Model:
             self.missing["swap"].append(program.excess(worth * -1 + wish.amount))
 
     def _buy(self, wish: Wish) -> None:
-        buys, size = (
-            [buy for buy in _of(self.buys, [wish.symbol]) if not buy.replaces],
-            self.needs.size_of(wish),
-        )
+        buys = [buy for buy in _of(self.buys, [wish.symbol]) if not buy.replaces]
+        size = self.needs.size_of(wish)
         if not buys or not size:
             return
         for buy in buys:
@@ -269,10 +273,7 @@ class Model:
 
     def _target(self, band: Band) -> None:
         program, value = self.program, self.needs.value_of(band)
-        sales, buys = (
-            _of(self.sales, band.symbols),
-            _of(self.buys, band.symbols),
-        )
+        sales, buys = _of(self.sales, band.symbols), _of(self.buys, band.symbols)
         if not sales and not buys:
             return
         after = _dollars(buys) - _dollars(sales) + value

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from tool.book.models.trade_plan import Aim
+from tool.book.models.trade_plan import AIMS, Aim
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
@@ -20,8 +20,7 @@ _STOPPED = Doubt("the search stopped before it found a way", "make these trades,
 def unmet(needs: Needs, orders: Sequence[Order], is_best: bool) -> list[Shortfall]:
     outcome = _Outcome(needs, orders, is_best)
     found = [*outcome.of_wishes(), *outcome.of_limits(), *outcome.of_cash(), *outcome.of_targets()]
-    order = ["exit", "breach", "trim", "raise", "harvest", "buy", "drift", "invest"]
-    return sorted(found, key=lambda shortfall: order.index(shortfall.aim))
+    return sorted(found, key=lambda shortfall: AIMS.index(shortfall.aim))
 
 
 def _short(aim: Aim, name: str, amount: Decimal, reasons: Sequence[Doubt]) -> Shortfall:
@@ -150,9 +149,8 @@ class _Outcome:
             if wish.aim == "harvest":
                 yield from self._of_harvest(wish, asset)
                 continue
-            side, bars = (
-                ("buy", self._bars_to_buying) if wish.aim == "buy" else ("sell", self._bars_to_selling)
-            )
+            side = "buy" if wish.aim == "buy" else "sell"
+            bars = self._bars_to_buying if side == "buy" else self._bars_to_selling
             done = abs(
                 self._bought([order for order in self._trades(side, wish.symbol) if not order.replaces])
             )
@@ -207,9 +205,8 @@ class _Outcome:
             ]
             spent = Doubt("the taxable accounts have nothing more that can be sold", "raise less")
             yield _short("raise", "cash", lacking, [_STOPPED if self.otherwise is _STOPPED else spent, *why])
-        if problem.invest and (left := problem.invest[1] - self._bought(self.orders)) >= max(
-            problem.min_trade, Decimal(1)
-        ):
+        least = max(problem.min_trade, Decimal(1))
+        if problem.invest and (left := problem.invest[1] - self._bought(self.orders)) >= least:
             under = [
                 band
                 for band in problem.targets

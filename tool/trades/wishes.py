@@ -37,11 +37,8 @@ def problem_of(
 class _Draft:
     def __init__(self, positions: Positions, request: Request, decisions: Decisions | None) -> None:
         self.positions, self.request = positions, request
-        self.portfolio, self.harvest, self.policy = (
-            positions.portfolio,
-            positions.harvest,
-            positions.book.policy,
-        )
+        self.portfolio, self.harvest = positions.portfolio, positions.harvest
+        self.policy = positions.book.policy
         self.tradable, self.actions = Tradable(positions), Actions(positions, decisions)
         self.ruled = self.actions.ruled()
         self.invest = new_cash(positions, request, self.tradable.locked)
