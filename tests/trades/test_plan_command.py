@@ -58,8 +58,8 @@ def test_cash_in_hand_needs_no_sale(book, tool):
 
 
 def test_an_account_that_is_left_out_is_named(book, tool):
-    set_account(book, "b", row("deposit", "2024-01-02", amount=500))
-    assert "the cash and shares in b are as of 2024-01-02" in screen(tool)
+    set_account(book, "b", row("deposit", "2024-01-02", amount=500), trades_only_since="2024-01-02")
+    assert "nothing is traded in b, because" in screen(tool)
 
 
 def test_nothing_to_do(tool):
