@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from support import write
+from support.households import Household, bought, deposit
 from support.ledgers import buy, gains, row, set_account, set_price
 
 ROWS = row("deposit", "2024-01-02", amount=14000), buy("2024-01-08", 100, 50), buy("2025-04-08", 100, 90)
@@ -92,3 +94,44 @@ def test_the_check_does_not_load_the_solver(book):
     ]
     imported = subprocess.run([sys.executable, *words], capture_output=True, text=True, check=True).stderr
     assert "tool.trades.trade_check" in imported and "highspy" not in imported
+
+
+@pytest.fixture
+def november(book, monkeypatch):
+    """$10,000 of FUND at a loss, half of its target, and $10,000 of cash."""
+    home = Household(book, monkeypatch)
+    home.prices |= {"FUND": 100, "SWAP": 100, "CASH": 1}
+    home.open("a", deposit(22000), bought("FUND", 100, price=120))
+    home.on("2026-11-16")
+    home.policy("targets: {FUND: 100%}")
+    write(book, {f"holdings/symbols/{each}.yaml": "role: core" for each in ("FUND", "SWAP")})
+    return home
+
+
+def planned(tool, words=""):
+    trades = tool(f"trade plan {words}").data["trades"]
+    return [(each["side"], each["symbol"], round(each["shares"])) for each in trades]
+
+
+def test_new_cash_does_not_wash_the_harvest(book, tool, november):
+    assert planned(tool, "--invest 5000") == []
+    assert "would wash the loss on FUND" in screen(tool, "--invest", 5000)
+    write(book, {"policy/tax.yaml": "swap_partners: {FUND: [SWAP]}"})
+    assert planned(tool, "--invest 5000") == [("buy", "SWAP", 50)]
+
+
+def test_a_harvest_says_that_it_has_no_partner(tool, november):
+    assert "with no swap partner" in screen(tool)
+
+
+def test_two_aims_make_one_order(book, tool, november):
+    write(book, {"policy/tax.yaml": "swap_partners: {FUND: [SWAP]}"})
+    november.enter("a", "date: 2026-11-02, type: withdrawal, amount: 5000")
+    assert planned(tool) == [("sell", "FUND", 100), ("buy", "SWAP", 150)]
+
+
+def test_cash_in_a_fund_is_pointed_to(book, tool, november):
+    write(book, {"holdings/symbols/CASH.yaml": "role: cash"})
+    november.enter("a", bought("CASH", 10000, price=1))
+    november.on("2026-10-15")
+    assert "sell some CASH, or add cash" in screen(tool)

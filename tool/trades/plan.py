@@ -108,7 +108,10 @@ def _why_sold(aim: Aim, order: Order, problem: Problem) -> str:
         case "raise":
             return "raises the cash that you asked for"
         case "harvest":
-            return "harvests a loss"
+            is_swapped = any(each.partners for each in problem.wishes if each.symbol == order.symbol)
+            if is_swapped or len(order.aims) > 1:
+                return "harvests a loss"
+            return "harvests a loss, with no swap partner to keep the money invested"
         case "drift":
             for band in problem.targets:
                 if order.symbol in band.symbols and _value(band.symbols, problem) > (band.target or ZERO):

@@ -47,7 +47,7 @@ class Schedule:
             self._unsettled[order.account].append((settlement_day(row.date), cents(row.net_amount)))
         purchases = [self._buy(order) for order in sorted(orders, key=_weight) if order.side == "buy"]
         self.trades = sorted(
-            [*sales, *purchases],
+            [*sales, *_joined(purchases)],
             key=lambda each: (each.row.date, each.row.type == "buy", _weight(each.order)),
         )
 
@@ -109,6 +109,20 @@ class Schedule:
         if any(lot.holder is lots and lot.acquired in chosen for lot in recent):
             self._cleared_on[asset.group] = max(day, cleared_on or day)
         return day, delay
+
+
+def _joined(purchases: list[Scheduled]) -> list[Scheduled]:
+    """One day's purchases of a symbol in an account are one order, whatever their aims."""
+    joined: dict[tuple[str, str, date], Scheduled] = {}
+    for each in purchases:
+        key = each.order.account, each.order.symbol, each.row.date
+        if (first := joined.setdefault(key, each)) is not each:
+            shares, aims = first.order.shares + each.order.shares, first.order.aims + each.order.aims
+            joined[key] = first._replace(
+                order=first.order._replace(shares=shares, aims=tuple(aim for aim in AIMS if aim in aims)),
+                row=first.row.model_copy(update={"shares": first.row.shares + each.row.shares}),
+            )
+    return list(joined.values())
 
 
 def _weight(order: Order) -> int:

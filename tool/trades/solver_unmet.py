@@ -124,9 +124,12 @@ class _Outcome:
         least, invest = self._least(asset) + CENT, self.problem.invest
         able = [name for name in accounts if self.cash[name] >= least]
         if not able or (invest and invest[1] - self._bought(self.orders) < least):
-            yield Doubt(
-                f"no account that can buy {asset.symbol} has the cash left", "add cash with `--invest`"
-            )
+            held = {symbol for account, symbol in self.needs.held if account in accounts}
+            funds = sorted(each for each in held - {asset.symbol} if self.assets[each].is_cash_fund)
+            remedy = "add cash with `--invest`"
+            if funds and not invest and self.spare_cash >= least:
+                remedy = f"sell some {funds[0]}, or {remedy}"
+            yield Doubt(f"no account that can buy {asset.symbol} has the cash left", remedy)
         elif (
             self.problem.wanted
             and set(able) <= set(taxable)

@@ -48,7 +48,8 @@ class _Draft:
         cash_doubts = list(self.portfolio.cash_doubts.values())
         self.doubt_of_total = all_of(cash_doubts) if cash_doubts else None
         self.drifts = positions.drifts
-        self.losers, self.washes, self.unmet = clear_losses(self.harvest, self.tradable, self._to_harvest())
+        self.losers, self.washes, unharvested = clear_losses(self.harvest, self.tradable, self._to_harvest())
+        self.unmet = [] if self.invest else unharvested
         symbols = {*self.portfolio.positions}
         symbols.update(name for name, each in self.actions.decisions.items() if each.action == "BUY_MORE")
         symbols.update(symbol for each in self.drifts for symbol in each.target.symbols)
@@ -127,9 +128,21 @@ class _Draft:
             return Doubt(f"a purchase through {row['through']} could wash a loss: {row['because']}")
         if bar := self.ruled.bars.get((symbol, "buy")):
             return bar
+        if self.invest and (losing := self._awaits_harvest(symbol)):
+            cause = f"buying {symbol} would wash the loss on {losing} that is due to be harvested"
+            return Doubt(cause, "run `tool trade plan` without `--invest`")
         # Cash wanted and harvests outrank a purchase, so the next plan must not undo their sales.
         if decision and decision.action == "BUY_MORE" and self.actions.was_traded(symbol, "sell"):
             return Doubt(f"{symbol} was sold since the review", "plan again after the next review")
+        return None
+
+    def _awaits_harvest(self, symbol: str) -> str | None:
+        """It or its twin, if the plan without new cash would sell that for its loss."""
+        for twin in self.harvest.policy.identical_to(symbol):
+            is_refused = (twin, "sell") in self.ruled.bars and twin not in self.ruled.harvests
+            is_clear = twin in self.losers and twin not in self.washes and not is_refused
+            if is_clear and self.losers[twin] >= self.policy.sizing.min_trade:
+                return twin
         return None
 
     def _no_sale(self, symbol: str) -> Doubt | None:
@@ -205,13 +218,11 @@ class _Draft:
         return all_of(list(locked.values())) if locked and not self.purses else None
 
     def _to_harvest(self) -> Collection[str]:
-        if self.request.invest:
-            return ()
         is_season = self.harvest.what_if.trade_day.month >= _HARVEST_FROM_MONTH
         return self.portfolio.positions if self.request.harvest or is_season else self.ruled.harvests
 
     def _harvests(self) -> Iterator[Wish]:
-        for symbol, value in sorted(self.losers.items()):
+        for symbol, value in () if self.invest else sorted(self.losers.items()):
             decision = self.actions.decisions.get(symbol)
             if why := self.assets[symbol].no_sale:
                 self._short("harvest", symbol, value, why)
