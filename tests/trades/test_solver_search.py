@@ -103,7 +103,7 @@ def score(problem, sold, bought):
         return None
     netted = taxed(problem, sold)
     trades = len(sales) + sum(map(bool, bought.values()))
-    return *short, unbought, netted.tax, sum(netted.carried_forward), trades
+    return *short, unbought, netted.tax, trades, sum(netted.carried_forward)
 
 
 @pytest.mark.parametrize("seed", range(60))

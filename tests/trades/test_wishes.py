@@ -208,3 +208,30 @@ def test_a_bad_request_is_refused(home, request_, message):
     home.open("old", deposit(70), closed="2025-06-02")
     with pytest.raises(ToolError, match=message):
         asked(home, **request_)
+
+
+def test_no_loss_is_washed_for_a_target(home, tool):
+    home.open("main", deposit(100000), bought("AAA", 500, 150))
+    home.policy("targets: {AAA: 20%}")
+    home.open("roth", deposit(2000), bought("AAA", 10, day="2026-03-02"), kind="roth")
+    trades = tool("trade plan").data["trades"]
+    assert [(each["account"], each["disallowed"]) for each in trades] == [("roth", 0), ("main", 0)]
+
+
+def test_a_target_waits_for_a_wash_that_the_plan_cannot_clear(home, tool):
+    home.open("main", deposit(100000), bought("AAA", 500, 150))
+    home.prices["TWIN"] = 100
+    home.open("roth", deposit(2000), bought("TWIN", 10, day="2026-03-02"), kind="roth")
+    home.policy("targets: {AAA: 20%}")
+    write(home.book, {"policy/tax.yaml": "identical: [[AAA, TWIN]]"})
+    plan = tool("trade plan").data
+    assert (plan["trades"], "would wash" in plan["unmet"][0]["why"]) == ([], True)
+
+
+def test_a_buy_of_most_of_a_share_buys_one(home, tool):
+    home.prices |= {"BBB": 2500, "CCC": 5000}
+    home.on(home.day)
+    home.review(BBB=BUY, CCC=BUY)
+    plan = tool("trade plan").data
+    assert [(each["symbol"], each["shares"]) for each in plan["trades"]] == [("BBB", 1)]
+    assert "half a share" in plan["unmet"][0]["why"]

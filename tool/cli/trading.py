@@ -95,9 +95,7 @@ def plan(
 
     \b
     Example:
-      tool trade plan
       tool trade plan --invest 10k --account brokerage
-      tool trade plan --raise 30000
     """
     from tool.cli import plan_views, tax_views
     from tool.trades.plan import trade_plan

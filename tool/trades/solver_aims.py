@@ -26,8 +26,7 @@ def meet_aims(model: Model) -> None:
     if len(trades) <= _FEW_TRADES:
         for wish in wishes:
             program.settle(wish, _EXACT)
-        tax = _save_tax(model, _EXACT)
-        program.settle(count, _LESS_THAN_A_TRADE)
+        tax = _save_tax(model, _EXACT, count)
     else:
         tax = _choose_taxable_sales(model)
         # What the gaps left undone would be a second plan's work. With those sales known, it is quick to do.
@@ -65,16 +64,22 @@ def _choose_taxable_sales(model: Model) -> Sum:
         (total(missing["under"]), one_trade * 3, one_trade * 3),
     ):
         program.is_best &= _come_near(program, wish, gap, slack)
-    tax = _save_tax(model, max(1.0, _TAX_GAP * sum(program.value(sale.dollars) for sale in model.sales)))
-    program.fix(term for sale in model.sales if sale.purse.is_taxable for term in (sale.shares, sale.is_made))
+    gap = max(1.0, _TAX_GAP * sum(program.value(sale.dollars) for sale in model.sales))
+    taxable = [sale for sale in model.sales if sale.purse.is_taxable]
+    tax = _save_tax(model, gap, total(sale.is_made for sale in taxable))
+    program.fix(term for sale in taxable for term in (sale.shares, sale.is_made))
     return tax
 
 
-def _save_tax(model: Model, gap: float) -> Sum:
-    """Minimise the tax, then carry the most loss forward. Return a figure that falls with both."""
+def _save_tax(model: Model, gap: float, count: Sum) -> Sum:
+    """Minimise the tax, then the `count` of trades, then carry the most loss forward.
+
+    Return a figure that falls with the tax and with the gains.
+    """
     program, policy = model.program, model.problem.tax
     short, long = model.piles.gains()
     if not short.weights and not long.weights:
+        program.settle(count, _LESS_THAN_A_TRADE)
         return Sum()
     tax = tax_on(program, model.problem, short, long)
     floor = -float(policy.loss_limit * policy.short_term_rate)
@@ -83,7 +88,13 @@ def _save_tax(model: Model, gap: float) -> Sum:
         # Any sale with losses enough reaches the floor, so to stop short of it would be to do worse than a plain one.
         program.improve(tax, _EXACT, least=floor)
     program.keep(tax)
-    # A loss is carried forward only once the tax can fall no further.
-    if program.value(tax) < floor + _EXACT:
-        program.settle(short + long, gap if gap == _EXACT else gap * 5, least=-inf)
+    # Once the tax can fall no further, many plans are as good, and the rest of the loss is carried forward.
+    is_at_floor = program.value(tax) < floor + _EXACT
+    if gap == _EXACT:
+        program.settle(count, _LESS_THAN_A_TRADE)
+    elif is_at_floor:
+        program.search(count, _LESS_THAN_A_TRADE)
+        program.keep(count)
+    if is_at_floor:
+        program.search(short + long, gap if gap == _EXACT else gap * 5)
     return tax + (short + long) * 0.001

@@ -54,6 +54,9 @@ class Model:
                 self._harvest(wish)
             else:
                 self._cut(wish)
+        for sale, washes in self.piles.washed.items():
+            # No target is worth a washed loss, so the aims before the targets must answer for every such share.
+            self.program.at_most(total(shares for _, shares, _ in washes) * sale.price, total(sale.parts))
         for band in self.problem.targets:
             self._target(band)
         for trade in self.sales + self.buys:

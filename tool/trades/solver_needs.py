@@ -76,8 +76,11 @@ class Needs:
         step = step_of(asset) * asset.price
         size = int(wish.amount / step + (Decimal("0.5") if wish.aim == "trim" else 0)) * step
         if size < self.problem.min_trade:
-            # Rounding down alone does not cancel a trim.
-            return size + step if wish.aim == "trim" and wish.amount >= self.problem.min_trade else ZERO
+            # Rounding down alone cancels no trim, nor a buy of half a share or more.
+            is_rounded_up = wish.amount >= max(
+                self.problem.min_trade, step / 2 if wish.aim == "buy" else ZERO
+            )
+            return size + step if is_rounded_up else ZERO
         return min(size, asset.value) if wish.aim == "trim" else size
 
     def goals(self, band: Band) -> tuple[Decimal, Decimal]:

@@ -13,6 +13,8 @@ from tool.trades.solver_needs import CENT, Needs
 _TOO_SMALL = Doubt(
     "what is left is less than a share or than the smallest trade", "lower `sizing.min_trade`, or leave it"
 )
+_UNDER_A_SHARE = Doubt("the policy's size comes to less than half a share", "raise `sizing.buy`, or leave it")
+_WASHED = Doubt("a purchase of the last 30 days would wash the loss", "wait for it to clear")
 _SELLS_NOTHING = Doubt("a plan for new cash sells nothing", "run `tool trade plan` without `--invest`")
 _STOPPED = Doubt("the search stopped before it found a way", "make these trades, then plan again")
 
@@ -160,7 +162,12 @@ class _Outcome:
             size = wish.amount if wish.aim == "exit" else self.needs.size_of(wish)
             if not done or size - done >= (self._least(asset) if side == "buy" else CENT):
                 is_small = not self.needs.size_of(wish)
-                why = [_TOO_SMALL] if is_small else [*bars(asset)] or [self.otherwise]
+                small = (
+                    _UNDER_A_SHARE
+                    if wish.aim == "buy" and wish.amount >= self.problem.min_trade
+                    else _TOO_SMALL
+                )
+                why = [small] if is_small else [*bars(asset)] or [self.otherwise]
                 yield _short(wish.aim, wish.symbol, wish.amount - done, why)
 
     def _of_harvest(self, wish: Wish, asset: Asset) -> Iterator[Shortfall]:
@@ -169,13 +176,10 @@ class _Outcome:
         )
         if not done or wish.amount - done >= self._least(asset):
             why = [*self._bars_to_selling(asset, only_taxable=True)]
-            twins = {twin.symbol for twin in self._twins(asset)}
             if wish.wash:
                 why.append(wish.wash)
-            elif any(lot.unused > 0 and lot.symbol in twins for lot in self.problem.lots):
-                why.append(
-                    Doubt("a purchase of the last 30 days would wash the loss", "wait for it to clear")
-                )
+            elif self._was_bought_lately(asset):
+                why.append(_WASHED)
             yield _short("harvest", wish.symbol, wish.amount - done, why or [self.otherwise])
         if done and wish.partners and not any(order.replaces == wish.symbol for order in self.orders):
             partners = [self.assets[symbol] for symbol in wish.partners if symbol in self.assets]
@@ -227,10 +231,20 @@ class _Outcome:
             ]
         return [bar for asset in assets for bar in self._bars_to_buying(asset)]
 
+    def _kept_over(self, band: Band) -> list[Doubt]:
+        held = (self.assets[symbol] for symbol in band.symbols if symbol in self.assets)
+        return (
+            self._held_back(band.symbols) or [_WASHED for each in held if self._was_bought_lately(each)][:1]
+        )
+
+    def _was_bought_lately(self, asset: Asset) -> bool:
+        twins = {twin.symbol for twin in self._twins(asset)}
+        return any(lot.unused > 0 and lot.symbol in twins for lot in self.problem.lots)
+
     def of_targets(self) -> Iterator[Shortfall]:
         for band in self.problem.targets:
             after = self._after(band)
             if band.least - CENT < after < band.most + CENT:
                 continue
-            why = self._held_back(band.symbols) if after > band.most else self._kept_under(band)
+            why = self._kept_over(band) if after > band.most else self._kept_under(band)
             yield _short("drift", band.name, abs(after - (band.target or ZERO)), why or [self.otherwise])
