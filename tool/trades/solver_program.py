@@ -24,6 +24,8 @@ _OPTIONS: dict[str, bool | int | float] = {
     "mip_pscost_minreliable": 0,
 }
 _NOISE = 1e-4
+# A search that stops this near to its bound has left nothing that a plan in whole dollars would show.
+_CENTS = 0.5
 # At that tolerance presolve can cut off every better plan, so a program with few whole columns goes without it.
 _FEW_WHOLE_COLUMNS = 120
 
@@ -178,8 +180,10 @@ class Program:
             and not self._has_improved(highs, objective)
         ):
             return self._run(objective, gap, "off")
-        if highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible:
+        if (info := highs.getInfo()).primal_solution_status == highspy.kSolutionStatusFeasible:
             self._values = list(highs.getSolution().col_value)
+            if info.mip_node_count and info.objective_function_value - info.mip_dual_bound < _CENTS:
+                return True
         return bool(highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
     def _has_improved(self, highs: highspy.Highs, objective: Sum) -> bool:
