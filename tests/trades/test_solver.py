@@ -8,8 +8,8 @@ import pytest
 from tool.book.models.tax import TaxPolicy
 from tool.core.doubts import Doubt
 from tool.ledger.netting import Terms
-from tool.trades import solver_program
 from tool.trades.problem import Asset, Band, OpenLot, Problem, Purse, Wish
+from tool.trades.solver import program as solver_program
 from tool.trades.solver import solve
 
 OLD, OLDER, RECENT = date(2024, 5, 1), date(2023, 5, 1), date(2026, 5, 20)

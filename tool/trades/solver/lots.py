@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tool.ledger.lots import ZERO
 from tool.trades.problem import OpenLot, Problem
-from tool.trades.solver_program import Program, Sum, total
-from tool.trades.solver_trades import Trade
+from tool.trades.solver.program import Program, Sum, total
+from tool.trades.solver.trade import Trade
 
 # Following the order in which losses are washed takes a switch for each lot. Past this many they are pooled.
 _MOST_FOLLOWED = 12

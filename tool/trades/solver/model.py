@@ -11,10 +11,10 @@ from decimal import Decimal
 from tool.book.models.trade_plan import Aim
 from tool.ledger.lots import ZERO
 from tool.trades.problem import Asset, Band, Purse, Wish
-from tool.trades.solver_lots import Piles
-from tool.trades.solver_needs import CENT, Needs, step_of
-from tool.trades.solver_program import Program, Sum, total
-from tool.trades.solver_trades import Trade
+from tool.trades.solver.lots import Piles
+from tool.trades.solver.needs import CENT, Needs, step_of
+from tool.trades.solver.program import Program, Sum, total
+from tool.trades.solver.trade import Trade
 
 # A later partner is taken only if it puts a tenth more of the proceeds to work.
 _NEXT_PARTNER = 0.9

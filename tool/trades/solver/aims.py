@@ -2,9 +2,9 @@
 
 from math import inf
 
-from tool.trades.solver_lots import tax_on
-from tool.trades.solver_model import Model
-from tool.trades.solver_program import Program, Sum, total
+from tool.trades.solver.lots import tax_on
+from tool.trades.solver.model import Model
+from tool.trades.solver.program import Program, Sum, total
 
 _EXACT = 0.004
 # Fitting whole shares to the last cent is a knapsack. Among more trades than this, a search for a wish stops within

@@ -7,8 +7,8 @@ from math import ceil
 from tool.book.models.trade_plan import Aim
 from tool.ledger.lots import ZERO
 from tool.trades.problem import Asset, OpenLot, Purse
-from tool.trades.solver_needs import CENT, step_of
-from tool.trades.solver_program import Program, Sum
+from tool.trades.solver.needs import CENT, step_of
+from tool.trades.solver.program import Program, Sum
 
 
 class Trade:

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from tool.book.models.trade_plan import AIMS
 from tool.trades.problem import Order, Problem, Solution
-from tool.trades.solver_needs import Needs
-from tool.trades.solver_unmet import unmet
+from tool.trades.solver.needs import Needs
+from tool.trades.solver.shortfalls import unmet
 
 if TYPE_CHECKING:
-    from tool.trades.solver_model import Model
-    from tool.trades.solver_trades import Trade
+    from tool.trades.solver.model import Model
+    from tool.trades.solver.trade import Trade
 
 
 def solve(problem: Problem) -> Solution:
@@ -18,8 +18,8 @@ def solve(problem: Problem) -> Solution:
     if needs.is_idle:
         return Solution([], unmet(needs, [], is_best=True))
     # HiGHS is slow to load.
-    from tool.trades.solver_aims import meet_aims
-    from tool.trades.solver_model import Model
+    from tool.trades.solver.aims import meet_aims
+    from tool.trades.solver.model import Model
 
     model = Model(needs)
     if model.sales or model.buys:

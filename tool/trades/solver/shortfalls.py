@@ -8,7 +8,7 @@ from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
 from tool.trades.problem import Asset, Band, Order, Shortfall, Wish
-from tool.trades.solver_needs import CENT, Needs
+from tool.trades.solver.needs import CENT, Needs
 
 _TOO_SMALL = Doubt(
     "what is left is less than a share or than the smallest trade", "lower `sizing.min_trade`, or leave it"
