@@ -1,4 +1,4 @@
-"""The best trades for a problem: aim by aim, then the least tax, the most loss carried forward, the fewest trades."""
+"""The best trades for a problem: aim by aim, then the least tax, the fewest trades, the most loss carried forward."""
 
 from typing import TYPE_CHECKING
 
