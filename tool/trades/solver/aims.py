@@ -10,7 +10,7 @@ _EXACT = 0.004
 # Fitting whole shares to the last cent is a knapsack. Among more trades than this, a search for a wish stops within
 # one trade of the best, and that for the tax within a dollar, or this share of what is sold.
 _FEW_TRADES, _TAX_GAP = 16, 0.0002
-_LESS_THAN_A_TRADE = 0.99
+_LESS_THAN_A_TRADE, _FEW_MORE_TRADES = 0.99, 3.0
 
 
 def meet_aims(model: Model) -> None:
@@ -93,8 +93,8 @@ def _save_tax(model: Model, gap: float, count: Sum) -> Sum:
     if gap == _EXACT:
         program.settle(count, _LESS_THAN_A_TRADE)
     elif is_at_floor:
-        program.search(count, _LESS_THAN_A_TRADE)
-        program.keep(count)
+        program.search(count, _FEW_MORE_TRADES)
+        program.fix([count])
     if is_at_floor:
         program.search(short + long, gap if gap == _EXACT else gap * 5)
     return tax + (short + long) * 0.001
