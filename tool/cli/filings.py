@@ -135,6 +135,58 @@ def read(
     return _page({**heading, "warnings": gaps}, chosen, first or 1, call.limit, again)
 
 
+@filing.command("search")
+@_SYMBOL
+@click.argument("words", nargs=-1, required=True)
+@DATE_OPTION
+@_OFFLINE
+@presented
+def search_filings(
+    call: Call, symbol: str, words: tuple[str, ...], day: date | None, offline: bool
+) -> Result:
+    """Find words in the latest annual report, and the reports and earnings releases since.
+
+    The best hits come first. Filings after the open review's date are left out.
+
+    \b
+    Example:
+      tool filing search NVDA data center revenue
+    """
+    from tool.cli.filing_views import hits_result
+    from tool.sources.sec.search import Query, current_filings, search
+
+    query = Query(" ".join(words))
+    if not query.words:
+        raise WrongCall("usage", "Give a word or a number to search for.")
+    if call.book.policy.sample:
+        return _in_sample_book([])
+    day = day or _review_day(call)
+    documents = []
+    with _edgar(call, symbol, offline) as edgar:
+        company = _company(call, edgar, symbol, day)
+        gaps, failures = list(map(str, company.gaps)), []
+        for each in current_filings(company.filings):
+            try:
+                sections, missing = read_filing(call.root, edgar, each)
+            except Unavailable as failure:
+                failures.append(failure)
+                missing = [f"It was not searched: {failure}."]
+            else:
+                documents.append((each, sections))
+                missing += [part.gap for part in sections if part.gap and part.name.startswith("exhibit-")]
+            gaps += [f"{each.form} of {each.filed}: {gap}" for gap in missing]
+        if failures and not documents:
+            raise failures[0]
+    searched = [each for each, _ in documents]
+    return hits_result(symbol, company, searched, search(query, documents), gaps, _repeated(day, offline))
+
+
+def _review_day(call: Call) -> date | None:
+    from tool.book.runs import open_runs
+
+    return next((run.date for run in open_runs(call.book)), None)
+
+
 def _company(call: Call, edgar: Edgar, symbol: str, day: date | None) -> Company:
     from tool.portfolio.companies import companies
 

@@ -31,14 +31,14 @@ class Section(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        """Prose is wrapped, so that a page of lines has a known size. Rows of figures are not."""
-        lines = []
-        for each in self.paragraphs:
-            if len(each) <= WIDTH or (CELL_BREAK in each and len(each) < 3 * WIDTH):
-                lines.append(each)
-            else:
-                lines += _LINE.findall(each)
-        return lines
+        return [line for each in self.paragraphs for line in wrapped(each)]
+
+
+def wrapped(paragraph: str) -> list[str]:
+    """Prose is wrapped, so that a page of lines has a known size. Rows of figures are not."""
+    if len(paragraph) <= WIDTH or (CELL_BREAK in paragraph and len(paragraph) < 3 * WIDTH):
+        return [paragraph]
+    return _LINE.findall(paragraph)
 
 
 class Divided(NamedTuple):

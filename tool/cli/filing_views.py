@@ -1,0 +1,59 @@
+"""What `filing search` and `filing diff` print."""
+
+from collections.abc import Sequence
+
+from tool.cli.output import Data, Result
+from tool.cli.terminal import Terminal
+from tool.core.actions import NextAction
+from tool.sources.sec.company import Company, Filing
+from tool.sources.sec.search import Hit
+
+
+def hits_result(
+    symbol: str,
+    company: Company,
+    searched: Sequence[Filing],
+    hits: list[Hit],
+    gaps: list[str],
+    options: tuple[str, ...],
+) -> Result:
+    def view(terminal: Terminal, rows: list[Data]) -> None:
+        terminal.heading(company.name, [f"filed by {company.through}", f"filings searched: {len(searched)}"])
+        terminal.warnings([*gaps, *([] if rows else ["No passage has all of these words. Try fewer."])])
+        for row in rows:
+            terminal.line()
+            place = f"{row['filing']}, {row['section']}, line {row['line']}"
+            terminal.line(f"{row['form']} of {row['filed']}: {place}", bold=True)
+            scale = "" if any(row["scale"] in each for each in row["heads"]) else row["scale"]
+            # The margin sets the company's words apart from the tool's.
+            for text in filter(None, (*row["heads"], scale, row["group"], row["text"])):
+                terminal.line(f"> {text}")
+
+    steps = [NextAction(("filing", "list", symbol, *options), "List its filings")]
+    if hits:
+        best = hits[0]
+        place = ("--section", best.section, "--from", str(best.line))
+        steps = [
+            NextAction(("filing", "read", symbol, best.filing.id, *place, *options), "Read from the best hit")
+        ]
+    meta: dict[str, object] = {
+        "company": company.name,
+        "through": company.through,
+        "searched": [each.id for each in searched],
+        "warnings": gaps,
+    }
+    return Result(hits, view, steps, meta, expand=_hit_row)
+
+
+def _hit_row(hit: Hit) -> Data:
+    return {
+        "filing": hit.filing.id,
+        "form": hit.filing.form,
+        "filed": hit.filing.filed,
+        "section": hit.section,
+        "line": hit.line,
+        "text": hit.text,
+        "heads": list(hit.heads.columns),
+        "scale": hit.heads.scale,
+        "group": hit.heads.group,
+    }
