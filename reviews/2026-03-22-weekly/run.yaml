@@ -51,11 +51,11 @@ batches:
   xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 9f423f241584927bebb6468803a7f2331a27adc7bb9ecb20bfc43357b0f23350}
 hashes:
   inputs/facts.json: 0297a662cb4ac56c09b4a49e2596e13ab10bb3b0d391e7be2d952f01b0ba5d11
-  inputs/policy.yaml: 276010bb12614126de3878e30d1b9bc68d58f96d8575e97b69941d9c20228cfc
+  inputs/policy.yaml: d1f67407532feca4191dbe06134472c0615068efd891fa5a8b20088371e5cd4b
   inputs/watchlist.yaml: 7278aebbaf3b02d4a6d6aff4b5402b7a1f9a118d64292bf0cb86e25e3422c6f4
   inputs/rubric.yaml: c04a102284a5f64632ee350b41a1c45ffb076a9ace66c4d73272a0fbc91af0cc
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/charts.json: bb21a86e6f7e3742fd2d7a2634838f8f08c88d9ef2e40ab8ff6262dd36b33499
-  inputs/tax.json: 674e2a68485b8c72edbdab64c8dd78290e1e7a7614cf904bd1d7bea5aefff93e
+  inputs/tax.json: f8e2054c45aa8d0ac30a39734a1a87e0922f49a85a5967bd4b6683b0c2e6ae58
 closed: '2026-03-22T19:00:00-04:00'
-seal: 3112afef6be9648fdd8a043cbb897f082a856b51919cd588ff2caf3e3f2ee19b
+seal: c13255a1013e65869751f86e4026feda66d65e9c016cc5cc7a798843f564df41

@@ -42,12 +42,15 @@ def test_each_trade_has_its_step_its_lots_and_its_tax(plan):
         roth=account(deposit(18000), bought("UP", 180), kind="roth"),
     )
     rows = dict(zip(trades, data["trades"], strict=True))
-    assert {trade: row["step"] for trade, row in rows.items()} == {
-        "roth sell 180 UP": "sheltered",
-        "roth buy 180 LOW": "sheltered",
-        "main sell 210 UP": "taxable",
-        "main buy 310 LOW": "taxable",
-    }
+    sales = {trade: row["step"] for trade, row in rows.items() if "sell" in trade}
+    assert sales == {"roth sell 180 UP": "sheltered", "main sell 210 UP": "taxable"}
+    # Either account may keep the $2,000 that is left.
+    buys = [row for trade, row in rows.items() if "buy" in trade]
+    assert sorted((row["account"], row["step"]) for row in buys) == [
+        ("main", "taxable"),
+        ("roth", "sheltered"),
+    ]
+    assert sum(row["shares"] for row in buys) == 490
     # 210 shares held for years gain $50 each, taxed at the default 15%.
     sale = {
         "price": 100,

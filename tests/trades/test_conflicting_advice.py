@@ -93,7 +93,7 @@ def test_no_loss_is_taken_before_a_listed_vest(home):
 
 def test_an_exit_sells_what_it_can_and_says_once_what_it_cannot(home):
     home.open("main", deposit(100000), bought("AAA", 100))
-    home.open("other", deposit(5000), bought("AAA", 40), complete_through="2026-01-05")
+    home.open("other", deposit(5000), bought("AAA", 40), trades_only_since="2025-01-02")
     home.review(AAA=EXIT)
     assert [each["amount"] for each in home.tool("trade plan").data["unmet"]] == [4000]
     assert follow(home) == [("main", "sell", "AAA", 100)]
