@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from tool.cli.output import Data, Result
 from tool.cli.terminal import Terminal
 from tool.core.actions import NextAction
+from tool.core.figures import percent, six_digits
 from tool.sources.sec.company import Company, Filing
+from tool.sources.sec.comparison import Comparison
 from tool.sources.sec.search import Hit
 
 
@@ -57,3 +59,48 @@ def _hit_row(hit: Hit) -> Data:
         "scale": hit.heads.scale,
         "group": hit.heads.group,
     }
+
+
+def comparison_result(
+    symbol: str,
+    company: Company,
+    reports: tuple[Filing, Filing],
+    section: str,
+    comparison: Comparison,
+    options: tuple[str, ...],
+) -> Result:
+    earlier, later = reports
+    added, removed, changed = comparison.added, comparison.removed, comparison.changed
+    counts = {"added": len(added), "removed": len(removed), "changed": len(changed)}
+
+    def view(terminal: Terminal, data: Data) -> None:
+        marks = [f"{later.form} of {later.filed} against {earlier.form} of {earlier.filed}"]
+        terminal.heading(f"{company.name}, {section}", marks)
+        terminal.line(
+            f"Sentences new or reworded: {percent(data['share_changed'])} of {comparison.sentences}"
+        )
+        for key, title in (("added", "New"), ("removed", "Removed"), ("changed", "Reworded")):
+            terminal.line()
+            terminal.line(f"{title}: {counts[key]}", bold=True)
+            for row in data[key]:
+                if key == "changed":
+                    terminal.line(f"{'was':>5} > {row['before']}")
+                terminal.line(f"{row['line']:>5} > {row['text']}")
+
+    data = {
+        "company": company.name,
+        "section": section,
+        "filing": later.id,
+        "filed": later.filed,
+        "earlier_filing": earlier.id,
+        "earlier_filed": earlier.filed,
+        "sentences": comparison.sentences,
+        "share_changed": six_digits(comparison.share_changed),
+        "counts": counts,
+        "added": [{"line": each.line, "text": each.text} for each in added],
+        "removed": [{"line": each.line, "text": each.text} for each in removed],
+        "changed": [{"line": new.line, "text": new.text, "before": old.text} for old, new in changed],
+    }
+    place = ("--section", section, "--from", str(added[0].line if added else 1))
+    step = NextAction(("filing", "read", symbol, later.id, *place, *options), "Read the later report")
+    return Result(data, view, [step], clip=tuple(counts))

@@ -125,11 +125,7 @@ def read(
     if name is None:
         gaps += [f"{each.name}: {each.gap}" for each in sections if each.gap]
         return _overview({**heading, "warnings": gaps}, sections, again)
-    chosen = find_section(sections, name)
-    if chosen is None:
-        names = some_of((each.name for each in sections), 30)
-        message = " ".join([f"This {found.form} has no section {quoted(name)}. It has: {names}.", *gaps])
-        raise ToolError("unknown_section", message, NextAction(again, "See its sections"))
+    chosen = _section(found, name, sections, gaps, again)
     if chosen.gap:
         gaps.append(chosen.gap)
     return _page({**heading, "warnings": gaps}, chosen, first or 1, call.limit, again)
@@ -181,6 +177,70 @@ def search_filings(
     return hits_result(symbol, company, searched, search(query, documents), gaps, _repeated(day, offline))
 
 
+@filing.command()
+@_SYMBOL
+@click.option(
+    "--section",
+    "name",
+    default="risk-factors",
+    metavar="NAME",
+    help="As for `filing read`. Default: risk-factors.",
+)
+@DATE_OPTION
+@_OFFLINE
+@presented
+def diff(call: Call, symbol: str, name: str, day: date | None, offline: bool) -> Result:
+    """Compare a section of the last two annual reports, sentence by sentence.
+
+    Filings after the open review's date are left out.
+
+    \b
+    Example:
+      tool filing diff NVDA --section business
+    """
+    from tool.cli.filing_views import comparison_result
+    from tool.sources.sec.comparison import compare
+    from tool.sources.sec.risk_factors import annual_before, latest_annual
+
+    if call.book.policy.sample:
+        return _in_sample_book({"added": [], "removed": [], "changed": []})
+    day = day or _review_day(call)
+    options = _repeated(day, offline)
+    with _edgar(call, symbol, offline) as edgar:
+        company = _company(call, edgar, symbol, day)
+        later = latest_annual(company)
+        earlier = later and annual_before(edgar, symbol, _cik(call, symbol), later)
+        if not (later and earlier):
+            lack = f"{symbol}'s filings up to {company.through} have fewer than two annual reports."
+            raise ToolError(
+                "unknown_filing",
+                " ".join([lack, *map(str, company.gaps)]),
+                NextAction(("filing", "list", symbol, *options), "List its filings"),
+            )
+        sections = []
+        for each in (later, earlier):
+            again = ("filing", "read", symbol, each.id, *options)
+            chosen = _section(each, name, *read_filing(call.root, edgar, each, wanted=name), again)
+            if chosen.gap:
+                message = f"{chosen.name} of the {each.form} of {each.filed} cannot be compared. {chosen.gap}"
+                raise ToolError("unavailable", message, NextAction(again, "See its sections"))
+            sections.append(chosen)
+            name = chosen.name
+    comparison = compare(sections[1], sections[0])
+    return comparison_result(symbol, company, (earlier, later), name, comparison, options)
+
+
+def _section(
+    found: Filing, name: str, sections: list[Section], gaps: list[str], again: tuple[str, ...]
+) -> Section:
+    chosen = find_section(sections, name)
+    if chosen is None:
+        names = some_of((each.name for each in sections), 30)
+        lack = f"The {found.form} of {found.filed} has no section {quoted(name)}. It has: {names}."
+        raise ToolError("unknown_section", " ".join([lack, *gaps]), NextAction(again, "See its sections"))
+    return chosen
+
+
 def _review_day(call: Call) -> date | None:
     from tool.book.runs import open_runs
 
@@ -188,12 +248,14 @@ def _review_day(call: Call) -> date | None:
 
 
 def _company(call: Call, edgar: Edgar, symbol: str, day: date | None) -> Company:
+    return edgar.company(symbol, day or clock.today(), cik=_cik(call, symbol), filings_only=True)
+
+
+def _cik(call: Call, symbol: str) -> int | None:
     from tool.portfolio.companies import companies
 
     profile = companies(call.book).profiles.get(symbol)
-    return edgar.company(
-        symbol, day or clock.today(), cik=profile.cik if profile else None, filings_only=True
-    )
+    return profile.cik if profile else None
 
 
 @contextmanager

@@ -38,8 +38,13 @@ def find_filing(filings: Sequence[Filing], asked: str | None) -> Filing | None:
     )
 
 
-def read_filing(root: Path, edgar: Edgar, filing: Filing) -> tuple[list[Section], list[str]]:
-    """Its sections, and what is missing from them. A filing is parsed once, and then read from the book's cache."""
+def read_filing(
+    root: Path, edgar: Edgar, filing: Filing, *, wanted: str = ""
+) -> tuple[list[Section], list[str]]:
+    """Its sections, and what is missing from them. A filing is parsed once, and then read from the book's cache.
+
+    No exhibit is fetched if the main document has the whole of the section that is `wanted`.
+    """
     link = filing.link or ""
     if not link.lower().endswith((".htm", ".html", ".txt", ".xml")):
         raise Unavailable("this filing is not text; open its link in a browser")
@@ -59,6 +64,8 @@ def read_filing(root: Path, edgar: Edgar, filing: Filing) -> tuple[list[Section]
 
     address = edgar.feed.terms.url(WEBSITE, link.removeprefix(WEBSITE))
     main = parsed_once(root, address, "main", Divided, lambda: sections_of(form, outline()))
+    if any(each.name == wanted and not each.gap for each in main.sections):
+        return main.sections, []
     try:
         if main.needs_exhibit:
             return parsed_once(

@@ -1,6 +1,7 @@
 """Finding words in a company's current filings."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from tool.sources.sec.company import ANNUAL, PERIODIC, Filing
 from tool.sources.sec.events import RESULTS
 from tool.sources.sec.sections import Section, wrapped
-from tool.sources.sec.sentences import sentence_spans
+from tool.sources.sec.sentences import line_starts, sentence_spans
 from tool.sources.sec.table_heads import TableHeads, heads_of, is_row_of_figures
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:&[^\W_]+)?")
@@ -100,7 +101,10 @@ def _hits_in(query: Query, filing: Filing, section: Section) -> Iterator[Hit]:
             first_lines = first_lines or list(
                 accumulate((len(wrapped(each)) for each in section.paragraphs), initial=1)
             )
-            line, text = first_lines[at] + _lines_before(paragraph, start), paragraph[start:end]
+            line, text = (
+                first_lines[at] + bisect_right(line_starts(paragraph), start) - 1,
+                paragraph[start:end],
+            )
             yield Hit(filing, section.name, line, text, heads, _score(query, text))
 
 
@@ -114,15 +118,6 @@ def _passages(query: Query, paragraph: str) -> list[tuple[int, int]]:
         if found := [(start, end) for start, end in runs if query.is_all_in(paragraph[start:end])]:
             return found
     return []
-
-
-def _lines_before(paragraph: str, offset: int) -> int:
-    end = 0
-    for number, line in enumerate(wrapped(paragraph)):
-        end = paragraph.index(line, end) + len(line)
-        if offset < end:
-            return number
-    return 0
 
 
 def _score(query: Query, text: str) -> float:
