@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
+from statistics import median
 from typing import NamedTuple
 
 from tool.analysis.periods import Lacking
@@ -11,7 +12,7 @@ from tool.book.price_checks import leaps
 from tool.book.prices import Bar, PriceHistory
 from tool.core.figures import rounded, six_digits
 from tool.facts.declared import declared
-from tool.facts.model import USD, Fact
+from tool.facts.model import MULTIPLE, USD, Fact
 from tool.net.terms import Unavailable
 from tool.sources.records import Series
 from tool.sources.sec.company import Company
@@ -64,6 +65,28 @@ _VALUATIONS = {
         lambda at, shares, net_cash, revenue: _multiple(at.price * shares - net_cash, revenue),
     ),
 }
+# Those that are set against their own past and against peers.
+COMPARED = ("pe", "ps", "fcf_yield")
+
+
+def needs_of(name: str) -> tuple[str, ...]:
+    return _VALUATIONS[name].needs
+
+
+def valued(name: str, close: Decimal, figures: Mapping[str, Decimal]) -> Decimal:
+    """For an ordinary share of a company that reports in dollars."""
+    needs, formula = _VALUATIONS[name]
+    value = formula(_Terms(close, close), *(figures[each] for each in needs))
+    # As its fact is rounded, so that equal valuations compare as equal.
+    return six_digits(value) if name == "fcf_yield" else value
+
+
+def median_of(values: list[Decimal], unit: str) -> Decimal:
+    return rounded(median(values), 2) if unit == MULTIPLE else median(values)
+
+
+def is_out_of_date(end: date, day: date, *, yearly: bool) -> bool:
+    return day - end > (_STALE_YEAR if yearly else _STALE_QUARTER)
 
 
 def valuation_facts(
@@ -130,7 +153,7 @@ def _comparable_close(company: Company, books: Statements, history: PriceHistory
         raise Lacking("there is no close")
     if history.currency != USD:
         raise Lacking("the price is not in dollars")
-    if day - books.end > (_STALE_YEAR if company.reports_yearly else _STALE_QUARTER):
+    if is_out_of_date(books.end, day, yearly=company.reports_yearly):
         raise Lacking("the statements are out of date")
     if history.date_at(0) > books.known:
         raise Lacking("the prices start after the report, so a split could be missed")

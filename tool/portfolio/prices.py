@@ -219,9 +219,13 @@ class Prices:
 
         A company's figures per share from before then cannot be brought to today's shares.
         """
-        odd = self.history(symbol).splits.keys() ^ self.splits(symbol).keys()
         doubts = (each.last for each in self.doubted(symbol, self.day - WATCHED) if each.kind != "tick")
-        return max((day for day in (*odd, *doubts) if day <= self.day), default=None)
+        return max((day for day in (*self.odd_days(symbol), *doubts) if day <= self.day), default=None)
+
+    def odd_days(self, symbol: str) -> set[date]:
+        """Those on which only the price or only the count of shares was changed, as by a spin-off."""
+        changed = self.history(symbol).splits.keys() ^ self.splits(symbol).keys()
+        return {day for day in changed if day <= self.day}
 
     def is_total_return(self, symbol: str) -> bool:
         """Whether the history has the dividends. If not, a return from it is of the price alone, and must say so."""

@@ -318,6 +318,7 @@ HELP: dict[type, dict[str, str]] = {
         "next_earnings": "The day of the next report. It overrules the one that gather fetches.",
         "cik": "SEC's number for the company, where SEC lists none under the ticker, or a new one with no reports.",
         "adr_ratio": "How many ordinary shares one listed share stands for. It overrules the report's cover.",
+        "peers": "Tickers to compare its valuation with. Without them, the book's other stocks of its sector.",
         "core_thesis": "Why you own it, in a line or two.",
         "gates": "Up to five conditions that must hold for it to enter the main sleeve.",
         "triggers": "Conditions that every gather evaluates.",

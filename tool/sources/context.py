@@ -45,6 +45,8 @@ class Context:
     """By symbol, or by FRED's id. What was not asked for has no entry."""
 
     companies: dict[str, Company | Unavailable] = field(default_factory=dict)
+    # The companies that are only compared with.
+    peers: dict[str, Company | Unavailable] = field(default_factory=dict)
     news: dict[str, News | Unavailable] = field(default_factory=dict)
     next_reports: dict[str, Report | Unavailable | None] = field(default_factory=dict)
     past_reports: dict[str, list[Report] | Unavailable] = field(default_factory=dict)
@@ -80,6 +82,7 @@ class Services:
         calendars = [each for each in ranked if isinstance(each, EarningsSource)]
         self._earnings = Earnings(nasdaq, calendars, day, ask.days_ahead)
         self._companies: dict[str, Pending[Company]] = {}
+        self._peers: dict[str, Pending[Company]] = {}
         self._news: dict[str, Pending[News]] = {}
         self._industries: dict[str, Pending[str]] = {}
         self._next: dict[str, Pending[Report | None]] = {}
@@ -105,6 +108,11 @@ class Services:
             last = day + timedelta(self._ask.days_ahead)
             self._releases = [submit("fred", partial(self._coming, id, last)) for id in fred.RELEASES]
 
+    def ask_of_peers(self, peers: list[str], ciks: Mapping[str, int]) -> None:
+        for symbol in peers:
+            fetch = partial(self._edgar.figures_of, symbol, self._day, ciks.get(symbol))
+            self._peers[symbol] = self._lanes.submit("sec", fetch, workers=5)
+
     def finish(self, in_the_news: list[str], unclassified: list[str]) -> Context:
         self._ask_news(in_the_news, ())
         context = Context()
@@ -128,9 +136,12 @@ class Services:
             if symbol in unclassified and (sector := sector_holding(named)):
                 context.sectors.setdefault(symbol, sector)
         context.companies, context.series = _results(self._companies), _results(self._series)
-        currencies = {each.currency for each in context.companies.values() if isinstance(each, Company)} - {
-            "USD"
-        }
+        context.peers = _results(self._peers)
+        currencies = {
+            each.currency
+            for each in (context.companies | context.peers).values()
+            if isinstance(each, Company)
+        } - {"USD"}
         context.rates = _results(
             {
                 each: self._lanes.submit("fred", partial(dollars_for_one, each, self._macro))

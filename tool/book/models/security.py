@@ -36,6 +36,7 @@ class Profile(Model):
     next_earnings: Day | None = None
     cik: Whole | None = None
     adr_ratio: Positive | None = None
+    peers: list[Symbol] = []
     core_thesis: str = ""
     gates: Conditions = []
     triggers: Triggers = Triggers.model_construct()

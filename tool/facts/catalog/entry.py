@@ -29,6 +29,8 @@ class Place(Enum):
     RETURNS = "Price returns"
     POSITION = "Position"
     VALUATION = "Valuation"
+    OWN_PAST = "Against its 5 years"
+    PEERS = "Peers"
     NEXT_REPORT = "Next report"
     LAST_REPORT = "Last report"
     INSIDERS = "Insiders, 90 days"

@@ -34,6 +34,7 @@ from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.review.gather import chart_inputs
 from tool.review.gather.context_facts import ContextFacts
 from tool.review.gather.gaps import price_gaps, second_source_gaps
+from tool.review.gather.peers import compared_with_peers
 from tool.review.gather.plan import Plan, last_close_by
 from tool.review.gather.policy_fit import fitness_facts
 from tool.review.gather.tax_inputs import tax_facts
@@ -145,6 +146,9 @@ class Collection:
             facts |= by_id(benchmark_facts(symbol, policy.benchmark, facts))
         for symbol, watched in self.watched.items():
             facts |= by_id(self.context.of_symbol(symbol, watched, self.market))
+        facts |= by_id(
+            compared_with_peers(self.plan, self.watched, self.context, self.market, facts, self._price_facts)
+        )
         facts |= by_id(self.context.of_market())
         if is_full:
             facts |= self._portfolio_measures(facts)

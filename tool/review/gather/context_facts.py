@@ -7,6 +7,7 @@ from tool.analysis import earnings_facts as earnings
 from tool.analysis.company_facts import absent_company_facts, company_facts, filing_facts
 from tool.analysis.macro_facts import macro_facts
 from tool.analysis.news_facts import news_facts, no_news
+from tool.analysis.valuation_history import history_facts
 from tool.analysis.valuations import Conversion, ratio_fact
 from tool.book import layout
 from tool.book.models.calendar import Calendar
@@ -46,12 +47,43 @@ class ContextFacts:
     def of_symbol(self, symbol: str, watched: Watched, prices: Prices) -> list[Fact]:
         if not watched.needs_scores:
             return []
+        reported = self._company(symbol, prices.history(symbol), prices.last_break(symbol))
         return [
-            *self._company(symbol, prices.history(symbol), prices.last_break(symbol)),
+            *reported,
+            *self._own_past(symbol, reported, prices),
             *self._next_report(symbol),
             *self._past_reports(symbol),
             *self._news(symbol, watched.name, prices),
         ]
+
+    def of_peer(self, symbol: str, prices: Prices) -> list[Fact]:
+        """For a company that is only compared with."""
+        company = self._context.peers.get(symbol)
+        if isinstance(company, Unavailable):
+            self._gap("peers' figures", company.doubt, symbol)
+        if not isinstance(company, Company):
+            return []
+        self.batches |= company.batches
+        for gap in company.gaps:
+            self._gap("peers' figures", gap, symbol)
+        history, conversion = prices.history(symbol), self._conversion(symbol, company)
+        return company_facts(symbol, company, history, self._day, prices.last_break(symbol), conversion)
+
+    @property
+    def issuers(self) -> dict[str, str]:
+        """By ticker, SEC's name for its company."""
+        found = self._context.companies | self._context.peers
+        return {
+            symbol: each.name for symbol, each in found.items() if isinstance(each, Company) and each.name
+        }
+
+    def _own_past(self, symbol: str, reported: list[Fact], prices: Prices) -> Iterator[Fact]:
+        company, by_name = (
+            self._context.companies.get(symbol),
+            {each.id.partition("/")[2]: each for each in reported},
+        )
+        if isinstance(company, Company) and "market_cap" in by_name:
+            yield from history_facts(symbol, company, prices, by_name)
 
     def of_market(self) -> list[Fact]:
         for id, series in self._context.series.items():

@@ -31,6 +31,7 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
                 symbol: each.cik for symbol, each in companies(book, plan.day).profiles.items() if each.cik
             }
             services.start(stocks, _unclassified(book, plan, stocks), ciks)
+            services.ask_of_peers([each for each in plan.outside_peers if each not in manual], ciks)
             prices = update_prices(book, plan.needed_from, through, services.prices, lanes, manual)
             # Only now is it known which of the new symbols are funds.
             stocks = _stocks(book, plan, prices.securities)

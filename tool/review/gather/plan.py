@@ -7,12 +7,13 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from tool.analysis.rotation_facts import MARKET, ROTATION_FUNDS, ROTATION_HISTORY
+from tool.analysis.valuation_history import CLOSES_NEEDED
 from tool.book import layout, runs
 from tool.book.git.commit import Repository
 from tool.book.models.card import Card, SleeveAccount
 from tool.book.prices import WATCHED, PriceHistory
 from tool.book.reader import Book
-from tool.core import actions, calendar, clock
+from tool.core import actions, calendar, clock, config
 from tool.core.errors import ToolError
 from tool.facts import catalog
 from tool.facts.conditions import usable_condition
@@ -58,6 +59,13 @@ class Plan(NamedTuple):
     ask: Ask
     to_abandon: list[runs.Run]
     request: Request
+    # Those that each stock's profile names. None if the run compares no stock with its peers.
+    peers: dict[str, list[str]] | None = None
+
+    @property
+    def outside_peers(self) -> list[str]:
+        """Those that are not on the watchlist."""
+        return sorted({each for named in (self.peers or {}).values() for each in named} - {*self.in_context})
 
     def fetches(self, book: Book) -> dict[str, date]:
         manual = companies(book, self.day).priced_by_hand
@@ -103,11 +111,17 @@ def plan_gather(
     for symbol, first in (_for_comparison(prices) if depth == "full" else funds).items():
         needed_from[symbol] = min(first, needed_from.get(symbol, first))
     # A lighter run still fetches what a gate or a trigger reads.
+    compares = depth == "full" or any(id.endswith("_peers") for id in tested)
     in_depth = (
-        watchlist
-        if depth == "full"
-        else [id.partition("/")[0] for id in tested if catalog.entry(id).of_company]
+        watchlist if compares else [id.partition("/")[0] for id in tested if catalog.entry(id).of_company]
     )
+    stocks = [each for each in in_depth if each in watched and watched[each].role == "stock"]
+    peers = _named_peers(book, stocks, day) if compares else None
+    # Without reported figures there is no valuation to compare.
+    if policy.sample or config.header_setting("SEC", "CONTACT"):
+        of_peers = {each: day - WATCHED for named in (peers or {}).values() for each in named}
+        for symbol, first in (of_peers | dict.fromkeys(stocks, day - CLOSES_NEEDED)).items():
+            needed_from[symbol] = min(first, needed_from.get(symbol, first))
     ask = Ask(
         _DAYS_AHEAD if depth == "full" else SOON,
         frozenset(in_depth),
@@ -126,7 +140,17 @@ def plan_gather(
         ask,
         to_abandon,
         request,
+        peers,
     )
+
+
+def _named_peers(book: Book, stocks: list[str], day: date) -> dict[str, list[str]]:
+    known = companies(book, day)
+    return {
+        symbol: [known.identity.meant_by(each) for each in known.profiles[symbol].peers]
+        for symbol in stocks
+        if symbol in known.profiles
+    }
 
 
 def _in_the_way(book: Book, kind: str, *, unattended: bool) -> list[runs.Run]:

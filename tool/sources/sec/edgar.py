@@ -98,6 +98,14 @@ class Edgar:
                 company.gaps.append(_MOVED)
         return company if company.why_no_trades else _with_trades(symbol, ciks[0], company, pending)
 
+    def figures_of(self, symbol: str, day: date, cik: int | None) -> Company:
+        """The company with its statements alone, as a peer needs."""
+        ciks, tickers = self.identify(ticker := yahoo_symbol(symbol), cik, day)
+        with self._company_locks.setdefault(ciks[0], threading.Lock()):
+            company, replies = self.listed(symbol, ciks, day)
+            company, reports = self.figures.added_to(company, symbol, replies)
+        return in_shares_of(company._replace(why_no_trades="not asked for"), ticker, tickers, reports)
+
     def document(self, link: str, parse: Callable[[Recording], T]) -> T:
         """A file of a filing. It never changes, so it is kept for good."""
         self._require_contact()

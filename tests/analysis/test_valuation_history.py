@@ -1,0 +1,98 @@
+"""Five years of valuations and the peers', through the real gather on real filings."""
+
+import gzip
+import json
+from datetime import date, timedelta
+from statistics import median
+
+import pytest
+from support import SHARED, facts_of, needs_shared, watch, write
+from support.edgar_site import TICKERS, facts_path, list_path, replay, start
+
+pytestmark = needs_shared
+DAY = date(2025, 9, 8)
+# Apple's diluted EPS as its releases gave it, in today's shares, by the day that the report was filed.
+APPLE = {
+    "2019-10-31": 3.03 / 4, "2020-01-29": 4.99 / 4, "2020-05-01": 2.55 / 4, "2020-07-31": 2.58 / 4,
+    "2020-10-30": 0.73, "2021-01-28": 1.68, "2021-04-29": 1.40, "2021-07-28": 1.30,
+    "2021-10-29": 1.24, "2022-01-28": 2.10, "2022-04-29": 1.52, "2022-07-29": 1.20,
+    "2022-10-28": 1.29, "2023-02-03": 1.88, "2023-05-05": 1.52, "2023-08-04": 1.26,
+    "2023-11-03": 1.46, "2024-02-02": 2.18, "2024-05-03": 1.53, "2024-08-02": 1.40,
+    "2024-11-01": 0.97, "2025-01-31": 2.40, "2025-05-02": 1.65, "2025-08-01": 1.57,
+}  # fmt: skip
+SPLITS = {"AAPL": {"2020-08-31": 4}, "NVDA": {"2021-07-20": 4, "2024-06-10": 10}}
+
+
+@pytest.fixture
+def sec(serve, monkeypatch):
+    return replay(start(serve, monkeypatch))
+
+
+@pytest.fixture
+def gather(book, tool, yahoo, sec, monkeypatch):
+    def run(*symbols, day=DAY, years=6, others=()):
+        monkeypatch.setenv("TOOL_NOW", f"{day}T20:00")
+        watch(book, *symbols)
+        for each in (*symbols, *others):
+            yahoo.flat(each, day - timedelta(365 * years), day, SPLITS.get(each) if years > 5 else None)
+        tool("review gather").ok()
+        return facts_of(book)
+
+    return run
+
+
+def publish(sec, name):
+    folder = SHARED / "cases/companies" / name
+    cik = int(json.loads((folder / "submissions.json").read_text())["cik"])
+    sec.replies[list_path(cik)] = (folder / "submissions.json").read_bytes()
+    sec.replies[facts_path(cik)] = gzip.decompress((folder / "companyfacts.json.gz").read_bytes())
+
+
+def test_each_week_has_the_earnings_known_then(gather):
+    fridays = [str(date(2025, 9, 5) - timedelta(7 * back)) for back in range(260)]
+    points = [100 / sum([eps for filed, eps in APPLE.items() if filed <= day][-4:]) for day in fridays]
+    facts = gather("AAPL")
+    assert facts["AAPL/pe_median_5y"]["value"] == pytest.approx(median(points), rel=0.005)
+    assert facts["AAPL/pe_median_5y"]["label"].endswith("(260 weeks)")
+    # At one price, the highest earnings are the cheapest: six weeks are equal to today, and none is lower.
+    assert facts["AAPL/pe_percentile_5y"]["value"] == pytest.approx(3 / 260, abs=1e-6)
+
+
+def test_two_splits_leave_the_multiples_as_they_were(gather):
+    facts = gather("NVDA")
+    # Of twenty trailing years, the middle two earned $3.24 and $3.73 on a share that is ten of today's.
+    # Revenue was then about $27 billion, on 2.5 billion shares.
+    assert facts["NVDA/pe_median_5y"]["value"] == pytest.approx((1000 / 3.24 + 1000 / 3.73) / 2, rel=0.005)
+    assert facts["NVDA/ps_median_5y"]["value"] == pytest.approx(1000 * 2.5 / 26.9, rel=0.07)
+
+
+def test_two_years_are_not_called_five(gather):
+    facts = gather("AAPL", years=2)
+    assert facts["AAPL/pe_median_5y"]["missing"] == "there are under five years of closes"
+
+
+def test_a_short_record_of_reports_gives_no_history(gather, sec):
+    publish(sec, "CSCO")
+    facts = gather("CSCO", day=date(2024, 9, 9))
+    assert facts["CSCO/pe_percentile_5y"]["missing"] == "there are under five years of reports"
+
+
+def test_a_named_peer_is_fetched_lightly_and_not_reviewed(gather, book, sec):
+    write(book, {"holdings/symbols/NVDA.yaml": "peers: [aapl, NVDA, NOSUCH]\n"})
+    facts = gather("NVDA", others=["AAPL"])
+    peers = facts["NVDA/pe_peers"]
+    assert peers["value"] == pytest.approx(100 / (0.97 + 2.40 + 1.65 + 1.57), abs=0.01)
+    assert (peers["label"], peers["inputs"]) == ("P/E, median of 1 peer (AAPL)", ["AAPL/pe"])
+    assert "AAPL/insider_buys" not in facts
+    assert not list(book.glob("reviews/*/**/AAPL.*"))
+    assert "1 peer (AAPL)" in next(book.glob("reviews/*/**/NVDA.md")).read_text()
+
+
+def test_sector_peers_leave_out_other_classes_and_count_a_company_once(gather, book, sec):
+    listed = {"AAPL": 320193, "NVDA": 1045810, "NVDAB": 1045810}
+    rows = {each: {"cik_str": cik, "ticker": each} for each, cik in listed.items()}
+    sec.replies[TICKERS] = json.dumps(rows).encode()
+    write(book, {f"holdings/symbols/{each}.yaml": "sector: Technology\n" for each in listed})
+    facts = gather(*listed)
+    assert facts["NVDAB/pe_peers"]["inputs"] == ["AAPL/pe"]
+    assert facts["AAPL/pe_peers"]["label"] == "P/E, median of 1 sector peer (NVDA)"
