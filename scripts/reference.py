@@ -83,6 +83,8 @@ def fact_row(entry: Entry) -> str:
     label = entry.label.replace("{period}", entry.period or "").replace("{kind}", "Total")
     label = re.sub(r"\{(\w+)\}", r"`<\1>`", re.sub(r"\{(gaap|rate|since|scope)\}", "", label))
     notes = [entry.means.removesuffix(".")] if entry.means else []
+    if entry.has_history:
+        notes.append(f"Earlier quarters are `{entry.earlier[0].name}` to `{entry.earlier[-1].name}`")
     if entry.synonyms:
         notes.append("A condition may also write " + ", ".join(f"`{name}`" for name in entry.synonyms))
     unit = "money a share" if entry.per_share else "money" if entry.unit == USD else entry.unit

@@ -5,8 +5,10 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 
+from tool.analysis.capital import capital_figures
 from tool.analysis.per_share import PerShare
 from tool.analysis.periods import Figure, Lacking
+from tool.analysis.quarters import Quarters
 from tool.analysis.statements import Statements
 from tool.analysis.valuations import Conversion, valuation_facts
 from tool.book.prices import PriceHistory
@@ -47,7 +49,7 @@ def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure
         figure = compute()
     except Lacking as lack:
         return named(aside).absent(str(lack))
-    if name in ("eps_q", "eps_yoy") and len(figure.parts) > 1:
+    if name.startswith(("eps_q", "eps_yoy")) and len(figure.parts) > 1:
         aside += " (derived)"
     value = Decimal(plain(rounded(figure.value, 4))) if entry.per_share else figure.value
     batch = f"{'report' if any(part.is_inline for part in figure.parts) else 'xbrl'}:{symbol}"
@@ -58,14 +60,12 @@ def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure
 
 def _reported(books: Statements, per_share: PerShare) -> Iterator[tuple[str, Callable[[], Figure]]]:
     yield "revenue_ttm", partial(books.revenue.trailing_year, books.end)
-    yield "revenue_q", partial(books.revenue.quarter, books.end)
-    yield "revenue_yoy", books.revenue_growth
+    yield from Quarters(books, per_share).figures()
     yield "gross_margin", lambda: books.margin(books.gross_profit())
     yield "operating_margin", lambda: books.margin(books.year_of(books.lines.operating_income))
     yield "net_margin", lambda: books.margin(books.net_income())
     yield "net_income_ttm", books.net_income
     yield "eps_ttm", per_share.eps_year
-    yield "eps_q", partial(per_share.eps_quarter, books.end)
     yield "eps_yoy", per_share.eps_growth
     yield "free_cash_flow_ttm", books.free_cash_flow
     yield "fcf_margin", lambda: books.margin(books.free_cash_flow())
@@ -74,3 +74,5 @@ def _reported(books: Statements, per_share: PerShare) -> Iterator[tuple[str, Cal
     yield "securities", books.securities
     yield "net_cash", books.net_cash
     yield "shares_outstanding", per_share.shares
+    yield "shares_yoy", per_share.shares_growth
+    yield from capital_figures(books)

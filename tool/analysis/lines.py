@@ -31,6 +31,9 @@ class Column:
     def first(self, *groups: Iterable[str]) -> Reported | None:
         return next(iter(self.all(*groups)), None)
 
+    def tagged(self, tag: str) -> Reported | None:
+        return self.rows.get(tag)
+
     def value(self, *groups: Iterable[str]) -> Decimal | None:
         return row.value if (row := self.first(*groups)) else None
 

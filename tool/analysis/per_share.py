@@ -21,6 +21,8 @@ _NOTICE = timedelta(60)
 _ROUNDING_MATTERS = Decimal("0.1")
 # Up to this, the usual few percent of dilution are under a cent.
 _DILUTION_MATTERS = Decimal("0.25")
+# Beyond this, one of two counts was filed in thousands.
+_MOST_CHANGE = Decimal(200)
 _NO_QUARTER = "no figure for the quarter alone"
 
 
@@ -62,7 +64,7 @@ class PerShare:
         ]
         odd = factors.keys() - self._splits.keys()
         self._clear_from = max([*odd, *shown_early, last_break or date.min])
-        self._eps = books.profit_series(
+        self.eps = books.profit_series(
             [row._replace(value=row.value / self._since(row.filed)) for row in eps]
         )
         self._averages, self._basic_averages = (
@@ -73,13 +75,13 @@ class PerShare:
 
     def eps_year(self) -> Figure:
         """The sum of four quarters, as it is quoted. It differs from the sum of years to date as the shares change."""
-        year = self._checked(self._eps.trailing_year(self._books.end))
+        year = self._checked(self.eps.trailing_year(self._books.end))
         if len(year.parts) == 1:
             return year
         try:
-            ends = accumulate(range(3), lambda end, _: self._eps.quarter_before(end), initial=year.end)
+            ends = accumulate(range(3), lambda end, _: self.eps.quarter_before(end), initial=year.end)
             quarters = [self._quarter_or_difference(end) for end in ends]
-            self._eps.require_one_basis([part for each in quarters for part in each.parts])
+            self.eps.require_one_basis([part for each in quarters for part in each.parts])
         except Lacking:
             return year
         return year._replace(value=sum((each.value for each in quarters), Decimal(0)))
@@ -88,16 +90,16 @@ class PerShare:
         try:
             return self.eps_quarter(end)
         except Lacking:
-            return self._checked(self._eps.quarter(end))
+            return self._checked(self.eps.quarter(end))
 
     def eps_quarter(self, end: date) -> Figure:
-        figure = self._checked(self._eps.quarter(end))
+        figure = self._checked(self.eps.quarter(end))
         return figure if len(figure.parts) == 1 else figure._replace(value=self._unreported_eps(figure))
 
     def eps_growth(self) -> Figure:
         end = self._books.end
-        now, before = self.eps_quarter(end), self.eps_quarter(self._eps.year_ago(end))
-        self._eps.require_one_basis(now.parts + before.parts)
+        now, before = self.eps_quarter(end), self.eps_quarter(self.eps.year_ago(end))
+        self.eps.require_one_basis(now.parts + before.parts)
         return growth(now, before)
 
     def shares(self) -> Figure:
@@ -123,13 +125,41 @@ class PerShare:
             raise Lacking("the count of shares does not agree with the average, or with the profit and EPS")
         return count._replace(value=round(count.value, 0))
 
+    def shares_growth(self) -> Figure:
+        """Of the average count. Both are from one filing, so that a split cannot come between them."""
+        if self._company.why_not_per_share:
+            raise Lacking(self._company.why_not_per_share)
+        now, before = self._year_apart(self._averages or self._basic_averages)
+        losses = {(row.start, row.end) for row in self._books.rows(self._books.lines.eps) if row.value < 0}
+        # A loss switches dilution off, which is no change in the count.
+        if ((now.start, now.end) in losses) != ((before.start, before.end) in losses):
+            now, before = self._year_apart(self._basic_averages)
+        if (
+            min(now.value, before.value) <= 0
+            or not _MOST_CHANGE > now.value / before.value > 1 / _MOST_CHANGE
+        ):
+            raise Lacking("the two counts of shares are not on one scale")
+        return Figure(now.value / before.value - 1, now.end, self._books.known, (now, before))
+
+    def _year_apart(self, averages: list[Reported]) -> tuple[Reported, Reported]:
+        """The shortest period that ends the latest report, and its like of a year before."""
+        end = self._books.end
+        filed = max((row.filed for row in averages if row.end == end), default=None)
+        if filed is None:
+            raise Lacking("the latest report tags no average count of shares")
+        series = Series(row for row in averages if row.filed == filed)
+        now, before = series.at(end).parts[0], series.at(series.year_ago(end)).parts[0]
+        if abs(days_in(now) - days_in(before)) > 14:
+            raise Lacking("no figure for a year earlier")
+        return now, before
+
     def _counts_implied(self) -> Iterator[Decimal]:
         end = self._books.end
         for rows in (self._averages, self._basic_averages):
             with suppress(Lacking):
                 yield Series(rows).at(end).value
         with suppress(Lacking):
-            eps, profit = self._eps.at(end), self._profit.at(end)
+            eps, profit = self.eps.at(end), self._profit.at(end)
             if abs(eps.value) >= _ROUNDING_MATTERS and eps.parts[0].start == profit.parts[0].start:
                 yield profit.value / eps.value
 

@@ -11,7 +11,7 @@ from tool.sources.sec.company import Reported
 _QUARTER = range(80, 122)
 _YEAR = range(357, 375)
 _DAY = timedelta(1)
-_MATERIAL = Decimal("0.02")
+MATERIAL = Decimal("0.02")
 _CENT = Decimal("0.01")
 
 
@@ -49,7 +49,10 @@ class Series:
     """One line of the statements. Each period has its latest value."""
 
     def __init__(
-        self, rows: Iterable[Reported], is_harmless: Callable[[Restatement], bool] | None = None
+        self,
+        rows: Iterable[Reported],
+        is_harmless: Callable[[Restatement], bool] | None = None,
+        material: Decimal = MATERIAL,
     ) -> None:
         self._latest: dict[tuple[date | None, date], Reported] = {}
         self._first_filed: dict[date, date] = {}
@@ -59,7 +62,7 @@ class Series:
             # A note that repeats one figure of an earlier period cannot show that it is right, or wrong.
             if was and row.doubt and row.value == was.value:
                 continue
-            if was and abs(row.value - was.value) > max(abs(was.value) * _MATERIAL, _CENT):
+            if was and abs(row.value - was.value) > max(abs(was.value) * material, _CENT):
                 change = Restatement(was, row)
                 if not (is_harmless and is_harmless(change)):
                     self.restatements.append(change)
@@ -110,13 +113,20 @@ class Series:
 
     def require_one_basis(self, parts: Sequence[Reported]) -> None:
         """After a disposal or a split, a new filing restates the periods that it repeats and no others."""
-        oldest, newest = min(row.filed for row in parts), max(row.filed for row in parts)
-        for was, now in self.restatements:
-            # If the oldest filing was restating already, it is on the new basis too.
-            if oldest < now.filed <= newest and not any(
-                was.filed < other.now.filed <= oldest for other in self.restatements
-            ):
-                raise Lacking("only part of the period has been restated")
+        if self._is_restated(min(row.filed for row in parts), max(row.filed for row in parts)):
+            raise Lacking("only part of the period has been restated")
+
+    def is_current(self, parts: Sequence[Reported]) -> bool:
+        """Whether they are on the basis of the latest report."""
+        return not self._is_restated(min(row.filed for row in parts), date.max)
+
+    def _is_restated(self, oldest: date, newest: date) -> bool:
+        # If the oldest filing was restating already, it is on the new basis too.
+        return any(
+            oldest < now.filed <= newest
+            and not any(was.filed < other.now.filed <= oldest for other in self.restatements)
+            for was, now in self.restatements
+        )
 
     def _ending(self, end: date) -> list[Reported]:
         return sorted((row for row in self._latest.values() if row.end == end), key=days_in)

@@ -1,11 +1,12 @@
 """A company's figures in its own currency, all for its latest reported period."""
 
 from datetime import date, timedelta
+from decimal import Decimal
 from functools import cached_property
 
 from tool.analysis.balances import Amount, Balances
 from tool.analysis.lines import Column, Lines, Pick, columns_of, is_near
-from tool.analysis.periods import Figure, Lacking, Restatement, Series
+from tool.analysis.periods import MATERIAL, Figure, Lacking, Restatement, Series
 from tool.sources.sec import tags
 from tool.sources.sec.company import Company, Reported
 
@@ -34,12 +35,12 @@ class Statements:
     def __init__(self, company: Company) -> None:
         self._company = company
         sic = int(company.sic) if company.sic.isdecimal() else 0
-        self._is_financial, self._lives_on_debt = (
+        self.is_financial, self._lives_on_debt = (
             sic in _FINANCIAL,
             sic in _FINANCIAL and sic not in _NO_LENDERS,
         )
         self.lines = Lines(
-            company, is_lender=sic in _LENDERS, has_sales=not self._is_financial and sic != _LANDLORD
+            company, is_lender=sic in _LENDERS, has_sales=not self.is_financial and sic != _LANDLORD
         )
         rows = self._rows(_MAIN_LINES) or self._rows((*tags.TOTAL_REVENUE, *tags.SALES))
         if not rows:
@@ -60,9 +61,13 @@ class Statements:
     def series(self, pick: Pick) -> Series:
         return Series(self.rows(pick))
 
-    def profit_series(self, rows: list[Reported]) -> Series:
+    def balances(self, pick: Pick) -> Series:
+        columns = (column for (start, *_), column in self._columns.items() if not start)
+        return Series(filter(None, map(pick, columns)))
+
+    def profit_series(self, rows: list[Reported], material: Decimal = MATERIAL) -> Series:
         """For a line that moves with the profit, which a disposal does not restate."""
-        return Series(rows, is_harmless=lambda change: change.period in self._recast)
+        return Series(rows, is_harmless=lambda change: change.period in self._recast, material=material)
 
     def year_of(self, pick: Pick) -> Figure:
         return self.series(pick).trailing_year(self.end)
@@ -70,8 +75,8 @@ class Statements:
     def net_income(self) -> Figure:
         return self.profit_series(self.rows(self.lines.net_income)).trailing_year(self.end)
 
-    def revenue_growth(self) -> Figure:
-        now, before = self.revenue.quarter(self.end), self.revenue.quarter(self.revenue.year_ago(self.end))
+    def revenue_growth(self, end: date) -> Figure:
+        now, before = self.revenue.quarter(end), self.revenue.quarter(self.revenue.year_ago(end))
         self.revenue.require_one_basis(now.parts + before.parts)
         return growth(now, before)
 
@@ -81,23 +86,27 @@ class Statements:
             raise Lacking("revenue is not positive")
         return profit._replace(value=profit.value / revenue.value)
 
+    def require_not_financial(self) -> None:
+        _refuse_if(self.is_financial)
+
+    def capital_spending(self) -> Figure:
+        _refuse_if(self._lives_on_debt)
+        return self.year_of(self.lines.capital_spending)
+
     def gross_profit(self) -> Figure:
-        _refuse_if(self._is_financial)
+        _refuse_if(self.is_financial)
         return self.year_of(self.lines.gross_profit)
 
     def free_cash_flow(self) -> Figure:
         _refuse_if(self._lives_on_debt)
-        inflow, spent = (
-            self.year_of(self.lines.operating_cash_flow),
-            self.year_of(self.lines.capital_spending),
-        )
+        inflow, spent = self.year_of(self.lines.operating_cash_flow), self.capital_spending()
         return inflow._replace(value=inflow.value - spent.value, parts=inflow.parts + spent.parts)
 
     def cash(self) -> Figure:
-        return self._asset(self._balances.cash(is_financial=self._is_financial))
+        return self._asset(self._balances.cash(is_financial=self.is_financial))
 
     def securities(self) -> Figure:
-        _refuse_if(self._is_financial)
+        _refuse_if(self.is_financial)
         return self._asset(self._balances.securities())
 
     def debt(self) -> Figure:

@@ -5,8 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 OWN = "own"
+# Quarters back, then a review.
+_EARLIER = r"(?:~\d{1,3})?(?:@[\w-]{1,40})?"
 # The name starts in lower case or is a hypothesis, so that [P/E] and [N/A] are not citations.
-_ID = rf"(?:[\^\w][\w.=&-]{{0,63}}/(?:[a-z0-9][\w-]{{1,80}}|[A-Z]++[a-z0-9_][\w-]{{0,80}}+)(?:@[\w-]{{1,40}})?|{OWN})"
+_ID = rf"(?:[\^\w][\w.=&-]{{0,63}}/(?:[a-z0-9][\w-]{{1,80}}|[A-Z]++[a-z0-9_][\w-]{{0,80}}+){_EARLIER}|{OWN})"
 CITATION = re.compile(rf"\[ *(`?{_ID}`?(?:(?:[,;] *| +)`?{_ID}`?)*) *\](?!\((?:https?:|[./#]))")
 # What follows `EVIDENCE:` in an observation.
 EVIDENCE = re.compile(r"\[?([\w/-]+)\]?,? +((?i:supports|contradicts))\b")

@@ -11,6 +11,7 @@ from tool.facts.model import best_known, by_subject, over_priced
 from tool.report import parts
 from tool.report.context import Context, by_size
 from tool.report.model import Block, Code, Paragraph, Report, Strong
+from tool.report.quarter_table import quarter_table
 from tool.report.to_markdown import written
 from tool.report.topics import Topics
 from tool.scoring import wording
@@ -65,6 +66,7 @@ def shared_context(review: Review) -> dict[str, Any]:
     grouped = by_subject(facts)
     return {
         "about": lambda subject: Topics(grouped.get(subject, [])),
+        "quarter_table": partial(quarter_table, facts),
         "review": review,
         "wording": wording,
         "parts": parts,

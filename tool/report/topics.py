@@ -13,7 +13,7 @@ from tool.facts.model import Fact
 class Topics:
     def __init__(self, facts: list[Fact]) -> None:
         self._facts = facts
-        self._missing = [fact for fact in facts if fact.missing]
+        self._missing = [fact for fact in facts if fact.missing and not catalog.entry(fact.id).is_optional]
 
     def __add__(self, other: "Topics") -> "Topics":
         return Topics(self._facts + other._facts)

@@ -12,6 +12,7 @@ from dateutil.relativedelta import relativedelta
 from tool.book.models.security import Batch
 from tool.core import calendar, clock
 from tool.core.figures import rounded
+from tool.sources import sample_capital
 from tool.sources.context import Ask, Context
 from tool.sources.fred import PUBLISHED
 from tool.sources.records import News, Report, Series, Story
@@ -66,6 +67,7 @@ _BALANCES = {
     "LongTermDebt": 0.9,
     "CashAndCashEquivalentsAtCarryingValue": 0.4,
     "MarketableSecuritiesCurrent": 0.2,
+    **sample_capital.BALANCES,
 }
 # Each series' level, and how far it swings.
 _MACRO = {
@@ -143,6 +145,7 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
         "NetIncomeLoss": business.net_margin,
         "NetCashProvidedByUsedInOperatingActivities": business.net_margin + 0.05,
         "PaymentsToAcquirePropertyPlantAndEquipment": 0.07,
+        **sample_capital.FLOWS,
     }
     statements = {
         tag: [each._replace(value=rounded(each.value * Decimal(share), 0)) for each in quarters]

@@ -214,7 +214,7 @@ class Evaluator:
         created, due = hypothesis.created, hypothesis.due
         wait = WAIT_FOR_REPORT if hypothesis.when == "due" else timedelta(0)
         for id in (id for id in test.facts if not catalog.is_priced(id)):
-            fact = self._fact(run, id, created)
+            fact = self._dated_by_its_place(run, id, created)
             if fact is None or fact.known is None or not isinstance(value := fact.decisive(), Decimal):
                 continue
             if (created and not self._came_after(fact, created)) or (due and fact.known > due + wait):
@@ -224,6 +224,15 @@ class Evaluator:
                 continue
             if factor := self._split_factor(id, created, day):
                 yield id, Figure(value * factor, fact.unit), fact.known
+
+    def _dated_by_its_place(self, run: str, id: str, created: date | None) -> Fact | None:
+        """An old figure becomes `revenue_q~1` on the day that the quarter after it is reported."""
+        fact = self._fact(run, id, created)
+        if fact is None or "~" not in id:
+            return fact
+        ids = (id.partition("~")[0], f"{id.partition('/')[0]}/revenue_q")
+        latest = filter(None, (self._fact(run, each, created) for each in ids))
+        return fact._replace(known=next((each.known for each in latest if each.known), None))
 
     def _came_after(self, fact: Fact, created: date) -> bool:
         if (fact.known or date.min) <= created:

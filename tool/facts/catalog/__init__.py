@@ -26,7 +26,9 @@ SECTIONS = {
     "Calibration": portfolio.RECORD,
     "Market": market.MARKET,
 }
-ENTRIES = tuple(each for section in SECTIONS.values() for each in section)
+ENTRIES = tuple(
+    each for section in SECTIONS.values() for entry in section for each in (entry, *entry.earlier)
+)
 # What a fact can be about, besides a symbol.
 SUBJECTS = (*dict.fromkeys(each.subject for each in ENTRIES if each.subject != SYMBOL), RESEARCH)
 UNDECLARED = Entry("", "", "")
@@ -100,7 +102,7 @@ def figures_like(id: str) -> list[str]:
     """The figures that a mistaken id could have been meant as."""
     subject = id.partition("/")[0]
     names = (*(each.id for each in ENTRIES if each.unit != TEXT), *_SYNONYMS)
-    ids = [each for each in names if "<" not in each]
+    ids = [each for each in names if "<" not in each and ("~" in id or "~" not in each)]
     for part, words in _CHOICES.items():
         ids += [each.replace(f"<{part}>", word) for each in names if f"<{part}>" in each for word in words]
     if subject in SUBJECTS:

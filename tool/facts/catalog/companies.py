@@ -12,6 +12,8 @@ _last = partial(_reported, places=(Place.LAST_REPORT,))
 _insider = partial(
     Entry, period=Period.DAYS_90, of_company=True, places=(Place.INSIDERS,), hidden_at_zero=True
 )
+_optional = partial(_reported, is_optional=True)
+_quarterly = partial(_optional, period=Period.QUARTER, has_history=True, places=())
 _EPS = "EPS, earnings per share"
 
 # A table, with an entry a line.
@@ -20,18 +22,21 @@ _EPS = "EPS, earnings per share"
 REPORTED = (
     _reported("revenue_ttm", "Revenue, {period}", USD, "revenue, sales", Period.TTM),
     _reported("revenue_q", "Revenue, {period}", USD, "revenue, sales", Period.QUARTER,
-              "Revenue. A fourth quarter is the year less nine months.", synonyms=("revenue_quarter",)),
-    _reported("revenue_yoy", "Quarter's revenue on a year ago", RATIO, "revenue, sales, revenue growth", Period.QUARTER),
+              "Revenue. A fourth quarter is the year less nine months.", synonyms=("revenue_quarter",), has_history=True),
+    _reported("revenue_yoy", "Quarter's revenue on a year ago", RATIO, "revenue, sales, revenue growth", Period.QUARTER, has_history=True),
     _reported("gross_margin", "Gross margin, {period}", RATIO, "gross margin", Period.TTM, synonyms=("gross_margin_ttm",)),
     _reported("operating_margin", "Operating margin, {period}", RATIO, "operating margin", Period.TTM, synonyms=("operating_margin_ttm",)),
     _reported("net_margin", "Net margin, {period}", RATIO, "net margin, profit margin", Period.TTM, synonyms=("profit_margin", "net_margin_ttm")),
+    _quarterly("gross_margin_q", "Gross margin, {period}", RATIO, "gross margin"),
+    _quarterly("operating_margin_q", "Operating margin, {period}", RATIO, "operating margin"),
+    _quarterly("net_margin_q", "Net margin, {period}", RATIO, "net margin, profit margin"),
     _reported("net_income_ttm", "Net income, {period}", USD, "net income, profit, earnings", Period.TTM, synonyms=("earnings_ttm",), places=()),
     _reported("eps_ttm", "Diluted {gaap}EPS, {period}", USD, _EPS, Period.TTM,
               "Diluted GAAP EPS of the ticker's class, in the shares of the review's date: the fiscal year's, or the sum of four quarters where all are reported",
               per_share=True, synonyms=("eps_diluted_ttm",)),
     _reported("eps_q", "Diluted {gaap}EPS, {period}", USD, _EPS, Period.QUARTER,
               "Likewise. A fourth quarter is its profit over its implied average shares; it is labelled \"derived\", and can be a cent from the company's figure.",
-              per_share=True, synonyms=("eps_quarter", "eps_diluted_q", "eps_diluted_quarter"), places=()),
+              per_share=True, synonyms=("eps_quarter", "eps_diluted_q", "eps_diluted_quarter"), has_history=True, places=()),
     _reported("eps_yoy", "Quarter's EPS on a year ago", RATIO, f"{_EPS}, earnings growth", Period.QUARTER, synonyms=("eps_diluted_yoy",)),
     _reported("free_cash_flow_ttm", "Free cash flow, {period}", USD, "free cash flow, FCF", Period.TTM,
               "Operating cash flow, less spending on plant, software and intangibles", synonyms=("fcf_ttm",)),
@@ -43,6 +48,21 @@ REPORTED = (
     _reported("securities", "Marketable securities", USD, "securities, investments",
               means="Current investments, and non-current ones that the report calls marketable, available for sale or held to maturity"),
     _reported("net_cash", "Cash and securities, less debt", USD, "net cash, net debt"),
+    _optional("inventory", "Inventory", USD, "inventory, inventories", means="Without any part that is shown as non-current", places=()),
+    _optional("inventory_yoy", "Inventory on a year ago", RATIO, "inventory, inventories, inventory growth"),
+    _optional("capex_ttm", "Capital spending, {period}", USD, "capital spending, capital expenditure, capex", Period.TTM,
+              "On plant, software and intangibles, as in `free_cash_flow_ttm`", synonyms=("capex", "capital_spending_ttm"), is_size=True),
+    _optional("stock_pay_ttm", "Stock pay, {period}", USD, "stock pay, stock-based compensation, share-based compensation, SBC", Period.TTM,
+              "The cash flow statement's line, or else the expense in the notes", synonyms=("sbc_ttm",), is_size=True),
+    _optional("buybacks_ttm", "Buybacks, {period}", USD, "buybacks, repurchases, bought back", Period.TTM,
+              "Cash paid for its own common shares. Some companies include shares withheld for tax.", synonyms=("buybacks",), is_size=True),
+    _optional("shares_yoy", "Average shares on a year ago", RATIO, "share count, shares, dilution",
+              means="The quarter's diluted average, or the year's after an annual report. Basic shares are compared if only one of the periods had a loss."),
+    _optional("return_on_capital", "Operating income / debt and equity, {period}", RATIO, "return on capital", Period.TTM,
+              "Before tax, over `debt` plus all equity at the period's end. Cash is not taken off."),
+    _optional("book_value", "Shareholders' equity", USD, "book value, equity", means="Of a bank or insurer. With preferred stock, and without minorities."),
+    _optional("return_on_equity", "Return on equity, {period}", RATIO, "return on equity, ROE", Period.TTM,
+              "Of a bank or insurer: `net_income_ttm` over the mean of `book_value` and that of a year before", synonyms=("roe",)),
     Entry("shares_outstanding", "Shares outstanding", SHARES, "shares outstanding, share count", of_company=True,
           means="From the latest report's cover, in the shares of the review's date. Classes are added up, each at what it earns beside the ticker's: "
           "for BRK.B, a class A share is 1,500. Without the cover, the balance sheet's count."),

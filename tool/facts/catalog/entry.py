@@ -7,6 +7,13 @@ from tool.facts.model import Period
 
 # The subject of the facts that each ticker has.
 SYMBOL = "SYMBOL"
+# How many quarters a figure is kept for, the latest among them.
+QUARTERS = 8
+
+
+def quarters_back(name: str, back: int) -> str:
+    """`revenue_q~1` is `revenue_q` one quarter earlier."""
+    return f"{name}~{back}" if back else name
 
 
 class Known(Enum):
@@ -88,6 +95,10 @@ class Entry(NamedTuple):
     # A fact with no place is left to `tool fact list`.
     places: tuple[Place, ...] = ()
     hidden_at_zero: bool = False
+    # Many companies have none, so a packet does not list it as missing.
+    is_optional: bool = False
+    # It is also kept for earlier quarters.
+    has_history: bool = False
     # A split divides it.
     per_share: bool = False
     # It is the price of one of something else, such as a barrel, and so no total.
@@ -107,6 +118,21 @@ class Entry(NamedTuple):
     def is_a_price(self) -> bool:
         """A spin-off or a distribution lowers it, as it does not lower earnings a share."""
         return self.known is Known.CLOSE or self.structure
+
+    @property
+    def earlier(self) -> list["Entry"]:
+        """The same figure for each quarter before the latest."""
+        return [
+            self._replace(
+                name=quarters_back(self.name, back),
+                label=f"{self.label.removesuffix(', {period}')}, {back} quarter{'s' if back > 1 else ''} earlier",
+                places=(),
+                is_optional=True,
+                has_history=False,
+                synonyms=tuple(quarters_back(each, back) for each in self.synonyms),
+            )
+            for back in range(1, QUARTERS if self.has_history else 0)
+        ]
 
     @property
     def id(self) -> str:

@@ -89,6 +89,13 @@ OPERATING_CASH_FLOW = (
     "NetCashProvidedByUsedInOperatingActivitiesContinuingOperations",
     "CashFlowsFromUsedInOperatingActivities",
 )
+# The cash flow statement's line, or else the notes' expense.
+STOCK_PAY = (
+    "ShareBasedCompensation",
+    "AdjustmentsForSharebasedPayments",
+    "AllocatedShareBasedCompensationExpense",
+)
+BUYBACKS = ("PaymentsForRepurchaseOfCommonStock", "PaymentsToAcquireOrRedeemEntitysShares")
 INVESTING_CASH_FLOW = (
     "NetCashProvidedByUsedInInvestingActivities",
     "NetCashProvidedByUsedInInvestingActivitiesContinuingOperations",
@@ -146,6 +153,9 @@ EQUITY = (
     "StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest",
     "Equity",
 )
+OWNERS_EQUITY = ("StockholdersEquity", "EquityAttributableToOwnersOfParent")
+WHOLE_EQUITY = ("StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest", "Equity")
+MINORITIES_IN_EQUITY = ("MinorityInterest", "NoncontrollingInterests")
 MINORITIES = (
     "MinorityInterest",
     "RedeemableNoncontrollingInterestEquityCarryingAmount",
@@ -174,6 +184,12 @@ CURRENT_SECURITIES = (
 )
 CURRENT_EQUITIES = ("EquitySecuritiesFvNi",)
 RECEIVABLES, INVENTORY = ("AccountsReceivableNetCurrent",), ("InventoryNet",)
+WHOLE_INVENTORY = (
+    *INVENTORY,
+    "InventoryNetOfAllowancesCustomerAdvancesAndProgressBillings",
+    "RetailRelatedInventoryMerchandise",
+    "Inventories",
+)
 NONCURRENT_SECURITIES = (
     "MarketableSecuritiesNoncurrent",
     "AvailableForSaleSecuritiesNoncurrent",
