@@ -57,7 +57,7 @@ def test_a_new_hypothesis_on_an_ungathered_fact_is_refused(holder, tool):
         "--test",
         "ACME/backlog_yoy > 20%",
     )
-    assert "ACME/revenue_yoy" in tool(*words).refused("invalid_hypothesis")
+    assert "ACME/inventory_yoy" in tool(*words).refused("invalid_hypothesis")
     assert not (holder / "theses/anvils/H1.yaml").exists()
 
 
