@@ -79,6 +79,7 @@ OFFERS: dict[str, Names | str | None] = {
     "SLUG/NAME": lambda call: _files(call, layout.THESES, "*/*.yaml"),
     "SYMBOL|SLUG": _subjects,
     "fact list SUBJECT": _symbols,
+    "fact sheet SUBJECT": _symbols,
     "fact show ID": _facts,
     "rule NAME": _rules,
     "follow|refuse|defer": lambda call: ("follow", "refuse", "defer"),

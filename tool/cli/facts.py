@@ -63,6 +63,34 @@ def list_facts(call: Call, subject: str | None, name: str | None) -> Result:
 
 
 @fact.command()
+@click.argument("subject")
+@click.argument("words", nargs=-1)
+@_RUN_OPTION
+@presented
+def sheet(call: Call, subject: str, words: tuple[str, ...], name: str | None) -> Result:
+    """Print a symbol's facts by topic, ready to cite: all that its packet has no room for.
+
+    WORDS keep only the facts that one of them names. It prints text, also when piped. With --format json, that is in
+    data.text.
+
+    \b
+    Example:
+      tool fact sheet QUILL margin insiders
+    """
+    from tool.report.fact_sheet import fact_sheet
+
+    call.format = call.format or "text"
+    run = find_run(call.book, name, weekly=True)
+    text = fact_sheet(lookup.about(load_facts(run), subject, run.name), words)
+
+    def view(terminal: Terminal, data: dict[str, str]) -> None:
+        terminal.heading(run.name, marks(run.manifest))
+        terminal.line(data["text"] or "No fact has those words.")
+
+    return Result({"text": text}, view, meta={"run": run.name, "marks": marks(run.manifest)})
+
+
+@fact.command()
 @click.argument("id")
 @_RUN_OPTION
 @presented

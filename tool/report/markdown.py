@@ -116,7 +116,11 @@ def _environment() -> Environment:
 
 
 def render(template: str, **context: object) -> str:
-    return tidied(_environment().get_template(f"{template}.j2").render(context))
+    return tidied(filled(template, **context))
+
+
+def filled(template: str, **context: object) -> str:
+    return _environment().get_template(f"{template}.j2").render(context)
 
 
 def tidied(page: str) -> str:

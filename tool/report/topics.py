@@ -28,6 +28,9 @@ class Topics:
             if wanted.intersection(entry.places) and (fact.value or not entry.hidden_at_zero)
         ]
 
+    def named(self, place: str, names: Iterable[str]) -> list[Fact]:
+        return [fact for fact in self.at(place) if fact.id.partition("/")[2] in names]
+
     def title(self, place: str) -> str:
         return Place[place].value
 

@@ -26,12 +26,12 @@ _CHANGES_SHOWN = 4
 _STEADY = Decimal("0.015")
 _WATCHED_FOR_CHANGE = (
     "close",
+    "pe",
     "revenue_yoy",
     "eps_surprise",
     "operating_margin",
     "insider_buys",
     "insider_sales",
-    "pe",
 )
 
 

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from tool.book import runs
+from tool.facts.triggers import fired
 from tool.lint.carrying import resolved_since
 from tool.portfolio.companies import companies
 from tool.portfolio.watchlist import active_theses
+from tool.report.budget import Budget
 from tool.report.build import shared_context
-from tool.report.markdown import Markdown, cite, escaped, render
+from tool.report.markdown import Markdown, cite, escaped, filled, render
 from tool.review.gather.collect import Collection
 from tool.review.gather.plan import SOON
 from tool.review.gather.triage import Triage
@@ -17,6 +19,7 @@ from tool.scoring.review import Review
 from tool.scoring.theses import hypothesis_states, in_view, to_end
 
 MAX_LOTS_SHOWN = 3
+MAX_PACKET_BYTES = 4499
 
 
 def render_packets(review: Review, collection: Collection) -> dict[str, str]:
@@ -48,9 +51,12 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
     ended = (
         resolved_since(book, watched.theses, watched.scored_in, collection.day) if watched.scored_in else ()
     )
-    return render(
+    budget = Budget(MAX_PACKET_BYTES, where=f"`tool fact sheet {symbol}`")
+    page = filled(
         "holding.md",
         **shared,
+        part=budget.part,
+        fired=fired,
         symbol=symbol,
         watched=watched,
         profile=companies(book, collection.day).profiles.get(symbol),
@@ -61,6 +67,7 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
         earlier=memory.earlier_values(symbol, watched, collection.facts),
         reasons=[*watched.changes, *ended],
     )
+    return budget.fitted(page)
 
 
 def _listings(review: Review, shared: dict[str, Any]) -> dict[str, Callable[..., object]]:
