@@ -96,3 +96,49 @@ def test_sector_peers_leave_out_other_classes_and_count_a_company_once(gather, b
     facts = gather(*listed)
     assert facts["NVDAB/pe_peers"]["inputs"] == ["AAPL/pe"]
     assert facts["AAPL/pe_peers"]["label"] == "P/E, median of 1 sector peer (NVDA)"
+
+
+def with_apple_s_eps(sec, change):
+    data = json.loads(sec.replies[facts_path(320193)])
+    for tag in ("EarningsPerShareDiluted", "EarningsPerShareBasic", "NetIncomeLoss"):
+        for rows in data["facts"]["us-gaap"][tag]["units"].values():
+            for row in rows:
+                row["val"] = change(row)
+    sec.replies[facts_path(320193)] = json.dumps(data).encode()
+
+
+def test_years_of_losses_leave_no_history_of_pe(gather, sec):
+    with_apple_s_eps(sec, lambda row: -row["val"] if row["end"] < "2022-10" else row["val"])
+    facts = gather("AAPL")
+    assert facts["AAPL/pe_median_5y"]["missing"] == "losses leave under four of the five years"
+    assert "value" in facts["AAPL/ps_median_5y"]
+
+
+def test_a_later_restatement_changes_no_earlier_week(gather, sec):
+    # The middle weeks had $6.05 to $6.11 a share. The last annual report halves those two years.
+    with_apple_s_eps(
+        sec, lambda row: row["val"] / (2 if row["filed"] == "2024-11-01" and row["end"] < "2024" else 1)
+    )
+    assert 100 / 6.15 < gather("AAPL")["AAPL/pe_median_5y"]["value"] < 100 / 6.0
+
+
+def test_an_unmarked_split_years_ago_leaves_no_history(gather, book):
+    days = (DAY - timedelta(back) for back in reversed(range(2100)))
+    closes = "".join(f"{day},{400 if day.year < 2022 else 100}\n" for day in days if day.weekday() < 5)
+    write(book, {"prices/AAPL.csv": f"# Typed.\ndate,close\n{closes}"})
+    facts = gather("AAPL")
+    assert "leaps from 400" in facts["AAPL/pe_median_5y"]["missing"]
+    assert "value" in facts["AAPL/pe"]
+
+
+def test_a_daily_run_compares_with_peers_for_a_trigger(gather, book, tool):
+    profile = "peers: [AAPL]\ntriggers: {entry: [pe_peers < 20, pe_percentile_5y < 20%]}\n"
+    write(book, {"holdings/symbols/NVDA.yaml": profile})
+    weekly = gather("NVDA", others=["AAPL"])
+    tool("review gather --depth light").ok()
+    daily = {
+        each["id"]: each
+        for each in json.loads(next(book.glob("reviews/*daily/inputs/facts.json")).read_text())
+    }
+    for id in ("NVDA/pe_peers", "NVDA/pe_percentile_5y"):
+        assert daily[id]["value"] == weekly[id]["value"]

@@ -18,7 +18,7 @@ from tool.book.cache import remembered
 from tool.sources.sec import tags
 from tool.sources.sec.company import Company, Face
 
-# The filings that a trailing year is made from, and those that they may have restated.
+# The periods that a trailing year is made from, and those whose restatement shows their basis.
 _BEARING = timedelta(800)
 # No figure stands longer than a foreign issuer's year and its next report.
 _LONGEST_STANDING = timedelta(500)
@@ -85,7 +85,7 @@ def _standing(
         through=day,
         filings=[each for each in company.filings if first < each.filed <= day],
         statements={
-            tag: [row for row in rows if first < row.filed <= day]
+            tag: [row for row in rows if first < row.end and row.filed <= day]
             for tag, rows in company.statements.items()
             if tag not in tags.OWN_SPENDING
         },

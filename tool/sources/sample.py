@@ -13,6 +13,8 @@ from tool.core.figures import rounded
 from tool.sources.quotes import NoQuotes, Quotes
 
 FIRST_DAY = date(2025, 1, 2)
+# The stocks go back further, for their five years of valuations.
+_LISTED = date(2020, 1, 2)
 
 
 class Company(NamedTuple):
@@ -53,12 +55,25 @@ def sample_bars(symbol: str, through: date) -> list[Bar]:
     return bars
 
 
+def _earlier_bars(symbol: str) -> list[Bar]:
+    """Walks back from the first close."""
+    company, dice = COMPANIES[symbol], random.Random(f"{symbol} earlier")
+    bars, close = [], company.first_close
+    days = (FIRST_DAY - timedelta(back + 1) for back in range((FIRST_DAY - _LISTED).days))
+    for day in filter(calendar.is_trading_day, days):
+        bars.append(Bar(day, None, None, None, rounded(Decimal(close), 2)))
+        close /= 1 + company.daily_drift + company.daily_swing * (dice.random() - dice.random())
+    return bars[::-1]
+
+
 class SamplePrices:
     name = "The sample source"
     workers = 1
 
     def fetch(self, symbol: str, start: date) -> Quotes:
         known = sample_bars(symbol, calendar.last_close(clock.now())) if symbol in COMPANIES else []
+        if known and start < FIRST_DAY and COMPANIES[symbol].type == "equity":
+            known = _earlier_bars(symbol) + known
         bars = [bar for bar in known if bar.date >= start]
         if not bars:
             raise NoQuotes("a sample book has prices only for its fictional companies")

@@ -19,11 +19,13 @@ from tool.sources.records import News, Report, Series, Story
 from tool.sources.sample import COMPANIES
 from tool.sources.sec.company import RECENT, Company, Filing, Reported, Trade
 
-_FIRST_QUARTER = date(2023, 1, 1)
+_FIRST_QUARTER = date(2019, 1, 1)
+# `base_revenue` is that of so many quarters later.
+_EARLIER_QUARTERS = 16
 
 
 class _Business(NamedTuple):
-    first_revenue: float
+    base_revenue: float
     quarterly_growth: float
     net_margin: float
     shares: int
@@ -106,7 +108,8 @@ def _batch(name: str, content: object) -> Batch:
 
 def _quarters(symbol: str, filed_by: date) -> Iterator[Reported]:
     """Each quarter's revenue."""
-    business, start, revenue = _BUSINESSES[symbol], _FIRST_QUARTER, _BUSINESSES[symbol].first_revenue
+    business, start = _BUSINESSES[symbol], _FIRST_QUARTER
+    revenue = business.base_revenue / (1 + business.quarterly_growth) ** _EARLIER_QUARTERS
     while True:
         following = start + relativedelta(months=3)
         if (filed := calendar.sale_day(following + timedelta(business.days_to_report))) > filed_by:
