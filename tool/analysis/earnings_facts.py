@@ -47,6 +47,8 @@ def past_report_facts(symbol: str, reports: list[Report]) -> Iterator[Fact]:
 
     if last.actual is not None:
         yield fact("eps_actual", last.actual, f", {which}")
+    if last.estimate is not None:
+        yield fact("eps_last_estimate", last.estimate, f", {which}")
     if last.estimate and last.actual is not None:
         yield fact("eps_surprise", (last.actual - last.estimate) / abs(last.estimate), f", {which}")
     else:

@@ -76,6 +76,7 @@ def _show_triage(terminal: Terminal, triage: Data) -> None:
             Column("Reports soon", "symbol"),
             Column("On", lambda row: f"{row['date']} (estimated)" if row["estimated"] else row["date"]),
         ),
+        "released": (Column("Results out", "symbol"), Column("On", "date")),
         "filed": (Column("Just filed", "symbol"), Column("On", "date"), Column("Filing", "filing")),
         "hypotheses": (
             Column("Hypothesis", "id"),

@@ -55,7 +55,7 @@ def describe(fact: Fact, manifest: Manifest) -> dict[str, object]:
     basics = {name: getattr(fact, name) for name in ("id", "label", "value", "unit", "shown", "as_of")}
     extras = {
         name: getattr(fact, name)
-        for name in ("text", "link", "note", "estimated")
+        for name in ("text", "link", "note", "estimated", "superseded")
         if getattr(fact, name) not in (None, False)
     }
     if period := fact.period or catalog.entry(fact.id).period:

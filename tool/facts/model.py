@@ -65,6 +65,8 @@ class Fact(NamedTuple):
     link: str | None = None
     # Only where it is not the catalogue's, as for a company that reports once a year.
     period: Period | None = None
+    # The day of newer results, whose report is still to come. The figure is true, but no longer the latest.
+    superseded: date | None = None
 
     @property
     def subject(self) -> str:
@@ -91,9 +93,11 @@ class Fact(NamedTuple):
 
     @property
     def note(self) -> str | None:
-        """Its doubt in words, or that nobody has checked it."""
+        """Its doubt in words, or that it is superseded, or that nobody has checked it."""
         if self.doubt:
             return str(self.doubt) if self.estimated else f"provisional: {self.doubt}"
+        if self.superseded:
+            return f"superseded by the results of {self.superseded}, whose 10-Q or 10-K is still to come"
         if self.is_yours:
             return "yours, unverified"
         return "unverified" if self.subject == RESEARCH else None
@@ -103,6 +107,8 @@ class Fact(NamedTuple):
         """What follows it wherever it is shown."""
         if self.doubt:
             return " (estimated)" if self.estimated else " (provisional)"
+        if self.superseded:
+            return " (superseded)"
         return f" ({self.note})" if self.note else ""
 
     @property

@@ -82,7 +82,7 @@ class FactLines:
 
 
 def _fact(entry: dict[str, Any]) -> Fact:
-    for key in ("as_of", "known"):
+    for key in ("as_of", "known", "superseded"):
         if key in entry:
             entry[key] = date.fromisoformat(entry[key])
     if "period" in entry:

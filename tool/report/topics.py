@@ -31,6 +31,10 @@ class Topics:
     def named(self, place: str, names: Iterable[str]) -> list[Fact]:
         return [fact for fact in self.at(place) if fact.id.partition("/")[2] in names]
 
+    def unmarked(self) -> "Topics":
+        """For a page that says once which figures are superseded."""
+        return Topics([fact._replace(superseded=None) for fact in self._facts])
+
     def title(self, place: str) -> str:
         return Place[place].value
 

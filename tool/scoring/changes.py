@@ -18,7 +18,7 @@ from tool.portfolio.companies import companies
 from tool.portfolio.prices import Prices
 from tool.theses.evaluate import doubt_of_move
 
-_REPORTED = ("revenue_q", "eps_actual")
+_REPORTED = ("revenue_q", "release_opening", "eps_actual")
 
 
 def other_value_then(prices: Prices, run: str, now: Fact) -> Fact | None:

@@ -20,6 +20,7 @@ from tool.sources.quotes import PriceSource
 from tool.sources.records import News, Release, Report, Series, first_answer
 from tool.sources.sec.company import Company
 from tool.sources.sec.edgar import Edgar
+from tool.sources.sec.release import EarningsRelease, fetch_release, release_filing
 from tool.sources.source import EarningsSource, IndustrySource, MacroSource, NewsSource, ReleaseSource
 from tool.sources.yahoo import Yahoo
 
@@ -50,6 +51,7 @@ class Context:
     news: dict[str, News | Unavailable] = field(default_factory=dict)
     next_reports: dict[str, Report | Unavailable | None] = field(default_factory=dict)
     past_reports: dict[str, list[Report] | Unavailable] = field(default_factory=dict)
+    earnings_releases: dict[str, EarningsRelease | Unavailable | None] = field(default_factory=dict)
     sectors: dict[str, str] = field(default_factory=dict)
     series: dict[str, Series | Unavailable] = field(default_factory=dict)
     # By currency.
@@ -64,6 +66,7 @@ class Services:
 
     def __init__(self, root: Path, lanes: Lanes, day: date, ask: Ask, *, offline: bool) -> None:
         self._lanes, self._day, self._ask = lanes, day, ask
+        self._root = root
         self._backdated = day < clock.today()
         clients = registry.connect(root, offline=offline)
         self._feeds = [client.feed for client in clients.values()]
@@ -87,6 +90,7 @@ class Services:
         self._industries: dict[str, Pending[str]] = {}
         self._next: dict[str, Pending[Report | None]] = {}
         self._past: dict[str, Pending[list[Report]]] = {}
+        self._results: dict[str, Pending[EarningsRelease | None]] = {}
         self._series: dict[str, Pending[Series]] = {}
         self._releases: list[Pending[list[Release]]] = []
 
@@ -104,6 +108,9 @@ class Services:
             self._series = {id: submit("fred", partial(self._macro, id)) for id in fred.PUBLISHED}
         self._ask_news((symbol for symbol in stocks if symbol in in_depth), unclassified)
         self._past = {symbol: submit("earnings", partial(self._past_reports, symbol)) for symbol in stocks}
+        self._results = {
+            symbol: submit("sec", partial(self._release, symbol), workers=5) for symbol in stocks
+        }
         if self._schedules and not self._backdated:
             last = day + timedelta(self._ask.days_ahead)
             self._releases = [submit("fred", partial(self._coming, id, last)) for id in fred.RELEASES]
@@ -149,6 +156,7 @@ class Services:
             }
         )
         context.past_reports = _results(self._past)
+        context.earnings_releases = _results(self._results)
         undatable = NotAsked("what was scheduled on a past date is not on record")
         context.next_reports = {**dict.fromkeys(self._past, undatable), **_results(self._next)}
         context.releases = [each for pending in self._releases for each in _or(pending.result(), [])]
@@ -174,6 +182,13 @@ class Services:
         company, is_full = self._companies[symbol].result(), symbol in self._ask.in_depth
         filed = company.last_earnings if is_full and not isinstance(company, Unavailable) else None
         return self._earnings.past_reports(symbol, filed, with_undated=is_full and not self._backdated)
+
+    def _release(self, symbol: str) -> EarningsRelease | None:
+        company = self._companies[symbol].result()
+        if isinstance(company, Unavailable):
+            return None
+        filing = release_filing(company, in_depth=symbol in self._ask.in_depth)
+        return fetch_release(self._root, self._edgar, filing) if filing else None
 
     def _macro(self, id: str) -> Series:
         return first_answer(partial(each.series, id, self._day) for each in self._statistics)

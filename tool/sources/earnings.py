@@ -47,7 +47,10 @@ class Earnings:
         }
         if by_quarter:
             return [by_quarter[quarter] for quarter in sorted(by_quarter, reverse=True)]
-        days = _trading_days(self._day, range(0, -_DAYS_BACK, -1)) + ([filed] if filed else [])
+        days = _trading_days(self._day, range(0, -_DAYS_BACK, -1))
+        if filed:
+            # Results that come after the close can be filed on the next day.
+            days += [filed, calendar.trading_day_before(filed)]
         report = self._nasdaq.first_report(symbol, days, made=True)
         return [report] if report else []
 

@@ -17,7 +17,9 @@ from tool.sources.context import Ask, Context
 from tool.sources.fred import PUBLISHED
 from tool.sources.records import News, Report, Series, Story
 from tool.sources.sample import COMPANIES
+from tool.sources.sample_releases import sample_release
 from tool.sources.sec.company import RECENT, Company, Filing, Reported, Trade
+from tool.sources.sec.release import quoted_release
 
 _FIRST_QUARTER = date(2019, 1, 1)
 # `base_revenue` is that of so many quarters later.
@@ -95,6 +97,10 @@ def sample_context(symbols: list[str], day: date, ask: Ask) -> Context:
         reports = [_report(symbol, each, day) for each in quarters]
         context.next_reports[symbol] = next(iter(reports[len(past) :]), None)
         context.past_reports[symbol] = reports[: len(past)][::-1]
+        if past:
+            growth = _BUSINESSES[symbol].quarterly_growth
+            text = sample_release(COMPANIES[symbol].name, past, _eps(symbol, past[-1]), growth)
+            context.earnings_releases[symbol] = quoted_release(text, _batch(f"release/{symbol}", text))
         context.news[symbol] = _news(symbol, day)
     if ask.macro:
         context.series = {id: _series(id, day) for id in PUBLISHED}

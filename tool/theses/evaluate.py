@@ -63,6 +63,21 @@ def doubt_of_move(prices: Prices, symbol: str, first: date, last: date) -> Doubt
     return next(doubts, None)
 
 
+def _decisive(fact: Fact, hypothesis: Hypothesis) -> Decimal | Doubt:
+    """A superseded figure decides only a hypothesis that is about its own period."""
+    released, due = fact.superseded, hypothesis.due
+    if released is None or fact.doubt:
+        return fact.decisive()
+    is_reported = catalog.is_reported(fact.id)
+    if due and due < released:
+        is_early = is_reported and (fact.known or due) < due - WAIT_FOR_REPORT
+        if not (is_early and released <= due + WAIT_FOR_REPORT and hypothesis.when == "due"):
+            return fact.decisive()
+    elif is_reported and hypothesis.when == "any":
+        return fact.decisive()
+    return Doubt(f"{fact.id} is {fact.note}")
+
+
 class Evaluator:
     """As known on `today`. `unwritten` holds, by its name, the facts of a run that is being gathered."""
 
@@ -140,7 +155,7 @@ class Evaluator:
         """That of a figure in the deciding run, which is sealed with it."""
         run = hypothesis.resolved_in or self._deciding_run(hypothesis, test)
         facts = (self._fact(run, id, hypothesis.created) for id in test.facts if not catalog.is_priced(id))
-        doubts = (fact.decisive() for fact in facts if fact and fact.doubt)
+        doubts = (_decisive(fact, hypothesis) for fact in facts if fact and fact.value is not None)
         return next((each for each in doubts if isinstance(each, Doubt)), None)
 
     def symbol(self, id: str, created: date | None) -> str | None:
@@ -215,7 +230,11 @@ class Evaluator:
         wait = WAIT_FOR_REPORT if hypothesis.when == "due" else timedelta(0)
         for id in (id for id in test.facts if not catalog.is_priced(id)):
             fact = self._dated_by_its_place(run, id, created)
-            if fact is None or fact.known is None or not isinstance(value := fact.decisive(), Decimal):
+            if (
+                fact is None
+                or fact.known is None
+                or not isinstance(value := _decisive(fact, hypothesis), Decimal)
+            ):
                 continue
             if (created and not self._came_after(fact, created)) or (due and fact.known > due + wait):
                 continue

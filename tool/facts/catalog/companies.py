@@ -98,8 +98,13 @@ EARNINGS = (
     _next("days_to_earnings", "Until the next report", DAYS, "next report, earnings", synonyms=("earnings_days",)),
     _next("eps_estimate", "EPS that analysts expect of it", USD, "estimate, consensus", Period.QUARTER, per_share=True),
     _last("eps_actual", "EPS as analysts count it", USD, _EPS, Period.QUARTER, "The last report's EPS as analysts count it, which need not be GAAP", per_share=True),
+    _last("eps_last_estimate", "EPS that analysts had expected", USD, "estimate, consensus, expected", Period.QUARTER,
+          "The estimate that `eps_actual` beat or missed", per_share=True),
     _last("eps_surprise", "EPS against the estimate", RATIO, "surprise, beat, miss", Period.QUARTER),
     _last("earnings_beats", "Estimates beaten, of the last 4", NUMBER, "beats", means="How many of the last four estimates were beaten; Finnhub only"),
+    Entry("release_opening", "Earnings release, opening", TEXT, "release, results",
+          means="The headline and first figures of [the latest earnings release](filings.md#the-earnings-release), quoted"),
+    Entry("release_outlook", "Earnings release, outlook", TEXT, "outlook, guidance", means="Its outlook, quoted. No figure is read from it."),
 )
 
 INSIDERS = (

@@ -158,6 +158,7 @@ class Collection:
         if ROTATION_FUNDS[-1] in self.prices.histories and not policy.sample:
             funds = {id: fact for fund in ROTATION_FUNDS for id, fact in self._price_facts(fund).items()}
             facts |= by_id(rotation_facts(funds, self.prices.failures))
+        facts |= by_id(self.context.superseded(facts))
         facts = inherit_doubts(self.swing.facts(facts, self._price_facts))
         return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
 

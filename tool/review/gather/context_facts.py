@@ -7,6 +7,7 @@ from tool.analysis import earnings_facts as earnings
 from tool.analysis.company_facts import absent_company_facts, company_facts, filing_facts
 from tool.analysis.macro_facts import macro_facts
 from tool.analysis.news_facts import news_facts, no_news
+from tool.analysis.release_facts import release_facts, superseded_facts
 from tool.analysis.valuation_history import history_facts
 from tool.analysis.valuations import Conversion, ratio_fact
 from tool.book import layout
@@ -20,7 +21,7 @@ from tool.core.doubts import Doubt
 from tool.core.names import short_hash
 from tool.core.text import outside_text
 from tool.facts.declared import declared
-from tool.facts.model import Fact
+from tool.facts.model import Fact, Facts, by_subject
 from tool.facts.next_report import as_typed, no_next_report
 from tool.lint.secrets import find_secrets
 from tool.net.feed import OFFLINE
@@ -32,6 +33,7 @@ from tool.review.gather.plan import Plan
 from tool.sources.context import Context, NotAsked
 from tool.sources.records import Release, Report
 from tool.sources.sec.company import Company, NotAFiler
+from tool.sources.sec.release import release_filing
 from tool.sources.sec.share_classes import NO_RATIO
 
 
@@ -53,6 +55,7 @@ class ContextFacts:
             *self._own_past(symbol, reported, prices),
             *self._next_report(symbol),
             *self._past_reports(symbol),
+            *self._release(symbol),
             *self._news(symbol, watched.name, prices),
         ]
 
@@ -92,6 +95,11 @@ class ContextFacts:
             else:
                 self.batches[f"macro:{id}"] = series.batch
         return [*macro_facts(self._context.series, self._day), *self._events()]
+
+    def superseded(self, facts: Facts) -> Iterator[Fact]:
+        for symbol, own in by_subject(facts).items():
+            if isinstance(company := self._context.companies.get(symbol), Company):
+                yield from superseded_facts(company, own)
 
     def gaps(self, of_prices: Hit) -> list[Gap]:
         """With those of the facts made so far: a line for each reason, however many symbols it hit."""
@@ -182,6 +190,18 @@ class ContextFacts:
             yield from earnings.past_report_facts(symbol, reports)
         elif reports is not None and symbol in self._ask.in_depth:
             yield earnings.no_surprise(symbol, "its last report was not found")
+
+    def _release(self, symbol: str) -> list[Fact]:
+        company, release = self._context.companies.get(symbol), self._context.earnings_releases.get(symbol)
+        if release is None or not isinstance(company, Company):
+            return []
+        filing = release_filing(company, in_depth=symbol in self._ask.in_depth)
+        if not isinstance(release, Unavailable):
+            self.batches[f"release:{symbol}"] = release.batch
+            # The hook would refuse the whole commit.
+            if find_secrets(f"{release.opening} {release.outlook}"):
+                release = Unavailable("its text looks as if it held a key")
+        return list(release_facts(symbol, filing, release)) if filing else []
 
     def _news(self, symbol: str, name: str, prices: Prices) -> list[Fact]:
         news = self._context.news.get(symbol)

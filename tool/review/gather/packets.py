@@ -11,6 +11,7 @@ from tool.portfolio.watchlist import active_theses
 from tool.report.budget import Budget
 from tool.report.build import shared_context
 from tool.report.markdown import Markdown, cite, escaped, filled, render
+from tool.report.release import release_note
 from tool.review.gather.collect import Collection
 from tool.review.gather.plan import SOON
 from tool.review.gather.triage import Triage
@@ -60,7 +61,8 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
         symbol=symbol,
         watched=watched,
         profile=companies(book, collection.day).profiles.get(symbol),
-        own=shared["about"](symbol),
+        own=shared["about"](symbol).unmarked(),
+        release=release_note(symbol, collection.facts, collection.day),
         lots=position.lot_rows(collection.day) if position else [],
         max_lots=MAX_LOTS_SHOWN,
         after_id=after_id,

@@ -44,6 +44,13 @@ class Filed(NamedTuple):
     id: str
 
 
+class Released(NamedTuple):
+    symbol: str
+    date: date
+    opening: str | None
+    outlook: str | None
+
+
 class NearItsDate(NamedTuple):
     days: int
     id: str
@@ -58,6 +65,7 @@ class Triage(NamedTuple):
     moved: list[Move]
     reporting: list[Reporting]
     filed: list[Filed]
+    released: list[Released]
     hypotheses: list[NearItsDate]
 
 
@@ -92,11 +100,23 @@ def triage(review: Review, book: Book, status: ThesisStatus) -> Triage:
         for fact in facts.values()
         if "/filing_" in fact.id and fact.as_of and fact.as_of >= since
     ]
+    released = [
+        Released(symbol, on, *(each.text for each in parts))
+        for symbol in symbols
+        if (
+            parts := [
+                facts[id] for part in ("opening", "outlook") if (id := f"{symbol}/release_{part}") in facts
+            ]
+        )
+        and (on := parts[0].as_of or parts[1].as_of)
+        and on >= since
+    ]
     return Triage(
         triggers=[Fired(fact.id, fact.text) for fact in fired(facts.values())],
         moved=sorted(moved, key=lambda each: -abs(each.return_1d or Decimal(0))),
         reporting=sorted(reporting, key=lambda each: each.date),
         filed=filed,
+        released=released,
         hypotheses=sorted(_near_their_date(book, status), key=lambda each: each.due),
     )
 

@@ -55,6 +55,12 @@ def last_earnings(filings: Sequence[Filing]) -> date | None:
     return max(_announced(filings).values(), default=None)
 
 
+def awaited_after(filings: Sequence[Filing]) -> date | None:
+    """The end of the last period with a 10-K or 10-Q, if the results of a later one are out."""
+    last = max(_reported(filings), default=None)
+    return last if last and max(_announced(filings), default=last) > last else None
+
+
 def estimated_earnings(filings: Sequence[Filing], day: date) -> date | None:
     """When the next results should come, going by the filings through `day`.
 

@@ -103,13 +103,13 @@ def _annual_report(edgar: Edgar, link: str, submission: str) -> Outline | None:
         with suppress(Unavailable):
             return Outline(edgar.document(link, _whole_document))
     parts = edgar.document(
-        submission, lambda reply: [paragraphs_of(text) for _, text in _exhibits(reply, b"13")]
+        submission, lambda reply: [paragraphs_of(text) for _, text in exhibits_in(reply, b"13")]
     )
     return Outline([each for part in parts for each in part]) if parts else None
 
 
 def _releases(reply: Recording) -> Divided:
-    return Divided([_release(number, document) for number, document in _exhibits(reply, b"99")])
+    return Divided([_release(number, document) for number, document in exhibits_in(reply, b"99")])
 
 
 def _release(number: str, document: str) -> Section:
@@ -131,7 +131,7 @@ def _exhibit(number: str, outline: Outline) -> Section:
     return Section(f"exhibit-{number}", number if number != "13" else "", f"Exhibit {number}", outline.texts)
 
 
-def _exhibits(reply: Recording, kind: bytes) -> list[tuple[str, str]]:
+def exhibits_in(reply: Recording, kind: bytes) -> list[tuple[str, str]]:
     """The number and the document of each exhibit of a kind."""
     if b"</SEC-DOCUMENT>" not in reply.body[-200:]:
         raise ValueError("not a whole submission")
