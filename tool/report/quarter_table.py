@@ -24,7 +24,7 @@ def quarter_table(facts: Facts, symbol: str) -> Markdown:
     if not rows:
         return Markdown("")
     names = [name for name in _COLUMNS if any(name in cells for cells in rows.values())]
-    cautions = dict.fromkeys(fact.caution for cells in rows.values() for fact in cells.values())
+    cautions = dict.fromkeys(fact.caution for cells in rows.values() for fact in cells.values() if fact.doubt)
     last = max(rows)
     example = quarters_back(next(iter(rows[last])), last)
     lines = [

@@ -250,8 +250,9 @@ class Evaluator:
         if fact is None or "~" not in id:
             return fact
         ids = (id.partition("~")[0], f"{id.partition('/')[0]}/revenue_q")
-        latest = filter(None, (self._fact(run, each, created) for each in ids))
-        return fact._replace(known=next((each.known for each in latest if each.known), None))
+        found = filter(None, (self._fact(run, each, created) for each in ids))
+        latest = next((each for each in found if each.known), Fact(id, ""))
+        return fact._replace(known=latest.known, superseded=latest.superseded)
 
     def _came_after(self, fact: Fact, created: date) -> bool:
         if (fact.known or date.min) <= created:
