@@ -6,6 +6,7 @@ from datetime import date
 from tool.analysis.fundamental_facts import fundamental_facts
 from tool.analysis.insider_facts import absent_insider_facts, insider_facts
 from tool.analysis.periods import Lacking
+from tool.analysis.segment_facts import segment_facts
 from tool.analysis.valuations import Conversion
 from tool.book.prices import PriceHistory
 from tool.facts.declared import declared
@@ -31,6 +32,7 @@ def company_facts(
         facts = fundamental_facts(symbol, company, history, day, last_break, conversion)
     except Lacking as lack:
         facts = _absent_headlines(symbol, str(lack))
+    facts += segment_facts(symbol, company)
     splits = [*history.splits, *filter(None, [last_break])]
     return [*facts, *insider_facts(symbol, company, splits), *filing_facts(symbol, company)]
 

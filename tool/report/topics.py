@@ -8,6 +8,7 @@ from tool.core.names import some_of
 from tool.facts import catalog
 from tool.facts.catalog.entry import Place
 from tool.facts.model import Fact
+from tool.facts.segments import Shown, largest_segments
 
 
 class Topics:
@@ -34,6 +35,9 @@ class Topics:
     def unmarked(self) -> "Topics":
         """For a page that says once which figures are superseded."""
         return Topics([fact._replace(superseded=None) for fact in self._facts])
+
+    def segments(self) -> list[Shown]:
+        return largest_segments(self._facts)
 
     def title(self, place: str) -> str:
         return Place[place].value

@@ -18,6 +18,7 @@ from tool.sources.fred import PUBLISHED
 from tool.sources.records import News, Report, Series, Story
 from tool.sources.sample import COMPANIES
 from tool.sources.sample_releases import sample_release
+from tool.sources.sample_segments import with_segments
 from tool.sources.sec.company import RECENT, Company, Filing, Reported, Trade
 from tool.sources.sec.release import quoted_release
 
@@ -93,7 +94,7 @@ def sample_context(symbols: list[str], day: date, ask: Ask) -> Context:
     for symbol in _BUSINESSES.keys() & symbols:
         quarters = list(_quarters(symbol, day + timedelta(ask.days_ahead)))
         past = [each for each in quarters if each.filed <= day]
-        context.companies[symbol] = _company(symbol, past, day)
+        context.companies[symbol] = with_segments(_company(symbol, past, day), symbol, past)
         reports = [_report(symbol, each, day) for each in quarters]
         context.next_reports[symbol] = next(iter(reports[len(past) :]), None)
         context.past_reports[symbol] = reports[: len(past)][::-1]
@@ -197,7 +198,7 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
     ]
     batches = {
         f"{kind}:{symbol}": _batch(f"{kind}/{symbol}", (kind, quarters))
-        for kind in ("filings", "xbrl", "insiders")
+        for kind in ("filings", "xbrl", "report", "insiders")
     }
     last = quarters[-1].filed if quarters else None
     return Company(COMPANIES[symbol].name, "", day, filings, batches, [], last, statements, trades)

@@ -149,3 +149,27 @@ def test_a_ticker_that_moved_to_a_new_cik_is_followed_back_by_its_profile(sec, g
     write(book, {"holdings/symbols/XOM.yaml": "cik: 0000034088\n"})
     assert gather("XOM", "2025-08-07")["revenue_q"]["value"] == 81_506_000_000
     assert {each["form"] for each in tool("filing list XOM --form all").data} == {"10-Q", "8-K12B"}
+
+
+def test_a_segment_s_fourth_quarter_is_the_release_s_and_can_be_tested(sec, gather, book, tool):
+    publish(sec, COMPANIES / "GOOGL")
+    facts = gather("GOOGL", "2024-02-05")
+    # Alphabet's release for the quarter gives 9,192 million, and 7,315 a year earlier.
+    assert facts["segment_google_cloud_q"]["value"] == 9_192e6
+    assert facts["segment_google_cloud_yoy"]["value"] == pytest.approx(9_192 / 7_315 - 1, rel=1e-5)
+    assert facts["segment_google_cloud_fy"]["value"] == 33_088e6
+    (packet,) = book.glob("reviews/*/holdings/GOOGL.md")
+    assert "`google_cloud` $9.19B" in packet.read_text()
+    write(book, "theses/cloud.yaml", "title: Cloud\nsymbols: [GOOGL]\n")
+    for id, name in (("H1", "google_cloud"), ("H2", "gcp")):
+        write(book, f"theses/cloud/{id}.yaml", f"claim: It grows\ntest: GOOGL/segment_{name}_yoy > 20%\n")
+    output = tool("validate").stdout
+    assert output.count("unreported-segment") == 1
+    assert "gcp" in output and "youtube_advertising" in output
+
+
+def test_the_day_before_a_10_k_has_the_10_q_s_segments(sec, gather):
+    publish(sec, COMPANIES / "GOOGL")
+    facts = gather("GOOGL", "2024-01-30")
+    assert facts["segment_google_cloud_q"]["value"] == 8_411e6
+    assert "segment_google_cloud_fy" not in facts

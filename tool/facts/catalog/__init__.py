@@ -15,6 +15,7 @@ SECTIONS = {
     "Positions": symbols.POSITION,
     "Structure and triggers": symbols.STRUCTURE,
     "Reported figures": companies.REPORTED,
+    "Segments and products": companies.SEGMENTS,
     "Valuation": companies.VALUATION,
     "Earnings": companies.EARNINGS,
     "Insiders": companies.INSIDERS,

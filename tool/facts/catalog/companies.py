@@ -70,6 +70,17 @@ REPORTED = (
           means="The latest annual and quarterly report, and up to three 8-Ks of the last 90 days: grave ones first, then results, then the newest"),
 )
 
+_segment = partial(_reported, places=(Place.SEGMENTS,))
+SEGMENTS = (
+    _segment("segment_<name>_q", "{name}: quarter's revenue", USD, "revenue, sales", Period.QUARTER,
+             "The revenue of a [segment or product](filings.md#segments-and-products). A fourth quarter is the year less nine months."),
+    _segment("segment_<name>_yoy", "{name}: quarter on a year ago", RATIO, "revenue, sales, revenue growth", Period.QUARTER),
+    _segment("segment_<name>_fy", "{name}: fiscal year's revenue", USD, "revenue, sales", Period.FISCAL_YEAR,
+             "The fiscal year's, while the latest report is an annual one"),
+    _segment("segment_<name>_fy_yoy", "{name}: fiscal year on the one before", RATIO, "revenue, sales, revenue growth", Period.FISCAL_YEAR),
+    _segment("segments", "Segments and products", TEXT, "segments", means="Only ever absent: it says why there are none, or none for the quarter", places=()),
+)
+
 VALUATION = (
     _valued("market_cap", "Market cap", USD, "market cap, market value"),
     _valued("pe", "Price / EPS, {period}", MULTIPLE, "P/E, earnings, price to earnings", Period.TTM, synonyms=("pe_ttm", "pe_ratio", "price_to_earnings")),

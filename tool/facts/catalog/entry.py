@@ -42,6 +42,7 @@ class Place(Enum):
     LAST_REPORT = "Last report"
     INSIDERS = "Insiders, 90 days"
     REPORTED = "Reported (margins over 12 months)"
+    SEGMENTS = "Segments"
     FILINGS = "Filings"
     NEWS = "News"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from tool.book import layout
+from tool.book import layout, runs
 from tool.book.faults import Fault
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
@@ -14,6 +14,8 @@ from tool.core.names import counted, did_you_mean, quoted
 from tool.facts.catalog import SUBJECTS, is_reported
 from tool.facts.citations import EVIDENCE
 from tool.facts.conditions import parse_condition, usable_condition, waits_for_ever, why_unusable
+from tool.facts.segments import NO_SEGMENTS, segment_name
+from tool.facts.store import FactLines
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.companies import companies
@@ -22,6 +24,7 @@ from tool.theses.horizons import parse_horizon
 from tool.theses.terms import meaning
 
 _IF_COMMITTED = "if it is already committed, revise it"
+_RUNS_SEARCHED = 15
 
 
 def _hypotheses(scope: Scope, *statuses: str) -> Iterator[tuple[str, Hypothesis]]:
@@ -184,6 +187,39 @@ def ungathered_company(scope: Scope) -> Iterator[Fault]:
                 return
             if reason:
                 yield Fault(path, f"no reported figure of {subject} is gathered, because {reason}", ("test",))
+
+
+@rule("warning")
+def unreported_segment(scope: Scope) -> Iterator[Fault]:
+    """An active hypothesis tests a segment or product that the company's latest gathered report does not give.
+
+    The message lists those that it gives. If the company has redrawn its segments, revise the hypothesis.
+
+        test: NVDA/segment_datacenter_yoy > 40%         # before
+        test: NVDA/segment_data_center_yoy > 40%        # after
+    """
+    for path, hypothesis in _hypotheses(scope, "active"):
+        condition = usable_condition(hypothesis.test)
+        for id in condition.facts if condition else ():
+            symbol, name = id.partition("/")[0], segment_name(id)
+            if name is None or (names := _segments_gathered(scope.book, symbol)) is None or name in names:
+                continue
+            real = (
+                f"it gives {', '.join(names)}"
+                if names
+                else f"`tool fact show {symbol}/{NO_SEGMENTS}` says why"
+            )
+            message = f"no segment {quoted(name)} was found in {symbol}'s latest report; {real}"
+            yield Fault(path, message, ("test",))
+
+
+def _segments_gathered(book: Book, symbol: str) -> list[str] | None:
+    """By the last run that looked for them, or None if no recent one has."""
+    for run in runs.run_folders(book)[:_RUNS_SEARCHED]:
+        own = [id for id in FactLines(run).ids if id.startswith(f"{symbol}/segment")]
+        if own:
+            return list(dict.fromkeys(filter(None, map(segment_name, own))))
+    return None
 
 
 def _why_ungathered(scope: Scope, ticker: str, created: date | None, slug: str) -> str | None:

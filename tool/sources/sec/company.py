@@ -57,6 +57,17 @@ class Reported(NamedTuple):
     doubt: str = ""
 
 
+class Segment(NamedTuple):
+    """The revenue of a segment or a product, for each period that one report gives."""
+
+    # As in its facts' ids.
+    name: str
+    label: str
+    # How it is tagged. Two reports' figures compare only if this is the same.
+    basis: str
+    rows: list[Reported]
+
+
 class Line(NamedTuple):
     """A line of the balance sheet. A subtotal has its `parts`."""
 
@@ -114,6 +125,10 @@ class Company(NamedTuple):
     reports_read: frozenset[date] = frozenset()
     # How many ordinary shares the listed one stands for, if it is a depositary share.
     shares_per_receipt: Decimal | None = None
+    segments: Sequence[Segment] = ()
+    # After a 10-K, those of the 10-Q and the 10-K before it.
+    segments_last_quarter: Sequence[Segment] = ()
+    segments_last_year: Sequence[Segment] = ()
 
     @property
     def latest_report(self) -> Filing | None:

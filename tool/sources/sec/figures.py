@@ -57,11 +57,31 @@ class Figures:
                 filed = {row.filed for row in statements.setdefault(tag, [])}
                 statements[tag] += [row for row in rows if row.filed not in filed]
         company = company._replace(statements=statements, currency=currency)
+        if reports and reports[0].segments and reports[0].currency == currency:
+            company = self._with_segments(company, reports[0])
         return (
             company._replace(face=reports[0].face, reports_read=frozenset(each.filed for each in reports))
             if reports
             else company
         ), reports
+
+    def _with_segments(self, company: Company, latest: TaggedReport) -> Company:
+        """A fourth quarter takes the last 10-Q, and the 10-K before, which shows whether segments were redrawn."""
+        company = company._replace(segments=latest.segments)
+        filings = [each for each in company.filings if each.form in REPORTS][:5]
+        if [each.form for each in filings[:2]] != ["10-K", "10-Q"]:
+            return company
+        quarter = self._report(company, filings[1])
+        if not (quarter and quarter.report and quarter.report.segments):
+            return company
+        gaps = len(company.gaps)
+        year = next((self._report(company, each) for each in filings[2:] if each.form in ANNUAL), None)
+        if len(company.gaps) > gaps:
+            return company
+        return company._replace(
+            segments_last_quarter=quarter.report.segments,
+            segments_last_year=year.report.segments if year and year.report else (),
+        )
 
     def _company_facts(
         self, company: Company, symbol: str, listings: Mapping[int, Recording]

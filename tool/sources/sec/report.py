@@ -7,10 +7,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.sources.sec import tags
-from tool.sources.sec.company import Face, Reported
+from tool.sources.sec.company import Face, Reported, Segment
 from tool.sources.sec.face import own_spending, read_face
 from tool.sources.sec.inline import Inline, Setting
 from tool.sources.sec.receipts import mentions_receipts, shares_per_receipt
+from tool.sources.sec.segments import read_segments
 from tool.sources.sec.xbrl import is_currency
 
 _CLASS_AXES = ("StatementClassOfStockAxis", "ClassesOfShareCapitalAxis", "ClassesOfOrdinarySharesAxis")
@@ -35,6 +36,7 @@ class TaggedReport(NamedTuple):
     has_receipts: bool
     shares_per_receipt: Decimal | None
     face: Face
+    segments: list[Segment]
 
     @property
     def has_statements(self) -> bool:
@@ -71,6 +73,7 @@ def tagged_report(report: Inline, filed: date) -> TaggedReport:
         mentions_receipts(report.cover_text),
         shares_per_receipt(report.cover_text),
         read_face(report, end, currency),
+        read_segments(report, filed, currency),
     )
 
 
