@@ -86,7 +86,10 @@ def _fourth_quarters(segment: Segment, company: Company, end: date) -> list[Repo
     if not (months and years and months[0].start == years[0].start):
         raise Lacking("the last 10-Q does not give its nine months")
     names = {each.name for each in company.segments}
-    has_lost_one = any(each.name not in names for each in company.segments_last_quarter)
+    has_lost_one = any(
+        each.name not in names and each.is_product == segment.is_product
+        for each in company.segments_last_quarter
+    )
     was = {(row.start, row.end): row.value for row in _same(segment, company.segments_last_year)}
     earlier = years[1] if years[1:] else None
     if earlier and (first := was.get((earlier.start, earlier.end))) is not None:

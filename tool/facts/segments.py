@@ -1,7 +1,7 @@
 """The ids of segments' facts, and which of them a packet shows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tool.facts.model import Fact
@@ -24,27 +24,27 @@ def segment_name(id: str) -> str | None:
 
 
 def largest_segments(facts: Iterable[Fact]) -> list[Shown]:
-    """As many as a packet has room for: by the quarter, or by the year if most have no quarter."""
+    """As many as a packet has room for: by the quarter, or by the year if the largest has no quarter."""
     parts = {
         found.groups(): fact for fact in facts if fact.value is not None and (found := _ID.fullmatch(fact.id))
     }
-    quarters, years = (
-        [
-            Shown(name, fact, parts.get((name, growth)))
-            for (name, ending), fact in parts.items()
-            if ending == size
-        ]
-        for size, growth in (("q", "yoy"), ("fy", "fy_yoy"))
-    )
+    quarters, years = _by_size(parts, "q", "yoy"), _by_size(parts, "fy", "fy_yoy")
+    ranked = years if years and (years[0].name, "q") not in parts else quarters
     shown: list[Shown] = []
     room = _ROOM
-    for each in sorted(
-        years if len(years) > 2 * len(quarters) else quarters, key=lambda each: -(each.revenue.value or 0)
-    ):
+    for each in ranked:
         # The sum of all products says least.
-        if each.name != "product" or len(quarters or years) <= 2:
-            room -= len(each.name) + _FIGURES
-            if room < 0:
-                break
-            shown.append(each)
+        if each.name == "product" and len(ranked) > 2:
+            continue
+        room -= len(each.name) + _FIGURES
+        if room < 0:
+            break
+        shown.append(each)
     return shown
+
+
+def _by_size(parts: Mapping[tuple[str, ...], Fact], size: str, growth: str) -> list[Shown]:
+    found = (
+        Shown(name, fact, parts.get((name, growth))) for (name, end), fact in parts.items() if end == size
+    )
+    return sorted(found, key=lambda each: -(each.revenue.value or 0))

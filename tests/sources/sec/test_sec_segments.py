@@ -38,7 +38,7 @@ def read(pattern):
         # With its sales to other segments, like the rest of its table.
         ("cases/companies/CAT/*", "10-Q", "energy_and_transportation", 7_219, 5_705),
         # All its revenue, not only the fees.
-        ("cases/companies/AXP/*", "10-Q", "us_consumer_services", 7_208, 6_204),
+        ("cases/companies/AXP/*", "10-Q", "us_consumer_services", 7_208, 6_210),
     ],
 )
 def test_revenue_and_growth_are_the_filing_s(pattern, form, name, now, before):

@@ -66,6 +66,7 @@ class Segment(NamedTuple):
     # How it is tagged. Two reports' figures compare only if this is the same.
     basis: str
     rows: list[Reported]
+    is_product: bool = False
 
 
 class Line(NamedTuple):

@@ -82,7 +82,8 @@ def read_segments(report: Inline, filed: date, currency: str) -> list[Segment]:
                 label = labels.get(cut) or " ".join(words)
                 if cut.segment and cut.product and not _NO_BUSINESS.search(cut.segment):
                     label += f", in {' '.join(_trimmed(_words(cut.segment, wording)))}"
-                found[name] = Segment(name, label, " ".join((*cut[:3], *cut.within, cut.tag)), rows)
+                basis = " ".join((cut.segment, cut.product, cut.view, *cut.within, cut.tag))
+                found[name] = Segment(name, label, basis, rows, is_product=bool(cut.product))
                 break
             if set(rows) <= set(found[name].rows):
                 break
@@ -120,7 +121,7 @@ def _best_cuts(shares: dict[_Cut, Decimal], totals: dict[str, Decimal]) -> Itera
         view, tag = _VIEWS.index(cut.view), _REVENUE.index(cut.tag)
         if cut.product:
             return len(cut.within), view, tag
-        return len(cut.within), cut.tag in tags.SALES, -segments_in[cut.view, cut.tag], tag, view
+        return len(cut.within), cut.tag in tags.SALES, -segments_in[cut.view, cut.tag], tag, not view, view
 
     for (segment, product), cuts in rivals.items():
         best, *others = sorted(cuts, key=rank)
@@ -139,7 +140,7 @@ def _row_labels(report: Inline, cuts: list[_Cut]) -> dict[_Cut, str]:
     labels: dict[_Cut, str] = {}
     for row in (row for table in report.tables for row in table):
         own = {_cut_of(each) for each in row.figures if each.tag in _REVENUE}.intersection(cuts)
-        label = re.sub(r"^Total |\s*(\(\w{1,2}\)|[®™*:])|(?<=[a-z])\d$", "", row.label)
+        label = re.sub(r"^Total (?=[A-Z])|\s*(\(\w{1,2}\)|[®™*:])|(?<=[a-z])\d$", "", row.label)
         if len(own) == 1 and (cut := own.pop()) and _FILLER.sub("", label) and len(label) <= 60:
             labels.setdefault(cut, outside_text(label, 60))
     uses = Counter(labels.values())
