@@ -112,13 +112,16 @@ def revise(call: Call, id: str, resolution: str, **terms: Any) -> Result:
 def _result(call: Call, id: str, words: str, **more: str) -> Result:
     from tool.scoring.wording import standing_text
     from tool.setup.hypotheses import path_of
+    from tool.theses.segments import why_unreported
     from tool.theses.status import ThesisStatus
 
     book, (slug, name) = Book(call.root), id.split("/")
     thesis_status = ThesisStatus(book, clock.today())
     standing = thesis_status.standing(slug, book.require(book.thesis_documents[slug]), book.rubric.health)
     written = book.require(book.hypothesis_documents(slug)[name])
-    detail = thesis_status.reading(written).detail if written.status == "active" else ""
+    detail = ""
+    if written.status == "active":
+        detail = why_unreported(book, written.test) or thesis_status.reading(written).detail
     data = {
         "id": id,
         "path": call.path(path_of(id)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from tool.book import layout, runs
+from tool.book import layout
 from tool.book.faults import Fault
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
@@ -14,17 +14,15 @@ from tool.core.names import counted, did_you_mean, quoted
 from tool.facts.catalog import SUBJECTS, is_reported
 from tool.facts.citations import EVIDENCE
 from tool.facts.conditions import parse_condition, usable_condition, waits_for_ever, why_unusable
-from tool.facts.segments import NO_SEGMENTS, segment_name
-from tool.facts.store import FactLines
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.companies import companies
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.theses.horizons import parse_horizon
+from tool.theses.segments import why_unreported
 from tool.theses.terms import meaning
 
 _IF_COMMITTED = "if it is already committed, revise it"
-_RUNS_SEARCHED = 15
 
 
 def _hypotheses(scope: Scope, *statuses: str) -> Iterator[tuple[str, Hypothesis]]:
@@ -199,27 +197,8 @@ def unreported_segment(scope: Scope) -> Iterator[Fault]:
         test: NVDA/segment_data_center_yoy > 40%        # after
     """
     for path, hypothesis in _hypotheses(scope, "active"):
-        condition = usable_condition(hypothesis.test)
-        for id in condition.facts if condition else ():
-            symbol, name = id.partition("/")[0], segment_name(id)
-            if name is None or (names := _segments_gathered(scope.book, symbol)) is None or name in names:
-                continue
-            real = (
-                f"it gives {', '.join(names)}"
-                if names
-                else f"`tool fact show {symbol}/{NO_SEGMENTS}` says why"
-            )
-            message = f"no segment {quoted(name)} was found in {symbol}'s latest report; {real}"
-            yield Fault(path, message, ("test",))
-
-
-def _segments_gathered(book: Book, symbol: str) -> list[str] | None:
-    """By the last run that looked for them, or None if no recent one has."""
-    for run in runs.run_folders(book)[:_RUNS_SEARCHED]:
-        own = [id for id in FactLines(run).ids if id.startswith(f"{symbol}/segment")]
-        if own:
-            return list(dict.fromkeys(filter(None, map(segment_name, own))))
-    return None
+        if reason := why_unreported(scope.book, hypothesis.test):
+            yield Fault(path, reason, ("test",))
 
 
 def _why_ungathered(scope: Scope, ticker: str, created: date | None, slug: str) -> str | None:
