@@ -36,13 +36,13 @@ def segment_facts(symbol: str, company: Company) -> Iterator[Fact]:
             if not quarters and report.form in ANNUAL:
                 quarters, aside = _fourth_quarters(segment, company, end), " (the year less nine months)"
         except Lacking as lack:
-            reasons.append((segment, str(lack)))
+            reasons.append(str(lack))
         yield from _revenue_and_growth(symbol, company, segment, ("q", "yoy"), quarters, aside)
-    if len(reasons) == len(company.segments):
-        yield declared(f"{symbol}/{NO_SEGMENTS}").absent(f"only the year is given: {reasons[0][1]}")
-    else:
-        for segment, reason in reasons:
-            yield declared(f"{symbol}/segment_{segment.name}_q", name=segment.label).absent(reason)
+    if reasons:
+        whose = (
+            "only the year is given" if len(reasons) == len(company.segments) else "some have only the year"
+        )
+        yield declared(f"{symbol}/{NO_SEGMENTS}").absent(f"{whose}, as {reasons[0]}")
 
 
 def _revenue_and_growth(
@@ -84,7 +84,7 @@ def _fourth_quarters(segment: Segment, company: Company, end: date) -> list[Repo
     months = _this_and_last(before, ends[0], _NINE_MONTHS) if ends else []
     years = _this_and_last(segment.rows, end, _YEAR)
     if not (months and years and months[0].start == years[0].start):
-        raise Lacking("the last 10-Q does not give its nine months")
+        raise Lacking("the last 10-Q does not give their nine months")
     names = {each.name for each in company.segments}
     has_lost_one = any(
         each.name not in names and each.is_product == segment.is_product
@@ -102,7 +102,7 @@ def _fourth_quarters(segment: Segment, company: Company, end: date) -> list[Repo
         if year.start == nine.start
     ]
     if may_be_recast or any(each.value < 0 for each in quarters):
-        raise Lacking("it was redrawn during the year, so the year less nine months may not be its quarter")
+        raise Lacking("they may have been redrawn since the last 10-Q")
     return quarters
 
 

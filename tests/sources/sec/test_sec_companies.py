@@ -160,9 +160,9 @@ def test_a_segment_s_fourth_quarter_is_the_release_s_and_can_be_tested(sec, gath
     assert facts["segment_google_cloud_fy"]["value"] == 33_088e6
     (packet,) = book.glob("reviews/*/holdings/GOOGL.md")
     assert "`google_cloud` $9.19B" in packet.read_text()
-    write(book, "theses/cloud.yaml", "title: Cloud\nsymbols: [GOOGL]\n")
+    write(book, {"theses/cloud.yaml": "title: Cloud\nsymbols: [GOOGL]\n"})
     for id, name in (("H1", "google_cloud"), ("H2", "gcp")):
-        write(book, f"theses/cloud/{id}.yaml", f"claim: It grows\ntest: GOOGL/segment_{name}_yoy > 20%\n")
+        write(book, {f"theses/cloud/{id}.yaml": f"claim: Up\ntest: GOOGL/segment_{name}_yoy > 20%\n"})
     output = tool("validate").stdout
     assert output.count("unreported-segment") == 1
     assert "gcp" in output and "youtube_advertising" in output
