@@ -37,10 +37,15 @@ class GatheredFact(NamedTuple):
 class OwnResearch(NamedTuple):
     run: str
     source: Source
+    fact: Fact
 
     @property
     def described(self) -> dict[str, object]:
-        return {"kind": "research", "run": self.run, "unverified": True, **self.source.model_dump()}
+        fact = self.fact
+        entry = self.source.model_dump(exclude_none=True)
+        if fact.is_verified:
+            entry |= {"url": fact.link, "date": fact.as_of, "quote": fact.text}
+        return {"kind": "research", "run": self.run, "unverified": not fact.is_verified, **entry}
 
 
 class FromBook(NamedTuple):
@@ -67,7 +72,7 @@ def trace(citable: Citable, citation: str) -> Evidence:
     if fact.id in origin.facts.ids:
         return GatheredFact(origin.run.name, fact, _inputs(origin, fact), origin.run.manifest)
     if fact.subject == RESEARCH and origin.research:
-        return OwnResearch(origin.run.name, origin.research[fact.id.partition("/")[2]])
+        return OwnResearch(origin.run.name, origin.research[fact.id.partition("/")[2]], fact)
     return FromBook("hypothesis", fact.text)
 
 

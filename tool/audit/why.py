@@ -19,6 +19,7 @@ from tool.core.errors import ToolError
 from tool.core.figures import plain
 from tool.core.names import did_you_mean
 from tool.facts.citable import Citable
+from tool.analysis.citing import citable_in
 from tool.facts.citations import cited_ids
 from tool.report.listing import decisions_of
 from tool.scoring.wording import composite_text
@@ -66,7 +67,7 @@ def why(book: Book, symbol: str, name: str | None = None) -> Explanation:
     suffix = "" if scored is run else f"@{scored.name}"
     cited = [id if "@" in id else id + suffix for score in scores for id in score.cites]
     cited += [cause.fact for cause in decision.causes if cause.fact]
-    citable = Citable(run)
+    citable = citable_in(run)
     is_sealed = run.status == "final" or trail.finalize is not None
     steps = {"gather": trail.gather, "finalize": trail.finalize}
     return Explanation(

@@ -191,11 +191,13 @@ def evidence_lines(cited: Evidence) -> list[str]:
     if cited is None:
         return ["is not in the book"]
     if isinstance(cited, OwnResearch):
-        source = cited.source
+        source, found = cited.source, cited.fact
+        if found.is_verified:
+            return [f"verified: {found.label}", found.shown, f"{found.link}, filed {found.as_of}"]
         return [
             "unverified: the scorer's own research",
             f'"{source.quote}"',
-            f"{source.url}, dated {source.date}",
+            source.filing or f"{source.url}, dated {source.date}",
         ]
     if isinstance(cited, FromBook):
         return [f"{cited.kind}: {cited.text}"]

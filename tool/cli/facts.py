@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from tool.analysis.citing import citable_in
 from tool.book.runs import find_run
 from tool.cli.call import Call
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
 from tool.facts import lookup
-from tool.facts.citable import Citable
 from tool.facts.store import load_facts
 from tool.scoring.wording import marks
 
@@ -103,9 +103,9 @@ def show(call: Call, id: str, name: str | None) -> Result:
     """
     id, _, cited_run = id.strip("[]").partition("@")
     run = find_run(call.book, name or cited_run)
-    if not run.is_weekly and not (name or cited_run or Citable(run)(id)):
+    if not run.is_weekly and not (name or cited_run or citable_in(run)(id)):
         run = find_run(call.book, weekly=True)
-    found = Citable(run)(id) or lookup.find(load_facts(run), id, run.name)
+    found = citable_in(run)(id) or lookup.find(load_facts(run), id, run.name)
 
     def view(terminal: Terminal, data: dict[str, Any]) -> None:
         terminal.heading(run.name, marks(run.manifest))
@@ -113,6 +113,7 @@ def show(call: Call, id: str, name: str | None) -> Result:
         for key in (
             "missing",
             "note",
+            "in_full",
             "value",
             "unit",
             "period",

@@ -1,23 +1,28 @@
 """Everything that prose written in a run may cite."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
 
 from tool.book import layout, runs
-from tool.book.models.research import Research, Source
+from tool.book.models.research import Proof, Proofs, Research, Source
+from tool.core.doubts import Doubt
 from tool.core.figures import percent
 from tool.core.names import parse_symbol
 from tool.facts.model import RESEARCH, TEXT, Fact
 from tool.facts.store import FactLines
 
+Prover = Callable[[runs.Run, dict[str, Source]], dict[str, Proof | Doubt]]
+
 
 class Citable:
     """The run's facts, its research, the book's hypotheses, and the facts of earlier runs."""
 
-    def __init__(self, run: runs.Run) -> None:
+    def __init__(self, run: runs.Run, prove: Prover) -> None:
         self.run = run
+        self._prove = prove
         self.facts = FactLines(run)
         self._earlier: dict[str, Citable | None] = {}
 
@@ -29,6 +34,23 @@ class Citable:
         value = self.run.book.document(self.run.path(runs.RESEARCH), Research).value
         return None if value is None else value.root
 
+    @cached_property
+    def proofs(self) -> dict[str, Proof | Doubt]:
+        """Of each entry that names a filing: as sealed, or in a run that is not final, from the filing itself."""
+        quoted = {name: source for name, source in (self.research or {}).items() if source.filing}
+        if not quoted:
+            return {}
+        if self.run.status != "final":
+            return self._prove(self.run, quoted)
+        document = self.run.book.document(self.run.path(runs.PROOFS), Proofs).value
+        sealed = document.root if document else {}
+        return {
+            name: sealed[name]
+            if name in sealed and sealed[name].of == source.digest
+            else Doubt("no proof of it was sealed")
+            for name, source in quoted.items()
+        }
+
     def __call__(self, id: str) -> Fact | None:
         if "@" in id:
             plain, _, when = id.partition("@")
@@ -37,11 +59,7 @@ class Citable:
             return fact._replace(id=id) if fact else None
         subject, _, name = id.partition("/")
         if subject == RESEARCH:
-            source = (self.research or {}).get(name)
-            if source is None:
-                return None
-            label = f"{source.title or 'Research'}, {source.url}"
-            return Fact(id, label, None, TEXT, source.date, source.date, text=source.quote)
+            return self._researched(id, name)
         if subject.isupper():
             with suppress(ValueError):
                 subject = parse_symbol(subject)
@@ -57,6 +75,18 @@ class Citable:
             f"{slug}/{name}" for slug in book.thesis_documents for name in book.hypothesis_documents(slug)
         )
         return [*self.facts.ids, *(f"{RESEARCH}/{name}" for name in self.research or ()), *hypotheses]
+
+    def _researched(self, id: str, name: str) -> Fact | None:
+        source = (self.research or {}).get(name)
+        if source is None:
+            return None
+        if source.filing and isinstance(proof := self.proofs[name], Proof):
+            # The entry's title is the scorer's, and must not be shown as verified.
+            label = f"{source.filing.partition('/')[0]} {proof.form}, {proof.section}"
+            fact = Fact(id, label, None, TEXT, proof.filed, proof.filed, text=proof.passage, link=proof.link)
+            return fact._replace(is_verified=True, in_full=proof.in_full)
+        label = f"{source.title or 'Research'}, {source.url or source.filing}"
+        return Fact(id, label, None, TEXT, source.date, source.date, text=source.quote)
 
     def _hypothesis(self, slug: str, name: str) -> Fact | None:
         book = self.run.book
@@ -94,7 +124,7 @@ class Citable:
                 and layout.run_order(run.name) <= own
             ]
             self._earlier[when] = (
-                Citable(min(named, key=lambda run: (run.status != "final", not run.is_weekly)))
+                Citable(min(named, key=lambda run: (run.status != "final", not run.is_weekly)), self._prove)
                 if named
                 else None
             )

@@ -45,7 +45,7 @@ def describe(fact: Fact, manifest: Manifest) -> dict[str, object]:
     batch = manifest.batches.get(fact.batch or "")
     origin: dict[str, object]
     if fact.text is not None and not (batch or fact.inputs):
-        origin = {"source": "research" if fact.note else "book"}
+        origin = {"source": "sec" if fact.is_verified else "research" if fact.note else "book"}
     elif fact.missing is not None:
         origin = {"source": None, "missing": fact.missing}
     elif batch:
@@ -55,7 +55,7 @@ def describe(fact: Fact, manifest: Manifest) -> dict[str, object]:
     basics = {name: getattr(fact, name) for name in ("id", "label", "value", "unit", "shown", "as_of")}
     extras = {
         name: getattr(fact, name)
-        for name in ("text", "link", "note", "estimated", "superseded")
+        for name in ("text", "in_full", "link", "note", "estimated", "superseded")
         if getattr(fact, name) not in (None, False)
     }
     if period := fact.period or catalog.entry(fact.id).period:

@@ -67,6 +67,10 @@ class Fact(NamedTuple):
     period: Period | None = None
     # The day of newer results, whose report is still to come. The figure is true, but no longer the latest.
     superseded: date | None = None
+    # The text was found in the filing that it names.
+    is_verified: bool = False
+    # The text with its table's scale written out, where that differs.
+    in_full: str | None = None
 
     @property
     def subject(self) -> str:
@@ -93,13 +97,15 @@ class Fact(NamedTuple):
 
     @property
     def note(self) -> str | None:
-        """Its doubt in words, or that it is superseded, or that nobody has checked it."""
+        """Its doubt in words, or that it is superseded, or whether anybody has checked it."""
         if self.doubt:
             return str(self.doubt) if self.estimated else f"provisional: {self.doubt}"
         if self.superseded:
             return f"superseded by the results of {self.superseded}, whose 10-Q or 10-K is still to come"
         if self.is_yours:
             return "yours, unverified"
+        if self.is_verified:
+            return "verified"
         return "unverified" if self.subject == RESEARCH else None
 
     @property

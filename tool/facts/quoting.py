@@ -114,7 +114,9 @@ def _wrong_figures(quote: _Quote, facts: list[Fact], text: str, start: int, end:
 def _values(figure: Figure, fact: Fact) -> list[tuple[Decimal, int | None]]:
     """What the fact offers of the figure's kind. With a figure in a text comes its direction there."""
     if fact.text is not None:
-        masked = prose.masked(fact.text)
+        # A bare number may be copied from a table as it is printed. An amount has the table's scale.
+        texts = [fact.in_full, fact.text] if figure.kind == BARE else [fact.in_full or fact.text]
+        masked = prose.masked(" | ".join(filter(None, texts)))
         quotes = _quotes(masked, 0, len(masked))
         found = [
             *(each for quote in quotes for each in quote.figures),

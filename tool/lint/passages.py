@@ -10,6 +10,7 @@ from tool.book.faults import Fault, Keys, Unreadable
 from tool.book.models.run import Answer
 from tool.book.reader import Book
 from tool.facts.citable import Citable
+from tool.analysis.citing import citable_in
 from tool.facts.quoting import Misquote, misquotes
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class Passages:
 
     def citable(self, run: runs.Run) -> Citable:
         if run.name not in self._citables:
-            self._citables[run.name] = Citable(run)
+            self._citables[run.name] = citable_in(run)
         return self._citables[run.name]
 
     @cached_property

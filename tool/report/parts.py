@@ -93,6 +93,7 @@ def _cited(id: str, fact: Fact | None) -> Text:
             [", ", Link(fact.link, fact.link)] if fact.link else "",
             [", ", Strong(fact.note)] if fact.note else "",
             f": {fact.shown}",
+            f", that is, {fact.in_full}" if fact.in_full else "",
         ]
     if fact.value is None:
         return [named, f": missing, because {fact.missing}"]

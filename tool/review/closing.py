@@ -6,6 +6,7 @@ from tool.book import layout, runs, seal
 from tool.book.copies import copies_among
 from tool.book.derived import decisions_json
 from tool.book.git.commit import Repository
+from tool.book.models.research import Proof, Proofs
 from tool.book.reader import Book
 from tool.book.writes import changing, exclusive, refuse_if_saved
 from tool.book.yaml.writer import to_yaml
@@ -118,6 +119,8 @@ def _seal(
     if book.history.states.get(run.path(seal.MANIFEST)) in ("??", ".A"):
         # Its gather was killed before the commit.
         commits.commit_gather(book, repository, review)
+    if proofs := _proofs(review):
+        files[run.path(runs.PROOFS)] = to_yaml(Proofs(proofs), one_a_line=True)
     decisions = review.decisions.decisions if run.is_weekly else []
     files[run.path(runs.PAGE)] = page_of(run, report, decisions)
     # A score saved since it was read would be sealed beside decisions that do not follow from it.
@@ -130,6 +133,10 @@ def _seal(
         run = runs.Run(Book(book.root), run.name)
         commits.commit_final(repository, run, outcomes)
     return run
+
+
+def _proofs(review: Review) -> dict[str, Proof]:
+    return {name: each for name, each in review.citable.proofs.items() if isinstance(each, Proof)}
 
 
 def _sealed_manifest(run: runs.Run) -> str:

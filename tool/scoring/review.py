@@ -15,6 +15,7 @@ from tool.core.figures import rounded
 from tool.core.names import some_of
 from tool.core.text import outside_text
 from tool.facts.citable import Citable
+from tool.analysis.citing import citable_in
 from tool.facts.citations import cited_ids
 from tool.facts.model import Fact, Facts
 from tool.facts.store import load_charts, load_facts, load_input
@@ -61,7 +62,7 @@ class Review:
         review = cls(run.name, *frozen, book.values(run.score_documents), read_observations(run))
         review.charts = load_charts(run)
         review.summary = without_waivers(read_prose(run, run.path(runs.SUMMARY)))
-        review.oversight, review.citable = book.load(run.path(runs.OVERSIGHT), Oversight), Citable(run)
+        review.oversight, review.citable = book.load(run.path(runs.OVERSIGHT), Oversight), citable_in(run)
         for symbol, sheet in review.sheets.items():
             if sheet.carried_from and (origin := origin_of(book, symbol, sheet.carried_from)):
                 given = book.load(origin.path(f"{runs.SCORES}/{symbol}.yaml"), ScoreSheet)

@@ -345,6 +345,7 @@ HELP: dict[type, dict[str, str]] = {
     research.Source: {
         "url": "Where it was published.",
         "date": "The day it was published, which cannot be after the review.",
+        "filing": "In place of `url` and `date`: a filing's id, such as NVDA/filing_3f2a9c. The quote is checked.",
         "quote": "The source's own words, with any figure that you cite from it.",
         "title": "The source's headline.",
     },

@@ -10,7 +10,7 @@ from typing import Any
 from tool.book.layout import FORMAT
 from tool.book.models import fields
 from tool.book.models.policy import parse_format
-from tool.book.models.research import parse_url
+from tool.book.models.research import parse_filing, parse_url
 from tool.core.names import parse_slug, parse_symbol
 
 Schema = dict[str, Any]
@@ -69,5 +69,6 @@ FORMS: dict[Callable[[str], object], Schema] = {
         "number boolean", "[a-z0-9]+(?:[-_][a-z0-9]+)*", "lower-case letters, digits and hyphens"
     ),
     parse_format: _form("integer", r"\d{1,9}", "a whole number", minimum=1, maximum=FORMAT),
+    parse_filing: _form("", r".+/filing_[0-9a-f]{6}", "a filing's id, such as NVDA/filing_3f2a9c"),
     parse_url: _form("", r'https?://[^\s<>"]+', "a web address that starts with http:// or https://"),
 }

@@ -76,16 +76,21 @@ def misquoted_figure(scope: Scope) -> Iterator[Fault]:
         why: "It rose 8.2% [NVDA/return_1m], so I expect $200 [own]."       # after
     """
     for passage, (start, end, facts) in scope.passages.misquotes:
-        if facts:
+        if facts and not any(_is_unproved(fact, passage.citable) for fact in facts):
             message = f"{passage.text[start:end]} does not match {_truth(facts[0])}"
             if facts[1:]:
                 message += f", or anything else cited for it; cite its source, or follow it with [{OWN}]"
             yield passage.fault(message, start, end)
 
 
+def _is_unproved(fact: Fact, citable: Citable) -> bool:
+    """Such a quotation is an error of its own, and its scale is not known."""
+    return fact.subject == RESEARCH and fact.id.partition("/")[2] in citable.proofs and not fact.is_verified
+
+
 def _truth(fact: Fact) -> str:
     if fact.text is not None:
-        return f"any figure in {fact.id}, which says {quoted(fact.text, 120)}"
+        return f"any figure in {fact.id}, which says {quoted(fact.in_full or fact.text, 120)}"
     return f"{fact.id}, which is " + (f"missing: {fact.missing}" if fact.value is None else fact.shown)
 
 

@@ -34,6 +34,12 @@ def _cited(reason: Reason) -> list[str]:
     return cited_ids(reason.answer.why) if reason.answer.score is not None else []
 
 
+def _is_hearsay(id: str, passage: Passage) -> bool:
+    if id.startswith("research/"):
+        return not ((fact := passage.citable(id)) and fact.is_verified)
+    return "/news_" in id
+
+
 def _fault(reason: Reason, message: str) -> Fault:
     return Fault(reason.passage.path, message, reason.passage.keys)
 
@@ -47,7 +53,7 @@ def headline_only(scope: Scope) -> Iterator[Fault]:
     """
     for reason in scope.passages.reasons:
         ids = _cited(reason) if reason.dimension != "news_sentiment" else []
-        if ids and all("/news_" in id or id.startswith("research/") for id in ids):
+        if ids and all(_is_hearsay(id, reason.passage) for id in ids):
             yield _fault(
                 reason, f"{reason.dimension} rests only on headlines or research; cite a gathered figure too"
             )
@@ -169,7 +175,7 @@ def future_research(scope: Scope) -> Iterator[Fault]:
     """Research is dated after its review, so the review could not have known it."""
     for run in scope.open_runs:
         for name, source in (scope.passages.citable(run).research or {}).items():
-            if source.date.isoformat() > run.name[:10]:
+            if source.date and source.date.isoformat() > run.name[:10]:
                 message = (
                     f"{source.date} is after this review's date, {run.name[:10]}; keep it for the next review"
                 )

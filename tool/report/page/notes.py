@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tool.book import runs
 from tool.book.models.security import Batch
 from tool.facts.citable import Citable
+from tool.analysis.citing import citable_in
 from tool.facts.model import Fact
 
 
@@ -15,7 +16,7 @@ class Note(NamedTuple):
 
 class Notes:
     def __init__(self, run: runs.Run) -> None:
-        self._citable = Citable(run)
+        self._citable = citable_in(run)
         # Every weight rests on the total, and the total on every price.
         self._found: dict[tuple[str, str], dict[str, Batch]] = {}
 
