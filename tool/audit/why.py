@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from tool.analysis.citing import citable_in
 from tool.audit.blind_spots import blind_spots
 from tool.audit.evidence import Evidence, trace
 from tool.audit.seals import matches_seal
@@ -18,8 +19,6 @@ from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.figures import plain
 from tool.core.names import did_you_mean
-from tool.facts.citable import Citable
-from tool.analysis.citing import citable_in
 from tool.facts.citations import cited_ids
 from tool.report.listing import decisions_of
 from tool.scoring.wording import composite_text

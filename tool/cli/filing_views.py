@@ -6,6 +6,7 @@ from tool.cli.output import Data, Result
 from tool.cli.terminal import Terminal
 from tool.core.actions import NextAction
 from tool.core.figures import percent, six_digits
+from tool.facts.model import Fact
 from tool.sources.sec.company import Company, Filing
 from tool.sources.sec.comparison import Comparison
 from tool.sources.sec.search import Hit
@@ -38,6 +39,11 @@ def hits_result(
         steps = [
             NextAction(("filing", "read", symbol, best.filing.id, *place, *options), "Read from the best hit")
         ]
+        hit = (symbol, best.filing.id, "--section", best.section, "--line", str(best.line))
+        offline = [each for each in options if each == "--offline"]
+        steps.append(
+            NextAction(("filing", "quote", *hit, *offline), "Quote it in the open review's research")
+        )
     meta: dict[str, object] = {
         "company": company.name,
         "through": company.through,
@@ -45,6 +51,16 @@ def hits_result(
         "warnings": gaps,
     }
     return Result(hits, view, steps, meta, expand=_hit_row)
+
+
+def quotation_result(fact: Fact, run: str) -> Result:
+    def view(terminal: Terminal, data: Data) -> None:
+        terminal.line(f"Cite it as [{fact.id}]", bold=True)
+        terminal.line(f"{fact.label}, filed {fact.as_of}, {fact.note}")
+        terminal.line(f"> {fact.in_full or fact.text}")
+
+    data = {"id": fact.id, "run": run, "text": fact.text, "in_full": fact.in_full, "note": fact.note}
+    return Result(data, view, [NextAction(("fact", "show", fact.id, "--run", run), "See it as a fact")])
 
 
 def _hit_row(hit: Hit) -> Data:

@@ -14,7 +14,7 @@ from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError, WrongCall
-from tool.core.names import parse_symbol, quoted, some_of
+from tool.core.names import parse_slug, parse_symbol, quoted, some_of
 from tool.net.terms import Offline, Unavailable
 from tool.sources.sec.company import Company, Filing, NotAFiler
 from tool.sources.sec.edgar import Edgar, NoContact
@@ -112,13 +112,7 @@ def read(
     options = _repeated(day, offline)
     with _edgar(call, symbol, offline) as edgar:
         company = _company(call, edgar, symbol, day)
-        found = find_filing(company.filings, which)
-        if found is None:
-            raise ToolError(
-                "unknown_filing",
-                f"{symbol}'s filings up to {company.through} have no {quoted(which) if which else 'report'}.",
-                NextAction(("filing", "list", symbol, "--form", "all", *options), "List its filings"),
-            )
+        found = _filing(company, symbol, which, options)
         sections, gaps = read_filing(call.root, edgar, found)
     again = ("filing", "read", symbol, found.id, *options)
     heading = {"company": company.name, **_described(found)}
@@ -239,6 +233,67 @@ def _section(
         lack = f"The {found.form} of {found.filed} has no section {quoted(name)}. It has: {names}."
         raise ToolError("unknown_section", " ".join([lack, *gaps]), NextAction(again, "See its sections"))
     return chosen
+
+
+@filing.command()
+@_SYMBOL
+@click.argument("which", metavar="FILING")
+@click.option("--section", "part", required=True, metavar="NAME", help="The hit's section.")
+@click.option("--line", required=True, type=click.IntRange(1), metavar="LINE", help="The hit's line.")
+@click.option("--to", "last", type=click.IntRange(1), metavar="LINE", help="Go on through this line.")
+@click.option(
+    "--name", type=Parsed("name", parse_slug), help="The entry's name. Default: from its first words."
+)
+@_OFFLINE
+@presented
+def quote(
+    call: Call,
+    symbol: str,
+    which: str,
+    part: str,
+    line: int,
+    last: int | None,
+    name: str | None,
+    offline: bool,
+) -> Result:
+    """Add a hit of `filing search` to the open review's research, and print the id to cite.
+
+    It takes the row or the sentences that start on that line.
+
+    \b
+    Example:
+      tool filing quote NVDA filing_3f2a9c --section mda --line 120
+    """
+    from tool.book import runs
+    from tool.cli.filing_views import quotation_result
+    from tool.review.quoting import add_quotation
+    from tool.sources.sec.quotations import passage_at
+
+    if call.book.policy.sample:
+        return _in_sample_book({"id": None})
+    if last and last < line:
+        raise WrongCall("usage", "--to cannot be before --line.")
+    run = next(iter(runs.open_runs(call.book, None)), None) or runs.open_run(call.book)
+    options = _repeated(run.date, offline)
+    with _edgar(call, symbol, offline) as edgar:
+        found = _filing(_company(call, edgar, symbol, run.date), symbol, which, options)
+        sections, gaps = read_filing(call.root, edgar, found)
+    again = ("filing", "read", symbol, found.id, *options)
+    chosen = _section(found, part, sections, gaps, again)
+    if not (passage := passage_at(chosen, line, last or line)):
+        raise WrongCall("usage", f"{chosen.name} ends at line {len(chosen.lines)}.")
+    return quotation_result(add_quotation(run, f"{symbol}/{found.id}", passage, name), run.name)
+
+
+def _filing(company: Company, symbol: str, which: str | None, options: tuple[str, ...]) -> Filing:
+    found = find_filing(company.filings, which)
+    if found is None:
+        raise ToolError(
+            "unknown_filing",
+            f"{symbol}'s filings up to {company.through} have no {quoted(which) if which else 'report'}.",
+            NextAction(("filing", "list", symbol, "--form", "all", *options), "List its filings"),
+        )
+    return found
 
 
 def _review_day(call: Call) -> date | None:

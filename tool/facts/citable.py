@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from tool.book import layout, runs
 from tool.book.models.research import Proof, Proofs, Research, Source
@@ -14,15 +15,20 @@ from tool.core.names import parse_symbol
 from tool.facts.model import RESEARCH, TEXT, Fact
 from tool.facts.store import FactLines
 
-Prover = Callable[[runs.Run, dict[str, Source]], dict[str, Proof | Doubt]]
+
+class Checks(NamedTuple):
+    """What only the layers above can tell."""
+
+    prove: Callable[[runs.Run, dict[str, Source]], dict[str, Proof | Doubt]]
+    doubt_of_close: Callable[[runs.Run, str, date], Doubt | None]
 
 
 class Citable:
     """The run's facts, its research, the book's hypotheses, and the facts of earlier runs."""
 
-    def __init__(self, run: runs.Run, prove: Prover) -> None:
+    def __init__(self, run: runs.Run, checks: Checks) -> None:
         self.run = run
-        self._prove = prove
+        self._checks = checks
         self.facts = FactLines(run)
         self._earlier: dict[str, Citable | None] = {}
 
@@ -41,7 +47,7 @@ class Citable:
         if not quoted:
             return {}
         if self.run.status != "final":
-            return self._prove(self.run, quoted)
+            return self._checks.prove(self.run, quoted)
         document = self.run.book.document(self.run.path(runs.PROOFS), Proofs).value
         sealed = document.root if document else {}
         return {
@@ -110,7 +116,8 @@ class Citable:
             day, symbol = date.fromisoformat(when), parse_symbol(id.removesuffix("/close"))
             history = self.run.book.price_document(symbol).value if id.endswith("/close") else None
             if history and day <= self.run.date and (close := history.close_on(day)):
-                return Fact(id, "Close, from the price file", close, history.currency, day, day)
+                doubt = self._checks.doubt_of_close(self.run, symbol, day)
+                return Fact(id, "Close, from the price file", close, history.currency, day, day, doubt=doubt)
         return None
 
     def of_earlier_run(self, when: str) -> "Citable | None":
@@ -124,7 +131,7 @@ class Citable:
                 and layout.run_order(run.name) <= own
             ]
             self._earlier[when] = (
-                Citable(min(named, key=lambda run: (run.status != "final", not run.is_weekly)), self._prove)
+                Citable(min(named, key=lambda run: (run.status != "final", not run.is_weekly)), self._checks)
                 if named
                 else None
             )

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from tool.analysis.citing import citable_in
 from tool.book import layout, runs
 from tool.book.faults import Fault, Keys, Unreadable
 from tool.book.models.run import Answer
 from tool.book.reader import Book
 from tool.facts.citable import Citable
-from tool.analysis.citing import citable_in
 from tool.facts.quoting import Misquote, misquotes
 
 if TYPE_CHECKING:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tool.analysis.citing import citable_in
 from tool.book import layout, runs, seal
 from tool.book.copies import copies_among
 from tool.book.derived import decisions_json
@@ -119,7 +120,7 @@ def _seal(
     if book.history.states.get(run.path(seal.MANIFEST)) in ("??", ".A"):
         # Its gather was killed before the commit.
         commits.commit_gather(book, repository, review)
-    if proofs := _proofs(review):
+    if proofs := _proofs(run):
         files[run.path(runs.PROOFS)] = to_yaml(Proofs(proofs), one_a_line=True)
     decisions = review.decisions.decisions if run.is_weekly else []
     files[run.path(runs.PAGE)] = page_of(run, report, decisions)
@@ -135,8 +136,8 @@ def _seal(
     return run
 
 
-def _proofs(review: Review) -> dict[str, Proof]:
-    return {name: each for name, each in review.citable.proofs.items() if isinstance(each, Proof)}
+def _proofs(run: runs.Run) -> dict[str, Proof]:
+    return {name: each for name, each in citable_in(run).proofs.items() if isinstance(each, Proof)}
 
 
 def _sealed_manifest(run: runs.Run) -> str:

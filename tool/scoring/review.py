@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from tool.analysis.citing import citable_in
 from tool.book import layout, runs
 from tool.book.models.decision import Bars, Decision, Decisions, Resolution, Restraint, Standing
 from tool.book.models.policy import Policy, Rubric
@@ -14,8 +15,6 @@ from tool.book.models.run import Manifest, Notice, Oversight, ScoreSheet, Watchl
 from tool.core.figures import rounded
 from tool.core.names import some_of
 from tool.core.text import outside_text
-from tool.facts.citable import Citable
-from tool.analysis.citing import citable_in
 from tool.facts.citations import cited_ids
 from tool.facts.model import Fact, Facts
 from tool.facts.store import load_charts, load_facts, load_input

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from tool.analysis.citing import citable_in
 from tool.book import runs
 from tool.book.models.security import Batch
 from tool.facts.citable import Citable
-from tool.analysis.citing import citable_in
 from tool.facts.model import Fact
 
 

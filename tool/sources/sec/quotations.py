@@ -12,7 +12,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from tool.sources.sec.plain_text import CELL_BREAK
-from tool.sources.sec.sections import Section
+from tool.sources.sec.sections import Section, wrapped
+from tool.sources.sec.sentences import sentence_spans
 from tool.sources.sec.table_scale import cells_in_full
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+"
@@ -114,6 +115,11 @@ class Quotable:
                 votes[start] += 100 + 20 // len(places)
         if not votes:
             return 0, ""
+        # A figure that was altered still has a figure in its place.
+        for offset in (offset for offset, word in enumerate(quoted) if word.is_figure):
+            for start, _ in votes.most_common(500):
+                if 0 <= start + offset < len(self._words) and self._words[start + offset].is_figure:
+                    votes[start] += 30
         [(start, score)] = votes.most_common(1)
         keys = {word.key for word in quoted}
         held = [
@@ -176,6 +182,22 @@ class Quotable:
         return " ".join(parts)
 
 
+def passage_at(section: Section, first: int, last: int) -> str:
+    """The rows and sentences that start on those lines, or else the sentence that runs through the first."""
+    number, chosen, running = 0, [], ""
+    for paragraph in section.paragraphs:
+        spans = [(0, len(paragraph))] if CELL_BREAK in paragraph else sentence_spans(paragraph)
+        end = 0
+        for line in wrapped(paragraph):
+            number, start = number + 1, paragraph.index(line, end)
+            end = start + len(line)
+            if first <= number <= last:
+                chosen += [paragraph[slice(*span)] for span in spans if start <= span[0] < end]
+            if number == first:
+                running = next(paragraph[slice(*span)] for span in spans if start < span[1])
+    return " ".join(chosen) or running
+
+
 def find_quotation(sections: Sequence[Quotable], quote: str) -> Found:
     """Raises ValueError, with the nearest passage, if the filing does not say it."""
     line = " ".join(re.sub("[\xad\u200b\ufeff]", "", quote).replace("|", " ").split())
@@ -189,4 +211,6 @@ def find_quotation(sections: Sequence[Quotable], quote: str) -> Found:
         if found := section.find(pieces):
             return found
     _, passage = max((each.nearest(quoted) for each in sections), default=(0, ""))
-    raise ValueError("the filing does not say this" + (f'; the nearest passage is "{passage}"' if passage else ""))
+    raise ValueError(
+        "the filing does not say this" + (f'; the nearest passage is "{passage}"' if passage else "")
+    )

@@ -9,12 +9,18 @@ from collections.abc import Sequence
 
 from tool.sources.sec.plain_text import CELL_BREAK
 
-_SCALE = re.compile(r"(?:\bin |\()(thousand|million|billion)s\b|^(thousand|million|billion)s of", re.IGNORECASE)
+_SCALE = re.compile(
+    r"(?:\bin |\()(thousand|million|billion)s\b|^(thousand|million|billion)s of", re.IGNORECASE
+)
 _SHARES_SCALE = re.compile(r"\bshares?\b[^()]*?\bin (thousand|million|billion)s", re.IGNORECASE)
-_ONLY_CAPTION = re.compile(r"\W*(?:(?:u\.?s\.? )?dollars |amounts |unaudited\W+)?(?:in )?\w+(?:ion|and)s\b", re.IGNORECASE)
+_ONLY_CAPTION = re.compile(r"\W*(?:dollars |amounts |unaudited\W+)?(?:in )?\w+(?:ion|and)s\b", re.IGNORECASE)
 _PER_SHARE = re.compile(r"\bper[ -](?:[\w-]+ ){0,3}?(?:share|unit|ads)\b|\beps\b", re.IGNORECASE)
 _SHARES = re.compile(r"\b(?:shares|rsus|share count|dilutive)\b", re.IGNORECASE)
-_COUNT = re.compile(r"\b(?:number of|employees|headcount|stores|ratio|days|years|per)\b", re.IGNORECASE)
+_MONEY_ABOUT_SHARES = re.compile(
+    r"\$ ?\d|at cost|paid-in|^proceeds|^(?:re)?purchases? of|^issuance of|^net \w+ (?:for|used)",
+    re.IGNORECASE,
+)
+_COUNT = re.compile(r"\b(?:number of|employees|headcount|stores|ratio|days|quantities|per)\b", re.IGNORECASE)
 _CELL = re.compile(r"(?P<before>[-$€£( ]*)(?P<digits>\d[\d,]*(?:\.\d+)?)(?P<after>[)% ]*)(?:\^.*)?")
 _POINTS = ("pts", "bps", "bp", "pp", "x")
 # In characters. A longer line among a table's rows is prose, and no heading.
@@ -34,7 +40,9 @@ def cells_in_full(paragraphs: Sequence[str], index: int) -> list[str]:
     currency = marks[0] if marks else "$" if "dollars" in caption.lower() else ""
     money_scale, shares_scale = _scales(caption)
     has_currency = any(mark in cell for cell in cells[1:] for mark in "$€£")
-    if _SHARES.search(subject) and not has_currency and not re.search(r"(?i)purchase|issuance|proceeds", label):
+    if _MONEY_ABOUT_SHARES.search(label):
+        scale = money_scale
+    elif _SHARES.search(subject) and not has_currency:
         currency, scale = "", shares_scale
     elif _PER_SHARE.search(subject):
         scale = ""
@@ -47,7 +55,11 @@ def cells_in_full(paragraphs: Sequence[str], index: int) -> list[str]:
 
 def _in_full(cells: list[str], column: int, above: list[str], currency: str, scale: str) -> str:
     cell = _CELL.fullmatch(cells[column])
-    if not cell or re.fullmatch(r"(19|20)\d\d", cell[0]) or "".join(cells[column + 1 : column + 2]) in _POINTS:
+    if (
+        not cell
+        or re.fullmatch(r"(19|20)\d\d", cell[0])
+        or "".join(cells[column + 1 : column + 2]) in _POINTS
+    ):
         return cells[column]
     sign, digits = "-" if re.search("[-(]", cell["before"]) else "", cell["digits"]
     if _is_percentage(cells, column, above):
@@ -77,10 +89,14 @@ def _table_above(paragraphs: Sequence[str], index: int) -> tuple[str, list[str]]
         scaled = [cell for cell in cells if _SCALE.search(cell)]
         if scaled and not _has_figures(line):
             # In the heading of one column, a scale is that column's alone.
-            is_general = len(cells) == 1 or _ONLY_CAPTION.match(scaled[0])
+            is_over_labels = scaled == cells[:1] and not _COUNT.search(cells[0])
+            is_general = len(cells) == 1 or is_over_labels or _ONLY_CAPTION.match(scaled[0])
             return (re.split(r"(?<=[a-z])\. ", scaled[0])[-1] if is_general else ""), above
-        is_prose = len(line) > _LONGEST_HEADING or line.endswith(".") or "follow" in line.lower()
-        if len(cells) == 1 and is_prose and not (line.endswith(":") and _PER_SHARE.search(line)):
+        is_prose = (
+            len(line) > _LONGEST_HEADING or line.endswith(".") or re.search("(?i)follow|\\btable", line)
+        )
+        is_group = line.endswith(":") and _PER_SHARE.search(line)
+        if len(cells) == 1 and is_prose and not is_group:
             break
         above.append(line)
     return "", above
@@ -93,7 +109,9 @@ def _has_figures(line: str) -> bool:
 
 def _scales(caption: str) -> tuple[str, str]:
     """Of money, and of numbers of shares."""
-    caption = _PER_SHARE.sub("", caption.lower()[max(0, caption.rfind("(")) :] if caption.count("(") == 1 else caption.lower())
+    if caption.count("(") == 1 and _SCALE.search(bracketed := caption[caption.index("(") :]):
+        caption = bracketed
+    caption = _PER_SHARE.sub("", caption.lower())
     shares = _SHARES_SCALE.search(caption)
     money = _SCALE.search(caption.replace(shares[0], "") if shares else caption) or _SCALE.search(caption)
     scale = (money[1] or money[2]) if money else ""
