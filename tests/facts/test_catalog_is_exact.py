@@ -8,9 +8,9 @@ from tool.book.reader import Book
 from tool.facts import catalog
 from tool.facts.store import load_facts
 
-# These take months of history or a foreign filer, so other tests gather them.
+# These take months of history, two funds or a foreign filer, so other tests gather them.
 RARE = {
-    *("SYMBOL/exchange_rate", "SYMBOL/news", "portfolio/cluster_<n>"),
+    *("SYMBOL/exchange_rate", "SYMBOL/news", "portfolio/cluster_<n>", "portfolio/overlap_<funds>"),
     *(f"policy/fit_{name}" for name in ("shift_<name>", "turnover", "turnover_before", "sold_late")),
     *(f"calibration/{name}" for name in ("bullish_calls", "bullish_forecasts", "overconfidence")),
     *(f"calibration/{name}" for name in ("action", "dimension", "verdict", "catalyst")),

@@ -21,6 +21,7 @@ PROFILES = "holdings/symbols"
 PRICES = "holdings/prices"
 SECURITIES = "holdings/securities.yaml"
 SECTORS = "holdings/sectors.yaml"
+FUNDS = "holdings/funds.json"
 PLAN = "holdings/plan.yaml"
 REVIEWS = "reviews"
 CACHE = ".cache"
@@ -28,7 +29,7 @@ CACHE = ".cache"
 # What gather commits besides a run. A broker's export dropped into holdings/ may hold an account number.
 THESIS_FILE = re.compile(r"theses/[^/]+(/[^/]+)?\.yaml")
 BOOK_FILE = re.compile(
-    r"policy/(soul|policy|rubric|tax|calendar|approvals)\.yaml|holdings/(securities|sectors|plan|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv"
+    r"policy/(soul|policy|rubric|tax|calendar|approvals)\.yaml|holdings/(securities|sectors|plan|(accounts|symbols)/[^/]+)\.yaml|holdings/prices/[^/]+\.csv|holdings/funds\.json"
 )
 _RUN_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(weekly|daily|card)(?:-(\d+))?")
 

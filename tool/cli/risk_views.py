@@ -42,11 +42,47 @@ def risk(terminal: Terminal, data: Row) -> None:
     )
     terminal.line()
     terminal.warnings(f"Breach: {each['message']}." for each in data["breaches"])
-    if not data["breaches"] and (data["value"] or 0) > 0:
+    if data["look_through"]:
+        _look_through(terminal, data["look_through"], data["weights_of"], is_clear=not data["breaches"])
+    elif not data["breaches"] and (data["value"] or 0) > 0:
         terminal.line("No limit is breached.")
     _sector_drift(terminal, data["sector_drift"])
     _drift(terminal, data)
     _closing(terminal, data["warnings"])
+
+
+def _look_through(terminal: Terminal, seen: Row, whole: str, *, is_clear: bool) -> None:
+    limits = "No limit is breached by direct holdings" if is_clear else "Limits are on direct holdings"
+    terminal.paragraph(f"{limits}. Inside funds, {percent(seen['unseen'], fixed=True)} of {whole} is unseen.")
+    terminal.warnings(
+        f"With funds, {each['name']} is {percent(each['exposure'])} of {whole}, "
+        f"over the {each['limit']} of {percent(each['allowed'])}."
+        for each in seen["past_limits"]
+    )
+    terminal.warnings(f"{each['symbol']} is unseen, because {each['why']}." for each in seen["unseen_funds"])
+    weights = _share("Direct", "direct"), _share("In funds", "through_funds"), _share("Exposure", "exposure")
+    floor = f", at least: {seen['doubt']}" if seen["doubt"] else ""
+    _section(
+        terminal, f"Largest stocks with funds{floor}", seen["stocks"][:10], Column("Stock", "name"), *weights
+    )
+    _section(terminal, f"Sectors with funds{floor}", seen["sectors"], Column("Sector", "name"), *weights)
+    if seen["funds"] and seen["no_sector"]:
+        terminal.paragraph(
+            f"Stocks of no known sector are {percent(seen['no_sector'], fixed=True)} of {whole}."
+        )
+    _section(
+        terminal,
+        "What the funds hold",
+        seen["funds"],
+        Column("Fund", "symbol"),
+        Column("Holdings of", "held_on", str),
+        _share("Stocks matched", "matched"),
+        _share("Not matched", "unmatched"),
+        _share("Bonds, cash", "bonds"),
+        _share("Derivatives, other", "other"),
+    )
+    pair = Column("Funds", "funds", " and ".join)
+    _section(terminal, "Overlap of funds", seen["overlaps"], pair, _share("In common", "share"))
 
 
 def _year(terminal: Terminal, data: Row) -> None:

@@ -180,9 +180,14 @@ class Allocation:
 
     def _maximum(self, limit: Limit, name: str, symbols: list[str]) -> Weighed:
         value, allowed = self.value_of(symbols), getattr(self.limits, limit)
+        return Weighed(
+            limit, name, symbols, value / self.total, allowed, self._whole, self.is_over(limit, value)
+        )
+
+    def is_over(self, limit: Limit, value: Decimal) -> bool:
         # No alarm is raised for a weight that only looks large because other holdings have no price.
-        is_over = value > allowed * (self.total + self.unpriced_cost)
-        return Weighed(limit, name, symbols, value / self.total, allowed, self._whole, is_over)
+        allowed: Decimal = getattr(self.limits, limit)
+        return value > allowed * (self.total + self.unpriced_cost)
 
     def _cash(self) -> Weighed:
         funds, least = self._cash_funds, self.limits.min_cash

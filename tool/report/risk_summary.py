@@ -5,9 +5,11 @@ from decimal import Decimal
 from typing import TypedDict
 
 from tool.analysis.exposure import groups, priced_stocks
+from tool.analysis.look_through import LookThrough
 from tool.analysis.risk import Figure, Risk, herfindahl
 from tool.analysis.risk_facts import RISK_FREE
 from tool.book import runs
+from tool.book.funds import stored_funds
 from tool.book.models.trade_plan import TradePlan
 from tool.book.reader import Book
 from tool.core.figures import cents_or_none, six_digits
@@ -17,6 +19,7 @@ from tool.portfolio.drift import Drift
 from tool.portfolio.limits import breaches, sectors
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
+from tool.report.look_through_summary import look_through_summary
 from tool.report.risk_trades import drift_after, trade_rows
 from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
@@ -78,6 +81,7 @@ def risk_summary(positions: Positions) -> dict[str, object]:
     ]
     exposures.sort(key=lambda row: (0, 0) if row["kind"] == "top" else (1, -(row["value"] or 0)))
     index = herfindahl(portfolio.value_of([symbol]) for symbol in stocks) if stocks else None
+    seen = LookThrough(book, positions.day, portfolio, positions.watched, book.securities, stored_funds(book))
     plan, plan_warnings = _plan(positions)
     return {
         "date": positions.day,
@@ -105,6 +109,7 @@ def risk_summary(positions: Positions) -> dict[str, object]:
             }
             for each in breaches(portfolio, watched, book.policy.limits)
         ],
+        "look_through": look_through_summary(seen, book.policy.limits),
         "drift": _drift_rows(positions, plan, "symbol"),
         "sector_drift": _drift_rows(positions, plan, "sector"),
         "trades": trade_rows(plan, positions.harvest),

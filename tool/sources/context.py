@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from tool.book.funds import Fund
 from tool.core import clock
 from tool.core.doubts import Doubt
 from tool.core.sectors import sector_holding
@@ -20,6 +21,7 @@ from tool.sources.quotes import PriceSource
 from tool.sources.records import News, Release, Report, Series, first_answer
 from tool.sources.sec.company import Company
 from tool.sources.sec.edgar import Edgar
+from tool.sources.sec.fund_reports import FundReports, FundsFound
 from tool.sources.sec.release import EarningsRelease, fetch_release, release_filing
 from tool.sources.source import EarningsSource, IndustrySource, MacroSource, NewsSource, ReleaseSource
 from tool.sources.yahoo import Yahoo
@@ -57,6 +59,7 @@ class Context:
     # By currency.
     rates: dict[str, Series | Unavailable] = field(default_factory=dict)
     releases: list[Release] = field(default_factory=list)
+    funds: FundsFound = field(default_factory=FundsFound)
     # By service, the failures that another service made up for.
     covered: dict[str, set[Doubt]] = field(default_factory=dict)
 
@@ -84,6 +87,7 @@ class Services:
         nasdaq = next(each for each in ranked if isinstance(each, Nasdaq))
         calendars = [each for each in ranked if isinstance(each, EarningsSource)]
         self._earnings = Earnings(nasdaq, calendars, day, ask.days_ahead)
+        self._fund_reports = FundReports(root, self._edgar, day)
         self._companies: dict[str, Pending[Company]] = {}
         self._peers: dict[str, Pending[Company]] = {}
         self._news: dict[str, Pending[News]] = {}
@@ -162,6 +166,9 @@ class Services:
         context.releases = [each for pending in self._releases for each in _or(pending.result(), [])]
         context.covered = {feed.terms.name: set(feed.failures) for feed in self._covered if feed.failures}
         return context
+
+    def funds(self, stored: Mapping[str, Fund]) -> FundsFound:
+        return self._fund_reports.updated(stored)
 
     def close(self) -> None:
         for feed in self._feeds:

@@ -5,11 +5,14 @@ from functools import cached_property
 from typing import Any
 
 from tool.analysis.drift_facts import drift_facts
+from tool.analysis.look_through import LookThrough
+from tool.analysis.look_through_facts import fund_batches, look_through_facts
 from tool.analysis.performance_facts import performance_facts
 from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioFacts, policy_facts
 from tool.analysis.risk_facts import RISK_FREE, risk_facts
 from tool.analysis.rotation_facts import ROTATION_FUNDS, rotation_facts
 from tool.book import layout, seal
+from tool.book.funds import funds_json, stored_funds
 from tool.book.models.run import Gap, Notice, Watchlist
 from tool.book.models.security import Batch, Sectors
 from tool.book.reader import Book
@@ -74,6 +77,10 @@ class Collection:
             book, self.portfolio.positions, prices.securities, self.sectors, self.day
         )
         self.memory = Memory(book, day, self.market)
+        self.funds = stored_funds(book) | context.funds.funds
+        self.look_through = LookThrough(
+            book, day, self.portfolio, self.watched, prices.securities, self.funds
+        )
 
     @cached_property
     def swing(self) -> Swing:
@@ -106,11 +113,12 @@ class Collection:
     @property
     def book_files(self) -> dict[str, str]:
         """What the gather adds to the book outside its run, by path."""
+        files = self.prices.files | ({layout.FUNDS: funds_json(self.funds)} if self.funds else {})
         if self.sectors == self.book.sectors:
-            return self.prices.files
+            return files
         comment = "Written by gather. To overrule one, give the symbol's profile a `sector`."
         listing = to_yaml(Sectors(symbols=dict(sorted(self.sectors.items()))), comment, one_a_line=True)
-        return self.prices.files | {layout.SECTORS: listing}
+        return files | {layout.SECTORS: listing}
 
     @cached_property
     def watchlist(self) -> Watchlist:
@@ -139,6 +147,7 @@ class Collection:
         weights = PortfolioFacts(self.portfolio, self.watched, self.day)
         facts = by_id(weights)
         facts |= by_id(drift_facts(drifts(self.market, self.portfolio, self.watched), weights))
+        facts |= by_id(look_through_facts(self.look_through, weights))
         facts |= by_id(policy_facts(policy, self.day))
         for symbol in self.plan.reviewed:
             facts |= self._price_facts(symbol)
@@ -170,6 +179,7 @@ class Collection:
             LEDGER_BATCH: self.book.accounts_batch,
             **{f"prices:{symbol}": batch for symbol, batch in sorted(self.prices.batches.items())},
             **{key: batch for key, batch in sorted(self.context.batches.items()) if key in used},
+            **{key: batch for key, batch in fund_batches(self.look_through).items() if key in used},
             **({RECORD_BATCH: self._record_batch()} if RECORD_BATCH in used else {}),
             **({USER_BATCH: self._user_batch()} if USER_BATCH in used else {}),
         }

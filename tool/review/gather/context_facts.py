@@ -89,6 +89,8 @@ class ContextFacts:
             yield from history_facts(symbol, company, prices, by_name)
 
     def of_market(self) -> list[Fact]:
+        for fund, doubt in self._context.funds.gaps:
+            self._gap("fund holdings", doubt, fund)
         for id, series in self._context.series.items():
             if isinstance(series, Unavailable):
                 self._gap(MACRO, series, id)

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from contextlib import closing
 
+from tool.analysis.look_through import funds_among
+from tool.book.funds import Fund, stored_funds
 from tool.book.models.security import Security
 from tool.book.reader import Book
+from tool.core.unquoted import unquoted
 from tool.facts.model import by_id
 from tool.portfolio.companies import companies
 from tool.portfolio.price_facts import price_facts
 from tool.portfolio.prices import Prices
+from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import watched_symbols
 from tool.review.gather.plan import Plan, last_close_by
 from tool.review.gather.triage import has_moved
@@ -17,6 +21,7 @@ from tool.sources.lanes import Lanes, Progress
 from tool.sources.price_update import PriceUpdate, update_prices
 from tool.sources.sample import SamplePrices
 from tool.sources.sample_context import sample_context
+from tool.sources.sample_funds import sample_funds
 
 
 def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple[PriceUpdate, Context]:
@@ -24,7 +29,10 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
     with closing(Lanes(progress)) as lanes:
         if book.policy.sample:
             prices = update_prices(book, plan.needed_from, through, [SamplePrices()], lanes, manual)
-            return prices, sample_context(_stocks(book, plan, prices.securities), plan.day, plan.ask)
+            context = sample_context(_stocks(book, plan, prices.securities), plan.day, plan.ask)
+            market = Prices(book, plan.day, fetched=prices.histories, securities=prices.securities)
+            context.funds = sample_funds(_funds(plan, market, prices.securities), plan.day)
+            return prices, context
         with closing(Services(book.root, lanes, plan.day, plan.ask, offline=offline)) as services:
             stocks = _stocks(book, plan, book.securities)
             ciks = {
@@ -37,7 +45,10 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
             stocks = _stocks(book, plan, prices.securities)
             market = Prices(book, plan.day, fetched=prices.histories, securities=prices.securities)
             in_the_news = [each for each in stocks if plan.depth != "light" or _moved(market, each)]
-            return prices, services.finish(in_the_news, _unclassified(book, plan, stocks))
+            funds = services.funds(_funds(plan, market, prices.securities))
+            context = services.finish(in_the_news, _unclassified(book, plan, stocks))
+            context.funds = funds
+            return prices, context
 
 
 def _stocks(book: Book, plan: Plan, securities: Mapping[str, Security]) -> list[str]:
@@ -45,6 +56,21 @@ def _stocks(book: Book, plan: Plan, securities: Mapping[str, Security]) -> list[
     manual = companies(book, plan.day).priced_by_hand
     watched = watched_symbols(book, plan.in_context, securities, day=plan.day)
     return [symbol for symbol in plan.in_context if watched[symbol].role == "stock" and symbol not in manual]
+
+
+def _funds(plan: Plan, market: Prices, securities: Mapping[str, Security]) -> dict[str, Fund]:
+    """The held funds that SEC may be asked about, as they are stored. A lighter run uses what is stored."""
+    book = market.book
+    watched = watched_symbols(book, plan.in_context, securities, day=plan.day)
+    if plan.depth != "full" or not (funds := funds_among(watched, watched, securities)):
+        return {}
+    held, manual = value_portfolio(market).positions, companies(book, plan.day).priced_by_hand
+    stored = stored_funds(book)
+    return {
+        each: stored.get(each, Fund())
+        for each in funds
+        if each in held and not (each in manual or unquoted(each))
+    }
 
 
 def _unclassified(book: Book, plan: Plan, stocks: list[str]) -> list[str]:

@@ -113,6 +113,14 @@ class Edgar:
         key = f"document-{hashlib.sha256(path.encode()).hexdigest()[:24]}"
         return self.feed.read(key, _TERMS.url(WEBSITE, path), parse, for_good)
 
+    def listing(self, key: str, path: str, parse: Callable[[Recording], T], fresh: Freshness) -> T:
+        """A list on SEC's website."""
+        self._require_contact()
+        return self.feed.read(key, _TERMS.url(WEBSITE, path), parse, fresh)
+
+    def recent_filings(self, cik: int, day: date) -> list[Filing]:
+        return self._submissions(cik, day)[1].filings
+
     def _require_contact(self) -> None:
         if not (self._contact or self.feed.offline):
             raise NoContact("SEC asks who is calling", "set TOOL_SEC_CONTACT to your e-mail address")
