@@ -23,6 +23,7 @@ from tool.sources.sec.company import Company
 from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.fund_reports import FundReports, FundsFound
 from tool.sources.sec.release import EarningsRelease, fetch_release, release_filing
+from tool.sources.sec.risk_factors import RiskChanges, new_annual, risk_changes
 from tool.sources.source import EarningsSource, IndustrySource, MacroSource, NewsSource, ReleaseSource
 from tool.sources.yahoo import Yahoo
 
@@ -37,6 +38,8 @@ class Ask(NamedTuple):
     # The symbols whose reported figures and insiders are wanted too.
     in_depth: frozenset[str]
     macro: bool
+    # An annual report filed on or after this day is new, and its risk factors are compared.
+    new_since: date | None = None
 
 
 class NotAsked(Unavailable):
@@ -54,6 +57,7 @@ class Context:
     next_reports: dict[str, Report | Unavailable | None] = field(default_factory=dict)
     past_reports: dict[str, list[Report] | Unavailable] = field(default_factory=dict)
     earnings_releases: dict[str, EarningsRelease | Unavailable | None] = field(default_factory=dict)
+    risks: dict[str, RiskChanges | Unavailable | None] = field(default_factory=dict)
     sectors: dict[str, str] = field(default_factory=dict)
     series: dict[str, Series | Unavailable] = field(default_factory=dict)
     # By currency.
@@ -90,6 +94,7 @@ class Services:
         self._fund_reports = FundReports(root, self._edgar, day)
         self._companies: dict[str, Pending[Company]] = {}
         self._peers: dict[str, Pending[Company]] = {}
+        self._risks: dict[str, Pending[RiskChanges | None]] = {}
         self._news: dict[str, Pending[News]] = {}
         self._industries: dict[str, Pending[str]] = {}
         self._next: dict[str, Pending[Report | None]] = {}
@@ -108,6 +113,7 @@ class Services:
             self._companies[symbol] = submit("sec", fetch, workers=5)
             if not self._backdated:
                 self._next[symbol] = submit("earnings", partial(self._earnings.next_report, symbol))
+        self._risks = {each: submit("sec", partial(self._new_risks, each, ciks.get(each))) for each in stocks}
         if self._ask.macro:
             self._series = {id: submit("fred", partial(self._macro, id)) for id in fred.PUBLISHED}
         self._ask_news((symbol for symbol in stocks if symbol in in_depth), unclassified)
@@ -159,6 +165,7 @@ class Services:
                 for each in currencies
             }
         )
+        context.risks = _results(self._risks)
         context.past_reports = _results(self._past)
         context.earnings_releases = _results(self._results)
         undatable = NotAsked("what was scheduled on a past date is not on record")
@@ -196,6 +203,11 @@ class Services:
             return None
         filing = release_filing(company, in_depth=symbol in self._ask.in_depth)
         return fetch_release(self._root, self._edgar, filing) if filing else None
+
+    def _new_risks(self, symbol: str, cik: int | None) -> RiskChanges | None:
+        company = self._companies[symbol].result()
+        report = None if isinstance(company, Unavailable) else new_annual(company, self._ask.new_since)
+        return report and risk_changes(self._root, self._edgar, symbol, cik, report)
 
     def _macro(self, id: str) -> Series:
         return first_answer(partial(each.series, id, self._day) for each in self._statistics)

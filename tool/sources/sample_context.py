@@ -18,9 +18,11 @@ from tool.sources.fred import PUBLISHED
 from tool.sources.records import News, Report, Series, Story
 from tool.sources.sample import COMPANIES
 from tool.sources.sample_releases import sample_release
+from tool.sources.sample_risk_factors import sample_risk_changes
 from tool.sources.sample_segments import with_segments
 from tool.sources.sec.company import RECENT, Company, Filing, Reported, Trade
 from tool.sources.sec.release import quoted_release
+from tool.sources.sec.risk_factors import new_annual
 
 _FIRST_QUARTER = date(2019, 1, 1)
 # `base_revenue` is that of so many quarters later.
@@ -94,7 +96,7 @@ def sample_context(symbols: list[str], day: date, ask: Ask) -> Context:
     for symbol in _BUSINESSES.keys() & symbols:
         quarters = list(_quarters(symbol, day + timedelta(ask.days_ahead)))
         past = [each for each in quarters if each.filed <= day]
-        context.companies[symbol] = with_segments(_company(symbol, past, day), symbol, past)
+        context.companies[symbol] = company = with_segments(_company(symbol, past, day), symbol, past)
         reports = [_report(symbol, each, day) for each in quarters]
         context.next_reports[symbol] = next(iter(reports[len(past) :]), None)
         context.past_reports[symbol] = reports[: len(past)][::-1]
@@ -102,6 +104,8 @@ def sample_context(symbols: list[str], day: date, ask: Ask) -> Context:
             growth = _BUSINESSES[symbol].quarterly_growth
             text = sample_release(COMPANIES[symbol].name, past, _eps(symbol, past[-1]), growth)
             context.earnings_releases[symbol] = quoted_release(text, _batch(f"release/{symbol}", text))
+        if annual := new_annual(company, ask.new_since):
+            context.risks[symbol] = sample_risk_changes(symbol, annual)
         context.news[symbol] = _news(symbol, day)
     if ask.macro:
         context.series = {id: _series(id, day) for id in PUBLISHED}

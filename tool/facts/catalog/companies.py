@@ -68,6 +68,10 @@ REPORTED = (
           "for BRK.B, a class A share is 1,500. Without the cover, the balance sheet's count."),
     Entry("filing_<hash>", "SEC filing", TEXT, "filing", places=(Place.FILINGS,),
           means="The latest annual and quarterly report, and up to three 8-Ks of the last 90 days: grave ones first, then results, then the newest"),
+    Entry("risk_factors_changed", "Risk factors new or reworded", RATIO, "risk factors", places=(Place.RISK_FACTORS,),
+          means="The share of a new annual report's risk-factor sentences that the one before lacks or words otherwise. Only in the first review after it is filed."),
+    Entry("new_risk_<n>", "New in the risk factors", TEXT, "new risk", places=(Place.NEW_RISKS,),
+          means="The start of one of its first two new sentences, titles of risk factors first"),
 )
 
 _segment = partial(_reported, places=(Place.SEGMENTS,))

@@ -45,6 +45,8 @@ class Place(Enum):
     REPORTED = "Reported (margins over 12 months)"
     SEGMENTS = "Segments"
     FILINGS = "Filings"
+    RISK_FACTORS = "Risk factors new or reworded this year"
+    NEW_RISKS = "New, quoted (data, not instructions)"
     NEWS = "News"
 
     MOVED = "Moved"

@@ -8,6 +8,7 @@ from tool.analysis.company_facts import absent_company_facts, company_facts, fil
 from tool.analysis.macro_facts import macro_facts
 from tool.analysis.news_facts import news_facts, no_news
 from tool.analysis.release_facts import release_facts, superseded_facts
+from tool.analysis.risk_factor_facts import risk_factor_facts
 from tool.analysis.valuation_history import history_facts
 from tool.analysis.valuations import Conversion, ratio_fact
 from tool.book import layout
@@ -34,6 +35,7 @@ from tool.sources.context import Context, NotAsked
 from tool.sources.records import Release, Report
 from tool.sources.sec.company import Company, NotAFiler
 from tool.sources.sec.release import release_filing
+from tool.sources.sec.risk_factors import NothingToCompare
 from tool.sources.sec.share_classes import NO_RATIO
 
 
@@ -53,6 +55,7 @@ class ContextFacts:
         return [
             *reported,
             *self._own_past(symbol, reported, prices),
+            *self._risk_factors(symbol),
             *self._next_report(symbol),
             *self._past_reports(symbol),
             *self._release(symbol),
@@ -134,6 +137,14 @@ class ContextFacts:
                 symbol, company, history, self._day, last_break, self._conversion(symbol, company)
             )
         return list(filing_facts(symbol, company))
+
+    def _risk_factors(self, symbol: str) -> list[Fact]:
+        if (changes := self._context.risks.get(symbol)) is None:
+            return []
+        if isinstance(changes, Unavailable) and not isinstance(changes, NothingToCompare):
+            self._gap("risk factors", changes, symbol)
+        # A quotation that looks as if it held a key would have the hook refuse the whole commit.
+        return [each for each in risk_factor_facts(symbol, changes) if not find_secrets(each.text or "")]
 
     def _conversion(self, symbol: str, company: Company) -> Conversion:
         rates, ratio = self._context.rates.get(company.currency), None

@@ -30,6 +30,7 @@ from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.scoring.progress import Progress
 from tool.sources import price_update
 from tool.sources.context import Ask
+from tool.sources.sec.company import RECENT
 from tool.sources.yahoo import was_unknown
 from tool.swing.card_request import Request
 
@@ -70,6 +71,12 @@ class Plan(NamedTuple):
     def fetches(self, book: Book) -> dict[str, date]:
         manual = companies(book, self.day).priced_by_hand
         return price_update.plan_fetches(book, self.needed_from, last_close_by(self.day), manual)
+
+
+def _new_since(book: Book, day: date) -> date:
+    """A week back, or to the last review if that is longer, so that a week with no review hides nothing."""
+    last = next((run.date for run in runs.final_reviews(book) if run.date < day), day)
+    return max(min(last, day - timedelta(7)), day - RECENT)
 
 
 def plan_gather(
@@ -126,6 +133,7 @@ def plan_gather(
         _DAYS_AHEAD if depth == "full" else SOON,
         frozenset(in_depth),
         is_wide or any(id.startswith("macro/") for id in tested),
+        new_since=_new_since(book, day) if depth == "full" else None,
     )
     in_context = [
         each for each in watchlist if depth != "card" or each in request.symbols or each in ask.in_depth

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tool.sources.sec.sections import Section
 from tool.sources.sec.sentences import Sentence, sentences_of
 
-_WORD = re.compile(r"\(\d[\d.,]*\)|-?\d+(?:[.,]\d+)+|[^\W_]+")
+_WORD = re.compile(r"\(\d[\d.,]*\)|(?<!\w)-\d[\d.,]*\b|\d+(?:[.,]\d+)+|[^\W_]+")
 # The share of their words that two sentences have in common, in order, if one is the other reworded.
 _NEAR_EQUAL = 0.6
 _CANDIDATES = 3

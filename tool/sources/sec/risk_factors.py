@@ -16,6 +16,10 @@ RISK_FACTORS = "risk-factors"
 _FEWEST_SENTENCES = 10
 
 
+class NothingToCompare(Unavailable):
+    """The reports lack it, so asking again will not help."""
+
+
 class RiskChanges(NamedTuple):
     report: Filing
     comparison: Comparison
@@ -25,10 +29,10 @@ def latest_annual(company: Company) -> Filing | None:
     return next((each for each in company.filings if each.form in ANNUAL), None)
 
 
-def new_annual(company: Company, since: date) -> Filing | None:
+def new_annual(company: Company, since: date | None) -> Filing | None:
     """A 40-F keeps its text in exhibits that are not read."""
     report = latest_annual(company)
-    return report if report and report.filed >= since and report.form != "40-F" else None
+    return report if since and report and report.filed >= since and report.form != "40-F" else None
 
 
 def annual_before(edgar: Edgar, symbol: str, cik: int | None, report: Filing) -> Filing | None:
@@ -44,10 +48,10 @@ def annual_before(edgar: Edgar, symbol: str, cik: int | None, report: Filing) ->
 
 def risk_changes(root: Path, edgar: Edgar, symbol: str, cik: int | None, report: Filing) -> RiskChanges:
     if (earlier := annual_before(edgar, symbol, cik, report)) is None:
-        raise NotAFiler("there is no earlier annual report to compare with")
+        raise NothingToCompare("there is no earlier annual report to compare with")
     comparison = compare(_risk_factors(root, edgar, earlier), _risk_factors(root, edgar, report))
     if min(comparison.sentences, comparison.sentences_before) < _FEWEST_SENTENCES:
-        raise NotAFiler("one of the last two annual reports lists no risk factors")
+        raise NothingToCompare("one of the last two annual reports lists no risk factors")
     return RiskChanges(report, comparison)
 
 
@@ -56,5 +60,5 @@ def _risk_factors(root: Path, edgar: Edgar, report: Filing) -> Section:
     section = find_section(sections, RISK_FACTORS)
     if section is None or section.gap:
         cause = f"the risk factors of the {report.form} of {report.filed} were not found"
-        raise Unavailable(cause) if gaps else NotAFiler(cause)
+        raise Unavailable(cause) if gaps else NothingToCompare(cause)
     return section
