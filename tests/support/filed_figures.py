@@ -1,4 +1,4 @@
-"""A second, plain reading of a company's filed figures. It shares no code with the tool, and checks nothing."""
+"""A second, plain reading of a company's filed figures. It shares no code with the tool, and none of its checks."""
 
 import gzip
 import json
@@ -8,7 +8,9 @@ REVENUE = (
     "RevenuesNetOfInterestExpense Revenues RevenueFromContractWithCustomerExcludingAssessedTax "
     "RevenueFromContractWithCustomerIncludingAssessedTax SalesRevenueNet Revenue"
 )
-PROFIT = "NetIncomeLoss ProfitLossAttributableToOwnersOfParent NetIncomeLossAvailableToCommonStockholdersBasic"
+PROFIT = (
+    "NetIncomeLoss ProfitLossAttributableToOwnersOfParent NetIncomeLossAvailableToCommonStockholdersBasic"
+)
 OPERATING = "OperatingIncomeLoss ProfitLossFromOperatingActivities"
 INVENTORY = "InventoryNet InventoryNetOfAllowancesCustomerAdvancesAndProgressBillings"
 EQUITY = "StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest StockholdersEquity Equity"
@@ -59,12 +61,13 @@ class Filed:
                 return whole - before
         return None
 
-    def year(self, tags):
-        if (stated := self.value(tags, self.end, 12)) is not None:
+    def year(self, tags, end=None):
+        end = end or self.end
+        if (stated := self.value(tags, end, 12)) is not None:
             return stated
         for months in (9, 6, 3):
-            now, before = (self.value(tags, end, months) for end in (self.end, self.end - 365))
-            year = self.value(tags, self.end - months * 30.4, 12)
+            now, before = (self.value(tags, day, months) for day in (end, end - 365))
+            year = self.value(tags, end - months * 30.4, 12)
             if None not in (now, before, year):
                 return year + now - before
         return None
@@ -78,29 +81,40 @@ class Filed:
         return {name: value for name, value in found.items() if value is not None}
 
     def _quarter(self, end):
-        revenue, gross = self.quarter(REVENUE, end), self.quarter("GrossProfit", end)
-        cost = self.quarter("CostOfRevenue CostOfGoodsAndServicesSold", end)
-        if gross is None and revenue and cost:
-            gross = revenue - cost
+        revenue = self.quarter(REVENUE, end)
         return {
             "revenue_q": revenue,
             "revenue_yoy": _over(revenue, self.quarter(REVENUE, end - 365), 1),
-            "gross_margin_q": None if self.is_financial else _over(gross, revenue),
-            "operating_margin_q": _over(self.quarter(OPERATING, end), revenue),
-            "net_margin_q": _over(self.quarter(PROFIT, end), revenue),
+            **self._margins(self.quarter, end, "_q"),
+            **self._margins(self.year, end, ""),
             "eps_q": self.quarter("EarningsPerShareDiluted", end),
+        }
+
+    def _margins(self, read, end, suffix):
+        revenue, gross = read(REVENUE, end), read("GrossProfit", end)
+        cost = read("CostOfRevenue CostOfGoodsAndServicesSold", end)
+        if gross is None and revenue and cost:
+            gross = revenue - cost
+        return {
+            f"gross_margin{suffix}": None if self.is_financial else _over(gross, revenue),
+            f"operating_margin{suffix}": _over(read(OPERATING, end), revenue),
+            f"net_margin{suffix}": _over(read(PROFIT, end), revenue),
         }
 
     def _capital(self):
         now, ago, worked = self.end, self.end - 365, self.case["facts"]
-        months = 12 if self.value(SHARES, now, 12) else 3
+        months = 3 if self.value(SHARES, now, 3) else 12
+        losses = {(self.value("EarningsPerShareDiluted", end, months) or 0) < 0 for end in (now, ago)}
+        shares = SHARES if len(losses) == 1 else "WeightedAverageNumberOfSharesOutstandingBasic"
         pay = self.year("ShareBasedCompensation AdjustmentsForSharebasedPayments")
         found = {
             "inventory": self.value(INVENTORY, now),
             "inventory_yoy": _over(self.value(INVENTORY, now), self.value(INVENTORY, ago), 1),
             "stock_pay_ttm": pay or self.year("AllocatedShareBasedCompensationExpense"),
-            "buybacks_ttm": self.year("PaymentsForRepurchaseOfCommonStock PaymentsToAcquireOrRedeemEntitysShares"),
-            "shares_yoy": _over(self.value(SHARES, now, months), self.value(SHARES, ago, months), 1),
+            "buybacks_ttm": self.year(
+                "PaymentsForRepurchaseOfCommonStock PaymentsToAcquireOrRedeemEntitysShares"
+            ),
+            "shares_yoy": _over(self.value(shares, now, months), self.value(shares, ago, months), 1),
         }
         inflow = self.year(
             "NetCashProvidedByUsedInOperatingActivities CashFlowsFromUsedInOperatingActivities "

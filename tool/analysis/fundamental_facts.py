@@ -41,7 +41,7 @@ def fundamental_facts(
 def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure]) -> Fact:
     id, yearly = f"{symbol}/{name}", company.reports_yearly
     entry, named = catalog.entry(id), partial(declared, id, yearly=yearly, gaap="" if yearly else "GAAP ")
-    if yearly and entry.period is Period.QUARTER:
+    if yearly and (entry.period is Period.QUARTER or "~" in name):
         return named().absent("a foreign issuer tags only its annual report")
     is_of_shares = entry.per_share or entry.unit == SHARES
     aside = " (ordinary shares, not depositary ones)" if company.is_receipt and is_of_shares else ""
@@ -61,12 +61,8 @@ def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure
 def _reported(books: Statements, per_share: PerShare) -> Iterator[tuple[str, Callable[[], Figure]]]:
     yield "revenue_ttm", partial(books.revenue.trailing_year, books.end)
     yield from Quarters(books, per_share).figures()
-    yield "gross_margin", lambda: books.margin(books.gross_profit())
-    yield "operating_margin", lambda: books.margin(books.year_of(books.lines.operating_income))
-    yield "net_margin", lambda: books.margin(books.net_income())
     yield "net_income_ttm", books.net_income
     yield "eps_ttm", per_share.eps_year
-    yield "eps_yoy", per_share.eps_growth
     yield "free_cash_flow_ttm", books.free_cash_flow
     yield "fcf_margin", lambda: books.margin(books.free_cash_flow())
     yield "debt", books.debt

@@ -96,8 +96,7 @@ class PerShare:
         figure = self._checked(self.eps.quarter(end))
         return figure if len(figure.parts) == 1 else figure._replace(value=self._unreported_eps(figure))
 
-    def eps_growth(self) -> Figure:
-        end = self._books.end
+    def eps_growth(self, end: date) -> Figure:
         now, before = self.eps_quarter(end), self.eps_quarter(self.eps.year_ago(end))
         self.eps.require_one_basis(now.parts + before.parts)
         return growth(now, before)

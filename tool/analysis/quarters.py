@@ -17,7 +17,7 @@ _DAYS_OFF = 30
 # A fourth quarter takes the whole of any change to its year, so a far smaller restatement matters to it.
 _MATERIAL_TO_A_DIFFERENCE = Decimal("0.002")
 _NOT_TAGGED = "the reports tag no figure for that quarter"
-_OTHER_BASIS = "later quarters were restated, and this one was not"
+_OTHER_BASIS = "a later report restated other periods, and not this one"
 
 
 class Quarters:
@@ -35,10 +35,14 @@ class Quarters:
         measures: dict[str, Callable[[date], Figure]] = {
             "revenue_q": self._sales,
             "revenue_yoy": self._growth,
-            "gross_margin_q": self._gross_margin,
+            "gross_margin_q": partial(self._gross_margin, self._margin),
             "operating_margin_q": partial(self._margin, self._operating_income),
             "net_margin_q": partial(self._margin, self._net_income),
             "eps_q": self._eps,
+            "eps_yoy": self._per_share.eps_growth,
+            "gross_margin": partial(self._gross_margin, self._margin_of_year),
+            "operating_margin": partial(self._margin_of_year, self._operating_income),
+            "net_margin": partial(self._margin_of_year, self._net_income),
         }
         for name, measure in measures.items():
             for back in range(QUARTERS):
@@ -69,13 +73,14 @@ class Quarters:
     def _growth(self, end: date) -> Figure:
         growth = self._books.revenue_growth(end)
         if end != self._books.end:
+            # Either quarter may fail the stricter test of an earlier one.
             for each in (end, self._books.revenue.year_ago(end)):
                 self._revenue.quarter(each)
         return growth
 
-    def _gross_margin(self, end: date) -> Figure:
+    def _gross_margin(self, margin: Callable[["_Line", date], Figure], end: date) -> Figure:
         self._books.require_not_financial()
-        return self._margin(self._gross_profit, end)
+        return margin(self._gross_profit, end)
 
     def _margin(self, line: "_Line", end: date) -> Figure:
         profit, revenue = line.quarter(end), self._sales(end)
@@ -84,6 +89,11 @@ class Quarters:
         parts = profit.parts + revenue.parts
         self._books.revenue.require_one_basis(parts)
         return self._comparable(profit._replace(value=profit.value / revenue.value, parts=parts), line.series)
+
+    def _margin_of_year(self, line: "_Line", end: date) -> Figure:
+        margin = self._books.margin(line.series.trailing_year(end))
+        self._comparable(self._books.revenue.trailing_year(end), self._books.revenue)
+        return self._comparable(margin, line.series)
 
     def _eps(self, end: date) -> Figure:
         """A split that the price file lacks shows as a restatement."""

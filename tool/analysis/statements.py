@@ -81,7 +81,7 @@ class Statements:
         return growth(now, before)
 
     def margin(self, profit: Figure) -> Figure:
-        revenue = self.revenue.trailing_year(self.end)
+        revenue = self.revenue.trailing_year(profit.end)
         if revenue.value <= 0:
             raise Lacking("revenue is not positive")
         return profit._replace(value=profit.value / revenue.value)
@@ -92,10 +92,6 @@ class Statements:
     def capital_spending(self) -> Figure:
         _refuse_if(self._lives_on_debt)
         return self.year_of(self.lines.capital_spending)
-
-    def gross_profit(self) -> Figure:
-        _refuse_if(self.is_financial)
-        return self.year_of(self.lines.gross_profit)
 
     def free_cash_flow(self) -> Figure:
         _refuse_if(self._lives_on_debt)

@@ -27,8 +27,10 @@ def quarter_table(facts: Facts, symbol: str) -> Markdown:
     cautions = dict.fromkeys(fact.caution for cells in rows.values() for fact in cells.values() if fact.doubt)
     last = max(rows)
     example = quarters_back(next(iter(rows[last])), last)
+    has_gaps = len(rows) < QUARTERS or any(len(cells) < len(names) for cells in rows.values())
+    gaps = " `tool fact show` says why one is missing." if has_gaps else ""
     lines = [
-        f"Quarters{''.join(cautions)}. Cite a cell as `[{symbol}/{example}]`.",
+        f"Quarters{''.join(cautions)}. Cite a cell as `[{symbol}/{example}]`.{gaps}",
         "",
         f"|To|{'|'.join(names)}|",
         "|-" * (len(names) + 1) + "|",

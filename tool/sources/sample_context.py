@@ -182,6 +182,11 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
     statements["WeightedAverageNumberOfDilutedSharesOutstanding"] = [
         each._replace(value=_shares(symbol, each.filed)) for each in statements["Revenues"]
     ]
+    statements["WeightedAverageNumberOfDilutedSharesOutstanding"] += [
+        # A report repeats the count of a year before, in its own day's shares.
+        before._replace(value=_shares(symbol, each.filed), filed=each.filed)
+        for before, each in zip(quarters, quarters[4:], strict=False)
+    ]
     for tag, share in _BALANCES.items():
         statements[tag] = [
             each._replace(start=None, value=rounded(each.value * Decimal(share), 0)) for each in quarters

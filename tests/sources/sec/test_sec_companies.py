@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import pytest
 from support import SHARED, facts_of, needs_shared, watch, write
 from support.edgar_site import TICKERS, facts_path, list_path, start
+from support.filed_figures import Filed
 
 pytestmark = needs_shared
 COMPANIES = SHARED / "cases/companies"
@@ -19,6 +20,15 @@ CASES = [
 CORRECTED = {("GOOGL", "2026-02-10", "eps_yoy"): 2.82 / 2.15 - 1}
 # The cases leave intangibles out of capital spending where they are this small.
 WITHIN = 0.004
+# What a plain reading of the tags gives, and the tool withholds.
+WITHHELD = {
+    ("BRK-B", "2023-03-02"): {"net_margin~4"},
+    ("DIS", "2023-08-12"): {"operating_margin_q", "operating_margin_q~4"},
+    ("GOOGL", "2022-08-01"): {"eps_q~2", "eps_q~6"},
+    ("LPA", "2025-04-05"): {"operating_margin~4", "net_margin~4"},
+    ("TSLA", "2022-10-27"): {"eps_q~7"},
+    ("TSLA", "2020-11-02"): {"operating_margin_q~3", "eps_q~3", "eps_q~7"},
+}
 
 
 def publish(sec, folder, *, documents=True):
@@ -74,6 +84,20 @@ def test_every_figure_is_given_and_right(sec, gather, folder, case):
     assert {name: facts[name].get("value", facts[name].get("missing")) for name in expected} == expected
     assert {facts[name]["as_of"] for name in expected.keys() & {"revenue_ttm", "debt", "cash"}} == {
         case["period"]
+    }
+    assert_agrees_with_a_second_reading(facts, folder, case)
+
+
+def assert_agrees_with_a_second_reading(facts, folder, case):
+    filed = Filed(folder, case).figures()
+    if "capex_ttm" in filed:
+        slack = abs(case["facts"]["free_cash_flow_ttm"]) * WITHIN
+        assert facts["capex_ttm"]["value"] == pytest.approx(filed.pop("capex_ttm"), abs=slack)
+    given = {name: facts[name]["value"] for name in filed if "value" in facts[name]}
+    assert filed.keys() - given.keys() == WITHHELD.get((folder.name, case["date"]), set())
+    assert given == {
+        name: pytest.approx(filed[name], rel=1e-4, abs=0.0101 if name.startswith("eps") else 1e-5)
+        for name in given
     }
 
 

@@ -130,10 +130,11 @@ class Entry(NamedTuple):
     @property
     def earlier(self) -> list["Entry"]:
         """The same figure for each quarter before the latest."""
+        label = self.label.removesuffix(", {period}") if self.period is Period.QUARTER else self.label
         return [
             self._replace(
                 name=quarters_back(self.name, back),
-                label=f"{self.label.removesuffix(', {period}')}, {back} quarter{'s' if back > 1 else ''} earlier",
+                label=f"{label}, {back} quarter{'s' if back > 1 else ''} earlier",
                 places=(),
                 is_optional=True,
                 has_history=False,
