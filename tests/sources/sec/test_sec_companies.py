@@ -187,11 +187,11 @@ def test_a_segment_s_fourth_quarter_is_the_release_s_and_can_be_tested(sec, gath
     write(book, {"theses/cloud.yaml": "title: Cloud\nsymbols: [GOOGL]\n"})
     for id, name in (("H1", "google_cloud"), ("H2", "gcp")):
         write(book, {f"theses/cloud/{id}.yaml": f"claim: Up\ntest: GOOGL/segment_{name}_yoy > 20%\n"})
-    output = tool("validate").stdout
+    output = tool("validate").out
     assert output.count("unreported-segment") == 1
     assert "gcp" in output and "youtube_advertising" in output
     terms = ("--claim", "Up", "--due", "2024-05-01", "--test", "GOOGL/segment_gcp_q > $10B")
-    assert "google_cloud" in tool("hypothesis new cloud", *terms).ok().stdout
+    assert "google_cloud" in tool("hypothesis new cloud", *terms).ok().out
 
 
 def test_the_day_before_a_10_k_has_the_10_q_s_segments(sec, gather):
