@@ -17,7 +17,7 @@ from tool.sources.context import Ask, Context
 from tool.sources.fred import PUBLISHED
 from tool.sources.records import News, Report, Series, Story
 from tool.sources.sample import COMPANIES
-from tool.sources.sample_releases import sample_release
+from tool.sources.sample_releases import announced, in_reports, sample_release
 from tool.sources.sample_risk_factors import sample_risk_changes
 from tool.sources.sample_segments import with_segments
 from tool.sources.sec.company import RECENT, Company, Filing, Reported, Trade
@@ -96,7 +96,9 @@ def sample_context(symbols: list[str], day: date, ask: Ask) -> Context:
     for symbol in _BUSINESSES.keys() & symbols:
         quarters = list(_quarters(symbol, day + timedelta(ask.days_ahead)))
         past = [each for each in quarters if each.filed <= day]
-        context.companies[symbol] = company = with_segments(_company(symbol, past, day), symbol, past)
+        filed = in_reports(symbol, past, day)
+        company = announced(with_segments(_company(symbol, filed, day), symbol, filed), symbol, past)
+        context.companies[symbol] = company
         reports = [_report(symbol, each, day) for each in quarters]
         context.next_reports[symbol] = next(iter(reports[len(past) :]), None)
         context.past_reports[symbol] = reports[: len(past)][::-1]
@@ -195,9 +197,9 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
         Reported(None, each.filed, _shares(symbol, each.filed), each.filed) for each in quarters
     ]
     filings = [
-        Filing(f"{symbol}-{each.end}-{form}", form, each.filed, each.end, items)
+        Filing(f"{symbol}-{each.end}-{form}", form, each.filed, each.end)
         for each in reversed(quarters)
-        for form, items in (("10-K" if each.end.month == 12 else "10-Q", ()), ("8-K", ("2.02",)))
+        for form in ["10-K" if each.end.month == 12 else "10-Q"]
     ]
     price = Decimal(COMPANIES[symbol].first_close)
     trades = [
@@ -209,8 +211,7 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
         f"{kind}:{symbol}": _batch(f"{kind}/{symbol}", (kind, quarters))
         for kind in ("filings", "xbrl", "report", "insiders")
     }
-    last = quarters[-1].filed if quarters else None
-    return Company(COMPANIES[symbol].name, "", day, filings, batches, [], last, statements, trades)
+    return Company(COMPANIES[symbol].name, "", day, filings, batches, [], None, statements, trades)
 
 
 def _news(symbol: str, day: date) -> News:

@@ -1,6 +1,7 @@
 """The earnings release: what is quoted from it, and what it supersedes."""
 
 import gzip
+import json
 from datetime import date, timedelta
 
 import pytest
@@ -160,3 +161,16 @@ def test_a_superseded_figure_decides_only_a_hypothesis_about_its_own_period(book
         "2026-07-17": {"H1": "failed", "H2": "unknown"},
         "2026-07-31": {"H1": "failed", "H2": "met"},
     }
+
+
+def test_the_demo_marks_a_valuation_and_keeps_the_estimate_in_a_later_review(demo):
+    """Ferrow gave its results on 10 March 2026, and files its 10-K two weeks later."""
+    run = demo / "reviews/2026-03-22-weekly"
+    facts = {each["id"]: each for each in json.loads((run / "inputs/facts.json").read_text())}
+    marked = {id for id, fact in facts.items() if fact.get("superseded") == "2026-03-10"}
+    assert {"FERRO/pe", "FERRO/eps_ttm"} <= marked
+    assert marked.isdisjoint({"FERRO/market_cap", "FERRO/eps_actual", "FERRO/revenue_q~1", "QUILL/pe"})
+    assert facts["FERRO/eps_last_estimate"]["value"] > facts["FERRO/eps_actual"]["value"]
+    assert facts["FERRO/release_outlook"]["missing"] == "no outlook was found in the release of 2026-03-10"
+    assert (run / "holdings/FERRO.md").read_text().count("superseded") == 1
+    assert "it reported on 2026-03-10" in (demo / "reviews/2026-03-15-weekly/holdings/FERRO.md").read_text()
