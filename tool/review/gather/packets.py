@@ -66,7 +66,10 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
         lots=position.lot_rows(collection.day) if position else [],
         max_lots=MAX_LOTS_SHOWN,
         after_id=after_id,
-        earlier=memory.earlier_values(symbol, watched, collection.facts),
+        earlier=[
+            each._replace(superseded=None)
+            for each in memory.earlier_values(symbol, watched, collection.facts)
+        ],
         reasons=[*watched.changes, *ended],
     )
     return budget.fitted(page)
