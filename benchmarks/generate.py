@@ -59,7 +59,7 @@ def generate(root, symbols=47, weeks=1, transactions=500, seed=0, *, dailies=Fal
                 gather(root, depth="light", offline=True)
                 continue
             run = runs.Run(Book(root), gather(root, offline=True).run)
-            _score(dice, run)
+            score_at_random(dice, run)
             if day != LAST_REVIEW:
                 finalize(root)
     hook.chmod(0o755)
@@ -136,7 +136,7 @@ def _append_through(root, closes, trades, after, through):
         append(f"holdings/accounts/{account}.yaml", f"kind: {ACCOUNTS[account]}\ntransactions:\n", lines)
 
 
-def _score(dice, run):
+def score_at_random(dice, run):
     facts = load_facts(run)
     for symbol in run.watchlist.symbols:
         lines = ["scorer: benchmark", "scores:"]
