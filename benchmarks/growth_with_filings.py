@@ -35,7 +35,9 @@ def yahoo(handler):
     today = date.fromisoformat(os.environ["TOOL_NOW"])
     if "q" in handler.query:
         dice = random.Random(f"{symbol} {today}")
-        stories = [(" ".join(dice.choices(WORDS, k=11)), stamp(today - timedelta(back))) for back in range(1, 6)]
+        stories = [
+            (" ".join(dice.choices(WORDS, k=11)), stamp(today - timedelta(back))) for back in range(1, 6)
+        ]
         return status(200, search(symbol, *stories, sector="Technology"))(handler)
     dice, close, closes = random.Random(symbol), 100, {}
     for day in DAYS:
@@ -45,7 +47,9 @@ def yahoo(handler):
 
 
 def with_real_documents(otherwise):
-    documents = {path.rpartition("/")[2]: recorded(f"sec/documents/{name}") for path, name in DOCUMENTS.items()}
+    documents = {
+        path.rpartition("/")[2]: recorded(f"sec/documents/{name}") for path, name in DOCUMENTS.items()
+    }
     release = recorded("sec/releases/ADBE_0000796343-23-000044.txt.gz")
 
     def answer(handler):

@@ -20,7 +20,10 @@ SUNDAYS = ("2025-02-16", "2025-02-23", "2025-03-02")
 def fitted(most, *parts):
     """Each part is a priority, a name, a text and whether it is the fuller form of the one before."""
     budget = Budget(most, "`more`")
-    marks = [budget.part(rank, name, fuller=fuller, caller=lambda text=text: text) for rank, name, text, fuller in parts]
+    marks = [
+        budget.part(rank, name, fuller=fuller, caller=lambda text=text: text)
+        for rank, name, text, fuller in parts
+    ]
     return budget.fitted("# T\n\n## H\n\n" + "".join(marks))
 
 
@@ -61,7 +64,9 @@ def busiest(book, tool, serve, yahoo, monkeypatch):
     sec.otherwise = lambda handler: next(
         (status(200, body) for end, body in bodies.items() if handler.path.endswith(end)), status(404)
     )(handler)
-    buys = (f"date: 2024-09-0{day}, type: buy, symbol: {SYMBOL}, shares: 10, price: 100" for day in range(3, 7))
+    buys = (
+        f"date: 2024-09-0{day}, type: buy, symbol: {SYMBOL}, shares: 10, price: 100" for day in range(3, 7)
+    )
     write(
         book,
         {
@@ -74,12 +79,19 @@ def busiest(book, tool, serve, yahoo, monkeypatch):
         monkeypatch.setenv("TOOL_NOW", day)
         closes = dict.fromkeys(weekdays("2019-06-03", day), 100)
         yahoo.replies["SPY"] = Listing(closes, instrumentType="ETF")
-        # A leap that nothing explains puts the price in doubt.
+        # A step that no listed split explains puts the later closes in doubt.
         leap = dict.fromkeys(weekdays("2025-02-27", day), 200)
         yahoo.replies[SYMBOL] = Listing(closes | leap, longName="NVIDIA Corporation")
         days = [date.fromisoformat(day) - timedelta(back) for back in (1, 2, 3)]
-        topics = ("wins a large order from a cloud", "faces new limits on exports", "names its next chief of sales")
-        stories = [(f"NVIDIA {topic}, say people who know of it", stamp(on)) for topic, on in zip(topics, days, strict=True)]
+        topics = (
+            "wins a large order from a cloud",
+            "faces new limits on exports",
+            "names its next chief of sales",
+        )
+        stories = [
+            (f"NVIDIA {topic}, say people who know of it", stamp(on))
+            for topic, on in zip(topics, days, strict=True)
+        ]
         yahoo.replies[f"search {SYMBOL}"] = search(SYMBOL, *stories, sector="Technology")
         run = book / "reviews" / tool("review gather").ok().data["run"]
         if day != SUNDAYS[-1]:
@@ -89,13 +101,21 @@ def busiest(book, tool, serve, yahoo, monkeypatch):
 
 
 @needs_shared
-def test_the_busiest_week_fits_leads_with_what_changed_and_leaves_the_rest_a_command_away(book, tool, busiest):
-    print(busiest, len(busiest.encode()))
+def test_the_busiest_week_fits_leads_with_what_changed_and_leaves_the_rest_a_command_away(
+    book, tool, busiest
+):
     assert len(busiest.encode()) < 4500
     lead, _, rest = busiest.partition("## Facts")
-    for words in ("Score it afresh", "/release_opening]", "/release_outlook]", "/risk_factors_changed]", "/news_"):
+    for words in (
+        "Score it afresh",
+        "/release_opening]",
+        "/release_outlook]",
+        "/risk_factors_changed]",
+        "/news_",
+        "as at a split",
+    ):
         assert words in lead
-    for words in ("revenue_q", "segment_", "/close]", "/pe", "provisional", "- 2025-02-23: 0.500"):
+    for words in ("revenue_q", "segment_", "/close]", "/pe", "- 2025-02-23: 0.500"):
         assert words in rest
 
     left_out = busiest.splitlines()[-1]
@@ -107,6 +127,8 @@ def test_the_busiest_week_fits_leads_with_what_changed_and_leaves_the_rest_a_com
     sheet = tool(f"fact sheet {SYMBOL} --format json").data["text"]
     assert [id for id in facts_of(book) if id.startswith(f"{SYMBOL}/") and f"[{id}]" not in sheet] == []
     # The 10-K's income statement gives $130,497 million.
-    assert tool(f"fact sheet {SYMBOL} revenue_ttm --format json").data["text"].endswith(
-        f"(2025-01-26): $130.50B [{SYMBOL}/revenue_ttm]"
+    assert (
+        tool(f"fact sheet {SYMBOL} revenue_ttm --format json")
+        .data["text"]
+        .endswith(f"(2025-01-26): $130.5B [{SYMBOL}/revenue_ttm]")
     )

@@ -1,9 +1,11 @@
 """The script that plays the scorer in the demo. Its opinions are made up; its figures come from the run."""
 
+from datetime import date
 from decimal import Decimal
 
 from tool.book import runs
 from tool.book.models.run import Answer, ScoreSheet
+from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.facts.model import RATIO, Facts, show, value_of
 from tool.facts.store import load_facts
@@ -18,6 +20,14 @@ _VIEWS = {
 }
 _VALUATIONS = {"QUILL": 7, "VOLTA": 7, "BRINE": 5, "FERRO": 6}
 _NEWS = {"QUILL": 8, "VOLTA": 8, "BRINE": 5, "FERRO": 4}
+_SEGMENTS = {"QUILL": "data_center", "VOLTA": "storage"}
+_ON_A_SEGMENT = {
+    "claim": "QUILL's data-centre revenue still grows 25% a year at its next report",
+    "invalidated_if": "It grows by less, whatever the reason",
+    "due": date(2026, 5, 15),
+    "probability": Decimal("0.7"),
+    "test": "QUILL/segment_data_center_yoy >= 25%",
+}
 CARRIED_AT_LAST = ("BRINE",)
 
 
@@ -26,6 +36,7 @@ def end_hypotheses(run: runs.Run, weeks_left: int) -> None:
     if weeks_left == 1:
         why = "As written, only I could judge it. Its successor has a test."
         hypotheses.revise(run.book, "grid-buildout/H1", why, {"test": "VOLTA/close > VOLTA/sma_200"})
+        hypotheses.new_hypothesis(Book(run.book.root), "grid-buildout", _ON_A_SEGMENT)
     if weeks_left == 0:
         why = f"It fell through the level, and is at {_cited(facts, 'FERRO/close')}. I gave this too little chance."
         hypotheses.resolve(run.book, "freight-recovery/H2", "confirmed", why)
@@ -61,12 +72,12 @@ def _sheet(symbol: str, facts: Facts, weeks_left: int) -> ScoreSheet:
     answers = {
         "thesis_alignment": (
             alignments[weeks_left],
-            f"{view}. The price {_moved(facts, f'{symbol}/return_1y')} in a year.",
+            f"{view}. The price {_moved(facts, f'{symbol}/return_1y')} in a year. {_growth(symbol, facts)}",
         ),
         "valuation_signal": (
             _VALUATIONS[symbol],
-            f"It trades at {_cited(facts, f'{symbol}/pe')} earnings, and last quarter's revenue "
-            f"{_moved(facts, f'{symbol}/revenue_yoy')} on the year.",
+            f"It trades at {_cited(facts, f'{symbol}/pe')} earnings, dearer than in "
+            f"{_cited(facts, f'{symbol}/pe_percentile_5y')} of the last five years.",
         ),
         "news_sentiment": (_NEWS[symbol], f"The latest story is {_cited(facts, story)}."),
         "price_structure": (
@@ -80,6 +91,16 @@ def _sheet(symbol: str, facts: Facts, weeks_left: int) -> ScoreSheet:
         for name, (score, why) in answers.items()
     }
     return ScoreSheet(scorer="demo-script", scores=scores)
+
+
+def _growth(symbol: str, facts: Facts) -> str:
+    text = (
+        f"Last quarter's revenue {_moved(facts, f'{symbol}/revenue_yoy')} on the year, "
+        f"and the quarter before it {_moved(facts, f'{symbol}/revenue_yoy~1')}."
+    )
+    if segment := _SEGMENTS.get(symbol):
+        text += f" The segment that the thesis rests on {_moved(facts, f'{symbol}/segment_{segment}_yoy')}."
+    return text
 
 
 def _cited(facts: Facts, id: str) -> str:

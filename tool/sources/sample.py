@@ -56,13 +56,13 @@ def sample_bars(symbol: str, through: date) -> list[Bar]:
 
 
 def _earlier_bars(symbol: str) -> list[Bar]:
-    """Walks back from the first close."""
+    """Walks back from the first close. It has no drift while earnings do, so the winners have been dearer before."""
     company, dice = COMPANIES[symbol], random.Random(f"{symbol} earlier")
     bars, close = [], company.first_close
     days = (FIRST_DAY - timedelta(back + 1) for back in range((FIRST_DAY - _LISTED).days))
     for day in filter(calendar.is_trading_day, days):
         bars.append(Bar(day, None, None, None, rounded(Decimal(close), 2)))
-        close /= 1 + company.daily_drift + company.daily_swing * (dice.random() - dice.random())
+        close /= 1 + company.daily_swing * (dice.random() - dice.random())
     return bars[::-1]
 
 
