@@ -85,3 +85,17 @@ def test_a_table_does_not_take_the_scale_of_the_one_before():
     lines = ["(In millions)", "2025 | 2024", "Sales | 10 | 9", "Stores", "2025 | 2024", "Open | 441 | 440"]
     assert heads_of(lines, 2).scale == "In millions"
     assert heads_of(lines, 5)[:2] == (("2025 | 2024",), "")
+
+
+def test_percentages_have_no_scale_and_a_total_closes_its_group():
+    lines = [
+        "(In millions)",
+        "2025 | 2024",
+        "Current",
+        "Loans | 10 | 9",
+        "Total current | 10 | 9",
+        "Bonds | 7 | 8",
+    ]
+    lines += ["Mix:", "Loans | 59% | 53%", "Bonds | 41 | 47"]
+    read = [heads_of(lines, row)[1:3] for row in (3, 5, 8)]
+    assert read == [("In millions", "Current"), ("In millions", ""), ("", "Mix:")]
