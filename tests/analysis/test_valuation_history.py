@@ -125,14 +125,14 @@ def test_a_later_restatement_changes_no_earlier_week(gather, sec):
 def test_an_unmarked_split_years_ago_leaves_no_history(gather, book):
     days = (DAY - timedelta(back) for back in reversed(range(2100)))
     closes = "".join(f"{day},{400 if day.year < 2022 else 100}\n" for day in days if day.weekday() < 5)
-    write(book, {"prices/AAPL.csv": f"# Typed.\ndate,close\n{closes}"})
+    write(book, {"holdings/prices/AAPL.csv": f"# Typed.\ndate,close\n{closes}"})
     facts = gather("AAPL")
     assert "leaps from 400" in facts["AAPL/pe_median_5y"]["missing"]
     assert "value" in facts["AAPL/pe"]
 
 
 def test_a_daily_run_compares_with_peers_for_a_trigger(gather, book, tool):
-    profile = "peers: [AAPL]\ntriggers: {entry: [pe_peers < 20, pe_percentile_5y < 20%]}\n"
+    profile = "peers: [AAPL]\ntriggers: {entry: [NVDA/pe_peers < 20, NVDA/pe_percentile_5y < 20%]}\n"
     write(book, {"holdings/symbols/NVDA.yaml": profile})
     weekly = gather("NVDA", others=["AAPL"])
     tool("review gather --depth light").ok()

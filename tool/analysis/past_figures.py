@@ -6,17 +6,19 @@ from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache, partial
+from inspect import ismethod
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from tool.analysis.lines import Pick
 from tool.analysis.per_share import PerShare
 from tool.analysis.periods import Lacking
 from tool.analysis.statements import Statements
 from tool.book.cache import remembered
 from tool.sources.sec import tags
-from tool.sources.sec.company import Company, Face
+from tool.sources.sec.company import Company, Face, Reported
 
 # The periods that a trailing year is made from, and those whose restatement shows their basis.
 _BEARING = timedelta(800)
@@ -34,6 +36,25 @@ class Standing(NamedTuple):
     figures: dict[str, Decimal]
 
 
+# By the line's name, then by the column's start, end and day of filing.
+_Picked = dict[str, dict[tuple[date | None, date, date], Reported | None]]
+
+
+class _PastStatements(Statements):
+    """A filing's column bears on two years of days, and each of its lines is picked once for them all."""
+
+    def __init__(self, company: Company, picked: _Picked) -> None:
+        self._picked = picked
+        super().__init__(company)
+
+    def rows(self, pick: Pick) -> list[Reported]:
+        if not ismethod(pick):
+            return super().rows(pick)
+        picked = self._picked.setdefault(pick.__name__, {})
+        picked |= {key: pick(each) for key, each in self._columns.items() if key[0] and key not in picked}
+        return [row for key in self._columns if (row := picked.get(key))]
+
+
 def past_figures(
     root: Path,
     symbol: str,
@@ -49,10 +70,17 @@ def past_figures(
     days = [day for day in changes if day >= start]
 
     def worked_out() -> list[Standing]:
-        found = []
+        found, picked, oldest = [], _Picked(), start - _BEARING
+        statements = {
+            tag: [row for row in rows if row.end > oldest]
+            for tag, rows in company.statements.items()
+            if tag not in tags.OWN_SPENDING
+        }
+        # The older reports themselves are not fetched, so only the standard tags count.
+        tagged = company._replace(statements=statements, face=Face(), reports_read=frozenset())
         for day in days:
             try:
-                found.append(_standing(company, splits, breaks, day))
+                found.append(_standing(tagged, splits, breaks, day, picked))
             except Lacking:
                 found.append(Standing(day, day, day, {}))
         return found
@@ -77,9 +105,8 @@ def past_figures(
 
 
 def _standing(
-    company: Company, splits: Mapping[date, Decimal], breaks: Collection[date], day: date
+    company: Company, splits: Mapping[date, Decimal], breaks: Collection[date], day: date, picked: _Picked
 ) -> Standing:
-    """From the standard tags alone, since the older reports themselves are not fetched."""
     first = day - _BEARING
     then = company._replace(
         through=day,
@@ -87,12 +114,9 @@ def _standing(
         statements={
             tag: [row for row in rows if first < row.end and row.filed <= day]
             for tag, rows in company.statements.items()
-            if tag not in tags.OWN_SPENDING
         },
-        face=Face(),
-        reports_read=frozenset(),
     )
-    books = Statements(then)
+    books = _PastStatements(then, picked)
     factors = {on: factor for on, factor in splits.items() if on <= day}
     per_share = PerShare(then, books, factors, max((on for on in breaks if on <= day), default=None))
     figures = {}
