@@ -61,9 +61,9 @@ def test_each_week_has_the_earnings_known_then(gather):
 def test_two_splits_leave_the_multiples_as_they_were(gather):
     facts = gather("NVDA")
     # Of twenty trailing years, the middle two earned $3.24 and $3.73 on a share that is ten of today's.
-    # Revenue was then about $27 billion, on 2.5 billion shares.
+    # The middle two of revenue were $28.57 and $29.55 billion, on 2.46 and 2.50 billion shares.
     assert facts["NVDA/pe_median_5y"]["value"] == pytest.approx((1000 / 3.24 + 1000 / 3.73) / 2, rel=0.005)
-    assert facts["NVDA/ps_median_5y"]["value"] == pytest.approx(1000 * 2.5 / 26.9, rel=0.07)
+    assert facts["NVDA/ps_median_5y"]["value"] == pytest.approx((2460 / 28.57 + 2500 / 29.55) / 2, rel=0.01)
 
 
 def test_two_years_are_not_called_five(gather):
