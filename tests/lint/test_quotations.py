@@ -105,6 +105,21 @@ def test_a_row_is_read_with_its_scale(symbol, quote, right, wrong):
     assert list(misquotes(f"It was {wrong} [research/row].", lambda _: fact))
 
 
+@pytest.mark.parametrize(
+    ("above", "row", "in_full"),
+    [
+        (["December 31 (in millions) | 2023"], "Assets | $264,811", "Assets | $264,811 million"),
+        (["As follows (in millions):", "38.", "Acme Inc."], "Costs | $45", "Costs | $45 million"),
+        (["(In millions)", "Sales | $9", "Our staff grew in each region."], "Asia | 450", "Asia | 450"),
+        (["(In millions)", "Cars | $90 | 5%"], "Vans | 40 | 7", "Vans | $40 million | 7%"),
+        (["(In millions)", "Earnings per share:"], "Class A | $66,412", "Class A | $66,412"),
+        (["(In millions)"], "Vested | 23,921,284 | $66.90", "Vested | 23,921,284 | $66.90"),
+    ],
+)
+def test_a_scale_reaches_its_own_amounts_only(above, row, in_full):
+    assert find_quotation(text_of(*above, row), row).in_full == in_full
+
+
 @pytest.fixture
 def sec(serve, monkeypatch):
     return edgar_site.replay(edgar_site.start(serve, monkeypatch))
@@ -183,3 +198,17 @@ def test_a_bad_tick_is_cited_with_its_doubt(holder, open_run):
     citable = citable_in(Run(Book(holder), open_run.name))
     assert citable("ACME/close@2026-03-05").note.startswith("provisional")
     assert citable("ACME/close@2026-03-10").note is None
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("url: 'https://example.com'", "needs both `url` and `date`, or else `filing`"),
+        ("filing: NVDA/filing_3f2a9c, date: 2026-03-02", "takes the place of `url` and `date`"),
+        ("filing: NVDA 10-Q", "is not a filing's id"),
+    ],
+)
+def test_an_entry_names_one_origin(holder, open_run, keys, message):
+    write(open_run, {"research.yaml": f"a: {{{keys}, quote: Sales rose.}}"})
+    [found] = errors(holder)
+    assert message in found

@@ -20,8 +20,10 @@ _MONEY_ABOUT_SHARES = re.compile(
     r"\$ ?\d|at cost|paid-in|^proceeds|^(?:re)?purchases? of|^issuance of|^net \w+ (?:for|used)",
     re.IGNORECASE,
 )
-_COUNT = re.compile(r"\b(?:number of|employees|headcount|stores|ratio|days|quantities|per)\b", re.IGNORECASE)
-_CELL = re.compile(r"(?P<before>[-$€£( ]*)(?P<digits>\d[\d,]*(?:\.\d+)?)(?P<after>[)% ]*)(?:\^.*)?")
+_COUNT = re.compile(
+    r"\b(?:number of|employees|headcount|ratio|quantities|per)\b|^(?:days|stores)\b", re.IGNORECASE
+)
+_CELL = re.compile(r"(?P<before>[-$€£( ]*)(?P<digits>\d[\d,]*(?:\.\d+)?)[)% ]*(?:\^.*)?")
 _POINTS = ("pts", "bps", "bp", "pp", "x")
 # In characters. A longer line among a table's rows is prose, and no heading.
 _LONGEST_HEADING = 100
@@ -35,7 +37,9 @@ def cells_in_full(paragraphs: Sequence[str], index: int) -> list[str]:
     if _SCALE.search(label):
         caption = label
     heading = next((each for each in above if not _has_figures(each)), "")
-    subject = f"{heading} {label}" if re.match(r"(?i)basic|diluted|assuming", label) else label
+    subject = (
+        f"{heading} {label}" if re.match(r"(?i)basic|diluted|assuming|class |(dis)?continu", label) else label
+    )
     marks = re.findall("[$€£]", " ".join([*cells[1:], *above, caption]))
     currency = marks[0] if marks else "$" if "dollars" in caption.lower() else ""
     money_scale, shares_scale = _scales(caption)
@@ -65,6 +69,9 @@ def _in_full(cells: list[str], column: int, above: list[str], currency: str, sca
     if _is_percentage(cells, column, above):
         return f"{sign}{digits}%"
     own = cell["before"].strip("-( ")
+    # Beside a price, a bare number counts shares or years.
+    if not own and scale != "billion" and any(re.fullmatch(r"\$?[\d,]+\.\d\d", each) for each in cells):
+        return cells[column]
     # Cents are a price or an amount per share, whatever the row is called.
     if not scale or (re.search(r"\.\d\d", digits) and scale != "billion"):
         return f"{sign}{own}{digits}"
@@ -92,9 +99,9 @@ def _table_above(paragraphs: Sequence[str], index: int) -> tuple[str, list[str]]
             is_over_labels = scaled == cells[:1] and not _COUNT.search(cells[0])
             is_general = len(cells) == 1 or is_over_labels or _ONLY_CAPTION.match(scaled[0])
             return (re.split(r"(?<=[a-z])\. ", scaled[0])[-1] if is_general else ""), above
-        is_prose = (
-            len(line) > _LONGEST_HEADING or line.endswith(".") or re.search("(?i)follow|\\btable", line)
-        )
+        # The foot of a page, such as "Acme Inc.", can stand in the middle of a table.
+        is_sentence = line.endswith(".") and line.count(" ") > 3
+        is_prose = len(line) > _LONGEST_HEADING or is_sentence or re.search(r"(?i)follow|\btable", line)
         is_group = line.endswith(":") and _PER_SHARE.search(line)
         if len(cells) == 1 and is_prose and not is_group:
             break
@@ -116,5 +123,5 @@ def _scales(caption: str) -> tuple[str, str]:
     money = _SCALE.search(caption.replace(shares[0], "") if shares else caption) or _SCALE.search(caption)
     scale = (money[1] or money[2]) if money else ""
     if shares:
-        return scale, shares[1]
+        return "" if re.fullmatch(r"\W*shares in \w+\W*", caption) else scale, shares[1]
     return scale, "" if re.search(r"except.*\bshares?\b|\$|dollars", caption) else scale
