@@ -128,6 +128,9 @@ def test_facts_risk_overview_and_report_agree(book, tool, sec):
     }
     assert [each["name"] for each in seen["past_limits"]] == ["AAPL", "MSFT", "Technology"]
     assert (seen["unseen"], seen["overlaps"]) == (Decimal("0.128"), [{"funds": ["VOO", "XLK"], "share": 0.5}])
+    said = " ".join(tool("risk --format text").ok().out.split())
+    assert "No limit is breached by direct holdings. Inside funds, 12.80% of the portfolio is unseen." in said
+    assert "With funds, MSFT is 22% of the portfolio, over the max_position of 20%." in said
     written = (run / "report.md").read_text()
     assert "12.80% of the portfolio is unseen" in written
     assert "| VOO | 2026-03-31 | 85.00% | 5.00% | 8.00% | 2.00% |" in written

@@ -45,9 +45,9 @@ def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple
             stocks = _stocks(book, plan, prices.securities)
             market = Prices(book, plan.day, fetched=prices.histories, securities=prices.securities)
             in_the_news = [each for each in stocks if plan.depth != "light" or _moved(market, each)]
-            funds = services.funds(_funds(plan, market, prices.securities))
             context = services.finish(in_the_news, _unclassified(book, plan, stocks))
-            context.funds = funds
+            # Last, so that a fund whose failures make SEC's client give up costs no company its figures.
+            context.funds = services.funds(_funds(plan, market, prices.securities))
             return prices, context
 
 
