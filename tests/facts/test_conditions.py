@@ -81,7 +81,7 @@ def test_possible(text):
     ("text", "reason"),
     [
         ("A/revenue_yyo > 4%", "the nearest are A/revenue_yoy, "),
-        ("A/inventory_yoy < 20%", "there is no such fact as A/inventory_yoy; the nearest are A/"),
+        ("A/backlog_yoy < 20%", "there is no such fact as A/backlog_yoy; the nearest are A/"),
         ("A/eps > 1.5", "A/eps_ttm"),
         ("A/strength_iwm_1m > 0%", "A/strength_spy_1m"),
         ("macro/sector_crypto_1m > 0%", "there is no such fact"),
