@@ -51,7 +51,7 @@ def test_a_fuller_form_takes_the_short_one_s_place_only_where_it_fits():
 
 @pytest.fixture
 def busiest(book, tool, serve, yahoo, monkeypatch):
-    """NVIDIA's filings. Apple's 10-K stands for its earlier one, so that every risk is new, and Adobe's release for its own."""
+    """NVIDIA's filings. Apple's 10-K stands for its earlier one, and Adobe's release for its own."""
     sec = replay(start(serve, monkeypatch))
     listing = json.loads(sec.replies[list_path(CIKS["NVDA"])]) | {"tickers": [SYMBOL]}
     sec.replies[list_path(CIKS["NVDA"])] = json.dumps(listing).encode()
@@ -132,3 +132,14 @@ def test_the_busiest_week_fits_leads_with_what_changed_and_leaves_the_rest_a_com
         .data["text"]
         .endswith(f"(2025-01-26): $130.5B [{SYMBOL}/revenue_ttm]")
     )
+
+
+def test_the_demo_s_scores_cite_each_kind_of_evidence(demo):
+    run = demo / "reviews/2026-03-22-weekly"
+    reasons = (run / "scores/QUILL.yaml").read_text()
+    for id in ("revenue_yoy~1", "pe_percentile_5y", "segment_data_center_yoy", "quill-outlook"):
+        assert f"/{id}]" in reasons
+    assert "revenue is expected to be" in (run / "proofs.yaml").read_text()
+    thesis = (run / "theses/grid-buildout.md").read_text()
+    assert "Test QUILL/segment_data_center_yoy >= 25%" in thesis
+    assert "Test VOLTA/close > VOLTA/sma_200" in thesis

@@ -5,6 +5,7 @@ from tool.book.runs import Run
 from tool.core.doubts import Doubt
 from tool.net.terms import Unavailable
 from tool.portfolio.companies import companies
+from tool.sources.sample_context import sample_document
 from tool.sources.sec.company import Filing, NotAFiler
 from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.quotations import Quotable, find_quotation
@@ -25,10 +26,16 @@ def _prove_from(run: Run, edgar: Edgar, id: str, sources: dict[str, Source]) -> 
     symbol, _, name = id.partition("/")
     fetch = f"fetch it with `tool filing read {symbol} {name} --date {run.date}`"
     try:
-        if (filing := _known_filing(run, edgar, symbol, name)) is None:
+        gaps: list[str] = []
+        if run.manifest.sample:
+            if (invented := sample_document(symbol, name, run.date)) is None:
+                return dict.fromkeys(sources, Doubt("in a sample book, only an earnings release has a text"))
+            filing, sections = invented
+        elif known := _known_filing(run, edgar, symbol, name):
+            filing, (sections, gaps) = known, read_filing(run.book.root, edgar, known)
+        else:
             cause = f"the cached list of {symbol}'s filings up to {run.date} has no {name}"
             return dict.fromkeys(sources, Doubt(cause, f"see `tool filing list {symbol} --date {run.date}`"))
-        sections, gaps = read_filing(run.book.root, edgar, filing)
     except NotAFiler as reason:
         return dict.fromkeys(sources, Doubt(f"{symbol}: {reason}"))
     except Unavailable:

@@ -21,6 +21,7 @@ _VIEWS = {
 _VALUATIONS = {"QUILL": 7, "VOLTA": 7, "BRINE": 5, "FERRO": 6}
 _NEWS = {"QUILL": 8, "VOLTA": 8, "BRINE": 5, "FERRO": 4}
 _SEGMENTS = {"QUILL": "data_center", "VOLTA": "storage"}
+_OUTLOOK = "quill-outlook"
 _ON_A_SEGMENT = {
     "claim": "QUILL's data-centre revenue still grows 25% a year at its next report",
     "invalidated_if": "It grows by less, whatever the reason",
@@ -50,6 +51,7 @@ def judgement(run: runs.Run, weeks_left: int) -> dict[str, str]:
         for symbol in _VIEWS
         if weeks_left or symbol not in CARRIED_AT_LAST
     }
+    files[runs.RESEARCH] = _quoted_outlook(facts)
     loss = f"FERRO {_moved(facts, 'FERRO/gain_pct')} since it was bought."
     files[f"{runs.OBSERVATIONS}/freight-recovery.md"] = (
         f"REFLECTION: {loss} I may be holding a loser in hope. If the bear case comes true, I should say so.\n\n"
@@ -100,7 +102,15 @@ def _growth(symbol: str, facts: Facts) -> str:
     )
     if segment := _SEGMENTS.get(symbol):
         text += f" The segment that the thesis rests on {_moved(facts, f'{symbol}/segment_{segment}_yoy')}."
+    if symbol == "QUILL":
+        text += f" It expects to grow again next quarter [research/{_OUTLOOK}]."
     return text
+
+
+def _quoted_outlook(facts: Facts) -> str:
+    filing = next(id for id, fact in facts.items() if fact.subject == "QUILL" and fact.text == "8-K: results")
+    sentence = (facts["QUILL/release_outlook"].text or "").rpartition(" / ")[2]
+    return f'{_OUTLOOK}:\n  filing: {filing}\n  quote: "{sentence}"\n'
 
 
 def _cited(facts: Facts, id: str) -> str:

@@ -17,12 +17,14 @@ from tool.sources.context import Ask, Context
 from tool.sources.fred import PUBLISHED
 from tool.sources.records import News, Report, Series, Story
 from tool.sources.sample import COMPANIES
-from tool.sources.sample_releases import announced, in_reports, sample_release
+from tool.sources.sample_releases import announced, in_reports, results_notice, sample_release
 from tool.sources.sample_risk_factors import sample_risk_changes
 from tool.sources.sample_segments import with_segments
 from tool.sources.sec.company import RECENT, Company, Filing, Reported, Trade
+from tool.sources.sec.plain_text import paragraphs_of
 from tool.sources.sec.release import quoted_release
 from tool.sources.sec.risk_factors import new_annual
+from tool.sources.sec.sections import Section
 
 _FIRST_QUARTER = date(2019, 1, 1)
 # `base_revenue` is that of so many quarters later.
@@ -103,8 +105,7 @@ def sample_context(symbols: list[str], day: date, ask: Ask) -> Context:
         context.next_reports[symbol] = next(iter(reports[len(past) :]), None)
         context.past_reports[symbol] = reports[: len(past)][::-1]
         if past:
-            growth = _BUSINESSES[symbol].quarterly_growth
-            text = sample_release(COMPANIES[symbol].name, past, _eps(symbol, past[-1]), growth)
+            text = _release(symbol, past)
             context.earnings_releases[symbol] = quoted_release(text, _batch(f"release/{symbol}", text))
         if annual := new_annual(company, ask.new_since):
             context.risks[symbol] = sample_risk_changes(symbol, annual)
@@ -112,6 +113,21 @@ def sample_context(symbols: list[str], day: date, ask: Ask) -> Context:
     if ask.macro:
         context.series = {id: _series(id, day) for id in PUBLISHED}
     return context
+
+
+def sample_document(symbol: str, name: str, day: date) -> tuple[Filing, list[Section]] | None:
+    """The filing with that id, if it is an earnings release: no other has a text."""
+    past = list(_quarters(symbol, day)) if symbol in _BUSINESSES else []
+    for count, quarter in enumerate(past, 1):
+        if (filing := results_notice(symbol, quarter)).id == name:
+            texts = [each.text for each in paragraphs_of(_release(symbol, past[:count]))]
+            return filing, [Section("exhibit-99.1", "99.1", "Exhibit 99.1", texts)]
+    return None
+
+
+def _release(symbol: str, quarters: list[Reported]) -> str:
+    growth = _BUSINESSES[symbol].quarterly_growth
+    return sample_release(COMPANIES[symbol].name, quarters, _eps(symbol, quarters[-1]), growth)
 
 
 def _batch(name: str, content: object) -> Batch:

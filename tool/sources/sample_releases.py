@@ -24,11 +24,13 @@ def in_reports(symbol: str, released: Sequence[Reported], day: date) -> list[Rep
     return [each for each in dated if each.filed <= day]
 
 
+def results_notice(symbol: str, quarter: Reported) -> Filing:
+    return Filing(f"{symbol}-{quarter.end}-8-K", "8-K", quarter.filed, quarter.end, (RESULTS,))
+
+
 def announced(company: Company, symbol: str, released: Sequence[Reported]) -> Company:
     """With an 8-K for each quarter's results."""
-    notices = [
-        Filing(f"{symbol}-{each.end}-8-K", "8-K", each.filed, each.end, (RESULTS,)) for each in released
-    ]
+    notices = [results_notice(symbol, each) for each in released]
     filings = sorted([*company.filings, *notices], key=lambda each: each.filed, reverse=True)
     return company._replace(filings=filings, last_earnings=released[-1].filed if released else None)
 
