@@ -58,6 +58,20 @@ def test_each_week_has_the_earnings_known_then(gather):
     assert facts["AAPL/pe_percentile_5y"]["value"] == pytest.approx(3 / 260, abs=1e-6)
 
 
+@pytest.mark.parametrize(("day", "is_filed"), [("2025-07-31", False), ("2025-08-01", True)])
+def test_a_report_counts_from_the_day_it_is_filed(gather, day, is_filed):
+    def pe_on(day):
+        return 100 / sum([eps for filed, eps in APPLE.items() if filed <= day][-4:])
+
+    fridays = [str(date(2025, 7, 25) - timedelta(7 * back)) for back in range(260)]
+    facts = gather("AAPL", day=date.fromisoformat(day))
+    assert facts["AAPL/pe"]["value"] == pytest.approx(pe_on(day), rel=0.005)
+    assert facts["AAPL/pe_median_5y"]["value"] == pytest.approx(median(map(pe_on, fridays)), rel=0.005)
+    # The 13 weeks from 2 August 2024 had $6.57 a share, which only the report of 1 August 2025 beat.
+    percentile = facts["AAPL/pe_percentile_5y"]["value"]
+    assert percentile == 0 if is_filed else percentile > 13 / 260
+
+
 def test_two_splits_leave_the_multiples_as_they_were(gather):
     facts = gather("NVDA")
     # Of twenty trailing years, the middle two earned $3.24 and $3.73 on a share that is ten of today's.
