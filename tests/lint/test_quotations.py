@@ -113,11 +113,25 @@ def test_a_row_is_read_with_its_scale(symbol, quote, right, wrong):
         (["(In millions)", "Sales | $9", "Our staff grew in each region."], "Asia | 450", "Asia | 450"),
         (["(In millions)", "Cars | $90 | 5%"], "Vans | 40 | 7", "Vans | $40 million | 7%"),
         (["(In millions)", "Earnings per share:"], "Class A | $66,412", "Class A | $66,412"),
+        (["(In millions)", "Sales | $9", "Stores", "2025 | 2024"], "Open | 441 | 440", "Open | 441 | 440"),
+        (["(In millions)", "Sales | $9", "Debt", "2025 | 2024"], "Notes | $4", "Notes | $4 million"),
+        (["(In millions)"], "Costs | $45* | $40", "Costs | $45 million | $40 million"),
+        (["2025 | 2024"], "Dividends per share | $2 | $1.50", "Dividends per share | $2 | $1.50"),
         (["(In millions)"], "Vested | 23,921,284 | $66.90", "Vested | 23,921,284 | $66.90"),
     ],
 )
 def test_a_scale_reaches_its_own_amounts_only(above, row, in_full):
     assert find_quotation(text_of(*above, row), row).in_full == in_full
+
+
+@pytest.mark.parametrize("row", ["Services | $6,494 | $5,100", "$6,494 | $5,100"])
+@pytest.mark.parametrize(
+    ("figure", "is_proved"), [("$6,494", False), ("$6,494 million", False), ("6,494", True)]
+)
+def test_a_cell_with_no_scale_proves_no_amount(row, figure, is_proved):
+    found = find_quotation(text_of("2025 | 2024", row), row)
+    fact = Fact("research/row", "", None, TEXT, text=found.passage, in_full=found.in_full)
+    assert is_proved == (not list(misquotes(f"It was {figure} [research/row].", lambda _: fact)))
 
 
 @pytest.fixture
