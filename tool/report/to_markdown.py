@@ -1,8 +1,10 @@
 """A report as Markdown."""
 
+import re
 from collections.abc import Iterable
 from textwrap import indent
 
+from tool.facts.citations import CITATION
 from tool.report import model
 from tool.report.markdown import Markdown, escaped, fenced, inline, quote, tidied
 from tool.report.model import Block, Report, Text
@@ -24,7 +26,7 @@ def _block(block: Block, level: int) -> str:
         case model.Paragraph():
             return _text(block.text)
         case model.Quote():
-            return quote(block.source)
+            return _unstruck(quote(block.source))
         case model.Verbatim():
             return fenced(block.text, block.language)
         case model.Table(columns, rows):
@@ -37,6 +39,13 @@ def _block(block: Block, level: int) -> str:
                 lines.append(mark + _text(item.text))
                 lines += (indent(_block(each, level), " " * len(mark)) for each in item.details)
             return "\n".join(lines)
+
+
+def _unstruck(text: str) -> str:
+    """GitHub strikes through what stands between two tildes, as in `[A/eps_q~1] and [A/eps_q~2]`."""
+    return CITATION.sub(
+        lambda found: found[0] if "`" in found[0] else re.sub(r"\\?~", r"\\~", found[0]), text
+    )
 
 
 def _row(cells: Iterable[Text]) -> str:
@@ -54,12 +63,12 @@ def _text(text: Text) -> str:
         case model.Code():
             return f"`{text.text}`"
         case model.Cite():
-            return f"[{text.id}]"
+            return _unstruck(f"[{text.id}]")
         case model.Link(words, target):
             is_address = words == target and "://" in target
             return f"<{target}>" if is_address else f"[{_text(words)}]({target})"
         case model.Prose():
-            return inline(text.source)
+            return _unstruck(inline(text.source))
         case model.NewLine():
             return "\n"
     return "".join(map(_text, text))
