@@ -25,7 +25,9 @@ def test_packets_are_small_quote_truly_and_cost_nothing_the_second_time(book, to
     run = book / "reviews" / f"{DAY}-weekly"
     pages = {page: page.read_text() for page in run.rglob("*.md") if page.name != "report.md"}
     assert len(pages) == 47 + 8 + 1
-    assert sum(len(text.encode()) for text in pages.values()) <= 200_000
+    sizes = {page: len(text.encode()) for page, text in pages.items()}
+    assert max(size for page, size in sizes.items() if page.parent.name == "holdings") < 4500
+    assert sum(size for page, size in sizes.items() if page.parent.name != "holdings") <= 40_000
     assert len(pages[run / "overview.md"].splitlines()) <= 110
 
     facts = {fact["id"]: fact for fact in json.loads((run / "inputs/facts.json").read_text())}
