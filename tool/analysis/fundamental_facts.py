@@ -14,6 +14,7 @@ from tool.analysis.valuations import Conversion, valuation_facts
 from tool.book.prices import PriceHistory
 from tool.core.figures import plain, rounded
 from tool.facts import catalog
+from tool.facts.catalog.entry import is_earlier_quarter
 from tool.facts.declared import declared
 from tool.facts.model import SHARES, Fact, Period
 from tool.sources.sec.company import Company
@@ -41,7 +42,7 @@ def fundamental_facts(
 def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure]) -> Fact:
     id, yearly = f"{symbol}/{name}", company.reports_yearly
     entry, named = catalog.entry(id), partial(declared, id, yearly=yearly, gaap="" if yearly else "GAAP ")
-    if yearly and (entry.period is Period.QUARTER or "~" in name):
+    if yearly and (entry.period is Period.QUARTER or is_earlier_quarter(name)):
         return named().absent("a foreign issuer tags only its annual report")
     is_of_shares = entry.per_share or entry.unit == SHARES
     aside = " (ordinary shares, not depositary ones)" if company.is_receipt and is_of_shares else ""

@@ -26,7 +26,7 @@ _BEARING = timedelta(800)
 _LONGEST_STANDING = timedelta(500)
 
 
-class Standing(NamedTuple):
+class PastFigures(NamedTuple):
     """What was known from the day `since` until the next filing or split, in the shares of that day."""
 
     since: date
@@ -62,14 +62,14 @@ def past_figures(
     splits: Mapping[date, Decimal],
     breaks: Collection[date],
     first: date,
-) -> list[Standing]:
+) -> list[PastFigures]:
     """Those that stood on `first` or later, oldest first. They are worked out again only after a filing or a split."""
     filed = {row.filed for rows in company.statements.values() for row in rows}
     changes = sorted({*filed, *splits, *breaks})
     start = max((day for day in changes if first - _LONGEST_STANDING < day <= first), default=first)
     days = [day for day in changes if day >= start]
 
-    def worked_out() -> list[Standing]:
+    def worked_out() -> list[PastFigures]:
         found, picked, oldest = [], _Picked(), start - _BEARING
         statements = {
             tag: [row for row in rows if row.end > oldest]
@@ -80,9 +80,9 @@ def past_figures(
         tagged = company._replace(statements=statements, face=Face(), reports_read=frozenset())
         for day in days:
             try:
-                found.append(_standing(tagged, splits, breaks, day, picked))
+                found.append(_known_on(tagged, splits, breaks, day, picked))
             except Lacking:
-                found.append(Standing(day, day, day, {}))
+                found.append(PastFigures(day, day, day, {}))
         return found
 
     replies = [
@@ -101,12 +101,12 @@ def past_figures(
     key = hashlib.sha256(repr((given, company.is_receipt, _code_digest())).encode()).hexdigest()
     name = f"past-figures-{hashlib.sha256(symbol.encode()).hexdigest()[:16]}"
     kept = remembered(root, name, [key], lambda _: {key: msgspec.to_builtins(worked_out())})
-    return msgspec.convert(kept[key], list[Standing])
+    return msgspec.convert(kept[key], list[PastFigures])
 
 
-def _standing(
+def _known_on(
     company: Company, splits: Mapping[date, Decimal], breaks: Collection[date], day: date, picked: _Picked
-) -> Standing:
+) -> PastFigures:
     first = day - _BEARING
     then = company._replace(
         through=day,
@@ -128,7 +128,7 @@ def _standing(
     ):
         with suppress(Lacking):
             figures[name] = compute().value
-    return Standing(day, books.end, books.known, figures)
+    return PastFigures(day, books.end, books.known, figures)
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from tool.facts import catalog
+from tool.facts.catalog.entry import is_earlier_quarter
 from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.net.terms import Unavailable
@@ -43,7 +44,7 @@ def superseded_facts(company: Company, own: list[Fact]) -> list[Fact]:
         fact.id
         for fact in own
         # A figure of an earlier quarter never claimed to be the latest.
-        if catalog.is_reported(fact.id) and "~" not in fact.id
+        if catalog.is_reported(fact.id) and not is_earlier_quarter(fact.id)
         if fact.value is not None and fact.as_of and fact.as_of < period + _BEFORE_THE_NEXT
     }
     while heirs := {fact.id for fact in own if fact.id not in ids and not ids.isdisjoint(fact.inputs)}:

@@ -79,11 +79,11 @@ def _weeks(
     if "adr_ratio" in today:
         company = company._replace(shares_per_receipt=None, why_no_ratio="")
     splits = {on: factor for on, factor in history.splits.items() if on <= day}
-    standings = past_figures(prices.book.root, symbol, company, splits, prices.odd_days(symbol), fridays[0])
-    if not standings or standings[0].since > fridays[0]:
+    past = past_figures(prices.book.root, symbol, company, splits, prices.odd_days(symbol), fridays[0])
+    if not past or past[0].since > fridays[0]:
         raise Lacking("there are under five years of reports")
     starts, first_close, yearly = (
-        [each.since for each in standings],
+        [each.since for each in past],
         history.date_at(0),
         company.reports_yearly,
     )
@@ -92,12 +92,12 @@ def _weeks(
         bar = history.latest(friday)
         if not bar or friday - bar.date >= _WEEK or any(each.touches(bar.date, bar.date) for each in doubted):
             continue
-        standing = standings[max(bisect_right(starts, bar.date) - 1, 0)]
-        is_current = standing.since <= bar.date and not is_out_of_date(standing.end, bar.date, yearly=yearly)
+        then = past[max(bisect_right(starts, bar.date) - 1, 0)]
+        is_current = then.since <= bar.date and not is_out_of_date(then.end, bar.date, yearly=yearly)
         # A split between the report and the first close would be missed.
-        if is_current and first_close <= standing.known:
-            weeks.append(_Week(bar.close, standing.figures))
-    return weeks, standings[-1].figures
+        if is_current and first_close <= then.known:
+            weeks.append(_Week(bar.close, then.figures))
+    return weeks, past[-1].figures
 
 
 def _require_one_measure(name: str, latest: Mapping[str, Decimal], today: Mapping[str, Fact]) -> None:

@@ -99,7 +99,7 @@ class Services:
         self._industries: dict[str, Pending[str]] = {}
         self._next: dict[str, Pending[Report | None]] = {}
         self._past: dict[str, Pending[list[Report]]] = {}
-        self._results: dict[str, Pending[EarningsRelease | None]] = {}
+        self._earnings_releases: dict[str, Pending[EarningsRelease | None]] = {}
         self._series: dict[str, Pending[Series]] = {}
         self._releases: list[Pending[list[Release]]] = []
 
@@ -118,7 +118,7 @@ class Services:
             self._series = {id: submit("fred", partial(self._macro, id)) for id in fred.PUBLISHED}
         self._ask_news((symbol for symbol in stocks if symbol in in_depth), unclassified)
         self._past = {symbol: submit("earnings", partial(self._past_reports, symbol)) for symbol in stocks}
-        self._results = {
+        self._earnings_releases = {
             symbol: submit("sec", partial(self._release, symbol), workers=5) for symbol in stocks
         }
         if self._schedules and not self._backdated:
@@ -167,7 +167,7 @@ class Services:
         )
         context.risks = _results(self._risks)
         context.past_reports = _results(self._past)
-        context.earnings_releases = _results(self._results)
+        context.earnings_releases = _results(self._earnings_releases)
         undatable = NotAsked("what was scheduled on a past date is not on record")
         context.next_reports = {**dict.fromkeys(self._past, undatable), **_results(self._next)}
         context.releases = [each for pending in self._releases for each in _or(pending.result(), [])]

@@ -19,6 +19,7 @@ from tool.core import calendar
 from tool.core.doubts import Doubt
 from tool.core.sectors import respelt_id
 from tool.facts import catalog
+from tool.facts.catalog.entry import is_earlier_quarter, of_latest_quarter
 from tool.facts.conditions import Condition, Figure
 from tool.facts.model import Fact, by_id, show
 from tool.portfolio.companies import companies
@@ -247,9 +248,9 @@ class Evaluator:
     def _dated_by_its_place(self, run: str, id: str, created: date | None) -> Fact | None:
         """An old figure becomes `revenue_q~1` on the day that the quarter after it is reported."""
         fact = self._fact(run, id, created)
-        if fact is None or "~" not in id:
+        if fact is None or not is_earlier_quarter(id):
             return fact
-        ids = (id.partition("~")[0], f"{id.partition('/')[0]}/revenue_q")
+        ids = (of_latest_quarter(id), f"{id.partition('/')[0]}/revenue_q")
         found = filter(None, (self._fact(run, each, created) for each in ids))
         latest = next((each for each in found if each.known), Fact(id, ""))
         return fact._replace(known=latest.known, superseded=latest.superseded)

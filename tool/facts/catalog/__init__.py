@@ -6,7 +6,7 @@ from functools import cache
 
 from tool.core.sectors import SECTORS
 from tool.facts.catalog import companies, market, portfolio, symbols
-from tool.facts.catalog.entry import SYMBOL, Entry, Known
+from tool.facts.catalog.entry import SYMBOL, Entry, Known, is_earlier_quarter
 from tool.facts.model import RESEARCH, TEXT, sector_id
 
 # By the reference's headings.
@@ -103,7 +103,9 @@ def figures_like(id: str) -> list[str]:
     """The figures that a mistaken id could have been meant as."""
     subject = id.partition("/")[0]
     names = (*(each.id for each in ENTRIES if each.unit != TEXT), *_SYNONYMS)
-    ids = [each for each in names if "<" not in each and ("~" in id or "~" not in each)]
+    ids = [
+        each for each in names if "<" not in each and (is_earlier_quarter(id) or not is_earlier_quarter(each))
+    ]
     for part, words in _CHOICES.items():
         ids += [each.replace(f"<{part}>", word) for each in names if f"<{part}>" in each for word in words]
     if subject in SUBJECTS:

@@ -16,6 +16,14 @@ def quarters_back(name: str, back: int) -> str:
     return f"{name}~{back}" if back else name
 
 
+def is_earlier_quarter(name: str) -> bool:
+    return "~" in name
+
+
+def of_latest_quarter(name: str) -> str:
+    return name.partition("~")[0]
+
+
 class Known(Enum):
     """When a fact becomes known."""
 
