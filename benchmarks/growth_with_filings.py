@@ -50,11 +50,9 @@ def with_real_documents(otherwise):
     documents = {
         path.rpartition("/")[2]: recorded(f"sec/documents/{name}") for path, name in DOCUMENTS.items()
     }
-    release = recorded("sec/releases/ADBE_0000796343-23-000044.txt.gz")
 
     def answer(handler):
-        name = handler.path.rpartition("/")[2]
-        body = release if name.endswith(".txt") else documents.get(name)
+        body = documents.get(handler.path.rpartition("/")[2])
         return (status(200, body) if body else otherwise)(handler)
 
     return answer

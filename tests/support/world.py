@@ -83,6 +83,7 @@ def _yahoo(handler):
 
 def _sec(names):
     listing, figures = recorded("sec/submissions/AAPL.json"), recorded("sec/xbrl/companyfacts_AAPL.json.gz")
+    release = recorded("sec/releases/ADBE_0000796343-23-000044.txt.gz")
     tickers = json.dumps(
         {str(cik): {"cik_str": cik, "ticker": name} for cik, name in enumerate(names, 1)}
     ).encode()
@@ -90,6 +91,8 @@ def _sec(names):
     def answer(handler):
         if handler.path.endswith(".htm"):
             return b"<html><body><p>Form 10-K or 10-Q, with no tagged figure.</p></body></html>"
+        if handler.path.endswith(".txt"):
+            return release
         if filer := re.match(r"/Archives/edgar/data/(\d+)/(\d+)/", handler.path):
             return form4(("2025-10-02", "S", 1234, 255.5), owner=int(filer[2][-4:]), issuer=int(filer[1]))
         return tickers if handler.path == TICKERS else listing if "/submissions/" in handler.path else figures
