@@ -137,7 +137,7 @@ def test_the_busiest_week_fits_leads_with_what_changed_and_leaves_the_rest_a_com
 def test_the_demo_s_scores_cite_each_kind_of_evidence(demo):
     run = demo / "reviews/2026-03-22-weekly"
     reasons = (run / "scores/QUILL.yaml").read_text()
-    for id in ("revenue_yoy~1", "pe_percentile_5y", "segment_data_center_yoy", "quill-outlook"):
+    for id in ("revenue_q~4", "pe_percentile_5y", "segment_data_center_yoy", "quill-outlook"):
         assert f"/{id}]" in reasons
     assert "revenue is expected to be" in (run / "proofs.yaml").read_text()
     thesis = (run / "theses/grid-buildout.md").read_text()

@@ -98,7 +98,7 @@ def _sheet(symbol: str, facts: Facts, weeks_left: int) -> ScoreSheet:
 def _growth(symbol: str, facts: Facts) -> str:
     text = (
         f"Last quarter's revenue {_moved(facts, f'{symbol}/revenue_yoy')} on the year, "
-        f"and the quarter before it {_moved(facts, f'{symbol}/revenue_yoy~1')}."
+        f"from {_cited(facts, f'{symbol}/revenue_q~4')}."
     )
     if segment := _SEGMENTS.get(symbol):
         text += f" The segment that the thesis rests on {_moved(facts, f'{symbol}/segment_{segment}_yoy')}."
