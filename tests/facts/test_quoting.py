@@ -119,9 +119,13 @@ def test_seeded_faults_in_an_honest_review_are_all_caught(demo, monkeypatch):
         at = dice.choice([found.start() for found in re.finditer(r"\d", text)] or [0])
         edited = text[:at] + "x" + text[at + 1 :]
         path.write_text(plant(dice, text, dice.choice(list(QUOTE.finditer(text)))) if plant else edited)
-        if ("misquoted-figure" if plant else "sealed-review") not in {
-            each.rule for each in findings(demo, errors_only=True)
-        }:
+        rule = "misquoted-figure" if plant else "sealed-review"
+        if plant is other_symbol and re.search(
+            r"(?<!QUILL)/segment_data|(?<!VOLTA)/segment_storage", path.read_text()
+        ):
+            # The other company has no such segment.
+            rule = "unknown-fact"
+        if rule not in {each.rule for each in findings(demo, errors_only=True)}:
             missed.append(path.read_text())
         path.write_text(text)
     assert missed == []
