@@ -10,23 +10,23 @@ offline: false
 batches:
   policy: {source: book, url: policy/policy.yaml, sha256: d8e87a9de169e8cec5dbb11bf0018210d1020c8f4c8472d76c5920960f3f8d0a}
   accounts: {source: book, url: holdings/accounts, sha256: 29d213a9e2acb7b16469c702f4e4e733d89eaa5e1d83080a85680a7e923e4e61}
-  prices:BRINE: {source: sample, url: 'sample:BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: eee77dd4111498c480c1de6a450b9ca57d86104f62bf77d3db9a6a011fae7ded}
-  prices:FERRO: {source: sample, url: 'sample:FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: ee100bdd7cdb4ff8135baae3b8258ab15b75f733af7f5bada2d234291d4f0762}
-  prices:QUILL: {source: sample, url: 'sample:QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 0a5447cb8c1d5a74dd1065d170c860d86803fb42637429d6314689a55b54cda9}
-  prices:VOLTA: {source: sample, url: 'sample:VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 3a04b0f47756adc3532891b8a8bfc76e80bc942ad90f0171ab6d7f8dfa57db38}
-  prices:WHOLE: {source: sample, url: 'sample:WHOLE', fetched: '2026-03-15T18:00:00-04:00', sha256: e1439c0e67f4cb60e209f2889d7a8d9b88bc600f144cb71eddf1f4b6e293f04e}
+  prices:BRINE: {source: sample, url: 'sample:BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: f703b9dc55c56c4f7ffa92cbd0ae8e315889b22c258f57a17a705b89e1ea295a}
+  prices:FERRO: {source: sample, url: 'sample:FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: cc05dcf01517199ea0eb3c3564977b4d1a5403e59f0059197cb584544eee34ab}
+  prices:QUILL: {source: sample, url: 'sample:QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 5f31ee11e7665ca7c7551c9725723cc6954b037f757f548e878c92cb8c5cd0ae}
+  prices:VOLTA: {source: sample, url: 'sample:VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 54a58ed0e8b50689bad52be7435105393daa1a7ece1c18028937b69b66f82020}
+  prices:WHOLE: {source: sample, url: 'sample:WHOLE', fetched: '2026-03-15T18:00:00-04:00', sha256: 1d74583600bf1a12ac19e03d0e4963aaa5a8334fe8796da1fab9db71514119b1}
   earnings:3213c093: {source: sample, url: 'sample:earnings/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 3213c093a45598b9b3642fc7d0f6042f1184bcafb3e9a4c70c31635c12f5af00}
   earnings:68f7bd54: {source: sample, url: 'sample:earnings/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 68f7bd541bdcc144c8d870d2d03a8eff8f191144a7a5bfdee2f2d089b2ffc137}
   earnings:762aa410: {source: sample, url: 'sample:earnings/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 762aa4104afe4ccec6fc88b92d358a360ff31b1bcc26dc3a742bb3a51fec7cc5}
   earnings:c8c81a06: {source: sample, url: 'sample:earnings/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: c8c81a06ef6665ab78e0372ec5a977dcaaec2d1079fed757d1c223d5e2b14634}
-  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 500ab8c48c5e23540697bcae64882ddfd78e2413676cbb1275682762244dfb57}
-  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 167e461fd5fefa1bc8e6eefb6724412e89ac7cebe8ba99532237c66aaa2338d1}
-  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 465d7428b4f1ea65eebf6ac751a60a6fb93a7e8233792f1fdf758d5013d3c66f}
-  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: e15adc8efda1ea98eac5cb4446c774f27893823996fac2f04215deb663fa70d4}
-  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 3c00334e65859141e056c23581fc2141d6fd0e3b8adc7e64912a86546f84deb5}
-  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 1773eec439f9c6bbb3d68c0a0b0caaf7bc27b0432ac9d4c385017feab77e1432}
-  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 39819a285369afb95a020eac11518527494749ded53d2971f98a74ffd403ce88}
-  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 1d7b457e90c636c38584f90a949e6cbda47e79fe3c1eb02f81d78430201d5076}
+  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: fab0a231e922d11b71628ffb9435ceafa7533a76992e7042f95e0b422d49f7b3}
+  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 7ecd289b40fefa32aa6ff4329e34b23e60c0b766f1208673b233bb538922ca43}
+  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 96de45a18dc08f52280182791460f387c735b5ba235d6c3dc34cce1e646c28b5}
+  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: ddac009762e9880f3249b9a6ee8a1474e35d7585dc592516ac5f3226580e95eb}
+  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 4fa35b3bb429f1096fd3fcc743d97b74cd77731683f55319d9886a09d6bda31d}
+  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: aeea5a3d459c245fe10930b7de65297fa43479107f3af14a695210a4b110b8a4}
+  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 3b8651af9390209806fe01955a9d05b4ae278ba5ccc73fbc5a65efdba5aee0a3}
+  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 401cb76336b720e0d568987c247cd1328ea741b62507b529ded40d341ad4f4f6}
   macro:BAMLH0A0HYM2: {source: sample, url: 'sample:macro/BAMLH0A0HYM2', fetched: '2026-03-15T18:00:00-04:00', sha256: ab7f33b91b2fb04eab877e767e443562d9d338091dd33b95206dff24db6895ac}
   macro:CPIAUCSL: {source: sample, url: 'sample:macro/CPIAUCSL', fetched: '2026-03-15T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
   macro:CPILFESL: {source: sample, url: 'sample:macro/CPILFESL', fetched: '2026-03-15T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
@@ -45,17 +45,24 @@ batches:
   news:FERRO: {source: sample, url: 'sample:news/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 8b764b55d7bf8c908588d41d7844131f103438cf02061f2fd098589f5dc7e8f5}
   news:QUILL: {source: sample, url: 'sample:news/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 3915f0ebd59a0ebec58b115141ef163cd9275d2980889e87b2a0478bb8379fe5}
   news:VOLTA: {source: sample, url: 'sample:news/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 8b6ae67e103230b59e9da90ce28f442b1eb2f718132b1adfb5c3f330854a6c9c}
-  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: d5fd542531039f0dbc526b3307d4cf9f3b558456239db832320054cc3725e8a0}
-  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 04854fd1568fd2329937a7a551a99dd8c8afa84d2f17d2d6fb2bca30f3bbb948}
-  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 69176b75a095d576c7abc8ab7a96fe3762c3fd163c64b1911352dd89f2652240}
-  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 9f423f241584927bebb6468803a7f2331a27adc7bb9ecb20bfc43357b0f23350}
+  release:BRINE: {source: sample, url: 'sample:release/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: 6161605de4158f26a38f258c828168869f26d14dfe45dece8367ad14c36f7d0c}
+  release:FERRO: {source: sample, url: 'sample:release/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 74b51cd71d6efaa8a56d1428554dfefd0eafc05ea54e3b8eff00ca596e3d8d5b}
+  release:QUILL: {source: sample, url: 'sample:release/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 56d270f0546369476fc01075280f938a9a8939c329068f7aa5de21918590728c}
+  release:VOLTA: {source: sample, url: 'sample:release/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 3c51e5ae6510a452185c14763979d5eec2a9d8955bbbc51585c60dcce330ba67}
+  report:QUILL: {source: sample, url: 'sample:report/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: 44e17a43c3252a82415f0065422f1b63460dbb11a90c0a876e5a9b42fd2b97d8}
+  report:VOLTA: {source: sample, url: 'sample:report/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 0d925b4754bbcf49a218c6d9a284a8dece2b9a768d17dff5a7fd61bd94a9c28d}
+  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-15T18:00:00-04:00', sha256: a5ec6095dcca34e962f4de0808ba0cbc89f0290eb836ae8f8954066309fb759d}
+  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-15T18:00:00-04:00', sha256: 106be2ba5e9d5e358eb05c14ddbd1b8533fe48ae3d00b132cba7f9fc51ed6e6c}
+  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-15T18:00:00-04:00', sha256: cd28c262c8597e059a8a1c0c09f72c456f597a37b3db3e66cc64a762e67f2b35}
+  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 83a8503e66fe09d0f22f8066bac311927e08723f29675c71aed5cd51cfd9c600}
+  fund:WHOLE: {source: sample, url: 'sample:WHOLE', sha256: fa20975964ad82a17b50434802a3ad29d48facf244e818f93646db535501e177}
 hashes:
-  inputs/facts.json: b6ad11f7cc40455be9e7f181a5cbdd6d8e143dde2a737549c479749aa1551321
+  inputs/facts.json: 6ec18202139e589312e05979c622366808957b61f0b63758fd0e4a2fe0748d5d
   inputs/policy.yaml: d1f67407532feca4191dbe06134472c0615068efd891fa5a8b20088371e5cd4b
   inputs/watchlist.yaml: 1f01ebf5db9a972f5d7bd58780deb0f38a2da699edd0fa12e6977322fc6ec76d
-  inputs/rubric.yaml: c04a102284a5f64632ee350b41a1c45ffb076a9ace66c4d73272a0fbc91af0cc
+  inputs/rubric.yaml: 6c95bac0e551ba8367a3b3ee48c6c3e6fd24d4f79cf12e9787b889c3e8bc513e
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/charts.json: 80ab50f1e3995dd7ff0a76e1cd3ce929067c19a7658fd93351c0d4519e0f4138
   inputs/tax.json: d8b34d81d205153666ff2abdaf0cab92dd8b585b481d18f5264a29ef1f4738a1
 closed: '2026-03-15T19:00:00-04:00'
-seal: 903ea44880523fa1bfe17b534a648b83ac73ddc64027e20885e918cbaa417092
+seal: a5a4ac53b07c3701a49530a49f9ae109931fd42f56552017e5827980426e0bf8

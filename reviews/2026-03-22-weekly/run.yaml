@@ -19,14 +19,14 @@ batches:
   earnings:82066f98: {source: sample, url: 'sample:earnings/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 82066f983bf0a396f1242eb092eed88c74802a33af4bacc5a0c8cfe66508effe}
   earnings:849389ee: {source: sample, url: 'sample:earnings/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 849389eefadc38a5c08c29b74493d40ba009349736fd42c6ad0087f9fe6fb7fb}
   earnings:fdd6f0fd: {source: sample, url: 'sample:earnings/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: fdd6f0fda877af4c115ee8191b5d6011f6f718186c4b44f8d657ebae06685c70}
-  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 500ab8c48c5e23540697bcae64882ddfd78e2413676cbb1275682762244dfb57}
-  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 167e461fd5fefa1bc8e6eefb6724412e89ac7cebe8ba99532237c66aaa2338d1}
-  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 465d7428b4f1ea65eebf6ac751a60a6fb93a7e8233792f1fdf758d5013d3c66f}
-  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: e15adc8efda1ea98eac5cb4446c774f27893823996fac2f04215deb663fa70d4}
-  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 3c00334e65859141e056c23581fc2141d6fd0e3b8adc7e64912a86546f84deb5}
-  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 1773eec439f9c6bbb3d68c0a0b0caaf7bc27b0432ac9d4c385017feab77e1432}
-  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 39819a285369afb95a020eac11518527494749ded53d2971f98a74ffd403ce88}
-  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 1d7b457e90c636c38584f90a949e6cbda47e79fe3c1eb02f81d78430201d5076}
+  filings:BRINE: {source: sample, url: 'sample:filings/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: fab0a231e922d11b71628ffb9435ceafa7533a76992e7042f95e0b422d49f7b3}
+  filings:FERRO: {source: sample, url: 'sample:filings/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 7ecd289b40fefa32aa6ff4329e34b23e60c0b766f1208673b233bb538922ca43}
+  filings:QUILL: {source: sample, url: 'sample:filings/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 96de45a18dc08f52280182791460f387c735b5ba235d6c3dc34cce1e646c28b5}
+  filings:VOLTA: {source: sample, url: 'sample:filings/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: ddac009762e9880f3249b9a6ee8a1474e35d7585dc592516ac5f3226580e95eb}
+  insiders:BRINE: {source: sample, url: 'sample:insiders/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 4fa35b3bb429f1096fd3fcc743d97b74cd77731683f55319d9886a09d6bda31d}
+  insiders:FERRO: {source: sample, url: 'sample:insiders/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: aeea5a3d459c245fe10930b7de65297fa43479107f3af14a695210a4b110b8a4}
+  insiders:QUILL: {source: sample, url: 'sample:insiders/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 3b8651af9390209806fe01955a9d05b4ae278ba5ccc73fbc5a65efdba5aee0a3}
+  insiders:VOLTA: {source: sample, url: 'sample:insiders/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 401cb76336b720e0d568987c247cd1328ea741b62507b529ded40d341ad4f4f6}
   macro:BAMLH0A0HYM2: {source: sample, url: 'sample:macro/BAMLH0A0HYM2', fetched: '2026-03-22T18:00:00-04:00', sha256: ec21c3b2c08ad4aa09d14b83ec9a1c3aa362612a5105a0321e129f7311db5fed}
   macro:CPIAUCSL: {source: sample, url: 'sample:macro/CPIAUCSL', fetched: '2026-03-22T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
   macro:CPILFESL: {source: sample, url: 'sample:macro/CPILFESL', fetched: '2026-03-22T18:00:00-04:00', sha256: e02b2a9dae66a55fc3c2d665f8b2d6c804966a4b73c609160dd2e219f8bfe6cb}
@@ -45,17 +45,24 @@ batches:
   news:FERRO: {source: sample, url: 'sample:news/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 62dd44877a8ff014df4044a52a015990c55a33d8499eb70759551ed207f3fdf9}
   news:QUILL: {source: sample, url: 'sample:news/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 78d9cf8a43aeede9029d1930954b9677b1ab1e0604f56cf940b635be75cab1eb}
   news:VOLTA: {source: sample, url: 'sample:news/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: d416488f6360b85e0baf50448be03429cc86d7d83374dc0888bc7c2c4e22ef23}
-  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: d5fd542531039f0dbc526b3307d4cf9f3b558456239db832320054cc3725e8a0}
-  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 04854fd1568fd2329937a7a551a99dd8c8afa84d2f17d2d6fb2bca30f3bbb948}
-  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 69176b75a095d576c7abc8ab7a96fe3762c3fd163c64b1911352dd89f2652240}
-  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 9f423f241584927bebb6468803a7f2331a27adc7bb9ecb20bfc43357b0f23350}
+  release:BRINE: {source: sample, url: 'sample:release/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: 6161605de4158f26a38f258c828168869f26d14dfe45dece8367ad14c36f7d0c}
+  release:FERRO: {source: sample, url: 'sample:release/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 74b51cd71d6efaa8a56d1428554dfefd0eafc05ea54e3b8eff00ca596e3d8d5b}
+  release:QUILL: {source: sample, url: 'sample:release/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 56d270f0546369476fc01075280f938a9a8939c329068f7aa5de21918590728c}
+  release:VOLTA: {source: sample, url: 'sample:release/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 3c51e5ae6510a452185c14763979d5eec2a9d8955bbbc51585c60dcce330ba67}
+  report:QUILL: {source: sample, url: 'sample:report/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: 44e17a43c3252a82415f0065422f1b63460dbb11a90c0a876e5a9b42fd2b97d8}
+  report:VOLTA: {source: sample, url: 'sample:report/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 0d925b4754bbcf49a218c6d9a284a8dece2b9a768d17dff5a7fd61bd94a9c28d}
+  xbrl:BRINE: {source: sample, url: 'sample:xbrl/BRINE', fetched: '2026-03-22T18:00:00-04:00', sha256: a5ec6095dcca34e962f4de0808ba0cbc89f0290eb836ae8f8954066309fb759d}
+  xbrl:FERRO: {source: sample, url: 'sample:xbrl/FERRO', fetched: '2026-03-22T18:00:00-04:00', sha256: 106be2ba5e9d5e358eb05c14ddbd1b8533fe48ae3d00b132cba7f9fc51ed6e6c}
+  xbrl:QUILL: {source: sample, url: 'sample:xbrl/QUILL', fetched: '2026-03-22T18:00:00-04:00', sha256: cd28c262c8597e059a8a1c0c09f72c456f597a37b3db3e66cc64a762e67f2b35}
+  xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 83a8503e66fe09d0f22f8066bac311927e08723f29675c71aed5cd51cfd9c600}
+  fund:WHOLE: {source: sample, url: 'sample:WHOLE', sha256: fa20975964ad82a17b50434802a3ad29d48facf244e818f93646db535501e177}
 hashes:
-  inputs/facts.json: 0297a662cb4ac56c09b4a49e2596e13ab10bb3b0d391e7be2d952f01b0ba5d11
+  inputs/facts.json: 29b6c3c9518d35da2d61a4991acf1100a9b0470f7138f99becefbfd65e0b209d
   inputs/policy.yaml: d1f67407532feca4191dbe06134472c0615068efd891fa5a8b20088371e5cd4b
   inputs/watchlist.yaml: 7278aebbaf3b02d4a6d6aff4b5402b7a1f9a118d64292bf0cb86e25e3422c6f4
-  inputs/rubric.yaml: c04a102284a5f64632ee350b41a1c45ffb076a9ace66c4d73272a0fbc91af0cc
+  inputs/rubric.yaml: 6c95bac0e551ba8367a3b3ee48c6c3e6fd24d4f79cf12e9787b889c3e8bc513e
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/charts.json: bb21a86e6f7e3742fd2d7a2634838f8f08c88d9ef2e40ab8ff6262dd36b33499
   inputs/tax.json: f8e2054c45aa8d0ac30a39734a1a87e0922f49a85a5967bd4b6683b0c2e6ae58
 closed: '2026-03-22T19:00:00-04:00'
-seal: c13255a1013e65869751f86e4026feda66d65e9c016cc5cc7a798843f564df41
+seal: e2d24e563f5c0f5cfc8f736c5239759f6322dea99e73e8c92505d291a3f7c560

@@ -2,10 +2,10 @@ scorer: demo-script
 scores:
   thesis_alignment:
     score: 5
-    why: Nothing yet ties it to data centres. The price rose 8.28% [BRINE/return_1y] in a year.
+    why: Nothing yet ties it to data centres. The price rose 8.28% [BRINE/return_1y] in a year. Last quarter's revenue rose 2.43% [BRINE/revenue_yoy] on the year, and the quarter before it rose 2.42% [BRINE/revenue_yoy~1].
   valuation_signal:
     score: 5
-    why: It trades at 22.54x [BRINE/pe] earnings, and last quarter's revenue rose 2.43% [BRINE/revenue_yoy] on the year.
+    why: It trades at 22.54x [BRINE/pe] earnings, dearer than in 82.88% [BRINE/pe_percentile_5y] of the last five years.
   news_sentiment:
     score: 5
     why: The latest story is "Brinewater files for a rate review" [BRINE/news_7b7e0a].

@@ -2,10 +2,10 @@ scorer: demo-script
 scores:
   thesis_alignment:
     score: 9
-    why: The market is paying for the grid story. The price rose 36.33% [QUILL/return_1y] in a year.
+    why: The market is paying for the grid story. The price rose 36.33% [QUILL/return_1y] in a year. Last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year, and the quarter before it rose 31.07% [QUILL/revenue_yoy~1]. The segment that the thesis rests on rose 41.63% [QUILL/segment_data_center_yoy]. It expects to grow again next quarter [research/quill-outlook].
   valuation_signal:
     score: 7
-    why: It trades at 40.25x [QUILL/pe] earnings, and last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year.
+    why: It trades at 40.25x [QUILL/pe] earnings, dearer than in 27.5% [QUILL/pe_percentile_5y] of the last five years.
   news_sentiment:
     score: 8
     why: The latest story is "Quillon opens a second plant" [QUILL/news_3946ed].

@@ -3,19 +3,19 @@ dimensions:
     weight: 0.4
     asks: Does the evidence still support the reason for owning it?
     anchors:
-      10: New evidence confirms the thesis, and none contradicts it.
-      8: On track. What was forecast is happening.
+      10: The latest quarters, the segment that it rests on and the guidance all confirm it.
+      8: On track. The quarters or the segment show what was forecast, and guidance does not undercut it.
       5: Mixed evidence, or nothing new either way.
-      2: A claim that the thesis rests on has failed.
+      2: A claim that it rests on has failed, or the quarters and the guidance both run against it.
       0: The reason for owning it is gone.
   valuation_signal:
     weight: 0.25
     asks: How much of the thesis does the price already assume?
     anchors:
-      10: Cheap against its history and its peers, even if the thesis only half works.
-      8: The price assumes less than the thesis expects.
-      5: Fair. The price assumes about what the thesis expects.
-      2: The price needs more than the thesis promises.
+      10: In the cheapest fifth of its five years and cheaper than its peers, with the business intact.
+      8: Cheaper than its five-year median or its peers, and the price assumes less than the thesis expects.
+      5: Fair. Near its median and its peers, or apart by as much as its growth explains.
+      2: Among the dearest of its five years or well above its peers, and needs more than the thesis promises.
       0: No plausible outcome justifies the price.
   news_sentiment:
     weight: 0.2
