@@ -87,6 +87,12 @@ def test_a_table_does_not_take_the_scale_of_the_one_before():
     assert heads_of(lines, 5)[:2] == (("2025 | 2024",), "")
 
 
+def test_a_row_has_the_scale_of_its_introduction_and_its_group_s_brackets():
+    sentence = "The following table presents segment income (loss) (in millions)."
+    lines = [sentence, "2023 | 2024", "Operating Income (Loss)", "Cloud | 1,716 | 6,112"]
+    assert heads_of(lines, 3)[1:] == ("in millions", "Operating Income (Loss)")
+
+
 def test_percentages_have_no_scale_and_a_total_closes_its_group():
     lines = [
         "(In millions)",

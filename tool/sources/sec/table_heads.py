@@ -108,7 +108,7 @@ def heads_of(paragraphs: Sequence[str], row: int) -> TableHeads:
         elif columns:
             captions += 1
         elif not (group or is_past_total):
-            group = _SCALE_WORDS.sub("", line.partition(CELL_BREAK)[0]).strip("() ")
+            group = re.sub(r"\s*\(\s*\)", "", _SCALE_WORDS.sub("", line.partition(CELL_BREAK)[0])).strip()
     stated = _SCALE_WORDS.search(caption_of(paragraphs, row).text)
     scale = stated[0].strip() if stated and not _is_percentages(paragraphs, row) else ""
     return TableHeads(tuple(columns), scale, group)
