@@ -67,7 +67,11 @@ def bets(book: Book, prices: Prices, day: date) -> tuple[list[Bet], Counter[str]
             and "simulated" in flags_in(runs.Run(book, run).read(seal.MANIFEST))
         ):
             left_out["simulated"] += 1
-        elif terms.status != "active" or _came_late(hypothesis, committed, book, prices):
+        elif (
+            terms.status != "active"
+            or _came_late(hypothesis, committed, book, prices)
+            or status.why_no_forecast(hypothesis)
+        ):
             left_out["late"] += 1
         elif hypothesis.status == "active" and known[-1].after is None:
             left_out["deleted"] += 1

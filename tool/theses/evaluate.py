@@ -1,7 +1,7 @@
 """What a hypothesis's own test says of it: true, false, or unknown (None).
 
 Prices, and what is computed from them, are read at `due` from the price files. A reported figure is that of a period
-first reported after `created`. Anything else comes from the first review on or after `due`.
+first reported after `created`, in a release or a report. Anything else comes from the first review on or after `due`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -77,6 +77,11 @@ def _decisive(fact: Fact, hypothesis: Hypothesis) -> Decimal | Doubt:
     elif is_reported and hypothesis.when == "any":
         return fact.decisive()
     return Doubt(f"{fact.id} is {fact.note}")
+
+
+def _was_released(fact: Fact, released: date | None, created: date) -> bool:
+    """Whether a figure that was filed after `created` is of a period whose results were out by then."""
+    return bool(released and fact.as_of and fact.known and fact.as_of < released and created < fact.known)
 
 
 class Evaluator:
@@ -159,6 +164,34 @@ class Evaluator:
         doubts = (_decisive(fact, hypothesis) for fact in facts if fact and fact.value is not None)
         return next((each for each in doubts if isinstance(each, Doubt)), None)
 
+    def foreknown(self, hypothesis: Hypothesis, test: Condition) -> date | None:
+        """The day of the release, if it was written between that and the report, and is due too soon for the next."""
+        created, due = hypothesis.created, hypothesis.due
+        if not (created and due) or due >= created + WAIT_FOR_REPORT:
+            return None
+        around = self._runs_around(created, self._first_run_from(due) or self._last_run_by(due))
+        for id in filter(catalog.is_reported, test.facts):
+            released = self._last_release(id, created, around)
+            if released is None or due >= released + WAIT_FOR_REPORT:
+                continue
+            for fact in filter(None, (self._dated_by_its_place(run, id, created) for run in around)):
+                if fact.superseded == released or _was_released(fact, released, created):
+                    return released
+        return None
+
+    def _runs_around(self, created: date, later: str) -> tuple[str, ...]:
+        return self._last_run_by(created), self._first_run_from(created), later
+
+    def _last_release(self, id: str, created: date, among: tuple[str, ...]) -> date | None:
+        """The company's last earnings release by `created`, as far as those runs saw it."""
+        subject, days = id.partition("/")[0], []
+        for run in among:
+            if opening := self._fact(run, f"{subject}/release_opening", created):
+                days.append(opening.as_of)
+            if figure := self._dated_by_its_place(run, id, created):
+                days.append(figure.superseded)
+        return max((day for day in days if day and day <= created), default=None)
+
     def symbol(self, id: str, created: date | None) -> str | None:
         """Today's ticker of the company that the test meant."""
         return self._companies.named(id.partition("/")[0], created or self._today)
@@ -239,6 +272,10 @@ class Evaluator:
                 continue
             if (created and not self._came_after(fact, created)) or (due and fact.known > due + wait):
                 continue
+            if created and fact.as_of and fact.as_of < created and catalog.is_reported(id):
+                released = self._last_release(id, created, self._runs_around(created, run))
+                if _was_released(fact, released, created):
+                    continue
             day = date.fromisoformat(run[:10])
             if as_at_due and due and day < due and not catalog.is_reported(id):
                 continue
@@ -253,7 +290,7 @@ class Evaluator:
         ids = (of_latest_quarter(id), f"{id.partition('/')[0]}/revenue_q")
         found = filter(None, (self._fact(run, each, created) for each in ids))
         latest = next((each for each in found if each.known), Fact(id, ""))
-        return fact._replace(known=latest.known, superseded=latest.superseded)
+        return fact._replace(as_of=latest.as_of, known=latest.known, superseded=latest.superseded)
 
     def _came_after(self, fact: Fact, created: date) -> bool:
         if (fact.known or date.min) <= created:

@@ -57,6 +57,8 @@ class ThesisStatus:
             return Reading(None, is_due, detail, is_due)
         if test is None:
             return Reading(None, is_due, "it has no test, so judge it yourself" if is_due else "", is_due)
+        if reason := self.why_no_forecast(hypothesis):
+            return Reading("unknown", is_due, reason, is_due)
         if outcome := self._evaluator.of(hypothesis, test):
             caveat = "" if outcome.is_settled else ", but a report nearer its date may still come"
             if test.fact.endswith("/close") and outcome.priced_on:
@@ -83,6 +85,16 @@ class ThesisStatus:
         )
         return Reading("unknown", False, detail, False)
 
+    def why_no_forecast(self, hypothesis: Hypothesis) -> str | None:
+        test = usable_condition(hypothesis.test)
+        released = self._evaluator.foreknown(hypothesis, test) if test else None
+        if released is None:
+            return None
+        return (
+            f"the results of {released} were out when this was written, so it is no forecast of that quarter; "
+            "revise it to fall due after the next results, or make it void"
+        )
+
     def may_be_met(self, hypothesis: Hypothesis) -> bool:
         """Whether its test is met, or a doubt keeps that from being ruled out."""
         test = usable_condition(hypothesis.test)
@@ -95,6 +107,8 @@ class ThesisStatus:
         """One that is withdrawn late, while its test is failing, was wrong."""
         created, due, resolved = hypothesis.created, hypothesis.due, hypothesis.resolved
         if hypothesis.status == "active" or resolved is None or (created and resolved <= created):
+            return None
+        if self.why_no_forecast(hypothesis):
             return None
         if hypothesis.status in ("confirmed", "invalidated"):
             return "confirmed" if hypothesis.status == "confirmed" else "invalidated"

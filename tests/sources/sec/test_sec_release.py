@@ -8,9 +8,11 @@ import pytest
 from support import SHARED, facts_of, needs_shared, watch, write
 from support.edgar_site import invent, start
 
+from tool.book.reader import Book
 from tool.core.text import shortened
 from tool.sources.sec.plain_text import paragraphs_of
 from tool.sources.sec.release_text import opening_and_outlook
+from tool.theses.status import ThesisStatus
 
 SAMPLES = SHARED / "samples/services/sec"
 LEAD = (
@@ -161,6 +163,29 @@ def test_a_superseded_figure_decides_only_a_hypothesis_about_its_own_period(book
         "2026-07-17": {"H1": "failed", "H2": "unknown"},
         "2026-07-31": {"H1": "failed", "H2": "met"},
     }
+
+
+@needs_shared
+@pytest.mark.parametrize("days", [("2026-07-17", "2026-07-31"), ("2026-07-31",)])
+def test_a_hypothesis_written_after_the_release_is_no_forecast_of_its_quarter(book, tool, gather, days):
+    spans = {
+        "H1": "created: 2026-07-14\ndue: 2026-07-31",
+        "H2": "created: 2026-07-16\ndue: 2026-07-31",
+        "H3": "created: 2026-07-16\ndue: 2026-11-01",
+    }
+    for name, span in spans.items():
+        write(book, {f"theses/t/{name}.yaml": f"claim: Grows\n{span}\ntest: ACME/revenue_q > $102\n"})
+    for day in days:
+        gather(day)
+        found = tool("validate --format json --limit 0").data
+        assert [each["path"] for each in found if each["rule"] == "already-released"] == ["theses/t/H2.yaml"]
+    results = [each["result"] for each in tool("thesis status t --limit 0").data["hypotheses"]]
+    assert results == ["met", "unknown", "unknown"]
+    for name in ("H1", "H2"):
+        tool(f"hypothesis resolve t/{name} confirmed --resolution Grew").ok()
+
+    counted = ThesisStatus(Book(book), date(2026, 7, 31)).resolutions("t")
+    assert [each.hypothesis for each in counted] == ["H1"]
 
 
 def test_the_demo_marks_a_valuation_and_keeps_the_estimate_in_a_later_review(demo):

@@ -20,6 +20,7 @@ from tool.portfolio.companies import companies
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.theses.horizons import parse_horizon
 from tool.theses.segments import why_unreported
+from tool.theses.status import ThesisStatus
 from tool.theses.terms import meaning
 
 _IF_COMMITTED = "if it is already committed, revise it"
@@ -199,6 +200,22 @@ def unreported_segment(scope: Scope) -> Iterator[Fault]:
     for path, hypothesis in _hypotheses(scope, "active"):
         if reason := why_unreported(scope.book, hypothesis.test):
             yield Fault(path, reason, ("test",))
+
+
+@rule("warning")
+def already_released(scope: Scope) -> Iterator[Fault]:
+    """An active hypothesis tests a quarter whose earnings release was out when it was written.
+
+    The 10-Q or 10-K that follows only repeats the release, so the result counts for neither the thesis nor your
+    forecasts' score. Make it due after the next results.
+
+        {created: 2026-07-17, due: 2026-08-01}      # before, with results on 2026-07-15
+        {created: 2026-07-17, due: 2026-11-01}      # after
+    """
+    status = ThesisStatus(scope.book, scope.today, scope.prices)
+    for path, hypothesis in _hypotheses(scope, "active"):
+        if reason := status.why_no_forecast(hypothesis):
+            yield Fault(path, reason, ("due",))
 
 
 def _why_ungathered(scope: Scope, ticker: str, created: date | None, slug: str) -> str | None:
