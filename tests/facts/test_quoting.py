@@ -129,3 +129,21 @@ def test_seeded_faults_in_an_honest_review_are_all_caught(demo, monkeypatch):
             missed.append(path.read_text())
         path.write_text(text)
     assert missed == []
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "written", "is_honest"),
+    [
+        ("0.30648", "ratio", "30.7%", True),
+        ("0.30648", "ratio", "30.6%", True),
+        ("0.30648", "ratio", "-30.7%", False),
+        ("-0.30648", "ratio", "-30.7%", True),
+        ("0.30644", "ratio", "30.7%", False),
+        ("0.30648", "ratio", "30.650%", False),
+        ("39346000000", "USD", "$39.4B", True),
+        ("39346000000", "USD", "$39.5B", False),
+    ],
+)
+def test_the_figure_that_a_packet_shows_may_be_rounded(value, unit, written, is_honest):
+    fact = Fact("ABC/revenue_yoy", "", Decimal(value), unit)
+    assert len(list(misquotes(f"It is {written} [ABC/revenue_yoy].", lambda id: fact))) == (not is_honest)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tool.facts import catalog, prose
 from tool.facts.citations import OWN, Citation, citations
-from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact
+from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact, show
 from tool.facts.prose import BARE, MONEY, PERCENT, Figure
 from tool.facts.qualifiers import Claim, claim_about, strictest_claim
 
@@ -160,7 +160,23 @@ def _agrees(figure: Figure, claim: Claim, fact: Fact) -> bool:
     for value in _readings(figure, claim, fact):
         if abs(value - figure.size) * 2 <= step or (bound and (value - figure.size) * bound >= 0):
             return True
-    return figure.sign < 0 < claim.bound and any(value > 0 for value, _ in _values(figure, fact))
+    if figure.sign < 0 < claim.bound and any(value > 0 for value, _ in _values(figure, fact)):
+        return True
+    return _rounds_what_is_shown(figure, claim, fact)
+
+
+def _rounds_what_is_shown(figure: Figure, claim: Claim, fact: Fact) -> bool:
+    """A packet shows 30.648% as 30.65%, which its reader rounds to 30.7%."""
+    if fact.value is None or not fact.unit:
+        return False
+    text = prose.masked(show(abs(fact.value), fact.unit))
+    return any(
+        abs(value - figure.size) * 2 == figure.step
+        for quote in _quotes(text, 0, len(text))
+        for shown in quote.figures
+        if shown.step < figure.step
+        for value in _readings(figure, claim, fact._replace(value=shown.size.copy_sign(fact.value)))
+    )
 
 
 def _in_range(ends: list[Figure], claims: list[Claim], fact: Fact) -> bool:
