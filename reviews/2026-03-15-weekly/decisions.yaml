@@ -40,7 +40,7 @@ decisions:
   held_back: null
   causes: []
   flips: []
-  cites: [BRINE/return_1y, BRINE/revenue_yoy, BRINE/revenue_yoy~1, BRINE/pe, BRINE/pe_percentile_5y, BRINE/news_7b7e0a, BRINE/close, BRINE/sma_50, BRINE/sma_200]
+  cites: [BRINE/return_1y, BRINE/revenue_yoy, BRINE/revenue_q~4, BRINE/pe, BRINE/pe_percentile_5y, BRINE/news_7b7e0a, BRINE/close, BRINE/sma_50, BRINE/sma_200]
 - symbol: FERRO
   action: HOLD
   composite: 0.46
@@ -59,7 +59,7 @@ decisions:
   held_back: null
   causes: []
   flips: []
-  cites: [FERRO/return_1y, FERRO/revenue_yoy, FERRO/revenue_yoy~1, FERRO/pe, FERRO/pe_percentile_5y, FERRO/news_fedee4, FERRO/close, FERRO/sma_50, FERRO/sma_200]
+  cites: [FERRO/return_1y, FERRO/revenue_yoy, FERRO/revenue_q~4, FERRO/pe, FERRO/pe_percentile_5y, FERRO/news_fedee4, FERRO/close, FERRO/sma_50, FERRO/sma_200]
 - symbol: QUILL
   action: HOLD
   composite: 0.815
@@ -79,7 +79,7 @@ decisions:
   causes:
   - {cause: max_position, fact: QUILL/weight, value: 0.223202, limit: 0.2}
   flips: []
-  cites: [QUILL/return_1y, QUILL/revenue_yoy, QUILL/revenue_yoy~1, QUILL/segment_data_center_yoy, research/quill-outlook, QUILL/pe, QUILL/pe_percentile_5y, QUILL/news_3946ed, QUILL/close, QUILL/sma_50, QUILL/sma_200]
+  cites: [QUILL/return_1y, QUILL/revenue_yoy, QUILL/revenue_q~4, QUILL/segment_data_center_yoy, research/quill-outlook, QUILL/pe, QUILL/pe_percentile_5y, QUILL/news_3946ed, QUILL/close, QUILL/sma_50, QUILL/sma_200]
 - symbol: VOLTA
   action: BUY_MORE
   composite: 0.775
@@ -98,4 +98,4 @@ decisions:
   held_back: null
   causes: []
   flips: []
-  cites: [VOLTA/return_1y, VOLTA/revenue_yoy, VOLTA/revenue_yoy~1, VOLTA/segment_storage_yoy, VOLTA/pe, VOLTA/pe_percentile_5y, VOLTA/news_8cc7d6, VOLTA/close, VOLTA/sma_50, VOLTA/sma_200]
+  cites: [VOLTA/return_1y, VOLTA/revenue_yoy, VOLTA/revenue_q~4, VOLTA/segment_storage_yoy, VOLTA/pe, VOLTA/pe_percentile_5y, VOLTA/news_8cc7d6, VOLTA/close, VOLTA/sma_50, VOLTA/sma_200]

@@ -61,7 +61,7 @@ decisions:
   causes: []
   flips:
   - {dimension: thesis_alignment, score: 5, action: HOLD, cause: null}
-  cites: [FERRO/return_1y, FERRO/revenue_yoy, FERRO/revenue_yoy~1, FERRO/pe, FERRO/pe_percentile_5y, FERRO/news_b84ab9, FERRO/close, FERRO/sma_50, FERRO/sma_200]
+  cites: [FERRO/return_1y, FERRO/revenue_yoy, FERRO/revenue_q~4, FERRO/pe, FERRO/pe_percentile_5y, FERRO/news_b84ab9, FERRO/close, FERRO/sma_50, FERRO/sma_200]
 - symbol: QUILL
   action: HOLD
   composite: 0.77
@@ -81,7 +81,7 @@ decisions:
   causes:
   - {cause: max_position, fact: QUILL/weight, value: 0.217906, limit: 0.2}
   flips: []
-  cites: [QUILL/return_1y, QUILL/revenue_yoy, QUILL/revenue_yoy~1, QUILL/segment_data_center_yoy, research/quill-outlook, QUILL/pe, QUILL/pe_percentile_5y, QUILL/news_a85a9d, QUILL/close, QUILL/sma_50, QUILL/sma_200]
+  cites: [QUILL/return_1y, QUILL/revenue_yoy, QUILL/revenue_q~4, QUILL/segment_data_center_yoy, research/quill-outlook, QUILL/pe, QUILL/pe_percentile_5y, QUILL/news_a85a9d, QUILL/close, QUILL/sma_50, QUILL/sma_200]
 - symbol: VOLTA
   action: BUY_MORE
   composite: 0.815
@@ -100,4 +100,4 @@ decisions:
   held_back: null
   causes: []
   flips: []
-  cites: [VOLTA/return_1y, VOLTA/revenue_yoy, VOLTA/revenue_yoy~1, VOLTA/segment_storage_yoy, VOLTA/pe, VOLTA/pe_percentile_5y, VOLTA/news_79f30b, VOLTA/close, VOLTA/sma_50, VOLTA/sma_200]
+  cites: [VOLTA/return_1y, VOLTA/revenue_yoy, VOLTA/revenue_q~4, VOLTA/segment_storage_yoy, VOLTA/pe, VOLTA/pe_percentile_5y, VOLTA/news_79f30b, VOLTA/close, VOLTA/sma_50, VOLTA/sma_200]

@@ -2,7 +2,7 @@ scorer: demo-script
 scores:
   thesis_alignment:
     score: 9
-    why: The market is paying for the grid story. The price rose 36.33% [QUILL/return_1y] in a year. Last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year, and the quarter before it rose 31.07% [QUILL/revenue_yoy~1]. The segment that the thesis rests on rose 41.63% [QUILL/segment_data_center_yoy]. It expects to grow again next quarter [research/quill-outlook].
+    why: The market is paying for the grid story. The price rose 36.33% [QUILL/return_1y] in a year. Last quarter's revenue rose 31.08% [QUILL/revenue_yoy] on the year, from $995.6M [QUILL/revenue_q~4]. The segment that the thesis rests on rose 41.63% [QUILL/segment_data_center_yoy]. It expects to grow again next quarter [research/quill-outlook].
   valuation_signal:
     score: 7
     why: It trades at 40.25x [QUILL/pe] earnings, dearer than in 27.5% [QUILL/pe_percentile_5y] of the last five years.

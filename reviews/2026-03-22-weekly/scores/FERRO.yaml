@@ -2,7 +2,7 @@ scorer: demo-script
 scores:
   thesis_alignment:
     score: 4
-    why: The shares were meant to stop falling within a year. The price fell 18.46% [FERRO/return_1y] in a year. Last quarter's revenue fell 7.01% [FERRO/revenue_yoy] on the year, and the quarter before it fell 7% [FERRO/revenue_yoy~1].
+    why: The shares were meant to stop falling within a year. The price fell 18.46% [FERRO/return_1y] in a year. Last quarter's revenue fell 7.01% [FERRO/revenue_yoy] on the year, from $1.7B [FERRO/revenue_q~4].
   valuation_signal:
     score: 6
     why: It trades at 16.67x [FERRO/pe] earnings, dearer than in 1.35% [FERRO/pe_percentile_5y] of the last five years.
