@@ -20,9 +20,11 @@ def hits_result(
     gaps: list[str],
     options: tuple[str, ...],
 ) -> Result:
+    warnings = gaps if hits else [*gaps, "No passage has all of these words. Try fewer."]
+
     def view(terminal: Terminal, rows: list[Data]) -> None:
         terminal.heading(company.name, [f"filed by {company.through}", f"filings searched: {len(searched)}"])
-        terminal.warnings([*gaps, *([] if rows else ["No passage has all of these words. Try fewer."])])
+        terminal.warnings(warnings)
         for row in rows:
             terminal.line()
             place = f"{row['filing']}, {row['section']}, line {row['line']}"
@@ -48,7 +50,7 @@ def hits_result(
         "company": company.name,
         "through": company.through,
         "searched": [each.id for each in searched],
-        "warnings": gaps,
+        "warnings": warnings,
     }
     return Result(hits, view, steps, meta, expand=_hit_row)
 
