@@ -57,7 +57,7 @@ batches:
   xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 83a8503e66fe09d0f22f8066bac311927e08723f29675c71aed5cd51cfd9c600}
   fund:WHOLE: {source: sample, url: 'sample:WHOLE', sha256: fa20975964ad82a17b50434802a3ad29d48facf244e818f93646db535501e177}
 hashes:
-  inputs/facts.json: 6ec18202139e589312e05979c622366808957b61f0b63758fd0e4a2fe0748d5d
+  inputs/facts.json: df910e74645e4a0887d8ba1e7544b4962b9e2e5e1e6b64b8900904939cadcfdd
   inputs/policy.yaml: d1f67407532feca4191dbe06134472c0615068efd891fa5a8b20088371e5cd4b
   inputs/watchlist.yaml: 1f01ebf5db9a972f5d7bd58780deb0f38a2da699edd0fa12e6977322fc6ec76d
   inputs/rubric.yaml: 6c95bac0e551ba8367a3b3ee48c6c3e6fd24d4f79cf12e9787b889c3e8bc513e
@@ -65,4 +65,4 @@ hashes:
   inputs/charts.json: 80ab50f1e3995dd7ff0a76e1cd3ce929067c19a7658fd93351c0d4519e0f4138
   inputs/tax.json: d8b34d81d205153666ff2abdaf0cab92dd8b585b481d18f5264a29ef1f4738a1
 closed: '2026-03-15T19:00:00-04:00'
-seal: 6767959df1aeb9b8a9c6fbe4fd7b74bf269edd2f7498298b9cb5247e20061b02
+seal: 857be16828790c106b3a69ed0ad9f4950d012f6696d49a43812c97e2e89e5414

@@ -57,7 +57,7 @@ batches:
   xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 83a8503e66fe09d0f22f8066bac311927e08723f29675c71aed5cd51cfd9c600}
   fund:WHOLE: {source: sample, url: 'sample:WHOLE', sha256: fa20975964ad82a17b50434802a3ad29d48facf244e818f93646db535501e177}
 hashes:
-  inputs/facts.json: 29b6c3c9518d35da2d61a4991acf1100a9b0470f7138f99becefbfd65e0b209d
+  inputs/facts.json: 34abeb424fd9e2a8a277b8ff62eb21c182041604079ce59b166a3d5646887470
   inputs/policy.yaml: d1f67407532feca4191dbe06134472c0615068efd891fa5a8b20088371e5cd4b
   inputs/watchlist.yaml: 7278aebbaf3b02d4a6d6aff4b5402b7a1f9a118d64292bf0cb86e25e3422c6f4
   inputs/rubric.yaml: 6c95bac0e551ba8367a3b3ee48c6c3e6fd24d4f79cf12e9787b889c3e8bc513e
@@ -65,4 +65,4 @@ hashes:
   inputs/charts.json: bb21a86e6f7e3742fd2d7a2634838f8f08c88d9ef2e40ab8ff6262dd36b33499
   inputs/tax.json: f8e2054c45aa8d0ac30a39734a1a87e0922f49a85a5967bd4b6683b0c2e6ae58
 closed: '2026-03-22T19:00:00-04:00'
-seal: ddc46f7090b34265bab79194fcedbaaed66b4c4efd6966182a8f285c3974f7f4
+seal: 252c69ea83b81ce1b6007df80c7d7e41f99a6e7cbd769a39f98a2c8e3ebf63f9

@@ -98,7 +98,8 @@ class Balances:
         ):
             soon += self._current_equities(cash + soon)
         has_signs = not (self._held | self._flows).isdisjoint(tags.SIGNS_OF_SECURITIES)
-        if soon is None and (column.first(tags.ASSETS) is None or has_signs):
+        has_balances = cash is not None or column.first(tags.ASSETS) is not None
+        if soon is None and (has_signs or not has_balances):
             raise Lacking(_NO_LINE)
         return Amount((soon or Decimal(0)) + later)
 

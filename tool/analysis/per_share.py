@@ -23,6 +23,7 @@ _ROUNDING_MATTERS = Decimal("0.1")
 _DILUTION_MATTERS = Decimal("0.25")
 # Beyond this, one of two counts was filed in thousands.
 _MOST_CHANGE = Decimal(200)
+_SLIGHT = Decimal("0.003")
 _NO_QUARTER = "no figure for the quarter alone"
 
 
@@ -84,7 +85,10 @@ class PerShare:
             self.eps.require_one_basis([part for each in quarters for part in each.parts])
         except Lacking:
             return year
-        return year._replace(value=sum((each.value for each in quarters), Decimal(0)))
+        total = sum((each.value for each in quarters), Decimal(0))
+        # A slight cent between them is rounding, of which the years to date have less.
+        is_rounding = abs(total - year.value) == Decimal("0.01") <= abs(total) * _SLIGHT
+        return year if is_rounding else year._replace(value=total)
 
     def _quarter_or_difference(self, end: date) -> Figure:
         try:

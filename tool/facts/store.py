@@ -28,6 +28,7 @@ def _entry(fact: Fact) -> dict[str, object]:
         "doubt": fact.doubt and fact.doubt._asdict(),
         "note": fact.note,
         "estimated": fact.estimated or None,
+        "is_verified": fact.is_verified or None,
     }
     return {key: value for key, value in entry.items() if value is not None and value != ()}
 

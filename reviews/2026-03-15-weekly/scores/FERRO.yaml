@@ -5,7 +5,7 @@ scores:
     why: The shares were meant to stop falling within a year. The price fell 17.16% [FERRO/return_1y] in a year. Last quarter's revenue fell 7.01% [FERRO/revenue_yoy] on the year, from $1.7B [FERRO/revenue_q~4].
   valuation_signal:
     score: 6
-    why: It trades at 16.9x [FERRO/pe] earnings, dearer than in 2.5% [FERRO/pe_percentile_5y] of the last five years.
+    why: It trades at 16.9x [FERRO/pe] earnings, dearer than in 3.65% [FERRO/pe_percentile_5y] of the last five years.
   news_sentiment:
     score: 4
     why: The latest story is "Ferrow Freight cuts its rates again" [FERRO/news_fedee4].
