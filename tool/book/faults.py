@@ -21,6 +21,8 @@ class Fault(NamedTuple):
     fix: str | None = None
     # The line on which the value or the paragraph starts.
     anchor: int = 0
+    # It is at most a warning, whatever its rule's severity.
+    only_warns: bool = False
 
 
 class Unreadable(Exception):

@@ -24,6 +24,8 @@ class Passage(NamedTuple):
     keys: Keys
     text: str
     citable: Citable
+    # That of the score file that it is in.
+    symbol: str | None = None
 
     @property
     def is_of_card(self) -> bool:
@@ -32,6 +34,13 @@ class Passage(NamedTuple):
     def fault(self, message: str, start: int, end: int, fix: str | None = None) -> Fault:
         words = self.text[start:end].split("\n")[0]
         return Fault(self.path, message, self.keys, words=(words, self.text.count(words, 0, start)), fix=fix)
+
+    def strict_fault(self, message: str, start: int, end: int, fix: str | None = None) -> Fault:
+        """One that release 0.1.0 did not look for. In a run that it gathered, this only warns."""
+        manifest = self.citable.run.manifest_document.value
+        return self.fault(message, start, end, fix)._replace(
+            only_warns=not (manifest and manifest.strict_prose)
+        )
 
 
 class Reason(NamedTuple):
@@ -59,7 +68,7 @@ class Passages:
                 symbol,
                 name,
                 answer,
-                Passage(document.path, ("scores", name, "why"), answer.why, self.citable(run)),
+                Passage(document.path, ("scores", name, "why"), answer.why, self.citable(run), symbol),
             )
             for run in self._open_runs
             for symbol, document in run.score_documents.items()

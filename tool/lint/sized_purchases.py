@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tool.facts import prose
-from tool.lint.clauses import clause_at, denies
+from tool.facts.meaning.clauses import clause_at, denies
 from tool.lint.passages import Passage
 
 _ABOUT = r"(?:(?:about|around|roughly|up to|another|the other|all)\s|~)?"

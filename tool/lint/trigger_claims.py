@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from tool.facts import prose, triggers
 from tool.facts.citations import citations
+from tool.facts.meaning.clauses import Clause, clause_at
 from tool.facts.model import Fact
 from tool.facts.prose import MARK
-from tool.lint.clauses import Clause, clause_at
 from tool.lint.passages import Passage
 
 _KIND = "|".join(triggers.KINDS[1:])

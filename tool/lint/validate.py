@@ -54,13 +54,13 @@ def check(
         for rule in rules.values()
         if any(severity(rule, run) in wanted for run in policies)
         for fault in faults_of(rule)
-        if severity(rule, layout.run_of(fault.path)) in wanted
+        if severity(rule, layout.run_of(fault.path)) in wanted and not (errors_only and fault.only_warns)
     ]
     checked = Checked([], [], [])
     waivers: dict[str, list[Waiver]] = {}
     for fault in book.placed(faults) if faults else []:
         rule = rules[fault.rule]
-        is_error = severity(rule, layout.run_of(fault.path)) == "error"
+        is_error = severity(rule, layout.run_of(fault.path)) == "error" and not fault.only_warns
         finding = Finding(
             fault.path,
             *(fault.position or (1, 1)),

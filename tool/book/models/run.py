@@ -19,6 +19,8 @@ class Manifest(Model):
     simulated: Flag = False
     sample: Flag = False
     offline: Flag = False
+    # What its sentences mean is checked, and not only their figures. Release 0.1.0 does not write this.
+    strict_prose: Flag = False
     batches: dict[str, Batch] = {}
     hashes: dict[str, str] = {}
     closed: str | None = None

@@ -11,8 +11,8 @@ from tool.core.calendar import trading_day_after
 from tool.core.names import counted, did_you_mean
 from tool.facts import prose
 from tool.facts.citations import cited_ids
+from tool.facts.meaning.clauses import clause_at, denies
 from tool.facts.model import Fact
-from tool.lint.clauses import clause_at, denies
 from tool.lint.passages import Passage, Reason
 from tool.lint.rule import rule
 from tool.lint.scope import Scope

@@ -179,6 +179,7 @@ def _inputs(
         simulated=clock.is_simulated(),
         sample=book.policy.sample,
         offline=offline,
+        strict_prose=True,
         batches=collection.batches,
         hashes={path: seal.file_hash(text.encode()) for path, text in inputs.items()},
     )

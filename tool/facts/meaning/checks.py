@@ -1,0 +1,21 @@
+"""Running every check over a passage."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from tool.facts.citable import Citable
+from tool.facts.meaning.sentence import Contradiction, Sentence, citing_sentences
+
+Check = Callable[[Sentence], Iterable[Contradiction]]
+
+# Of two that fault the same words, the earlier is reported.
+CHECKS: list[Check] = []
+
+
+def contradictions(text: str, citable: Citable, symbol: str | None = None) -> Iterator[Contradiction]:
+    """`symbol` is that of the score file that the text is in."""
+    for sentence in citing_sentences(text, citable, symbol):
+        found: list[Contradiction] = []
+        for each in (each for check in CHECKS for each in check(sentence)):
+            if not any(each.start < other.end and other.start < each.end for other in found):
+                found.append(each)
+        yield from found

@@ -1,0 +1,29 @@
+"""What a sentence says of the facts that it cites."""
+
+from collections.abc import Iterator
+
+from tool.book.faults import Fault
+from tool.core.names import quoted
+from tool.lint.rule import rule
+from tool.lint.scope import Scope
+
+
+@rule("error")
+def contradicted_claim(scope: Scope) -> Iterator[Fault]:
+    """A sentence says something that the fact it cites contradicts.
+
+    It names another measure, period or company, gives an earlier figure as today's, or alters a quotation. Only
+    words attached to the figure or the citation count. In a run gathered by 0.1.0 this is a warning.
+
+        why: "Net margin is 77.2% [NVDA/gross_margin]."       # before
+        why: "Gross margin is 77.2% [NVDA/gross_margin]."     # after
+    """
+    citing = [each for each in scope.passages.every if "[" in each.text and each.citable.run.status == "open"]
+    if not citing:
+        return
+    from tool.facts.meaning.checks import contradictions
+
+    for passage in citing:
+        for start, end, truth, remedy, fix in contradictions(passage.text, passage.citable, passage.symbol):
+            words = quoted(" ".join(passage.text[start:end].split()), 60)
+            yield passage.strict_fault(f"{words} does not fit: {truth}; {remedy}", start, end, fix)
