@@ -111,6 +111,30 @@ def test_anything_else_gets_help_that_can_be_tapped(ask, phone, text):
     assert phone.messages[0]["entities"] == []
 
 
+def test_ask_corrects_a_false_figure_and_counts_the_checked(ask, open_run, agent):
+    said = (
+        "It closed at $100 [ACME/close]. It closed at $120 [ACME/close]. It yields 4%. I would pay $90 [own]. "
+        "It earns $3 [ACME/profit]."
+    )
+    agent(f"print({said!r})")
+    assert ask("/ask Well?").splitlines() == [
+        "1 of 5 figures checked against the facts cited. The rest: 1 the writer's own, 2 with no source, "
+        "1 failed the check. The facts are those of 2026-03-15-weekly.",
+        "",
+        "Your agent says:",
+        "It closed at $100 [ACME/close]. "
+        "It closed at $120 [WRONG: it does not match ACME/close, which is $100.00] [ACME/close]. "
+        "It yields 4% [unverified: with no source]. I would pay $90 [own]. "
+        "It earns $3 [unverified: with no source] [ACME/profit] [no such fact: ACME/profit].",
+    ]
+
+
+def test_ask_checks_nothing_in_a_book_with_no_review(ask, book, agent):
+    agent("print('It closed at $100.')")
+    text = ask("/ask Well?")
+    assert text.startswith("0 of 1 figure checked") and "$100 [unverified: with no source]." in text
+
+
 def test_ask_gives_the_agent_soul_policy_and_question_and_no_shell(ask, book, agent):
     assert "No agent is set" in ask("/ask Well?")
     write(

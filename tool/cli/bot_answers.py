@@ -10,6 +10,7 @@ from tool.audit.why import why
 from tool.automation.agent import run_agent
 from tool.automation.announce import summary_of
 from tool.automation.bot import Answer
+from tool.automation.checked_answer import checked_answer
 from tool.book import runs
 from tool.cli import tax
 from tool.cli.audit import evidence_lines
@@ -37,6 +38,7 @@ _HELP = """/status: the portfolio's value, and where the reviews stand
 _ASK = """# The question
 
 The investor asks this from a phone. Answer in a few lines of plain text, and change no file.
+Follow each figure with its id in brackets: it is checked against the facts that `tool fact list` shows.
 
 """
 _ASK_SECONDS = 600
@@ -147,9 +149,10 @@ def _ask(call: Call, question: str) -> Answer:
     said = run_agent(call.root, prompt, timeout=min(seconds, _ASK_SECONDS)).strip()
     if len(said) > _MOST_ASK_CHARACTERS:
         said = said[:_MOST_ASK_CHARACTERS].rsplit(maxsplit=1)[0] + "\n(The rest is cut.)"
-    return Answer(
-        f"Your agent says (its figures are not checked):\n{said}" if said else "The agent printed nothing."
-    )
+    if not said:
+        return Answer("The agent printed nothing.")
+    run = runs.find_run(call.book, weekly=True) if runs.all_runs(call.book) else None
+    return Answer(checked_answer(said, run))
 
 
 def _titled(run: str, run_marks: list[str]) -> str:

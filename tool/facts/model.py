@@ -84,6 +84,11 @@ class Fact(NamedTuple):
     def is_yours(self) -> bool:
         return self.batch == USER_BATCH
 
+    @property
+    def is_unverified(self) -> bool:
+        """Nobody but the investor or the scorer vouches for it."""
+        return self.is_yours or (self.subject == RESEARCH and not self.is_verified)
+
     def decisive(self) -> Decimal | Doubt:
         """The value that a condition, test, gate or trigger may use, or else why there is none."""
         if self.value is None:

@@ -11,6 +11,7 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import NamedTuple
 
+from tool.core.names import quoted
 from tool.facts import catalog, prose
 from tool.facts.citations import OWN, Citation, citations
 from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact
@@ -35,7 +36,24 @@ class _Quote(NamedTuple):
     is_range: bool = False
 
 
+class Reading(NamedTuple):
+    """A figure, or a pair, with what it answers to. The rules, the report's marks and the bot all use this."""
+
+    figures: list[Figure]
+    is_range: bool
+    ids: list[str]
+    # Fewer than the ids if one is `own` or names no fact, and then nothing is checked.
+    facts: list[Fact]
+    wrong: list[Figure]
+
+
 def misquotes(text: str, look_up: Callable[[str], Fact | None]) -> Iterator[Misquote]:
+    for reading in readings(text, look_up):
+        for each in reading.wrong[:1]:
+            yield Misquote(each.start, each.end, likeliest_first(each, reading.facts))
+
+
+def readings(text: str, look_up: Callable[[str], Fact | None]) -> Iterator[Reading]:
     masked, cited = prose.masked(text), citations(text)
     for start, end in prose.sentences(masked):
         in_sentence = _between(cited, start, end)
@@ -45,11 +63,14 @@ def misquotes(text: str, look_up: Callable[[str], Fact | None]) -> Iterator[Misq
             ids = _ids_for(quote, until, in_sentence)
             facts = [fact for id in ids if id != OWN and (fact := look_up(id))]
             # An id that names no fact is reported as that, and might have been the right one.
-            if len(facts) == len(ids):
-                wrong = _wrong_figures(quote, facts, masked, start, end)
-                yield from (
-                    Misquote(each.start, each.end, _likeliest_first(each, facts)) for each in wrong[:1]
-                )
+            wrong = _wrong_figures(quote, facts, masked, start, end) if len(facts) == len(ids) else []
+            yield Reading(quote.figures, quote.is_range, ids, facts, wrong)
+
+
+def truth_in_words(fact: Fact) -> str:
+    if fact.text is not None:
+        return f"any figure in {fact.id}, which says {quoted(fact.in_full or fact.text, 120)}"
+    return f"{fact.id}, which is " + (f"missing: {fact.missing}" if fact.value is None else fact.shown)
 
 
 def _between(cited: Sequence[Citation], start: int, end: int) -> Sequence[Citation]:
@@ -173,7 +194,7 @@ def _in_range(ends: list[Figure], claims: list[Claim], fact: Fact) -> bool:
     return any(first.size <= value <= second.size for value in _readings(second, claim, fact))
 
 
-def _likeliest_first(figure: Figure, facts: list[Fact]) -> list[Fact]:
+def likeliest_first(figure: Figure, facts: list[Fact]) -> list[Fact]:
     def distance(fact: Fact) -> Decimal:
         return min(
             (abs(abs(value) - figure.size) for value, _ in _values(figure, fact)), default=Decimal("Infinity")

@@ -10,6 +10,7 @@ from tool.book.reader import Book
 from tool.facts.model import best_known, by_subject, over_priced
 from tool.report import parts
 from tool.report.context import Context, by_size
+from tool.report.marks import Marker
 from tool.report.model import Block, Code, Paragraph, Report, Strong
 from tool.report.quarter_table import quarter_table
 from tool.report.to_markdown import written
@@ -45,10 +46,11 @@ def build_report(book: Book, review: Review, plan: TradePlan | str = _NO_PLAN_YE
     top = [*parts.banner(review), *parts.emergencies(review)]
     if not final:
         top.append(_not_final(review))
+    first_screen, rest = list(sections(FIRST_SCREEN)), list(sections(REST))
     return Report(
         f"Review of {review.manifest.date}",
-        [*top, *sections(FIRST_SCREEN)],
-        [*parts.unapproved(review), *sections(REST)],
+        [*top, *first_screen],
+        [*context.marker.count(), *parts.unapproved(review), *rest],
     )
 
 
@@ -68,6 +70,7 @@ def shared_context(review: Review) -> dict[str, Any]:
         "about": lambda subject: Topics(grouped.get(subject, [])),
         "quarter_table": partial(quarter_table, facts),
         "review": review,
+        "marker": Marker(review.citable),
         "wording": wording,
         "parts": parts,
         "written": written,

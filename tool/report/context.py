@@ -13,6 +13,7 @@ from tool.facts.model import Fact, Facts, best_known, by_subject, value_of
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax.sale_preview import tax_of
 from tool.portfolio.watchlist import hypotheses_as_of
+from tool.report.marks import Marker
 from tool.report.run_inputs import TaxInputs
 from tool.report.topics import Topics
 from tool.scoring import wording
@@ -62,6 +63,10 @@ class Context:
     @cached_property
     def _by_subject(self) -> dict[str, list[Fact]]:
         return by_subject(self.facts)
+
+    @cached_property
+    def marker(self) -> Marker:
+        return Marker(self.review.citable)
 
     @cached_property
     def prices(self) -> Prices:

@@ -14,12 +14,14 @@ from tool.report.markdown import inline, prose
 from tool.report.model import Block, Text
 
 _CITE = "citation"
+_MARK = re.compile(rf"\[{model.UNVERIFIED}: ([a-z ]{{1,40}})\]")
 
 
 @cache
 def _parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "reference"])
     markdown.inline.ruler.before("link", _CITE, _citation)
+    markdown.inline.ruler.before("link", "mark", _mark)
     return markdown
 
 
@@ -30,6 +32,15 @@ def _citation(state: StateInline, silent: bool) -> bool:
         for each in citations(found[0]):
             state.push(_CITE, "", 0).content = each.id
     if found:
+        state.pos = found.end()
+    return bool(found)
+
+
+def _mark(state: StateInline, silent: bool) -> bool:
+    found = _MARK.match(state.src, state.pos, state.posMax)
+    if found:
+        if not silent:
+            state.push("mark", "", 0).content = found[1]
         state.pos = found.end()
     return bool(found)
 
@@ -60,6 +71,8 @@ def text_of(node: Node) -> Text:
             return model.Code(node.content)
         case "citation":
             return model.Cite(node.content)
+        case "mark":
+            return model.Unverified(node.content)
         case "softbreak" | "hardbreak":
             return model.NewLine()
         case "text" | "text_special":

@@ -30,6 +30,16 @@ class Cite:
     id: str
 
 
+UNVERIFIED = "unverified"
+
+
+@dataclass(frozen=True)
+class Unverified:
+    """The mark on a figure in prose that was not checked, or that failed."""
+
+    why: str
+
+
 @dataclass(frozen=True)
 class Link:
     """To a web address, or to a file by its path from the run's folder."""
@@ -50,7 +60,7 @@ class NewLine:
     """In the Markdown's source only: a reader sees a space."""
 
 
-Text = str | Strong | Emphasis | Code | Cite | Link | Prose | NewLine | Sequence["Text"]
+Text = str | Strong | Emphasis | Code | Cite | Unverified | Link | Prose | NewLine | Sequence["Text"]
 
 
 @dataclass(frozen=True)

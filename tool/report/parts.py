@@ -100,11 +100,15 @@ def _cited(id: str, fact: Fact | None) -> Text:
     return [named, f": {shown(fact)} on {fact.as_of or ''}"]
 
 
-def observed(review: Review, observations: Iterable[Observation]) -> list[Block]:
+def observed(context: Context, observations: Iterable[Observation]) -> list[Block]:
     return bullets(
         Item(
-            [Strong(each.thesis), f", {each.prefix}: " if each.prefix else ": ", Prose(each.text)],
-            evidence(review, each.text),
+            [
+                Strong(each.thesis),
+                f", {each.prefix}: " if each.prefix else ": ",
+                Prose(context.marker.marked(each.text)),
+            ],
+            evidence(context.review, each.text),
         )
         for each in observations
     )

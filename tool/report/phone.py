@@ -60,6 +60,8 @@ def plain_text(text: Text) -> str:
         case model.Cite(id):
             # A hypothesis is named by its citation. A fact's adds nothing to its figure, but `[own]` is a warning.
             return "(unverified)" if id == OWN else id if re.search(r"/[A-Z]", id) else ""
+        case model.Unverified(why):
+            return f"({model.UNVERIFIED}: {why})"
         case model.Prose():
             from tool.report.markup import prose_text
 

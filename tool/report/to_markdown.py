@@ -55,6 +55,8 @@ def _text(text: Text) -> str:
             return f"`{text.text}`"
         case model.Cite():
             return f"[{text.id}]"
+        case model.Unverified(why):
+            return f"[{model.UNVERIFIED}: {why}]"
         case model.Link(words, target):
             is_address = words == target and "://" in target
             return f"<{target}>" if is_address else f"[{_text(words)}]({target})"

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from tool.book.faults import Fault
-from tool.core.names import did_you_mean, parse_symbol, quoted
+from tool.core.names import did_you_mean, parse_symbol
 from tool.facts.catalog import SUBJECTS
 from tool.facts.citable import Citable
 from tool.facts.citations import OWN, citations, cited_ids
 from tool.facts.model import RESEARCH, Fact
+from tool.facts.quoting import truth_in_words
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
@@ -77,7 +78,7 @@ def misquoted_figure(scope: Scope) -> Iterator[Fault]:
     """
     for passage, (start, end, facts) in scope.passages.misquotes:
         if facts and not any(_is_unproved(fact, passage.citable) for fact in facts):
-            message = f"{passage.text[start:end]} does not match {_truth(facts[0])}"
+            message = f"{passage.text[start:end]} does not match {truth_in_words(facts[0])}"
             if facts[1:]:
                 message += f", or anything else cited for it; cite its source, or follow it with [{OWN}]"
             yield passage.fault(message, start, end)
@@ -86,12 +87,6 @@ def misquoted_figure(scope: Scope) -> Iterator[Fault]:
 def _is_unproved(fact: Fact, citable: Citable) -> bool:
     """Such a quotation is an error of its own, and its scale is not known."""
     return fact.subject == RESEARCH and fact.id.partition("/")[2] in citable.proofs and not fact.is_verified
-
-
-def _truth(fact: Fact) -> str:
-    if fact.text is not None:
-        return f"any figure in {fact.id}, which says {quoted(fact.in_full or fact.text, 120)}"
-    return f"{fact.id}, which is " + (f"missing: {fact.missing}" if fact.value is None else fact.shown)
 
 
 @rule("warning")

@@ -112,6 +112,8 @@ class _Body:
                 return f"<code>{escape(text.text)}</code>"
             case model.Cite(id) if id == OWN:
                 return '<span class="cite">own, unverified</span>'
+            case model.Unverified(why):
+                return f'<span class="cite">{model.UNVERIFIED}: {escape(why)}</span>'
             case model.Cite(id):
                 number = self.cited.setdefault(id, len(self.cited))
                 return f'<button class="cite" popovertarget="fact-{number}">{escape(id)}</button>'

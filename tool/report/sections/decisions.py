@@ -43,7 +43,7 @@ def blocks(context: Context) -> Iterator[Block]:
         for each in context.tax.unexplained
     )
     reasons = [
-        _reasons(review, each, sheet)
+        _reasons(context, each, sheet)
         for each in context.unrefused
         if (sheet := review.sheets.get(each.symbol)) and not sheet.is_blank
     ]
@@ -76,7 +76,8 @@ def _table(context: Context) -> list[Block]:
     return [Table(_COLUMNS, rows), *bullets(refused)]
 
 
-def _reasons(review: Review, decision: Decision, sheet: ScoreSheet) -> Section:
+def _reasons(context: Context, decision: Decision, sheet: ScoreSheet) -> Section:
+    review = context.review
     line: list[Text] = [f"Scored by {sheet.scorer or 'an unnamed scorer'}"]
     if origin := sheet.carried_from:
         age = wording.age_text(origin, review.manifest.date)
@@ -88,16 +89,21 @@ def _reasons(review: Review, decision: Decision, sheet: ScoreSheet) -> Section:
         line += [NewLine(), f"{wording.rise_text(decision)}."]
     if flips := wording.visible_flips(decision):
         line += [NewLine(), f"One point would flip it: {'; '.join(flips)}."]
-    scores = [] if origin else bullets(_score(review, sheet, name) for name in review.rubric.dimensions)
+    scores = (
+        []
+        if origin
+        else bullets(_score(context, decision.symbol, sheet, name) for name in review.rubric.dimensions)
+    )
     title = f"{decision.symbol}: {wording.action_word(decision.action, decision.held)}"
     return Section(title, [Paragraph(line), *scores], Chart.SCORES, decision.symbol)
 
 
-def _score(review: Review, sheet: ScoreSheet, name: str) -> Item:
+def _score(context: Context, symbol: str, sheet: ScoreSheet, name: str) -> Item:
     answer = sheet.scores.get(name)
     score = plain(answer.score) if answer and answer.score is not None else "no score"
     why = answer.why if answer else ""
-    return Item([Strong(f"{name}: {score}."), [" ", Prose(why)] if why else ""], parts.evidence(review, why))
+    reason: Text = [" ", Prose(context.marker.marked(why, symbol))] if why else ""
+    return Item([Strong(f"{name}: {score}."), reason], parts.evidence(context.review, why))
 
 
 def _arithmetic(review: Review, decision: Decision) -> str:

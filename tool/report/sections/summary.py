@@ -9,4 +9,4 @@ from tool.report.model import Block, Quote, Section
 
 def blocks(context: Context) -> Iterator[Block]:
     if text := context.review.summary:
-        yield Section("Summary", [Quote(text), *parts.evidence(context.review, text)])
+        yield Section("Summary", [Quote(context.marker.marked(text)), *parts.evidence(context.review, text)])

@@ -30,7 +30,7 @@ def blocks(context: Context) -> Iterator[Block]:
     if context.ended:
         found += [Paragraph("Hypotheses ended in this review:"), *bullets(_ended(context))]
     observations = (each for each in review.observations if each.prefix != "POLICY")
-    yield Section("Theses", [*found, *section_if_any("Observations", parts.observed(review, observations))])
+    yield Section("Theses", [*found, *section_if_any("Observations", parts.observed(context, observations))])
 
 
 def _thesis(review: Review, slug: str, title: str) -> Text:
@@ -43,4 +43,4 @@ def _ended(context: Context) -> Iterator[Item]:
     for id, each in context.ended.items():
         replaced = f", and replaced by {each.replaced_by}" if each.replaced_by else ""
         line: Text = [Cite(id), " is ", Strong(each.status), f"{replaced}: {each.claim}"]
-        yield Item(line, bullets([Prose(each.resolution)] if each.resolution else []))
+        yield Item(line, bullets([Prose(context.marker.marked(each.resolution))] if each.resolution else []))
