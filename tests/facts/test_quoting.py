@@ -18,7 +18,7 @@ def look_up(id):
 
 
 def wrong(text):
-    return [text[start:end] for start, end, facts in misquotes(text, look_up) if facts]
+    return [text[start:end] for start, end, facts, _ in misquotes(text, look_up) if facts]
 
 
 def test_honest_sentences_raise_no_error():
@@ -57,7 +57,7 @@ def test_any_text_can_be_checked(seed):
     ]
     for _ in range(300):
         text = "".join(dice.choices(pieces, k=dice.randint(1, 40)))
-        for start, end, _ in misquotes(text, lambda id: look_up(id) if id in FACTS else None):
+        for start, end, *_ in misquotes(text, lambda id: look_up(id) if id in FACTS else None):
             assert re.search(r"\d", text[start:end])
 
 

@@ -12,8 +12,14 @@ from tool.book.models.research import Proof, Proofs, Research, Source
 from tool.core.doubts import Doubt
 from tool.core.figures import percent
 from tool.core.names import parse_symbol
+from tool.facts.catalog.entry import QUARTERS, quarters_back
+from tool.facts.citations import is_formula
+from tool.facts.formulas import worked_out
 from tool.facts.model import RESEARCH, TEXT, Fact
 from tool.facts.store import FactLines
+
+# A quarter's worth of weekly reviews.
+_RECENT_REVIEWS = 13
 
 
 class Checks(NamedTuple):
@@ -58,6 +64,8 @@ class Citable:
         }
 
     def __call__(self, id: str) -> Fact | None:
+        if is_formula(id):
+            return worked_out(id, self)
         if "@" in id:
             plain, _, when = id.partition("@")
             earlier = self.of_earlier_run(when)
@@ -74,6 +82,19 @@ class Citable:
             or self._hypothesis(subject, name)
             or self._thesis(subject, name)
         )
+
+    def history(self, id: str) -> list[Fact]:
+        """The figure in earlier quarters and in recent reviews."""
+        if is_formula(id) or "@" in id:
+            return []
+        own = layout.run_order(self.run.name)
+        names = [run.name for run in runs.all_runs(self.run.book) if layout.run_order(run.name) < own]
+        recent = sorted(names, key=layout.run_order)[-_RECENT_REVIEWS:]
+        ids = [
+            *(quarters_back(id, back) for back in range(1, QUARTERS)),
+            *(f"{id}@{name}" for name in recent),
+        ]
+        return [fact for fact in map(self, ids) if fact and fact.value is not None]
 
     def ids(self) -> list[str]:
         book = self.run.book

@@ -1,6 +1,7 @@
-"""Citations in prose: `[NVDA/close]`, several ids in one pair of brackets, or `[own]`."""
+"""Citations in prose: `[NVDA/close]`, several ids in one pair of brackets, `[= a formula]`, or `[own]`."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,8 +9,13 @@ OWN = "own"
 # Quarters back, then a review.
 _EARLIER = r"(?:~\d{1,3})?(?:@[\w-]{1,40})?"
 # The name starts in lower case or is a hypothesis, so that [P/E] and [N/A] are not citations.
-_ID = rf"(?:[\^\w][\w.=&-]{{0,63}}/(?:[a-z0-9][\w-]{{1,80}}|[A-Z]++[a-z0-9_][\w-]{{0,80}}+){_EARLIER}|{OWN})"
-CITATION = re.compile(rf"\[ *(`?{_ID}`?(?:(?:[,;] *| +)`?{_ID}`?)*) *\](?!\((?:https?:|[./#]))")
+_FACT = rf"[\^\w][\w.=&-]{{0,63}}/(?:[a-z0-9][\w-]{{1,80}}|[A-Z]++[a-z0-9_][\w-]{{0,80}}+){_EARLIER}"
+_ID = rf"(?:{_FACT}|{OWN})"
+CITATION = re.compile(
+    rf"\[ *(=[^\[\]]{{1,2000}}+|`?{_ID}`?(?:(?:[,;] *| +)`?{_ID}`?)*) *\](?!\((?:https?:|[./#]))"
+)
+# Within a formula, where 365/90 is a division without its spaces.
+FACT_ID = re.compile(rf"(?<![^\s(=`\N{{MINUS SIGN}}-])(?![\d.]+/){_FACT}(?![^\s)`])")
 # What follows `EVIDENCE:` in an observation.
 EVIDENCE = re.compile(r"\[?([\w/-]+)\]?,? +((?i:supports|contradicts))\b")
 _ONE_ID = re.compile(r"[^,;`\s]+")
@@ -20,15 +26,32 @@ class Citation(NamedTuple):
     start: int
 
 
+def is_formula(id: str) -> bool:
+    return id.startswith("=")
+
+
 @lru_cache(maxsize=4096)
 def citations(text: str) -> tuple[Citation, ...]:
-    """Kept, since several rules ask about each reason."""
-    groups = CITATION.finditer(text)
-    return tuple(
-        Citation(each[0], each.start()) for group in groups for each in _ONE_ID.finditer(text, *group.span(1))
-    )
+    """A formula is one citation, whose id is its text on one line. Kept, since several rules ask about each reason."""
+    found = []
+    for group in CITATION.finditer(text):
+        if is_formula(group[1]):
+            found.append(Citation(" ".join(["=", *group[1][1:].split()]), group.start(1)))
+        else:
+            found += [Citation(each[0], each.start()) for each in _ONE_ID.finditer(text, *group.span(1))]
+    return tuple(found)
+
+
+def mentions(text: str) -> Iterator[Citation]:
+    """Each place where a fact is cited, within a formula or not."""
+    for each in citations(text):
+        if is_formula(each.id):
+            operands = FACT_ID.finditer(text, each.start, text.index("]", each.start))
+            yield from (Citation(operand[0], operand.start()) for operand in operands)
+        elif each.id != OWN:
+            yield each
 
 
 def cited_ids(text: str) -> list[str]:
-    """In the order of first mention."""
-    return list(dict.fromkeys(each.id for each in citations(text) if each.id != OWN))
+    """The facts, with those in formulas, in the order of first mention."""
+    return list(dict.fromkeys(each.id for each in mentions(text)))

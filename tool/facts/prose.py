@@ -17,6 +17,7 @@ _NOT_FIGURES = re.compile(
     r"|\b\d{4}-\d\d(?:-\d\d)?\b(?![%.]\d|%)|\b\d\d?/\d\d?(?:/\d{2,4})?\b|\b\d\d?:\d\d\b"
     rf"|\b{_MONTH} \d\d?\b(?![.,]\d|%| ?(?:bps|x\b|percent))"
     r"|(?:S&P|Russell|Nasdaq|FTSE|Fortune|Nikkei|Form|Item|Rule)[ -]\d[\d.]*\b(?!%)"
+    r"|\b[Rr]ule[ -]of[ -]\d+\b(?![.,]\d|%)|(?:(?<=every )|(?<=each ))\$1(?:\.00)?(?![.,]?\w| [mbt]r?illion)"
 )
 _FIGURE = re.compile(
     r"(?<![\w.,/#$€£])(?P<sign>(?<![\d%])[-+−–](?=[$€£\d.]))?"  # noqa: RUF001
@@ -31,6 +32,10 @@ _SCALES = {"k": 3, "th": 3, "m": 6, "b": 9, "t": 12}
 _CURRENCIES = {"€": "EUR", "£": "GBP"}
 _BEFORE_CITATION = re.compile(rf"(?: (?:shares?|days?))?[\s*_)\"”+]*{MARK}")
 _TIMES_WHAT = re.compile(r" (?:\w+ )?(?:earnings|sales|revenue|book|ebitda|cash|eps)", re.IGNORECASE)
+_OF_A_DOLLAR = re.compile(
+    rf"[ {MARK}]+(?:\w+ ){{0,4}}?(?:of|on|in|from|for|per) (?:(?:every|each|the|a) )?(?:\w+ )?"
+    r"(?:dollar\b|(?<=every )@|(?<=each )@)"
+)
 _BREAK = re.compile(
     rf"[.!?][\"”’)*_]*(?:[ \t]*{MARK}++)*+(?=\s+[^\sa-z{MARK}]|\s*$)"  # noqa: RUF001
     r"|\n(?=[ \t]*(?:\n|[-*+>|#] |\d+[.)] |[A-Z_]{4,}:))"
@@ -91,7 +96,11 @@ def counts_as_figure(number: Figure, text: str) -> bool:
     if number.kind != BARE:
         return True
     is_year = re.fullmatch(r"(19|20)\d\d", text[number.start : number.end])
-    return not is_year and bool(_BEFORE_CITATION.match(text, number.end))
+    return not is_year and is_before_citation(number, text)
+
+
+def is_before_citation(number: Figure, text: str) -> bool:
+    return bool(_BEFORE_CITATION.match(text, number.end))
 
 
 def _figure(match: re.Match[str], text: str) -> Figure:
@@ -109,6 +118,9 @@ def _figure(match: re.Match[str], text: str) -> Figure:
     ):
         kind = MULTIPLE
     digits = Decimal(match["digits"].replace(",", ""))
+    # "77 cents of every dollar" is 77%.
+    if kind == MONEY and digits.scaleb(power) < 1 and _OF_A_DOLLAR.match(text, match.end()):
+        kind = PERCENT
     step = Decimal(1).scaleb(int(digits.as_tuple().exponent) + power)
     mark = match["sign"] or match["inner"]
     currency = _CURRENCIES.get(match["currency"] or "", "USD")

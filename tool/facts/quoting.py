@@ -1,19 +1,24 @@
 """Whether the figures in prose are those of the facts that it cites.
 
 A figure answers to what is cited between it and the next figure, or, if nothing is, to anything that its sentence
-cites. It must agree at the precision written, or be a true bound or range.
+cites. It must agree at the precision written, or be a true bound or range. Failing that, it may be one of the
+forms in `implied`.
 """
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
 from tool.core.names import quoted
-from tool.facts import catalog, prose
-from tool.facts.citations import OWN, Citation, citations
+from tool.facts import catalog, implied, prose
+from tool.facts.citable import Citable
+from tool.facts.citations import OWN, Citation, citations, is_formula
+from tool.facts.formulas import is_a_change
+from tool.facts.implied import LookUp
 from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact
 from tool.facts.prose import BARE, MONEY, PERCENT, Figure
 from tool.facts.qualifiers import Claim, claim_about, strictest_claim
@@ -27,6 +32,8 @@ class Misquote(NamedTuple):
     start: int
     end: int
     facts: list[Fact]
+    # Those that would give the figure from what its sentence cites.
+    formulas: tuple[str, ...] = ()
 
 
 class _Quote(NamedTuple):
@@ -36,51 +43,149 @@ class _Quote(NamedTuple):
     is_range: bool = False
 
 
+class _Sentence(NamedTuple):
+    # The whole masked text.
+    text: str
+    start: int
+    end: int
+    cited: Sequence[Citation]
+    look_up: LookUp
+    hypothesis: str | None
+
+    def ids_between(self, start: int, end: int) -> list[str]:
+        return list(dict.fromkeys(each.id for each in _between(self.cited, start, end)))
+
+    def facts(self, ids: list[str]) -> list[Fact]:
+        found = (self.look_up(id) for id in ids if id != OWN)
+        return [fact for fact in found if fact and not (fact.missing and is_formula(fact.id))]
+
+    def history(self, facts: list[Fact]) -> list[Fact]:
+        """Only a whole run has any."""
+        run = self.look_up
+        return [each for fact in facts for each in run.history(fact.id)] if isinstance(run, Citable) else []
+
+    @property
+    def every_fact(self) -> list[Fact]:
+        return self.facts(self.ids_between(self.start, self.end))
+
+    def says(self, figure: Figure, fact: Fact) -> bool:
+        return _agrees(figure, claim_about(figure, self.text, self.start, self.end), fact)
+
+    def says_as_shown(self, figure: Figure, fact: Fact) -> bool:
+        return any(self.says(figure, each) for each in (fact, *implied.as_shown(fact)))
+
+
 class Reading(NamedTuple):
-    """A figure, or a pair, with what it answers to. The rules, the report's marks and the bot all use this."""
+    """A figure, or a range, with what it answers to. The rules, the report's marks and the bot all use this."""
 
     figures: list[Figure]
     is_range: bool
     ids: list[str]
-    # Fewer than the ids if one is `own` or names no fact, and then nothing is checked.
+    # Fewer than the ids if one is `own`, names no fact or is a faulty formula, and then nothing is checked.
     facts: list[Fact]
     wrong: list[Figure]
+    # Those that would give the first wrong figure.
+    formulas: tuple[str, ...] = ()
 
 
-def misquotes(text: str, look_up: Callable[[str], Fact | None]) -> Iterator[Misquote]:
-    for reading in readings(text, look_up):
+def misquotes(text: str, look_up: LookUp, hypothesis: str | None = None) -> Iterator[Misquote]:
+    for reading in readings(text, look_up, hypothesis):
         for each in reading.wrong[:1]:
-            yield Misquote(each.start, each.end, likeliest_first(each, reading.facts))
+            yield Misquote(each.start, each.end, likeliest_first(each, reading.facts), reading.formulas)
 
 
-def readings(text: str, look_up: Callable[[str], Fact | None]) -> Iterator[Reading]:
+def readings(text: str, look_up: LookUp, hypothesis: str | None = None) -> Iterator[Reading]:
+    """`hypothesis` is the id of the one that the text resolves, whose bar it may give with no citation."""
     masked, cited = prose.masked(text), citations(text)
     for start, end in prose.sentences(masked):
-        in_sentence = _between(cited, start, end)
-        quotes = _quotes(masked, start, end)
+        sentence = _Sentence(masked, start, end, _between(cited, start, end), look_up, hypothesis)
+        quotes = [quote for quote in _quotes(masked, start, end) if not _is_a_span(quote, sentence)]
         for number, quote in enumerate(quotes):
             until = quotes[number + 1].figures[0].start if number + 1 < len(quotes) else end
-            ids = _ids_for(quote, until, in_sentence)
-            facts = [fact for id in ids if id != OWN and (fact := look_up(id))]
+            near = sentence.ids_between(quote.figures[-1].end, until)
+            ids = near or [id for id in sentence.ids_between(start, end) if id != OWN]
+            facts = sentence.facts(ids)
             # An id that names no fact is reported as that, and might have been the right one.
             wrong = _wrong_figures(quote, facts, masked, start, end) if len(facts) == len(ids) else []
-            yield Reading(quote.figures, quote.is_range, ids, facts, wrong)
+            reading = Reading(quote.figures, quote.is_range, ids, facts, wrong)
+            yield from _reconsidered(reading, sentence, bool(near)) if wrong else [reading]
 
 
 def truth_in_words(fact: Fact) -> str:
     if fact.text is not None:
         return f"any figure in {fact.id}, which says {quoted(fact.in_full or fact.text, 120)}"
+    if is_formula(fact.id):
+        hint = " (a percentage needs no * 100)" if re.search(r"\* 100(?!\S)|\b100 \*", fact.id) else ""
+        return f"its formula, which gives {fact.shown}{hint}"
     return f"{fact.id}, which is " + (f"missing: {fact.missing}" if fact.value is None else fact.shown)
+
+
+def _is_a_span(quote: _Quote, sentence: _Sentence) -> bool:
+    last = quote.figures[-1]
+    if last.kind != BARE:
+        return False
+    return implied.is_a_span(
+        last, sentence.text, sentence.facts(sentence.ids_between(last.end, sentence.end))
+    )
+
+
+def _reconsidered(reading: Reading, sentence: _Sentence, is_cited_near: bool) -> Iterator[Reading]:
+    """A figure that is none of its facts answers to one that they imply, if there is one."""
+    left = list(reading.figures)
+    for figure in reading.wrong:
+        if fact := _implied(figure, reading.facts, sentence, is_cited_near):
+            yield Reading([figure], False, [fact.id], [fact], [])
+        elif (moved := _moved(figure, reading.facts, sentence)) and not sentence.history(moved):
+            # An earlier value, with none on record to hold it against, has no source.
+            yield Reading([figure], False, [], [], [figure])
+        else:
+            continue
+        left.remove(figure)
+    if left:
+        wrong = [figure for figure in reading.wrong if figure in left]
+        offered = implied.formulas_of(sentence.every_fact, sentence.look_up) if wrong else ()
+        formulas = tuple(each.id for each in offered if sentence.says(wrong[0], each))
+        yield reading._replace(figures=left, wrong=wrong, formulas=formulas)
+
+
+def _implied(figure: Figure, facts: list[Fact], sentence: _Sentence, is_cited_near: bool) -> Fact | None:
+    text, look_up = sentence.text, sentence.look_up
+    # With a citation straight after it, a figure is given as that fact and no other.
+    loose = [] if prose.is_before_citation(figure, text) else facts
+    ids = [id for fact in loose if is_formula(fact.id) for id in fact.inputs]
+    if sentence.hypothesis and (not is_cited_near or implied.is_told_as_a_bar(figure, text)):
+        ids.append(sentence.hypothesis)
+    candidates = chain(
+        facts,
+        sentence.facts(ids),
+        implied.estimates(figure, text, loose, look_up),
+        implied.gaps(figure, text, facts, look_up),
+        sentence.history(_moved(figure, facts, sentence)),
+    )
+    said = (fact for fact in candidates if sentence.says_as_shown(figure, fact))
+    return next(chain(said, (fact for fact in facts if implied.is_the_whole(figure, text, fact))), None)
+
+
+def _moved(figure: Figure, facts: list[Fact], sentence: _Sentence) -> list[Fact]:
+    """The facts that it may be an earlier value of: it is told as one, and the sentence gives today's too."""
+    if not implied.is_told_as_earlier(figure, sentence.text):
+        return []
+    quotes = _quotes(sentence.text, sentence.start, sentence.end)
+    others = [
+        each for quote in quotes for each in quote.figures if each.kind == figure.kind and each != figure
+    ]
+    return [
+        fact
+        for fact in facts
+        if fact.value is not None
+        and not is_formula(fact.id)
+        and any(sentence.says_as_shown(each, fact) for each in others)
+    ]
 
 
 def _between(cited: Sequence[Citation], start: int, end: int) -> Sequence[Citation]:
     first, last = (bisect_left(cited, place, key=attrgetter("start")) for place in (start, end))
     return cited[first:last]
-
-
-def _ids_for(quote: _Quote, until: int, in_sentence: Sequence[Citation]) -> list[str]:
-    near = [each.id for each in _between(in_sentence, quote.figures[-1].end, until)]
-    return list(dict.fromkeys(near or (each.id for each in in_sentence if each.id != OWN)))
 
 
 def _quotes(text: str, start: int, end: int) -> list[_Quote]:
@@ -143,11 +248,15 @@ def _values(figure: Figure, fact: Fact) -> list[tuple[Decimal, int | None]]:
             *(each for quote in quotes for each in quote.figures),
             *prose.numbers(masked, 0, len(masked)),
         ]
-        fitting = [each for each in found if figure.kind in (each.kind, BARE)]
+        # A hypothesis's test may give 8% as 0.08.
+        kinds = (figure.kind, BARE) if fact.label == "Hypothesis" else (figure.kind,)
+        fitting = [each for each in found if figure.kind == BARE or each.kind in kinds]
         return [(each.size, claim_about(each, masked, 0, len(masked)).direction) for each in fitting]
     units = {MONEY: (figure.currency,), PERCENT: (RATIO,), prose.MULTIPLE: (MULTIPLE, NUMBER)}.get(
         figure.kind
     )
+    if is_formula(fact.id) and figure.kind in (PERCENT, prose.MULTIPLE):
+        units = (RATIO, MULTIPLE, NUMBER)
     if fact.value is None or (units and fact.unit not in units):
         return []
     # A bare number before a ratio may be its points.
@@ -158,6 +267,7 @@ def _readings(figure: Figure, claim: Claim, fact: Fact) -> Iterator[Decimal]:
     """The fact's values that the figure's size may be compared with, its direction having been checked."""
     is_named_a_fall = fact.subject == RESEARCH and re.search("loss|drawdown|decline|debt", fact.id)
     is_size = catalog.entry(fact.id).is_size or is_named_a_fall or fact.unit in (SHARES, DAYS)
+    is_size = is_size or (is_formula(fact.id) and not is_a_change(fact.id))
     for value, direction in _values(figure, fact):
         if direction is not None:
             if direction * claim.direction >= 0:

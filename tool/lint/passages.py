@@ -26,6 +26,8 @@ class Passage(NamedTuple):
     citable: Citable
     # That of the score file that it is in.
     symbol: str | None = None
+    # The id of the hypothesis that it resolves.
+    hypothesis: str | None = None
 
     @property
     def is_of_card(self) -> bool:
@@ -90,7 +92,9 @@ class Passages:
     def misquotes(self) -> list[tuple[Passage, Misquote]]:
         with_digits = (passage for passage in self.every if re.search(r"\d", passage.text))
         return [
-            (passage, each) for passage in with_digits for each in misquotes(passage.text, passage.citable)
+            (passage, each)
+            for passage in with_digits
+            for each in misquotes(passage.text, passage.citable, passage.hypothesis)
         ]
 
     @cached_property
@@ -119,7 +123,7 @@ class Passages:
         """Each against the run that it names, or the open one. One that was committed with a run is left in peace."""
         book, changed = self._book, self._changed
         for slug in book.thesis_documents:
-            for document in book.hypothesis_documents(slug).values():
+            for name, document in book.hypothesis_documents(slug).items():
                 each, is_new = document.value, changed is not None and document.path in changed
                 if not each or not each.resolution or not (is_new or changed is None):
                     continue
@@ -129,4 +133,10 @@ class Passages:
                     if is_new and not each.resolved_in
                     else []
                 ):
-                    yield Passage(document.path, ("resolution",), each.resolution, self.citable(run))
+                    yield Passage(
+                        document.path,
+                        ("resolution",),
+                        each.resolution,
+                        self.citable(run),
+                        hypothesis=f"{slug}/{name}",
+                    )

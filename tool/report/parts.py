@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tool.book.models.run import Gap, Notice
-from tool.facts.citations import OWN, cited_ids
+from tool.facts.citations import OWN, citations, cited_ids, is_formula
 from tool.facts.model import Fact
 from tool.facts.triggers import fired
 from tool.report.context import Context
@@ -76,7 +76,8 @@ def _notice(notice: Notice) -> Text:
 
 def evidence(review: Review, text: str) -> list[Block]:
     """The facts that the text cites, as gathered."""
-    lines = [_cited(id, review.citable(id)) for id in cited_ids(text)]
+    formulas = dict.fromkeys(id for id, _ in citations(text) if is_formula(id))
+    lines = [_cited(id, review.citable(id)) for id in (*cited_ids(text), *formulas)]
     if f"[{OWN}]" in text:
         lines.append(["Figures marked ", Cite(OWN), " are the writer's, and are ", Strong("unverified"), "."])
     return bullets(lines)

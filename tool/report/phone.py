@@ -59,7 +59,7 @@ def plain_text(text: Text) -> str:
             return " "
         case model.Cite(id):
             # A hypothesis is named by its citation. A fact's adds nothing to its figure, but `[own]` is a warning.
-            return "(unverified)" if id == OWN else id if re.search(r"/[A-Z]", id) else ""
+            return "(unverified)" if id == OWN else id if re.match(r"\S+/[A-Z]", id) else ""
         case model.Unverified(why):
             return f"({model.UNVERIFIED}: {why})"
         case model.Prose():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tool.book import layout, runs
 from tool.book.faults import Unreadable
 from tool.book.reader import Book
-from tool.facts.citations import EVIDENCE, OWN, citations
+from tool.facts.citations import EVIDENCE, mentions
 
 _PREFIX = re.compile(r"([A-Z][A-Z_]+):\s+")
 _PARAGRAPH_BREAK = re.compile(rf"\n\s*\n|\n(?={_PREFIX.pattern.replace('(', '(?:')})")
@@ -23,8 +23,8 @@ class Observation(NamedTuple):
     def dated(self, when: str) -> "Observation":
         """With each citation naming its run, so that it stays true when quoted in a later one."""
         text = self.text
-        for id, start in reversed(citations(text)):
-            if id != OWN and "@" not in id:
+        for id, start in reversed(list(mentions(text))):
+            if "@" not in id:
                 text = f"{text[: start + len(id)]}@{when}{text[start + len(id) :]}"
         return self._replace(text=text)
 

@@ -7,7 +7,7 @@ from tool.book.faults import Fault
 from tool.core.names import did_you_mean, parse_symbol
 from tool.facts.catalog import SUBJECTS
 from tool.facts.citable import Citable
-from tool.facts.citations import OWN, citations, cited_ids
+from tool.facts.citations import OWN, citations, cited_ids, is_formula, mentions
 from tool.facts.model import RESEARCH, Fact
 from tool.facts.quoting import truth_in_words
 from tool.lint.rule import rule
@@ -26,12 +26,16 @@ def unknown_fact(scope: Scope) -> Iterator[Fault]:
     """
     for passage in scope.passages.every:
         citable = passage.citable
-        for id, start in citations(passage.text):
-            is_pending = id.startswith(f"{RESEARCH}/") and citable.research is None
-            if id != OWN and not is_pending and citable(id) is None and _is_meant_as_one(id, citable):
+        for id, start in mentions(passage.text):
+            if _is_unknown(id, citable):
                 right = _respelt(id, citable)
                 hint = f"; did you mean '{right}'?" if right else _hint(id, citable)
                 yield passage.fault(f"this run has no fact {id}{hint}", start, start + len(id), right)
+
+
+def _is_unknown(id: str, citable: Citable) -> bool:
+    is_pending = id.startswith(f"{RESEARCH}/") and citable.research is None
+    return not is_pending and citable(id) is None and _is_meant_as_one(id, citable)
 
 
 def _is_meant_as_one(id: str, citable: Citable) -> bool:
@@ -67,21 +71,57 @@ def _hint(id: str, citable: Citable) -> str:
 
 
 @rule("error")
+def faulty_formula(scope: Scope) -> Iterator[Fault]:
+    """A formula cannot be worked out.
+
+    It takes fact ids, numbers, brackets, and `+ - * /` with a space on each side. It needs a fact, each of its facts
+    needs a value, and what it adds or subtracts must be in one unit.
+
+        why: "My stop is $164 [= NVDA/close - 10%]."            # before
+        why: "My stop is $164 [= NVDA/close * (1 - 10%)]."      # after
+    """
+    for passage in scope.passages.every:
+        citable = passage.citable
+        for id, start in citations(passage.text):
+            result = citable(id) if is_formula(id) else None
+            # An id that names no fact is reported as that.
+            if (
+                result
+                and result.missing
+                and not any(_is_unknown(each, citable) for each in cited_ids(f"[{id}]"))
+            ):
+                end = passage.text.index("]", start)
+                yield passage.strict_fault(f"this formula cannot be worked out: {result.missing}", start, end)
+
+
+@rule("error")
 def misquoted_figure(scope: Scope) -> Iterator[Fault]:
     """A figure is not that of the fact cited for it.
 
-    It must agree at the precision written, in its sign or direction, or be a true bound or range. Follow your own
-    target or arithmetic with `[own]`.
+    It must agree at the precision written, in its sign or direction, or be a true bound or range. Follow arithmetic
+    with a formula, and your own target with `[own]`. `--fix` writes the formula where only one fits.
 
         why: "It rose 9.2% [NVDA/return_1m], so I expect $200."             # before
         why: "It rose 8.2% [NVDA/return_1m], so I expect $200 [own]."       # after
     """
-    for passage, (start, end, facts) in scope.passages.misquotes:
+    for passage, (start, end, facts, formulas) in scope.passages.misquotes:
         if facts and not any(_is_unproved(fact, passage.citable) for fact in facts):
             message = f"{passage.text[start:end]} does not match {truth_in_words(facts[0])}"
-            if facts[1:]:
+            if formulas:
+                offers = " or ".join(f"[{each}]" for each in formulas[:3])
+                message += f"; if it is worked out, follow it with {offers}"
+            elif facts[1:]:
                 message += f", or anything else cited for it; cite its source, or follow it with [{OWN}]"
-            yield passage.fault(message, start, end)
+            yield passage.fault(message, start, end, _with_formula(passage.text, start, end, formulas))
+
+
+def _with_formula(text: str, start: int, end: int, formulas: tuple[str, ...]) -> str | None:
+    """Not where it may fit by chance: with one digit, or given as a single fact, which is a plain misquote."""
+    figure = text[start:end]
+    is_given_as_a_fact = re.match(r"[\s*_)]*\[[^\s,;\]]+\]|[\s*_)]*\[ *=", text[end:])
+    if len(formulas) != 1 or is_given_as_a_fact or len(re.sub(r"\D", "", figure).strip("0")) < 2:
+        return None
+    return f"{figure} [{formulas[0]}]"
 
 
 def _is_unproved(fact: Fact, citable: Citable) -> bool:
@@ -96,7 +136,7 @@ def uncited_figure(scope: Scope) -> Iterator[Fault]:
     why: "It rose 8.2% in a month."                     # before
     why: "It rose 8.2% in a month [NVDA/return_1m]."    # after
     """
-    for passage, (start, end, facts) in scope.passages.misquotes:
+    for passage, (start, end, facts, _) in scope.passages.misquotes:
         if not facts:
             yield passage.fault(
                 f"{passage.text[start:end]} has no source; cite a fact, or follow it with [{OWN}]", start, end
