@@ -47,8 +47,8 @@ _BAR = re.compile(
     r"\b(?:bar|threshold|test|hurdle|target|needed|required|floor|ceiling|limit|line|predict\w+|my|i set)\b"
 )
 _GAP = re.compile(
-    r"[ *]*(?:(?P<over>above|over|higher than|north of|clear of|ahead of|premium to)"
-    r"|(?P<under>below|under|beneath|lower than|south of|short of|shy of|discount to)|off|from|away from|since|of)\b"
+    r"[ *]*(?:above|over|below|under|beneath|off|from|since|(?:higher|lower) than|(?:premium|discount) to"
+    r"|away from|(?:north|south|clear|ahead|short|shy) of|(?P<of>of))\b"
     r"(?P<to_close> (?:the|its|today's) (?:current |last |latest |share |stock )?(?:price|close)\b"
     r"(?! (?:of|in|on|at) [a-z@]))?"
 )
@@ -115,20 +115,16 @@ def estimates(figure: Figure, text: str, facts: list[Fact], look_up: LookUp) -> 
 
 
 def gaps(figure: Figure, text: str, facts: list[Fact], look_up: LookUp) -> Iterator[Fact]:
-    """For "21% below its 50-day average", the gap between a cited price and the close, if it is on that side."""
+    """For "21% below its 50-day average", the gap between a cited price and the close."""
     found = _GAP.match(_after(figure, text)) if figure.kind == PERCENT else None
-    if not found or (
-        found[0].endswith("of") and not found.lastgroup and "within" not in _before(figure, text)
-    ):
+    if not found or (found["of"] and "within" not in _before(figure, text)):
         return
     for fact in facts:
         close = f"{fact.subject}/close"
         if fact.id == close or is_formula(fact.id) or not _is_a_level(fact):
             continue
         first, second = (fact.id, close) if found["to_close"] else (close, fact.id)
-        gap = worked_out(f"= {first} / {second} - 1", look_up)
-        if gap.value is not None and gap.value * (1 if found["over"] else -1 if found["under"] else 0) >= 0:
-            yield gap
+        yield worked_out(f"= {first} / {second} - 1", look_up)
 
 
 def _is_a_level(fact: Fact) -> bool:

@@ -49,6 +49,10 @@ _BOUND = re.compile(
     r"[ -]?(?:the |an? )?[*_(]*$"
 )
 _WORD = re.compile(rf"[a-z]+(?:-off)?|[~≈,;:]|{MARK}+|\d+")
+_SIDE = re.compile(
+    rf"[\s*{MARK}]*(?:(above|higher than|north of|clear of|ahead of|premium to|over(?= (?:its|their) ))"
+    r"|below|under|beneath|lower than|south of|short of|shy of|discount to)\b"
+)
 _NEXT_WORD = re.compile(rf"[\s*{MARK}]*([a-z]+)")
 
 
@@ -60,6 +64,8 @@ class Claim(NamedTuple):
     is_rounded: bool
     # The words near it leave its sign open, as in "12% below its high".
     may_be_size: bool
+    # 1 if "above" follows it, -1 if "below". That is the sign of a gap, and of nothing else.
+    side: int
 
 
 def _around(figure: Figure, text: str, start: int, end: int) -> tuple[str, str]:
@@ -70,7 +76,7 @@ def _around(figure: Figure, text: str, start: int, end: int) -> tuple[str, str]:
 def strictest_claim(figure: Figure, text: str, start: int, end: int) -> Claim:
     """Its direction alone. Every other word only allows more, so most figures need no further reading."""
     before, after = _around(figure, text, start, end)
-    return Claim(figure.sign or _direction(_WORD.findall(before), after), 0, False, False)
+    return Claim(figure.sign or _direction(_WORD.findall(before), after), 0, False, False, _side(after))
 
 
 def claim_about(figure: Figure, text: str, start: int, end: int) -> Claim:
@@ -91,13 +97,18 @@ def claim_about(figure: Figure, text: str, start: int, end: int) -> Claim:
     )
     in_brackets = before.endswith("(") and after.startswith(")")
     may_be_size = in_brackets or _leaves_signs_open(text, start, end)
-    return Claim(figure.sign or _direction(earlier, after), bound, is_rounded, may_be_size)
+    return Claim(figure.sign or _direction(earlier, after), bound, is_rounded, may_be_size, _side(after))
 
 
 @lru_cache(maxsize=8)
 def _leaves_signs_open(text: str, start: int, end: int) -> bool:
     """Kept, since every figure of the sentence asks."""
     return not _ANY_SIGN.isdisjoint(_WORD.findall(text[start:end].lower()))
+
+
+def _side(after: str) -> int:
+    found = _SIDE.match(after)
+    return 0 if not found else 1 if found[1] else -1
 
 
 def _direction(earlier: list[str], after: str) -> int:

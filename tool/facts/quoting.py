@@ -17,7 +17,7 @@ from tool.core.names import quoted
 from tool.facts import catalog, implied, prose
 from tool.facts.citable import Citable
 from tool.facts.citations import OWN, Citation, citations, is_formula
-from tool.facts.formulas import is_a_change
+from tool.facts.formulas import is_a_change, worked_out
 from tool.facts.implied import LookUp
 from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact
 from tool.facts.prose import BARE, MONEY, PERCENT, Figure
@@ -56,7 +56,9 @@ class _Sentence(NamedTuple):
         return list(dict.fromkeys(each.id for each in _between(self.cited, start, end)))
 
     def facts(self, ids: list[str]) -> list[Fact]:
-        found = (self.look_up(id) for id in ids if id != OWN)
+        found = (
+            worked_out(id, self.look_up) if is_formula(id) else self.look_up(id) for id in ids if id != OWN
+        )
         return [fact for fact in found if fact and not (fact.missing and is_formula(fact.id))]
 
     def history(self, facts: list[Fact]) -> list[Fact]:
@@ -143,9 +145,16 @@ def _reconsidered(reading: Reading, sentence: _Sentence, is_cited_near: bool) ->
         left.remove(figure)
     if left:
         wrong = [figure for figure in reading.wrong if figure in left]
-        offered = implied.formulas_of(sentence.every_fact, sentence.look_up) if wrong else ()
-        formulas = tuple(each.id for each in offered if sentence.says(wrong[0], each))
+        formulas = tuple(_formulas_for(wrong[0], sentence)) if wrong and len(reading.figures) == 1 else ()
         yield reading._replace(figures=left, wrong=wrong, formulas=formulas)
+
+
+def _formulas_for(figure: Figure, sentence: _Sentence) -> Iterator[str]:
+    # A gap to the close was tried as the sentence tells it. Turned about, it would prove the opposite.
+    is_a_gap = claim_about(figure, sentence.text, sentence.start, sentence.end).side
+    for each in implied.formulas_of(sentence.every_fact, sentence.look_up):
+        if sentence.says(figure, each) and not (is_a_gap and "/close" in each.id):
+            yield each.id
 
 
 def _implied(figure: Figure, facts: list[Fact], sentence: _Sentence, is_cited_near: bool) -> Fact | None:
@@ -268,6 +277,8 @@ def _readings(figure: Figure, claim: Claim, fact: Fact) -> Iterator[Decimal]:
     is_named_a_fall = fact.subject == RESEARCH and re.search("loss|drawdown|decline|debt", fact.id)
     is_size = catalog.entry(fact.id).is_size or is_named_a_fall or fact.unit in (SHARES, DAYS)
     is_size = is_size or (is_formula(fact.id) and not is_a_change(fact.id))
+    if claim.side and is_a_change(fact.id):
+        claim = claim._replace(direction=claim.direction or claim.side)
     for value, direction in _values(figure, fact):
         if direction is not None:
             if direction * claim.direction >= 0:

@@ -43,12 +43,14 @@ class CheckedText(NamedTuple):
     beside_figures: list[Contradiction]
 
 
-def check_text(text: str, look_up: Callable[[str], Fact | None], symbol: str | None = None) -> CheckedText:
+def check_text(
+    text: str, look_up: Callable[[str], Fact | None], symbol: str | None = None, hypothesis: str | None = None
+) -> CheckedText:
     """Meaning is checked against a whole run, so only if `look_up` is one."""
     wrong = list(contradictions(text, look_up, symbol)) if isinstance(look_up, Citable) else []
     masked = prose.masked(text)
     figures, of_figures = [], set()
-    for reading in readings(text, look_up):
+    for reading in readings(text, look_up, hypothesis):
         start, end = _reach(masked, reading) if wrong else (0, 0)
         against = {each for each in wrong if each.start < end and start < each.end}
         of_figures |= against

@@ -14,8 +14,8 @@ class Marker:
         self._citable = citable
         self._supports: list[Support] = []
 
-    def marked(self, text: str, symbol: str | None = None) -> str:
-        checked = check_text(text, self._citable, symbol)
+    def marked(self, text: str, symbol: str | None = None, hypothesis: str | None = None) -> str:
+        checked = check_text(text, self._citable, symbol, hypothesis)
         self._supports += [each.support for each in checked.figures]
         # `[own]` is its own mark.
         marks = [

@@ -6,6 +6,7 @@ from tool.analysis.citing import citable_in
 from tool.book import runs
 from tool.book.models.security import Batch
 from tool.facts.citable import Citable
+from tool.facts.citations import is_formula
 from tool.facts.model import Fact
 
 
@@ -22,6 +23,9 @@ class Notes:
 
     def on(self, id: str) -> Note | None:
         fact, when = self._citable(id), id.partition("@")[2]
+        if fact and is_formula(id):
+            notes = filter(None, map(self.on, fact.inputs))
+            return Note(fact, list({each.url: each for note in notes for each in note.batches}.values()))
         origin = (self._citable.of_earlier_run(when) if when else None) or self._citable
         return Note(fact, list(self._batches(origin, fact).values())) if fact else None
 

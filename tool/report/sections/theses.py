@@ -43,4 +43,9 @@ def _ended(context: Context) -> Iterator[Item]:
     for id, each in context.ended.items():
         replaced = f", and replaced by {each.replaced_by}" if each.replaced_by else ""
         line: Text = [Cite(id), " is ", Strong(each.status), f"{replaced}: {each.claim}"]
-        yield Item(line, bullets([Prose(context.marker.marked(each.resolution))] if each.resolution else []))
+        yield Item(
+            line,
+            bullets(
+                [Prose(context.marker.marked(each.resolution, hypothesis=id))] if each.resolution else []
+            ),
+        )
