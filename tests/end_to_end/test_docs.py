@@ -57,6 +57,9 @@ def test_every_command_has_help_with_an_example_that_runs(demo, swing_demo, tmp_
         description, example = help_parts(command)
         assert description
         assert example.startswith(path)
+        # It waits for an editor, which tests/editor supplies.
+        if path == "tool lsp":
+            continue
         is_swing = path.startswith(("tool sleeve", "tool card"))
         monkeypatch.setenv("TOOL_NOW", "2026-03-13T10:00" if is_swing else "2026-03-29")
         book = (

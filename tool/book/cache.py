@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from tool.book import layout, seal
 _FOLDER = "worked-out"
 # Raise it when what is kept changes its shape or meaning.
 _SHAPE = 1
+# Set by a process that must write nothing. It still reads what others have kept.
+READ_ONLY = ContextVar("READ_ONLY", default=False)
 
 
 def cache_folder(root: Path, name: str) -> Path:
@@ -36,6 +39,7 @@ def remembered(
         kept = json.loads(body) if stamp == _stamp(body) else {}
     if new := [key for key in wanted if key not in kept]:
         kept |= work_out(new)
+    if new and not READ_ONLY.get():
         body = json.dumps({key: kept[key] for key in wanted}, separators=(",", ":")).encode()
         with suppress(OSError):
             (cache_folder(root, _FOLDER) / name).write_bytes(_stamp(body) + b"\n" + body)

@@ -1,7 +1,7 @@
 """A book's files as models, each read once."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
@@ -58,6 +58,11 @@ class Book:
         self.texts_read: dict[str, str] = {}
         self._documents: dict[str, Document[Any]] = {}
         self._hypotheses: dict[str, dict[str, Document[Hypothesis]]] = {}
+
+    def take_over(self, earlier: "Book", changed: Container[str]) -> None:
+        """Start with what an earlier reading has parsed, but for the paths that have changed."""
+        self.texts_read = {path: text for path, text in earlier.texts_read.items() if path not in changed}
+        self._documents = {path: each for path, each in earlier._documents.items() if path not in changed}
 
     def document(self, path: str, model: type[M]) -> Document[M]:
         """A file that is absent or empty reads as one with no keys."""

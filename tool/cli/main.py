@@ -51,6 +51,7 @@ COMMANDS = {
     "validate": "checks",
     "rule": "checks",
     "approve": "checks",
+    "lsp": "editor",
 }
 
 

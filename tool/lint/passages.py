@@ -53,9 +53,12 @@ class Reason(NamedTuple):
 
 
 class Passages:
-    def __init__(self, book: Book, open_runs: list[runs.Run], changed: set[str] | None) -> None:
+    def __init__(
+        self, book: Book, open_runs: list[runs.Run], changed: set[str] | None, only: str | None = None
+    ) -> None:
         """`changed` holds the paths that differ from the last valid commit, or is None if any may."""
         self._book, self._open_runs, self._changed = book, open_runs, changed
+        self._only = only
         self._citables: dict[str, Citable] = {}
 
     def citable(self, run: runs.Run) -> Citable:
@@ -85,6 +88,7 @@ class Passages:
             *(passage for card in self.cards for passage in self.of_card(card)),
             *self._resolutions(),
         ]
+        found = [passage for passage in found if self._only in (None, passage.path)]
         # With its facts unreadable, a run has a fault of its own, and nothing can be said of its prose.
         return [passage for passage in found if passage.text and passage.citable.facts.ids]
 

@@ -33,16 +33,19 @@ def repair(root: Path, is_wanted: Callable[[str], bool]) -> int:
     return count
 
 
+def replaced_span(fault: Fault, line: str) -> tuple[int, int] | None:
+    """What its fix takes the place of, in the fault's line. Those words lie across its column."""
+    column, old = (fault.position or (1, 1))[1], fault.words[0] if fault.words else ""
+    start = line.find(old, max(0, column - len(old)), column - 1 + len(old)) if old else -1
+    return (start, start + len(old)) if start >= 0 else None
+
+
 def _repaired(content: bytes, faults: list[Fault]) -> tuple[bytes, int]:
     mark, encoding, text = split_mark(content)
     lines, made = text.split("\n"), 0
     for fault in reversed(faults):
-        (line, column), old = fault.position or (1, 1), fault.words[0] if fault.words else ""
-        # The words to replace lie across the finding's column.
-        start = lines[line - 1].find(old, max(0, column - len(old)), column - 1 + len(old)) if old else -1
-        if start >= 0:
-            lines[line - 1] = (
-                lines[line - 1][:start] + (fault.fix or "") + lines[line - 1][start + len(old) :]
-            )
+        index = (fault.position or (1, 1))[0] - 1
+        if span := replaced_span(fault, lines[index]):
+            lines[index] = lines[index][: span[0]] + (fault.fix or "") + lines[index][span[1] :]
             made += 1
     return mark + "\n".join(lines).encode(encoding), made

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from tool.book import layout
 from tool.book.faults import Fault
 from tool.lint.finding import Severity
 from tool.lint.scope import Scope
@@ -18,6 +19,10 @@ class Rule(NamedTuple):
     locked: bool = False
     # It reads the accounts, and nothing of any run, so its findings can be kept while a review is scored.
     of_ledger: bool = False
+
+    def bears_on(self, path: str) -> bool:
+        """Whether it may find a fault in that file."""
+        return not (self.of_ledger and layout.run_of(path))
 
     @property
     def manual(self) -> str:

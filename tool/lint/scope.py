@@ -31,8 +31,10 @@ if TYPE_CHECKING:
 
 
 class Scope:
-    def __init__(self, book: Book, *, everything: bool = False) -> None:
+    def __init__(self, book: Book, *, everything: bool = False, only: str | None = None) -> None:
+        """With `only`, no finding is wanted but those in that file, so a rule may pass over the others."""
         self.book = book
+        self.only = only
         self.everything = everything
         self.today = clock.today()
         self.are_accounts_sound = False
@@ -157,7 +159,7 @@ class Scope:
     def passages(self) -> "Passages":
         from tool.lint.passages import Passages
 
-        return Passages(self.book, self.open_runs, self.changed)
+        return Passages(self.book, self.open_runs, self.changed, self.only)
 
     def committed(self, path: str, model: type[M]) -> M | None:
         """The file as the last commit has it."""

@@ -24,12 +24,19 @@ class Checked(NamedTuple):
     findings: list[Finding]
     waived: list[tuple[Finding, Waiver]]
     repairable: list[Fault]
+    causes: dict[Finding, Fault]
 
 
 def check(
-    book: Book, *, everything: bool = False, errors_only: bool = False, cached: bool = False
+    book: Book,
+    *,
+    everything: bool = False,
+    errors_only: bool = False,
+    cached: bool = False,
+    only: str | None = None,
 ) -> Checked:
-    scope, rules = Scope(book, everything=everything), all_rules()
+    """With `only`, the findings in that one file, for much less work."""
+    scope, rules = Scope(book, everything=everything, only=only), all_rules()
     kept = ledger_faults(scope, rules.values()) if cached else None
     scope.are_accounts_sound = kept is not None
     # An open run is judged by the policy that it was gathered with, so it cannot be loosened from within.
@@ -52,11 +59,14 @@ def check(
     faults = [
         fault._replace(rule=rule.name)
         for rule in rules.values()
+        if only is None or rule.bears_on(only)
         if any(severity(rule, run) in wanted for run in policies)
         for fault in faults_of(rule)
-        if severity(rule, layout.run_of(fault.path)) in wanted and not (errors_only and fault.only_warns)
+        if only in (None, fault.path)
+        and severity(rule, layout.run_of(fault.path)) in wanted
+        and not (errors_only and fault.only_warns)
     ]
-    checked = Checked([], [], [])
+    checked = Checked([], [], [], {})
     waivers: dict[str, list[Waiver]] = {}
     for fault in book.placed(faults) if faults else []:
         rule = rules[fault.rule]
@@ -74,6 +84,7 @@ def check(
             checked.waived.append((finding, waiver))
         else:
             checked.findings.append(finding)
+            checked.causes[finding] = fault
             checked.repairable.extend([fault] if fault.fix is not None else [])
     checked.findings.sort(key=lambda finding: finding.severity)
     return checked

@@ -29,15 +29,23 @@ def place(text: str, faults: Iterable[Fault]) -> list[Fault]:
     return list(placed)
 
 
+def as_written(words: str) -> re.Pattern[str]:
+    """Finds a value's words in the file, where they may be folded over lines or have their quotes escaped."""
+    spellings = {" ": r"(?: *\n *+| )", "'": "''?", '"': r'\\?"'}
+    return re.compile("".join(spellings.get(letter) or re.escape(letter) for letter in words))
+
+
 def _narrowed(text: str, fault: Fault) -> Fault:
-    """From the start of a value to the words at fault, unless escapes or folding have changed their spelling."""
+    """From the start of a value to the words at fault, unless escapes have changed their spelling."""
     line, column = fault.position or (1, 1)
     if not fault.words:
         return fault._replace(anchor=line)
     at = sum(len(each) + 1 for each in text.split("\n", line - 1)[: line - 1]) + column - 2
+    pattern = as_written(fault.words[0])
     for _ in range(fault.words[1] + 1):
-        if (at := text.find(fault.words[0], at + 1)) < 0:
+        if not (found := pattern.search(text, at + 1)):
             return fault._replace(anchor=line, fix=None)
+        at = found.start()
     if not fault.keys:
         paragraph = text.rfind("\n\n", 0, at) + 1
         comments = re.compile(r"(?:\s*<!--.*-->[ \t]*\n)*\s*").match(text, paragraph)

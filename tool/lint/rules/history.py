@@ -85,7 +85,10 @@ def _differences(scope: Scope, run: Run, commit: RunCommit) -> Iterator[Fault]:
     for path in present - sealed:
         yield Fault(path, "this review is final, and the file was added after it was sealed; move it out")
     options = ("--name-only", "--no-renames", "--relative", *(["--cached"] if book.staged else []))
-    for path in ask_paths(book.root, "diff", *options, commit.commit, "--", run.folder):
+    for path in {
+        *ask_paths(book.root, "diff", *options, commit.commit, "--", run.folder),
+        *book.files.unsaved,
+    }:
         if path in sealed:
             yield Fault(
                 path,
