@@ -113,6 +113,12 @@ def test_a_sealed_file_may_be_opened_but_not_edited_and_nothing_is_written(edito
     assert editor.open(file, file.read_text().replace("\n", "\r\n")) == []
     assert codes(editor.type(file, file.read_text() + "# Later.\n")) == ["sealed-review"]
     assert editor.type(file, file.read_text()) == []
+    for other in [
+        *demo.glob("theses/*/H1.yaml"),
+        demo / "policy/policy.yaml",
+        *demo.glob("holdings/accounts/*"),
+    ]:
+        editor.open(other, other.read_text() + "# Later.\n")
     assert every_file() == before
 
 

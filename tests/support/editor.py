@@ -14,7 +14,8 @@ import tool
 
 class Editor:
     def __init__(self, folder, **capabilities):
-        env = os.environ | {"PYTHONPATH": str(Path(tool.__file__).parents[1])}
+        paths = [str(Path(tool.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
         self.process = subprocess.Popen(
             [sys.executable, "-m", "tool", "lsp"],
             cwd=folder,

@@ -31,8 +31,6 @@ def _fingerprint(content: bytes | None) -> int:
 class WorkTree:
     def __init__(self, root: Path) -> None:
         self.root = root
-        # What an editor holds in place of the files on disk.
-        self.unsaved: dict[str, bytes] = {}
         self._real_folders = {""}
         # A hash of each file as it was first read, by which a later save is noticed.
         self._seen: dict[str, int] = {}

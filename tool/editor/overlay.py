@@ -27,6 +27,7 @@ class Overlay(WorkTree):
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
+        self.unsaved: dict[str, bytes] = {}
         self._stamps: dict[str, Stamp] = {}
 
     def watch(self, path: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tool.book import layout, seal
 from tool.book.faults import Fault
 from tool.book.git.log import RunCommit
-from tool.book.git.query import ask_paths, ignored_files, rival_runs
+from tool.book.git.query import ask_paths, blobs, ignored_files, rival_runs
 from tool.book.runs import Run
 from tool.core.errors import ToolError
 from tool.lint.rule import rule
@@ -84,12 +84,10 @@ def _differences(scope: Scope, run: Run, commit: RunCommit) -> Iterator[Fault]:
     present = set(map(run.path, run.without_ignored(run.contents())))
     for path in present - sealed:
         yield Fault(path, "this review is final, and the file was added after it was sealed; move it out")
-    options = ("--name-only", "--no-renames", "--relative", *(["--cached"] if book.staged else []))
-    for path in {
-        *ask_paths(book.root, "diff", *options, commit.commit, "--", run.folder),
-        *book.files.unsaved,
-    }:
-        if path in sealed:
+    changed = book.history.changed_since(commit.commit, staged=book.staged, within=[run.folder])
+    for path, was in blobs(book.root, commit.commit, sorted(changed & sealed)).items():
+        content = run.read(path.removeprefix(f"{run.folder}/"))
+        if not book.files.has(path) or seal.file_hash(content) != seal.file_hash(was or b""):
             yield Fault(
                 path,
                 f"this review is final, and the file differs from what was sealed{_remedy(commit, path)}",
