@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from support import Tool
+from support import Tool, edgar_site, needs_shared
 from support.editor import Editor
 
 
@@ -130,6 +130,20 @@ def test_an_unsaved_edit_is_judged_against_git(editor, demo):
     assert "moved-goalposts" in codes(editor.type(file, re.sub(r"due: \d{4}", "due: 2031", file.read_text())))
 
 
+@needs_shared
+def test_a_quotation_is_proved_with_no_request_and_no_write(editor, open_run, book, tool, serve, monkeypatch):
+    sec = edgar_site.replay(edgar_site.start(serve, monkeypatch))
+    hit = tool("filing search NVDA data center 41,096 --date 2025-09-01").data[0]
+    id = tool(f"filing quote NVDA {hit['filing']} --section {hit['section']} --line {hit['line']}").data["id"]
+    shutil.rmtree(book / ".cache/worked-out")
+    asked, summary = len(sec.requests), open_run / "summary.md"
+    assert editor.open(summary, f"It sold $41.1 billion [{id}].") == []
+    assert codes(editor.type(summary, f"It sold $44.1 billion [{id}].")) == ["misquoted-figure"]
+    assert "\nverified\n" in editor.at("hover", summary, 0, 25)["contents"]["value"]
+    assert editor.at("definition", summary, 0, 25)["uri"] == (open_run / "research.yaml").as_uri()
+    assert (len(sec.requests), (book / ".cache/worked-out").exists()) == (asked, False)
+
+
 def test_it_survives_every_stage_of_typing(editor, scores):
     text = sheet('"It closed at $100 [ACME/close]."')
     editor.open(scores, "")
@@ -165,13 +179,14 @@ def test_completion_writes_the_id_or_the_figure_with_it(editor, scores, typed, l
     assert any("[" in each["label"] for each in items) == ("[" in label)
 
 
-def test_a_citation_is_explained_and_leads_to_its_packet(editor, scores, open_run):
-    text = sheet("🚀 It closed at $100 [ACME/close].")
+@pytest.mark.parametrize("cited", ["[ACME/close]", "[ACME/value,\n      ACME/close]", "[= 1 * ACME/close]"])
+def test_a_citation_is_explained_and_leads_to_its_packet(editor, scores, open_run, cited):
+    text = sheet(f"🚀 It closed at $100 {cited}.")
     editor.open(scores, text)
-    hover = editor.at("hover", scores, *after(text, "[AC"))
+    hover = editor.at("hover", scores, *after(text, "ACME/cl"))
     assert covered(text, hover["range"]) == "ACME/close"
     assert re.fullmatch(r"Clos.*: \$100.00\nAs of 2026-03-13\nSource: .*ACME.csv", hover["contents"]["value"])
-    place, packet = editor.at("definition", scores, *after(text, "[AC")), open_run / "holdings/ACME.md"
+    place, packet = editor.at("definition", scores, *after(text, "ACME/cl")), open_run / "holdings/ACME.md"
     assert place["uri"] == packet.as_uri()
     assert covered(packet.read_text(), place["range"]) == "ACME/close"
 

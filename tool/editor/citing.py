@@ -12,7 +12,7 @@ from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.editor.lines import Lines
 from tool.facts.citable import Citable
-from tool.facts.citations import Citation, citations
+from tool.facts.citations import Citation, mentions
 from tool.facts.model import RESEARCH, Fact
 
 # The editor asks again as more is typed.
@@ -84,8 +84,11 @@ def _matching(citable: Citable, typed: str, own: str) -> Iterator[Fact]:
     return filter(None, map(citable, ids[:_MOST_OFFERED]))
 
 
-def citation_at(line: str, column: int) -> Citation | None:
-    return next((each for each in citations(line) if each.start <= column <= each.start + len(each.id)), None)
+def citation_at(lines: Lines, at: types.Position) -> Citation | None:
+    """Its start is a column. The whole text is read, since brackets may be folded over lines."""
+    above, column = sum(len(line) + 1 for line in lines.lines[: at.line]), lines.column(at)
+    cited = (Citation(id, start - above) for id, start in mentions(" ".join(lines.lines)))
+    return next((each for each in cited if each.start <= column <= each.start + len(each.id)), None)
 
 
 def _origin(citable: Citable, id: str) -> tuple[runs.Run, str]:

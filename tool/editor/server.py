@@ -104,7 +104,7 @@ class Server(LanguageServer):
         if not (citable := self.citable(uri)):
             return None
         lines = self.lines_of(uri)
-        citation = citing.citation_at(lines[at.line], lines.column(at))
+        citation = citing.citation_at(lines, at)
         if not citation or not (fact := citable(citation.id)):
             return None
         return Cited(citable, fact, lines.range(at.line, citation.start, citation.start + len(citation.id)))
