@@ -234,6 +234,11 @@ def _as_pair(text: str, start: int, first: Figure, second: Figure) -> _Quote | N
     return _Quote([first._replace(kind=second.kind), second], is_range)
 
 
+def is_figure_of(figure: Figure, fact: Fact, text: str, start: int, end: int) -> bool:
+    """`start` and `end` are those of its sentence, in a masked text."""
+    return not _wrong_figures(_Quote([figure]), [fact], text, start, end)
+
+
 def _wrong_figures(quote: _Quote, facts: list[Fact], text: str, start: int, end: int) -> list[Figure]:
     if len(quote.figures) == 1:
         strictest = strictest_claim(quote.figures[0], text, start, end)

@@ -16,11 +16,16 @@ _LESS = (
     "excess return, relative strength, the benchmark, the index",
 )
 
+
+def _average(days: int) -> str:
+    return f"average, moving average, {days}-day, {days}-day average, {days}-day moving average, {days}-DMA"
+
+
 # A table, with an entry a line.
 # fmt: off
 # ruff: noqa: E501
 PRICES = (
-    _level("close", "Close", USD, "close, price, share price", means="The last finished day's close, as traded", places=(Place.PRICE, Place.MOVED)),
+    _level("close", "Close", USD, "close, price, share price, closed, closed at, last close, closing price", means="The last finished day's close, as traded", places=(Place.PRICE, Place.MOVED)),
     Entry("price_age", "Age of the close", DAYS, "age", means="Calendar days from that close to the review"),
     Entry("volume", "Volume", SHARES, "volume", Period.DAY, known=Known.CLOSE, structure=True),
     _return("return_1d", *_RETURN, Period.DAY, places=(Place.RETURNS, Place.MOVED)),
@@ -32,14 +37,14 @@ PRICES = (
     _return("return_ytd", *_RETURN, Period.YEAR_TO_DATE, "Price return from the last close of the year before"),
     _return("excess_1m", *_LESS, Period.MONTH),
     _return("excess_3m", *_LESS, Period.MONTHS_3),
-    _level("sma_50", "50-day average close", USD, "average, moving average", Period.DAYS_50, structure=True),
-    _level("sma_200", "200-day average close", USD, "average, moving average", Period.DAYS_200, structure=True),
-    _level("high_52w", "Highest close, {period}", USD, "high, peak", Period.WEEKS_52),
-    _level("low_52w", "Lowest close, {period}", USD, "low", Period.WEEKS_52),
-    _level("from_high", "Close against the 52-week high", RATIO, "high, peak", Period.WEEKS_52, per_share=False, structure=True, is_size=True),
-    _return("volatility_3m", "Annualised volatility, {period}", RATIO, "volatility", Period.MONTHS_3,
+    _level("sma_50", "50-day average close", USD, _average(50), Period.DAYS_50, structure=True),
+    _level("sma_200", "200-day average close", USD, _average(200), Period.DAYS_200, structure=True),
+    _level("high_52w", "Highest close, {period}", USD, "high, peak, 52-week high", Period.WEEKS_52),
+    _level("low_52w", "Lowest close, {period}", USD, "low, 52-week low", Period.WEEKS_52),
+    _level("from_high", "Close against the 52-week high", RATIO, "high, peak, 52-week high, drawdown", Period.WEEKS_52, per_share=False, structure=True, is_size=True),
+    _return("volatility_3m", "Annualised volatility, {period}", RATIO, "volatility, vol", Period.MONTHS_3,
             "Sample standard deviation of 63 daily returns, times the square root of 252"),
-    _return("dividend_yield", "Dividend yield, past year", RATIO, "dividend yield, yield", Period.YEAR,
+    _return("dividend_yield", "Dividend yield, past year", RATIO, "dividend yield, yield, dividend, dividends", Period.YEAR,
             "Dividends of 52 weeks over the close; only for a symbol whose price file has some"),
     _return("beta", "Beta against {market}, {period}", NUMBER, "beta", Period.YEAR, "Slope of its daily returns on SPY's", known=Known.GATHER),
     Entry("after_<review>", "Price return less {benchmark}'s since the review of {day}", RATIO, "excess return, the benchmark"),
@@ -47,7 +52,7 @@ PRICES = (
 
 STRUCTURE = (
     _structure("timeframe", "Timeframe", TEXT, "timeframe, trend", means="[The trend](swing.md#structure-facts), from daily closes"),
-    _structure("sma_20", "20-day average close", USD, "average, moving average", Period.DAYS_20, per_share=True, places=(Place.PRICE,)),
+    _structure("sma_20", "20-day average close", USD, _average(20), Period.DAYS_20, per_share=True, places=(Place.PRICE,)),
     _structure("support", "Lowest low of the 20 days before", USD, "support", Period.DAYS_20,
                "The lowest low of the 20 days before; of closes, if the file has no more", per_share=True),
     _structure("resistance", "Highest high of the 20 days before", USD, "resistance", Period.DAYS_20, "Likewise the highest high", per_share=True),
@@ -70,8 +75,8 @@ STRUCTURE = (
 POSITION = (
     _position("shares", "Shares held", SHARES, "shares", means="Shares held, across all accounts"),
     _position("cost_basis", "Cost basis", USD, "cost, basis, cost basis", means="Their total cost, with wash sales"),
-    _position("value", "Value", USD, "value, worth, position", means="Their value at the close"),
-    _position("weight", "Weight", RATIO, "weight, of the portfolio", means="Value over `portfolio/value`", partial="priced_", places=(Place.POSITION, Place.MOVED)),
+    _position("value", "Value", USD, "value, worth, position, market value", means="Their value at the close"),
+    _position("weight", "Weight", RATIO, "weight, of the portfolio, of the book, position", means="Value over `portfolio/value`", partial="priced_", places=(Place.POSITION, Place.MOVED)),
     _position("exposure", "Weight, held directly and through funds", RATIO, "exposure, weight, through funds", partial="priced_",
               means="Its weight, with its share of each held fund by that fund's last report; only while a fund is held"),
     *(Entry(f"fund_{name}", f"Share of the fund in {what}", RATIO, words, places=(Place.FUND,)) for name, what, words in (
@@ -80,10 +85,10 @@ POSITION = (
         ("bonds", "bonds and cash", "bonds"),
         ("other", "derivatives, other funds and the rest", "derivatives"),
     )),
-    _position("gain", "Unrealised gain", USD, "gain, loss, unrealised gain"),
-    _position("gain_pct", "Unrealised gain on cost", RATIO, "gain, loss, on cost"),
+    _position("gain", "Unrealised gain", USD, "gain, loss, unrealised gain, unrealized gain, profit"),
+    _position("gain_pct", "Unrealised gain on cost", RATIO, "gain, loss, on cost, unrealised gain, unrealized gain, profit"),
     _position("target", "Target weight", RATIO, "target"),
-    _position("weight_with_partners", "Weight with {partners}", RATIO, "weight, of the portfolio", partial="priced_",
+    _position("weight_with_partners", "Weight with {partners}", RATIO, "weight, of the portfolio, of the book, position", partial="priced_",
               means="Weight with the swap partners that stand in for its target; only while one is held"),
     _position("drift", "Weight less its target", RATIO, "drift, overweight, underweight", means="Weight, with those partners, less its target"),
     _position("harvestable_loss", "Losses in its taxable lots", USD, "harvestable loss", is_size=True),

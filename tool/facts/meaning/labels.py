@@ -1,0 +1,128 @@
+"""Label: a word attached to a figure names another measure or period, and its clause does not name the fact's own."""
+
+from collections.abc import Iterator
+
+from tool.facts.catalog.entry import Entry, Known
+from tool.facts.meaning.mentions import DETERMINERS, MOVES, PRESENT, TURNS, Mention, is_stated, lists, word_set
+from tool.facts.meaning.periods import Said, own_and_rival
+from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
+from tool.facts.meaning.terms import Kind, Term, measures, terms, words_of
+from tool.facts.model import MULTIPLE, NUMBER, RATIO, USD
+
+# These confirm a fact that has them, but are too common to contradict another.
+_VAGUE = word_set(
+    "return price stock shares close average high low peak support resistance value worth position cost basis gain "
+    "loss target limit minimum move fall median history sector industry thesis exposure largest portfolio account "
+    "market momentum beat miss beats expected estimate consensus yield weight drift overweight underweight stocks "
+    "bonds equity tax dollar bill shift breach investments earned surprise saving cluster matched rank closed bought sold plan plans planned core headline spread estimates expect "
+    "expects unplanned discretionary"
+) | {"the index", "the benchmark", "short term", "long term", "total return", "moving average", "on cost"}
+_THE_STOCK = ("stock", "shares", "price", "share price")
+PREPOSITIONS = word_set(
+    "of on to from over per against vs versus than above below under near by into for behind beside off at in unlike like"
+)
+_AFTER_A_NOUN = PREPOSITIONS | PRESENT | TURNS | DETERMINERS | MOVES | word_set("and was with it multiple that as")
+
+
+def wrong_labels(sentence: Sentence) -> Iterator[Contradiction]:
+    for mention in (run[0] for run in lists(sentence) if len(run) == 1):
+        row = terms(sentence)
+        for term, what in ((_rival_measure(mention, row), "measure"), (_rival_period(mention, row), "period")):
+            if term and is_stated(sentence, mention):
+                remedy = f"name that {what}, or cite the fact that you mean"
+                yield Contradiction(term.start, term.end, truth_of(mention.cited.fact), remedy)
+                break
+
+
+def preceding(row: list[Term], term: Term) -> str:
+    """The word before it, articles aside."""
+    return next((each.key for each in reversed(row[: row.index(term)]) if each.key not in DETERMINERS), "")
+
+
+def _rival_measure(mention: Mention, row: list[Term]) -> Term | None:
+    entry, own = mention.cited.entry, words_of(mention.cited.entry)
+    left, right = _measure_before(mention, row), _measure_after(mention, row)
+    attached = [term for term in (left, right) if term]
+    # A vague word of the fact's own excuses only where it is the nearest.
+    if not own or any(term.key in own and (term.key not in _VAGUE or term is right) for term in mention.near):
+        return None
+    if left and left.key in own:
+        attached.remove(left)
+    for term in attached:
+        if term.key in _THE_STOCK:
+            has_moved = term is left and not MOVES.isdisjoint(each.key for each in mention.before)
+            if has_moved and mention.figure and entry.known is Known.REPORT and "_yoy" in entry.name:
+                return term
+        elif _names_another(term.key, entry) and (mention.figure or " " in term.key):
+            return term
+    return None
+
+
+def _names_another(phrase: str, entry: Entry) -> bool:
+    # "Inflation" may be short for "core inflation".
+    if phrase in _VAGUE or any(f" {phrase} " in f" {own} " for own in words_of(entry) if phrase not in ("cash", "sales")):
+        return False
+    if phrase == "cash" and "cash" in entry.words:
+        return False
+    return any(_sort(other) == _sort(entry) for other in measures()[phrase])
+
+
+def _sort(entry: Entry) -> tuple[str, bool]:
+    return MULTIPLE if entry.unit == NUMBER else entry.unit, entry.per_share and entry.unit == USD
+
+
+def _measure_before(mention: Mention, row: list[Term]) -> Term | None:
+    found = [each for each in mention.before if each.kind is Kind.MEASURE]
+    term = next((each for each in found if each.key not in ("high", "low")), None)
+    if term is None:
+        return None
+    links = [each.key for each in mention.before[: mention.before.index(term)]]
+    # Another subject starts in "despite the debt it trades at".
+    if {"it", "they", "its", "company"}.intersection(links):
+        return None
+    if preceding(row, term) in PREPOSITIONS:
+        # "Return on sales of 9%" and "near its high at $9" give no figure for the word. "On sales of $9" does.
+        is_a_base = mention.cited.entry.unit != USD and " " not in term.key and term.key.isalpha()
+        if is_a_base or (links and links[-1] != "of"):
+            return None
+    # In "lifts the revenue multiple to" and "supports earnings at", the figure may be of anything.
+    return None if links[-1:] in (["for"], ["in"], ["on"], ["a"], ["an"], ["the"]) else term
+
+
+def _measure_after(mention: Mention, row: list[Term]) -> Term | None:
+    term = next((each for each in mention.after if each.kind is Kind.MEASURE), None)
+    if term is None:
+        return None
+    links = {each.key for each in mention.after[: mention.after.index(term)]}
+    # A share "of sales" is not sales.
+    if links & {"at", "for", "a", "an"} or ("of" in links and mention.cited.entry.unit == RATIO):
+        return term if term.key == "of the portfolio" else None
+    following = row[row.index(term) + 1 :][:1]
+    is_adjective = any(each.kind in (Kind.WORD, Kind.MEASURE) and each.key not in _AFTER_A_NOUN for each in following)
+    return None if is_adjective and " " not in term.key and mention.cited.entry.unit != MULTIPLE else term
+
+
+def _rival_period(mention: Mention, row: list[Term]) -> Term | None:
+    own, rivals = own_and_rival(mention.cited.fact, mention.cited.entry)
+    if not rivals or any(term.kind is Kind.PERIOD and Said[term.key] in own for term in mention.near):
+        return None
+    keys = {term.key for term in mention.before}
+    # "Fell to 8% this week" says when it got there, and "from" leads to another figure.
+    if "to" in keys or "from" in (preceding(row, row[mention.at]), *(each.key for each in mention.after)):
+        rivals = rivals & {Said.SEQUENTIAL, Said.FORWARD}
+    if "@" in mention.cited.fact.id or "~" in mention.cited.fact.id:
+        rivals = rivals - {Said.YEAR, Said.AGO}
+    attached = [*mention.after, *mention.before]
+    if not any(term.kind is Kind.PERIOD for term in attached):
+        attached = _elsewhere(mention, row)
+    return next((term for term in attached if term.kind is Kind.PERIOD and Said[term.key] in rivals), None)
+
+
+def _elsewhere(mention: Mention, row: list[Term]) -> list[Term]:
+    """A period that opens the sentence, as in "Over the past year, it rose 8%", or that ends the figure's clause."""
+    first = mention.at - len(mention.before)
+    if first == 2 and row[1].key == "," and mention.figure:
+        return row[:1]
+    later = [term for term in mention.near if term.start > row[mention.at].start and term.kind is not Kind.CITATION]
+    keys = [term.key for term in later if term.kind is Kind.WORD]
+    return later if set(keys) <= word_set("ahead behind of better worse than more less against relative to the") else []

@@ -1,0 +1,104 @@
+"""A number that is no figure, or a date, claims the fact all the same: "a P/E of 27", "14 points", "on 3 March"."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+
+from tool.facts.meaning.mentions import MOVES, attached_before
+from tool.facts.meaning.sentence import Cited, Contradiction, Sentence, truth_of
+from tool.facts.meaning.terms import Kind, Term, terms, words_of
+from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, USD
+from tool.facts.prose import BARE, Figure
+from tool.facts.quoting import is_figure_of
+
+_REMEDY = "give that, or follow your own number with [own]"
+# What follows a number in a fact's own unit.
+_UNITS = {DAYS: r" (?:more )?days?\b", SHARES: r" shares?\b", MULTIPLE: r" times\b"}
+_COUNTED = re.compile(r" (?:different |separate )?(?:insiders|buyers|sellers|directors|executives)\b")
+_ENDS_A_PHRASE = re.compile(r"\s*(?:[,;:.)\x00\u2014]|$)|\s(?:and|but|which|is|was|with|on|in|so|for|today|now|\w{3,}(?<!day)(?<!week)(?<!month)(?<!year)(?<!quarter)(?<!time)(?<!point)s)\b")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"
+_DATE = re.compile(
+    r"\b\d{4}-(?P<iso>\d\d)-(\d\d)\b"
+    rf"|\b(?:{_DAY} (?:of )?)?(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    rf"|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)\b(?:\.? {_DAY})?"
+)
+_REPORTS_ON = re.compile(
+    r"(?i)\b(?:reports?|earnings|results|print|date|due)(?: (?:is|are|next|again|due|comes?|lands?|arrives?|falls?|set"
+    r"|scheduled|expected|slated|out|on|in|for|the|early|late|mid|(?:mon|tues|wednes|thurs|fri)day))*,?[ (-]+$"
+)
+
+
+def wrong_numbers(sentence: Sentence) -> Iterator[Contradiction]:
+    def fits(number: Figure, cited: Cited) -> bool:
+        return is_figure_of(number, cited.fact, sentence.masked, sentence.start, sentence.end)
+
+    loose = [each for each in sentence.numbers if each.kind == BARE and each not in sentence.figures]
+    for number in loose:
+        brackets = next((each for each in sentence.brackets if each.start >= number.end), None)
+        row = terms(sentence)
+        at = next((at for at, term in enumerate(row) if term.start == number.start and term.kind is Kind.NUMBER), None)
+        if at is None or (brackets and not brackets.is_plain) or any(fits(number, each) for each in sentence.cited):
+            continue
+        for cited in (each for each in sentence.cited if each.fact.value is not None):
+            if (
+                _claims(sentence, number, cited, row, at)
+                and not any(fits(other, cited) for other in sentence.numbers)
+                and sentence.clause(number.start, number.end).is_stated
+            ):
+                yield Contradiction(number.start, number.end, truth_of(cited.fact), _REMEDY)
+                break
+
+
+def _claims(sentence: Sentence, number: Figure, cited: Cited, row: list[Term], at: int) -> bool:
+    typed, rest = sentence.masked[number.start : number.end], sentence.masked[number.end : sentence.end]
+    before, unit = attached_before(row, at), cited.fact.unit or ""
+    links = [term.key for term in before]
+    if re.fullmatch(r"(19|20)\d\d", typed) or re.match(r" ?(?:to|or|-|\u2013) ?\d", rest):
+        return False
+    if re.search(r"(?:points?|pts?)$", typed) and unit == RATIO:
+        # Points are a difference, so only a fact that is one can be claimed.
+        return bool(re.match(r"excess_|strength_|drift|after_|curve_|sector_|.*_change_", cited.entry.name))
+    if unit in _UNITS and re.match(_UNITS[unit], rest):
+        is_other = {"last", "past", "first", "bought", "sold", "buy", "sell", "add", "trim", "added", "another", "for"}
+        return not (at and row[at - 1].key in is_other) and not re.match(r" days? (?:ago|after|before|later)", rest)
+    if unit == NUMBER and cited.entry.name.startswith("insider"):
+        return bool(_COUNTED.match(rest))
+    measure = next((term for term in before if term.kind is Kind.MEASURE), None)
+    if not measure or measure.key not in words_of(cited.entry) or not _ENDS_A_PHRASE.match(rest):
+        return False
+    is_a_change = not MOVES.isdisjoint(links) and links[0] != "to"
+    return not is_a_change and unit in (MULTIPLE, NUMBER, USD, RATIO) and links[0] not in ("a", "an", "the", "in", "for")
+
+
+def wrong_dates(sentence: Sentence) -> Iterator[Contradiction]:
+    for cited in sentence.cited:
+        due = _report_day(sentence, cited)
+        dates = list(_DATE.finditer(sentence.text, sentence.start, cited.start)) if due else []
+        if not due or any(_is_day(each, due, exactly=not cited.fact.estimated) for each in dates):
+            continue
+        for each in dates[-1:]:
+            head = sentence.text[sentence.start : each.start()]
+            is_attached = _REPORTS_ON.search(head) or not sentence.text[each.end() : cited.start].strip(" [")
+            is_past = re.search(r"(?i)\b(?:last|previous|since|after|before|by|until|reported|was|were)\b", head)
+            if is_attached and not is_past and not re.search(r"(?i)\b(?:not|if)\b", head):
+                yield Contradiction(*each.span(), f"{cited.fact.id} puts the next report on {due}", "give that day")
+
+
+def _report_day(sentence: Sentence, cited: Cited) -> date | None:
+    fact = cited.fact
+    if "@" not in fact.id and cited.entry.name == "days_to_earnings" and fact.value is not None:
+        return sentence.citable.run.date + timedelta(int(fact.value))
+    if cited.entry.name == "next_earnings" and (found := re.search(r"\d{4}-\d\d-\d\d", fact.text or "")):
+        with suppress(ValueError):
+            return date.fromisoformat(found[0])
+    return None
+
+
+def _is_day(found: re.Match[str], due: date, *, exactly: bool) -> bool:
+    """An estimate may be a week out."""
+    month = int(found["iso"]) if found["iso"] else _MONTHS.index(found["month"][:3].lower()) + 1
+    day = found[2] or found[3] or found[5]
+    near = [due] if exactly else [due + timedelta(days) for days in range(-7, 8)]
+    return any(each.month == month and int(day or each.day) == each.day for each in near)

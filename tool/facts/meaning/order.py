@@ -1,0 +1,41 @@
+"""Order: a list of figures runs in another order than the words that say which is which."""
+
+from collections.abc import Iterator
+import re
+
+from tool.facts.meaning.mentions import Mention, is_stated, lists
+from tool.facts.meaning.periods import own_and_rival
+from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
+from tool.facts.meaning.terms import terms, words_of
+from tool.facts.model import Period
+
+# As in "one, three and six months".
+_COUNTS = {Period.MONTH: {"one", "1"}, Period.MONTHS_3: {"three", "3"}, Period.MONTHS_6: {"six", "6"}, Period.YEAR: {"twelve", "12"}}
+_NOT_A_LIST = re.compile(r"\b(?:which|whose|than|between|from|range\w*|reverse\w*)\b", re.IGNORECASE)
+
+
+def swapped_figures(sentence: Sentence) -> Iterator[Contradiction]:
+    for run in (each for each in lists(sentence) if len(each) > 1 and each[0].figure):
+        if _NOT_A_LIST.search(sentence.masked, sentence.start, sentence.end):
+            return
+        marks = [_marks(each) for each in run]
+        places = []
+        for index, own in enumerate(marks):
+            telling = own.difference(*marks[:index], *marks[index + 1 :])
+            # The last time that it is named before the figures, or else the first time after.
+            named = [at for at, term in enumerate(terms(sentence)) if term.key in telling]
+            places.append(max((at for at in named if at < run[0].at), default=min(named, default=None)))
+        known = [each for each in places if each is not None]
+        if len(known) == len(run) and known != sorted(known) and is_stated(sentence, run[0]):
+            wrong = next(each for each, at, due in zip(run, known, sorted(known), strict=True) if at != due)
+            term = terms(sentence)[wrong.at]
+            remedy = "give the figures in the order of the words that name them"
+            yield Contradiction(term.start, term.end, truth_of(wrong.cited.fact), remedy)
+
+
+def _marks(mention: Mention) -> set[str]:
+    """Whatever could tell its fact from the others."""
+    fact, entry = mention.cited.fact, mention.cited.entry
+    marks = {fact.subject, *(said.name for said in own_and_rival(fact, entry)[0]), *words_of(entry)}
+    marks |= {phrase.split()[0] for phrase in words_of(entry)} - {"the", "of", "on", "top", "bottom"}
+    return marks | (_COUNTS.get(entry.period, set()) if entry.period else set())
