@@ -15,8 +15,8 @@ _VAGUE = word_set(
     "loss target limit minimum move fall median history sector industry thesis exposure largest portfolio account "
     "market momentum beat miss beats expected estimate consensus yield weight drift overweight underweight stocks "
     "bonds equity tax dollar bill shift breach investments earned surprise saving cluster matched rank closed bought sold plan plans planned core headline spread estimates expect "
-    "expects unplanned discretionary"
-) | {"the index", "the benchmark", "short term", "long term", "total return", "moving average", "on cost"}
+    "expects nasdaq unplanned discretionary"
+) | {"small caps", "s&p 500", "the index", "the benchmark", "short term", "long term", "total return", "moving average", "on cost"}
 _THE_STOCK = ("stock", "shares", "price", "share price")
 PREPOSITIONS = word_set(
     "of on to from over per against vs versus than above below under near by into for behind beside off at in unlike like"
@@ -72,8 +72,7 @@ def _sort(entry: Entry) -> tuple[str, bool]:
 
 
 def _measure_before(mention: Mention, row: list[Term]) -> Term | None:
-    found = [each for each in mention.before if each.kind is Kind.MEASURE]
-    term = next((each for each in found if each.key not in ("high", "low")), None)
+    term = next((each for each in mention.before if each.kind is Kind.MEASURE), None)
     if term is None:
         return None
     links = [each.key for each in mention.before[: mention.before.index(term)]]
@@ -107,6 +106,8 @@ def _rival_period(mention: Mention, row: list[Term]) -> Term | None:
     if not rivals or any(term.kind is Kind.PERIOD and Said[term.key] in own for term in mention.near):
         return None
     keys = {term.key for term in mention.before}
+    if keys & {"high", "low"}:
+        return None
     # "Fell to 8% this week" says when it got there, and "from" leads to another figure.
     if "to" in keys or "from" in (preceding(row, row[mention.at]), *(each.key for each in mention.after)):
         rivals = rivals & {Said.SEQUENTIAL, Said.FORWARD}
@@ -125,4 +126,4 @@ def _elsewhere(mention: Mention, row: list[Term]) -> list[Term]:
         return row[:1]
     later = [term for term in mention.near if term.start > row[mention.at].start and term.kind is not Kind.CITATION]
     keys = [term.key for term in later if term.kind is Kind.WORD]
-    return later if set(keys) <= word_set("ahead behind of better worse than more less against relative to the") else []
+    return later if set(keys) <= word_set("ahead behind of better worse than more less against relative to the a per share") else []

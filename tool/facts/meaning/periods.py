@@ -28,7 +28,7 @@ class Said(Enum):
     AGO = auto()
 
 
-_LAST = r"(?:(?:last|past|latest|trailing|most recent) )?"
+_LAST = r"(?:(?:the )?(?:last|past|latest|trailing|most recent) )?"
 _ONE = r"(?:(?:a single|a|one|1|this|that|the(?: last| past| latest| most recent)?|last|past|latest)[ -])"
 _BASE = r"(?:from|on|versus|vs\.?|against|over|than|compared (?:with|to))"
 # The first that fits is taken.
@@ -54,7 +54,7 @@ _PHRASES = {
     Said.DAY: rf"{_ONE}(?:trading )?(?:day|session)|yesterday|overnight|on (?:mon|tues|wednes|thurs|fri)day",
 }
 PHRASE = (
-    r"(?:(?:over|in|during|for|across|within|on) )??(?:(?:just|only) )?(?:the )??(?:"
+    r"(?:(?:over|in|during|for|across|within|on) (?:just |only )?(?:the )??)??(?:"
     + "|".join(f"(?P<{said.name}>{pattern})" for said, pattern in _PHRASES.items())
     + r")(?:'s)?(?![\w-])"
 )

@@ -41,7 +41,8 @@ def _is_given_as_today(sentence: Sentence, mention: Mention) -> bool:
     first = mention.at - len(mention.before)
     opens_clause = first == 0 or row[first - 1].kind is Kind.PAUSE or row[first - 1].key in TURNS | {"and", "with"}
     # "Up from $9 today" and "above the $9 now" do not say that it is $9.
-    if said & NOW and (opens_clause or any(term.key in NOW for term in mention.before)):
+    is_at_now = mention.before[:1] and mention.before[0].key == "at" and any(term.key == "now" for term in row[max(0, first - 3) : first])
+    if is_at_now or (said & NOW and (opens_clause or any(term.key in NOW for term in mention.before))):
         return True
     has_today = any(each.fact.id == _EARLIER.sub("", mention.cited.fact.id) for each in sentence.cited)
     if has_today or not opens_clause or speaks_of_then(sentence.start, sentence.end):

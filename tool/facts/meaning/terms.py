@@ -15,8 +15,6 @@ from tool.facts.meaning.sentence import Sentence
 from tool.facts.prose import MARK
 
 MARKET = "SPY"
-# A bond's name, but more often a period.
-_SPANS = ("2 year", "two year")
 
 
 class Kind(Enum):
@@ -90,7 +88,7 @@ def _phrases(run: runs.Run) -> tuple[dict[str, tuple[Kind, str]], set[str]]:
     found = {phrase: (Kind.MEASURE, phrase) for phrase in measures()} | {
         name: (Kind.COMPANY, min(symbols))
         for name, symbols in owners.items()
-        if len(symbols) == 1 and len(name) > 1 and not name.islower() and name.lower() not in measures()
+        if len(symbols) == 1 and len(name) > 1 and not name.islower() and (name.lower() not in measures() or MARKET in symbols)
     }
     starts = {" ".join(each.lower().split()[:count]) for each in found for count in range(1, each.count(" ") + 2)}
     return found, starts
@@ -127,7 +125,7 @@ def _terms(sentence: Sentence) -> Iterator[Term]:
             kind = Kind.CITATION if token["cited"] else Kind.PAUSE
         else:
             phrase, period = _longest(tokens, index, sentence.citable.run), _PERIOD.match(text, start)
-            if period and period.lastgroup and not (phrase and phrase.end >= period.end() and phrase.key not in _SPANS):
+            if period and period.lastgroup and not (phrase and phrase.end >= period.end()):
                 kind, key, end = Kind.PERIOD, period.lastgroup, period.end()
             elif phrase:
                 kind, key, _, end = phrase
