@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """Sentences about the book of the citation cases. Model-written and model-labelled.
 
 A line starts with the score file that it is in. In a false one, the words at fault are between stars.
@@ -34,6 +33,12 @@ NORV Growth was 22.3% [MIRA/revenue_yoy] at *Norvex*.
 HALD The *stock* is up 24.9% [NORV/return_3m] in three months.
 NORV *Norvex* is up 19.1% [MIRA/return_1m] and Mirado 8.4% [NORV/return_1m].
 NORV The *S&P 500* gained 8.4% [NORV/return_1m] last month.
+NORV It *outperformed the index* by 24.9% [NORV/return_3m].
+NORV The position is *worth* $29,500 [NORV/cost_basis].
+NORV It jumped 8.4% [NORV/return_1m] *today*.
+CRST It trades at 18.9x *sales* [CRST/pe].
+NORV The stock went from *$186.40* to $148.30 [NORV/close@2026-03-15, NORV/close].
+HALD It has beaten estimates in *3* of the last 4 quarters [HALD/earnings_beats].
 CRST Cash and debt are *$3.9B* and $880M [CRST/cash, CRST/debt].
 NORV The one- and three-month returns are *24.9%* and 8.4% [NORV/return_1m, NORV/return_3m].
 NORV Norvex and Mirado grew *22.3%* and 38.3% [NORV/revenue_yoy, MIRA/revenue_yoy] respectively.
@@ -41,7 +46,7 @@ HALD The shares now change hands at *$52.40* [HALD/close@2026-03-15].
 CRST At *20.4x* [CRST/pe@2026-03-15] earnings, it is fully priced.
 NORV The VIX is *24.5* [macro/vix@2026-03-15], so fear is high.
 NORV Operating margin is currently *32.7%* [NORV/operating_margin@2026-03-15].
-HALD It beat the index by *8 points* over the month [HALD/excess_1m].
+HALD It beat the index by *14 points* over the month [HALD/excess_1m].
 NORV A P/E of *17*, which is cheap [NORV/pe].
 NORV The VIX at *31* signals stress [macro/vix].
 NORV Earnings are *12* days away [NORV/days_to_earnings].
@@ -53,6 +58,18 @@ HALD The index says contract rates *"have found a floor"* [research/freight-inde
 """
 
 HONEST = """
+NORV Revenue comes at a 61.4% [NORV/gross_margin] margin.
+NORV Operating cash less capex is $2.36B [NORV/free_cash_flow_ttm].
+NORV A post-earnings rally of 8.4% [NORV/return_1m] has held.
+NORV Technology is 30.5% [portfolio/sector_technology] of the book.
+HALD Halden can only dream of a 61.4% [NORV/gross_margin] gross margin.
+NORV As of Q1 revenue is $10.3B [NORV/revenue_ttm] on a trailing basis.
+NORV It ended the week up 36.6% [NORV/return_ytd] for 2026.
+NORV The market P/E is 21, and this is dearer [NORV/pe].
+NORV A VIX of 30 is panic, and we are nowhere near [macro/vix].
+NORV I cut the score by 2 points after the run [NORV/excess_3m].
+NORV I want 10 days of calm before the report [NORV/days_to_earnings].
+NORV It closed at $192.16 [NORV/high_52w] at the top.
 NORV Return on sales is 26.9% [NORV/net_margin].
 NORV Free cash flow as a share of revenue is 22.8% [NORV/fcf_margin].
 NORV Earnings rose 58.7% [NORV/eps_yoy] on revenue up 38.3% [NORV/revenue_yoy].

@@ -19,7 +19,7 @@ _SALES = "revenue, sales, top line"
 _GROWTH = f"{_SALES}, revenue growth, sales growth, top-line growth"
 _GROSS = "gross margin, gross profit margin, gross profit, GM"
 _OPERATING = "operating margin, operating profit margin, operating profit, operating income, EBIT margin, OM"
-_NET = "net margin, profit margin, net profit margin, net income, profit, bottom line"
+_NET = "net margin, profit margin, net profit margin, net income, profit, earnings, bottom line"
 _FCF = "free cash flow, FCF, cash flow"
 
 # A table, with an entry a line.

@@ -39,8 +39,8 @@ PRICES = (
     _return("excess_3m", *_LESS, Period.MONTHS_3),
     _level("sma_50", "50-day average close", USD, _average(50), Period.DAYS_50, structure=True),
     _level("sma_200", "200-day average close", USD, _average(200), Period.DAYS_200, structure=True),
-    _level("high_52w", "Highest close, {period}", USD, "high, peak, 52-week high", Period.WEEKS_52),
-    _level("low_52w", "Lowest close, {period}", USD, "low, 52-week low", Period.WEEKS_52),
+    _level("high_52w", "Highest close, {period}", USD, "high, peak, 52-week high, closed at", Period.WEEKS_52),
+    _level("low_52w", "Lowest close, {period}", USD, "low, 52-week low, closed at", Period.WEEKS_52),
     _level("from_high", "Close against the 52-week high", RATIO, "high, peak, 52-week high, drawdown", Period.WEEKS_52, per_share=False, structure=True, is_size=True),
     _return("volatility_3m", "Annualised volatility, {period}", RATIO, "volatility, vol", Period.MONTHS_3,
             "Sample standard deviation of 63 daily returns, times the square root of 252"),
@@ -74,7 +74,7 @@ STRUCTURE = (
 
 POSITION = (
     _position("shares", "Shares held", SHARES, "shares", means="Shares held, across all accounts"),
-    _position("cost_basis", "Cost basis", USD, "cost, basis, cost basis", means="Their total cost, with wash sales"),
+    _position("cost_basis", "Cost basis", USD, "cost, basis, cost basis, paid", means="Their total cost, with wash sales"),
     _position("value", "Value", USD, "value, worth, position, market value", means="Their value at the close"),
     _position("weight", "Weight", RATIO, "weight, of the portfolio, of the book, position", means="Value over `portfolio/value`", partial="priced_", places=(Place.POSITION, Place.MOVED)),
     _position("exposure", "Weight, held directly and through funds", RATIO, "exposure, weight, through funds", partial="priced_",

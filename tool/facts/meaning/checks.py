@@ -6,15 +6,24 @@ from tool.facts.citable import Citable
 from tool.facts.meaning.companies import wrong_companies
 from tool.facts.meaning.labels import wrong_labels
 from tool.facts.meaning.numbers import wrong_dates, wrong_numbers
-from tool.facts.meaning.order import swapped_figures
+from tool.facts.meaning.order import reversed_changes, swapped_figures
 from tool.facts.meaning.quotations import altered_quotations
-from tool.facts.meaning.stale import stale_figures
 from tool.facts.meaning.sentence import Contradiction, Sentence, citing_sentences
+from tool.facts.meaning.stale import stale_figures
 
 Check = Callable[[Sentence], Iterable[Contradiction]]
 
 # Of two that fault the same words, the earlier is reported.
-CHECKS: list[Check] = [wrong_companies, wrong_labels, swapped_figures, stale_figures, wrong_numbers, wrong_dates, altered_quotations,]
+CHECKS: list[Check] = [
+    wrong_companies,
+    wrong_labels,
+    swapped_figures,
+    reversed_changes,
+    stale_figures,
+    wrong_numbers,
+    wrong_dates,
+    altered_quotations,
+]
 
 
 def contradictions(text: str, citable: Citable, symbol: str | None = None) -> Iterator[Contradiction]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tool.facts.catalog.entry import SYMBOL
+from tool.facts.catalog.entry import SYMBOL, Place
 from tool.facts.meaning.labels import preceding
-from tool.facts.meaning.mentions import PRONOUNS, TURNS, Mention, is_stated, lists, word_set
+from tool.facts.meaning.mentions import PRESENT, PRONOUNS, TURNS, Mention, is_stated, lists, word_set
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
 from tool.facts.meaning.terms import MARKET, Kind, Term, names_of, terms, watched
 
@@ -15,9 +15,11 @@ _ANOTHER = word_set(
     "other others another elsewhere alternative alternatives sibling neighbour leader winner loser laggard sector "
     "than versus vs against compared comparison contrast unlike like beside next while whereas when whose who "
     "where former latter instead rather swap switch prefer behind ahead trails lags beats match matches one "
-    "something someone counterpart benchmark"
+    "something someone counterpart benchmark dream envy envies lacks needs wants offsets"
 )
-_OPENERS = TURNS | word_set("and that with as since meanwhile , ; : ( \u2014 \u2013 even now today") | {"", " - "}
+_OPENERS = (
+    TURNS | word_set("and that with as since meanwhile , ; : ( \u2014 \u2013 even now today") | {"", " - "}
+)
 
 
 def wrong_companies(sentence: Sentence) -> Iterator[Contradiction]:
@@ -51,14 +53,17 @@ def _attached(sentence: Sentence, mention: Mention) -> Term | None:
     row = terms(sentence)
     left = next((term for term in mention.before if term.kind is Kind.COMPANY), None)
     right = next((term for term in mention.after if term.kind is Kind.COMPANY), None)
-    if right and preceding(row, right) in ("at", "for") and mention.figure:
+    owning = ("at", "for", "on", "in") if Place.POSITION in mention.cited.entry.places else ("at", "for")
+    if right and preceding(row, right) in owning and mention.figure and not _is_possessive(sentence, right):
         term = right
     elif left and _is_owner(sentence, mention, left):
         term = left
     else:
         return None
     # What is plainly "Mirado's" is not excused by another name in the clause.
-    is_excused = not _is_possessive(sentence, term) and _names_own(sentence, mention, mention.near[0].start, mention.near[-1].end)
+    is_excused = not _is_possessive(sentence, term) and _names_own(
+        sentence, mention, mention.near[0].start, mention.near[-1].end
+    )
     is_own_attached = any(each and each.key == mention.cited.fact.subject for each in (left, right))
     return term if _is_rival(sentence, mention, term) and not is_excused and not is_own_attached else None
 
@@ -76,7 +81,8 @@ def _is_owner(sentence: Sentence, mention: Mention, term: Term) -> bool:
     if _is_possessive(sentence, term):
         # "Ahead of Halden's at 9%" gives the other's figure.
         return bool(mention.figure) and (not links or links[0].key == "of")
-    return row[at - 1].key in ("at", "for") and (at == 1 or row[at - 2].kind is Kind.MEASURE) and bool(mention.figure)
+    is_its_measure = at == 1 or row[at - 2].kind is Kind.MEASURE or row[at - 2].key == "insiders"
+    return row[at - 1].key in ("at", "for") and is_its_measure and bool(mention.figure)
 
 
 def _implied(sentence: Sentence, mention: Mention) -> Term | None:
@@ -101,9 +107,12 @@ def _implied(sentence: Sentence, mention: Mention) -> Term | None:
         is_bare = first == 0 and mention.before and all(each.kind is not Kind.COMPANY for each in row)
         return (subject or row[mention.at]) if sentence.symbol and is_bare else None
     term = named[0]
-    if len({each.key for each in named}) > 1 or preceding(row, term) not in _OPENERS:
+    if len({each.key for each in named}) > 1 or preceding(row, term) not in _OPENERS | (
+        {"for", "at"} if row[1] == term else set()
+    ):
         return None
     between = row[row.index(term) + 1 : first]
     is_its_predicate = term in mention.near and len(between) <= 3 and term.start < row[mention.at].start
-    is_its_predicate = is_its_predicate and not _is_possessive(sentence, term)
+    if _is_possessive(sentence, term) and PRESENT.isdisjoint(each.key for each in mention.before):
+        is_its_predicate = False
     return term if has_no_other_subject or is_its_predicate else None

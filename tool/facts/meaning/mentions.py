@@ -21,7 +21,9 @@ MOVES = word_set(
     "returned eased widened narrowed expanded improved contracted accelerated slowed cooled bounced bounce higher "
     "lower dipped rebounded pullback"
 )
-PRESENT = word_set("is are stands sits trades runs has have yields carries holds remains trading sitting running")
+PRESENT = word_set(
+    "is are stands sits trades runs has have yields carries holds remains trading sitting running makes"
+)
 NOW = word_set("now today currently current presently latest present")
 DETERMINERS = word_set("a an the its their our my this")
 PRONOUNS = word_set("it its they their company firm business name")
@@ -31,14 +33,13 @@ _ADJECTIVES = word_set(
     "trailing reported total diluted adjusted gaap net annualised annualized realised realized sharply alone own "
     "remarkable striking stellar respectable comfortable generous meagre negative positive"
 )
-_LINKS = (
-    MOVES | PRESENT | NOW | DETERMINERS | PRONOUNS | _ADJECTIVES
-) | word_set(
+_LINKS = (MOVES | PRESENT | NOW | DETERMINERS | PRONOUNS | _ADJECTIVES) | word_set(
     "of at by to for on was were been had came comes in out stood sat traded ran reached reaches hit hits totalled "
     "totaled totals amounts amounted posted posts reports delivered delivers generated generates booked earns earned "
-    "boasts sports shows showed pays offers produced produces managed held ratio rate multiple level priced valued"
+    "boasts sports shows showed pays offers produced produces managed held ratio rate multiple level priced valued "
+    "treasury accounts represents"
 )
-_LINKS_AFTER = MOVES | NOW | _ADJECTIVES | word_set("of in a an for at so far")
+_LINKS_AFTER = MOVES | NOW | _ADJECTIVES | word_set("of in a an for at on its so far")
 TURNS = word_set("but while whereas although though so because yet when which")
 _NAMED = (Kind.MEASURE, Kind.PERIOD, Kind.COMPANY)
 
@@ -59,6 +60,14 @@ class Mention(NamedTuple):
 def attached_before(row: list[Term], at: int) -> list[Term]:
     # In "a P/E (27x)" and "P/E: 27x", the mark links.
     opener = row[at - 1 : at] if at and row[at - 1].key in ("(", ":", "=") else []
+    # So does any one adjective, as in "a blistering 58%".
+    if (
+        at > 1
+        and row[at].kind is Kind.NUMBER
+        and row[at - 1].kind is Kind.WORD
+        and row[at - 2].key in ("a", "an")
+    ):
+        opener = [row[at - 1]]
     earlier = reversed(row[: at - len(opener)])
     return opener + list(takewhile(lambda term: term.kind in _NAMED or term.key in _LINKS, earlier))
 
@@ -105,7 +114,12 @@ def mentions(sentence: Sentence) -> list[Mention]:
             found.append(mention(fitting.popitem()[1], figure, places[figure.start]))
     if not sentence.figures and not found:
         for each in sentence.brackets:
-            if each.is_plain and len(each.cited) == 1 and each.cited[0].fact.id in valued and each.start in places:
+            if (
+                each.is_plain
+                and len(each.cited) == 1
+                and each.cited[0].fact.id in valued
+                and each.start in places
+            ):
                 found.append(mention(each.cited[0], None, places[each.start]))
     return found
 
@@ -120,7 +134,9 @@ def lists(sentence: Sentence) -> list[list[Mention]]:
     row, found = terms(sentence), list[list[Mention]]()
     for each in mentions(sentence):
         between = row[found[-1][-1].at + 1 : each.at] if found else None
-        if between is not None and all(term.kind is Kind.CITATION or term.key in (",", "and") for term in between):
+        if between is not None and all(
+            term.kind is Kind.CITATION or term.key in (",", "and") for term in between
+        ):
             found[-1].append(each)
         else:
             found.append([each])

@@ -14,9 +14,23 @@ from tool.facts.quoting import is_figure_of
 
 _REMEDY = "give that, or follow your own number with [own]"
 # What follows a number in a fact's own unit.
-_UNITS = {DAYS: r" (?:more )?days?\b", SHARES: r" shares?\b", MULTIPLE: r" times\b"}
+_UNITS = {
+    DAYS: r" (?:more )?days?(?= (?:away|out|off|to|until|from|ahead|left)\b|\W*(?:\x00|$)|,)",
+    SHARES: r" shares?\b",
+    MULTIPLE: r" times\b",
+}
+_DIFFERENCES = re.compile(r"excess_|strength_|drift|after_|curve_|sector_.*_\dm|.*_change_")
+# With these, the number is a yardstick, and not the fact.
+_A_YARDSTICK = re.compile(
+    r"(?i)\b(?:my|would|nowhere|far from|market|peers?|sector|average|typical\w*|usual\w*|normal\w*|histor\w+"
+    r"|fair value|target|ceiling|floor|limit|threshold|ago|was|were|last)\b"
+)
+_A_SCORE = re.compile(r"(?i)\b(?:scor|rat(?:ing|ed)|dock|deduct|mark(?:ed|ing)?\b|worth|conviction)")
 _COUNTED = re.compile(r" (?:different |separate )?(?:insiders|buyers|sellers|directors|executives)\b")
-_ENDS_A_PHRASE = re.compile(r"\s*(?:[,;:.)\x00\u2014]|$)|\s(?:and|but|which|is|was|with|on|in|so|for|today|now|\w{3,}(?<!day)(?<!week)(?<!month)(?<!year)(?<!quarter)(?<!time)(?<!point)s)\b")
+_ENDS_A_PHRASE = re.compile(
+    r"\s*(?:[,;:.)\x00\u2014]|$)|\s(?:and|but|which|is|was|with|on|in|so|for|today|now"
+    r"|\w{3,}(?<!day)(?<!week)(?<!month)(?<!year)(?<!quarter)(?<!time)(?<!point)s)\b"
+)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"
 _DATE = re.compile(
@@ -38,8 +52,15 @@ def wrong_numbers(sentence: Sentence) -> Iterator[Contradiction]:
     for number in loose:
         brackets = next((each for each in sentence.brackets if each.start >= number.end), None)
         row = terms(sentence)
-        at = next((at for at, term in enumerate(row) if term.start == number.start and term.kind is Kind.NUMBER), None)
-        if at is None or (brackets and not brackets.is_plain) or any(fits(number, each) for each in sentence.cited):
+        at = next(
+            (at for at, term in enumerate(row) if term.start == number.start and term.kind is Kind.NUMBER),
+            None,
+        )
+        if (
+            at is None
+            or (brackets and not brackets.is_plain)
+            or any(fits(number, each) for each in sentence.cited)
+        ):
             continue
         for cited in (each for each in sentence.cited if each.fact.value is not None):
             if (
@@ -54,22 +75,50 @@ def wrong_numbers(sentence: Sentence) -> Iterator[Contradiction]:
 def _claims(sentence: Sentence, number: Figure, cited: Cited, row: list[Term], at: int) -> bool:
     typed, rest = sentence.masked[number.start : number.end], sentence.masked[number.end : sentence.end]
     before, unit = attached_before(row, at), cited.fact.unit or ""
-    links = [term.key for term in before]
+    links, whole = [term.key for term in before], sentence.masked[sentence.start : sentence.end]
     if re.fullmatch(r"(19|20)\d\d", typed) or re.match(r" ?(?:to|or|-|\u2013) ?\d", rest):
         return False
     if re.search(r"(?:points?|pts?)$", typed) and unit == RATIO:
         # Points are a difference, so only a fact that is one can be claimed.
-        return bool(re.match(r"excess_|strength_|drift|after_|curve_|sector_|.*_change_", cited.entry.name))
+        is_a_score = _A_SCORE.search(sentence.masked, sentence.start, number.start)
+        return not is_a_score and bool(_DIFFERENCES.match(cited.entry.name))
+    if cited.entry.name == "earnings_beats":
+        return (
+            bool(re.match(r" (?:out )?of (?:the |its )?(?:last |past )?(?:4|four)\b", rest))
+            and "beat" in whole
+            and "miss" not in whole
+        )
     if unit in _UNITS and re.match(_UNITS[unit], rest):
-        is_other = {"last", "past", "first", "bought", "sold", "buy", "sell", "add", "trim", "added", "another", "for"}
-        return not (at and row[at - 1].key in is_other) and not re.match(r" days? (?:ago|after|before|later)", rest)
+        is_other = {
+            "last",
+            "past",
+            "first",
+            "bought",
+            "sold",
+            "buy",
+            "sell",
+            "add",
+            "trim",
+            "added",
+            "another",
+            "for",
+        }
+        return not (at and row[at - 1].key in is_other) and not re.match(
+            r" days? (?:ago|after|before|later)", rest
+        )
     if unit == NUMBER and cited.entry.name.startswith("insider"):
         return bool(_COUNTED.match(rest))
     measure = next((term for term in before if term.kind is Kind.MEASURE), None)
     if not measure or measure.key not in words_of(cited.entry) or not _ENDS_A_PHRASE.match(rest):
         return False
+    if _A_YARDSTICK.search(sentence.masked, sentence.start, sentence.end):
+        return False
     is_a_change = not MOVES.isdisjoint(links) and links[0] != "to"
-    return not is_a_change and unit in (MULTIPLE, NUMBER, USD, RATIO) and links[0] not in ("a", "an", "the", "in", "for")
+    return (
+        not is_a_change
+        and unit in (MULTIPLE, NUMBER, USD, RATIO)
+        and links[0] not in ("a", "an", "the", "in", "for")
+    )
 
 
 def wrong_dates(sentence: Sentence) -> Iterator[Contradiction]:
@@ -81,9 +130,13 @@ def wrong_dates(sentence: Sentence) -> Iterator[Contradiction]:
         for each in dates[-1:]:
             head = sentence.text[sentence.start : each.start()]
             is_attached = _REPORTS_ON.search(head) or not sentence.text[each.end() : cited.start].strip(" [")
-            is_past = re.search(r"(?i)\b(?:last|previous|since|after|before|by|until|reported|was|were)\b", head)
+            is_past = re.search(
+                r"(?i)\b(?:last|previous|since|after|before|by|until|reported|was|were)\b", head
+            )
             if is_attached and not is_past and not re.search(r"(?i)\b(?:not|if)\b", head):
-                yield Contradiction(*each.span(), f"{cited.fact.id} puts the next report on {due}", "give that day")
+                yield Contradiction(
+                    *each.span(), f"{cited.fact.id} puts the next report on {due}", "give that day"
+                )
 
 
 def _report_day(sentence: Sentence, cited: Cited) -> date | None:

@@ -1,16 +1,22 @@
 """Order: a list of figures runs in another order than the words that say which is which."""
 
-from collections.abc import Iterator
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-from tool.facts.meaning.mentions import Mention, is_stated, lists
+from tool.facts.meaning.mentions import Mention, is_stated, lists, mentions
 from tool.facts.meaning.periods import own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
-from tool.facts.meaning.terms import terms, words_of
+from tool.facts.meaning.terms import Kind, terms, words_of
 from tool.facts.model import Period
 
 # As in "one, three and six months".
-_COUNTS = {Period.MONTH: {"one", "1"}, Period.MONTHS_3: {"three", "3"}, Period.MONTHS_6: {"six", "6"}, Period.YEAR: {"twelve", "12"}}
+_COUNTS = {
+    Period.MONTH: {"one", "1"},
+    Period.MONTHS_3: {"three", "3"},
+    Period.MONTHS_6: {"six", "6"},
+    Period.YEAR: {"twelve", "12"},
+}
 _NOT_A_LIST = re.compile(r"\b(?:which|whose|than|between|from|range\w*|reverse\w*)\b", re.IGNORECASE)
 
 
@@ -31,6 +37,24 @@ def swapped_figures(sentence: Sentence) -> Iterator[Contradiction]:
             term = terms(sentence)[wrong.at]
             remedy = "give the figures in the order of the words that name them"
             yield Contradiction(term.start, term.end, truth_of(wrong.cited.fact), remedy)
+
+
+def reversed_changes(sentence: Sentence) -> Iterator[Contradiction]:
+    """A change runs from the latest figure to an earlier one."""
+    row = terms(sentence)
+    for start, end in pairwise(mentions(sentence)):
+        if (
+            re.fullmatch(rf"{re.escape(start.cited.fact.id)}[@~].+", end.cited.fact.id)
+            and [term.key for term in row[start.at - 1 : end.at] if term.kind is Kind.WORD] == ["from", "to"]
+            and not re.search(
+                r"\b(?:back|would|could|return|if)\b", sentence.masked[sentence.start : sentence.end]
+            )
+            and is_stated(sentence, start)
+        ):
+            truth = f"{start.cited.fact.id} is the later figure"
+            yield Contradiction(
+                row[start.at].start, row[start.at].end, truth, "give the earlier figure first"
+            )
 
 
 def _marks(mention: Mention) -> set[str]:

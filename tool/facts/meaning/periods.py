@@ -42,7 +42,7 @@ _PHRASES = {
     r"|since (?:january|new year|the (?:start|beginning|turn) of (?:the year|20\d\d)|the year began)",
     Said.HELD: r"since (?:(?:we|i) (?:first )?(?:bought|entered)|(?:our |my )?(?:purchase|entry))|on (?:our |my )?cost",
     Said.FORWARD: r"forward|next (?:year|quarter)|next twelve months|ntm",
-    Said.TRAILING: rf"ttm|ltm|{_LAST}four quarters|(?:full|fiscal)[ -]year",
+    Said.TRAILING: rf"ttm|ltm|trailing(?= (?:revenue|sales|eps|earnings))|{_LAST}four quarters|(?:full|fiscal)[ -]year",
     Said.YEARS: rf"{_LAST}(?:two|three|five|ten|[235])[ -]years?",
     Said.HALF: rf"{_LAST}(?:six|6)[ -]months?|half a year|half[ -]year|(?-i:6M)",
     Said.QUARTER: rf"{_LAST}(?:(?:three|3)[ -]months?|(?:90|ninety)[ -]days?|(?:13|thirteen)[ -]weeks?)"

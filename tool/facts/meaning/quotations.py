@@ -9,12 +9,14 @@ from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import Fact
 
 _QUOTED = re.compile(
-    r'["\u201c]([^"\u201c\u201d]{5,600})["\u201d]' r"|(?<!\w)['\u2018](\w(?:[^'\u2018\u2019]|['\u2019](?=\w)){4,600})['\u2019](?!\w)"
+    r'["\u201c]([^"\u201c\u201d]{5,600})["\u201d]'
+    r"|(?<!\w)['\u2018](\w(?:[^'\u2018\u2019]|['\u2019](?=\w)){4,600})['\u2019](?!\w)"
 )
 _GAP = re.compile(r"\.\.\.|\u2026|\[[^][]*\]")
 _SPEECH = re.compile(
     r"(?i)\b(?:sa(?:id|ys?|ying)|reads?|ran|wrote|writes|headlines?|report(?:s|ed)?|story|told|tells|warn(?:s|ed)"
-    r"|state[sd]|note[sd]|according|quote[sd]?|describe[sd]|promise[sd]|announce[sd]|expects?|management|ceo|cfo|puts? it)\b"
+    r"|state[sd]|note[sd]|according|quote[sd]?|describe[sd]|promise[sd]|announce[sd]|expects?"
+    r"|management|ceo|cfo|puts? it)\b"
 )
 # The writer's own phrase, or a saying.
 _NOT_THE_SOURCE = re.compile(
@@ -22,7 +24,10 @@ _NOT_THE_SOURCE = re.compile(
     r"|code for|as in|translat\w+|like|than|amounts to)\b|n['\u2019]t\b"
 )
 _HEDGES = frozenset(("no", "not", "never", "may", "might", "could"))
-_IS_HEDGED = re.compile(r"(?i)\b(?:no|not|never|may|might|could|perhaps|possibl\w+|maybe|den\w+|hint\w*|suggest\w*|rule\w* out)\b|n['\u2019]t\b")
+_IS_HEDGED = re.compile(
+    r"(?i)\b(?:no|not|never|may|might|could|perhaps|possibl\w+|maybe"
+    r"|den\w+|hint\w*|suggest\w*|rule\w* out)\b|n['\u2019]t\b"
+)
 
 
 def altered_quotations(sentence: Sentence) -> Iterator[Contradiction]:
@@ -35,7 +40,11 @@ def altered_quotations(sentence: Sentence) -> Iterator[Contradiction]:
         if sum(map(len, pieces)) < 3:
             continue
         source = next((each for each in sources if each.start > found.start()), sources[-1]).fact
-        texts = [_words(f"{fact.text} | {fact.in_full or ''}") for id in cited_ids(sentence.text) if (fact := sentence.citable(id)) and fact.text]
+        texts = [
+            _words(f"{fact.text} | {fact.in_full or ''}")
+            for id in cited_ids(sentence.text)
+            if (fact := sentence.citable(id)) and fact.text
+        ]
         is_hedged = bool(_IS_HEDGED.search(sentence.masked, sentence.start, sentence.end))
         if any(all(_holds(text, piece, is_hedged) for piece in pieces) for text in texts):
             continue
@@ -60,8 +69,10 @@ def _is_attributed(sentence: Sentence, found: re.Match[str], source: Fact) -> bo
     if _NOT_THE_SOURCE.search(head) and not re.search(r"/(?:thesis|H\d+)$", source.id):
         return False
     is_a_label = re.search(r"(?i)\b(?:an?|the|this|that) (?:\w+ )?$", head) and not _SPEECH.search(head[-24:])
-    if re.match(r"[\s,.)*]*\x00", tail) and not is_a_label:
+    if re.match(r"[\s,.)*]*\x00", tail) and (not is_a_label or re.search(r"\bcall(?:s|ed)\b", head)):
         return True
     words = {word for word in _words(found[0]) if len(word) > 3}
     is_close = len(words & set(_words(source.text or ""))) * 2 > max(len(words), 2)
-    return is_close or (not is_a_label and bool(_SPEECH.search(head) or _SPEECH.search(re.split(r"[;\x00]", tail)[0][:30])))
+    return is_close or (
+        not is_a_label and bool(_SPEECH.search(head) or _SPEECH.search(re.split(r"[;\x00]", tail)[0][:30]))
+    )

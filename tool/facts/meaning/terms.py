@@ -51,7 +51,11 @@ def phrase_key(phrase: str) -> str:
 
 def _stem(word: str) -> str:
     """Only plurals that name what their singular does."""
-    return word[:-1] if word in ("margins", "revenues", "profits", "spreads", "averages", "highs", "lows") else word
+    return (
+        word[:-1]
+        if word in ("margins", "revenues", "profits", "spreads", "averages", "highs", "lows")
+        else word
+    )
 
 
 @cache
@@ -88,9 +92,14 @@ def _phrases(run: runs.Run) -> tuple[dict[str, tuple[Kind, str]], set[str]]:
     found = {phrase: (Kind.MEASURE, phrase) for phrase in measures()} | {
         name: (Kind.COMPANY, min(symbols))
         for name, symbols in owners.items()
-        if len(symbols) == 1 and len(name) > 1 and not name.islower() and (name.lower() not in measures() or MARKET in symbols)
+        if len(symbols) == 1
+        and len(name) > 1
+        and not name.islower()
+        and (name.lower() not in measures() or MARKET in symbols)
     }
-    starts = {" ".join(each.lower().split()[:count]) for each in found for count in range(1, each.count(" ") + 2)}
+    starts = {
+        " ".join(each.lower().split()[:count]) for each in found for count in range(1, each.count(" ") + 2)
+    }
     return found, starts
 
 
