@@ -20,6 +20,7 @@ FACTS = by_id(
         ("A/eps_last_estimate", "", "1.89", "USD"),
         ("A/close", "", "79", "USD"),
         ("A/sma_50", "", "100", "USD"),
+        ("A/sma_200", "", "158", "USD"),
         ("A/cash", "", "4320000000", "USD"),
         ("A/debt", "", "1850000000", "USD"),
     ]
@@ -43,6 +44,8 @@ def found(text):
         ("It is ranked {} of 8 [A/momentum_rank].", "7th", "2nd"),
         ("It is seventh out of {} [A/momentum_rank].", "8", "80"),
         ("It beat in {} of the last 4 [A/earnings_beats].", "3", "2"),
+        ("It beat {} in the last 4 [A/earnings_beats].", "three times", "twice"),
+        ("It is {} and 21% below its averages [A/sma_200, A/sma_50].", "50%", "40%"),
         ("It rose {} [A/return_1m].", "6.5%", "6.6%"),
         ("EPS of $2.13 [A/eps_actual] beat the {} consensus.", "$1.89", "$1.79"),
         ("It is {} below its 50-day average [A/sma_50].", "21%", "27%"),

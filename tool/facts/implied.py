@@ -27,10 +27,11 @@ _DAYS_IN = {
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve"
 _PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _NUMBERS = {word: at for words in (_COUNTS, _PLACES) for at, word in enumerate(words.split(), 1)}
-_NUMBERS |= {"none": 0, "top": 1}
+_NUMBERS |= {"none": 0, "top": 1, "once": 1, "twice": 2}
 _HEDGE = r"(?:(?:about|around|roughly|nearly|just|only|over|under|an?|the) |[~*])*"
 _PART_OF = re.compile(
-    r"\b(?:(\d{1,6})(?:st|nd|rd|th)?|([a-z]+)) (?:out )?of (?:the |its |our |my )?(?:last |past )?$"
+    r"\b(?:(\d{1,6})(?:st|nd|rd|th)?|([a-z]+)) (?:times? |quarters? )?(?:out of|of|in|for) "
+    r"(?:the |its |our |my )?(?:last |past )?$"
 )
 _EARLIER_BEFORE = re.compile(
     rf"(?:\b(?:from|versus|vs\.?|against|compared (?:with|to)|after|was|were|been|previously|prior)|'s) {_HEDGE}$"
@@ -47,6 +48,7 @@ _BAR = re.compile(
     r"\b(?:bar|threshold|test|hurdle|target|needed|required|floor|ceiling|limit|line|predict\w+|my|i set)\b"
 )
 _GAP = re.compile(
+    r"(?:(?:,| and|, and) [\d.]+%)*"
     r"[ *]*(?:above|over|below|under|beneath|off|from|since|(?:higher|lower) than|(?:premium|discount) to"
     r"|away from|(?:north|south|clear|ahead|short|shy) of|(?P<of>of))\b"
     r"(?P<to_close> (?:the|its|today's) (?:current |last |latest |share |stock )?(?:price|close)\b"

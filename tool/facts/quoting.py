@@ -179,10 +179,9 @@ def _moved(figure: Figure, facts: list[Fact], sentence: _Sentence) -> list[Fact]
     """The facts that it may be an earlier value of: it is told as one, and the sentence gives today's too."""
     if not implied.is_told_as_earlier(figure, sentence.text):
         return []
-    quotes = _quotes(sentence.text, sentence.start, sentence.end)
-    others = [
-        each for quote in quotes for each in quote.figures if each.kind == figure.kind and each != figure
-    ]
+    span = sentence.text, sentence.start, sentence.end
+    numbers = [*(each for quote in _quotes(*span) for each in quote.figures), *prose.numbers(*span)]
+    others = [each for each in numbers if each.kind == figure.kind and each.end != figure.end]
     return [
         fact
         for fact in facts
