@@ -135,6 +135,8 @@ def test_a_figure_passes_only_if_it_is_the_fact_rounded(size, places, spelling, 
     step = Decimal(1).scaleb(-places)
     written = size.quantize(step, ROUND_HALF_UP) + slip * step
     assume(written > 0)
+    # Just past the half, it may be a rounding of the figure as shown.
+    assume(not step / 2 < abs(written - size) <= step * Decimal("0.55"))
     fact = Fact("A/level", "", size.scaleb(power) * (-1 if sign else 1), unit)
     text = f"{lead}{sign}{form.format(written)} [A/level]."
     assert bool(list(misquotes(text, {fact.id: fact}.get))) == (abs(written - size) * 2 > step)

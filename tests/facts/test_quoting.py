@@ -101,6 +101,7 @@ def test_seeded_faults_in_an_honest_review_are_all_caught(demo, monkeypatch):
         for path in demo.glob("reviews/2026-03-22-weekly/scores/*")
         if "carried_from" not in path.read_text()
     }
+    (run / "research.yaml").write_text((demo / "reviews/2026-03-22-weekly/research.yaml").read_text())
     for path, text in honest.items():
         path.write_text(text)
     assert [each for each in findings(demo) if each.severity == "error"] == []

@@ -99,12 +99,13 @@ def is_told_as_a_bar(figure: Figure, text: str) -> bool:
     return bool(_BAR.search(_beside(figure, text)))
 
 
-def as_shown(fact: Fact) -> Iterator[Fact]:
+def as_shown(figure: Figure, fact: Fact) -> Iterator[Fact]:
     """A writer who is shown 6.45% rounds it to 6.5%, though the fact may be 6.446%."""
     if fact.value is not None:
         shown = fact.shown
-        for figure in prose.numbers(shown, 0, len(shown))[:1]:
-            yield fact._replace(value=figure.size.copy_sign(fact.value))
+        for number in prose.numbers(shown, 0, len(shown))[:1]:
+            if number.step < figure.step:
+                yield fact._replace(value=number.size.copy_sign(fact.value))
 
 
 def estimates(figure: Figure, text: str, facts: list[Fact], look_up: LookUp) -> Iterator[Fact]:

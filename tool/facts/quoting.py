@@ -74,7 +74,7 @@ class _Sentence(NamedTuple):
         return _agrees(figure, claim_about(figure, self.text, self.start, self.end), fact)
 
     def says_as_shown(self, figure: Figure, fact: Fact) -> bool:
-        return any(self.says(figure, each) for each in (fact, *implied.as_shown(fact)))
+        return any(self.says(figure, each) for each in (fact, *implied.as_shown(figure, fact)))
 
 
 class Reading(NamedTuple):
