@@ -1,0 +1,205 @@
+"""Direction: words that give a fact's sign, or which way it has gone since the quarter before."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from tool.facts import catalog
+from tool.facts.meaning.claims import COMPANY, STOCK, Claim, claims, last_noun, name_of, nouns_of, periods_in, sibling, sure_value
+from tool.facts.meaning.sentence import Contradiction, Sentence
+from tool.facts.model import Fact, Period
+
+RISE = (
+    r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar|rebound|strengthen|expand|widen|firm)(?:ed|ing)"
+    r"|climbs|(?:surg|advanc|increas|improv|bounc|appreciat)(?:ed|ing)|rall(?:ied|ying)"
+)
+FALL = (
+    r"down|lower|fell|fall(?:s|en|ing)|(?:dropp|slipp|dipp|slump|retreat|weaken|contract|narrow|tighten|compress|soften|sagg)(?:ed|ing)"
+    r"|(?:declin|decreas|tumbl|plung|eas|deteriorat|erod|collaps)(?:ed|ing)|slid(?:ing)?|s[au]nk|shr[au]nk|shrinking|s(?:old|elling) off|pulled back|lost ground"
+)
+MOVES = r"(?:return|since|index_sp500)_\w+|gain|gain_pct|momentum|twr|mwr"
+CHANGES = r"\w+_yoy|\w+_change(?:_1m)?"
+MOTION = r"at|moved|moving|gone|went|come|came|trending|trended|drifted|drifting|edged|ticked|closed|finished|ended|headed|heading|traded|sits?|turned"
+_MARKET = r"(?:the |its )?(?:broad(?:er)? |wider )?(?:market|index|benchmark|s&p|spy|qqq|nasdaq)"
+_PROFITS = r"net_income\w*|eps_(?:ttm|q)|(?:net|operating)_margin(?:_q)?"
+_CASH_FLOWS = r"free_cash_flow\w*|fcf_(?:margin|yield)"
+_TRENDS = r"\w*margin(?:_q)?|revenue_(?:q|ttm)|eps_(?:q|ttm)|net_income_ttm|free_cash_flow_ttm"
+# A smaller change of a ratio is a matter of rounding.
+_NOISE = Decimal("0.0005")
+
+
+class Sign(NamedTuple):
+    """Words which say that the named facts are above zero, and words which say that they are not."""
+
+    names: str
+    positive: str
+    negative: str
+    # How to put it right, where the fact is positive and where it is not.
+    remedies: tuple[str, str]
+    # None if the words need no subject, and empty for the fact's own nouns.
+    subjects: str | None = ""
+
+
+_SIGNS = (
+    Sign(f"{MOVES}|{CHANGES}", f"{RISE}|positive|in the green", f"{FALL}|negative|in the red|under ?water", ("it rose", "it fell")),
+    Sign(r"revenue_yoy", "gr(?:ew|owing)", "shr[au]nk|shrinking", ("it grew", "it shrank"), COMPANY),
+    Sign(r"revenue_yoy", "gr(?:ew|own|owing) (?:its )?(?:revenue|sales)|(?:growing|rising) (?:revenues?|sales)", "(?:falling|shrinking|declining) (?:revenues?|sales)", ("sales rose", "sales fell"), f"{COMPANY}|"),
+    Sign(r"gain|gain_pct", "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}(?:gain|profit)|in profit|above (?:our |my |its )?cost", "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}loss|below (?:our |my |its )?cost", ("it is held at a gain", "it is held at a loss"), None),
+    Sign(
+        r"(?:excess|strength)_\w+|sector_\w+_[13]m",
+        rf"outperform(?:s|ed|ing)?|(?:beat(?:s|en|ing)?|outpac\w+|outr[au]n\w*|ahead of|led|leads|leading|better than) {_MARKET}",
+        rf"underperform(?:s|ed|ing)?|lag(?:s|ged|ging)|(?:trail(?:s|ed|ing)?|behind|worse than) {_MARKET}",
+        ("it outperformed", "it lagged"),
+        f"{STOCK}|sector|",
+    ),
+    Sign(
+        "eps_surprise",
+        r"beats?|beaten|(?:topped|exceeded|surpassed|ahead of|above|better than) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
+        r"miss(?:ed)?|(?:short of|shy of|below|under|worse than|undershot|trailed) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
+        ("it beat the estimate", "it missed the estimate"),
+        None,
+    ),
+    Sign(
+        _PROFITS,
+        r"profitable|in the black|(?:makes?|making|made|earns?|earning|earned|turn(?:s|ed|ing)|post(?:s|ed)|reported) (?:money|an? (?:\w+ )?profit)",
+        r"unprofitable|loss-?making|in the red|(?:loses?|losing|lost) money|(?:makes?|making|made|post(?:s|ed)|reported|(?:runs?|running|operates|operating) at) an? (?:\w+ )?loss",
+        ("it made a profit", "it made a loss"),
+        f"{COMPANY}|",
+    ),
+    Sign(f"{_PROFITS}|{_CASH_FLOWS}", "positive", "negative", ("it is positive", "it is negative")),
+    Sign(
+        _CASH_FLOWS,
+        r"(?:generat\w+|produc(?:es|ed|ing)|throw(?:s|ing) off) (?:(?:plenty of|strong|healthy|solid|real|ample|positive) )?(?:free cash|fcf|cash)|cash[ -]generative|(?:free[ -])?(?:cash[ -]flow|fcf)[ -]positive|positive (?:free cash|fcf)|self-funding",
+        r"(?:burn|bleed|consum)\w* (?:through )?cash|(?:free[ -])?(?:cash[ -]flow|fcf)[ -]negative|negative (?:free cash|fcf)",
+        ("it generates cash", "it burns cash"),
+        None,
+    ),
+    Sign(r"curve_\w+", "upward[ -]sloping|positively sloped", "inverted", ("the curve slopes up", "the curve is inverted"), "curve"),
+    Sign("net_cash", "(?:has|holds|a|in) net[ -]cash", "(?:has|carries|a|in) net[ -]debt", ("it has net cash", "it has net debt"), None),
+    Sign("debt", "(?!)", r"(?:no|zero) (?:debt|borrowings)(?= ?[^\w\s]| at all| on)|debt[ -]free|free of debt", ("it has debt", ""), None),
+    Sign("dividend_yield", "pays a dividend", "(?:pays|has) no dividend(?! \\w)", ("it pays a dividend", "it pays none"), None),
+)
+_INSIDERS = r"(?P<none>no )?(?:insiders?|executives|directors|officers)(?: (?:have|has|are|were|been|keep|\w+ly|net|heavy|still|also))* (?:(?P<buy>buying|bought|buyers|purchased|accumulating|adding)|selling|sold|sellers|dump\w+|unloading)"
+_FASTER = r"(?:re-?)?accelerat(?:ed|es|ing)|pick(?:ed|ing) up|sp(?:ed|eeding) up|quicken(?:ed|ing)"
+_SLOWER = r"decelerat(?:ed|es|ing)|slow(?:ed|s|ing)|cool(?:ed|ing)|moderat(?:ed|ing)|fad(?:ed|ing)"
+
+
+def covers(claim: Claim, fact: Fact) -> bool:
+    """Whether the claim names no other stretch of time than the fact's."""
+    name, said = name_of(fact), periods_in(f"{claim.head} {claim.lead}")
+    if not re.fullmatch(f"{MOVES}|{CHANGES}|(?:excess|strength|sector)_.*", name):
+        return None not in said or "_ttm" in name
+    if name.startswith(("since_", "gain")):
+        return said <= {None}
+    if name.endswith("_yoy"):
+        return said <= {Period.YEAR, Period.MONTHS_3} and not re.search(r"(?:prior|previous) quarter|(?:on|from|than) last quarter", claim.clause)
+    period = Period.MONTH if name.endswith(("_1m", "_change")) else catalog.entry(fact.id).period
+    return said <= ({period, Period.YEAR} if period is Period.YEAR_TO_DATE and "the year" in claim.clause else {period})
+
+
+def signs(sentence: Sentence) -> Iterator[Contradiction]:
+    names = [name_of(each.fact) for each in sentence.cited]
+    for sign in _SIGNS:
+        if not any(re.fullmatch(sign.names, name) for name in names):
+            continue
+        for claim in claims(sentence, f"(?P<positive>{sign.positive})|{sign.negative}"):
+            facts = [fact for fact in claim.facts if re.fullmatch(sign.names, name_of(fact)) and _is_about(claim, fact, sign)]
+            # Of several, one that bears it out is enough.
+            if facts and all(_is_against(fact, is_positive=bool(claim.match["positive"])) for fact in facts):
+                yield claim.refuted(f"say that {sign.remedies[bool(claim.match['positive'])]}", facts[0])
+
+
+def _is_against(fact: Fact, *, is_positive: bool) -> bool:
+    value = fact.value or 0
+    return value <= 0 if is_positive else value > 0
+
+
+def _is_about(claim: Claim, fact: Fact, sign: Sign) -> bool:
+    # "Fell less than", "slipped below" and "fell short" compare, and "fell to 3%" may be said of a rate.
+    if not covers(claim, fact) or re.match(r" (?:\w+ )?(?:than|below|above|under|to|short|behind|from|against|relative|versus)\b(?! (?:a|last) year)", claim.lead):
+        return False
+    if name_of(fact).startswith(("excess", "strength")) and re.search(r"peer|sector|rival|group", claim.lead):
+        return False
+    if name_of(fact) == "eps_surprise" and re.search(rf"revenue|sales|top.line|margin|guidance|streak|{_MARKET}", claim.head + claim.words + claim.lead):
+        return False
+    if name_of(fact).startswith("net_") and "operating" in claim.clause.replace("operating at", ""):
+        return False
+    if sign.subjects is None:
+        return not _names_another(claim, fact) and not re.search(r"\b(?:to|from|stop\w*|becom\w+|towards?|unlike)\s+(?:\w+ )?$", claim.head)
+    return claim.is_said_of(fact, sign.subjects or nouns_of(fact), MOTION) or _goes_on(claim, fact, sign.subjects or nouns_of(fact))
+
+
+def _names_another(claim: Claim, fact: Fact) -> bool:
+    start = claim.match.start()
+    return bool(claim.sentence.companies_in(start - len(claim.head), start) - {fact.subject})
+
+
+def _goes_on(claim: Claim, fact: Fact, nouns: str) -> bool:
+    """In "the stock is cheap and has risen", the subject is that of the clause before."""
+    opening = re.match(r"(.*?)\b(?:is|are|has|have|was|were)\b", claim.before)
+    if last_noun(claim.head, MOTION) or not claim.head.strip() or not opening:
+        return False
+    return claim._replace(head=opening[1]).is_said_of(fact, nouns)
+
+
+def insiders(sentence: Sentence) -> Iterator[Contradiction]:
+    if "/insider_" not in sentence.text[sentence.start : sentence.end]:
+        return
+    for claim in claims(sentence, _INSIDERS):
+        cited = next((fact for fact in claim.facts if re.fullmatch(r"insider_\w+", name_of(fact))), None)
+        if cited is None or re.search(r"\b(?:no|nothing|none|zero|absent|nil)\b|\$0\b", claim.tail):
+            continue
+        verb, names = ("bought", ["insider_buys"]) if claim.match["buy"] else ("sold", ["insider_sales", "insider_planned_sales"])
+        facts = [fact for name in names if (fact := sibling(sentence, cited, name))]
+        if len(facts) < len(names):
+            continue
+        # "Insider buying" only names the measure.
+        is_noun = re.fullmatch(r"insider \w+(?:ing|ers)", claim.words)
+        if claim.match["none"] and facts[0].value and "plan" not in claim.clause and name_of(cited)[:9] == names[0][:9]:
+            yield claim.refuted(f"say that insiders {verb}", facts[0])
+        elif not (claim.match["none"] or is_noun or any(fact.value for fact in facts)):
+            yield claim.refuted(f"say that no insider {verb}", facts[0])
+
+
+def trends(sentence: Sentence) -> Iterator[Contradiction]:
+    if not any(each.entry.has_history or "@" in each.fact.id for each in sentence.cited):
+        return
+    for claim in claims(sentence, f"(?P<pace>(?P<faster>{_FASTER})|{_SLOWER})|(?P<rise>{RISE})|{FALL}"):
+        way = 1 if claim.match["faster"] or claim.match["rise"] else -1
+        verdicts = []
+        for fact in claim.facts:
+            is_rate = name_of(fact).endswith("_yoy")
+            if is_rate:
+                nouns = f"growth|{nouns_of(fact)}" if claim.match["pace"] else "growth"
+                is_about = claim.is_said_of(fact, nouns, MOTION + "|rate") or (claim.match["pace"] and re.match(rf" (?:(?:{nouns_of(fact)}) )?growth", claim.tail))
+            else:
+                is_about = not claim.match["pace"] and claim.is_said_of(fact, nouns_of(fact), MOTION)
+            # A loss that widens is a figure that falls.
+            if is_about and (fact.value or 0) > 0 and " than" not in claim.lead[:12]:
+                verdicts += [(fact, then, way * _change(fact, then) < 0) for then in _earlier(claim, fact, is_rate=is_rate)]
+        if verdicts and all(is_false for _, _, is_false in verdicts):
+            fact, then, _ = verdicts[0]
+            words = ("slowed", "accelerated") if name_of(fact).endswith("_yoy") else ("fell", "rose")
+            yield claim.refuted(f"say that it {words[way < 0]}, or cite the figure that you compare it with", fact, then)
+
+
+def _change(fact: Fact, then: Fact) -> Decimal:
+    change = (fact.value or Decimal(0)) - (then.value or 0)
+    return change if abs(change) > _NOISE else Decimal(0)
+
+
+def _earlier(claim: Claim, fact: Fact, *, is_rate: bool) -> list[Fact]:
+    """What it may be compared with: an earlier figure that is cited, or the last quarter's and last year's."""
+    cited = [each.fact for each in claim.sentence.cited if re.match(rf"{re.escape(fact.id)}[~@]", each.fact.id)]
+    if cited:
+        return [each for each in cited if sure_value(each) is not None]
+    if not (is_rate or re.fullmatch(_TRENDS, name_of(fact))) or re.search(r"\b(?:from \W?\d|since|years|peak)", claim.clause):
+        return []
+    if re.search(r"sequential|qoq|q/q|(?:prior|previous|on|over|from last)[ -]quarter|quarter (?:before|ago)", claim.clause):
+        backs = [1]
+    elif is_rate:
+        backs = [1, 4] if re.search(r"(?:from|over|than) (?:a|the|last) (?:\w+ )?year(?!-)", claim.clause) else [1]
+    else:
+        backs = [4] if Period.YEAR in periods_in(claim.clause) else [1, 4]
+    return [then for back in backs if (then := sibling(claim.sentence, fact, f"{name_of(fact)}~{back}"))]
