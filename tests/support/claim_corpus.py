@@ -91,7 +91,7 @@ The stock rose last week but is down over the month [HALD/return_1w, HALD/return
 The stock has rallied lately, yet the year is still a loss [MIRA/return_1y].
 The stock rose on the news, leaving the month at -6.1% [HALD/return_1m].
 The shares have bounced, trimming the loss [MIRA/return_1y].
-Revenue growth fell to 3.3% [CRST/revenue_yoy, CRST/revenue_yoy~1] or thereabouts, if I read it right.
+EPS growth eased a touch, to 58.7% [NORV/eps_yoy].
 Management expects sales to be up [HALD/revenue_yoy].
 Bears say Norvex is losing money [NORV/net_margin].
 Mirado is far from profitable [MIRA/net_margin].

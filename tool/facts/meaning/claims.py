@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from tool.facts.meaning.clauses import Clause
+from tool.facts.meaning.periods import Said
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
-from tool.facts.model import Fact, Period
+from tool.facts.meaning.terms import MARKET, Kind, names_of, terms
+from tool.facts.model import Fact
 from tool.facts.prose import MARK
 
 STOCK = "stock|shares?|price|close|px|name|position|holding|it|they"
@@ -25,8 +28,8 @@ _NOUNS = {
     r"dollar.*": "dollar|greenback|index",
     r"credit_spread.*": "spreads?",
     r"yield_.*": "yields?|rates?|year",
-    r"fed_funds": "rates?|funds",
-    r"payrolls.*": "payrolls?|employment|jobs",
+    r"fed_funds": "rates?|funds|fed",
+    r"payrolls.*": "payrolls?|employment|jobs|economy",
     r".*cpi_yoy": "cpi|prices",
     r"index_sp500.*": "market|index|s&p|spy|stocks",
     r"sector_.*": "sector",
@@ -39,17 +42,11 @@ _NOUNS = {
     r"volatility.*|vix": "volatility|vol|vix",
     r"unemployment": "unemployment|rate",
 }
-_PERIODS = {
-    Period.DAY: r"today|yesterday|(?:the|one|a) day|session|(?:mon|tues|wednes|thurs|fri)day|1d",
-    Period.MONTHS_3: r"(?:three|3)[ -]months?|quarter(?:ly)?|90 days|3m",
-    Period.MONTHS_6: r"(?:six|6)[ -]months?|half[ -]year|6m",
-    Period.YEAR_TO_DATE: r"year[ -]to[ -]date|ytd|this year|since january",
-    Period.YEAR: r"(?:twelve|12)[ -]months?|52[ -]weeks?|year(?![ -]to)|yoy|y/y|1y",
-    Period.WEEK: r"week(?:ly)?",
-    Period.MONTH: r"month(?:ly)?|30 days|1m",
-    None: r"years|months|weeks|days|quarters|decades?|since|sequential\w*|qoq|q/q|quarter[ -]o\w+[ -]quarter|from (?:its|the)|off (?:its|the) (?:low|high)s?",
-}
-_PERIOD = "|".join(rf"\b({words})\b" for words in _PERIODS.values())
+# Stretches of time that no fact covers.
+_VAGUE = (
+    r"\b(?:years|months|weeks|days|quarters|decades?|since|lately|recent(?:ly)?|today|at (?:first|times|one point)|most of|part of"
+    r"|on the (?:news|print|report|results|call)|(?:from|off) (?:its|the|their) (?:\w+ )?(?:low|high|peak|bottom|trough)s?)\b"
+)
 ADVERBS = (
     r"(?!(?:briefly|previously|formerly|usually|normally|typically|historically|rarely|hardly|initially|likely|"
     r"possibly|probably|temporarily|occasionally|supply)\b)\w+ly|still|now|also|just|already|again|well|far|much|even|back|both|too"
@@ -59,7 +56,7 @@ _BREAK = r"[;:()\u2013\u2014]|,\s| -+ |\b(?:and|but|yet|while|whereas|(?:al)?tho
 _NOT_NOW = (
     r"\b(?:expect\w*|forecast\w*|guid(?:e[sd]?|ance|ing)|project\w*|predict\w*|hop(?:e|es|ing)|wants?|needs?|should|must|can"
     r"|fears?|feared|worr\w+|claims?|argues?|says?|said|thought|next|used to|had|earlier|previously|briefly|then|until|before"
-    r"|excluding|ex|adjusted|organic\w*|underlying|constant|intraday|seems?|looks? (?:like|set)|rarely|seldom|hardly|often|usually"
+    r"|excluding|ex|adjusted|organic\w*|underlying|constant|intraday|seems?|looks? (?:like|set)|rarely|seldom|hardly|often|usually|impl(?:y|ies)|assumes?|requires?|priced|fail\w*|struggl\w+|unlikely|once"
     r"|(?:in|during|through) (?:the )?(?:early |late |mid-?)?(?:jan|feb|mar(?:ch)?\b|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|winter|20\d\d)\w*)\b|@@"
 )
 _CLAUSE_START = re.compile(_BREAK)
@@ -86,7 +83,7 @@ def sibling(sentence: Sentence, fact: Fact, name: str) -> Fact | None:
 
 
 def words_in(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_][\w&]*", re.sub(r"['\u2019]s\b|\d[\d.,]*[a-z]{0,3}\b", " ", text.lower()))
+    return re.findall(r"[^\W\d_][\w&]*", re.sub(r"['\u2019]s\b|\d[\d.,]*(?:[a-z]{0,3}\b)?", " ", text.lower()))
 
 
 @cache
@@ -99,12 +96,6 @@ def last_noun(text: str, more_links: str = "at") -> str:
     links = _links(more_links)
     text = re.sub(r"\b(continue[sd]?) to\b", r"\1", text)
     return next((word for word in reversed(words_in(text)) if not links.fullmatch(word)), "")
-
-
-def periods_in(text: str) -> set[Period | None]:
-    """None stands for a stretch that no fact covers."""
-    periods = list(_PERIODS)
-    return {periods[(found.lastindex or 0) - 1] for found in re.finditer(_PERIOD, text)}
 
 
 class Claim(NamedTuple):
@@ -133,6 +124,18 @@ class Claim(NamedTuple):
         """From the words to the next citation."""
         return self.tail.partition(MARK)[0]
 
+    @property
+    def periods(self) -> set[Said | None]:
+        """Those that its clause names. None stands for a stretch that no fact covers."""
+        first, (start, end) = self.match.start() - len(self.head), self.match.span()
+        found: set[Said | None] = set()
+        rest = self.clause
+        for term in terms(self.sentence):
+            if term.kind is Kind.PERIOD and first <= term.start < end + len(self.tail) and not (term.start < end and start < term.end):
+                found.add(Said[term.key])
+                rest = rest.replace(self.sentence.masked[term.start : term.end].lower(), " ")
+        return found | {None} if re.search(_VAGUE, rest) else found
+
     def cited_between(self, start: int, end: int) -> list[Fact]:
         return [each.fact for each in self.sentence.cited if start <= each.start < end]
 
@@ -150,12 +153,16 @@ class Claim(NamedTuple):
         later = next((each for each in self.sentence.brackets if each.start >= self.match.end()), None)
         gap = self.sentence.masked[self.match.end() + len(self.tail) : later.start] if later else ""
         is_near = later and (
-            MARK in self.tail or (not self.cited_before and re.fullmatch(r"(?:[,:]| \(| with) ?(?:at |an? |with )?[^a-z]*x?\W*", gap))
+            MARK in self.tail or (not self.cited_before and re.fullmatch(r"(?:[,:]|\(|with) ?(?:at |an? |with |up |down )?[^a-z]*x?\W*", gap))
         )
         if later and is_near:
             found = [each.fact for each in later.cited] if later.is_plain else []
+        elif later and re.fullmatch(r"(?:after|despite) [^,;]*", gap):
+            found = [each.fact for each in later.cited if "/since_" in each.fact.id]
         else:
-            found = self.cited_before
+            # In "despite a 9% loss the stock is rising", the subject comes after the citation.
+            has_new_subject = re.search(r"\b(?:the|its|it) \w", self.head.rpartition(MARK)[2])
+            found = [] if has_new_subject else self.cited_before
         return [fact for fact in found if sure_value(fact) is not None]
 
     def is_said_of(self, fact: Fact, nouns: str, more_links: str = "at") -> bool:
@@ -164,12 +171,21 @@ class Claim(NamedTuple):
         noun = last_noun(head, more_links)
         if re.search(r"\b(?:peers?|rivals?|competitors?|others?|industry|customers?|segment|division|unit)\b", head):
             return False
-        if self.sentence.companies_in(self.match.start() - len(self.head), self.match.start()) - {fact.subject}:
+        if self.names_another(fact):
             return False
         return bool(re.fullmatch(nouns, noun)) or (noun != "" and self.names(fact, noun) and "|it|" in f"|{nouns}|")
 
     def names(self, fact: Fact, word: str) -> bool:
-        return word in self.sentence.names_of(fact.subject)
+        return word in names_of(fact.subject, self.sentence.citable.run)
+
+    def names_another(self, fact: Fact, reach: int = 0) -> bool:
+        """Whether another company comes before its words, or within `reach` of their start."""
+        start = self.match.start()
+        return any(
+            term.kind is Kind.COMPANY and term.key not in (fact.subject, MARKET)
+            for term in terms(self.sentence)
+            if start - len(self.head) <= term.start < start + reach
+        )
 
     def refuted(self, remedy: str, *facts: Fact) -> Contradiction:
         return Contradiction(*self.match.span(), ", and ".join(map(truth_of, facts)), remedy)
@@ -180,15 +196,22 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{pattern})(?!\w)", re.IGNORECASE)
 
 
+@lru_cache(maxsize=2)
+def _with_indexes(text: str, masked: str) -> str:
+    """The masked text, with "S&P 500" put back."""
+    return re.sub("@+", lambda found: name if (name := text[found.start() : found.end()]).startswith(("S&P", "Nasdaq")) else found[0], masked)
+
+
 def claims(sentence: Sentence, pattern: str) -> Iterator[Claim]:
     """Each use of the words, but for those that are denied, supposed, forecast, quoted or told of the past."""
-    for match in _compiled(pattern).finditer(sentence.masked, sentence.start, sentence.end):
-        clause = sentence.clause(*match.span())
+    text = _with_indexes(sentence.text, sentence.masked)
+    for match in _compiled(pattern).finditer(text, sentence.start, sentence.end):
+        clause = Clause(text[sentence.start : match.start()], text[match.end() : sentence.end])
         head = _CLAUSE_START.split(clause.before.lower())[-1]
         tail = _CLAUSE_START.split(clause.after.lower())[0]
         is_quoted = len(re.findall('["\u201c\u201d]', clause.before)) % 2
-        is_supposed = re.search(r"\b(?:would|could|will|might|may|is (?:my|the|our))\b", tail)
+        is_supposed = re.search(r"\b(?:would|could|will|might|may|is (?:my|the|our|an?|over|gone|behind))\b", tail)
         # "Nearly doubled" states something, though "nearly fired" does not.
         stated = clause._replace(before=re.sub(r"(?i)\b(?:nearly|almost) (?=$|an? )", "", clause.before))
-        if stated.is_stated and not (is_quoted or is_supposed or re.search(_NOT_NOW, f"{head} {tail.partition(MARK)[0]}")):
+        if stated.is_stated and not (is_quoted or is_supposed or re.search(_NOT_NOW, f"{head} {tail}")):
             yield Claim(sentence, match, head, tail)

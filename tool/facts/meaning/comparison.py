@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tool.facts.meaning.claims import ADVERBS, COMPANY, STOCK, Claim, claims, last_noun, name_of, nouns_of, sibling, sure_value, words_in
+from tool.facts.meaning.periods import Said
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import MULTIPLE, Fact
 from tool.facts.prose import MARK
@@ -13,7 +14,7 @@ _MORE = (
     r"|reclaimed|regained|cleared|(?:a |\w+ )premium to|(?:higher|greater|larger|bigger|faster|wider|hotter|better|stronger|fatter|richer|dearer|pricier|more)(?: [\w/-]+){0,3}? than"
 )
 _LESS = (
-    r"below|under|beneath|south of|short of|within|inside|lag(?:s|ged|ging)|trail(?:s|ed)|underperform\w*|behind|(?:a |\w+ )discount to"
+    r"lost(?= (?:its|the) \d)|below|under|beneath|south of|short of|within|inside|lag(?:s|ged|ging)|trail(?:s|ed)|underperform\w*|behind|(?:a |\w+ )discount to"
     r"|(?:lower|smaller|slower|narrower|cooler|worse|weaker|thinner|cheaper|less)(?: [\w/-]+){0,3}? than"
 )
 _STANDS = (
@@ -28,13 +29,13 @@ _LEVELS = {
     "support": r"\bsupport\b",
     "resistance": r"\bresistance\b",
 }
-_LEVEL_WORDS = r"the|its|their|both|all|key|rising|falling|day|week|d|moving|simple|averages?|line|level|trend|long|short|term|high|low|peak|support|resistance|stop|of|at"
+_LEVEL_WORDS = r"the|its|their|both|all|key|rising|falling|day|week|d|[ds]?ma|moving|simple|averages?|line|level|trend|long|short|term|high|low|peak|support|resistance|stop|of|at"
 # The facts that another is measured against: their names, and the name of that other.
 _YARDSTICKS = {r"(\w+)_(?:peers|median_5y)": r"\1", "target": "weight", "spy_twr": "twr"}
 _YARDSTICK_WORDS = r"peer|sector|group|median|average|histor|norm|target|limit|cap\b|ceiling|floor|minimum|maximum|spy|index|market"
 _IDIOMS = {
-    r"(?:has|holds|a|in|is) net[ -]cash|more cash than debt|less debt than cash": ("cash", "debt"),
-    r"(?:has|carries|a|in) net[ -]debt(?! of)|more debt than cash|less cash than debt": ("debt", "cash"),
+    r"(?:has|holds|a|in|is) net[ -]cash|(?:more|twice as much) cash\W*(?:than|as) debt|less debt\W*than cash": ("cash", "debt"),
+    r"(?:has|carries|a|in) net[ -]debt(?! of)|(?:more|twice as much) debt\W*(?:than|as) cash|less cash\W*than debt": ("debt", "cash"),
     r"(?:a|in|the) golden cross": ("sma_50", "sma_200"),
     r"(?:a|in|the) death cross": ("sma_200", "sma_50"),
 }
@@ -73,7 +74,7 @@ def _head(claim: Claim) -> str:
 
 def _levels(claim: Claim) -> list[tuple[Fact, Fact]]:
     """The close, or an average, against each level that is named."""
-    if not re.fullmatch(r"above|over|below|under|beneath|north of|south of|reclaimed|regained|cleared", claim.words):
+    if not re.fullmatch(r"above|over|below|under|beneath|north of|south of|reclaimed|regained|cleared|lost", claim.words):
         return []
     after = claim.sentence.masked[claim.match.end() : claim.sentence.end].lower()
     # "And" joins two levels only where one pair of brackets follows both.
@@ -90,7 +91,10 @@ def _levels(claim: Claim) -> list[tuple[Fact, Fact]]:
     head = _head(claim)
     is_average = re.fullmatch(r"day|average|line|", last_noun(head, _LINKS))
     left = next((fact for fact in levels if is_average and re.search(_LEVELS[name_of(fact)], head)), None)
-    has_verb = claim.words.endswith("ed") or re.search(rf"\b(?:{_STANDS}|is|are|remains?|stays?|still)\b", head)
+    # "Closing below it ends the trade" states nothing.
+    if claim.periods - {Said.DAY, Said.WEEK} or (re.fullmatch(r"\W*\w+ing (?:\w+ )?", claim.before) and words_in(claim.tail.rpartition(MARK)[2])):
+        return []
+    has_verb = claim.words.endswith(("ed", "lost")) or re.search(rf"\b(?:{_STANDS}|is|are|remains?|stays?|still)\b", head)
     if left is None and has_verb:
         is_bare = not last_noun(head, _LINKS) and not re.search("|".join(_LEVELS.values()) + "|average", claim.before)
         if is_bare or claim._replace(head=head).is_said_of(levels[0], STOCK, _LINKS):
@@ -108,9 +112,12 @@ def _pair(claim: Claim) -> list[tuple[Fact, Fact]]:
     if not before and (head != claim.head or re.match(rf"(?:at|on) [^,]*{MARK}[^,]*, [^,]*$", claim.before)):
         before = claim.cited_between(claim.sentence.start, claim.match.start())
     after = claim.cited_after
-    if claim.words in ("over", "under", "within", "inside") and not re.search(_YARDSTICK_WORDS, claim.lead):
+    if claim.words in ("over", "under", "within", "inside") and not re.search(_YARDSTICK_WORDS, claim.tail):
         return []
     if len(words_in(claim.lead)) > 7 or re.search(r"\b(?:half|twice|double|times|third)\b", claim.clause):
+        return []
+    # It is measured against another time, and not against what is cited next.
+    if re.search(r"\b(?:ago|last|expected|usual|before|against|versus)\b", claim.lead) and not any(re.search("[~@]", fact.id) for fact in after):
         return []
     pair: tuple[Fact, Fact] | None = None
     if len(before) == 1 and len(after) == 1:
@@ -145,13 +152,17 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
             return any(claim.names(fact, word) for word in words) or (fact.subject == "SPY" and bool({"market", "index", "s&p"} & set(words)))
         if re.search(r"_peers|_median|^target|^spy_", name_of(fact)) or fact.subject == "policy":
             return bool(re.search(_YARDSTICK_WORDS, text))
+        if "@" in fact.id:
+            return bool(re.search(r"review|last time|\bwas\b", text))
+        if name_of(fact) == "cpi_yoy":
+            return "headline" in words
         own = set(name_of(fact).split("_")) - set(name_of(rival).split("_"))
         nouns = nouns_of(fact) if nouns_of(fact) != nouns_of(rival) else "(?!)"
         return any(word in own or (word != "line" and re.fullmatch(nouns, word)) for word in words)
 
     for left, right in ((one, other), (other, one)):
         if is_named(right, left, claim.lead) and not is_named(left, right, claim.lead) and not is_named(right, left, head):
-            is_alike = name_of(right).startswith(name_of(left)) or right.subject == "policy"
+            is_alike = name_of(left) in name_of(right) or right.subject == "policy"
             if is_named(left, right, head) or (is_alike and claim._replace(head=head).is_said_of(left, f"{STOCK}|{COMPANY}|{nouns_of(left)}", f"{_LINKS}|on")):
                 return left, right
     return None
@@ -160,11 +171,13 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
 def _way(claim: Claim, left: Fact, right: Fact) -> int:
     """1 if the words put the left above the right, -1 if below, and 0 if they could mean either."""
     words, way = claim.words, 1 if claim.match["more"] else -1
-    is_return = bool(re.match(r"return|excess|twr|\w*margin|\w+_yoy", name_of(left))) and "cpi" not in left.id
+    is_return = bool(re.match(r"return|excess|\w*twr|\w*margin|\w+_yoy|\w+_yield", name_of(left))) and "cpi" not in left.id
     if re.search(r"cheaper|richer|dearer|pricier|expensive|premium|discount", words):
         return way if left.unit == MULTIPLE else -way if "yield" in name_of(left) else 0
     if re.search(r"better|worse|stronger|weaker|perform|beat|lag|trail|behind|ahead", words):
         return way if is_return else 0
+    if re.search("faster|slower|outgr|outpac", words) and not (is_return or "cpi" in left.id):
+        return 0
     if words in ("within", "inside"):
         return {"max": -1, "min": 1}.get(name_of(right)[:3], 0)
     if re.match(r"(?:more|less) \w+", words) and not re.search(r"than$(?<=(?:more|less) than)|volatile|profitable|cash|debt|quickly", words):

@@ -6,17 +6,18 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.facts import catalog
-from tool.facts.meaning.claims import COMPANY, STOCK, Claim, claims, last_noun, name_of, nouns_of, periods_in, sibling, sure_value
+from tool.facts.meaning.claims import COMPANY, STOCK, Claim, claims, last_noun, name_of, nouns_of, sibling, sure_value
+from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import Fact, Period
 
 RISE = (
     r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar|rebound|strengthen|expand|widen|firm)(?:ed|ing)"
-    r"|climbs|(?:surg|advanc|increas|improv|bounc|appreciat)(?:ed|ing)|rall(?:ied|ying)"
+    r"|climbs|(?:surg|advanc|increas|improv|bounc|appreciat)(?:ed|ing)|rall(?:ied|ying)|added(?= jobs)|(?:raised|hiked)(?= rates)"
 )
 FALL = (
     r"down|lower|fell|fall(?:s|en|ing)|(?:dropp|slipp|dipp|slump|retreat|weaken|contract|narrow|tighten|compress|soften|sagg)(?:ed|ing)"
-    r"|(?:declin|decreas|tumbl|plung|eas|deteriorat|erod|collaps)(?:ed|ing)|slid(?:ing)?|s[au]nk|shr[au]nk|shrinking|s(?:old|elling) off|pulled back|lost ground"
+    r"|(?:declin|decreas|tumbl|plung|eas|deteriorat|erod|collaps)(?:ed|ing)|slid(?:ing)?|s[au]nk|shr[au]nk|shrinking|s(?:old|elling) off|pulled back|lost (?:ground|value)|shed(?= jobs)|cut(?= rates)"
 )
 MOVES = r"(?:return|since|index_sp500)_\w+|gain|gain_pct|momentum|twr|mwr"
 CHANGES = r"\w+_yoy|\w+_change(?:_1m)?"
@@ -25,8 +26,8 @@ _MARKET = r"(?:the |its )?(?:broad(?:er)? |wider )?(?:market|index|benchmark|s&p
 _PROFITS = r"net_income\w*|eps_(?:ttm|q)|(?:net|operating)_margin(?:_q)?"
 _CASH_FLOWS = r"free_cash_flow\w*|fcf_(?:margin|yield)"
 _TRENDS = r"\w*margin(?:_q)?|revenue_(?:q|ttm)|eps_(?:q|ttm)|net_income_ttm|free_cash_flow_ttm"
-# A smaller change of a ratio is a matter of rounding.
-_NOISE = Decimal("0.0005")
+# A smaller change is none.
+_NOISE = Decimal("0.00005")
 
 
 class Sign(NamedTuple):
@@ -45,6 +46,8 @@ _SIGNS = (
     Sign(f"{MOVES}|{CHANGES}", f"{RISE}|positive|in the green", f"{FALL}|negative|in the red|under ?water", ("it rose", "it fell")),
     Sign(r"revenue_yoy", "gr(?:ew|owing)", "shr[au]nk|shrinking", ("it grew", "it shrank"), COMPANY),
     Sign(r"revenue_yoy", "gr(?:ew|own|owing) (?:its )?(?:revenue|sales)|(?:growing|rising) (?:revenues?|sales)", "(?:falling|shrinking|declining) (?:revenues?|sales)", ("sales rose", "sales fell"), f"{COMPANY}|"),
+    Sign(r"eps_yoy", "gr(?:ew|own|owing) (?:its )?(?:earnings|eps|profits?)|(?:growing|rising) (?:earnings|eps|profits)", "(?:falling|shrinking|declining) (?:earnings|eps|profits)", ("earnings rose", "earnings fell"), f"{COMPANY}|"),
+    Sign(r"return_\w+", "(?:had|was) an? (?:positive|up|winning)(?= (?:week|month|quarter|year))", "(?:had|was) an? (?:negative|down|losing)(?= (?:week|month|quarter|year))", ("it rose", "it fell"), STOCK),
     Sign(r"gain|gain_pct", "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}(?:gain|profit)|in profit|above (?:our |my |its )?cost", "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}loss|below (?:our |my |its )?cost", ("it is held at a gain", "it is held at a loss"), None),
     Sign(
         r"(?:excess|strength)_\w+|sector_\w+_[13]m",
@@ -62,7 +65,7 @@ _SIGNS = (
     ),
     Sign(
         _PROFITS,
-        r"profitable|in the black|(?:makes?|making|made|earns?|earning|earned|turn(?:s|ed|ing)|post(?:s|ed)|reported) (?:money|an? (?:\w+ )?profit)",
+        r"(?:(?:runs )?a )?profitable|in the black|(?:makes?|making|made|earns?|earning|earned|turn(?:s|ed|ing)|post(?:s|ed)|reported) (?:money|an? (?:\w+ )?profit)",
         r"unprofitable|loss-?making|in the red|(?:loses?|losing|lost) money|(?:makes?|making|made|post(?:s|ed)|reported|(?:runs?|running|operates|operating) at) an? (?:\w+ )?loss",
         ("it made a profit", "it made a loss"),
         f"{COMPANY}|",
@@ -70,8 +73,15 @@ _SIGNS = (
     Sign(f"{_PROFITS}|{_CASH_FLOWS}", "positive", "negative", ("it is positive", "it is negative")),
     Sign(
         _CASH_FLOWS,
-        r"(?:generat\w+|produc(?:es|ed|ing)|throw(?:s|ing) off) (?:(?:plenty of|strong|healthy|solid|real|ample|positive) )?(?:free cash|fcf|cash)|cash[ -]generative|(?:free[ -])?(?:cash[ -]flow|fcf)[ -]positive|positive (?:free cash|fcf)|self-funding",
-        r"(?:burn|bleed|consum)\w* (?:through )?cash|(?:free[ -])?(?:cash[ -]flow|fcf)[ -]negative|negative (?:free cash|fcf)",
+        r"(?:generat\w+|produc(?:es|ed|ing)|throw(?:s|ing) off) (?:(?:plenty of|strong|healthy|solid|real|ample|positive) )?(?:free cash|fcf|cash)|cash[ -]generative|self-funding",
+        r"(?:burn|bleed|consum)\w* (?:through )?cash",
+        ("it generates cash", "it burns cash"),
+        f"{COMPANY}|",
+    ),
+    Sign(
+        _CASH_FLOWS,
+        r"(?:free[ -])?(?:cash[ -]flow|fcf)[ -]positive|positive (?:free cash|fcf)",
+        r"(?:free[ -])?(?:cash[ -]flow|fcf)[ -]negative|negative (?:free cash|fcf)",
         ("it generates cash", "it burns cash"),
         None,
     ),
@@ -87,15 +97,18 @@ _SLOWER = r"decelerat(?:ed|es|ing)|slow(?:ed|s|ing)|cool(?:ed|ing)|moderat(?:ed|
 
 def covers(claim: Claim, fact: Fact) -> bool:
     """Whether the claim names no other stretch of time than the fact's."""
-    name, said = name_of(fact), periods_in(f"{claim.head} {claim.lead}")
-    if not re.fullmatch(f"{MOVES}|{CHANGES}|(?:excess|strength|sector)_.*", name):
-        return None not in said or "_ttm" in name
+    name, said = name_of(fact), claim.periods
     if name.startswith(("since_", "gain")):
-        return said <= {None}
+        return said <= {None, Said.HELD}
     if name.endswith("_yoy"):
-        return said <= {Period.YEAR, Period.MONTHS_3} and not re.search(r"(?:prior|previous) quarter|(?:on|from|than) last quarter", claim.clause)
-    period = Period.MONTH if name.endswith(("_1m", "_change")) else catalog.entry(fact.id).period
-    return said <= ({period, Period.YEAR} if period is Period.YEAR_TO_DATE and "the year" in claim.clause else {period})
+        return said <= {Said.YEAR_ON_YEAR, Said.YEAR, Said.ANY_YEAR, Said.QUARTER}
+    if "_change" in name:
+        return said <= {Said.MONTH}
+    if re.fullmatch(f"{MOVES}|(?:excess|strength|sector)_.*", name):
+        return said <= own_and_rival(fact, catalog.entry(fact.id))[0]
+    # A profit over twelve months says nothing of the last quarter.
+    is_trailing = catalog.entry(fact.id).period is Period.TTM
+    return said.isdisjoint({None, Said.AGO, Said.YEARS, Said.FORWARD, Said.QUARTER if is_trailing else Said.YEAR})
 
 
 def signs(sentence: Sentence) -> Iterator[Contradiction]:
@@ -117,22 +130,19 @@ def _is_against(fact: Fact, *, is_positive: bool) -> bool:
 
 def _is_about(claim: Claim, fact: Fact, sign: Sign) -> bool:
     # "Fell less than", "slipped below" and "fell short" compare, and "fell to 3%" may be said of a rate.
-    if not covers(claim, fact) or re.match(r" (?:\w+ )?(?:than|below|above|under|to|short|behind|from|against|relative|versus)\b(?! (?:a|last) year)", claim.lead):
+    if not covers(claim, fact) or re.match(r" (?:(?!year)\w+ )?(?:than|below|above|under|to|short|behind|from|against|relative|versus)\b(?! (?:a|last) year)", claim.lead):
         return False
     if name_of(fact).startswith(("excess", "strength")) and re.search(r"peer|sector|rival|group", claim.lead):
         return False
     if name_of(fact) == "eps_surprise" and re.search(rf"revenue|sales|top.line|margin|guidance|streak|{_MARKET}", claim.head + claim.words + claim.lead):
         return False
+    if "cash" in claim.words and re.search(r"operati|before capex", claim.clause):
+        return False
     if name_of(fact).startswith("net_") and "operating" in claim.clause.replace("operating at", ""):
         return False
     if sign.subjects is None:
-        return not _names_another(claim, fact) and not re.search(r"\b(?:to|from|stop\w*|becom\w+|towards?|unlike)\s+(?:\w+ )?$", claim.head)
+        return not claim.names_another(fact) and not re.search(r"\b(?:(?<!continues )to|from|stop\w*|becom\w+|towards?|unlike|another)\s+(?:\w+ )?$", claim.head)
     return claim.is_said_of(fact, sign.subjects or nouns_of(fact), MOTION) or _goes_on(claim, fact, sign.subjects or nouns_of(fact))
-
-
-def _names_another(claim: Claim, fact: Fact) -> bool:
-    start = claim.match.start()
-    return bool(claim.sentence.companies_in(start - len(claim.head), start) - {fact.subject})
 
 
 def _goes_on(claim: Claim, fact: Fact, nouns: str) -> bool:
@@ -177,16 +187,13 @@ def trends(sentence: Sentence) -> Iterator[Contradiction]:
                 is_about = not claim.match["pace"] and claim.is_said_of(fact, nouns_of(fact), MOTION)
             # A loss that widens is a figure that falls.
             if is_about and (fact.value or 0) > 0 and " than" not in claim.lead[:12]:
-                verdicts += [(fact, then, way * _change(fact, then) < 0) for then in _earlier(claim, fact, is_rate=is_rate)]
+                verdicts += [(fact, then, way * ((fact.value or 0) - (then.value or 0)) < _NOISE) for then in _earlier(claim, fact, is_rate=is_rate)]
         if verdicts and all(is_false for _, _, is_false in verdicts):
             fact, then, _ = verdicts[0]
-            words = ("slowed", "accelerated") if name_of(fact).endswith("_yoy") else ("fell", "rose")
-            yield claim.refuted(f"say that it {words[way < 0]}, or cite the figure that you compare it with", fact, then)
-
-
-def _change(fact: Fact, then: Fact) -> Decimal:
-    change = (fact.value or Decimal(0)) - (then.value or 0)
-    return change if abs(change) > _NOISE else Decimal(0)
+            fell, rose = ("slowed", "accelerated") if name_of(fact).endswith("_yoy") else ("fell", "rose")
+            change = (fact.value or Decimal(0)) - (then.value or 0)
+            truth = "held steady" if abs(change) < _NOISE else rose if change > 0 else fell
+            yield claim.refuted(f"say that it {truth}, or cite the figure that you compare it with", fact, then)
 
 
 def _earlier(claim: Claim, fact: Fact, *, is_rate: bool) -> list[Fact]:
@@ -196,10 +203,13 @@ def _earlier(claim: Claim, fact: Fact, *, is_rate: bool) -> list[Fact]:
         return [each for each in cited if sure_value(each) is not None]
     if not (is_rate or re.fullmatch(_TRENDS, name_of(fact))) or re.search(r"\b(?:from \W?\d|since|years|peak)", claim.clause):
         return []
-    if re.search(r"sequential|qoq|q/q|(?:prior|previous|on|over|from last)[ -]quarter|quarter (?:before|ago)", claim.clause):
+    # "Lower" may be said against another company or measure.
+    if claim.words in ("higher", "lower", "up", "down") and not claim.periods:
+        return []
+    if Said.SEQUENTIAL in claim.periods:
         backs = [1]
     elif is_rate:
         backs = [1, 4] if re.search(r"(?:from|over|than) (?:a|the|last) (?:\w+ )?year(?!-)", claim.clause) else [1]
     else:
-        backs = [4] if Period.YEAR in periods_in(claim.clause) else [1, 4]
+        backs = [4] if claim.periods & {Said.YEAR, Said.ANY_YEAR, Said.YEAR_ON_YEAR} else [1, 4]
     return [then for back in backs if (then := sibling(claim.sentence, fact, f"{name_of(fact)}~{back}"))]

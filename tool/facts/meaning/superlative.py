@@ -25,6 +25,7 @@ _IMPLIED = {
 _BOOK = r"\b(?:in|of|among) (?:all )?(?:the|our|my) (?:whole |entire )?(?:portfolio|book|holdings|names|stocks|positions|three|four|five)\b(?! (?:that|with|in|tech))|\b(?:we|i) (?:own|hold)\b|\bof any holding|\b(?:our|my|(?:portfolio|book)['\u2019]s) \w+\b|performer"
 _HISTORY = r"\brecord\b|\bever\b|\bhistory\b|all-time|\bin (?:\w+ )?years\b|\bin eight quarters"
 _HEDGES = r"\b(?:one of|among the|second|third|next|near|close to|behind|except|apart|outside|other|bar|save|sector|industry|peers?|class|from|off|below)\b"
+_EXCEPTIONS = r"\b(?:exclud\w+|aside|except|apart|after|behind|outside|other than|barring|ignoring|only|among (?!the|our|my|all))\b"
 _EXTREME = r"(?:(?P<near>near|close to|just (?:off|below|above|shy of))|at|to|hit|hits|made|makes|making|set|sets|setting|reached|printed|notched) (?:an? |its |their |the )?(?:new |fresh )*(?:(?:52-week|one-year|12-month|yearly|all-time|record|new|fresh) )(?:closing )?(?:(?P<high>highs?)|lows?)"
 # How far from a high the close may be, to be at it or near it.
 _AT, _NEAR = Decimal("0.01"), Decimal("0.2")
@@ -32,7 +33,8 @@ _AT, _NEAR = Decimal("0.01"), Decimal("0.2")
 
 def superlatives(sentence: Sentence) -> Iterator[Contradiction]:
     for claim in claims(sentence, f"(?P<most>{_MOST})|{_LEAST}"):
-        if re.search(_HEDGES, claim.clause) or re.match(r" (?:high|low)", claim.tail):
+        whole = sentence.masked[sentence.start : sentence.end].lower()
+        if re.search(_HEDGES, claim.clause) or re.search(_EXCEPTIONS, whole) or re.match(r" (?:high|low)", claim.tail):
             continue
         facts = claim.facts or [each.fact for each in sentence.cited if len(sentence.cited) == 1]
         facts = [fact for fact in facts if sure_value(fact) is not None and _is_about(claim, fact)]
@@ -50,8 +52,7 @@ def _is_about(claim: Claim, fact: Fact) -> bool:
     name, said = name_of(fact), claim.words + claim.lead
     if re.search("[~@]", name) or (name.startswith(("return", "excess")) and not covers(claim, fact)):
         return False
-    start = claim.match.start()
-    if claim.sentence.companies_in(start - len(claim.head), start + len(said)) - {fact.subject}:
+    if claim.names_another(fact, len(said)):
         return False
     for words, names in _IMPLIED.items():
         if re.search(words, said):
@@ -75,7 +76,8 @@ def _rivals(claim: Claim, fact: Fact) -> list[Fact]:
         earlier = (sibling(sentence, fact, f"{name}~{back}") for back in range(1, QUARTERS))
         # A record for the season may be meant.
         return [] if re.search(r"\b(?:first|fourth|q[1-4])\b", claim.clause) else list(filter(None, earlier))
-    if not re.search(_BOOK, claim.head[-14:] + claim.words + claim.lead) or re.search(r"\b(?:of|among) (?:our|my) (?!holdings|names|stocks|positions|three|four|five)", claim.lead):
+    opening = claim.before.partition(", ")[0] if re.match(r"(?:of|in|among) [\w ]+, ", claim.before) else ""
+    if not re.search(_BOOK, f"{opening}, {claim.head[-14:]}{claim.words}{claim.lead}") or re.search(r"\b(?:of|among) (?:our|my) (?!holdings|names|stocks|positions|three|four|five)", claim.lead):
         return []
     ids = sentence.citable.facts.ids
     held = [id.partition("/")[0] for id in ids if id.endswith("/shares")]
