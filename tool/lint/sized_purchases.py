@@ -28,8 +28,7 @@ def sized_purchases(passage: Passage, symbols: Sequence[str]) -> Iterator[tuple[
     for found in re.finditer(rf"(?i)\b(?:buy|add|purchase)\s{_ABOUT}(?:{'|'.join(sizes)})", text):
         clause = clause_at(text, *found.span())
         # In "do not sell it and buy", the "not" reaches both; in "if it is not late then buy", it does not.
-        joined = re.split(r"(?i)\bthen\b", clause.phrase)[-1].removesuffix(clause.head)
-        head = re.split(r"(?i)\bthen\b", clause.head)[-1]
+        joined, head = clause.consequence
         is_advice = not (denies(joined) or re.search(_RECALLED, clause.before) or "?" in clause.after)
         if is_advice and re.fullmatch(_LEAD_IN, head):
             named = re.search(rf"\b{name}", found[0])

@@ -38,10 +38,6 @@ _FORMS = (
 _ANY_VERB = re.compile(_VERB, re.IGNORECASE)
 # "It is hit" tells of now, but "it is hit at $90" tells how it works.
 _NOTHING_MORE = rf"(?i)(?:[\s.!*_\"{MARK}]|\b(?:now|today|already|too|again)\b)*"
-_ANOTHER_TIME = (
-    r"(?i)\b(?:would|could|will|might|ago|earlier|previously|last (?:time|week|month|quarter|year)"
-    r"|(?:in|on) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|20\d\d)\w*)\b|@@"
-)
 # In "the trigger above the stop has fired", the stop is not the subject.
 _ASIDE = r"(?i)\b(?:above|below|under|near|of|than|to|from|unlike|besides)\s+(?:\S+\s+)?$"
 _OTHERS = rf"(?i)\b(?:incumbent|main name|scout|holding|position)\b|\w{_OWNS}\b"
@@ -72,9 +68,9 @@ def _is_of_now(match: re.Match[str], clause: Clause, passage: Passage) -> bool:
     helpers = set(match["helpers"].lower().split())
     cited = passage.text[match.start() : match.end() + len(clause.tail)]
     # With an earlier run's fact cited, a claim about then can be checked.
-    if "@" not in cited and ("had" in helpers or re.search(_ANOTHER_TIME, f"{clause.head} {clause.tail}")):
+    if "@" not in cited and ("had" in helpers or clause.is_of_another_time):
         return False
-    if re.match(rf"(?i)[\s{MARK}]*(?:\?|:\s*(?:no|not|none|false)\b)", clause.after):
+    if clause.is_answered_no:
         return False
     # "Case A: the stop has fired" is supposed.
     if passage.keys == ("scenarios",) and re.search(r":|->|\u2192", clause.before + clause.after):

@@ -64,7 +64,7 @@ def _is_about(claim: Claim, fact: Fact) -> bool:
     if match["fraction"] and not is_change:
         whole = "portfolio|book" if "weight" in name or name.startswith("sector") else "revenues?|sales" if "margin" in name else "(?!)"
         if re.match(rf"{_WHOLE}(?:{whole})\b", claim.lead):
-            return not re.search(r"\b(?:together|rest|other|costs?|spend\w*|goes|risk|gains?|returns?)\b|['\u2019]s", claim.head.replace("it's", "") + claim.lead) and len(claim.facts) == 1
+            return not re.search(r"\b(?:together|rest|other|costs?|spend\w*|goes|risk|gains?|returns?)\b|['\u2019]s", claim.head + claim.lead) and len(claim.facts) == 1
     if match["fraction"] and re.match(r" of (?!(?:its|their) value)", claim.lead):
         return False
     has_moved = re.search(rf"\b(?:{RISE}|{FALL}|by|lost|shed)\b", claim.head) or re.match(" (?:below|off)", claim.lead)

@@ -52,14 +52,6 @@ ADVERBS = (
     r"possibly|probably|temporarily|occasionally|supply)\b)\w+ly|still|now|also|just|already|again|well|far|much|even|back|both|too"
 )
 _HELPERS = "is|are|was|were|has|have|been|remains?|remained|stays?|stayed|keeps?|kept|continues?|continued"
-_BREAK = r"[;:()\u2013\u2014]|,\s| -+ |\b(?:and|but|yet|while|whereas|(?:al)?though|so|because|which|despite|after|with|as(?! (?:much|large|big|high|fast)))\b"
-_NOT_NOW = (
-    r"\b(?:expect\w*|forecast\w*|guid(?:e[sd]?|ance|ing)|project\w*|predict\w*|hop(?:e|es|ing)|wants?|needs?|should|must|can"
-    r"|fears?|feared|worr\w+|claims?|argues?|says?|said|thought|next|used to|had|earlier|previously|briefly|then|until|before"
-    r"|excluding|ex|adjusted|organic\w*|underlying|constant|intraday|seems?|looks? (?:like|set)|rarely|seldom|hardly|often|usually|impl(?:y|ies)|assumes?|requires?|priced|fail\w*|struggl\w+|unlikely|once"
-    r"|(?:in|during|through) (?:the )?(?:early |late |mid-?)?(?:jan|feb|mar(?:ch)?\b|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|winter|20\d\d)\w*)\b|@@"
-)
-_CLAUSE_START = re.compile(_BREAK)
 
 
 def name_of(fact: Fact) -> str:
@@ -207,11 +199,6 @@ def claims(sentence: Sentence, pattern: str) -> Iterator[Claim]:
     text = _with_indexes(sentence.text, sentence.masked)
     for match in _compiled(pattern).finditer(text, sentence.start, sentence.end):
         clause = Clause(text[sentence.start : match.start()], text[match.end() : sentence.end])
-        head = _CLAUSE_START.split(clause.before.lower())[-1]
-        tail = _CLAUSE_START.split(clause.after.lower())[0]
-        is_quoted = len(re.findall('["\u201c\u201d]', clause.before)) % 2
-        is_supposed = re.search(r"\b(?:would|could|will|might|may|is (?:my|the|our|an?|over|gone|behind))\b", tail)
-        # "Nearly doubled" states something, though "nearly fired" does not.
-        stated = clause._replace(before=re.sub(r"(?i)\b(?:nearly|almost) (?=$|an? )", "", clause.before))
-        if stated.is_stated and not (is_quoted or is_supposed or re.search(_NOT_NOW, f"{head} {tail}")):
+        if clause.is_plain_fact:
+            head, tail = clause.core
             yield Claim(sentence, match, head, tail)

@@ -26,6 +26,19 @@ _DOUBT = (
     r"(?i)\b(?:not|no|nor|or|never|nothing|without|cannot|would|will|could|may|might|nearly|almost|perhaps|maybe"
     r"|wrong|wrongly|false|untrue|doubt)\b|n['\u2019]t\b"
 )
+_ANOTHER_TIME = (
+    r"(?i)\b(?:would|could|will|might|ago|earlier|previously|last (?:time|week|month|quarter|year)"
+    r"|(?:in|on) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|20\d\d)\w*)\b|@@"
+)
+_CORE_BREAK = rf"{_BREAK}|[;:]|\b(?:yet|which|despite|after|with|as(?! (?:much|large|big|high|fast)))\b"
+# With one of these, a clause forecasts, reports another's view, or tells of another time or basis.
+_NOT_NOW = (
+    r"\b(?:expect\w*|forecast\w*|guid(?:e[sd]?|ance|ing)|project\w*|predict\w*|hop(?:e|es|ing)|wants?|needs?|should|must|can"
+    r"|fears?|feared|worr\w+|claims?|argues?|says?|said|thought|next|used to|had|earlier|previously|briefly|then|until|before"
+    r"|excluding|ex|adjusted|organic\w*|underlying|constant|intraday|seems?|looks? (?:like|set)|rarely|seldom|hardly|often|usually|impl(?:y|ies)|assumes?|requires?|priced|fail\w*|struggl\w+|unlikely|once"
+    r"|(?:in|during|through) (?:the )?(?:early |late |mid-?)?(?:jan|feb|mar(?:ch)?\b|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|winter|20\d\d)\w*)\b|@@"
+)
+_SUPPOSED = r"\b(?:would|could|will|might|may|is (?:my|the|our|an?|over|gone|behind))\b"
 
 
 class Clause(NamedTuple):
@@ -59,6 +72,35 @@ class Clause(NamedTuple):
             or re.search(_LATER_CONDITION, self.tail)
             or "?" in self.after
         )
+
+    @property
+    def core(self) -> tuple[str, str]:
+        """Its head and tail in lower case, less what "with", "after" or "which" adds."""
+        return re.split(_CORE_BREAK, self.before)[-1].lower(), re.split(_CORE_BREAK, self.after)[0].lower()
+
+    @property
+    def is_plain_fact(self) -> bool:
+        """It is stated of the present, in the writer's own voice."""
+        head, tail = self.core
+        # "Nearly doubled" states something, though "nearly fired" does not.
+        exact = self._replace(before=re.sub(r"(?i)\b(?:nearly|almost) (?=$|an? )", "", self.before))
+        is_quoted = len(re.findall('["\u201c\u201d]', self.before)) % 2
+        return exact.is_stated and not (is_quoted or re.search(_SUPPOSED, tail) or re.search(_NOT_NOW, f"{head} {tail}"))
+
+    @property
+    def is_of_another_time(self) -> bool:
+        return bool(re.search(_ANOTHER_TIME, f"{self.head} {self.tail}"))
+
+    @property
+    def is_answered_no(self) -> bool:
+        """As in "Stop fired: no"."""
+        return bool(re.match(rf"(?i)[\s{prose.MARK}]*:\s*(?:no|not|none|false)\b", self.after))
+
+    @property
+    def consequence(self) -> tuple[str, str]:
+        """After any "then": the clauses that "and" joins to it, and its own head."""
+        phrase, head = (re.split(r"(?i)\bthen\b", each)[-1] for each in (self.phrase, self.head))
+        return phrase.removesuffix(self.head), head
 
 
 def denies(words: str) -> bool:

@@ -180,7 +180,7 @@ def _way(claim: Claim, left: Fact, right: Fact) -> int:
         return 0
     if words in ("within", "inside"):
         return {"max": -1, "min": 1}.get(name_of(right)[:3], 0)
-    if re.match(r"(?:more|less) \w+", words) and not re.search(r"than$(?<=(?:more|less) than)|volatile|profitable|cash|debt|quickly", words):
+    if re.match(r"(?:more|less) (?!than|volatile|profitable|cash|debt|quickly)", words):
         return 0
     # Of falls and losses, the larger may be the lower.
     is_size = re.search(r"fell|fall|drop|declin|los[st]|down|shr[aiu]nk|slid", claim.clause) and name_of(right) not in _LEVELS
