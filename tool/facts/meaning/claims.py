@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tool.facts.meaning.clauses import Clause
 from tool.facts.meaning.periods import Said
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
-from tool.facts.meaning.terms import MARKET, Kind, names_of, terms
+from tool.facts.meaning.terms import MARKET, Kind, names_of, terms, watched
 from tool.facts.model import Fact
 from tool.facts.prose import MARK
 
@@ -38,7 +38,7 @@ _NOUNS = {
     r"pe|ps|ev_sales": "multiple|valuation|e|s",
     r"cash.*": "cash",
     r"debt": "debt|borrowings",
-    r"weight": "weight|position",
+    r"weight|value": "weight|position",
     r"volatility.*|vix": "volatility|vol|vix",
     r"unemployment": "unemployment|rate",
 }
@@ -160,7 +160,7 @@ class Claim(NamedTuple):
     def is_said_of(self, fact: Fact, nouns: str, more_links: str = "at") -> bool:
         """Whether its subject is one of the nouns, or the fact's company."""
         head = re.sub(r"\b(?:over|in|for|on) the (?:past |last |latest )?(?:\w+ )?(?:week|months?|quarter|year)\b", "", self.head)
-        noun = last_noun(head, more_links)
+        noun = last_noun(re.sub(r"(?<=closed) the (?:week|day)", "", head), more_links)
         if re.search(r"\b(?:peers?|rivals?|competitors?|others?|industry|customers?|segment|division|unit)\b", head):
             return False
         if self.names_another(fact):
@@ -168,7 +168,9 @@ class Claim(NamedTuple):
         return bool(re.fullmatch(nouns, noun)) or (noun != "" and self.names(fact, noun) and "|it|" in f"|{nouns}|")
 
     def names(self, fact: Fact, word: str) -> bool:
-        return word in names_of(fact.subject, self.sentence.citable.run)
+        run = self.sentence.citable.run
+        company = watched(run).get(fact.subject)
+        return word in names_of(fact.subject, run) or bool(company and f" {word}" in company.name.lower() and company.name.lower() in self.before)
 
     def names_another(self, fact: Fact, reach: int = 0) -> bool:
         """Whether another company comes before its words, or within `reach` of their start."""
@@ -201,4 +203,6 @@ def claims(sentence: Sentence, pattern: str) -> Iterator[Claim]:
         clause = Clause(text[sentence.start : match.start()], text[match.end() : sentence.end])
         if clause.is_plain_fact:
             head, tail = clause.core
-            yield Claim(sentence, match, head, tail)
+            # The passive turns a comparison round.
+            if not (re.search(r"\b(?:is|are|was|were|been|being) (?:\w+ )?$", head) and re.match(r"\w+(?:ed|en|run)$", match[0]) and tail.startswith(" by ")):
+                yield Claim(sentence, match, head, tail)

@@ -94,7 +94,7 @@ def _levels(claim: Claim) -> list[tuple[Fact, Fact]]:
     # "Closing below it ends the trade" states nothing.
     if claim.periods - {Said.DAY, Said.WEEK} or (re.fullmatch(r"\W*\w+ing (?:\w+ )?", claim.before) and words_in(claim.tail.rpartition(MARK)[2])):
         return []
-    has_verb = claim.words.endswith(("ed", "lost")) or re.search(rf"\b(?:{_STANDS}|is|are|remains?|stays?|still)\b", head)
+    has_verb = claim.words.endswith(("ed", "lost")) or re.search(rf"\b(?:{_STANDS}|is|are|remains?|stays?|still)\b", head) or re.match(r"with the (?:stock|shares|price) (?:\w+ )?$", claim.before)
     if left is None and has_verb:
         is_bare = not last_noun(head, _LINKS) and not re.search("|".join(_LEVELS.values()) + "|average", claim.before)
         if is_bare or claim._replace(head=head).is_said_of(levels[0], STOCK, _LINKS):
@@ -154,6 +154,8 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
             return bool(re.search(_YARDSTICK_WORDS, text))
         if "@" in fact.id:
             return bool(re.search(r"review|last time|\bwas\b", text))
+        if name_of(fact) == "cost_basis":
+            return bool({"paid", "cost", "basis"} & set(words))
         if name_of(fact) == "cpi_yoy":
             return "headline" in words
         own = set(name_of(fact).split("_")) - set(name_of(rival).split("_"))
@@ -161,7 +163,7 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
         return any(word in own or (word != "line" and re.fullmatch(nouns, word)) for word in words)
 
     for left, right in ((one, other), (other, one)):
-        if is_named(right, left, claim.lead) and not is_named(left, right, claim.lead) and not is_named(right, left, head):
+        if is_named(right, left, claim.lead) and (right.subject == "policy" or not is_named(left, right, claim.lead)) and not is_named(right, left, head):
             is_alike = name_of(left) in name_of(right) or right.subject == "policy"
             if is_named(left, right, head) or (is_alike and claim._replace(head=head).is_said_of(left, f"{STOCK}|{COMPANY}|{nouns_of(left)}", f"{_LINKS}|on")):
                 return left, right

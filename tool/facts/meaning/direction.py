@@ -10,6 +10,7 @@ from tool.facts.meaning.claims import COMPANY, STOCK, Claim, claims, last_noun, 
 from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import Fact, Period
+from tool.facts.prose import MARK
 
 RISE = (
     r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar|rebound|strengthen|expand|widen|firm)(?:ed|ing)"
@@ -43,7 +44,7 @@ class Sign(NamedTuple):
 
 
 _SIGNS = (
-    Sign(f"{MOVES}|{CHANGES}", f"{RISE}|positive|in the green", f"{FALL}|negative|in the red|under ?water", ("it rose", "it fell")),
+    Sign(f"{MOVES}|{CHANGES}", f"{RISE}|positive|in the (?:green|black)", f"{FALL}|negative|in the red|under ?water", ("it rose", "it fell")),
     Sign(r"revenue_yoy", "gr(?:ew|owing)", "shr[au]nk|shrinking", ("it grew", "it shrank"), COMPANY),
     Sign(r"revenue_yoy", "gr(?:ew|own|owing) (?:its )?(?:revenue|sales)|(?:growing|rising) (?:revenues?|sales)", "(?:falling|shrinking|declining) (?:revenues?|sales)", ("sales rose", "sales fell"), f"{COMPANY}|"),
     Sign(r"eps_yoy", "gr(?:ew|own|owing) (?:its )?(?:earnings|eps|profits?)|(?:growing|rising) (?:earnings|eps|profits)", "(?:falling|shrinking|declining) (?:earnings|eps|profits)", ("earnings rose", "earnings fell"), f"{COMPANY}|"),
@@ -58,14 +59,14 @@ _SIGNS = (
     ),
     Sign(
         "eps_surprise",
-        r"beats?|beaten|(?:topped|exceeded|surpassed|ahead of|above|better than) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
-        r"miss(?:ed)?|(?:short of|shy of|below|under|worse than|undershot|trailed) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
+        r"an? (?:\w+ ){0,2}beat|beats?|beaten(?![ -](?:down|up))|(?:topped|exceeded|surpassed|ahead of|above|better than) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
+        r"an? (?:\w+ ){0,2}miss|miss(?:ed|es)|(?:short of|shy of|below|under|worse than|undershot|trailed) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
         ("it beat the estimate", "it missed the estimate"),
         None,
     ),
     Sign(
         _PROFITS,
-        r"(?:(?:runs )?a )?profitable|in the black|(?:makes?|making|made|earns?|earning|earned|turn(?:s|ed|ing)|post(?:s|ed)|reported) (?:money|an? (?:\w+ )?profit)",
+        r"(?:runs )?a profitable (?:business|company)|profitable|in the black|(?:makes?|making|made|earns?|earning|earned|turn(?:s|ed|ing)|post(?:s|ed)|reported) (?:money|an? (?:\w+ )?profit)",
         r"unprofitable|loss-?making|in the red|(?:loses?|losing|lost) money|(?:makes?|making|made|post(?:s|ed)|reported|(?:runs?|running|operates|operating) at) an? (?:\w+ )?loss",
         ("it made a profit", "it made a loss"),
         f"{COMPANY}|",
@@ -136,6 +137,13 @@ def _is_about(claim: Claim, fact: Fact, sign: Sign) -> bool:
         return False
     if name_of(fact) == "eps_surprise" and re.search(rf"revenue|sales|top.line|margin|guidance|streak|{_MARKET}", claim.head + claim.words + claim.lead):
         return False
+    if name_of(fact) == "eps_surprise":
+        # "Three beats, then a miss" tells of other quarters too.
+        if claim.words.endswith(("beat", "miss")) and claim.words.startswith("a"):
+            return not (claim.names_another(fact) or re.search(r"\b(?:for|after|from|to|needs?)\b|\bmiss.*beat|beat.*miss", claim.before + claim.words + claim.tail)) and MARK in claim.tail[:40]
+        return claim.is_said_of(fact, f"{nouns_of(fact)}|", f"{MOTION}|fell|in|of")
+    if re.fullmatch(_PROFITS, name_of(fact)) and re.search(r"\b(?:gross|level|basis(?<!gaap basis)|only|ebitda)\b", claim.clause):
+        return False
     if "cash" in claim.words and re.search(r"operati|before capex", claim.clause):
         return False
     if name_of(fact).startswith("net_") and "operating" in claim.clause.replace("operating at", ""):
@@ -158,7 +166,8 @@ def insiders(sentence: Sentence) -> Iterator[Contradiction]:
         return
     for claim in claims(sentence, _INSIDERS):
         cited = next((fact for fact in claim.facts if re.fullmatch(r"insider_\w+", name_of(fact))), None)
-        if cited is None or re.search(r"\b(?:no|nothing|none|zero|absent|nil)\b|\$0\b", claim.tail):
+        opener = last_noun(claim.head, "the|its|two|three|several|some|company")
+        if cited is None or (opener and not claim.names(cited, opener) and not claim.match["none"]) or re.search(r"\b(?:no|nothing|none|zero|absent|nil)\b|\$0\b", claim.tail):
             continue
         verb, names = ("bought", ["insider_buys"]) if claim.match["buy"] else ("sold", ["insider_sales", "insider_planned_sales"])
         facts = [fact for name in names if (fact := sibling(sentence, cited, name))]

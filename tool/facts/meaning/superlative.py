@@ -24,7 +24,7 @@ _IMPLIED = {
 }
 _BOOK = r"\b(?:in|of|among) (?:all )?(?:the|our|my) (?:whole |entire )?(?:portfolio|book|holdings|names|stocks|positions|three|four|five)\b(?! (?:that|with|in|tech))|\b(?:we|i) (?:own|hold)\b|\bof any holding|\b(?:our|my|(?:portfolio|book)['\u2019]s) \w+\b|performer"
 _HISTORY = r"\brecord\b|\bever\b|\bhistory\b|all-time|\bin (?:\w+ )?years\b|\bin eight quarters"
-_HEDGES = r"\b(?:one of|among the|second|third|next|near|close to|behind|except|apart|outside|other|bar|save|sector|industry|peers?|class|from|off|below)\b"
+_HEDGES = r"\b(?:one of|among the|second|third|next|near|close to|behind|except|apart|outside|other|bar|save|sector|industry|peers?|class|from|off|below|by cost)\b"
 _EXCEPTIONS = r"\b(?:exclud\w+|aside|except|apart|after|behind|outside|other than|barring|ignoring|only|among (?!the|our|my|all))\b"
 _EXTREME = r"(?:(?P<near>near|close to|just (?:off|below|above|shy of))|at|to|hit|hits|made|makes|making|set|sets|setting|reached|printed|notched) (?:an? |its |their |the )?(?:new |fresh )*(?:(?:52-week|one-year|12-month|yearly|all-time|record|new|fresh) )(?:closing )?(?:(?P<high>highs?)|lows?)"
 # How far from a high the close may be, to be at it or near it.
