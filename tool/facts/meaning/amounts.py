@@ -11,22 +11,31 @@ from tool.facts.model import RATIO, Fact
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
-_NUMBERS = {word: value for value, word in enumerate(_UNITS)} | {word: 20 + 10 * index for index, word in enumerate(_TENS)}
+_NUMBERS = {word: value for value, word in enumerate(_UNITS)} | {
+    word: 20 + 10 * index for index, word in enumerate(_TENS)
+}
 _NUMBER = rf"(?:(?:{'|'.join(_TENS)})[ -])?(?:{'|'.join(_NUMBERS)})"
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 _FACTORS = {"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5}
 _BANDS = {"single": (0.0, 0.105), "double": (0.095, inf), "triple": (0.95, inf), "teens": (0.115, 0.205)}
 _AMOUNT = (
-    r"(?:(?P<over>more than|over|above|at least|north of) |(?P<under>less than|under|below) |(?:nearly|almost|about|roughly|around) )?(?:"
+    r"(?:(?P<over>more than|over|above|at least|north of) |(?P<under>less than|under|below) "
+    r"|(?:nearly|almost|about|roughly|around) )?(?:"
     rf"(?P<factor>{'|'.join(_FACTORS)})|(?P<percent>{_NUMBER}) per ?cent"
-    rf"|(?P<fraction>(?:(?:a|one|two|three|four)[ -])(?:{'|'.join(_PARTS)})s?|half)(?![ -](?:ago|earlier|year|point|straight|consecutive))"
-    r"|(?:(?P<part>low|mid|high)[ -])?(?:(?P<digits>single|double|triple)[ -]digits?|(?P<teens>teens))|(?P<flat>flat|unchanged))"
+    rf"|(?P<fraction>(?:(?:a|one|two|three|four)[ -])(?:{'|'.join(_PARTS)})s?|half)(?![ -](?:ago"
+    r"|earlier|year|point|straight|consecutive))"
+    r"|(?:(?P<part>low|mid|high)[ -])?(?:(?P<digits>single|double|triple)[ -]digits?"
+    r"|(?P<teens>teens))|(?P<flat>flat|unchanged))"
 )
 _LINKS = (
-    f"{MOTION}|{RISE}|{FALL}|by|in|the|a|an|of|lost|shed|given|gave|off|running|runs|posted|posting|delivered|delivering|makes?|accounts?|for|represents?"
+    f"{MOTION}|{RISE}|{FALL}|by|in|the|a|an|of|lost|shed|given|gave|off|running|runs|posted|posting"
+    "|delivered|delivering|makes?|accounts?|for|represents?"
 )
 _WHOLE = r" of (?:the |our |my |its |every |each |all )?(?:\w+ )?"
-_BEATS = rf"(?:(?P<count>{_NUMBER}|\d)|all|each|every one) (?:out )?of (?:the |its )?(?:last |past )?(?:four|4)|all four|four (?:straight|consecutive|quarters (?:running|in a row))"
+_BEATS = (
+    rf"(?:(?P<count>{_NUMBER}|\d)|all|each|every one) (?:out )?of (?:the |its )?(?:last |past )?(?:four"
+    r"|4)|all four|four (?:straight|consecutive|quarters (?:running|in a row))"
+)
 # How far a round amount may be from the truth, as a share of it.
 _SLACK = 0.25
 
@@ -62,12 +71,26 @@ def _is_about(claim: Claim, fact: Fact) -> bool:
     if (match["factor"] or match["flat"]) and (not is_change or "growth" in claim.head or "cpi" in name):
         return False
     if match["fraction"] and not is_change:
-        whole = "portfolio|book" if "weight" in name or name.startswith("sector") else "revenues?|sales" if "margin" in name else "(?!)"
+        whole = (
+            "portfolio|book"
+            if "weight" in name or name.startswith("sector")
+            else "revenues?|sales"
+            if "margin" in name
+            else "(?!)"
+        )
         if re.match(rf"{_WHOLE}(?:{whole})\b", claim.lead):
-            return not re.search(r"\b(?:together|rest|other|costs?|spend\w*|goes|risk|gains?|returns?)\b|['\u2019]s", claim.head + claim.lead) and len(claim.facts) == 1
+            return (
+                not re.search(
+                    r"\b(?:together|rest|other|costs?|spend\w*|goes|risk|gains?|returns?)\b|['\u2019]s",
+                    claim.head + claim.lead,
+                )
+                and len(claim.facts) == 1
+            )
     if match["fraction"] and re.match(r" of (?!(?:its|their) value)", claim.lead):
         return False
-    has_moved = re.search(rf"\b(?:{RISE}|{FALL}|by|lost|shed)\b", claim.head) or re.match(" (?:below|off)", claim.lead)
+    has_moved = re.search(rf"\b(?:{RISE}|{FALL}|by|lost|shed)\b", claim.head) or re.match(
+        " (?:below|off)", claim.lead
+    )
     if match["fraction"] and not has_moved:
         return False
     # A margin that "rose two percent" has changed by that much.
@@ -77,8 +100,16 @@ def _is_about(claim: Claim, fact: Fact) -> bool:
     if name == "revenue_yoy" and re.search(r"\bgr[eo]w", claim.head):
         nouns += f"|{COMPANY}"
     following = words_in(claim.lead)[:3]
-    if (match["digits"] or match["teens"]) and following and re.fullmatch(rf"{nouns}|gains?|declines?", following[0]):
-        return len(claim.facts) == 1 and not re.search(r"\b(?:to|for|from|of)\b", claim.head) and (following[0] != "growth" or name.endswith("_yoy"))
+    if (
+        (match["digits"] or match["teens"])
+        and following
+        and re.fullmatch(rf"{nouns}|gains?|declines?", following[0])
+    ):
+        return (
+            len(claim.facts) == 1
+            and not re.search(r"\b(?:to|for|from|of)\b", claim.head)
+            and (following[0] != "growth" or name.endswith("_yoy"))
+        )
     return claim.is_said_of(fact, nouns, _LINKS)
 
 
@@ -89,7 +120,9 @@ def _fits(claim: Claim, value: float) -> bool:
     if match["digits"] or match["teens"]:
         low, high = _BANDS[(match["digits"] or "teens").lower()]
         if match["digits"] and high < 1:
-            low, high = {"low": (0, 0.055), "mid": (0.025, 0.08), "high": (0.055, high)}.get((match["part"] or "").lower(), (low, high))
+            low, high = {"low": (0, 0.055), "mid": (0.025, 0.08), "high": (0.055, high)}.get(
+                (match["part"] or "").lower(), (low, high)
+            )
     else:
         if match["factor"]:
             change = _FACTORS[match["factor"].lower()] - 1

@@ -44,12 +44,16 @@ _NOUNS = {
 }
 # Stretches of time that no fact covers.
 _VAGUE = (
-    r"\b(?:years|months|weeks|days|quarters|decades?|since|lately|recent(?:ly)?|today|at (?:first|times|one point)|most of|part of"
-    r"|on the (?:news|print|report|results|call)|(?:from|off) (?:its|the|their) (?:\w+ )?(?:low|high|peak|bottom|trough)s?)\b"
+    r"\b(?:years|months|weeks|days|quarters|decades?|since|lately|recent(?:ly)?|today|at (?:first"
+    r"|times|one point)|most of|part of"
+    r"|on the (?:news|print|report|results|call)|(?:from|off) (?:its|the|their) (?:\w+ )?(?:low"
+    r"|high|peak|bottom|trough)s?)\b"
 )
 ADVERBS = (
-    r"(?!(?:briefly|previously|formerly|usually|normally|typically|historically|rarely|hardly|initially|likely|"
-    r"possibly|probably|temporarily|occasionally|supply)\b)\w+ly|still|now|also|just|already|again|well|far|much|even|back|both|too"
+    r"(?!(?:briefly|previously|formerly|usually|normally|typically|historically|rarely|hardly"
+    r"|initially|likely|"
+    r"possibly|probably|temporarily|occasionally|supply)\b)\w+ly|still|now|also|just|already|again"
+    r"|well|far|much|even|back|both|too"
 )
 _HELPERS = "is|are|was|were|has|have|been|remains?|remained|stays?|stayed|keeps?|kept|continues?|continued"
 
@@ -75,7 +79,9 @@ def sibling(sentence: Sentence, fact: Fact, name: str) -> Fact | None:
 
 
 def words_in(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_][\w&]*", re.sub(r"['\u2019]s\b|\d[\d.,]*(?:[a-z]{0,3}\b)?", " ", text.lower()))
+    return re.findall(
+        r"[^\W\d_][\w&]*", re.sub(r"['\u2019]s\b|\d[\d.,]*(?:[a-z]{0,3}\b)?", " ", text.lower())
+    )
 
 
 @cache
@@ -123,7 +129,11 @@ class Claim(NamedTuple):
         found: set[Said | None] = set()
         rest = self.clause
         for term in terms(self.sentence):
-            if term.kind is Kind.PERIOD and first <= term.start < end + len(self.tail) and not (term.start < end and start < term.end):
+            if (
+                term.kind is Kind.PERIOD
+                and first <= term.start < end + len(self.tail)
+                and not (term.start < end and start < term.end)
+            ):
                 found.add(Said[term.key])
                 rest = rest.replace(self.sentence.masked[term.start : term.end].lower(), " ")
         return found | {None} if re.search(_VAGUE, rest) else found
@@ -145,7 +155,11 @@ class Claim(NamedTuple):
         later = next((each for each in self.sentence.brackets if each.start >= self.match.end()), None)
         gap = self.sentence.masked[self.match.end() + len(self.tail) : later.start] if later else ""
         is_near = later and (
-            MARK in self.tail or (not self.cited_before and re.fullmatch(r"(?:[,:]|\(|with) ?(?:at |an? |with |up |down )?[^a-z]*x?\W*", gap))
+            MARK in self.tail
+            or (
+                not self.cited_before
+                and re.fullmatch(r"(?:[,:]|\(|with) ?(?:at |an? |with |up |down )?[^a-z]*x?\W*", gap)
+            )
         )
         if later and is_near:
             found = [each.fact for each in later.cited] if later.is_plain else []
@@ -159,18 +173,28 @@ class Claim(NamedTuple):
 
     def is_said_of(self, fact: Fact, nouns: str, more_links: str = "at") -> bool:
         """Whether its subject is one of the nouns, or the fact's company."""
-        head = re.sub(r"\b(?:over|in|for|on) the (?:past |last |latest )?(?:\w+ )?(?:week|months?|quarter|year)\b", "", self.head)
+        head = re.sub(
+            r"\b(?:over|in|for|on) the (?:past |last |latest )?(?:\w+ )?(?:week|months?|quarter|year)\b",
+            "",
+            self.head,
+        )
         noun = last_noun(re.sub(r"(?<=closed) the (?:week|day)", "", head), more_links)
-        if re.search(r"\b(?:peers?|rivals?|competitors?|others?|industry|customers?|segment|division|unit)\b", head):
+        if re.search(
+            r"\b(?:peers?|rivals?|competitors?|others?|industry|customers?|segment|division|unit)\b", head
+        ):
             return False
         if self.names_another(fact):
             return False
-        return bool(re.fullmatch(nouns, noun)) or (noun != "" and self.names(fact, noun) and "|it|" in f"|{nouns}|")
+        return bool(re.fullmatch(nouns, noun)) or (
+            noun != "" and self.names(fact, noun) and "|it|" in f"|{nouns}|"
+        )
 
     def names(self, fact: Fact, word: str) -> bool:
         run = self.sentence.citable.run
         company = watched(run).get(fact.subject)
-        return word in names_of(fact.subject, run) or bool(company and f" {word}" in company.name.lower() and company.name.lower() in self.before)
+        return word in names_of(fact.subject, run) or bool(
+            company and f" {word}" in company.name.lower() and company.name.lower() in self.before
+        )
 
     def names_another(self, fact: Fact, reach: int = 0) -> bool:
         """Whether another company comes before its words, or within `reach` of their start."""
@@ -193,7 +217,13 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 @lru_cache(maxsize=2)
 def _with_indexes(text: str, masked: str) -> str:
     """The masked text, with "S&P 500" put back."""
-    return re.sub("@+", lambda found: name if (name := text[found.start() : found.end()]).startswith(("S&P", "Nasdaq")) else found[0], masked)
+    return re.sub(
+        "@+",
+        lambda found: (
+            name if (name := text[found.start() : found.end()]).startswith(("S&P", "Nasdaq")) else found[0]
+        ),
+        masked,
+    )
 
 
 def claims(sentence: Sentence, pattern: str) -> Iterator[Claim]:
@@ -204,5 +234,9 @@ def claims(sentence: Sentence, pattern: str) -> Iterator[Claim]:
         if clause.is_plain_fact:
             head, tail = clause.core
             # The passive turns a comparison round.
-            if not (re.search(r"\b(?:is|are|was|were|been|being) (?:\w+ )?$", head) and re.match(r"\w+(?:ed|en|run)$", match[0]) and tail.startswith(" by ")):
+            if not (
+                re.search(r"\b(?:is|are|was|were|been|being) (?:\w+ )?$", head)
+                and re.match(r"\w+(?:ed|en|run)$", match[0])
+                and tail.startswith(" by ")
+            ):
                 yield Claim(sentence, match, head, tail)

@@ -11,9 +11,11 @@ _BREAK = rf"{_PAUSE}|\band\b"
 # A condition governs what follows it, across commas and "and", up to one of these.
 _FRESH_START = rf"(?i);|, (?:{_TURN})\b"
 _CONDITION = (
-    r"(?i)\b(?:if|when|whenever|once|until|till|unless|whether|as soon as|(?:as|so) long as|in case|in the event"
+    r"(?i)\b(?:if|when|whenever|once|until|till|unless|whether|as soon as|(?:as|so) long as|in case"
+    r"|in the event"
     r"|suppose|supposing|assume|assuming|provided|providing|imagine|the (?:moment|minute|day)|none|neither"
-    r"|(?:wait|watch|look)(?:ing)? for|(?:worst|bear|bull)[ -]case|scenario|(?:should|were|had) (?:it|its|the))\b"
+    r"|(?:wait|watch|look)(?:ing)? for|(?:worst|bear|bull)[ -]case|scenario|(?:should|were"
+    r"|had) (?:it|its|the))\b"
     r"|^\W*(?:should|were|had|say)\b"
 )
 _LATER_CONDITION = r"(?i)\b(?:if|when|whenever|once|unless|provided|as soon as)\b"
@@ -23,7 +25,8 @@ _ORDER = (
     r"|(?:think|believe|say|says|true|sign|risk) that)\b"
 )
 _DOUBT = (
-    r"(?i)\b(?:not|no|nor|or|never|nothing|without|cannot|would|will|could|may|might|nearly|almost|perhaps|maybe"
+    r"(?i)\b(?:not|no|nor|or|never|nothing|without|cannot|would|will|could|may|might|nearly|almost"
+    r"|perhaps|maybe"
     r"|wrong|wrongly|false|untrue|doubt)\b|n['\u2019]t\b"
 )
 _ANOTHER_TIME = (
@@ -33,10 +36,15 @@ _ANOTHER_TIME = (
 _CORE_BREAK = rf"{_BREAK}|[;:]|\b(?:yet|which|despite|after|with|as(?! (?:much|large|big|high|fast)))\b"
 # With one of these, a clause forecasts, reports another's view, or tells of another time or basis.
 _NOT_NOW = (
-    r"\b(?:expect\w*|forecast\w*|guid(?:e[sd]?|ance|ing)|project\w*|predict\w*|hop(?:e|es|ing)|wants?|needs?|should|must|can"
-    r"|fears?|feared|worr\w+|claims?|argues?|says?|said|thought|next|used to|had|earlier|previously|briefly|then|until|before"
-    r"|excluding|ex|adjusted|organic\w*|underlying|constant|intraday|seems?|looks? (?:like|set)|rarely|seldom|hardly|often|usually|impl(?:y|ies)|assumes?|requires?|priced|fail\w*|struggl\w+|unlikely|once"
-    r"|(?:in|during|through) (?:the )?(?:early |late |mid-?)?(?:jan|feb|mar(?:ch)?\b|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|winter|20\d\d)\w*)\b|@@"
+    r"\b(?:expect\w*|forecast\w*|guid(?:e[sd]?|ance|ing)|project\w*|predict\w*|hop(?:e|es|ing)"
+    r"|wants?|needs?|should|must|can"
+    r"|fears?|feared|worr\w+|claims?|argues?|says?|said|thought|next|used to|had|earlier|previously"
+    r"|briefly|then|until|before"
+    r"|excluding|ex|adjusted|organic\w*|underlying|constant|intraday|seems?|looks? (?:like|set)"
+    r"|rarely|seldom|hardly|often|usually|impl(?:y|ies)|assumes?|requires?|priced|fail\w*"
+    r"|struggl\w+|unlikely|once"
+    r"|(?:in|during|through) (?:the )?(?:early |late |mid-?)?(?:jan|feb|mar(?:ch)?\b|apr|may|jun"
+    r"|jul|aug|sep|oct|nov|dec|spring|summer|autumn|winter|20\d\d)\w*)\b|@@"
 )
 _SUPPOSED = r"\b(?:would|could|will|might|may|is (?:my|the|our|an?|over|gone|behind))\b"
 
@@ -85,7 +93,9 @@ class Clause(NamedTuple):
         # "Nearly doubled" states something, though "nearly fired" does not.
         exact = self._replace(before=re.sub(r"(?i)\b(?:nearly|almost) (?=$|an? )", "", self.before))
         is_quoted = len(re.findall('["\u201c\u201d]', self.before)) % 2
-        return exact.is_stated and not (is_quoted or re.search(_SUPPOSED, tail) or re.search(_NOT_NOW, f"{head} {tail}"))
+        return exact.is_stated and not (
+            is_quoted or re.search(_SUPPOSED, tail) or re.search(_NOT_NOW, f"{head} {tail}")
+        )
 
     @property
     def is_of_another_time(self) -> bool:

@@ -3,23 +3,40 @@
 import re
 from collections.abc import Iterator
 
-from tool.facts.meaning.claims import ADVERBS, COMPANY, STOCK, Claim, claims, last_noun, name_of, nouns_of, sibling, sure_value, words_in
+from tool.facts.meaning.claims import (
+    ADVERBS,
+    COMPANY,
+    STOCK,
+    Claim,
+    claims,
+    last_noun,
+    name_of,
+    nouns_of,
+    sibling,
+    sure_value,
+    words_in,
+)
 from tool.facts.meaning.periods import Said
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import MULTIPLE, Fact
 from tool.facts.prose import MARK
 
 _MORE = (
-    r"above|over|north of|exceed(?:s|ed|ing)?|tops|dwarfs?|outweighs?|outstrip\w+|outpac\w+|outgr[eo]w\w*|outr[au]n\w*|outperform\w*|beat(?:s|en|ing)?|ahead of"
-    r"|reclaimed|regained|cleared|(?:a |\w+ )premium to|(?:higher|greater|larger|bigger|faster|wider|hotter|better|stronger|fatter|richer|dearer|pricier|more)(?: [\w/-]+){0,3}? than"
+    r"above|over|north of|exceed(?:s|ed|ing)?|tops|dwarfs?|outweighs?|outstrip\w+|outpac\w+"
+    r"|outgr[eo]w\w*|outr[au]n\w*|outperform\w*|beat(?:s|en|ing)?|ahead of"
+    r"|reclaimed|regained|cleared|(?:a |\w+ )premium to|(?:higher|greater|larger|bigger|faster"
+    r"|wider|hotter|better|stronger|fatter|richer|dearer|pricier|more)(?: [\w/-]+){0,3}? than"
 )
 _LESS = (
-    r"lost(?= (?:its|the) \d)|below|under|beneath|south of|short of|within|inside|lag(?:s|ged|ging)|trail(?:s|ed)|underperform\w*|behind|(?:a |\w+ )discount to"
+    r"lost(?= (?:its|the) \d)|below|under|beneath|south of|short of|within|inside|lag(?:s|ged|ging)"
+    r"|trail(?:s|ed)|underperform\w*|behind|(?:a |\w+ )discount to"
     r"|(?:lower|smaller|slower|narrower|cooler|worse|weaker|thinner|cheaper|less)(?: [\w/-]+){0,3}? than"
 )
 _STANDS = (
-    r"sit(?:s|ting)?|trad(?:es?|ed|ing)|hold(?:s|ing)?|held|clos(?:ed|es|ing)|stands?|finished|ended|run(?:s|ning)?|lies|grow(?:s|ing)|grew"
-    r"|slipped|fell|fallen|dropped|dipped|broke|broken|crossed|moved|climbed|risen|rose|pushed|stuck|languish\w+|looks?|comes?|came"
+    r"sit(?:s|ting)?|trad(?:es?|ed|ing)|hold(?:s|ing)?|held|clos(?:ed|es|ing)|stands?|finished"
+    r"|ended|run(?:s|ning)?|lies|grow(?:s|ing)|grew"
+    r"|slipped|fell|fallen|dropped|dipped|broke|broken|crossed|moved|climbed|risen|rose|pushed"
+    r"|stuck|languish\w+|looks?|comes?|came"
 )
 _LINKS = f"{_STANDS}|at|a|an|little|bit|way|long|of|in|about|some|today"
 _LEVELS = {
@@ -29,13 +46,25 @@ _LEVELS = {
     "support": r"\bsupport\b",
     "resistance": r"\bresistance\b",
 }
-_LEVEL_WORDS = r"the|its|their|both|all|key|rising|falling|day|week|d|[ds]?ma|moving|simple|averages?|line|level|trend|long|short|term|high|low|peak|support|resistance|stop|of|at"
+_LEVEL_WORDS = (
+    r"the|its|their|both|all|key|rising|falling|day|week|d|[ds]?ma|moving|simple|averages?|line|level"
+    r"|trend|long|short|term|high|low|peak|support|resistance|stop|of|at"
+)
 # The facts that another is measured against: their names, and the name of that other.
 _YARDSTICKS = {r"(\w+)_(?:peers|median_5y)": r"\1", "target": "weight", "spy_twr": "twr"}
-_YARDSTICK_WORDS = r"peer|sector|group|median|average|histor|norm|target|limit|cap\b|ceiling|floor|minimum|maximum|spy|index|market"
+_YARDSTICK_WORDS = (
+    r"peer|sector|group|median|average|histor|norm|target|limit|cap\b|ceiling|floor|minimum|maximum|spy"
+    r"|index|market"
+)
 _IDIOMS = {
-    r"(?:has|holds|a|in|is) net[ -]cash|(?:more|twice as much) cash\W*(?:than|as) debt|less debt\W*than cash": ("cash", "debt"),
-    r"(?:has|carries|a|in) net[ -]debt(?! of)|(?:more|twice as much) debt\W*(?:than|as) cash|less cash\W*than debt": ("debt", "cash"),
+    r"(?:has|holds|a|in|is) net[ -]cash|(?:more|twice as much) cash\W*(?:than|as) debt|less debt\W*than cash": (
+        "cash",
+        "debt",
+    ),
+    r"(?:has|carries|a|in) net[ -]debt(?! of)|(?:more|twice as much) debt\W*(?:than|as) cash|less cash\W*than debt": (
+        "debt",
+        "cash",
+    ),
     r"(?:a|in|the) golden cross": ("sma_50", "sma_200"),
     r"(?:a|in|the) death cross": ("sma_200", "sma_50"),
 }
@@ -68,13 +97,17 @@ def idioms(sentence: Sentence) -> Iterator[Contradiction]:
 
 def _head(claim: Claim) -> str:
     """Taking in a subject that an aside parts from its verb: "Cash, at 4%, is over"."""
-    aside = re.search(r"(?:^|[,;:] )([^,;:]*)(?:, (?:at|now|currently)\b[^,;]*, | \([^()]*\) )([^,;]*)$", claim.before)
+    aside = re.search(
+        r"(?:^|[,;:] )([^,;:]*)(?:, (?:at|now|currently)\b[^,;]*, | \([^()]*\) )([^,;]*)$", claim.before
+    )
     return f"{aside[1]} {aside[2]}" if aside and not last_noun(claim.head, _LINKS) else claim.head
 
 
 def _levels(claim: Claim) -> list[tuple[Fact, Fact]]:
     """The close, or an average, against each level that is named."""
-    if not re.fullmatch(r"above|over|below|under|beneath|north of|south of|reclaimed|regained|cleared|lost", claim.words):
+    if not re.fullmatch(
+        r"above|over|below|under|beneath|north of|south of|reclaimed|regained|cleared|lost", claim.words
+    ):
         return []
     after = claim.sentence.masked[claim.match.end() : claim.sentence.end].lower()
     # "And" joins two levels only where one pair of brackets follows both.
@@ -92,11 +125,19 @@ def _levels(claim: Claim) -> list[tuple[Fact, Fact]]:
     is_average = re.fullmatch(r"day|average|line|", last_noun(head, _LINKS))
     left = next((fact for fact in levels if is_average and re.search(_LEVELS[name_of(fact)], head)), None)
     # "Closing below it ends the trade" states nothing.
-    if claim.periods - {Said.DAY, Said.WEEK} or (re.fullmatch(r"\W*\w+ing (?:\w+ )?", claim.before) and words_in(claim.tail.rpartition(MARK)[2])):
+    if claim.periods - {Said.DAY, Said.WEEK} or (
+        re.fullmatch(r"\W*\w+ing (?:\w+ )?", claim.before) and words_in(claim.tail.rpartition(MARK)[2])
+    ):
         return []
-    has_verb = claim.words.endswith(("ed", "lost")) or re.search(rf"\b(?:{_STANDS}|is|are|remains?|stays?|still)\b", head) or re.match(r"with the (?:stock|shares|price) (?:\w+ )?$", claim.before)
+    has_verb = (
+        claim.words.endswith(("ed", "lost"))
+        or re.search(rf"\b(?:{_STANDS}|is|are|remains?|stays?|still)\b", head)
+        or re.match(r"with the (?:stock|shares|price) (?:\w+ )?$", claim.before)
+    )
     if left is None and has_verb:
-        is_bare = not last_noun(head, _LINKS) and not re.search("|".join(_LEVELS.values()) + "|average", claim.before)
+        is_bare = not last_noun(head, _LINKS) and not re.search(
+            "|".join(_LEVELS.values()) + "|average", claim.before
+        )
         if is_bare or claim._replace(head=head).is_said_of(levels[0], STOCK, _LINKS):
             left = sibling(claim.sentence, levels[0], "close")
             # Another price than the close may be meant.
@@ -117,19 +158,30 @@ def _pair(claim: Claim) -> list[tuple[Fact, Fact]]:
     if len(words_in(claim.lead)) > 7 or re.search(r"\b(?:half|twice|double|times|third)\b", claim.clause):
         return []
     # It is measured against another time, and not against what is cited next.
-    if re.search(r"\b(?:ago|last|expected|usual|before|against|versus)\b", claim.lead) and not any(re.search("[~@]", fact.id) for fact in after):
+    if re.search(r"\b(?:ago|last|expected|usual|before|against|versus)\b", claim.lead) and not any(
+        re.search("[~@]", fact.id) for fact in after
+    ):
         return []
     pair: tuple[Fact, Fact] | None = None
     if len(before) == 1 and len(after) == 1:
         between = head.rpartition(MARK)[2]
         noun = last_noun(between, _LINKS)
-        if not noun or claim.names(before[0], noun) or re.fullmatch(f"{nouns_of(before[0])}|{STOCK}|growth|earnings|book|portfolio", noun):
+        if (
+            not noun
+            or claim.names(before[0], noun)
+            or re.fullmatch(f"{nouns_of(before[0])}|{STOCK}|growth|earnings|book|portfolio", noun)
+        ):
             pair = before[0], after[0]
     elif not before and len(after) == 1:
         pair = _against_yardstick(claim, head, after[0])
     elif not before and len(both := after or cited) == 2:
         pair = _by_their_words(claim, head, *both)
-    if pair is None or pair[0].unit != pair[1].unit or (name_of(pair[0]) in _LEVELS) != (name_of(pair[1]) in _LEVELS) and not re.search(r"\b(?:is|sits|stands|looms)\b", head):
+    if (
+        pair is None
+        or pair[0].unit != pair[1].unit
+        or ((name_of(pair[0]) in _LEVELS) != (name_of(pair[1]) in _LEVELS)
+        and not re.search(r"\b(?:is|sits|stands|looms)\b", head))
+    ):
         return []
     return [pair]
 
@@ -149,7 +201,9 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
     def is_named(fact: Fact, rival: Fact, text: str) -> bool:
         words = words_in(text)
         if fact.subject != rival.subject and name_of(fact) == name_of(rival):
-            return any(claim.names(fact, word) for word in words) or (fact.subject == "SPY" and bool({"market", "index", "s&p"} & set(words)))
+            return any(claim.names(fact, word) for word in words) or (
+                fact.subject == "SPY" and bool({"market", "index", "s&p"} & set(words))
+            )
         if re.search(r"_peers|_median|^target|^spy_", name_of(fact)) or fact.subject == "policy":
             return bool(re.search(_YARDSTICK_WORDS, text))
         if "@" in fact.id:
@@ -163,9 +217,18 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
         return any(word in own or (word != "line" and re.fullmatch(nouns, word)) for word in words)
 
     for left, right in ((one, other), (other, one)):
-        if is_named(right, left, claim.lead) and (right.subject == "policy" or not is_named(left, right, claim.lead)) and not is_named(right, left, head):
+        if (
+            is_named(right, left, claim.lead)
+            and (right.subject == "policy" or not is_named(left, right, claim.lead))
+            and not is_named(right, left, head)
+        ):
             is_alike = name_of(left) in name_of(right) or right.subject == "policy"
-            if is_named(left, right, head) or (is_alike and claim._replace(head=head).is_said_of(left, f"{STOCK}|{COMPANY}|{nouns_of(left)}", f"{_LINKS}|on")):
+            if is_named(left, right, head) or (
+                is_alike
+                and claim._replace(head=head).is_said_of(
+                    left, f"{STOCK}|{COMPANY}|{nouns_of(left)}", f"{_LINKS}|on"
+                )
+            ):
                 return left, right
     return None
 
@@ -173,7 +236,10 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
 def _way(claim: Claim, left: Fact, right: Fact) -> int:
     """1 if the words put the left above the right, -1 if below, and 0 if they could mean either."""
     words, way = claim.words, 1 if claim.match["more"] else -1
-    is_return = bool(re.match(r"return|excess|\w*twr|\w*margin|\w+_yoy|\w+_yield", name_of(left))) and "cpi" not in left.id
+    is_return = (
+        bool(re.match(r"return|excess|\w*twr|\w*margin|\w+_yoy|\w+_yield", name_of(left)))
+        and "cpi" not in left.id
+    )
     if re.search(r"cheaper|richer|dearer|pricier|expensive|premium|discount", words):
         return way if left.unit == MULTIPLE else -way if "yield" in name_of(left) else 0
     if re.search(r"better|worse|stronger|weaker|perform|beat|lag|trail|behind|ahead", words):
@@ -185,6 +251,11 @@ def _way(claim: Claim, left: Fact, right: Fact) -> int:
     if re.match(r"(?:more|less) (?!than|volatile|profitable|cash|debt|quickly)", words):
         return 0
     # Of falls and losses, the larger may be the lower.
-    is_size = re.search(r"fell|fall|drop|declin|los[st]|down|shr[aiu]nk|slid", claim.clause) and name_of(right) not in _LEVELS
+    is_size = (
+        re.search(r"fell|fall|drop|declin|los[st]|down|shr[aiu]nk|slid", claim.clause)
+        and name_of(right) not in _LEVELS
+    )
     below_zero = [(fact.value or 0) < 0 for fact in (left, right)]
-    return 0 if all(below_zero) or (any(below_zero) and (is_size or not is_return)) or "rank" in left.id else way
+    return (
+        0 if all(below_zero) or (any(below_zero) and (is_size or not is_return)) or "rank" in left.id else way
+    )

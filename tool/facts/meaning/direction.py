@@ -6,23 +6,41 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.facts import catalog
-from tool.facts.meaning.claims import COMPANY, STOCK, Claim, claims, last_noun, name_of, nouns_of, sibling, sure_value
+from tool.facts.meaning.claims import (
+    COMPANY,
+    STOCK,
+    Claim,
+    claims,
+    last_noun,
+    name_of,
+    nouns_of,
+    sibling,
+    sure_value,
+)
 from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import Fact, Period
 from tool.facts.prose import MARK
 
 RISE = (
-    r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar|rebound|strengthen|expand|widen|firm)(?:ed|ing)"
-    r"|climbs|(?:surg|advanc|increas|improv|bounc|appreciat)(?:ed|ing)|rall(?:ied|ying)|added(?= jobs)|(?:raised|hiked)(?= rates)"
+    r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar"
+    r"|rebound|strengthen|expand|widen|firm)(?:ed|ing)"
+    r"|climbs|(?:surg|advanc|increas|improv|bounc|appreciat)(?:ed|ing)|rall(?:ied|ying)"
+    r"|added(?= jobs)|(?:raised|hiked)(?= rates)"
 )
 FALL = (
-    r"down|lower|fell|fall(?:s|en|ing)|(?:dropp|slipp|dipp|slump|retreat|weaken|contract|narrow|tighten|compress|soften|sagg)(?:ed|ing)"
-    r"|(?:declin|decreas|tumbl|plung|eas|deteriorat|erod|collaps)(?:ed|ing)|slid(?:ing)?|s[au]nk|shr[au]nk|shrinking|s(?:old|elling) off|pulled back|lost (?:ground|value)|shed(?= jobs)|cut(?= rates)"
+    r"down|lower|fell|fall(?:s|en|ing)|(?:dropp|slipp|dipp|slump|retreat|weaken|contract|narrow"
+    r"|tighten|compress|soften|sagg)(?:ed|ing)"
+    r"|(?:declin|decreas|tumbl|plung|eas|deteriorat|erod|collaps)(?:ed|ing)|slid(?:ing)?|s[au]nk"
+    r"|shr[au]nk|shrinking|s(?:old|elling) off|pulled back|lost (?:ground|value)|shed(?= jobs)"
+    r"|cut(?= rates)"
 )
 MOVES = r"(?:return|since|index_sp500)_\w+|gain|gain_pct|momentum|twr|mwr"
 CHANGES = r"\w+_yoy|\w+_change(?:_1m)?"
-MOTION = r"at|moved|moving|gone|went|come|came|trending|trended|drifted|drifting|edged|ticked|closed|finished|ended|headed|heading|traded|sits?|turned"
+MOTION = (
+    r"at|moved|moving|gone|went|come|came|trending|trended|drifted|drifting|edged|ticked|closed"
+    r"|finished|ended|headed|heading|traded|sits?|turned"
+)
 _MARKET = r"(?:the |its )?(?:broad(?:er)? |wider )?(?:market|index|benchmark|s&p|spy|qqq|nasdaq)"
 _PROFITS = r"net_income\w*|eps_(?:ttm|q)|(?:net|operating)_margin(?:_q)?"
 _CASH_FLOWS = r"free_cash_flow\w*|fcf_(?:margin|yield)"
@@ -44,37 +62,74 @@ class Sign(NamedTuple):
 
 
 _SIGNS = (
-    Sign(f"{MOVES}|{CHANGES}", f"{RISE}|positive|in the (?:green|black)", f"{FALL}|negative|in the red|under ?water", ("it rose", "it fell")),
+    Sign(
+        f"{MOVES}|{CHANGES}",
+        f"{RISE}|positive|in the (?:green|black)",
+        f"{FALL}|negative|in the red|under ?water",
+        ("it rose", "it fell"),
+    ),
     Sign(r"revenue_yoy", "gr(?:ew|owing)", "shr[au]nk|shrinking", ("it grew", "it shrank"), COMPANY),
-    Sign(r"revenue_yoy", "gr(?:ew|own|owing) (?:its )?(?:revenue|sales)|(?:growing|rising) (?:revenues?|sales)", "(?:falling|shrinking|declining) (?:revenues?|sales)", ("sales rose", "sales fell"), f"{COMPANY}|"),
-    Sign(r"eps_yoy", "gr(?:ew|own|owing) (?:its )?(?:earnings|eps|profits?)|(?:growing|rising) (?:earnings|eps|profits)", "(?:falling|shrinking|declining) (?:earnings|eps|profits)", ("earnings rose", "earnings fell"), f"{COMPANY}|"),
-    Sign(r"return_\w+", "(?:had|was) an? (?:positive|up|winning)(?= (?:week|month|quarter|year))", "(?:had|was) an? (?:negative|down|losing)(?= (?:week|month|quarter|year))", ("it rose", "it fell"), STOCK),
-    Sign(r"gain|gain_pct", "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}(?:gain|profit)|in profit|above (?:our |my |its )?cost", "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}loss|below (?:our |my |its )?cost", ("it is held at a gain", "it is held at a loss"), None),
+    Sign(
+        r"revenue_yoy",
+        "gr(?:ew|own|owing) (?:its )?(?:revenue|sales)|(?:growing|rising) (?:revenues?|sales)",
+        "(?:falling|shrinking|declining) (?:revenues?|sales)",
+        ("sales rose", "sales fell"),
+        f"{COMPANY}|",
+    ),
+    Sign(
+        r"eps_yoy",
+        "gr(?:ew|own|owing) (?:its )?(?:earnings|eps|profits?)|(?:growing|rising) (?:earnings|eps|profits)",
+        "(?:falling|shrinking|declining) (?:earnings|eps|profits)",
+        ("earnings rose", "earnings fell"),
+        f"{COMPANY}|",
+    ),
+    Sign(
+        r"return_\w+",
+        "(?:had|was) an? (?:positive|up|winning)(?= (?:week|month|quarter|year))",
+        "(?:had|was) an? (?:negative|down|losing)(?= (?:week|month|quarter|year))",
+        ("it rose", "it fell"),
+        STOCK,
+    ),
+    Sign(
+        r"gain|gain_pct",
+        "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}(?:gain|profit)|in profit|above (?:our |my |its )?cost",
+        "(?:at|on|shows?|showing) an? (?:\\w+ ){0,2}loss|below (?:our |my |its )?cost",
+        ("it is held at a gain", "it is held at a loss"),
+        None,
+    ),
     Sign(
         r"(?:excess|strength)_\w+|sector_\w+_[13]m",
-        rf"outperform(?:s|ed|ing)?|(?:beat(?:s|en|ing)?|outpac\w+|outr[au]n\w*|ahead of|led|leads|leading|better than) {_MARKET}",
+        r"outperform(?:s|ed|ing)?|(?:beat(?:s|en|ing)?|outpac\w+|outr[au]n\w*|ahead of|led|leads"
+        rf"|leading|better than) {_MARKET}",
         rf"underperform(?:s|ed|ing)?|lag(?:s|ged|ging)|(?:trail(?:s|ed|ing)?|behind|worse than) {_MARKET}",
         ("it outperformed", "it lagged"),
         f"{STOCK}|sector|",
     ),
     Sign(
         "eps_surprise",
-        r"an? (?:\w+ ){0,2}beat|beats?|beaten(?![ -](?:down|up))|(?:topped|exceeded|surpassed|ahead of|above|better than) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
-        r"an? (?:\w+ ){0,2}miss|miss(?:ed|es)|(?:short of|shy of|below|under|worse than|undershot|trailed) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
+        r"an? (?:\w+ ){0,2}beat|beats?|beaten(?![ -](?:down|up))|(?:topped|exceeded|surpassed"
+        r"|ahead of|above|better than) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?"
+        r"|street)",
+        r"an? (?:\w+ ){0,2}miss|miss(?:ed|es)|(?:short of|shy of|below|under|worse than|undershot"
+        r"|trailed) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
         ("it beat the estimate", "it missed the estimate"),
         None,
     ),
     Sign(
         _PROFITS,
-        r"(?:runs )?a profitable (?:business|company)|profitable|in the black|(?:makes?|making|made|earns?|earning|earned|turn(?:s|ed|ing)|post(?:s|ed)|reported) (?:money|an? (?:\w+ )?profit)",
-        r"unprofitable|loss-?making|in the red|(?:loses?|losing|lost) money|(?:makes?|making|made|post(?:s|ed)|reported|(?:runs?|running|operates|operating) at) an? (?:\w+ )?loss",
+        r"(?:runs )?a profitable (?:business|company)|profitable|in the black|(?:makes?|making|made"
+        r"|earns?|earning|earned|turn(?:s|ed|ing)|post(?:s|ed)|reported) (?:money"
+        r"|an? (?:\w+ )?profit)",
+        r"unprofitable|loss-?making|in the red|(?:loses?|losing|lost) money|(?:makes?|making|made"
+        r"|post(?:s|ed)|reported|(?:runs?|running|operates|operating) at) an? (?:\w+ )?loss",
         ("it made a profit", "it made a loss"),
         f"{COMPANY}|",
     ),
     Sign(f"{_PROFITS}|{_CASH_FLOWS}", "positive", "negative", ("it is positive", "it is negative")),
     Sign(
         _CASH_FLOWS,
-        r"(?:generat\w+|produc(?:es|ed|ing)|throw(?:s|ing) off) (?:(?:plenty of|strong|healthy|solid|real|ample|positive) )?(?:free cash|fcf|cash)|cash[ -]generative|self-funding",
+        r"(?:generat\w+|produc(?:es|ed|ing)|throw(?:s|ing) off) (?:(?:plenty of|strong|healthy"
+        r"|solid|real|ample|positive) )?(?:free cash|fcf|cash)|cash[ -]generative|self-funding",
         r"(?:burn|bleed|consum)\w* (?:through )?cash",
         ("it generates cash", "it burns cash"),
         f"{COMPANY}|",
@@ -86,12 +141,40 @@ _SIGNS = (
         ("it generates cash", "it burns cash"),
         None,
     ),
-    Sign(r"curve_\w+", "upward[ -]sloping|positively sloped", "inverted", ("the curve slopes up", "the curve is inverted"), "curve"),
-    Sign("net_cash", "(?:has|holds|a|in) net[ -]cash", "(?:has|carries|a|in) net[ -]debt", ("it has net cash", "it has net debt"), None),
-    Sign("debt", "(?!)", r"(?:no|zero) (?:debt|borrowings)(?= ?[^\w\s]| at all| on)|debt[ -]free|free of debt", ("it has debt", ""), None),
-    Sign("dividend_yield", "pays a dividend", "(?:pays|has) no dividend(?! \\w)", ("it pays a dividend", "it pays none"), None),
+    Sign(
+        r"curve_\w+",
+        "upward[ -]sloping|positively sloped",
+        "inverted",
+        ("the curve slopes up", "the curve is inverted"),
+        "curve",
+    ),
+    Sign(
+        "net_cash",
+        "(?:has|holds|a|in) net[ -]cash",
+        "(?:has|carries|a|in) net[ -]debt",
+        ("it has net cash", "it has net debt"),
+        None,
+    ),
+    Sign(
+        "debt",
+        "(?!)",
+        r"(?:no|zero) (?:debt|borrowings)(?= ?[^\w\s]| at all| on)|debt[ -]free|free of debt",
+        ("it has debt", ""),
+        None,
+    ),
+    Sign(
+        "dividend_yield",
+        "pays a dividend",
+        "(?:pays|has) no dividend(?! \\w)",
+        ("it pays a dividend", "it pays none"),
+        None,
+    ),
 )
-_INSIDERS = r"(?P<none>no )?(?:insiders?|executives|directors|officers)(?: (?:have|has|are|were|been|keep|\w+ly|net|heavy|still|also))* (?:(?P<buy>buying|bought|buyers|purchased|accumulating|adding)|selling|sold|sellers|dump\w+|unloading)"
+_INSIDERS = (
+    r"(?P<none>no )?(?:insiders?|executives|directors|officers)(?: (?:have|has|are|were|been|keep|\w+ly"
+    r"|net|heavy|still|also))* (?:(?P<buy>buying|bought|buyers|purchased|accumulating|adding)|selling"
+    r"|sold|sellers|dump\w+|unloading)"
+)
 _FASTER = r"(?:re-?)?accelerat(?:ed|es|ing)|pick(?:ed|ing) up|sp(?:ed|eeding) up|quicken(?:ed|ing)"
 _SLOWER = r"decelerat(?:ed|es|ing)|slow(?:ed|s|ing)|cool(?:ed|ing)|moderat(?:ed|ing)|fad(?:ed|ing)"
 
@@ -109,7 +192,9 @@ def covers(claim: Claim, fact: Fact) -> bool:
         return said <= own_and_rival(fact, catalog.entry(fact.id))[0]
     # A profit over twelve months says nothing of the last quarter.
     is_trailing = catalog.entry(fact.id).period is Period.TTM
-    return said.isdisjoint({None, Said.AGO, Said.YEARS, Said.FORWARD, Said.QUARTER if is_trailing else Said.YEAR})
+    return said.isdisjoint(
+        {None, Said.AGO, Said.YEARS, Said.FORWARD, Said.QUARTER if is_trailing else Said.YEAR}
+    )
 
 
 def signs(sentence: Sentence) -> Iterator[Contradiction]:
@@ -118,7 +203,11 @@ def signs(sentence: Sentence) -> Iterator[Contradiction]:
         if not any(re.fullmatch(sign.names, name) for name in names):
             continue
         for claim in claims(sentence, f"(?P<positive>{sign.positive})|{sign.negative}"):
-            facts = [fact for fact in claim.facts if re.fullmatch(sign.names, name_of(fact)) and _is_about(claim, fact, sign)]
+            facts = [
+                fact
+                for fact in claim.facts
+                if re.fullmatch(sign.names, name_of(fact)) and _is_about(claim, fact, sign)
+            ]
             # Of several, one that bears it out is enough.
             if facts and all(_is_against(fact, is_positive=bool(claim.match["positive"])) for fact in facts):
                 yield claim.refuted(f"say that {sign.remedies[bool(claim.match['positive'])]}", facts[0])
@@ -131,26 +220,47 @@ def _is_against(fact: Fact, *, is_positive: bool) -> bool:
 
 def _is_about(claim: Claim, fact: Fact, sign: Sign) -> bool:
     # "Fell less than", "slipped below" and "fell short" compare, and "fell to 3%" may be said of a rate.
-    if not covers(claim, fact) or re.match(r" (?:(?!year)\w+ )?(?:than|below|above|under|to|short|behind|from|against|relative|versus)\b(?! (?:a|last) year)", claim.lead):
+    if not covers(claim, fact) or re.match(
+        r" (?:(?!year)\w+ )?(?:than|below|above|under|to|short|behind|from|against|relative"
+        r"|versus)\b(?! (?:a|last) year)",
+        claim.lead,
+    ):
         return False
     if name_of(fact).startswith(("excess", "strength")) and re.search(r"peer|sector|rival|group", claim.lead):
         return False
-    if name_of(fact) == "eps_surprise" and re.search(rf"revenue|sales|top.line|margin|guidance|streak|{_MARKET}", claim.head + claim.words + claim.lead):
+    if name_of(fact) == "eps_surprise" and re.search(
+        rf"revenue|sales|top.line|margin|guidance|streak|{_MARKET}", claim.head + claim.words + claim.lead
+    ):
         return False
     if name_of(fact) == "eps_surprise":
         # "Three beats, then a miss" tells of other quarters too.
         if claim.words.endswith(("beat", "miss")) and claim.words.startswith("a"):
-            return not (claim.names_another(fact) or re.search(r"\b(?:for|after|from|to|needs?)\b|\bmiss.*beat|beat.*miss", claim.before + claim.words + claim.tail)) and MARK in claim.tail[:40]
+            return (
+                not (
+                    claim.names_another(fact)
+                    or re.search(
+                        r"\b(?:for|after|from|to|needs?)\b|\bmiss.*beat|beat.*miss",
+                        claim.before + claim.words + claim.tail,
+                    )
+                )
+                and MARK in claim.tail[:40]
+            )
         return claim.is_said_of(fact, f"{nouns_of(fact)}|", f"{MOTION}|fell|in|of")
-    if re.fullmatch(_PROFITS, name_of(fact)) and re.search(r"\b(?:gross|level|basis(?<!gaap basis)|only|ebitda)\b", claim.clause):
+    if re.fullmatch(_PROFITS, name_of(fact)) and re.search(
+        r"\b(?:gross|level|basis(?<!gaap basis)|only|ebitda)\b", claim.clause
+    ):
         return False
     if "cash" in claim.words and re.search(r"operati|before capex", claim.clause):
         return False
     if name_of(fact).startswith("net_") and "operating" in claim.clause.replace("operating at", ""):
         return False
     if sign.subjects is None:
-        return not claim.names_another(fact) and not re.search(r"\b(?:(?<!continues )to|from|stop\w*|becom\w+|towards?|unlike|another)\s+(?:\w+ )?$", claim.head)
-    return claim.is_said_of(fact, sign.subjects or nouns_of(fact), MOTION) or _goes_on(claim, fact, sign.subjects or nouns_of(fact))
+        return not claim.names_another(fact) and not re.search(
+            r"\b(?:(?<!continues )to|from|stop\w*|becom\w+|towards?|unlike|another)\s+(?:\w+ )?$", claim.head
+        )
+    return claim.is_said_of(fact, sign.subjects or nouns_of(fact), MOTION) or _goes_on(
+        claim, fact, sign.subjects or nouns_of(fact)
+    )
 
 
 def _goes_on(claim: Claim, fact: Fact, nouns: str) -> bool:
@@ -167,15 +277,28 @@ def insiders(sentence: Sentence) -> Iterator[Contradiction]:
     for claim in claims(sentence, _INSIDERS):
         cited = next((fact for fact in claim.facts if re.fullmatch(r"insider_\w+", name_of(fact))), None)
         opener = last_noun(claim.head, "the|its|two|three|several|some|company")
-        if cited is None or (opener and not claim.names(cited, opener) and not claim.match["none"]) or re.search(r"\b(?:no|nothing|none|zero|absent|nil)\b|\$0\b", claim.tail):
+        if (
+            cited is None
+            or (opener and not claim.names(cited, opener) and not claim.match["none"])
+            or re.search(r"\b(?:no|nothing|none|zero|absent|nil)\b|\$0\b", claim.tail)
+        ):
             continue
-        verb, names = ("bought", ["insider_buys"]) if claim.match["buy"] else ("sold", ["insider_sales", "insider_planned_sales"])
+        verb, names = (
+            ("bought", ["insider_buys"])
+            if claim.match["buy"]
+            else ("sold", ["insider_sales", "insider_planned_sales"])
+        )
         facts = [fact for name in names if (fact := sibling(sentence, cited, name))]
         if len(facts) < len(names):
             continue
         # "Insider buying" only names the measure.
         is_noun = re.fullmatch(r"insider \w+(?:ing|ers)", claim.words)
-        if claim.match["none"] and facts[0].value and "plan" not in claim.clause and name_of(cited)[:9] == names[0][:9]:
+        if (
+            claim.match["none"]
+            and facts[0].value
+            and "plan" not in claim.clause
+            and name_of(cited)[:9] == names[0][:9]
+        ):
             yield claim.refuted(f"say that insiders {verb}", facts[0])
         elif not (claim.match["none"] or is_noun or any(fact.value for fact in facts)):
             yield claim.refuted(f"say that no insider {verb}", facts[0])
@@ -191,26 +314,37 @@ def trends(sentence: Sentence) -> Iterator[Contradiction]:
             is_rate = name_of(fact).endswith("_yoy")
             if is_rate:
                 nouns = f"growth|{nouns_of(fact)}" if claim.match["pace"] else "growth"
-                is_about = claim.is_said_of(fact, nouns, MOTION + "|rate") or (claim.match["pace"] and re.match(rf" (?:(?:{nouns_of(fact)}) )?growth", claim.tail))
+                is_about = claim.is_said_of(fact, nouns, MOTION + "|rate") or (
+                    claim.match["pace"] and re.match(rf" (?:(?:{nouns_of(fact)}) )?growth", claim.tail)
+                )
             else:
                 is_about = not claim.match["pace"] and claim.is_said_of(fact, nouns_of(fact), MOTION)
             # A loss that widens is a figure that falls.
             if is_about and (fact.value or 0) > 0 and " than" not in claim.lead[:12]:
-                verdicts += [(fact, then, way * ((fact.value or 0) - (then.value or 0)) < _NOISE) for then in _earlier(claim, fact, is_rate=is_rate)]
+                verdicts += [
+                    (fact, then, way * ((fact.value or 0) - (then.value or 0)) < _NOISE)
+                    for then in _earlier(claim, fact, is_rate=is_rate)
+                ]
         if verdicts and all(is_false for _, _, is_false in verdicts):
             fact, then, _ = verdicts[0]
             fell, rose = ("slowed", "accelerated") if name_of(fact).endswith("_yoy") else ("fell", "rose")
             change = (fact.value or Decimal(0)) - (then.value or 0)
             truth = "held steady" if abs(change) < _NOISE else rose if change > 0 else fell
-            yield claim.refuted(f"say that it {truth}, or cite the figure that you compare it with", fact, then)
+            yield claim.refuted(
+                f"say that it {truth}, or cite the figure that you compare it with", fact, then
+            )
 
 
 def _earlier(claim: Claim, fact: Fact, *, is_rate: bool) -> list[Fact]:
     """What it may be compared with: an earlier figure that is cited, or the last quarter's and last year's."""
-    cited = [each.fact for each in claim.sentence.cited if re.match(rf"{re.escape(fact.id)}[~@]", each.fact.id)]
+    cited = [
+        each.fact for each in claim.sentence.cited if re.match(rf"{re.escape(fact.id)}[~@]", each.fact.id)
+    ]
     if cited:
         return [each for each in cited if sure_value(each) is not None]
-    if not (is_rate or re.fullmatch(_TRENDS, name_of(fact))) or re.search(r"\b(?:from \W?\d|since|years|peak)", claim.clause):
+    if not (is_rate or re.fullmatch(_TRENDS, name_of(fact))) or re.search(
+        r"\b(?:from \W?\d|since|years|peak)", claim.clause
+    ):
         return []
     # "Lower" may be said against another company or measure.
     if claim.words in ("higher", "lower", "up", "down") and not claim.periods:
@@ -218,7 +352,11 @@ def _earlier(claim: Claim, fact: Fact, *, is_rate: bool) -> list[Fact]:
     if Said.SEQUENTIAL in claim.periods:
         backs = [1]
     elif is_rate:
-        backs = [1, 4] if re.search(r"(?:from|over|than) (?:a|the|last) (?:\w+ )?year(?!-)", claim.clause) else [1]
+        backs = (
+            [1, 4]
+            if re.search(r"(?:from|over|than) (?:a|the|last) (?:\w+ )?year(?!-)", claim.clause)
+            else [1]
+        )
     else:
         backs = [4] if claim.periods & {Said.YEAR, Said.ANY_YEAR, Said.YEAR_ON_YEAR} else [1, 4]
     return [then for back in backs if (then := sibling(claim.sentence, fact, f"{name_of(fact)}~{back}"))]

@@ -1,0 +1,48 @@
+"""Comparisons, directions, amounts in words and superlatives, against the book of the citation cases."""
+
+import subprocess
+import sys
+
+import pytest
+from support import SHARED, needs_shared
+from support.claim_corpus import FALSE, HONEST
+
+from tool.analysis.citing import citable_in
+from tool.book.reader import Book
+from tool.book.runs import Run
+from tool.facts.meaning.checks import contradictions
+
+pytestmark = needs_shared
+
+
+@pytest.fixture(scope="module")
+def check(tmp_path_factory):
+    root = tmp_path_factory.mktemp("claims") / "book"
+    build = "import make_book, pathlib, sys; make_book.build(pathlib.Path(sys.argv[1]))"
+    subprocess.run([sys.executable, "-B", "-c", build, root], cwd=SHARED / "cases/citations", check=True)
+    citable = citable_in(Run(Book(root), "2026-06-14-weekly"))
+    return lambda text: list(contradictions(text, citable))
+
+
+def test_honest_claims_pass(check):
+    assert [text for text in HONEST if check(text)] == []
+
+
+def test_false_claims_are_caught(check):
+    assert [text for text in FALSE if not check(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "truths", "remedy"),
+    [
+        ("It trades above its 50-day [HALD/sma_50].", "above", ["$42.35", "$45.60"], "is below"),
+        ("Halden beat estimates [HALD/eps_surprise].", "beat", ["-12.8%"], "missed"),
+        ("The stock has tripled in a year [NORV/return_1y].", "tripled", ["NORV/return_1y"], "that figure"),
+        ("Crestline is our largest position [CRST/weight].", "largest", ["NORV/weight", "25.7%"], "drop"),
+    ],
+)
+def test_a_finding_gives_the_words_the_truth_and_the_remedy(check, text, words, truths, remedy):
+    [found] = check(text)
+    assert text[found.start : found.end] == words
+    assert all(truth in found.truth for truth in truths)
+    assert remedy in found.remedy
