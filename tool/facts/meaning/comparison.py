@@ -179,8 +179,10 @@ def _pair(claim: Claim) -> list[tuple[Fact, Fact]]:
     if (
         pair is None
         or pair[0].unit != pair[1].unit
-        or ((name_of(pair[0]) in _LEVELS) != (name_of(pair[1]) in _LEVELS)
-        and not re.search(r"\b(?:is|sits|stands|looms)\b", head))
+        or (
+            (name_of(pair[0]) in _LEVELS) != (name_of(pair[1]) in _LEVELS)
+            and not re.search(r"\b(?:is|sits|stands|looms)\b", head)
+        )
     ):
         return []
     return [pair]

@@ -1,8 +1,7 @@
-"""Direction: words that give a fact's sign, or which way it has gone since the quarter before."""
+"""Direction: words that give a fact's sign, such as rose and fell, beat and missed, or profit and loss."""
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import NamedTuple
 
 from tool.facts import catalog
@@ -14,8 +13,6 @@ from tool.facts.meaning.claims import (
     last_noun,
     name_of,
     nouns_of,
-    sibling,
-    sure_value,
 )
 from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence
@@ -44,9 +41,6 @@ MOTION = (
 _MARKET = r"(?:the |its )?(?:broad(?:er)? |wider )?(?:market|index|benchmark|s&p|spy|qqq|nasdaq)"
 _PROFITS = r"net_income\w*|eps_(?:ttm|q)|(?:net|operating)_margin(?:_q)?"
 _CASH_FLOWS = r"free_cash_flow\w*|fcf_(?:margin|yield)"
-_TRENDS = r"\w*margin(?:_q)?|revenue_(?:q|ttm)|eps_(?:q|ttm)|net_income_ttm|free_cash_flow_ttm"
-# A smaller change is none.
-_NOISE = Decimal("0.00005")
 
 
 class Sign(NamedTuple):
@@ -170,13 +164,6 @@ _SIGNS = (
         None,
     ),
 )
-_INSIDERS = (
-    r"(?P<none>no )?(?:insiders?|executives|directors|officers)(?: (?:have|has|are|were|been|keep|\w+ly"
-    r"|net|heavy|still|also))* (?:(?P<buy>buying|bought|buyers|purchased|accumulating|adding)|selling"
-    r"|sold|sellers|dump\w+|unloading)"
-)
-_FASTER = r"(?:re-?)?accelerat(?:ed|es|ing)|pick(?:ed|ing) up|sp(?:ed|eeding) up|quicken(?:ed|ing)"
-_SLOWER = r"decelerat(?:ed|es|ing)|slow(?:ed|s|ing)|cool(?:ed|ing)|moderat(?:ed|ing)|fad(?:ed|ing)"
 
 
 def covers(claim: Claim, fact: Fact) -> bool:
@@ -269,94 +256,3 @@ def _goes_on(claim: Claim, fact: Fact, nouns: str) -> bool:
     if last_noun(claim.head, MOTION) or not claim.head.strip() or not opening:
         return False
     return claim._replace(head=opening[1]).is_said_of(fact, nouns)
-
-
-def insiders(sentence: Sentence) -> Iterator[Contradiction]:
-    if "/insider_" not in sentence.text[sentence.start : sentence.end]:
-        return
-    for claim in claims(sentence, _INSIDERS):
-        cited = next((fact for fact in claim.facts if re.fullmatch(r"insider_\w+", name_of(fact))), None)
-        opener = last_noun(claim.head, "the|its|two|three|several|some|company")
-        if (
-            cited is None
-            or (opener and not claim.names(cited, opener) and not claim.match["none"])
-            or re.search(r"\b(?:no|nothing|none|zero|absent|nil)\b|\$0\b", claim.tail)
-        ):
-            continue
-        verb, names = (
-            ("bought", ["insider_buys"])
-            if claim.match["buy"]
-            else ("sold", ["insider_sales", "insider_planned_sales"])
-        )
-        facts = [fact for name in names if (fact := sibling(sentence, cited, name))]
-        if len(facts) < len(names):
-            continue
-        # "Insider buying" only names the measure.
-        is_noun = re.fullmatch(r"insider \w+(?:ing|ers)", claim.words)
-        if (
-            claim.match["none"]
-            and facts[0].value
-            and "plan" not in claim.clause
-            and name_of(cited)[:9] == names[0][:9]
-        ):
-            yield claim.refuted(f"say that insiders {verb}", facts[0])
-        elif not (claim.match["none"] or is_noun or any(fact.value for fact in facts)):
-            yield claim.refuted(f"say that no insider {verb}", facts[0])
-
-
-def trends(sentence: Sentence) -> Iterator[Contradiction]:
-    if not any(each.entry.has_history or "@" in each.fact.id for each in sentence.cited):
-        return
-    for claim in claims(sentence, f"(?P<pace>(?P<faster>{_FASTER})|{_SLOWER})|(?P<rise>{RISE})|{FALL}"):
-        way = 1 if claim.match["faster"] or claim.match["rise"] else -1
-        verdicts = []
-        for fact in claim.facts:
-            is_rate = name_of(fact).endswith("_yoy")
-            if is_rate:
-                nouns = f"growth|{nouns_of(fact)}" if claim.match["pace"] else "growth"
-                is_about = claim.is_said_of(fact, nouns, MOTION + "|rate") or (
-                    claim.match["pace"] and re.match(rf" (?:(?:{nouns_of(fact)}) )?growth", claim.tail)
-                )
-            else:
-                is_about = not claim.match["pace"] and claim.is_said_of(fact, nouns_of(fact), MOTION)
-            # A loss that widens is a figure that falls.
-            if is_about and (fact.value or 0) > 0 and " than" not in claim.lead[:12]:
-                verdicts += [
-                    (fact, then, way * ((fact.value or 0) - (then.value or 0)) < _NOISE)
-                    for then in _earlier(claim, fact, is_rate=is_rate)
-                ]
-        if verdicts and all(is_false for _, _, is_false in verdicts):
-            fact, then, _ = verdicts[0]
-            fell, rose = ("slowed", "accelerated") if name_of(fact).endswith("_yoy") else ("fell", "rose")
-            change = (fact.value or Decimal(0)) - (then.value or 0)
-            truth = "held steady" if abs(change) < _NOISE else rose if change > 0 else fell
-            yield claim.refuted(
-                f"say that it {truth}, or cite the figure that you compare it with", fact, then
-            )
-
-
-def _earlier(claim: Claim, fact: Fact, *, is_rate: bool) -> list[Fact]:
-    """What it may be compared with: an earlier figure that is cited, or the last quarter's and last year's."""
-    cited = [
-        each.fact for each in claim.sentence.cited if re.match(rf"{re.escape(fact.id)}[~@]", each.fact.id)
-    ]
-    if cited:
-        return [each for each in cited if sure_value(each) is not None]
-    if not (is_rate or re.fullmatch(_TRENDS, name_of(fact))) or re.search(
-        r"\b(?:from \W?\d|since|years|peak)", claim.clause
-    ):
-        return []
-    # "Lower" may be said against another company or measure.
-    if claim.words in ("higher", "lower", "up", "down") and not claim.periods:
-        return []
-    if Said.SEQUENTIAL in claim.periods:
-        backs = [1]
-    elif is_rate:
-        backs = (
-            [1, 4]
-            if re.search(r"(?:from|over|than) (?:a|the|last) (?:\w+ )?year(?!-)", claim.clause)
-            else [1]
-        )
-    else:
-        backs = [4] if claim.periods & {Said.YEAR, Said.ANY_YEAR, Said.YEAR_ON_YEAR} else [1, 4]
-    return [then for back in backs if (then := sibling(claim.sentence, fact, f"{name_of(fact)}~{back}"))]
