@@ -3,13 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from tool.facts.citable import Citable
+from tool.facts.meaning.amounts import amounts, beats
 from tool.facts.meaning.companies import wrong_companies
+from tool.facts.meaning.comparison import comparisons, idioms
+from tool.facts.meaning.direction import signs
+from tool.facts.meaning.insiders import insiders
 from tool.facts.meaning.labels import wrong_labels
 from tool.facts.meaning.numbers import wrong_dates, wrong_numbers
 from tool.facts.meaning.order import reversed_changes, swapped_figures
 from tool.facts.meaning.quotations import altered_quotations
 from tool.facts.meaning.sentence import Contradiction, Sentence, citing_sentences
 from tool.facts.meaning.stale import stale_figures
+from tool.facts.meaning.superlative import extremes, superlatives
+from tool.facts.meaning.trends import trends
 
 Check = Callable[[Sentence], Iterable[Contradiction]]
 
@@ -23,6 +29,15 @@ CHECKS: list[Check] = [
     wrong_numbers,
     wrong_dates,
     altered_quotations,
+    comparisons,
+    idioms,
+    signs,
+    insiders,
+    trends,
+    amounts,
+    beats,
+    superlatives,
+    extremes,
 ]
 
 
