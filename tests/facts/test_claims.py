@@ -36,9 +36,9 @@ def test_false_claims_are_caught(check):
     ("text", "words", "truths", "remedy"),
     [
         ("It trades above its 50-day [HALD/sma_50].", "above", ["$42.35", "$45.60"], "is below"),
-        ("Halden beat estimates [HALD/eps_surprise].", "beat", ["-12.8%"], "missed"),
+        ("Halden beat estimates [HALD/eps_surprise].", "beat", ["-12.77%"], "missed"),
         ("The stock has tripled in a year [NORV/return_1y].", "tripled", ["NORV/return_1y"], "that figure"),
-        ("Crestline is our largest position [CRST/weight].", "largest", ["NORV/weight", "25.7%"], "drop"),
+        ("Crestline is our largest position [CRST/weight].", "largest", ["NORV/weight", "25.67%"], "drop"),
     ],
 )
 def test_a_finding_gives_the_words_the_truth_and_the_remedy(check, text, words, truths, remedy):

@@ -18,6 +18,7 @@ from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import Fact, Period
 from tool.facts.prose import MARK
+from tool.facts.qualifiers import strictest_claim
 
 RISE = (
     r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar"
@@ -190,6 +191,8 @@ def signs(sentence: Sentence) -> Iterator[Contradiction]:
         if not any(re.fullmatch(sign.names, name) for name in names):
             continue
         for claim in claims(sentence, f"(?P<positive>{sign.positive})|{sign.negative}"):
+            if _signs_a_figure(claim):
+                continue
             facts = [
                 fact
                 for fact in claim.facts
@@ -198,6 +201,16 @@ def signs(sentence: Sentence) -> Iterator[Contradiction]:
             # Of several, one that bears it out is enough.
             if facts and all(_is_against(fact, is_positive=bool(claim.match["positive"])) for fact in facts):
                 yield claim.refuted(f"say that {sign.remedies[bool(claim.match['positive'])]}", facts[0])
+
+
+def _signs_a_figure(claim: Claim) -> bool:
+    """The check of quoted figures already holds "rose 8%" to its sign."""
+    sentence, end = claim.sentence, claim.match.end()
+    return any(
+        re.fullmatch(" (?:by )?", sentence.masked[end : figure.start])
+        and strictest_claim(figure, sentence.masked, sentence.start, sentence.end).direction
+        for figure in sentence.figures
+    )
 
 
 def _is_against(fact: Fact, *, is_positive: bool) -> bool:

@@ -12,8 +12,9 @@ from tool.lint.scope import Scope
 def contradicted_claim(scope: Scope) -> Iterator[Fault]:
     """A sentence says something that the fact it cites contradicts.
 
-    It names another measure, period or company, gives an earlier figure as today's, or alters a quotation. Only
-    words attached to the figure or the citation count. In a run gathered by 0.1.0 this is a warning.
+    It names another measure, period or company, gives an earlier figure as today's, or alters a quotation. Or a
+    comparison, a direction, an amount in words or a superlative is not so. Only words attached to the figure or
+    the citation count. In a run gathered by 0.1.0 this is a warning.
 
         why: "Net margin is 77.2% [NVDA/gross_margin]."       # before
         why: "Gross margin is 77.2% [NVDA/gross_margin]."     # after
