@@ -129,6 +129,23 @@ def test_ask_corrects_a_false_figure_and_counts_the_checked(ask, open_run, agent
     ]
 
 
+@pytest.mark.parametrize(
+    ("said", "told"),
+    [
+        (
+            "Stop at $80 [= ACME/close * 0.9].",
+            "$80 [WRONG: it does not match its formula, which gives $90.00]",
+        ),
+        ("Stop at $80 [= ACME/close / 0].", "/ 0] [cannot be worked out: it divides by zero]"),
+        ("Its 50-day average is $100 [ACME/close].", "[WRONG: ACME/close "),
+    ],
+)
+def test_ask_checks_formulas_and_meaning(ask, open_run, agent, said, told):
+    agent(f"print({said!r})")
+    text = ask("/ask Well?")
+    assert text.startswith("0 of 1 figure checked") and told in text
+
+
 def test_ask_checks_nothing_in_a_book_with_no_review(ask, book, agent):
     agent("print('It closed at $100.')")
     text = ask("/ask Well?")

@@ -4,6 +4,7 @@ from support import score, write
 
 from tool.book import runs
 from tool.book.reader import Book
+from tool.facts.tally import with_marks
 from tool.report.page.build import render_page
 from tool.report.shown import report_of
 
@@ -37,6 +38,24 @@ def test_preview_sealed_report_and_page_count_and_mark_alike(holder, open_run, t
         assert "4% [unverified: with no source]." in markdown
         assert "40% [unverified: from an unverified source] [research/orders]" in markdown
         assert '$103 <span class="cite">unverified: failed the check</span>' in page
+
+
+def test_a_formula_is_checked_and_a_waived_contradiction_is_not(open_run, tool):
+    summary = """My stop is $90 [= ACME/close * 0.9].
+
+<!-- waive contradicted-claim: my shorthand -->
+Its 50-day average is $100 [ACME/close].
+"""
+    write(open_run, {"summary.md": summary})
+    score(open_run, "ACME", 5, 5, 5, 5, why="See the close [ACME/close].")
+    tool("review finalize").ok()
+    report = (open_run / "report.md").read_text()
+    assert "1 of 2 figures checked against the facts cited. The rest: 1 failed the check." in report
+    assert "$100 [unverified: failed the check] [ACME/close]" in report
+
+
+def test_a_mark_never_splits_a_citation():
+    assert with_marks("Now $9 [A/close, B/close].", [(15, "x")]) == "Now $9 [A/close, B/close] [x]."
 
 
 def test_a_report_with_no_figure_in_its_prose_has_no_count(open_run):

@@ -45,6 +45,10 @@ class Agent:
         news = next(id for id in facts if id.startswith(f"{SYMBOL}/news_"))
         text = text.replace("NVDA/news_3f2a9c", news).replace("NVDA", SYMBOL).replace("RUN", self.run)
 
+        if "4.1% [= " in text:
+            gap = self.tool.fact(f"{SYMBOL}/close") / self.tool.fact(f"{SYMBOL}/sma_50") - 1
+            text = text.replace("4.1% [= ", f"{gap:.1%} [= ")
+
         def real(match):
             value = self.tool.fact(match["id"])
             figure = (
@@ -111,7 +115,7 @@ def test_an_agent_that_follows_the_kit_reaches_a_clean_finalize(demo, tmp_path_f
         if command.startswith("tool review finalize"):
             agent.follow("AGENTS.md")
             examples = re.findall(r"`([^`]+\]\.?[^`]*\.)` \|$", (demo / "AGENTS.md").read_text(), re.M)
-            assert len(examples) == 6
+            assert len(examples) == 7
             write(
                 demo, {f"reviews/{agent.run}/observations/{SYMBOL}.md": agent.filled("\n\n".join(examples))}
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tool.analysis.citing import citable_in
 from tool.book.runs import Run
 from tool.core.text import one_line
-from tool.facts.citations import OWN, citations
+from tool.facts.citations import OWN, citations, is_formula
 from tool.facts.quoting import truth_in_words
 from tool.facts.tally import CheckedText, Support, check_text, tally_words, with_marks
 
@@ -16,8 +16,11 @@ def checked_answer(said: str, run: Run | None) -> str:
     checked = check_text(said, citable)
     marks = list(_marks(checked))
     for id, start in citations(said):
-        if id != OWN and not citable(id):
-            marks.append((said.index("]", start) + 1, f"no such fact: {id}"))
+        fact = citable(id)
+        if fact and fact.missing and is_formula(id):
+            marks.append((start, one_line(f"cannot be worked out: {fact.missing}")))
+        elif not fact and id != OWN:
+            marks.append((start, f"no such fact: {id}"))
     count = (
         tally_words(each.support for each in checked.figures) if checked.figures else "No figure to check."
     )

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from tool.core.names import counted
 from tool.facts import prose
 from tool.facts.citable import Citable
-from tool.facts.citations import OWN
+from tool.facts.citations import CITATION, OWN
 from tool.facts.meaning.checks import contradictions
 from tool.facts.meaning.sentence import Contradiction
 from tool.facts.model import Fact
 from tool.facts.quoting import Reading, likeliest_first, readings
 
-_CITATION = re.compile(f"{prose.MARK}+")
+_MASKED_CITATION = re.compile(f"{prose.MARK}+")
 
 
 class Support(Enum):
@@ -67,7 +67,7 @@ def _reach(masked: str, reading: Reading) -> tuple[int, int]:
     """The words that speak of a figure: in its sentence, from the citation before it through the one after."""
     at = reading.figures[0].start
     start, end = next(span for span in prose.sentences(masked) if at < span[1])
-    following = _CITATION.search(masked, at, end)
+    following = _MASKED_CITATION.search(masked, at, end)
     return max(start, masked.rfind(prose.MARK, start, at) + 1), following.end() if following else end
 
 
@@ -90,9 +90,11 @@ def tally_words(supports: Iterable[Support]) -> str:
 
 
 def with_marks(text: str, marks: Iterable[tuple[int, str]]) -> str:
-    """Each mark goes in brackets at its place."""
+    """Each mark goes in brackets at its place, or after the citation that it would split."""
+    spans = [each.span() for each in CITATION.finditer(text)]
+    placed = {(next((end for start, end in spans if start < at < end), at), mark) for at, mark in marks}
     pieces, start = [], 0
-    for place, mark in sorted(set(marks)):
+    for place, mark in sorted(placed):
         pieces += [text[start:place], f" [{mark}]"]
         start = place
     return "".join([*pieces, text[start:]])
