@@ -146,6 +146,11 @@ def test_ask_checks_formulas_and_meaning(ask, open_run, agent, said, told):
     assert text.startswith("0 of 1 figure checked") and told in text
 
 
+def test_ask_counts_a_false_claim_that_has_no_figure(ask, open_run, agent):
+    agent("print('It has a close of 27, I see [ACME/close].')")
+    assert "The facts contradict 1 claim." in ask("/ask Well?").splitlines()[0]
+
+
 def test_ask_checks_nothing_in_a_book_with_no_review(ask, book, agent):
     agent("print('It closed at $100.')")
     text = ask("/ask Well?")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tool.analysis.citing import citable_in
 from tool.book.runs import Run
+from tool.core.names import counted
 from tool.core.text import one_line
 from tool.facts.citations import OWN, citations, is_formula
 from tool.facts.quoting import truth_in_words
@@ -24,6 +25,8 @@ def checked_answer(said: str, run: Run | None) -> str:
     count = (
         tally_words(each.support for each in checked.figures) if checked.figures else "No figure to check."
     )
+    if checked.beside_figures:
+        count += f" The facts contradict {counted(len(checked.beside_figures), 'claim')}."
     source = f"The facts are those of {run.name}." if run else "This book has no review to check against."
     return f"{count} {source}\n\nYour agent says:\n{with_marks(said, marks)}"
 
