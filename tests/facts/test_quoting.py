@@ -119,9 +119,11 @@ def test_seeded_faults_in_an_honest_review_are_all_caught(demo, monkeypatch):
         at = dice.choice([found.start() for found in re.finditer(r"\d", text)] or [0])
         edited = text[:at] + "x" + text[at + 1 :]
         path.write_text(plant(dice, text, dice.choice(list(QUOTE.finditer(text)))) if plant else edited)
-        if ("misquoted-figure" if plant else "sealed-review") not in {
-            each.rule for each in findings(demo, errors_only=True)
-        }:
+        expected = {"misquoted-figure" if plant else "sealed-review"}
+        if plant is other_symbol:
+            # The other company may have no such segment.
+            expected.add("unknown-fact")
+        if expected.isdisjoint(each.rule for each in findings(demo, errors_only=True)):
             missed.append(path.read_text())
         path.write_text(text)
     assert missed == []
