@@ -36,9 +36,11 @@ NORV The *S&P 500* gained 8.4% [NORV/return_1m] last month.
 NORV It *outperformed the index* by 24.9% [NORV/return_3m].
 NORV The position is *worth* $29,500 [NORV/cost_basis].
 NORV It jumped 8.4% [NORV/return_1m] *today*.
-CRST It trades at 18.9x *sales* [CRST/pe].
+CRST It trades at 19x *sales* [CRST/pe].
 NORV The stock went from *$186.40* to $148.30 [NORV/close@2026-03-15, NORV/close].
 HALD It has beaten estimates in *3* of the last 4 quarters [HALD/earnings_beats].
+NORV *Operating margin*, at 61.4% [NORV/gross_margin], is superb.
+MIRA Shares of *Mirado* rose 8.4% [NORV/return_1m].
 CRST Cash and debt are *$3.9B* and $880M [CRST/cash, CRST/debt].
 NORV The one- and three-month returns are *24.9%* and 8.4% [NORV/return_1m, NORV/return_3m].
 NORV Norvex and Mirado grew *22.3%* and 38.3% [NORV/revenue_yoy, MIRA/revenue_yoy] respectively.
@@ -70,6 +72,9 @@ NORV A VIX of 30 is panic, and we are nowhere near [macro/vix].
 NORV I cut the score by 2 points after the run [NORV/excess_3m].
 NORV I want 10 days of calm before the report [NORV/days_to_earnings].
 NORV It closed at $192.16 [NORV/high_52w] at the top.
+NORV The Street expects EPS of $2.37 [NORV/eps_estimate] next quarter.
+NORV It beat consensus at $2.13 [NORV/eps_actual].
+HALD Weak earnings produced a 20.2% [HALD/return_3m] fall in the shares.
 NORV Return on sales is 26.9% [NORV/net_margin].
 NORV Free cash flow as a share of revenue is 22.8% [NORV/fcf_margin].
 NORV Earnings rose 58.7% [NORV/eps_yoy] on revenue up 38.3% [NORV/revenue_yoy].
@@ -92,10 +97,10 @@ NORV Revenue should grow again, after 58.7% [NORV/eps_yoy] at the bottom line.
 NORV Unlike Halden, it grew 38% [NORV/revenue_yoy].
 NORV It outran Mirado by gaining 24.9% [NORV/return_3m].
 NORV Norvex leads Mirado at 24.9% [NORV/return_3m].
-HALD Halden looks dear when a food group trades at 18.9x [CRST/pe].
+HALD Halden looks dear when a food group trades at 19x [CRST/pe].
 HALD Halden fell while the market rose 2.1% [SPY/return_1m].
 HALD The chipmaker grew 38% [NORV/revenue_yoy], which shows where demand went.
-HALD Crestline is the better buy. It trades at 18.9x [CRST/pe].
+HALD Crestline is the better buy. It trades at 19x [CRST/pe].
 MIRA Mirado grew 22% [MIRA/revenue_yoy] against 38% [NORV/revenue_yoy] for Norvex.
 MIRA Mirado has risen more than Norvex's 8.4% [NORV/return_1m].
 MIRA The range is $20.86 to $44.88 [MIRA/high_52w, MIRA/low_52w].

@@ -117,9 +117,9 @@ VALUATION = (
 EARNINGS = (
     _next("next_earnings", "Next report", TEXT, "next report, earnings date", means="[The next report's date](sources.md#earnings)"),
     _next("days_to_earnings", "Until the next report", DAYS, "next report, earnings", synonyms=("earnings_days",)),
-    _next("eps_estimate", "EPS that analysts expect of it", USD, "estimate, estimates, consensus, expected, expect, expects", Period.QUARTER, per_share=True),
+    _next("eps_estimate", "EPS that analysts expect of it", USD, f"{_EPS}, estimate, estimates, consensus, expected, expect, expects", Period.QUARTER, per_share=True),
     _last("eps_actual", "EPS as analysts count it", USD, _EPS, Period.QUARTER, "The last report's EPS as analysts count it, which need not be GAAP", per_share=True),
-    _last("eps_last_estimate", "EPS that analysts had expected", USD, "estimate, estimates, consensus, expected", Period.QUARTER,
+    _last("eps_last_estimate", "EPS that analysts had expected", USD, f"{_EPS}, estimate, estimates, consensus, expected", Period.QUARTER,
           "The estimate that `eps_actual` beat or missed", per_share=True),
     _last("eps_surprise", "EPS against the estimate", RATIO, "surprise, beat, miss, EPS surprise, earnings surprise, EPS, earnings, estimate, estimates, consensus", Period.QUARTER),
     _last("earnings_beats", "Estimates beaten, of the last 4", NUMBER, "beats", means="How many of the last four estimates were beaten; Finnhub only"),

@@ -82,7 +82,7 @@ def _is_owner(sentence: Sentence, mention: Mention, term: Term) -> bool:
         # "Ahead of Halden's at 9%" gives the other's figure.
         return bool(mention.figure) and (not links or links[0].key == "of")
     is_its_measure = at == 1 or row[at - 2].kind is Kind.MEASURE or row[at - 2].key == "insiders"
-    return row[at - 1].key in ("at", "for") and is_its_measure and bool(mention.figure)
+    return row[at - 1].key in ("at", "for", "of") and is_its_measure and bool(mention.figure)
 
 
 def _implied(sentence: Sentence, mention: Mention) -> Term | None:

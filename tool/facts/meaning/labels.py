@@ -58,7 +58,11 @@ _AGAINST_THE_INDEX = re.compile(
 _THE_STOCK = ("stock", "shares", "price", "share price")
 PREPOSITIONS = word_set(
     "of on to from over per against vs versus than above below under near by into for behind beside off at in "
-    "unlike like less minus plus after before through despite excluding including since until"
+    "unlike like less minus plus after before through despite excluding including since until beat missed topped"
+)
+# Another subject starts in "despite the debt it trades at", and an object in "sales delivered a 9% gain".
+_DETACHING = word_set(
+    "it they its company produced produces delivered delivers generated generates offers makes pays"
 )
 _DATING = word_set(
     "of through after since until by ended ends finished finishes closed entered started began"
@@ -138,8 +142,7 @@ def _measure_before(mention: Mention, row: list[Term]) -> Term | None:
     if term is None:
         return None
     links = [each.key for each in mention.before[: mention.before.index(term)]]
-    # Another subject starts in "despite the debt it trades at".
-    if {"it", "they", "its", "company"}.intersection(links):
+    if _DETACHING.intersection(links):
         return None
     # An "earnings jump of 8%" is the stock's.
     if term.key == "earnings" and links[:1] == ["of"] and not mention.cited.entry.of_company and links[1:]:

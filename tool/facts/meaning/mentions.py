@@ -37,7 +37,7 @@ _LINKS = (MOVES | PRESENT | NOW | DETERMINERS | PRONOUNS | _ADJECTIVES) | word_s
     "of at by to for on was were been had came comes in out stood sat traded ran reached reaches hit hits totalled "
     "totaled totals amounts amounted posted posts reports delivered delivers generated generates booked earns earned "
     "boasts sports shows showed pays offers produced produces managed held ratio rate multiple level priced valued "
-    "treasury accounts represents"
+    "treasury accounts represents continues run brought"
 )
 _LINKS_AFTER = MOVES | NOW | _ADJECTIVES | word_set("of in a an for at on its so far")
 TURNS = word_set("but while whereas although though so because yet when which")
@@ -68,6 +68,10 @@ def attached_before(row: list[Term], at: int) -> list[Term]:
         and row[at - 2].key in ("a", "an")
     ):
         opener = [row[at - 1]]
+    # And so does the comma of "the margin, at 9%, is thin".
+    if at > 2 and [term.key for term in row[at - 2 : at]] == [",", "at"] and row[at - 3].kind is Kind.MEASURE:
+        is_subject = all(term.kind in _NAMED or term.key in DETERMINERS for term in row[: at - 2])
+        opener = [row[at - 1], row[at - 2]] if is_subject else []
     earlier = reversed(row[: at - len(opener)])
     return opener + list(takewhile(lambda term: term.kind in _NAMED or term.key in _LINKS, earlier))
 

@@ -22,9 +22,10 @@ _UNITS = {
 _DIFFERENCES = re.compile(r"excess_|strength_|drift|after_|curve_|sector_.*_\dm|.*_change_")
 # With these, the number is a yardstick, and not the fact.
 _A_YARDSTICK = re.compile(
-    r"(?i)\b(?:my|would|nowhere|far from|market|peers?|sector|average|typical\w*|usual\w*|normal\w*|histor\w+"
+    r"(?i)\b(?:my|market|peers?|sector|average|typical\w*|usual\w*|normal\w*|histor\w+"
     r"|fair value|target|ceiling|floor|limit|threshold|ago|was|were|last)\b"
 )
+_DISOWNED = re.compile(r"\b(?:would|nowhere|far from|not|ago|last|my|usual\w*|normal\w*|typical\w*|peers)\b")
 _A_SCORE = re.compile(r"(?i)\b(?:scor|rat(?:ing|ed)|dock|deduct|mark(?:ed|ing)?\b|worth|conviction)")
 _COUNTED = re.compile(r" (?:different |separate )?(?:insiders|buyers|sellers|directors|executives)\b")
 _ENDS_A_PHRASE = re.compile(
@@ -111,7 +112,7 @@ def _claims(sentence: Sentence, number: Figure, cited: Cited, row: list[Term], a
     measure = next((term for term in before if term.kind is Kind.MEASURE), None)
     if not measure or measure.key not in words_of(cited.entry) or not _ENDS_A_PHRASE.match(rest):
         return False
-    if _A_YARDSTICK.search(sentence.masked, sentence.start, sentence.end):
+    if _A_YARDSTICK.search(sentence.masked, sentence.start, number.start) or _DISOWNED.search(rest):
         return False
     is_a_change = not MOVES.isdisjoint(links) and links[0] != "to"
     return (

@@ -20,7 +20,7 @@ _SPEECH = re.compile(
 )
 # The writer's own phrase, or a saying.
 _NOT_THE_SOURCE = re.compile(
-    r"(?i)\b(?:i|my|we|our|traders|bulls|bears|people|some|not|no|never|nobody|if|would|so-called|classic|means?|speak"
+    r"(?i)\b(?:i|me|my|we|our|traders|bulls|bears|people|some|not|no|never|nobody|if|would|so-called|classic|means?|speak"
     r"|code for|as in|translat\w+|like|than|amounts to)\b|n['\u2019]t\b"
 )
 _HEDGES = frozenset(("no", "not", "never", "may", "might", "could"))
@@ -68,7 +68,7 @@ def _is_attributed(sentence: Sentence, found: re.Match[str], source: Fact) -> bo
     tail = sentence.masked[found.end() : sentence.end]
     if _NOT_THE_SOURCE.search(head) and not re.search(r"/(?:thesis|H\d+)$", source.id):
         return False
-    is_a_label = re.search(r"(?i)\b(?:an?|the|this|that) (?:\w+ )?$", head) and not _SPEECH.search(head[-24:])
+    is_a_label = re.search(r"(?i)\b(?:an?|the|this) (?:\w+ )?$", head) and not _SPEECH.search(head[-24:])
     if re.match(r"[\s,.)*]*\x00", tail) and (not is_a_label or re.search(r"\bcall(?:s|ed)\b", head)):
         return True
     words = {word for word in _words(found[0]) if len(word) > 3}

@@ -36,7 +36,7 @@ class Term(NamedTuple):
 
 
 _WORD = r"[^\W_]+(?:[/&.][^\W_]+)*"
-_TOKEN = re.compile(rf"(?P<word>{_WORD})(?:'s?(?!\w))?|(?P<cited>{MARK}+)|[,;:()\u2013\u2014=]| -+ ")
+_TOKEN = re.compile(rf"(?P<word>{_WORD})(?:'s?(?!\w))?|(?P<cited>{MARK}+)|[,;:()|\u2013\u2014=]| -+ ")
 _PERIOD = re.compile(periods.PHRASE, re.IGNORECASE)
 # These start many names, and many sentences.
 _COMMON = frozenset(
