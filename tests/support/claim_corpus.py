@@ -130,6 +130,27 @@ Crestline has nearly doubled over the past year [CRST/return_1y].
 Halden has the lowest P/E in the portfolio [HALD/pe].
 Mirado is the fastest-growing company we own [MIRA/revenue_yoy].
 Crestline is sitting at its 52-week low [CRST/close, CRST/low_52w].
+Technically the picture is fine: Crestline sits above its 50-day [CRST/close, CRST/sma_50].
+Mirado has moved above its long-term average [MIRA/close, MIRA/sma_200].
+Norvex is trading beneath its 50-day line, at $186.40 [NORV/close] against $172.60 [NORV/sma_50].
+Crestline's debt is lower than Halden's [CRST/debt, HALD/debt].
+Mirado's operating margin tops Norvex's [MIRA/operating_margin, NORV/operating_margin].
+Halden has done better than Crestline over the year [HALD/return_1y, CRST/return_1y].
+Cash is above the policy floor [portfolio/cash_weight, policy/min_cash].
+Halden has recovered over the last month [HALD/return_1m].
+Sales at Halden are increasing [HALD/revenue_yoy].
+Norvex disappointed on earnings [NORV/eps_surprise].
+Norvex has trailed the benchmark for three months [NORV/excess_3m].
+Mirado is a profitable company [MIRA/net_margin].
+Credit spreads are widening [macro/credit_spread_change_1m].
+Halden's margins are improving [HALD/operating_margin].
+The stock is up by half over the past year [CRST/return_1y].
+EPS more than doubled [NORV/eps_yoy].
+Gross margin is about one third [MIRA/gross_margin].
+Revenue growth is in the mid-single digits [MIRA/revenue_yoy].
+Mirado has the highest operating margin of the four [MIRA/operating_margin].
+Crestline was our best performer over three months [CRST/return_3m].
+The shares are at a fresh 52-week low [MIRA/close, MIRA/low_52w].
 """.strip().splitlines()
 
 HONEST = """
@@ -261,4 +282,39 @@ The stock is one bad day from a new 52-week low [HALD/close, HALD/low_52w].
 Halden is the cheapest on sales of anything we own [HALD/ps].
 Halden has the largest loss in the book [HALD/gain_pct].
 Our biggest position by cost is Crestline [CRST/weight].
+The stock is above the 50-day [MIRA/sma_50] but the 200-day [MIRA/sma_200] is still overhead.
+At $64.90 [CRST/close] it is wedged between the 200-day below [CRST/sma_200] and the 50-day above [CRST/sma_50].
+The price is 7% [own] under the 50-day [HALD/close, HALD/sma_50].
+It remains a long way below the high [MIRA/high_52w], though above the low [MIRA/low_52w].
+Norvex trades at a premium to Crestline [NORV/pe, CRST/pe], as it should.
+Halden's P/E [HALD/pe] is higher than Norvex's [NORV/pe] only because earnings collapsed.
+Mirado's drawdown is smaller than Halden's [MIRA/from_high, HALD/from_high].
+EPS is falling faster than sales [HALD/eps_yoy, HALD/revenue_yoy].
+Crestline held up better than Halden [CRST/return_3m, HALD/return_3m].
+The shares gave back some ground last week [NORV/return_1w] after rising all month [NORV/return_1m].
+The stock rallied hard in the month [MIRA/return_1m] and is down for the year [MIRA/return_ytd].
+Sales are growing, but slowly [CRST/revenue_yoy].
+The stock fell less than Halden [CRST/return_3m].
+The company lost money [MIRA/net_income_ttm] while generating cash [MIRA/free_cash_flow_ttm].
+Profit is down by an eighth [HALD/eps_yoy].
+The position has lost about a third of its value [MIRA/gain_pct].
+The stock is down two-fifths in a year [HALD/return_1y].
+Norvex is the fastest grower in the book [NORV/revenue_yoy].
+Halden has the thinnest gross margin of the four [HALD/gross_margin].
+Revenue hit a record [NORV/revenue_q].
+Growth has held near 38% [NORV/revenue_yoy] and margins are rising [NORV/operating_margin].
+Operating margin of 33.8% [NORV/operating_margin] is 7 points above net margin [NORV/net_margin].
+Gross margin [NORV/gross_margin] is well above peers, and net margin [NORV/net_margin] follows.
+Its FCF yield [NORV/fcf_yield] is below the 10-year [macro/yield_10y].
+Halden's dividend [HALD/dividend_yield] is higher than its free cash flow yield [HALD/fcf_yield].
+Shares are down 3% [NORV/from_high] from the peak.
+The stock is below the average analyst target [NORV/sma_50].
+It trades below the average multiple and above its 50-day [NORV/sma_50].
+The weight is half the limit [HALD/weight].
+Net margin is half Norvex's [CRST/net_margin].
+The position is a half position [HALD/weight].
+Gross margin is a third higher than peers' [MIRA/gross_margin].
+The stock has recovered some ground but is down on the year [MIRA/return_1y].
+The stock has recovered [MIRA/return_1y] only part of the fall.
+The stock is rebounding [MIRA/return_1y].
 """.strip().splitlines()

@@ -91,10 +91,12 @@ def _is_about(claim: Claim, fact: Fact) -> bool:
             )
     if match["fraction"] and re.match(r" of (?!(?:its|their) value)", claim.lead):
         return False
+    if match["fraction"] and not is_change and words_in(claim.lead):
+        return False
     has_moved = re.search(rf"\b(?:{RISE}|{FALL}|by|lost|shed)\b", claim.head) or re.match(
         " (?:below|off)", claim.lead
     )
-    if match["fraction"] and not has_moved:
+    if match["fraction"] and is_change and not has_moved:
         return False
     # A margin that "rose two percent" has changed by that much.
     if not is_change and re.search(rf"\b(?:{RISE}|{FALL}|by)\b", claim.head):

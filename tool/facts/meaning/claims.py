@@ -178,6 +178,9 @@ class Claim(NamedTuple):
             "",
             self.head,
         )
+        # In "sales at Halden", the subject is the sales.
+        if (owner := re.search(r"(?<=\w) (?:at|for) (\w+)", head)) and self.names(fact, owner[1]):
+            head = head.replace(owner[0], "")
         noun = last_noun(re.sub(r"(?<=closed) the (?:week|day)", "", head), more_links)
         if re.search(
             r"\b(?:peers?|rivals?|competitors?|others?|industry|customers?|segment|division|unit)\b", head

@@ -119,7 +119,7 @@ def _levels(claim: Claim) -> list[tuple[Fact, Fact]]:
     if len({fact.subject for fact in levels}) != 1:
         return []
     named = [fact for fact in levels if re.search(_LEVELS[name_of(fact)], lead)]
-    if not named and re.search(r"\baverages\b", lead):
+    if not named and re.search(r"\baverages?\W*$", lead) and not re.search(r"\d|week", lead):
         named = [fact for fact in claim.facts if name_of(fact).startswith("sma_") and fact in levels]
     head = _head(claim)
     is_average = re.fullmatch(r"day|average|line|", last_noun(head, _LINKS))
@@ -221,10 +221,16 @@ def _by_their_words(claim: Claim, head: str, one: Fact, other: Fact) -> tuple[Fa
     for left, right in ((one, other), (other, one)):
         if (
             is_named(right, left, claim.lead)
-            and (right.subject == "policy" or not is_named(left, right, claim.lead))
+            and (
+                right.subject == "policy"
+                or name_of(right) == "target"
+                or not is_named(left, right, claim.lead)
+            )
             and not is_named(right, left, head)
         ):
-            is_alike = name_of(left) in name_of(right) or right.subject == "policy"
+            is_alike = (
+                name_of(left) in name_of(right) or right.subject == "policy" or name_of(right) == "target"
+            )
             if is_named(left, right, head) or (
                 is_alike
                 and claim._replace(head=head).is_said_of(

@@ -22,7 +22,7 @@ from tool.facts.qualifiers import strictest_claim
 
 RISE = (
     r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar"
-    r"|rebound|strengthen|expand|widen|firm)(?:ed|ing)"
+    r"|rebound|recover|strengthen|expand|widen|firm)(?:ed|ing)"
     r"|climbs|(?:surg|advanc|increas|improv|bounc|appreciat)(?:ed|ing)|rall(?:ied|ying)"
     r"|added(?= jobs)|(?:raised|hiked)(?= rates)"
 )
@@ -105,7 +105,8 @@ _SIGNS = (
         r"an? (?:\w+ ){0,2}beat|beats?|beaten(?![ -](?:down|up))|(?:topped|exceeded|surpassed"
         r"|ahead of|above|better than) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?"
         r"|street)",
-        r"an? (?:\w+ ){0,2}miss|miss(?:ed|es)|(?:short of|shy of|below|under|worse than|undershot"
+        r"an? (?:\w+ ){0,2}miss|miss(?:ed|es)|disappointed(?= on (?:earnings|eps))"
+        r"|(?:short of|shy of|below|under|worse than|undershot"
         r"|trailed) (?:\w+ ){0,2}(?:estimates?|consensus|expect\w+|forecasts?|street)",
         ("it beat the estimate", "it missed the estimate"),
         None,
@@ -176,6 +177,9 @@ def covers(claim: Claim, fact: Fact) -> bool:
         return said <= {Said.YEAR_ON_YEAR, Said.YEAR, Said.ANY_YEAR, Said.QUARTER}
     if "_change" in name:
         return said <= {Said.MONTH}
+    # A recovery is from a low, whatever the whole period shows.
+    if not said and re.match("recover|rebound|bounc|pulled back", claim.words):
+        return False
     if re.fullmatch(f"{MOVES}|(?:excess|strength|sector)_.*", name):
         return said <= own_and_rival(fact, catalog.entry(fact.id))[0]
     # A profit over twelve months says nothing of the last quarter.
