@@ -111,6 +111,52 @@ def test_anything_else_gets_help_that_can_be_tapped(ask, phone, text):
     assert phone.messages[0]["entities"] == []
 
 
+def test_ask_corrects_a_false_figure_and_counts_the_checked(ask, open_run, agent):
+    said = (
+        "It closed at $100 [ACME/close]. It closed at $120 [ACME/close]. It yields 4%. I would pay $90 [own]. "
+        "It earns $3 [ACME/profit]."
+    )
+    agent(f"print({said!r})")
+    assert ask("/ask Well?").splitlines() == [
+        "1 of 5 figures checked against the facts cited. The rest: 1 the writer's own, 2 with no source, "
+        "1 failed the check. The facts are those of 2026-03-15-weekly.",
+        "",
+        "Your agent says:",
+        "It closed at $100 [ACME/close]. "
+        "It closed at $120 [WRONG: it does not match ACME/close, which is $100.00] [ACME/close]. "
+        "It yields 4% [unverified: with no source]. I would pay $90 [own]. "
+        "It earns $3 [unverified: with no source] [ACME/profit] [no such fact: ACME/profit].",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("said", "told"),
+    [
+        (
+            "Stop at $80 [= ACME/close * 0.9].",
+            "$80 [WRONG: it does not match its formula, which gives $90.00]",
+        ),
+        ("Stop at $80 [= ACME/close / 0].", "/ 0] [cannot be worked out: it divides by zero]"),
+        ("Its 50-day average is $100 [ACME/close].", "[WRONG: ACME/close "),
+    ],
+)
+def test_ask_checks_formulas_and_meaning(ask, open_run, agent, said, told):
+    agent(f"print({said!r})")
+    text = ask("/ask Well?")
+    assert text.startswith("0 of 1 figure checked") and told in text
+
+
+def test_ask_counts_a_false_claim_that_has_no_figure(ask, open_run, agent):
+    agent("print('It has a close of 27, I see [ACME/close].')")
+    assert "The facts contradict 1 claim." in ask("/ask Well?").splitlines()[0]
+
+
+def test_ask_checks_nothing_in_a_book_with_no_review(ask, book, agent):
+    agent("print('It closed at $100.')")
+    text = ask("/ask Well?")
+    assert text.startswith("0 of 1 figure checked") and "$100 [unverified: with no source]." in text
+
+
 def test_ask_gives_the_agent_soul_policy_and_question_and_no_shell(ask, book, agent):
     assert "No agent is set" in ask("/ask Well?")
     write(

@@ -24,6 +24,10 @@ class Passage(NamedTuple):
     keys: Keys
     text: str
     citable: Citable
+    # That of the score file that it is in.
+    symbol: str | None = None
+    # The id of the hypothesis that it resolves.
+    hypothesis: str | None = None
 
     @property
     def is_of_card(self) -> bool:
@@ -32,6 +36,13 @@ class Passage(NamedTuple):
     def fault(self, message: str, start: int, end: int, fix: str | None = None) -> Fault:
         words = self.text[start:end].split("\n")[0]
         return Fault(self.path, message, self.keys, words=(words, self.text.count(words, 0, start)), fix=fix)
+
+    def strict_fault(self, message: str, start: int, end: int, fix: str | None = None) -> Fault:
+        """One that release 0.1.0 did not look for. In a run that it gathered, this only warns."""
+        manifest = self.citable.run.manifest_document.value
+        return self.fault(message, start, end, fix)._replace(
+            only_warns=not (manifest and manifest.strict_prose)
+        )
 
 
 class Reason(NamedTuple):
@@ -42,9 +53,12 @@ class Reason(NamedTuple):
 
 
 class Passages:
-    def __init__(self, book: Book, open_runs: list[runs.Run], changed: set[str] | None) -> None:
+    def __init__(
+        self, book: Book, open_runs: list[runs.Run], changed: set[str] | None, only: str | None = None
+    ) -> None:
         """`changed` holds the paths that differ from the last valid commit, or is None if any may."""
         self._book, self._open_runs, self._changed = book, open_runs, changed
+        self._only = only
         self._citables: dict[str, Citable] = {}
 
     def citable(self, run: runs.Run) -> Citable:
@@ -59,7 +73,7 @@ class Passages:
                 symbol,
                 name,
                 answer,
-                Passage(document.path, ("scores", name, "why"), answer.why, self.citable(run)),
+                Passage(document.path, ("scores", name, "why"), answer.why, self.citable(run), symbol),
             )
             for run in self._open_runs
             for symbol, document in run.score_documents.items()
@@ -74,6 +88,7 @@ class Passages:
             *(passage for card in self.cards for passage in self.of_card(card)),
             *self._resolutions(),
         ]
+        found = [passage for passage in found if self._only in (None, passage.path)]
         # With its facts unreadable, a run has a fault of its own, and nothing can be said of its prose.
         return [passage for passage in found if passage.text and passage.citable.facts.ids]
 
@@ -81,7 +96,9 @@ class Passages:
     def misquotes(self) -> list[tuple[Passage, Misquote]]:
         with_digits = (passage for passage in self.every if re.search(r"\d", passage.text))
         return [
-            (passage, each) for passage in with_digits for each in misquotes(passage.text, passage.citable)
+            (passage, each)
+            for passage in with_digits
+            for each in misquotes(passage.text, passage.citable, passage.hypothesis)
         ]
 
     @cached_property
@@ -110,7 +127,7 @@ class Passages:
         """Each against the run that it names, or the open one. One that was committed with a run is left in peace."""
         book, changed = self._book, self._changed
         for slug in book.thesis_documents:
-            for document in book.hypothesis_documents(slug).values():
+            for name, document in book.hypothesis_documents(slug).items():
                 each, is_new = document.value, changed is not None and document.path in changed
                 if not each or not each.resolution or not (is_new or changed is None):
                     continue
@@ -120,4 +137,10 @@ class Passages:
                     if is_new and not each.resolved_in
                     else []
                 ):
-                    yield Passage(document.path, ("resolution",), each.resolution, self.citable(run))
+                    yield Passage(
+                        document.path,
+                        ("resolution",),
+                        each.resolution,
+                        self.citable(run),
+                        hypothesis=f"{slug}/{name}",
+                    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tool.book.models.run import Gap, Notice
-from tool.facts.citations import OWN, cited_ids
+from tool.facts.citations import OWN, citations, cited_ids, is_formula
 from tool.facts.model import Fact
 from tool.facts.triggers import fired
 from tool.report.context import Context
@@ -76,7 +76,8 @@ def _notice(notice: Notice) -> Text:
 
 def evidence(review: Review, text: str) -> list[Block]:
     """The facts that the text cites, as gathered."""
-    lines = [_cited(id, review.citable(id)) for id in cited_ids(text)]
+    formulas = dict.fromkeys(id for id, _ in citations(text) if is_formula(id))
+    lines = [_cited(id, review.citable(id)) for id in (*cited_ids(text), *formulas)]
     if f"[{OWN}]" in text:
         lines.append(["Figures marked ", Cite(OWN), " are the writer's, and are ", Strong("unverified"), "."])
     return bullets(lines)
@@ -100,11 +101,15 @@ def _cited(id: str, fact: Fact | None) -> Text:
     return [named, f": {shown(fact)} on {fact.as_of or ''}"]
 
 
-def observed(review: Review, observations: Iterable[Observation]) -> list[Block]:
+def observed(context: Context, observations: Iterable[Observation]) -> list[Block]:
     return bullets(
         Item(
-            [Strong(each.thesis), f", {each.prefix}: " if each.prefix else ": ", Prose(each.text)],
-            evidence(review, each.text),
+            [
+                Strong(each.thesis),
+                f", {each.prefix}: " if each.prefix else ": ",
+                Prose(context.marker.marked(each.text)),
+            ],
+            evidence(context.review, each.text),
         )
         for each in observations
     )
