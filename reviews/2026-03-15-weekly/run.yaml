@@ -7,6 +7,7 @@ backdated: false
 simulated: true
 sample: true
 offline: false
+strict_prose: true
 batches:
   policy: {source: book, url: policy/policy.yaml, sha256: d8e87a9de169e8cec5dbb11bf0018210d1020c8f4c8472d76c5920960f3f8d0a}
   accounts: {source: book, url: holdings/accounts, sha256: 29d213a9e2acb7b16469c702f4e4e733d89eaa5e1d83080a85680a7e923e4e61}
@@ -65,4 +66,4 @@ hashes:
   inputs/charts.json: 80ab50f1e3995dd7ff0a76e1cd3ce929067c19a7658fd93351c0d4519e0f4138
   inputs/tax.json: d8b34d81d205153666ff2abdaf0cab92dd8b585b481d18f5264a29ef1f4738a1
 closed: '2026-03-15T19:00:00-04:00'
-seal: 857be16828790c106b3a69ed0ad9f4950d012f6696d49a43812c97e2e89e5414
+seal: cc2197239a1d7b2b34fc345656dbdd20664c6ee3c7435debb344039545c04774

@@ -7,6 +7,7 @@ backdated: false
 simulated: true
 sample: true
 offline: false
+strict_prose: true
 batches:
   policy: {source: book, url: policy/policy.yaml, sha256: d8e87a9de169e8cec5dbb11bf0018210d1020c8f4c8472d76c5920960f3f8d0a}
   accounts: {source: book, url: holdings/accounts, sha256: 29d213a9e2acb7b16469c702f4e4e733d89eaa5e1d83080a85680a7e923e4e61}
@@ -65,4 +66,4 @@ hashes:
   inputs/charts.json: bb21a86e6f7e3742fd2d7a2634838f8f08c88d9ef2e40ab8ff6262dd36b33499
   inputs/tax.json: f8e2054c45aa8d0ac30a39734a1a87e0922f49a85a5967bd4b6683b0c2e6ae58
 closed: '2026-03-22T19:00:00-04:00'
-seal: 252c69ea83b81ce1b6007df80c7d7e41f99a6e7cbd769a39f98a2c8e3ebf63f9
+seal: 2954588531962b0645d8147b16d141070e731c66b98fdd0b0cbb10efef620ab3
