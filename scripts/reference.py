@@ -45,9 +45,10 @@ def command_page() -> str:
         usage = " ".join([path, *command.collect_usage_pieces(context)[1:]])
         parts += [f"## {usage}", description]
         options = [
-            param.get_help_record(context)
+            record
             for param in command.params
             if isinstance(param, click.Option) and (param.name not in SHARED_OPTIONS or "-n" in param.opts)
+            if (record := param.get_help_record(context))
         ]
         if options:
             parts.append("\n".join(f"- `{flags}`: {' '.join(text.split())}" for flags, text in options))

@@ -42,7 +42,9 @@ def citations(text: str) -> tuple[Citation, ...]:
         if is_formula(group[1]):
             found.append(Citation(" ".join(["=", *_plain(group[1][1:]).split()]), group.start(1)))
         else:
-            found += [Citation(_plain(each[0]), each.start()) for each in _ONE_ID.finditer(text, *group.span(1))]
+            found += [
+                Citation(_plain(each[0]), each.start()) for each in _ONE_ID.finditer(text, *group.span(1))
+            ]
     return tuple(found)
 
 

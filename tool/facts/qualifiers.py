@@ -29,7 +29,7 @@ _ANY_SIGN = _DOWN | _words(
     "short shortfall miss missed moved move moves swing swung gap change changed away drift drifted inverted "
     "inversion burn burned burning outflow deficit cut cuts worse weaker cost costs gave erased discount shy "
     "correction eased narrowed compressed sold hit owe owes overdrawn within beneath "
-    "give gives given giving beat beats outperformed"
+    "give gives given giving beat beats outperformed tighter tightened narrower softer softened cheaper smaller"
 )
 _NOUNS_AFTER = _words(
     "lower higher drop decline loss fall pullback selloff slide gain rise jump rally increase decrease"
