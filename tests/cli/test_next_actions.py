@@ -211,5 +211,6 @@ def test_so_do_those_of_the_demo(tmp_path, copy, monkeypatch):
 
 
 def test_no_command_is_left_out():
-    calls = [f"tool {call} " for call in (*CALLS, "demo")]
+    # The language server answers an editor, and suggests no command.
+    calls = [f"tool {call} " for call in (*CALLS, "demo", "lsp")]
     assert [path for path, _ in commands() if not any(call.startswith(f"{path} ") for call in calls)] == []
