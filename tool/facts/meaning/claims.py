@@ -214,7 +214,8 @@ class Claim(NamedTuple):
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w-])(?:{pattern})(?!\w)", re.IGNORECASE)
+    # Every claim starts with a word, and saying so spares trying each of them at every other place.
+    return re.compile(rf"(?<![\w-])(?=\w)(?:{pattern})(?!\w)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=2)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from tool.facts import catalog
@@ -189,18 +190,21 @@ def covers(claim: Claim, fact: Fact) -> bool:
     )
 
 
+@cache
+def _signs_of(name: str) -> list[Sign]:
+    return [sign for sign in _SIGNS if re.fullmatch(sign.names, name)]
+
+
 def signs(sentence: Sentence) -> Iterator[Contradiction]:
-    names = [name_of(each.fact) for each in sentence.cited]
-    for sign in _SIGNS:
-        if not any(re.fullmatch(sign.names, name) for name in names):
-            continue
+    fitting = {sign for each in sentence.cited for sign in _signs_of(name_of(each.fact))}
+    for sign in sorted(fitting, key=_SIGNS.index):
         for claim in claims(sentence, f"(?P<positive>{sign.positive})|{sign.negative}"):
             if _signs_a_figure(claim):
                 continue
             facts = [
                 fact
                 for fact in claim.facts
-                if re.fullmatch(sign.names, name_of(fact)) and _is_about(claim, fact, sign)
+                if sign in _signs_of(name_of(fact)) and _is_about(claim, fact, sign)
             ]
             # Of several, one that bears it out is enough.
             if facts and all(_is_against(fact, is_positive=bool(claim.match["positive"])) for fact in facts):

@@ -133,6 +133,7 @@ def is_stated(sentence: Sentence, mention: Mention) -> bool:
     return sentence.clause(term.start, term.end).is_stated
 
 
+@lru_cache(maxsize=2)
 def lists(sentence: Sentence) -> list[list[Mention]]:
     """The runs of figures that only commas and "and" part, whose words stand together elsewhere."""
     row, found = terms(sentence), list[list[Mention]]()

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tool.facts.meaning.mentions import Mention, is_stated, lists, mentions
 from tool.facts.meaning.periods import own_and_rival
-from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
+from tool.facts.meaning.sentence import Contradiction, Sentence, is_earlier_figure, truth_of
 from tool.facts.meaning.terms import Kind, terms, words_of
 from tool.facts.model import Period
 
@@ -44,7 +44,7 @@ def reversed_changes(sentence: Sentence) -> Iterator[Contradiction]:
     row = terms(sentence)
     for start, end in pairwise(mentions(sentence)):
         if (
-            re.fullmatch(rf"{re.escape(start.cited.fact.id)}[@~].+", end.cited.fact.id)
+            is_earlier_figure(end.cited.fact, of=start.cited.fact)
             and [term.key for term in row[start.at - 1 : end.at] if term.kind is Kind.WORD] == ["from", "to"]
             and not re.search(
                 r"\b(?:back|would|could|return|if)\b", sentence.masked[sentence.start : sentence.end]

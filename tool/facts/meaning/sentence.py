@@ -90,5 +90,10 @@ def citing_sentences(text: str, citable: Citable, symbol: str | None) -> Iterato
             yield Sentence(text, masked, span, citable, symbol)
 
 
+def is_earlier_figure(fact: Fact, of: Fact) -> bool:
+    """The same figure, at an earlier review or in an earlier quarter."""
+    return fact.id.startswith((f"{of.id}@", f"{of.id}~"))
+
+
 def truth_of(fact: Fact) -> str:
     return f"{fact.id} ({fact.label}) is {fact.shown}"

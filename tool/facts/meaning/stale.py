@@ -20,8 +20,8 @@ _THEN = re.compile(
 def stale_figures(sentence: Sentence) -> Iterator[Contradiction]:
     for mention in mentions(sentence):
         fact, figure = mention.cited.fact, mention.figure
-        today = sentence.citable(_EARLIER.sub("", fact.id))
-        if not figure or not today or today.id == fact.id or today.value is None:
+        today = sentence.citable(_EARLIER.sub("", fact.id)) if _EARLIER.search(fact.id) else None
+        if not figure or not today or today.value is None:
             continue
         if is_figure_of(figure, today, sentence.masked, sentence.start, sentence.end):
             continue

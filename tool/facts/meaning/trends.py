@@ -14,7 +14,7 @@ from tool.facts.meaning.claims import (
 )
 from tool.facts.meaning.direction import FALL, MOTION, RISE
 from tool.facts.meaning.periods import Said
-from tool.facts.meaning.sentence import Contradiction, Sentence
+from tool.facts.meaning.sentence import Contradiction, Sentence, is_earlier_figure
 from tool.facts.model import Fact
 
 _TRENDS = r"\w*margin(?:_q)?|revenue_(?:q|ttm)|eps_(?:q|ttm)|net_income_ttm|free_cash_flow_ttm"
@@ -57,9 +57,7 @@ def trends(sentence: Sentence) -> Iterator[Contradiction]:
 
 def _earlier(claim: Claim, fact: Fact, *, is_rate: bool) -> list[Fact]:
     """What it may be compared with: an earlier figure that is cited, or the last quarter's and last year's."""
-    cited = [
-        each.fact for each in claim.sentence.cited if re.match(rf"{re.escape(fact.id)}[~@]", each.fact.id)
-    ]
+    cited = [each.fact for each in claim.sentence.cited if is_earlier_figure(each.fact, of=fact)]
     if cited:
         return [each for each in cited if sure_value(each) is not None]
     if not (is_rate or re.fullmatch(_TRENDS, name_of(fact))) or re.search(
