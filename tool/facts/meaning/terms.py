@@ -120,20 +120,24 @@ def _terms(sentence: Sentence) -> Iterator[Term]:
     for each in sentence.brackets:
         text = text[: each.start - first] + MARK * (each.end - each.start) + text[each.end - first :]
     numbers = {each.start - first: each.end - first for each in sentence.numbers}
+    number_at = {at: start for start, end in numbers.items() for at in range(start, end)}
     figures = {each.start - first for each in sentence.figures}
     tokens, done = list(_TOKEN.finditer(text)), 0
+    phrases, starts = _phrases(sentence.citable.run)
     for index, token in enumerate(tokens):
         start, end = token.span()
         if start < done:
             continue
-        number = next((at for at in numbers if at <= start < numbers[at]), None)
+        number = number_at.get(start)
         kind, key = Kind.WORD, (token["word"] or token[0]).lower()
         if number in figures:
             kind, start, end = Kind.NUMBER, number, numbers[number]
         elif not token["word"]:
             kind = Kind.CITATION if token["cited"] else Kind.PAUSE
         else:
-            phrase, period = _longest(tokens, index, sentence.citable.run), _PERIOD.match(text, start)
+            may_start_one = key in starts or _stem(key) in starts
+            phrase = _longest(tokens[index : index + 6], phrases, starts) if may_start_one else None
+            period = _PERIOD.match(text, start)
             if period and period.lastgroup and not (phrase and phrase.end >= period.end()):
                 kind, key, end = Kind.PERIOD, period.lastgroup, period.end()
             elif phrase:
@@ -144,14 +148,17 @@ def _terms(sentence: Sentence) -> Iterator[Term]:
         yield Term(kind, key, first + start, first + end)
 
 
-def _longest(tokens: list[re.Match[str]], index: int, run: runs.Run) -> Term | None:
-    (phrases, starts), found = _phrases(run), None
+def _longest(
+    tokens: list[re.Match[str]], phrases: dict[str, tuple[Kind, str]], starts: set[str]
+) -> Term | None:
+    """The longest phrase that the tokens start with."""
+    found = None
     typed = stems = ""
-    for token in tokens[index : index + 6]:
+    for token in tokens:
         word = token["word"] or MARK
         typed, stems = f"{typed} {word}".lstrip(), f"{stems} {_stem(word.lower())}".lstrip()
         if stems not in starts and typed.lower() not in starts:
             break
         if known := phrases.get(typed) or phrases.get(stems):
-            found = Term(*known, tokens[index].start(), token.end())
+            found = Term(*known, tokens[0].start(), token.end())
     return found
