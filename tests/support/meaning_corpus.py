@@ -41,6 +41,7 @@ NORV The stock went from *$186.40* to $148.30 [NORV/close@2026-03-15, NORV/close
 HALD It has beaten estimates in *3* of the last 4 quarters [HALD/earnings_beats].
 NORV *Operating margin*, at 61.4% [NORV/gross_margin], is superb.
 MIRA Shares of *Mirado* rose 8.4% [NORV/return_1m].
+MIRA 8.4% so far for *Mirado* [NORV/return_1m].
 CRST Cash and debt are *$3.9B* and $880M [CRST/cash, CRST/debt].
 NORV The one- and three-month returns are *24.9%* and 8.4% [NORV/return_1m, NORV/return_3m].
 NORV Norvex and Mirado grew *22.3%* and 38.3% [NORV/revenue_yoy, MIRA/revenue_yoy] respectively.

@@ -61,8 +61,9 @@ def _attached(sentence: Sentence, mention: Mention) -> Term | None:
     else:
         return None
     # What is plainly "Mirado's" is not excused by another name in the clause.
+    near = mention.near or [row[mention.at]]
     is_excused = not _is_possessive(sentence, term) and _names_own(
-        sentence, mention, mention.near[0].start, mention.near[-1].end
+        sentence, mention, near[0].start, near[-1].end
     )
     is_own_attached = any(each and each.key == mention.cited.fact.subject for each in (left, right))
     return term if _is_rival(sentence, mention, term) and not is_excused and not is_own_attached else None
