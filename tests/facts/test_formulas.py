@@ -49,6 +49,9 @@ def result(formula):
         ("$158 / A/close - 1", "100%"),
         ("A/sma_50 / A/eps_q~1", "50x"),
         ("1 / A/pe - A/weight", "-20%"),
+        ("(1 + A/weight) ^ 2 - 1", "56.25%"),
+        ("(A/sma_50 / $64) ^ (1 / 2) - 1", "25%"),
+        ("-A/weight ^ 2 * 2", "-12.5%"),
         ("-A/weight * 2", "-50%"),
         ("A/sma_50 \N{MINUS SIGN} A/close", "$21.00"),
     ],
@@ -74,6 +77,9 @@ def test_a_formula_is_worked_out(formula, shown):
         ("A/close * 365/90", "a space on each side"),
         ("A/close -1", "a space on each side"),
         ("A/close ** 2", "out of place"),
+        ("A/close ^ 2", "money in a power"),
+        ("(-A/weight) ^ 0.5", "zero or less"),
+        ("A/pe ^ 9999999999", "too large"),
         ("(A/close", "not closed"),
         ("A/close +", "it ends where"),
         ("(" * 9 + "A/close" + ")" * 9, "brackets deep"),
@@ -100,7 +106,7 @@ def test_its_facts_are_cited_and_are_dated_when_quoted_later():
 
 
 @settings(max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from([*FACTS, *"+-*/()=%$. 0", " ", " ", "7", "9" * 20, "1e9", "NaN", "\0"])))
+@given(st.lists(st.sampled_from([*FACTS, *"+-*/^()=%$. 0", " ", " ", "7", "9" * 20, "1e9", "NaN", "\0"])))
 def test_any_text_gives_a_value_or_a_cause(pieces):
     for joint in ("", " "):
         found = result(joint.join(pieces))

@@ -19,7 +19,7 @@ DEEPEST = 8
 _TOKEN = re.compile(r"[()]|[^\s()`]+")
 _SPELLINGS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{MULTIPLICATION SIGN}\N{DIVISION SIGN}", "--*/")
 _NAMES = {RATIO: "a percentage", MULTIPLE: "a multiple", SHARES: "shares", DAYS: "days", NUMBER: "a number"}
-_SPACING = "write numbers and fact ids, with a space on each side of + - * /"
+_SPACING = "write numbers and fact ids, with a space on each side of + - * / ^"
 
 
 class _Unworkable(Exception):
@@ -118,6 +118,15 @@ class _Reader:
         if not self._left:
             raise _Unworkable("it ends where a number or a fact should be")
         token = self._left.pop()
+        if token.startswith("-"):
+            if token != "-":
+                self._left.append(token[1:])
+            inner = self._operand(depth + 1)
+            return inner._replace(value=-inner.value)
+        base = self._atom(token, depth)
+        return _raised(base, self._operand(depth + 1)) if self._take("^") else base
+
+    def _atom(self, token: str, depth: int) -> _Amount:
         if token == "(":
             inner = self._sum(depth + 1)
             if self._take(")"):
@@ -125,11 +134,6 @@ class _Reader:
             if self._left:
                 raise _Unworkable(f"{quoted(self._left[-1])} is out of place; {_SPACING}")
             raise _Unworkable("a bracket is not closed")
-        if token.startswith("-"):
-            if token != "-":
-                self._left.append(token[1:])
-            inner = self._operand(depth + 1)
-            return inner._replace(value=-inner.value)
         return self._fact(token) if FACT_ID.fullmatch(token) else _number(token)
 
     def _fact(self, id: str) -> _Amount:
@@ -171,6 +175,14 @@ def _added(left: _Amount, operator: str, right: _Amount) -> _Amount:
     value = left.value + right.value if operator == "+" else left.value - right.value
     kind = right if left.unit == NUMBER else left
     return _Amount(value, kind.unit, kind.power, left.is_bare and right.is_bare)
+
+
+def _raised(base: _Amount, exponent: _Amount) -> _Amount:
+    if base.power or exponent.power:
+        raise _Unworkable("it has money in a power; divide it by another amount first")
+    if base.value <= 0:
+        raise _Unworkable("it takes a power of zero or less; to compound a return, write (1 + return) ^ n")
+    return base._replace(value=base.value**exponent.value, is_bare=base.is_bare and exponent.is_bare)
 
 
 def _multiplied(left: _Amount, operator: str, right: _Amount) -> _Amount:

@@ -74,7 +74,7 @@ def _hint(id: str, citable: Citable) -> str:
 def faulty_formula(scope: Scope) -> Iterator[Fault]:
     """A formula cannot be worked out.
 
-    It takes fact ids, numbers, brackets, and `+ - * /` with a space on each side. It needs a fact, each of its facts
+    It takes fact ids, numbers, brackets, and `+ - * / ^` with a space on each side. It needs a fact, each of its facts
     needs a value, and what it adds or subtracts must be in one unit.
 
         why: "My stop is $164 [= NVDA/close - 10%]."            # before
