@@ -44,6 +44,20 @@ def test_a_fall_may_be_told_in_any_tense(phrase, is_honest):
     assert len(found) == (0 if is_honest else 1)
 
 
+@pytest.mark.parametrize(
+    ("phrase", "is_honest"),
+    [
+        *((each, True) for each in ["tightened 8.2%", "cratered by about 8%", "is eroding 8.2%"]),
+        *((each, True) for each in ["is 8.2% smaller", "is 8% cheaper", "has net debt of 8.2%"]),
+        *((each, False) for each in ["improved 8.2%", "posted 8.2%", "is 8.2% larger", "made 8.2% over May"]),
+        ("tightened 9.2%", False),
+    ],
+)
+def test_a_word_that_may_mean_a_fall_leaves_the_sign_open(phrase, is_honest):
+    fall = Fact("ABC/return_1m", "", Decimal("-0.0823"), "ratio")
+    assert len(list(misquotes(f"It {phrase} [ABC/return_1m].", lambda id: fall))) == (0 if is_honest else 1)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_any_text_can_be_checked(seed):
     dice = random.Random(seed)

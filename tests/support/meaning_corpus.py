@@ -61,6 +61,7 @@ HALD The index says contract rates *"have found a floor"* [research/freight-inde
 """
 
 HONEST = """
+HALD Its 20% three-month drawdown [HALD/return_3m] has wiped out years of gains.
 NORV Revenue comes at a 61.4% [NORV/gross_margin] margin.
 NORV Operating cash less capex is $2.36B [NORV/free_cash_flow_ttm].
 NORV A post-earnings rally of 8.4% [NORV/return_1m] has held.

@@ -31,6 +31,18 @@ _ANY_SIGN = _DOWN | _words(
     "correction eased narrowed compressed sold hit owe owes overdrawn within beneath "
     "give gives given giving beat beats outperformed tighter tightened narrower softer softened cheaper smaller"
 )
+# English has more words for a fall than a list can hold. So any verb before a figure, or comparative after it, may be
+# one, except these, which report a value or a rise.
+_NO_FALL = _UP | _words(
+    "returned returning posted posting reported reporting delivered delivering generated generating produced producing "
+    "yielded yielding earned earning reached reaching recorded printed logged booked showed showing totalled totaled "
+    "averaged managed achieved added adding improved improving expanded expanding appreciated accelerated rebounded "
+    "recovered bounced compounded compounding advancing rallying surging soaring jumping increasing exceeded topped "
+    "leading beating outpaced outpacing trailing during "
+    "better bigger larger greater richer stronger faster dearer firmer "
+    "after over per under quarter year other either whether however together earlier later"
+)
+_NET_DEBT = re.compile(r"\bnet[ -](?:debt|borrowings?)\b")
 _NOUNS_AFTER = _words(
     "lower higher drop decline loss fall pullback selloff slide gain rise jump rally increase decrease"
 )
@@ -96,7 +108,7 @@ def claim_about(figure: Figure, text: str, start: int, end: int) -> Claim:
         or bool(re.match("-ish| or so", after))
     )
     in_brackets = before.endswith("(") and after.startswith(")")
-    may_be_size = in_brackets or _leaves_signs_open(text, start, end)
+    may_be_size = in_brackets or _leaves_signs_open(text, start, end) or _may_tell_a_fall(before, after)
     return Claim(figure.sign or _direction(earlier, after), bound, is_rounded, may_be_size, _side(after))
 
 
@@ -106,6 +118,19 @@ def _leaves_signs_open(text: str, start: int, end: int) -> bool:
     return not _ANY_SIGN.isdisjoint(_WORD.findall(text[start:end].lower()))
 
 
+def _may_tell_a_fall(before: str, after: str) -> bool:
+    verb, following = _word_before(_WORD.findall(before)), _NEXT_WORD.match(after)
+    return (
+        (verb.endswith(("ed", "ing")) and verb not in _NO_FALL)
+        or bool(following and following[1].endswith("er") and following[1] not in _NO_FALL)
+        or bool(_NET_DEBT.search(before.rpartition(MARK)[2]) or _NET_DEBT.search(after))
+    )
+
+
+def _word_before(earlier: list[str]) -> str:
+    return next((word for word in reversed(earlier) if word not in _FILLERS), "")
+
+
 def _side(after: str) -> int:
     found = _SIDE.match(after)
     return 0 if not found else 1 if found[1] else -1
@@ -113,7 +138,7 @@ def _side(after: str) -> int:
 
 def _direction(earlier: list[str], after: str) -> int:
     """By the word just before it, or else the one just after. "Fell to" and "down from" lead to a level."""
-    word = next((word for word in reversed(earlier) if word not in _FILLERS), "")
+    word = _word_before(earlier)
     if earlier[-2:] in (["lower", "than"], ["higher", "than"]):
         return 0
     if word not in _DOWN and word not in _UP:

@@ -26,7 +26,7 @@ _VAGUE = word_set(
     "market momentum beat miss beats expected estimate consensus yield weight drift overweight underweight stocks "
     "bonds equity tax dollar bill shift breach investments earned surprise saving cluster matched rank "
     "closed bought sold plan plans planned core headline spread estimates expect "
-    "expects paid nasdaq unplanned discretionary"
+    "drawdown expects paid nasdaq unplanned discretionary"
 ) | {
     "of the portfolio",
     "of the book",
