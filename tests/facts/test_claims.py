@@ -1,10 +1,11 @@
 """Comparisons, directions, amounts in words and superlatives, against the book of the citation cases."""
 
+import os
 import subprocess
 import sys
 
 import pytest
-from support import SHARED, needs_shared
+from support import INSTALLED, SHARED, needs_shared
 from support.claim_corpus import FALSE, HONEST
 
 from tool.analysis.citing import citable_in
@@ -19,7 +20,10 @@ pytestmark = needs_shared
 def check(tmp_path_factory):
     root = tmp_path_factory.mktemp("claims") / "book"
     build = "import make_book, pathlib, sys; make_book.build(pathlib.Path(sys.argv[1]))"
-    subprocess.run([sys.executable, "-B", "-c", build, root], cwd=SHARED / "cases/citations", check=True)
+    env = os.environ | {"PATH": f"{INSTALLED.parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(
+        [sys.executable, "-B", "-c", build, root], cwd=SHARED / "cases/citations", env=env, check=True
+    )
     citable = citable_in(Run(Book(root), "2026-06-14-weekly"))
     return lambda text: list(contradictions(text, citable))
 

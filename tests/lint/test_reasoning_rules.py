@@ -72,7 +72,7 @@ def test_earlier_runs_other_symbols_and_pasted_reasons(holder, tool, open_run, m
     reason(run, pasted.replace("ACME", "BOLT"), symbol="BOLT")
     assert advice(holder) == ["ACME.yaml:5:10 pasted-rationale", "BOLT.yaml:5:10 pasted-rationale"]
     reason(run, "It was 2 days [ACME/price_age@2026-03-15] old, and is now 9 [ACME/price_age].")
-    reason(run, "It is up 25% [ACME/gain_pct].", symbol="BOLT")
+    reason(run, "ACME is up 25% [ACME/gain_pct].", symbol="BOLT")
     assert advice(holder) == ["BOLT.yaml:5:10 borrowed-facts"]
 
 

@@ -87,7 +87,8 @@ class PerShare:
             return year
         total = sum((each.value for each in quarters), Decimal(0))
         # A slight cent between them is rounding, of which the years to date have less.
-        is_rounding = abs(total - year.value) == Decimal("0.01") <= abs(total) * _SLIGHT
+        cent = Decimal("0.01") / self._since(max(row.filed for row in year.parts))
+        is_rounding = round(abs(total - year.value) / cent, 2) == 1 and cent <= abs(total) * _SLIGHT
         return year if is_rounding else year._replace(value=total)
 
     def _quarter_or_difference(self, end: date) -> Figure:

@@ -44,7 +44,8 @@ def test_each_hit_starts_on_the_line_that_read_gives(nvidia, tool):
 def test_the_day_before_a_filing_has_nothing_of_it(nvidia, tool):
     assert tool("filing search ACME 8,708 --date 2025-08-27").data
     before = tool("filing search ACME 8,708 --date 2025-08-26")
-    assert (before.data, before.json["meta"]["warnings"]) == ([], [])
+    assert before.data == []
+    assert before.json["meta"]["warnings"] == ["No passage has all of these words. Try fewer."]
 
 
 @needs_shared
