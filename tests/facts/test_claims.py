@@ -1,16 +1,10 @@
 """Comparisons, directions, amounts in words and superlatives, against the book of the citation cases."""
 
-import os
-import subprocess
-import sys
-
 import pytest
-from support import INSTALLED, SHARED, needs_shared
+from support import needs_shared
+from support.citation_book import citable_in_new_book
 from support.claim_corpus import FALSE, HONEST
 
-from tool.analysis.citing import citable_in
-from tool.book.reader import Book
-from tool.book.runs import Run
 from tool.facts.meaning.checks import contradictions
 
 pytestmark = needs_shared
@@ -18,13 +12,7 @@ pytestmark = needs_shared
 
 @pytest.fixture(scope="module")
 def check(tmp_path_factory):
-    root = tmp_path_factory.mktemp("claims") / "book"
-    build = "import make_book, pathlib, sys; make_book.build(pathlib.Path(sys.argv[1]))"
-    env = os.environ | {"PATH": f"{INSTALLED.parent}{os.pathsep}{os.environ['PATH']}"}
-    subprocess.run(
-        [sys.executable, "-B", "-c", build, root], cwd=SHARED / "cases/citations", env=env, check=True
-    )
-    citable = citable_in(Run(Book(root), "2026-06-14-weekly"))
+    citable = citable_in_new_book(tmp_path_factory.mktemp("citations") / "book")
     return lambda text: list(contradictions(text, citable))
 
 

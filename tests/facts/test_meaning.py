@@ -1,18 +1,12 @@
 """Labels, order, age, loose numbers and quotations, against the book of the citation cases."""
 
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from support import SHARED, needs_shared
+from support import needs_shared
+from support.citation_book import citable_in_new_book
 from support.meaning_corpus import FALSE, HONEST
 
-from tool.analysis.citing import citable_in
-from tool.book.reader import Book
-from tool.book.runs import Run
 from tool.facts.meaning.checks import contradictions
 
 pytestmark = needs_shared
@@ -20,10 +14,7 @@ pytestmark = needs_shared
 
 @pytest.fixture(scope="module")
 def faulted(tmp_path_factory):
-    book = tmp_path_factory.mktemp("citations") / "book"
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    subprocess.run([sys.executable, "-B", SHARED / "cases/citations/make_book.py", book], check=True, env=env)
-    citable = citable_in(Run(Book(book), "2026-06-14-weekly"))
+    citable = citable_in_new_book(tmp_path_factory.mktemp("citations") / "book")
 
     def words_at_fault(line):
         symbol, text = line.replace("*", "").split(" ", 1)

@@ -98,7 +98,7 @@ def _why_sold(aim: Aim, order: Order, problem: Problem) -> str:
             over = [
                 band.name
                 for band in problem.limits
-                if order.symbol in band.symbols and _value(band.symbols, problem) > band.most
+                if order.symbol in band.symbols and problem.value_of(band) > band.most
             ]
             return (
                 f"{' and '.join(over)} {'are' if over[1:] else 'is'} over the limit"
@@ -114,7 +114,7 @@ def _why_sold(aim: Aim, order: Order, problem: Problem) -> str:
             return "harvests a loss, with no swap partner to keep the money invested"
         case "drift":
             for band in problem.targets:
-                if order.symbol in band.symbols and _value(band.symbols, problem) > (band.target or ZERO):
+                if order.symbol in band.symbols and problem.value_of(band) > (band.target or ZERO):
                     return f"{band.name} is over its target"
     return "pays for a purchase"
 
@@ -125,10 +125,6 @@ def _why_bought(aim: Aim, order: Order, problem: Problem) -> str:
     if aim == "buy":
         return "the review says to buy more"
     for band in problem.targets:
-        if order.symbol in band.symbols and _value(band.symbols, problem) < (band.target or ZERO):
+        if order.symbol in band.symbols and problem.value_of(band) < (band.target or ZERO):
             return f"{band.name} is under its target"
     return "invests the new cash" if aim == "invest" else "keeps to the targets"
-
-
-def _value(symbols: tuple[str, ...], problem: Problem) -> Decimal:
-    return sum((problem.assets[each].value for each in symbols if each in problem.assets), ZERO)

@@ -103,6 +103,10 @@ class Problem(NamedTuple):
     # Why accounts that could trade, were they known, have no purse.
     left_out: Sequence[Doubt] = ()
 
+    def value_of(self, band: Band) -> Decimal:
+        """Before any trade."""
+        return sum((self.assets[each].value for each in band.symbols if each in self.assets), Decimal(0))
+
 
 class Order(NamedTuple):
     account: str

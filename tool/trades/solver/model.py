@@ -68,7 +68,7 @@ class Model:
         if not asset.price or not (sellable := needs.sellable(purse, asset)):
             return None
         asked = [needs.size_of(wish) for wish in needs.wishes if wish.symbol == symbol and wish.aim != "buy"]
-        asked += [needs.value_of(band) - band.most for band in needs.breached if symbol in band.symbols]
+        asked += [problem.value_of(band) - band.most for band in needs.breached if symbol in band.symbols]
         asked += [
             needs.to_raise if purse.is_taxable else ZERO,
             needs.cash_lacking if needs.must_sell_for_minimum and not asset.is_cash_fund else ZERO,
@@ -94,7 +94,7 @@ class Model:
                 asked.update({(partner, wish.symbol): wish.amount + CENT for partner in wish.partners})
         for band in problem.targets:
             sold = Decimal(self.program.highest(_dollars(_of(self.sales, band.symbols))))
-            lacking = needs.goals(band)[0] - needs.value_of(band) + (sold if len(band.symbols) > 1 else 0)
+            lacking = needs.goals(band)[0] - problem.value_of(band) + (sold if len(band.symbols) > 1 else 0)
             for asset in self.assets:
                 if lacking > 0 and asset.price and asset.symbol in band.symbols:
                     most = max(lacking, problem.min_trade) + step_of(asset) * asset.price
@@ -200,7 +200,7 @@ class Model:
 
     def _limit(self, band: Band) -> None:
         sales, buys = _of(self.sales, band.symbols), _of(self.buys, band.symbols)
-        excess = self.needs.value_of(band) - band.most
+        excess = self.problem.value_of(band) - band.most
         over = self.program.amount(excess) if excess > 0 else Sum()
         self.program.at_most(_dollars(buys) - _dollars(sales) + excess, over)
         if excess > 0:
@@ -236,7 +236,9 @@ class Model:
             if w.symbol == wish.symbol and w.aim in ("exit", "trim")
         )
         # A trim or a breach may take a recent purchase at a gain, and so clear the losses that it would wash.
-        excesses = [self.needs.value_of(b) - b.most for b in self.needs.breached if wish.symbol in b.symbols]
+        excesses = [
+            self.problem.value_of(b) - b.most for b in self.needs.breached if wish.symbol in b.symbols
+        ]
         cut = max([ZERO + trimmed, *excesses])
         cleared = {sale: self.piles.recent_gains(sale) if cut else Sum() for sale in sales}
         for sale in sales:
@@ -275,7 +277,7 @@ class Model:
         self.missing["buy"].append(self.program.excess(_dollars(buys) * -1 + size))
 
     def _target(self, band: Band) -> None:
-        program, value = self.program, self.needs.value_of(band)
+        program, value = self.program, self.problem.value_of(band)
         sales, buys = _of(self.sales, band.symbols), _of(self.buys, band.symbols)
         if not sales and not buys:
             return

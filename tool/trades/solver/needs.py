@@ -44,11 +44,7 @@ class Needs:
             self.sellable(purse, each) for purse in taxable for each in assets.values() if each.is_cash_fund
         )
         self.must_sell_for_minimum = self.cash_lacking > max(ZERO, self.to_raise - sum(in_funds))
-        self.breached = [band for band in problem.limits if self.value_of(band) > band.most]
-
-    def value_of(self, band: Band) -> Decimal:
-        assets = self.problem.assets
-        return sum((assets[symbol].value for symbol in band.symbols if symbol in assets), ZERO)
+        self.breached = [band for band in problem.limits if self.problem.value_of(band) > band.most]
 
     def sellable(self, purse: Purse, asset: Asset) -> Decimal:
         """In dollars."""
@@ -85,14 +81,16 @@ class Needs:
 
     def goals(self, band: Band) -> tuple[Decimal, Decimal]:
         """What purchases may bring it up to, and sales down to. Within its band it is only kept there."""
-        value, target = self.value_of(band), band.target or ZERO
+        value, target = self.problem.value_of(band), band.target or ZERO
         is_under = value < band.least or (self.problem.invest is not None and value < target)
         return target if is_under else band.least, target if value > band.most else band.most
 
     @property
     def is_idle(self) -> bool:
         problem = self.problem
-        has_drifted = any(not band.least <= self.value_of(band) <= band.most for band in problem.targets)
+        has_drifted = any(
+            not band.least <= self.problem.value_of(band) <= band.most for band in problem.targets
+        )
         return not (
             self.wishes
             or self.breached

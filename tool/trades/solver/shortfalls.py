@@ -51,7 +51,7 @@ class _Outcome:
         return sum(signed, ZERO)
 
     def _after(self, band: Band) -> Decimal:
-        return self.needs.value_of(band) + self._bought(
+        return self.problem.value_of(band) + self._bought(
             [each for each in self.orders if each.symbol in band.symbols]
         )
 
