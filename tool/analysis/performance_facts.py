@@ -29,7 +29,7 @@ def performance_facts(whole: Performance, portfolio: Portfolio, prices: Prices) 
     facts = list(_facts(whole, "", scope, doubt))
     if whole["recent"]:
         # A figure for part of the time must not pass for the whole, so it gets another id.
-        lacking = tuple(whole["missing"])
+        lacking = (*whole["missing"], *(["ahead"] if "gain" in whole["missing"] else []))
         facts += [
             fact
             for fact in _facts(whole["recent"], "recent_", scope, doubt)
@@ -47,6 +47,13 @@ def _facts(period: Period, prefix: str, scope: str, doubt: Doubt | None) -> Iter
             yield fact.absent(period["missing"][name])
         else:
             yield fact.measured(value, day, batch=LEDGER_BATCH, doubt=doubt)
+    index = period["benchmarks"][0]
+    fact = declared(f"portfolio/{prefix}ahead", scope, fund=index["symbol"], since=since)
+    if index["ahead"] is None:
+        yield fact.absent(index["missing"] or "")
+    else:
+        gains = [f"portfolio/{prefix}gain", f"portfolio/{prefix}{index['symbol'].lower()}_gain"]
+        yield fact.measured(index["ahead"], day, inputs=gains)
     for fund in period["benchmarks"]:
         symbol = fund["symbol"]
         kind, alone = ("Price", ", from the price alone") if fund["price_only"] else ("Total", "")
