@@ -5,7 +5,8 @@ A plain `str` is text wherever it came from, and every rendering escapes it.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,26 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Somewhere in a report. A section with no place of its own is `Place("section", its title)`."""
+
+    kind: Literal["holding", "thesis", "section", "top"]
+    # A symbol, a thesis's id or a section's name.
+    name: str = ""
+
+
+TOP = Place("top")
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A link within the report. It is plain text off the page, and where the report has no such place."""
+
+    text: "Text"
+    place: Place
+
+
+@dataclass(frozen=True)
 class Prose:
     """A line of someone's own Markdown, which keeps its emphasis, citations and web links."""
 
@@ -60,7 +81,7 @@ class NewLine:
     """In the Markdown's source only: a reader sees a space."""
 
 
-Text = str | Strong | Emphasis | Code | Cite | Unverified | Link | Prose | NewLine | Sequence["Text"]
+Text = str | Strong | Emphasis | Code | Cite | Unverified | Link | Ref | Prose | NewLine | Sequence["Text"]
 
 
 @dataclass(frozen=True)
@@ -85,6 +106,8 @@ class Items:
 class Column:
     title: Text
     has_figures: bool = False
+    # A phone's page sets it in small print under the row.
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,11 +129,50 @@ class Verbatim:
     language: str = ""
 
 
-class Chart(Enum):
+@dataclass(frozen=True)
+class KeyFigure:
+    label: Text
+    figure: Text
+    note: Text = ""
+
+
+@dataclass(frozen=True)
+class KeyFigures:
+    """Two to four figures: large on the page, and elsewhere a line each, as `label: figure, note`."""
+
+    figures: Sequence[KeyFigure]
+
+    @property
+    def lines(self) -> "Items":
+        return Items(
+            [
+                Item([each.label, ": ", Strong(each.figure), [", ", each.note] if each.note else ""])
+                for each in self.figures
+            ]
+        )
+
+
+class Chart(StrEnum):
     VALUE = auto()
     SCORES = auto()
     ALLOCATION = auto()
     RELIABILITY = auto()
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A chart, on the page alone. Its data come from the run's inputs and the book's earlier runs."""
+
+    chart: Chart
+    # The symbol or the thesis that it is about.
+    subject: str = ""
+
+
+@dataclass(frozen=True)
+class PageOnly:
+    """Blocks that the Markdown and the phone leave out."""
+
+    blocks: Sequence["Block"]
 
 
 @dataclass(frozen=True)
@@ -119,12 +181,13 @@ class Section:
 
     title: str
     blocks: Sequence["Block"]
-    chart: Chart | None = None
-    # The holding that it is about.
-    symbol: str = ""
+    place: Place | None = None
+    # The line under its title, which is all that shows while it is folded.
+    summary: Text = ""
+    folded: bool = False
 
 
-Block = Paragraph | Items | Table | Quote | Verbatim | Section
+Block = Paragraph | Items | Table | Quote | Verbatim | KeyFigures | Drawing | PageOnly | Section
 LEFT_OPEN = Strong("Left open.")
 PLAN_TITLE = "The plan"
 
@@ -156,5 +219,13 @@ def section_if_any(title: str, blocks: Sequence[Block]) -> Iterator[Section]:
         yield Section(title, blocks)
 
 
-def figures(*titles: str) -> list[Column]:
-    return [Column(title, has_figures=True) for title in titles]
+def figures(*titles: str, minor: bool = False) -> list[Column]:
+    return [Column(title, has_figures=True, minor=minor) for title in titles]
+
+
+def holding_ref(symbol: str) -> Ref:
+    return Ref(symbol, Place("holding", symbol))
+
+
+def thesis_ref(id: str, title: str = "") -> Ref:
+    return Ref(title or id, Place("thesis", id))

@@ -29,9 +29,13 @@ def _lines(blocks: Sequence[Block], most: int = _MOST_ITEMS) -> Iterator[str]:
         match block:
             case model.Section():
                 yield from ("", _line(block.title))
+                if block.summary:
+                    yield _line(block.summary)
                 yield from _lines(block.blocks, _MOST_TRADES if block.title == model.PLAN_TITLE else most)
             case model.Paragraph():
                 yield _line(block.text)
+            case model.KeyFigures():
+                yield from (_line(each.text) for each in block.lines.items)
             case model.Quote():
                 from tool.report.markup import quoted_blocks
 
@@ -53,7 +57,7 @@ def plain_text(text: Text) -> str:
     match text:
         case str():
             return text
-        case model.Strong() | model.Emphasis() | model.Code() | model.Link():
+        case model.Strong() | model.Emphasis() | model.Code() | model.Link() | model.Ref():
             return plain_text(text.text)
         case model.NewLine():
             return " "

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tool.core.doubts import Doubt
 from tool.facts.model import Fact
-from tool.report.model import Block, Chart, Report, Section
+from tool.report.model import Block, Chart, Drawing, Place, Report, Section
 from tool.report.phone import plain_text
 
 if TYPE_CHECKING:
@@ -47,7 +47,8 @@ def _nested(nodes: Sequence["Node"], lines: Sequence[str]) -> Iterator[Block]:
         title = plain_text(text_of(node))
         symbol = title.partition(": ")[0] if node.tag == "h4" else ""
         chart = Chart.SCORES if symbol else _CHARTS.get(title)
-        yield Section(title, list(_nested(nodes[start:at], lines)), chart, symbol)
+        blocks = [*([Drawing(chart, symbol)] if chart else []), *_nested(nodes[start:at], lines)]
+        yield Section(title, blocks, Place("holding", symbol) if symbol else None, folded=bool(symbol))
 
 
 def with_left_open(markdown: str, why: str) -> str:

@@ -16,13 +16,19 @@ def report_markdown(report: Report) -> str:
 
 
 def written(blocks: Iterable[Block], level: int = 2) -> Markdown:
-    return Markdown("".join(f"{_block(block, level)}\n\n" for block in blocks))
+    texts = (_block(block, level) for block in blocks)
+    return Markdown("".join(f"{text}\n\n" for text in texts if text))
 
 
 def _block(block: Block, level: int) -> str:
     match block:
         case model.Section():
-            return f"{'#' * level} {escaped(block.title)}\n\n{written(block.blocks, level + 1)}"
+            blocks = [model.Paragraph(block.summary), *block.blocks]
+            return f"{'#' * level} {escaped(block.title)}\n\n{written(blocks, level + 1)}"
+        case model.Drawing() | model.PageOnly():
+            return ""
+        case model.KeyFigures():
+            return _block(block.lines, level)
         case model.Paragraph():
             return _text(block.text)
         case model.Quote():
@@ -37,7 +43,8 @@ def _block(block: Block, level: int) -> str:
             for at, item in enumerate(items):
                 mark = "- " if first is None else f"{first + at}. "
                 lines.append(mark + _text(item.text))
-                lines += (indent(_block(each, level), " " * len(mark)) for each in item.details)
+                details = (_block(each, level) for each in item.details)
+                lines += (indent(text, " " * len(mark)) for text in details if text)
             return "\n".join(lines)
 
 
@@ -69,6 +76,8 @@ def _text(text: Text) -> str:
         case model.Link(words, target):
             is_address = words == target and "://" in target
             return f"<{target}>" if is_address else f"[{_text(words)}]({target})"
+        case model.Ref():
+            return _text(text.text)
         case model.Prose():
             return _unstruck(inline(text.source))
         case model.NewLine():

@@ -66,6 +66,13 @@ class _Body:
         match block:
             case model.Section():
                 return self._section(block, level)
+            case model.Drawing():
+                chart = self._charts.of(block)
+                return _TEMPLATES.get_template(chart.template).render(chart=chart) if chart else ""
+            case model.PageOnly():
+                return self.blocks(block.blocks, level)
+            case model.KeyFigures():
+                return self._block(block.lines, level)
             case model.Paragraph():
                 return f"<p>{self.text(block.text)}</p>"
             case model.Quote():
@@ -88,10 +95,9 @@ class _Body:
         if level == 2:
             self.sections.append(section.title)
             anchor = f' id="section-{len(self.sections)}"'
-        chart = self._charts.of(section)
-        drawn = _TEMPLATES.get_template(chart.template).render(chart=chart) if chart else ""
+        summary = f"<p>{self.text(section.summary)}</p>" if section.summary else ""
         heading = f"<h{level}{anchor}>{self.text(section.title)}</h{level}>"
-        return f"{heading}\n{drawn}{self.blocks(section.blocks, level + 1)}"
+        return f"{heading}\n{summary}{self.blocks(section.blocks, level + 1)}"
 
     def _row(self, tag: str, columns: Iterable[model.Column], cells: Iterable[Text]) -> str:
         styles = (' style="text-align:right"' if each.has_figures else "" for each in columns)
@@ -119,7 +125,7 @@ class _Body:
                 return f'<button class="cite" popovertarget="fact-{number}">{escape(id)}</button>'
             case model.Link(words, target) if _WEB.match(target):
                 return f'<a href="{escape(target)}" rel="noopener noreferrer">{self.text(words)}</a>'
-            case model.Link():
+            case model.Link() | model.Ref():
                 # A link to another file of the book would be dead on a phone.
                 return self.text(text.text)
             case model.Prose():

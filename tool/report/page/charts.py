@@ -8,7 +8,7 @@ from tool.book import runs
 from tool.core.figures import money, percent
 from tool.facts.model import best_known
 from tool.facts.store import FactLines, load_charts
-from tool.report.model import Chart, Section
+from tool.report.model import Chart, Drawing
 from tool.report.page.plot import Bar, Bars, Line, Plot, Point
 from tool.report.run_inputs import ChartInputs
 from tool.report.sealed import left_out_of
@@ -31,12 +31,12 @@ class Charts:
         self._run, self._composites = run, composites
         self._kept = ChartInputs.model_validate(load_charts(run))
 
-    def of(self, section: Section) -> Plot | Bars | None:
-        match section.chart if self._run.is_weekly else None:
+    def of(self, drawing: Drawing) -> Plot | Bars | None:
+        match drawing.chart if self._run.is_weekly else None:
             case Chart.VALUE:
                 return self._value()
             case Chart.SCORES:
-                return self._scores(section.symbol)
+                return self._scores(drawing.subject)
             case Chart.ALLOCATION:
                 return self._allocation()
             case Chart.RELIABILITY:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tool.core.figures import percent
 from tool.report.context import Context
-from tool.report.model import Block, Chart, Cite, Column, Section, Table, bullets, figures
+from tool.report.model import Block, Chart, Cite, Column, Drawing, Section, Table, bullets, figures
 from tool.report.run_inputs import ChartInputs
 
 _COLUMNS = [Column("Probability given"), *figures("Hypotheses", "Came true"), Column("Reading")]
@@ -18,4 +18,4 @@ def blocks(context: Context) -> Iterator[Block]:
         rows = [[percent(each.stated), str(each.n), percent(each.observed), each.reading] for each in bands]
         found.append(Table(_COLUMNS, rows))
     if found:
-        yield Section("Calibration", found, Chart.RELIABILITY)
+        yield Section("Calibration", [Drawing(Chart.RELIABILITY), *found])

@@ -13,10 +13,12 @@ from tool.report.model import (
     Block,
     Chart,
     Column,
+    Drawing,
     Item,
     Link,
     NewLine,
     Paragraph,
+    Place,
     Prose,
     Section,
     Strong,
@@ -95,7 +97,8 @@ def _reasons(context: Context, decision: Decision, sheet: ScoreSheet) -> Section
         else bullets(_score(context, decision.symbol, sheet, name) for name in review.rubric.dimensions)
     )
     title = f"{decision.symbol}: {wording.action_word(decision.action, decision.held)}"
-    return Section(title, [Paragraph(line), *scores], Chart.SCORES, decision.symbol)
+    found = [Drawing(Chart.SCORES, decision.symbol), Paragraph(line), *scores]
+    return Section(title, found, Place("holding", decision.symbol), folded=True)
 
 
 def _score(context: Context, symbol: str, sheet: ScoreSheet, name: str) -> Item:

@@ -6,7 +6,7 @@ from tool.core.figures import percent, quantity
 from tool.report import parts
 from tool.report.context import HOLDING_FACTS, Context, by_size
 from tool.report.markdown import shown
-from tool.report.model import Block, Chart, Column, Paragraph, Section, Table, figures
+from tool.report.model import Block, Chart, Column, Drawing, Paragraph, Section, Table, figures
 
 _COLUMNS = [
     Column("Symbol"),
@@ -16,7 +16,7 @@ _COLUMNS = [
 
 def blocks(context: Context) -> Iterator[Block]:
     returns = parts.fact_table("Performance", context.about("portfolio").at("PERFORMANCE"))
-    yield Section("Performance", [*returns, Section("Holdings", _holdings(context))], Chart.VALUE)
+    yield Section("Performance", [Drawing(Chart.VALUE), *returns, Section("Holdings", _holdings(context))])
 
 
 def _holdings(context: Context) -> list[Block]:

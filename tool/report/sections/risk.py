@@ -6,7 +6,7 @@ from tool.report import parts
 from tool.report.context import Context
 from tool.report.drift_tables import drift_tables
 from tool.report.look_through_tables import look_through_section
-from tool.report.model import Block, Chart, Section
+from tool.report.model import Block, Chart, Drawing, Section
 
 
 def blocks(context: Context) -> Iterator[Block]:
@@ -20,4 +20,4 @@ def blocks(context: Context) -> Iterator[Block]:
     ]
     if context.review.policy.targets or context.review.policy.sector_targets:
         found.append(Section("Drift from targets", list(drift_tables(context.facts))))
-    yield Section("Risk and drift", found, Chart.ALLOCATION)
+    yield Section("Risk and drift", [Drawing(Chart.ALLOCATION), *found])
