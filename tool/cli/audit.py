@@ -20,7 +20,7 @@ from tool.core.figures import plain
 from tool.core.names import counted, parse_symbol, some_of
 from tool.core.text import one_line
 from tool.report.listing import decision_row
-from tool.scoring.wording import action_word, decision_note, marks
+from tool.scoring.wording import KEYS, action_word, decision_note, marks
 
 _FINDINGS_SHOWN = 30
 _SHORT_ID = 10
@@ -168,7 +168,7 @@ def _show_why(terminal: Terminal, found: Explanation) -> None:
     elif found.run.status == "open":
         terminal.warnings(["This review is open: the action is what its scores give so far."])
     bars = ", ".join(f"{name.upper()} from {plain(bar)}" for name, bar in decision.thresholds)
-    for text in filter(None, (found.arithmetic, bars, decision_note(decision))):
+    for text in filter(None, (found.arithmetic, bars, decision_note(decision, KEYS))):
         _indented(terminal, 1, text)
     terminal.line(f"\nScores by {one_line(found.scorer)}" if found.scorer else "\nScores", bold=True)
     for dimension, _, answer in found.scores:

@@ -11,7 +11,7 @@ from tool.core.errors import WrongCall
 from tool.core.names import parse_slug, parse_symbol
 from tool.portfolio.watchlist import require_thesis
 from tool.scoring.review import Review
-from tool.scoring.wording import by_urgency, decision_note, marks
+from tool.scoring.wording import KEYS, by_urgency, decision_note, marks
 from tool.theses.observations import observations_on, read_observations, read_prose
 
 
@@ -55,7 +55,7 @@ def decisions_of(run: runs.Run) -> list[Decision]:
 def decision_row(decision: Decision) -> dict[str, Any]:
     shown = {"symbol", "action", "composite", "held", "theses", "held_back", "causes", "flips"}
     shown |= {"carried_from", "thesis", "health", "time_pressure", "raised_by", "unraised"}
-    return {**decision.model_dump(include=shown), "note": decision_note(decision) or None}
+    return {**decision.model_dump(include=shown), "note": decision_note(decision, KEYS) or None}
 
 
 def looked_up(book: Book, subject: str, prefix: str | None) -> list[Noted]:

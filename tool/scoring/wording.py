@@ -1,10 +1,13 @@
-"""Decisions in words, for the report and the terminal alike."""
+"""Decisions in sentences: in the reader's words, or with the book's keys for JSON and the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import ROUND_DOWN, Decimal
+from typing import NamedTuple
 
+from tool.book import words
 from tool.book.models.decision import Action, Decision, Restraint, Standing
+from tool.book.models.policy import THESIS_DIMENSION
 from tool.book.models.run import Manifest
 from tool.core.figures import percent, plain, rounded
 from tool.core.names import counted, some_of
@@ -12,9 +15,9 @@ from tool.core.names import counted, some_of
 _URGENCY = ("EXIT", "TRIM", "BUY_MORE", "HOLD", "UNSCORED")
 _IF_NOT_HELD = {"BUY_MORE": "buy", "HOLD": "watch", "TRIM": "avoid", "EXIT": "avoid", "UNSCORED": "UNSCORED"}
 _CAUSES = {
-    "broken_thesis": "thesis_alignment is {number}, and {bar} or less caps the action at TRIM",
-    "thesis_unscored": "thesis_alignment has no score",
-    "missing_scores": "with the unscored dimensions counted as middling, the composite is {composite}, under {bar}",
+    "broken_thesis": "{score} is {number}, and {bar} or less caps the action at {trim}",
+    "thesis_unscored": "{dimension} has no score",
+    "missing_scores": "with the unscored dimensions counted as middling, the {overall} is {composite}, under {bar}",
     "max_position": "its weight is {share}, and the limit is {share_bar}",
     "max_sector": "its sector's weight is {share}, and the limit is {share_bar}",
     "min_cash": "cash is {share}, under the minimum of {share_bar}",
@@ -55,12 +58,23 @@ def action_word(action: Action, held: bool) -> str:
     return action if held else _IF_NOT_HELD[action]
 
 
+class Vocabulary(NamedTuple):
+    action: Callable[[Action, bool], str]
+    composite: str
+    thesis_dimension: str
+    thesis_score: str
+
+
+KEYS = Vocabulary(action_word, "composite", THESIS_DIMENSION, THESIS_DIMENSION)
+READERS = Vocabulary(words.action, words.COMPOSITE, "its thesis", "its thesis score")
+
+
 def composite_text(composite: Decimal | None) -> str:
     """Cut, not rounded: 0.6996 must not read as the 0.700 that would have been a buy."""
     return "" if composite is None else str(composite.quantize(Decimal("0.001"), ROUND_DOWN))
 
 
-def cause_text(restraint: Restraint) -> str:
+def cause_text(restraint: Restraint, say: Vocabulary = READERS) -> str:
     value, limit = restraint.value or Decimal(0), restraint.limit or Decimal(0)
     return _CAUSES[restraint.cause].format(
         number=plain(value),
@@ -68,6 +82,10 @@ def cause_text(restraint: Restraint) -> str:
         share=percent(value),
         share_bar=percent(limit),
         composite=composite_text(value),
+        overall=say.composite,
+        dimension=say.thesis_dimension,
+        score=say.thesis_score,
+        trim=say.action("TRIM", True),
     )
 
 
@@ -97,26 +115,26 @@ def rise_text(decision: Decision) -> str:
     return text + (f"; of its other theses, {some_of(others)}, none is healthier" if others else "")
 
 
-def decision_note(decision: Decision) -> str:
+def decision_note(decision: Decision, say: Vocabulary = READERS) -> str:
     if decision.action == "UNSCORED":
         return f"only {percent(decision.weight_scored)} of the weight is scored" if decision.scores else ""
-    now, notes = action_word(decision.action, decision.held), []
-    if decision.unraised and (otherwise := action_word(decision.unraised, decision.held)) != now:
+    now, notes = say.action(decision.action, decision.held), []
+    if decision.unraised and (otherwise := say.action(decision.unraised, decision.held)) != now:
         notes.append(f"would be {otherwise}, but {rise_text(decision)}")
     if decision.held_back:
-        causes = "; ".join(map(cause_text, decision.causes))
-        notes.append(f"{action_word(decision.held_back, decision.held)} held back: {causes}")
+        causes = "; ".join(cause_text(each, say) for each in decision.causes)
+        notes.append(f"{say.action(decision.held_back, decision.held)} held back: {causes}")
     if decision.carried_from and not (decision.causes and decision.causes[0].cause == "carried"):
         notes.append(f"scores carried from {decision.carried_from[:10]}")
-    others = {action_word(flip.action, decision.held) for flip in decision.flips} - {now}
+    others = {say.action(flip.action, decision.held) for flip in decision.flips} - {now}
     return "; ".join(notes) or (f"one point from {' or '.join(sorted(others))}" if others else "")
 
 
 def visible_flips(decision: Decision) -> list[str]:
     """For a name that is not held, TRIM and EXIT both read as avoid, so a flip between them is none."""
-    now = action_word(decision.action, decision.held)
+    now = words.action(decision.action, decision.held)
     return [
-        f"{flip.dimension} at {plain(flip.score)} gives {word}{_FLIP_CAUSES.get(flip.cause, '')}"
+        f"{words.dimension(flip.dimension)} at {plain(flip.score)} gives {word}{_FLIP_CAUSES.get(flip.cause, '')}"
         for flip in decision.flips
-        if (word := action_word(flip.action, decision.held)) != now
+        if (word := words.action(flip.action, decision.held)) != now
     ]
