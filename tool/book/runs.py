@@ -36,6 +36,7 @@ DECISIONS = "decisions.yaml"
 DECISIONS_JSON = "decisions.json"
 TRADE_PLAN = "trade_plan.yaml"
 REPORT = "report.md"
+REPORT_JSON = "report.json"
 PAGE = "report.html"
 # Why an unattended review was left open.
 UNSCORED = "unscored.txt"
@@ -146,6 +147,13 @@ class Run:
         # Few runs hold an ignored file, so git is asked only after a mismatch.
         contents = self.contents()
         return seal.seal_of(contents) == expected or seal.seal_of(self.without_ignored(contents)) == expected
+
+    def seals(self, file: str) -> bool:
+        """Whether the run is as it was sealed, with this file in it."""
+        contents, expected = self.contents(), self.head.get("seal")
+        if seal.seal_of(contents) != expected:
+            contents = self.without_ignored(contents)
+        return file in contents and seal.seal_of(contents) == expected
 
     def read(self, file: str) -> bytes:
         path = self.path(file)

@@ -1,27 +1,34 @@
 """What a report says, as data. Markdown, the page and the phone's summary each render it.
 
-A plain `str` is text wherever it came from, and every rendering escapes it.
+A plain `str` is text wherever it came from, and every rendering escapes it. Sealed runs store these types by
+their tags and fields, so neither may be renamed, and a new field needs a default.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+from typing_extensions import TypeAliasType
 
 
 @dataclass(frozen=True)
 class Strong:
     text: "Text"
+    tag: Literal["strong"] = "strong"
 
 
 @dataclass(frozen=True)
 class Emphasis:
     text: "Text"
+    tag: Literal["emphasis"] = "emphasis"
 
 
 @dataclass(frozen=True)
 class Code:
     text: str
+    tag: Literal["code"] = "code"
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Cite:
     """A fact or a hypothesis, or `own` for a figure that is the writer's."""
 
     id: str
+    tag: Literal["cite"] = "cite"
 
 
 UNVERIFIED = "unverified"
@@ -39,6 +47,7 @@ class Unverified:
     """The mark on a figure in prose that was not checked, or that failed."""
 
     why: str
+    tag: Literal["unverified"] = "unverified"
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,7 @@ class Link:
 
     text: "Text"
     target: str
+    tag: Literal["link"] = "link"
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,7 @@ class Ref:
 
     text: "Text"
     place: Place
+    tag: Literal["ref"] = "ref"
 
 
 @dataclass(frozen=True)
@@ -74,19 +85,26 @@ class Prose:
     """A line of someone's own Markdown, which keeps its emphasis, citations and web links."""
 
     source: str
+    tag: Literal["prose"] = "prose"
 
 
 @dataclass(frozen=True)
 class NewLine:
     """In the Markdown's source only: a reader sees a space."""
 
+    tag: Literal["new_line"] = "new_line"
 
-Text = str | Strong | Emphasis | Code | Cite | Unverified | Link | Ref | Prose | NewLine | Sequence["Text"]
+
+_Marked = Annotated[
+    Strong | Emphasis | Code | Cite | Unverified | Link | Ref | Prose | NewLine, Discriminator("tag")
+]
+Text = TypeAliasType("Text", "str | _Marked | Sequence[Text]")
 
 
 @dataclass(frozen=True)
 class Paragraph:
     text: Text
+    tag: Literal["paragraph"] = "paragraph"
 
 
 @dataclass(frozen=True)
@@ -100,6 +118,7 @@ class Items:
     items: Sequence[Item]
     # Without it they have bullets.
     first_number: int | None = None
+    tag: Literal["items"] = "items"
 
 
 @dataclass(frozen=True)
@@ -114,6 +133,7 @@ class Column:
 class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Text]]
+    tag: Literal["table"] = "table"
 
 
 @dataclass(frozen=True)
@@ -121,12 +141,14 @@ class Quote:
     """Someone's own Markdown, of any length."""
 
     source: str
+    tag: Literal["quote"] = "quote"
 
 
 @dataclass(frozen=True)
 class Verbatim:
     text: str
     language: str = ""
+    tag: Literal["verbatim"] = "verbatim"
 
 
 @dataclass(frozen=True)
@@ -141,6 +163,7 @@ class KeyFigures:
     """Two to four figures: large on the page, and elsewhere a line each, as `label: figure, note`."""
 
     figures: Sequence[KeyFigure]
+    tag: Literal["key_figures"] = "key_figures"
 
     @property
     def lines(self) -> "Items":
@@ -166,6 +189,7 @@ class Drawing:
     chart: Chart
     # The symbol or the thesis that it is about.
     subject: str = ""
+    tag: Literal["drawing"] = "drawing"
 
 
 @dataclass(frozen=True)
@@ -173,6 +197,7 @@ class PageOnly:
     """Blocks that the Markdown and the phone leave out."""
 
     blocks: Sequence["Block"]
+    tag: Literal["page_only"] = "page_only"
 
 
 @dataclass(frozen=True)
@@ -185,9 +210,13 @@ class Section:
     # The line under its title, which is all that shows while it is folded.
     summary: Text = ""
     folded: bool = False
+    tag: Literal["section"] = "section"
 
 
-Block = Paragraph | Items | Table | Quote | Verbatim | KeyFigures | Drawing | PageOnly | Section
+Block = Annotated[
+    Paragraph | Items | Table | Quote | Verbatim | KeyFigures | Drawing | PageOnly | Section,
+    Discriminator("tag"),
+]
 LEFT_OPEN = Strong("Left open.")
 PLAN_TITLE = "The plan"
 

@@ -53,6 +53,10 @@ def _line(text: Text) -> str:
     return line if len(line) <= _LINE_LENGTH else line[:_LINE_LENGTH].rpartition(" ")[0] + " …"
 
 
+def names_hypothesis(id: str) -> bool:
+    return bool(re.match(r"\S+/[A-Z]", id))
+
+
 def plain_text(text: Text) -> str:
     match text:
         case str():
@@ -63,7 +67,7 @@ def plain_text(text: Text) -> str:
             return " "
         case model.Cite(id):
             # A hypothesis is named by its citation. A fact's adds nothing to its figure, but `[own]` is a warning.
-            return "(unverified)" if id == OWN else id if re.match(r"\S+/[A-Z]", id) else ""
+            return "(unverified)" if id == OWN else id if names_hypothesis(id) else ""
         case model.Unverified(why):
             return f"({model.UNVERIFIED}: {why})"
         case model.Prose():

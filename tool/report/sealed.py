@@ -1,4 +1,5 @@
-"""The one reader of words that the tool wrote: a stored run holds its report, and a few details, only as text.
+"""The one reader of words that the tool wrote: a run with no `report.json` holds its report only as text,
+and every run a few details.
 
 Runs of every release are read here, so these words stay even if a new report uses others.
 """
@@ -47,7 +48,9 @@ def _nested(nodes: Sequence["Node"], lines: Sequence[str]) -> Iterator[Block]:
         title = plain_text(text_of(node))
         symbol = title.partition(": ")[0] if node.tag == "h4" else ""
         chart = Chart.SCORES if symbol else _CHARTS.get(title)
-        blocks = [*([Drawing(chart, symbol)] if chart else []), *_nested(nodes[start:at], lines)]
+        blocks = list(_nested(nodes[start:at], lines))
+        if chart:
+            blocks.insert(0, Drawing(chart, symbol))
         yield Section(title, blocks, Place("holding", symbol) if symbol else None, folded=bool(symbol))
 
 

@@ -8,6 +8,7 @@ from tool.core.text import one_line
 from tool.report import sealed
 from tool.report.markdown import escaped
 from tool.report.model import Report
+from tool.report.stored import stored_report
 from tool.report.to_markdown import report_markdown
 from tool.scoring.review import Review
 from tool.theses.observations import read_prose
@@ -35,4 +36,4 @@ def report_of(run: runs.Run) -> Shown:
             return Shown(report, report_markdown(report))
     stored = read_prose(run, run.path(runs.REPORT))
     markdown = sealed.with_left_open(stored, escaped(why)) if why else stored
-    return Shown(sealed.read_report(markdown), markdown)
+    return Shown(stored_report(run) or sealed.read_report(markdown), markdown)

@@ -20,6 +20,7 @@ from tool.report.model import Report
 from tool.report.page import page_of
 from tool.report.run_plan import plan_yaml, review_plan
 from tool.report.sealed import read_report
+from tool.report.stored import report_json
 from tool.report.to_markdown import report_markdown
 from tool.review import commits
 from tool.scoring.approvals import oversight
@@ -123,6 +124,7 @@ def _seal(
     if proofs := _proofs(run):
         files[run.path(runs.PROOFS)] = to_yaml(Proofs(proofs), one_a_line=True)
     decisions = review.decisions.decisions if run.is_weekly else []
+    files[run.path(runs.REPORT_JSON)] = report_json(report)
     files[run.path(runs.PAGE)] = page_of(run, report, decisions)
     # A score saved since it was read would be sealed beside decisions that do not follow from it.
     refuse_if_saved(book.files, *book.files.read_in(run.folder))

@@ -1,5 +1,7 @@
 """What a citation opens: the fact, and each reply or file that it was taken or computed from."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tool.analysis.citing import citable_in
@@ -11,23 +13,47 @@ from tool.facts.model import Fact
 
 
 class Note(NamedTuple):
-    fact: Fact
-    batches: list[Batch]
+    number: int
+    label: str
+    # None if the review has no such fact.
+    fact: Fact | None = None
+    batches: Sequence[Batch] = ()
+    computed_from: Sequence[str] = ()
 
 
 class Notes:
     def __init__(self, run: runs.Run) -> None:
         self._citable = citable_in(run)
+        self.cited: dict[str, Note] = {}
         # Every weight rests on the total, and the total on every price.
         self._found: dict[tuple[str, str], dict[str, Batch]] = {}
 
-    def on(self, id: str) -> Note | None:
-        fact, when = self._citable(id), id.partition("@")[2]
-        if fact and is_formula(id):
-            notes = filter(None, map(self.on, fact.inputs))
-            return Note(fact, list({each.url: each for note in notes for each in note.batches}.values()))
-        origin = (self._citable.of_earlier_run(when) if when else None) or self._citable
-        return Note(fact, list(self._batches(origin, fact).values())) if fact else None
+    def cite(self, id: str) -> Note:
+        if id not in self.cited:
+            self.cited[id] = self._note(len(self.cited), id)
+        return self.cited[id]
+
+    def _note(self, number: int, id: str) -> Note:
+        fact = self._citable(id)
+        if fact is None:
+            return Note(number, id)
+        if is_formula(id):
+            inputs = list(filter(None, map(self._citable, fact.inputs)))
+            batches = {url: batch for each in inputs for url, batch in self._sources(each).items()}
+            shown = {each.id: each.shown for each in inputs}
+            worked = re.sub(r"[^\s()]+", lambda word: shown.get(word[0], word[0]), id.lstrip("= "))
+            return Note(
+                number, f"Worked out as {worked}", fact, list(batches.values()), list(map(_named, inputs))
+            )
+        found = filter(None, map(self._origin(id), fact.inputs))
+        return Note(number, _named(fact), fact, list(self._sources(fact).values()), list(map(_named, found)))
+
+    def _origin(self, id: str) -> Citable:
+        when = id.partition("@")[2]
+        return (self._citable.of_earlier_run(when) if when else None) or self._citable
+
+    def _sources(self, fact: Fact) -> dict[str, Batch]:
+        return self._batches(self._origin(fact.id), fact)
 
     def _batches(self, origin: Citable, fact: Fact) -> dict[str, Batch]:
         key = origin.run.name, fact.id
@@ -37,3 +63,8 @@ class Notes:
             for each in filter(None, map(origin, fact.inputs)):
                 found.update(self._batches(origin, each))
         return self._found[key]
+
+
+def _named(fact: Fact) -> str:
+    """A label does not say which symbol it is about."""
+    return f"{fact.subject}: {fact.label}" if fact.subject.isupper() else fact.label

@@ -1,0 +1,187 @@
+"""A report's blocks as HTML."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+
+from tool.book import runs
+from tool.core.text import printable
+from tool.facts.citations import OWN
+from tool.report import model
+from tool.report.markup import prose_text, quoted_blocks
+from tool.report.model import Block, Place, Text
+from tool.report.page.notes import Notes
+from tool.report.page.places import Anchor, Places
+from tool.report.page.tables import phone_widths
+from tool.report.phone import names_hypothesis, plain_text
+
+WEB = re.compile(r"https?://", re.IGNORECASE)
+_EARLIER_REPORT = re.compile(rf"\.\./([\w-]+)/{re.escape(runs.REPORT)}")
+_THESIS_PACKET = re.compile(r"theses/(.+)\.md")
+_SPACES = re.compile(r"\s+")
+_HYPHENATED = re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<!\w)-\$?\d[\d,.]{0,20}%?")
+# The word joiner keeps a mark on the line of its figure.
+_MARK = '<span class="whole">\u2060<button class="mark"'
+
+
+def page_address(run_name: str) -> str:
+    return f"../{run_name}/{runs.PAGE}"
+
+
+class Body:
+    """Renders blocks in the page's order, and keeps the main sections that it met."""
+
+    def __init__(
+        self,
+        places: Places,
+        notes: Notes,
+        draw: Callable[[model.Drawing], str],
+        has_page: Callable[[str], bool],
+    ) -> None:
+        self._places, self._notes, self._draw, self._has_page = places, notes, draw, has_page
+        self.contents: list[Anchor] = []
+        self._within: list[Anchor] = []
+        self._may_link = True
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        return "".join(f"{self._block(block)}\n" for block in blocks).replace(f" {_MARK}", _MARK)
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case model.Section():
+                return self._section(block)
+            case model.Drawing():
+                return self._draw(block)
+            case model.PageOnly():
+                return self.blocks(block.blocks)
+            case model.KeyFigures():
+                return f'<dl class="key">{"".join(map(self._key_figure, block.figures))}</dl>'
+            case model.Paragraph():
+                return f"<p>{self.text(block.text)}</p>"
+            case model.Quote():
+                return f"<blockquote>\n{self.blocks(quoted_blocks(block))}</blockquote>"
+            case model.Verbatim():
+                return f"<pre><code>{escape(printable(block.text).rstrip())}</code></pre>"
+            case model.Table():
+                return self._table(block)
+            case model.Items(items, first):
+                lines = "".join(
+                    f"<li>{self.text(each.text)}{self.blocks(each.details)}</li>\n" for each in items
+                )
+                return f"<ul>\n{lines}</ul>" if first is None else f'<ol start="{first}">\n{lines}</ol>'
+
+    def _key_figure(self, key: model.KeyFigure) -> str:
+        note = f'<dd class="note">{self.text(key.note)}</dd>' if key.note else ""
+        return f"<div><dt>{self.text(key.label)}</dt><dd>{self.text(key.figure)}</dd>{note}</div>"
+
+    def _section(self, section: model.Section) -> str:
+        anchor, level = self._places.anchor(section), min(6, 2 + len(self._within))
+        if not self._within:
+            self.contents.append(anchor)
+        ways = self._places.ways_back(anchor.id) if self._within else []
+        self._within.append(anchor)
+        # A tap anywhere on a fold's line opens it.
+        head = f"<h{level}>{self.text(section.title)}</h{level}>"
+        if section.summary:
+            line = self._unlinked(section.summary) if section.folded else self.text(section.summary)
+            head += f'<span class="summary">{line}</span>'
+        inner = self.blocks(section.blocks)
+        self._within.pop()
+        if ways:
+            links = "".join(f' <a href="#{each.id}">{escape(each.title)}</a>' for each in ways)
+            inner += f'<p class="back">Back to{links}</p>\n'
+        if not section.folded:
+            return f'<section id="{anchor.id}">{head}\n{inner}</section>'
+        # A browser opens a fold for a link to something inside it, but not for a link to the fold.
+        target = f'<span class="target" id="{anchor.id}"></span>'
+        return f'<details><summary>{head}</summary>{target}\n<div class="fold">{inner}</div></details>'
+
+    def _table(self, table: model.Table) -> str:
+        widths = phone_widths(table)
+        is_stacked = None in widths
+        attributes = []
+        for column, width in zip(table.columns, widths, strict=True):
+            each = ' class="figure"' if column.has_figures else ""
+            if width is None:
+                each += f' data-under="{escape(plain_text(column.title))}"'
+            elif is_stacked:
+                each += f' style="--width:{width}%"'
+            attributes.append(each)
+        head = self._row("th", attributes, [each.title for each in table.columns])
+        body = "".join(self._row("td", attributes, map(self._named, row)) for row in table.rows)
+        kind = ' class="stacked"' if is_stacked else ""
+        return f"<table{kind}><thead>{head}</thead><tbody>{body}</tbody></table>"
+
+    def _row(self, tag: str, attributes: Sequence[str], cells: Iterable[Text]) -> str:
+        row = (
+            f"<{tag}{each}>{self.text(cell)}</{tag}>" for each, cell in zip(attributes, cells, strict=True)
+        )
+        return f"<tr>{''.join(row)}</tr>\n"
+
+    def _named(self, text: Text) -> Text:
+        """A cell or a bold phrase that is a holding's symbol, or a thesis's id, leads to it."""
+        name = plain_text(text)
+        for place in (Place("holding", name), Place("thesis", name)):
+            if self._places.id_of(place):
+                return model.Ref(text, place)
+        return text
+
+    def text(self, text: Text) -> str:
+        match text:
+            case str():
+                words = escape(_SPACES.sub(" ", printable(text)), quote=False)
+                # A minus sign left at the end of a line would turn a loss into a gain.
+                return _HYPHENATED.sub(r'<span class="whole">\g<0></span>', words)
+            case model.Strong():
+                return f"<strong>{self.text(self._named(text.text))}</strong>"
+            case model.Emphasis():
+                return f"<em>{self.text(text.text)}</em>"
+            case model.Code():
+                return f"<code>{escape(text.text)}</code>"
+            case model.Cite(id) if id == OWN:
+                return '<span class="unchecked">own, unverified</span>'
+            case model.Unverified(why):
+                return f'<span class="unchecked">{model.UNVERIFIED}: {escape(why)}</span>'
+            case model.Cite(id):
+                return self._cite(id)
+            case model.Link() | model.Ref():
+                link = self._may_link and (
+                    self._to_place(text.place) if isinstance(text, model.Ref) else self._to(text.target)
+                )
+                return f"<a {link}>{self._unlinked(text.text)}</a>" if link else self.text(text.text)
+            case model.Prose():
+                return self.text(prose_text(text))
+            case model.NewLine():
+                return "\n"
+        return "".join(map(self.text, text))
+
+    def _unlinked(self, text: Text) -> str:
+        before, self._may_link = self._may_link, False
+        html = self.text(text)
+        self._may_link = before
+        return html
+
+    def _cite(self, id: str) -> str:
+        note = self._notes.cite(id)
+        opens = f'popovertarget="fact-{note.number}"'
+        if names_hypothesis(id):
+            thesis, _, name = id.partition("/")
+            is_own = self._places.id_of(Place("thesis", thesis)) in (each.id for each in self._within)
+            return f'<button class="named" {opens}>{escape(name if is_own else f"{thesis} {name}")}</button>'
+        return f'{_MARK} {opens} aria-label="Source: {escape(note.label)}"></button></span>'
+
+    def _to_place(self, place: Place) -> str:
+        """The attributes of a link, or none where it would lead nowhere."""
+        target = self._places.id_of(place)
+        if target is None or any(each.id == target for each in self._within):
+            return ""
+        own = self._places.depart(self._within[0], target) if self._within else None
+        return f'href="#{target}"' + (f' id="{own}"' if own else "")
+
+    def _to(self, target: str) -> str:
+        if WEB.match(target):
+            return f'href="{escape(target)}" rel="noopener noreferrer"'
+        if (found := _EARLIER_REPORT.fullmatch(target)) and self._has_page(found[1]):
+            return f'href="{page_address(found[1])}"'
+        found = _THESIS_PACKET.fullmatch(target)
+        return self._to_place(Place("thesis", found[1])) if found else ""

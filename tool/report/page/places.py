@@ -1,0 +1,59 @@
+"""The places of a page, and the links that lead to and from them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tool.report.model import TOP, Block, Items, PageOnly, Place, Report, Section
+
+
+class Anchor(NamedTuple):
+    id: str
+    title: str
+
+
+class Places:
+    def __init__(self, report: Report) -> None:
+        self._ids = {TOP: "top"}
+        # Two sections may be equal, so each is known by its identity.
+        self._of_section: dict[int, str] = {}
+        self._ways_back: dict[str, dict[str, Anchor]] = {}
+        taken = {"top", "contents"}
+        sections = list(_sections([*report.opening, *report.rest]))
+        for section in sections:
+            place = section.place or Place("section", section.title)
+            name = re.sub(r"[^\w.]+", "-", f"{place.kind} {place.name}")
+            while name in taken:
+                name += "_"
+            taken.add(name)
+            self._of_section[id(section)] = name
+            self._ids.setdefault(place, name)
+
+    def id_of(self, place: Place) -> str | None:
+        return self._ids.get(place)
+
+    def anchor(self, section: Section) -> Anchor:
+        return Anchor(self._of_section[id(section)], section.title)
+
+    def depart(self, origin: Anchor, target: str) -> str | None:
+        """Note a link. Return an id for it if it is the first from that section, so that the way back ends on it."""
+        ways = self._ways_back.setdefault(target, {})
+        if origin.id in ways:
+            return None
+        ways[origin.id] = Anchor(f"{origin.id}--{target}", origin.title)
+        return ways[origin.id].id
+
+    def ways_back(self, target: str) -> list[Anchor]:
+        """To the links met so far."""
+        return list(self._ways_back.get(target, {}).values())
+
+
+def _sections(blocks: Iterable[Block]) -> Iterator[Section]:
+    for block in blocks:
+        if isinstance(block, Section):
+            yield block
+        if isinstance(block, Section | PageOnly):
+            yield from _sections(block.blocks)
+        elif isinstance(block, Items):
+            for item in block.items:
+                yield from _sections(item.details)
