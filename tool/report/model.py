@@ -4,8 +4,10 @@ A plain `str` is text wherever it came from, and every rendering escapes it. Sea
 their tags and fields, so neither may be renamed, and a new field needs a default.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
 from enum import StrEnum, auto
 from typing import Annotated, Literal
 
@@ -180,6 +182,32 @@ class Chart(StrEnum):
     SCORES = auto()
     ALLOCATION = auto()
     RELIABILITY = auto()
+    COMPANY = auto()
+    CARRIED_REASONS = auto()
+    VERDICTS = auto()
+    HYPOTHESES = auto()
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What one review made of a symbol."""
+
+    day: date
+    action: str
+    composite: Decimal
+    scores: Mapping[str, Decimal]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A row of a timeline. With no last day it runs to the review's."""
+
+    name: str
+    text: str
+    state: str
+    first: date | None
+    last: date | None
+    style: Literal["open", "for", "against", "faint"]
 
 
 @dataclass(frozen=True)
@@ -189,6 +217,9 @@ class Drawing:
     chart: Chart
     # The symbol or the thesis that it is about.
     subject: str = ""
+    # What those cannot tell: the scores of a preview, and hypotheses as they stood.
+    scoring: Scoring | None = None
+    stretches: Sequence[Stretch] = ()
     tag: Literal["drawing"] = "drawing"
 
 
