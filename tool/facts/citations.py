@@ -61,3 +61,12 @@ def mentions(text: str) -> Iterator[Citation]:
 def cited_ids(text: str) -> list[str]:
     """The facts, with those in formulas, in the order of first mention."""
     return list(dict.fromkeys(each.id for each in mentions(text)))
+
+
+def dated(text: str, when: str) -> str:
+    """With each citation naming its run, so that it stays true when quoted in a later one."""
+    for id, start in reversed(list(mentions(text))):
+        if "@" not in id:
+            end = start + len(id if text.startswith(id, start) else id.replace("~", "\\~"))
+            text = f"{text[:end]}@{when}{text[end:]}"
+    return text

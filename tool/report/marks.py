@@ -11,11 +11,11 @@ class Marker:
     """Counts the prose that passes through it, so the count is that of what the report prints."""
 
     def __init__(self, citable: Callable[[str], Fact | None]) -> None:
-        self._citable = citable
+        self.citable = citable
         self._supports: list[Support] = []
 
     def marked(self, text: str, symbol: str | None = None, hypothesis: str | None = None) -> str:
-        checked = check_text(text, self._citable, symbol, hypothesis)
+        checked = check_text(text, self.citable, symbol, hypothesis)
         self._supports += [each.support for each in checked.figures]
         # `[own]` is its own mark.
         marks = [

@@ -1,6 +1,6 @@
 """Parts that several sections share, some of them with packets, cards and the triage."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tool.book.models.run import Gap, Notice
 from tool.facts.citations import OWN, citations, cited_ids, is_formula
@@ -76,8 +76,12 @@ def _notice(notice: Notice) -> Text:
 
 def evidence(review: Review, text: str) -> list[Block]:
     """The facts that the text cites, as gathered."""
+    return evidence_from(review.citable, text)
+
+
+def evidence_from(citable: Callable[[str], Fact | None], text: str) -> list[Block]:
     formulas = dict.fromkeys(id for id, _ in citations(text) if is_formula(id))
-    lines = [_cited(id, review.citable(id)) for id in (*cited_ids(text), *formulas)]
+    lines = [_cited(id, citable(id)) for id in (*cited_ids(text), *formulas)]
     if f"[{OWN}]" in text:
         lines.append(["Figures marked ", Cite(OWN), " are the writer's, and are ", Strong("unverified"), "."])
     return bullets(lines)

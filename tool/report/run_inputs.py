@@ -6,6 +6,8 @@ from decimal import Decimal
 from pydantic import BaseModel, ConfigDict
 
 Day = datetime.date
+# How many earlier reviews a holding's scores and verdicts are drawn from.
+REVIEWS_CHARTED = 13
 
 
 class _Row(BaseModel):
@@ -124,7 +126,14 @@ class PriceLine(_Row):
     symbol: str
     currency: str
     closes: dict[Day, Decimal]
-    composites: dict[Day, Decimal | None]
+
+
+class Renamed(_Row):
+    """What a ticker of an earlier review is called in this one. None if another company has taken it."""
+
+    run: str
+    ticker: str
+    symbol: str | None
 
 
 class Band(_Row):
@@ -137,4 +146,5 @@ class Band(_Row):
 class ChartInputs(_Row):
     value: list[ValuePoint] = []
     prices: list[PriceLine] = []
+    renamed: list[Renamed] = []
     reliability: list[Band] = []

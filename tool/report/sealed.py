@@ -80,3 +80,8 @@ def causes_of(doubt: Doubt) -> list[str]:
 def left_out_of(gain: Fact) -> str:
     """The accounts that a gain does not count, as ` (without …)`."""
     return "".join(gain.label.partition(" (without")[1:])
+
+
+def price_only_in(gain: Fact) -> str:
+    """What to add to an index fund's name, if its gain leaves out its dividends."""
+    return ", without its dividends" if "from the price alone" in gain.label else ""

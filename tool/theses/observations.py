@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tool.book import layout, runs
 from tool.book.faults import Unreadable
 from tool.book.reader import Book
-from tool.facts.citations import EVIDENCE, mentions
+from tool.facts.citations import EVIDENCE, dated
 
 _PREFIX = re.compile(r"([A-Z][A-Z_]+):\s+")
 _PARAGRAPH_BREAK = re.compile(rf"\n\s*\n|\n(?={_PREFIX.pattern.replace('(', '(?:')})")
@@ -21,12 +21,7 @@ class Observation(NamedTuple):
     run: str
 
     def dated(self, when: str) -> "Observation":
-        """With each citation naming its run, so that it stays true when quoted in a later one."""
-        text = self.text
-        for id, start in reversed(list(mentions(text))):
-            if "@" not in id:
-                text = f"{text[: start + len(id)]}@{when}{text[start + len(id) :]}"
-        return self._replace(text=text)
+        return self._replace(text=dated(self.text, when))
 
     @property
     def evidence(self) -> tuple[str, str] | None:

@@ -1,5 +1,6 @@
-"""The charts of a weekly review, each from the run's own files."""
+"""What the page draws in a weekly review, from the run's own files and the reviews before it."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -8,85 +9,92 @@ from tool.book import runs
 from tool.core.figures import money, percent
 from tool.facts.model import best_known
 from tool.facts.store import FactLines, load_charts
-from tool.report.model import Chart, Drawing
-from tool.report.page.plot import Bar, Bars, Line, Plot, Point
+from tool.report.model import Block, Chart, Drawing, Stretch
+from tool.report.page.company import company
+from tool.report.page.earlier import Earlier
+from tool.report.page.holding import HoldingPast
+from tool.report.page.plot import Bar, Bars, Figure, Line, Plot, Point, Track, Tracks, point_on, round_money
 from tool.report.run_inputs import ChartInputs
-from tool.report.sealed import left_out_of
-from tool.scoring.wording import composite_text
+from tool.report.sealed import left_out_of, price_only_in
 
 _MOST_BARS = 12
 
 
-def _point(day: date, figure: Decimal) -> Point:
-    return Point(day.toordinal(), float(figure))
-
-
-def _round_money(amount: Decimal, currency: str = "USD") -> str:
-    text = money(amount, currency)
-    return text.replace(".00", "") if amount == amount.to_integral_value() else text
-
-
 class Charts:
-    def __init__(self, run: runs.Run, composites: dict[str, Decimal | None]) -> None:
-        self._run, self._composites = run, composites
+    def __init__(self, run: runs.Run) -> None:
+        self._run = run
         self._kept = ChartInputs.model_validate(load_charts(run))
+        self.past = HoldingPast(run, Earlier(run, self._kept.renamed))
 
-    def of(self, drawing: Drawing) -> Plot | Bars | None:
-        match drawing.chart if self._run.is_weekly else None:
+    def of(self, drawing: Drawing) -> list[Figure | Block]:
+        return [each for each in self._drawn(drawing) if each] if self._run.is_weekly else []
+
+    def _drawn(self, drawing: Drawing) -> Iterable[Figure | Block | None]:
+        subject = drawing.subject
+        match drawing.chart:
             case Chart.VALUE:
-                return self._value()
+                return self._performance()
             case Chart.SCORES:
-                return self._scores(drawing.subject)
+                prices = next((row for row in self._kept.prices if row.symbol == subject), None)
+                return self.past.scores(subject, drawing.scoring, prices)
+            case Chart.CARRIED_REASONS:
+                return self.past.carried_reasons(subject)
+            case Chart.VERDICTS:
+                return self.past.verdicts(subject)
+            case Chart.COMPANY:
+                return company(self._facts, subject)
+            case Chart.HYPOTHESES:
+                return [_timeline(drawing.stretches, self._run.date)]
             case Chart.ALLOCATION:
-                return self._allocation()
+                return [self._allocation()]
             case Chart.RELIABILITY:
-                return self._reliability()
-        return None
+                return [self._reliability()]
 
     @cached_property
     def _facts(self) -> FactLines:
         return FactLines(self._run)
 
-    def _value(self) -> Plot | None:
+    def _performance(self) -> Iterator[Plot]:
         path = self._kept.value
         if len(path) < 2:
-            return None
-        last = path[-1]
-        lines = [
-            Line(f"Put in {money(last.put_in)}", "faint", [_point(at.date, at.put_in) for at in path]),
-            *(
-                Line(
-                    f"In {fund} {money(value)}",
-                    f"other-{number}",
-                    [_point(at.date, at.funds[fund]) for at in path if fund in at.funds],
-                )
-                for number, (fund, value) in enumerate(last.funds.items())
-            ),
-            Line(f"Yours {money(last.value)}", "own", [_point(at.date, at.value) for at in path]),
-        ]
+            return
+        first, last = path[0], path[-1]
         # The gain's label and note name any account that is left out, and any doubt.
         gain = self._facts.get("portfolio/recent_gain") or self._facts.get("portfolio/gain")
         scope = left_out_of(gain) + gain.caution if gain else ""
-        caption = f"The accounts' value, beside the same deposits in index funds{scope}"
-        return Plot(caption, lines, [], (str(path[0].date), str(last.date)), _round_money)
+        days = (str(first.date), str(last.date))
+        leads = [
+            Line(
+                self._lead_words(fund, last.value - value),
+                f"other-{number - 1}" if number else "own",
+                [point_on(at.date, at.value - at.funds[fund]) for at in path if fund in at.funds],
+            )
+            for number, (fund, value) in enumerate(last.funds.items())
+        ]
+        if leads:
+            yield Plot(
+                f"Your lead over the same deposits in an index fund, since {first.date}{scope}",
+                f"On {last.date}: {'; '.join(each.name for each in leads)}",
+                leads[::-1],
+                [leads[0].points[-1]],
+                days,
+                round_money,
+                is_about_zero=True,
+            )
+        lines = [
+            Line(f"Put in {money(last.put_in)}", "faint", [point_on(at.date, at.put_in) for at in path]),
+            Line(f"Worth {money(last.value)}", "own", [point_on(at.date, at.value) for at in path]),
+        ]
+        caption = f"The accounts' value, and the money put in{scope}"
+        in_words = f"On {last.date}: {'; '.join(each.name for each in lines)}"
+        yield Plot(caption, in_words, lines, [], days, round_money, is_small=bool(leads))
 
-    def _scores(self, symbol: str) -> Plot | None:
-        row = next((row for row in self._kept.prices if row.symbol == symbol), None)
-        if row is None:
-            return None
-        closes, given = row.closes, dict(row.composites)
-        if (composite := self._composites.get(symbol)) is not None:
-            given[self._run.date] = composite
-        line = [_point(day, close) for day, close in closes.items()]
-        listed = " → ".join(map(composite_text, given.values()))
-        return Plot(
-            f"Weekly closes, with a dot at each composite: {listed}" if given else "Weekly closes",
-            [Line("", "own", line)],
-            [_on_line(line, day) for day in given],
-            (str(min(closes)), str(max([*closes, *given]))),
-            lambda tick: _round_money(tick, row.currency),
-            is_small=True,
-        )
+    def _lead_words(self, fund: str, lead: Decimal) -> str:
+        """The fund's gain carries any doubt of its prices, and says if its dividends are lacking."""
+        ids = (f"portfolio/{prefix}{fund.lower()}_gain" for prefix in ("recent_", ""))
+        gain = next(filter(None, map(self._facts.get, ids)), None)
+        caution = price_only_in(gain) + gain.caution if gain else ""
+        return f"{money(abs(lead))} {'behind' if lead < 0 else 'ahead of'} {fund}{caution}"
 
     def _allocation(self) -> Bars | None:
         """Every symbol with a target, then the largest of the others."""
@@ -131,6 +139,7 @@ class Charts:
             return None
         return Plot(
             "The share of hypotheses that came true, by the probability given",
+            "; ".join(f"given {percent(each.stated)}, {percent(each.observed)} came true" for each in bands),
             [Line("Well calibrated", "faint", [Point(0, 0), Point(1, 1)])],
             [Point(float(band.stated), float(band.observed), f"n={band.n}") for band in bands],
             ("given 0%", "given 100%"),
@@ -138,9 +147,16 @@ class Charts:
         )
 
 
-def _on_line(line: list[Point], day: date) -> Point:
-    """Between two weekly closes, on the line that joins them."""
-    x = day.toordinal()
-    before = next(point for point in reversed(line) if point.x <= x)
-    after = next((point for point in line if point.x > x), before)
-    return Point(x, before.y + (after.y - before.y) * (x - before.x) / (after.x - before.x or 1))
+def _timeline(stretches: Sequence[Stretch], today: date) -> Tracks:
+    days = [today, *(day for each in stretches for day in (each.first, each.last) if day)]
+    first, last = min(days), max(days)
+
+    def across(day: date) -> float:
+        return round(100 * (day - first).days / ((last - first).days or 1), 1)
+
+    def drawn(each: Stretch) -> tuple[float, float] | None:
+        end = each.last or (today if each.first and each.style == "open" else None)
+        return (across(min(each.first or end, end)), across(end)) if end else None
+
+    tracks = [Track(each.name, each.text, each.state, drawn(each), each.style) for each in stretches]
+    return Tracks("Hypotheses, with a mark at this review", tracks, across(today), (str(first), str(last)))

@@ -1,112 +1,213 @@
-"""Each decision and its reasons."""
+"""Every held or watched symbol: one table of them all, then a folded place for each."""
 
 from collections.abc import Iterator
 
-from tool.book import runs
+from tool.book import runs, words
 from tool.book.models.decision import Decision
 from tool.book.models.run import ScoreSheet
 from tool.core.figures import percent, plain, quantity
-from tool.report import parts
-from tool.report.context import Context
+from tool.core.names import some_of
+from tool.report.context import Context, by_size
+from tool.report.gains import gains_of
 from tool.report.markdown import sentence, shown
 from tool.report.model import (
     Block,
     Chart,
     Column,
     Drawing,
-    Item,
+    KeyFigure,
+    KeyFigures,
     Link,
     NewLine,
     Paragraph,
     Place,
-    Prose,
     Section,
     Strong,
     Table,
     Text,
     bullets,
     figures,
+    holding_ref,
     section_if_any,
+    thesis_ref,
 )
+from tool.report.reasons import reason, scoring_of
 from tool.scoring import wording
 from tool.scoring.review import Review
+from tool.trades.wording import trade_words
 
-_COLUMNS = [Column("Symbol"), Column("Action"), *figures("Composite", "Weight"), Column("Note")]
-_ON_REASONS = (
-    "Under each reason are the facts that it cites, as gathered. "
-    "The reasons themselves are the scorer's words."
-)
+_COLUMNS = [
+    Column("Symbol"),
+    Column("Action"),
+    *figures("Score", "Weight"),
+    *figures("Value", "Gain on cost", "1 month", "3 months", minor=True),
+]
+_FACTS = ("weight", "value", "gain_pct", "return_1m", "return_3m")
+_UNSCORED_ROLES = {"core": "fund", "cash": "cash"}
 
 
 def blocks(context: Context) -> Iterator[Block]:
-    review = context.review
+    decisions = {each.symbol: each for each in context.decisions}
+    holdings = [_Holding(context, symbol, decisions.get(symbol)) for symbol in by_size(context.review)]
     trades = bullets(
-        f"{each.date}, {each.account}: {each.side} {quantity(each.shares)} {each.symbol}, {each.note}."
+        [
+            f"{each.date}, {each.account}: {each.side} {quantity(each.shares)} ",
+            holding_ref(each.symbol),
+            f", {each.note}.",
+        ]
         for each in context.tax.unexplained
     )
-    reasons = [
-        _reasons(context, each, sheet)
-        for each in context.unrefused
-        if (sheet := review.sheets.get(each.symbol)) and not sheet.is_blank
-    ]
-    found = [
-        *_table(context),
-        *section_if_any("Trades since the last review", trades),
-    ]
-    if reasons:
-        found.append(Section("Reasons", [Paragraph(_ON_REASONS), *reasons]))
-    yield Section("Decisions", found)
+    found: list[Block] = [Paragraph("Nothing is held or watched.")]
+    if rows := [*(each.row for each in holdings), *_cash(context)]:
+        table = [Table(_COLUMNS, rows), Paragraph(_on_returns(context))]
+        found = [Section("Side by side", table, summary="Every holding in one table.", folded=True)]
+    if any(each.composite is not None for each in context.decisions):
+        found.insert(0, Paragraph(f"{words.COMPOSITE_EXPLAINED} The reasons are the scorer's words."))
+    urgency = {each.symbol: at for at, each in enumerate(context.unrefused) if wording.asks_for_trade(each)}
+    traded = {each.symbol for each in context.trades}
+    holdings.sort(key=lambda each: (urgency.get(each.symbol, len(decisions)), each.symbol not in traded))
+    found += [each.place() for each in holdings]
+    yield Section("Holdings", [*found, *section_if_any("Trades since the last review", trades)])
 
 
-def _table(context: Context) -> list[Block]:
-    if not context.decisions:
-        return [Paragraph("Nothing on the watchlist needs scores.")]
-    rows = [
-        [
-            each.symbol,
-            wording.action_word(each.action, each.held),
-            wording.composite_text(each.composite),
-            shown(context.best(f"{each.symbol}/weight")) or "not held",
-            wording.decision_note(each),
+def _cash(context: Context) -> Iterator[list[Text]]:
+    if cash := context.facts.get("portfolio/cash"):
+        total, share = context.best("portfolio/value"), ""
+        if cash.value is not None and total and total.value and total.value > 0:
+            caution = context.caution(cash.id, "portfolio/value")
+            share = percent(cash.value / total.value, fixed=True) + caution
+        yield ["Cash", "", "", share, shown(cash), "", "", ""]
+
+
+def _on_returns(context: Context) -> str:
+    fund = context.review.policy.benchmark
+    month, quarter = (context.facts.get(f"{fund}/return_{span}") for span in ("1m", "3m"))
+    compared = ", has too few prices to compare with"
+    if month and month.value is not None:
+        compared = f": {shown(month)} over 1 month, {shown(quarter) or 'missing'} over 3 months"
+    return f"Returns are of the price, without dividends. The benchmark, {fund}{compared}."
+
+
+class _Holding:
+    def __init__(self, context: Context, symbol: str, decision: Decision | None) -> None:
+        self.symbol, self._context, self._decision = symbol, context, decision
+        self._watched = context.review.watchlist.symbols[symbol]
+        self._refusal = context.refusals.get(symbol)
+        self._trades = [each for each in context.trades if each.symbol == symbol]
+        self._gains = gains_of(context.facts, symbol)
+        self._score = wording.composite_text(decision.composite) if decision else ""
+
+    def _shown(self, name: str) -> str:
+        return shown(self._context.best(f"{self.symbol}/{name}"))
+
+    @property
+    def _action(self) -> str:
+        decision = self._decision
+        if decision is None:
+            return _UNSCORED_ROLES[self._watched.role]
+        action = words.action(decision.action, decision.held)
+        if self._refusal:
+            return f"{action}, refused"
+        is_doubted = wording.asks_for_trade(decision) and self._context.is_in_doubt(self.symbol)
+        return f"{action}, in doubt" if is_doubted else action
+
+    @property
+    def row(self) -> list[Text]:
+        weight, *rest = map(self._shown, _FACTS)
+        return [holding_ref(self.symbol), self._action, self._score, weight or "not held", *rest]
+
+    def place(self) -> Section:
+        symbol, decision = self.symbol, self._decision
+        scoring = scoring_of(self._context.review.manifest.date, decision) if decision else None
+        found = [
+            *self._about(),
+            *self._figures(),
+            *bullets([Strong("Planned"), f" in {trade_words(each)}. Why: {each.why}."] for each in self._trades),
+            *self._refused(),
+            Drawing(Chart.VERDICTS, symbol),
+            *self._reasons(),
+            Drawing(Chart.SCORES, symbol, scoring),
+            *([Drawing(Chart.COMPANY, symbol)] if self._watched.needs_scores else []),
         ]
-        for each in context.unrefused
-    ]
-    refused = (
-        f"{symbol}: you refused {each.action} on {each.date}, and nothing material has changed. {each.why}"
-        for symbol, each in context.refusals.items()
-    )
-    return [Table(_COLUMNS, rows), *bullets(refused)]
+        return Section(f"{symbol}: {self._action}", found, Place("holding", symbol), self._summary, folded=True)
+
+    @property
+    def _summary(self) -> str:
+        parts = ["not held"]
+        if self._watched.held:
+            is_known = (weight := self._context.best(f"{self.symbol}/weight")) and weight.value is not None
+            parts = [f"{shown(weight)} of the portfolio" if is_known else "its weight is unknown"]
+        if self._score:
+            parts.append(f"score {self._score}")
+        if self._gains and self._gains.in_words:
+            parts.append(self._gains.in_words)
+        sides = some_of(list(dict.fromkeys(f"{each.side}s" for each in self._trades)))
+        notes = [
+            ", ".join(parts),
+            f"the plan {sides} it" if self._trades else "",
+            wording.decision_note(self._decision) if self._decision else "",
+        ]
+        return " ".join(sentence(each) for each in notes if each)
+
+    def _about(self) -> Iterator[Block]:
+        watched, titles = self._watched, self._context.review.watchlist.theses
+        line: list[Text] = []
+        if named := ", ".join(filter(None, (watched.name, watched.sector))):
+            line.append(f"{named.removesuffix('.')}. ")
+        for slug in watched.theses:
+            line += ["Thesis: ", thesis_ref(slug, titles.get(slug, "")), ". "]
+        if line:
+            yield Paragraph(line)
+
+    def _figures(self) -> Iterator[Block]:
+        facts, symbol = self._context.facts, self.symbol
+        found = [KeyFigure("Close", self._shown("close") or "missing")]
+        if shares := facts.get(f"{symbol}/shares"):
+            count = shown(shares) if shares.value is not None else "an unknown number of shares"
+            close = facts.get(f"{symbol}/close")
+            price = f" at {shown(close)}" if close and close.value is not None else ", with no price"
+            found = [KeyFigure("Value", self._shown("value") or "missing", count + price)]
+        yield KeyFigures([*found, *(self._gains.figures if self._gains else [])])
+        doubted = (facts.get(f"{symbol}/{name}") for name in ("close", "value"))
+        for doubt in dict.fromkeys(fact.doubt for fact in doubted if fact and fact.doubt):
+            yield Paragraph([Strong("In doubt."), f" {doubt.sentence}"])
+
+    def _refused(self) -> Iterator[Block]:
+        if refusal := self._refusal:
+            call = words.action(refusal.action, self._watched.held)
+            yield Paragraph(
+                f"You refused the call to {call} on {refusal.date}, and nothing material has changed. {refusal.why}"
+            )
+
+    def _reasons(self) -> Iterator[Block]:
+        review, decision = self._context.review, self._decision
+        sheet = review.sheets.get(self.symbol)
+        if decision is None or sheet is None or sheet.is_blank:
+            return
+        yield Paragraph(_how_scored(review, decision, sheet))
+        if sheet.carried_from:
+            yield Drawing(Chart.CARRIED_REASONS, self.symbol)
+            return
+        answers = {name: sheet.scores.get(name) for name in review.rubric.dimensions}
+        yield from bullets(
+            reason(name, each.score if each else None, each.why if each else "", self._context.marker, self.symbol)
+            for name, each in answers.items()
+        )
 
 
-def _reasons(context: Context, decision: Decision, sheet: ScoreSheet) -> Section:
-    review = context.review
+def _how_scored(review: Review, decision: Decision, sheet: ScoreSheet) -> Text:
     line: list[Text] = [f"Scored by {sheet.scorer or 'an unnamed scorer'}"]
     if origin := sheet.carried_from:
         age = wording.age_text(origin, review.manifest.date)
-        line += [" in ", Link(origin, f"../{origin}/{runs.REPORT}"), f", {age}, and carried"]
-    line.append("." if decision.composite is None else f". Composite: {_arithmetic(review, decision)}.")
-    if decision.held_back or decision.unraised:
-        line += [NewLine(), sentence(wording.decision_note(decision))]
+        line += [" on ", Link(origin[:10], f"../{origin}/{runs.REPORT}"), f", {age}, and carried"]
+    line.append(".")
+    if decision.composite is not None and not origin:
+        line.append(f" {words.COMPOSITE.capitalize()}: {_arithmetic(review, decision)}.")
     if decision.raised_by and not decision.unraised:
         line += [NewLine(), f"{wording.rise_text(decision)}."]
     if flips := wording.visible_flips(decision):
         line += [NewLine(), f"One point would flip it: {'; '.join(flips)}."]
-    scores = (
-        []
-        if origin
-        else bullets(_score(context, decision.symbol, sheet, name) for name in review.rubric.dimensions)
-    )
-    title = f"{decision.symbol}: {wording.action_word(decision.action, decision.held)}"
-    found = [Drawing(Chart.SCORES, decision.symbol), Paragraph(line), *scores]
-    return Section(title, found, Place("holding", decision.symbol), folded=True)
-
-
-def _score(context: Context, symbol: str, sheet: ScoreSheet, name: str) -> Item:
-    answer = sheet.scores.get(name)
-    score = plain(answer.score) if answer and answer.score is not None else "no score"
-    why = answer.why if answer else ""
-    reason: Text = [" ", Prose(context.marker.marked(why, symbol))] if why else ""
-    return Item([Strong(f"{name}: {score}."), reason], parts.evidence(context.review, why))
+    return line
 
 
 def _arithmetic(review: Review, decision: Decision) -> str:

@@ -1,42 +1,122 @@
-"""Each thesis and its health, the hypotheses just ended, and the scorer's observations."""
+"""A folded place for each thesis, then the hypotheses just ended and the scorer's observations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date
 
+from tool.book.models.thesis import Hypothesis
+from tool.core import clock
+from tool.core.figures import percent
+from tool.core.names import counted
+from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report import parts
-from tool.report.context import Context
+from tool.report.context import Context, by_size
+from tool.report.gains import gains_of_thesis
+from tool.report.markdown import sentence
 from tool.report.model import (
     Block,
+    Chart,
     Cite,
+    Drawing,
     Item,
+    KeyFigures,
     Link,
+    PageOnly,
     Paragraph,
+    Place,
     Prose,
+    Quote,
     Section,
+    Stretch,
     Strong,
     Text,
     bullets,
+    holding_ref,
     section_if_any,
 )
 from tool.scoring import wording
-from tool.scoring.review import Review
+
+# Of a thesis's ended hypotheses, the timeline has the latest.
+_ENDED_SHOWN = 8
 
 
 def blocks(context: Context) -> Iterator[Block]:
     review, watchlist = context.review, context.review.watchlist
-    lines = [_thesis(review, slug, title) for slug, title in watchlist.theses.items()]
+    found: list[Block] = [] if watchlist.theses else [Paragraph("No thesis is active.")]
     if alone := [name for name, each in watchlist.symbols.items() if each.needs_scores and not each.theses]:
-        lines.append(f"Held with no thesis: {', '.join(alone)}")
-    found = bullets(lines) or [Paragraph("No thesis is active.")]
-    if context.ended:
-        found += [Paragraph("Hypotheses ended in this review:"), *bullets(_ended(context))]
+        found.append(Paragraph(["Held with no thesis: ", _linked(alone)]))
+    found += [_thesis(context, slug, title) for slug, title in watchlist.theses.items()]
     observations = (each for each in review.observations if each.prefix != "POLICY")
+    found += section_if_any("Hypotheses ended in this review", bullets(_ended(context)))
     yield Section("Theses", [*found, *section_if_any("Observations", parts.observed(context, observations))])
 
 
-def _thesis(review: Review, slug: str, title: str) -> Text:
-    symbols = [symbol for symbol, each in review.watchlist.symbols.items() if slug in each.theses]
-    health = f". It is {wording.standing_text(review.standings[slug])}." if slug in review.standings else ""
-    return [Link(title, f"theses/{slug}.md"), f": {', '.join(symbols) or 'no symbols'}{health}"]
+def _linked(symbols: Iterable[str]) -> Text:
+    return [[", " if at else "", holding_ref(symbol)] for at, symbol in enumerate(symbols)]
+
+
+def _thesis(context: Context, slug: str, title: str) -> Section:
+    review = context.review
+    symbols = [each for each in by_size(review) if slug in review.watchlist.symbols[each].theses]
+    standing, gains = review.standings.get(slug), gains_of_thesis(context.facts, slug)
+    summary = [standing.health if standing else "", counted(len(symbols), "symbol"), gains.in_words if gains else ""]
+    found: list[Block] = [
+        Paragraph(
+            [
+                Link(slug, f"theses/{slug}.md"),
+                f" is {wording.standing_text(standing)}." if standing else ".",
+                [" It has ", _linked(symbols), "."] if symbols else "",
+            ]
+        )
+    ]
+    if gains:
+        found.append(KeyFigures(gains.figures))
+    document = context.book.thesis_documents.get(slug)
+    if document and document.value and document.value.narrative.strip():
+        found.append(PageOnly([Quote(document.value.narrative)]))
+    if stretches := _timeline(context, slug):
+        found.append(Drawing(Chart.HYPOTHESES, slug, stretches=stretches))
+    line = sentence(", ".join(filter(None, summary)))
+    return Section(title, found, Place("thesis", slug), line, folded=True)
+
+
+def _timeline(context: Context, slug: str) -> list[Stretch]:
+    review = context.review
+    day = review.manifest.date if review.manifest.backdated else clock.today()
+    every = hypotheses_as_of(context.book, slug, day)
+    ended = [name for name, each in every.items() if each.status != "active"]
+    dropped = sorted(ended, key=lambda name: every[name].resolved or date.min)[:-_ENDED_SHOWN]
+    counts = {each.hypothesis: each.counts for each in review.resolutions.get(slug, ())}
+    found = [
+        Stretch(
+            name,
+            each.claim,
+            _state(each, counts.get(name), review.manifest.date),
+            each.created,
+            each.due if each.status == "active" else each.resolved,
+            "open" if each.status == "active" else counts.get(name, "faint"),
+        )
+        for name, each in every.items()
+        if name not in dropped
+    ]
+    if dropped:
+        found.insert(0, Stretch("", f"{len(dropped)} that ended earlier are not shown.", "", None, None, "faint"))
+    if found and (horizon := review.watchlist.horizons.get(slug)):
+        dates = f"{horizon.created} to {horizon.ends}"
+        found.append(Stretch("Horizon", "", dates, horizon.created, horizon.ends, "faint"))
+    return found
+
+
+def _state(hypothesis: Hypothesis, counts: str | None, day: date) -> str:
+    parts = [f"written {hypothesis.created}"] if hypothesis.created else []
+    if hypothesis.probability is not None:
+        parts.append(f"given {percent(hypothesis.probability)}")
+    if hypothesis.status != "active":
+        parts.append(f"{hypothesis.status} {hypothesis.resolved or ''}".strip())
+    elif hypothesis.due:
+        parts.append(f"due {hypothesis.due}" if hypothesis.due >= day else f"open, and due since {hypothesis.due}")
+    else:
+        parts.append("open, with no due date")
+    return ", ".join(parts) + (f", which counts {counts} the thesis" if counts else "")
 
 
 def _ended(context: Context) -> Iterator[Item]:

@@ -101,12 +101,11 @@ class Collection:
 
     @property
     def charts(self) -> dict[str, list[Any]]:
-        stocks = [symbol for symbol, each in self.watched.items() if each.needs_scores]
+        charted = [symbol for symbol, each in self.watched.items() if each.role != "cash"]
         return {
             "value": self.performance["path"] if self.portfolio.cash_by_account else [],
-            "prices": [
-                row for symbol in stocks if (row := chart_inputs.price_row(symbol, self.market, self.memory))
-            ],
+            "prices": [row for symbol in charted if (row := chart_inputs.price_row(symbol, self.market))],
+            "renamed": chart_inputs.renamed_rows(self.market),
             "reliability": reliability(self.record.forecasts),
         }
 
