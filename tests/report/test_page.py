@@ -70,7 +70,7 @@ def test_calibration_is_drawn_against_the_diagonal(demo):
         run, {"inputs/charts.json": json.dumps({"reliability": [{"stated": 0.8, "observed": 0.25, "n": 12}]})}
     )
     page = LexborHTMLParser(
-        page_of(runs.Run(Book(demo), run.name), read_report("# Review\n\n## Calibration\n"), [])
+        page_of(runs.Run(Book(demo), run.name), read_report("# Review\n\n## Calibration\n"))
     )
     dot = page.css_first("circle").attributes
     assert [Decimal(dot[axis].rstrip("%")) for axis in ("cx", "cy")] == [80, 75]

@@ -26,7 +26,7 @@ def test_a_sealed_report_gives_the_page_and_the_summary_of_the_one_it_was_writte
     plan = run.book.load(run.path(runs.TRADE_PLAN), TradePlan)
     built = build_report(run.book, Review.of(run), plan, final=True)
     read = read_report(run.read(runs.REPORT).decode())
-    assert page_of(run, read, []) == page_of(run, built, [])
+    assert page_of(run, read) == page_of(run, built)
     assert brief(read) == brief(built)
     assert "\nNeeds a decision\n1. " in brief(built)
 
@@ -37,6 +37,6 @@ def test_outside_text_stays_text(demo, words):
     built = Report("Review", [Paragraph(words), *bullets([Strong(words)])], [Section("Table", [table])])
     for report in (built, read_report(report_markdown(built))):
         assert brief(report) == f"Review\n{words}\n• {words}"
-        page = LexborHTMLParser(page_of(runs.find_run(Book(demo)), report, [])).css_first("main")
+        page = LexborHTMLParser(page_of(runs.find_run(Book(demo)), report)).css_first("main")
         assert [page.css_first(tag).text() for tag in ("p", "li", "td")] == [words] * 3
         assert not page.css("a, b, em, code, button")

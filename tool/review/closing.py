@@ -123,9 +123,8 @@ def _seal(
         commits.commit_gather(book, repository, review)
     if proofs := _proofs(run):
         files[run.path(runs.PROOFS)] = to_yaml(Proofs(proofs), one_a_line=True)
-    decisions = review.decisions.decisions if run.is_weekly else []
     files[run.path(runs.REPORT_JSON)] = report_json(report)
-    files[run.path(runs.PAGE)] = page_of(run, report, decisions)
+    files[run.path(runs.PAGE)] = page_of(run, report)
     # A score saved since it was read would be sealed beside decisions that do not follow from it.
     refuse_if_saved(book.files, *book.files.read_in(run.folder))
     with changing(book.files) as change:

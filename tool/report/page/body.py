@@ -37,7 +37,9 @@ class Body:
         notes: Notes,
         draw: Callable[[model.Drawing], str],
         has_page: Callable[[str], bool],
+        verdict_on: Callable[[Place], str],
     ) -> None:
+        self._verdict_on = verdict_on
         self._places, self._notes, self._draw, self._has_page = places, notes, draw, has_page
         self.contents: list[Anchor] = []
         self._within: list[Anchor] = []
@@ -84,6 +86,8 @@ class Body:
         head = f"<h{level}>{self.text(section.title)}</h{level}>"
         if section.summary:
             line = self._unlinked(section.summary) if section.folded else self.text(section.summary)
+            if section.place and (verdict := self._verdict_on(section.place)):
+                line += f" <strong>{verdict}</strong>"
             head += f'<span class="summary">{line}</span>'
         inner = self.blocks(section.blocks)
         self._within.pop()

@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import groupby, islice
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tool.book import layout, runs
-from tool.book.models.decision import Decision
 from tool.book.writes import write_file
 from tool.core.errors import ToolError
-from tool.report.listing import decisions_of
-from tool.report.model import Drawing, Report
+from tool.report.model import Block, Drawing, Report
 from tool.report.page.body import WEB, Body, page_address
 from tool.report.page.charts import Charts
 from tool.report.page.notes import Notes
 from tool.report.page.places import Anchor, Places
+from tool.report.page.plot import Figure
 
 _MOST_EARLIER = 3
 # The pages of 0.1.0 lack it.
@@ -38,9 +37,7 @@ HasPage = Callable[[str], bool]
 
 def render_page(run: runs.Run, report: Report, has_page: HasPage | None = None) -> str:
     """By default it links to no other page, so that it can be sent away from the book."""
-    # An open review's own scores are charted once they have passed finalize.
-    decisions = decisions_of(run) if run.status == "final" else []
-    return page_of(run, report, decisions, has_page or (lambda name: False))
+    return page_of(run, report, has_page or (lambda name: False))
 
 
 def write_page(run: runs.Run, report: Report) -> None:
@@ -66,21 +63,30 @@ def _written_beside(run: runs.Run) -> HasPage:
     return lambda name: (run.book.root / layout.run_folder(name) / runs.PAGE).is_file()
 
 
-def page_of(run: runs.Run, report: Report, decisions: list[Decision], has_page: HasPage | None = None) -> str:
+def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> str:
     """By default it links to the pages that are written already."""
     has_page = has_page or _written_beside(run)
-    charts = Charts(run, {each.symbol: each.composite for each in decisions if not each.carried_from})
+    charts = Charts(run)
+
+    def html_of(part: Figure | Block) -> str:
+        if isinstance(part, Figure):
+            return _TEMPLATES.get_template(part.template).render(chart=part)
+        return body.blocks([part])
 
     def draw(drawing: Drawing) -> str:
-        chart = charts.of(drawing)
-        return _TEMPLATES.get_template(chart.template).render(chart=chart) if chart else ""
+        """Figures in a row share it on a wide screen."""
+        groups = groupby(charts.of(drawing), lambda part: isinstance(part, Figure))
+        drawn = ((are_figures, "".join(map(html_of, parts))) for are_figures, parts in groups)
+        return "".join(
+            f'<div class="figures">{html}</div>' if are_figures else html for are_figures, html in drawn
+        )
 
     # Oldest first, so that each page that has to be written finds the one before it.
     earlier = [
         Anchor(page_address(each.name), str(each.date)) for each in _before(run)[::-1] if has_page(each.name)
     ]
     notes = Notes(run)
-    body = Body(Places(report), notes, draw, has_page)
+    body = Body(Places(report), notes, draw, has_page, charts.past.verdict_on)
     return _TEMPLATES.get_template("page.html.j2").render(
         title=report.title or run.name,
         opening=Markup(body.blocks(report.opening)),

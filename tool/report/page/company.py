@@ -35,7 +35,9 @@ def company(facts: FactLines, symbol: str) -> Iterator[Figure | Block]:
         return fact
 
     tracks = [
-        _valuation(name, now, known(f"{name}_percentile_5y"), known(f"{name}_median_5y"), known(f"{name}_peers"))
+        _valuation(
+            name, now, known(f"{name}_percentile_5y"), known(f"{name}_median_5y"), known(f"{name}_peers")
+        )
         for name in _VALUATIONS
         if (now := known(name))
     ]
@@ -65,7 +67,9 @@ def _valuation(name: str, now: Fact, rank: Fact | None, median: Fact | None, pee
     if rank and rank.value is not None:
         share = percent(rounded(rank.value, 2))
         caution = "" if rank.caution == now.caution else rank.caution
-        notes.append(f"{'dearer' if is_high_dear else 'cheaper'} than in {share}{caution} of the weeks in 5 years")
+        notes.append(
+            f"{'dearer' if is_high_dear else 'cheaper'} than in {share}{caution} of the weeks in 5 years"
+        )
         at = round(float(100 * (rank.value if is_high_dear else 1 - rank.value)), 1)
         stretch = (at, at)
     notes += [f"{whose} {_figure(fact)}" for whose, fact in (("median", median), ("peers", peers)) if fact]
@@ -98,5 +102,7 @@ def _quarters(quarters: list[dict[str, Fact]]) -> Iterator[Figure | Block]:
 def _row(quarter: dict[str, Fact], names: list[str]) -> list[str]:
     """A mark is given once, with the date: in every cell it would not fit a phone."""
     marks = "".join(dict.fromkeys(fact.caution for fact in quarter.values()))
-    cells = (_figure(fact).removesuffix(fact.caution) if (fact := quarter.get(name)) else "" for name in names)
+    cells = (
+        _figure(fact).removesuffix(fact.caution) if (fact := quarter.get(name)) else "" for name in names
+    )
     return [f"{next(iter(quarter.values())).as_of}{marks}", *cells]

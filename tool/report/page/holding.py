@@ -10,8 +10,6 @@ from tool.book import runs, words
 from tool.book.models.run import ScoreSheet
 from tool.book.verdicts import GivenVerdict
 from tool.core.figures import plain
-from tool.facts.citations import dated
-from tool.facts.model import Fact
 from tool.lint.carrying import origin_of
 from tool.report.marks import Marker
 from tool.report.model import (
@@ -19,6 +17,7 @@ from tool.report.model import (
     Code,
     Column,
     Paragraph,
+    Place,
     Scoring,
     Strong,
     Table,
@@ -56,23 +55,21 @@ class HoldingPast:
             yield _dimensions(given[::-1][:_SCORINGS_LISTED])
 
     def carried_reasons(self, symbol: str) -> list[Block]:
-        """Every citation names the review that made it, so none opens a fact of this one."""
         book, file = self._run.book, f"{runs.SCORES}/{symbol}.yaml"
         own = book.document(self._run.path(file), ScoreSheet).value
         origin = origin_of(book, symbol, own.carried_from) if own and own.carried_from else None
         sheet = book.document(origin.path(file), ScoreSheet).value if origin else None
         if not (origin and sheet):
             return []
-        citable = self._citable(origin.name)
-
-        def then(id: str) -> Fact | None:
-            return citable(id.replace(f"@{origin.name}", ""))
-
+        marker = Marker(self._citable(origin.name))
         items = (
-            reason(name, answer.score, dated(answer.why, origin.name), Marker(then), symbol)
+            reason(name, answer.score, answer.why, marker, symbol, given_in=origin.name)
             for name, answer in sheet.scores.items()
         )
-        lead = [Strong(f"The reasons of {origin.date}."), " Their figures are of that review, not of this one."]
+        lead = [
+            Strong(f"The reasons of {origin.date}."),
+            " Their figures are of that review, not of this one.",
+        ]
         return [Paragraph(lead), *bullets(items)]
 
     def verdicts(self, symbol: str) -> Iterator[Block]:
@@ -82,8 +79,10 @@ class HoldingPast:
         for path in self._earlier.faulty_verdicts:
             yield Paragraph([f"The verdicts in {path} cannot be read. Run ", Code("tool validate"), "."])
 
-    def verdict_on_this_review(self, symbol: str) -> str:
-        own = (each for each in self._earlier.verdicts(symbol) if each.run.name == self._run.name)
+    def verdict_on(self, place: Place) -> str:
+        """For a holding's folded line. It is given after the report is sealed."""
+        given = self._earlier.verdicts(place.name) if place.kind == "holding" else ()
+        own = (each for each in given if each.run.name == self._run.name)
         return next((f"You {each.given.verdict} it." for each in own), "")
 
 
@@ -161,4 +160,6 @@ def _dimensions(given: list[Scoring]) -> Table:
         ]
         for each in given
     ]
-    return Table([Column("Scored on"), Column("Action"), *figures("Overall"), *figures(*titles, minor=True)], rows)
+    return Table(
+        [Column("Scored on"), Column("Action"), *figures("Overall"), *figures(*titles, minor=True)], rows
+    )

@@ -122,14 +122,18 @@ class _Holding:
         found = [
             *self._about(),
             *self._figures(),
-            *bullets([Strong("Planned"), f" in {trade_words(each)}. Why: {each.why}."] for each in self._trades),
+            *bullets(
+                [Strong("Planned"), f" in {trade_words(each)}. Why: {each.why}."] for each in self._trades
+            ),
             *self._refused(),
             Drawing(Chart.VERDICTS, symbol),
             *self._reasons(),
             Drawing(Chart.SCORES, symbol, scoring),
             *([Drawing(Chart.COMPANY, symbol)] if self._watched.needs_scores else []),
         ]
-        return Section(f"{symbol}: {self._action}", found, Place("holding", symbol), self._summary, folded=True)
+        return Section(
+            f"{symbol}: {self._action}", found, Place("holding", symbol), self._summary, folded=True
+        )
 
     @property
     def _summary(self) -> str:
@@ -190,7 +194,13 @@ class _Holding:
             return
         answers = {name: sheet.scores.get(name) for name in review.rubric.dimensions}
         yield from bullets(
-            reason(name, each.score if each else None, each.why if each else "", self._context.marker, self.symbol)
+            reason(
+                name,
+                each.score if each else None,
+                each.why if each else "",
+                self._context.marker,
+                self.symbol,
+            )
             for name, each in answers.items()
         )
 

@@ -58,7 +58,11 @@ def _thesis(context: Context, slug: str, title: str) -> Section:
     review = context.review
     symbols = [each for each in by_size(review) if slug in review.watchlist.symbols[each].theses]
     standing, gains = review.standings.get(slug), gains_of_thesis(context.facts, slug)
-    summary = [standing.health if standing else "", counted(len(symbols), "symbol"), gains.in_words if gains else ""]
+    summary = [
+        standing.health if standing else "",
+        counted(len(symbols), "symbol"),
+        gains.in_words if gains else "",
+    ]
     found: list[Block] = [
         Paragraph(
             [
@@ -99,7 +103,9 @@ def _timeline(context: Context, slug: str) -> list[Stretch]:
         if name not in dropped
     ]
     if dropped:
-        found.insert(0, Stretch("", f"{len(dropped)} that ended earlier are not shown.", "", None, None, "faint"))
+        found.insert(
+            0, Stretch("", f"{len(dropped)} that ended earlier are not shown.", "", None, None, "faint")
+        )
     if found and (horizon := review.watchlist.horizons.get(slug)):
         dates = f"{horizon.created} to {horizon.ends}"
         found.append(Stretch("Horizon", "", dates, horizon.created, horizon.ends, "faint"))
@@ -113,7 +119,9 @@ def _state(hypothesis: Hypothesis, counts: str | None, day: date) -> str:
     if hypothesis.status != "active":
         parts.append(f"{hypothesis.status} {hypothesis.resolved or ''}".strip())
     elif hypothesis.due:
-        parts.append(f"due {hypothesis.due}" if hypothesis.due >= day else f"open, and due since {hypothesis.due}")
+        parts.append(
+            f"due {hypothesis.due}" if hypothesis.due >= day else f"open, and due since {hypothesis.due}"
+        )
     else:
         parts.append("open, with no due date")
     return ", ".join(parts) + (f", which counts {counts} the thesis" if counts else "")
