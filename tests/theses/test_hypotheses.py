@@ -1,11 +1,15 @@
 """The life of a hypothesis: the commands that write it, and what each gather says of its test."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
 import yaml
 from support import edgar_site, needs_shared, replace, snapshot, spots, watch, write
 from support.yahoo_server import weekdays
+
+from tool.book.reader import Book
+from tool.setup import hypotheses
 
 NEW = "hypothesis new anvils --claim 'Sales: up #1' --due 2026-06-01"
 
@@ -178,3 +182,14 @@ def test_an_ended_hypothesis_stays_in_the_packet_for_four_weeks(holder, tool):
         holder / "reviews" / tool("review gather --offline").data["run"] / "theses/anvils.md"
     ).read_text()
     assert ("Lesson of H1." in packet, "Lesson of H2." in packet) == (True, False)
+
+
+def test_a_book_that_was_read_earlier_overwrites_no_hypothesis(holder):
+    stale = Book(holder)
+    for claim in ("First", "Second"):
+        terms = {"claim": claim, "invalidated_if": "It is not so", "due": date(2026, 9, 1)}
+        hypotheses.new_hypothesis(stale, "anvils", terms)
+    hypotheses.revise(stale, "anvils/H1", "It needs longer.", {"due": date(2026, 10, 1)})
+    written = Book(holder).hypothesis_documents("anvils")
+    claims = {name: each.value.claim for name, each in written.items()}
+    assert claims == {"H1": "First", "H2": "Second", "H3": "First"}

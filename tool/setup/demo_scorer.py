@@ -5,7 +5,6 @@ from decimal import Decimal
 
 from tool.book import runs
 from tool.book.models.run import Answer, ScoreSheet
-from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.facts.model import RATIO, Facts, show, value_of
 from tool.facts.store import load_facts
@@ -37,7 +36,7 @@ def end_hypotheses(run: runs.Run, weeks_left: int) -> None:
     if weeks_left == 1:
         why = "As written, only I could judge it. Its successor has a test."
         hypotheses.revise(run.book, "grid-buildout/H1", why, {"test": "VOLTA/close > VOLTA/sma_200"})
-        hypotheses.new_hypothesis(Book(run.book.root), "grid-buildout", _ON_A_SEGMENT)
+        hypotheses.new_hypothesis(run.book, "grid-buildout", _ON_A_SEGMENT)
     if weeks_left == 0:
         why = f"It fell through the level, and is at {_cited(facts, 'FERRO/close')}. I gave this too little chance."
         hypotheses.resolve(run.book, "freight-recovery/H2", "confirmed", why)

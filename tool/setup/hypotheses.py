@@ -1,7 +1,8 @@
 """Writing hypothesis files. Whatever `validate` would call an error is refused, and nothing is written."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -28,7 +29,7 @@ _TERMS = ("claim", "invalidated_if", "due", "probability", "test", "when")
 
 def new_hypothesis(book: Book, slug: str, terms: Terms) -> str:
     """Returns its id."""
-    with exclusive_if_in_git(book.root):
+    with _afresh(book) as book:
         require_thesis(book, slug)
         name, text = _new_file(book, slug, terms)
         _write(book, {_path(slug, name): text})
@@ -36,7 +37,7 @@ def new_hypothesis(book: Book, slug: str, terms: Terms) -> str:
 
 
 def resolve(book: Book, id: str, status: str, resolution: str) -> str:
-    with exclusive_if_in_git(book.root):
+    with _afresh(book) as book:
         slug, name, _ = _active(book, id)
         _write(book, {_path(slug, name): _ended(book, _path(slug, name), status, resolution)})
     return f"{slug}/{name}"
@@ -44,7 +45,7 @@ def resolve(book: Book, id: str, status: str, resolution: str) -> str:
 
 def revise(book: Book, id: str, resolution: str, changes: Terms) -> tuple[str, str]:
     """Returns its id, and its successor's."""
-    with exclusive_if_in_git(book.root):
+    with _afresh(book) as book:
         slug, name, old = _active(book, id)
         if not changes:
             raise WrongCall(
@@ -60,6 +61,13 @@ def revise(book: Book, id: str, resolution: str, changes: Terms) -> tuple[str, s
 
 def path_of(id: str) -> str:
     return _path(*id.split("/"))
+
+
+@contextmanager
+def _afresh(book: Book) -> Iterator[Book]:
+    """Lock the book and read it again: the caller's copy may lack a hypothesis that was written since."""
+    with exclusive_if_in_git(book.root):
+        yield Book(book.root)
 
 
 def _path(slug: str, name: str) -> str:
@@ -104,6 +112,8 @@ def _new_file(book: Book, slug: str, terms: Terms) -> tuple[str, str]:
         int(name[1:]) for name in book.hypothesis_documents(slug) if name[0] in "Hh" and name[1:].isdecimal()
     ]
     name = f"H{max(taken, default=0) + 1}"
+    # The lock does not hold an editor off. A file that is saved there meanwhile stops the write.
+    book.files.note(_path(slug, name), None)
     return name, with_schema_line(_path(slug, name), _updated("", kept))
 
 
