@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from tool.analysis.headlines import RETOLD_WITHIN, Weight, names_of, says_the_same, weight_of, words_of
 from tool.book.prices import split_ratio
 from tool.core import calendar, clock
 from tool.core.names import counted, short_hash
@@ -16,32 +17,14 @@ from tool.sources.records import News, Story
 
 STORIES_KEPT = 5
 _HEADLINE_LENGTH = 120
-_RETOLD_WITHIN = timedelta(3)
-_NEGATIONS = {"no", "not", "t", "never", "denies"}
-_COMMON_WORDS = {
-    *("advanced", "american", "business", "energy", "financial", "first", "general", "global", "health"),
-    *("international", "micro", "national", "platforms", "systems", "technologies", "technology", "united"),
-}
-_LEGAL_WORDS = {
-    "the",
-    "inc",
-    "corp",
-    "corporation",
-    "co",
-    "company",
-    "ltd",
-    "plc",
-    "holdings",
-    "group",
-    "com",
-}
+_EVENTS_FIRST = 2
 
 
 def news_facts(symbol: str, name: str, news: News, prices: Prices, moment: datetime) -> list[Fact]:
     """`moment` is the review's. Nothing later counts, and ages are measured from it."""
     facts: list[Fact] = []
     for story in _chosen(symbol, name, news.stories, moment):
-        key, day = short_hash(f"{story.published.date()} {_words(story.headline)}"), story.published.date()
+        key, day = short_hash(f"{story.published.date()} {words_of(story.headline)}"), story.published.date()
         publisher, age = outside_text(story.publisher, 24) or "News", _age(moment - story.published)
         fact = declared(f"{symbol}/news_{key}", publisher=publisher, age=age)
         link = story.link if re.fullmatch(r"https?://[!#-;=?-~]{1,400}", story.link) else None
@@ -58,21 +41,26 @@ def no_news(symbol: str, reason: str) -> Fact:
 
 
 def _chosen(symbol: str, name: str, stories: list[Story], moment: datetime) -> list[Story]:
-    """Those whose headline names the company come first. A story told again keeps the time it was first told."""
+    """Its latest events come first, then what else names it. A story told again keeps the time it was first told."""
     recent = [
-        each for each in stories if moment - NEWS_WINDOW <= each.published <= moment and _words(each.headline)
+        each
+        for each in stories
+        if moment - NEWS_WINDOW <= each.published <= moment and words_of(each.headline)
     ]
     recent.sort(key=lambda each: each.published)
-    names = _names(symbol, name)
+    names = names_of(symbol, name)
     # Finnhub lists much that only mentions a rival. Where nothing names the company, its choice is all there is.
     relevant = [
         each for each in recent if each.summary is None or names.search(f"{each.headline} {each.summary}")
     ] or recent
-    words = {each.headline: set(_words(each.headline)) for each in relevant}
-    chosen: list[Story] = []
-    for story in sorted(
+    words = {each.headline: set(words_of(each.headline)) for each in relevant}
+    ranked = sorted(
         relevant, key=lambda each: (bool(names.search(each.headline)), each.published), reverse=True
-    ):
+    )
+    # Else a day's comment on a large company crowds out the week's lawsuit.
+    events = [each for each in ranked if weight_of(each.headline, names) == Weight.EVENT][:_EVENTS_FIRST]
+    chosen: list[Story] = []
+    for story in (*events, *ranked):
         first = next(each for each in relevant if _is_retold(each, story, words))
         if first not in chosen:
             chosen.append(first)
@@ -82,28 +70,8 @@ def _chosen(symbol: str, name: str, stories: list[Story], moment: datetime) -> l
 
 
 def _is_retold(first: Story, story: Story, words: dict[str, set[str]]) -> bool:
-    """A word may be added, as a wire's prefix is, but not changed: "upgrades" is not "downgrades"."""
-    fewer, more = sorted((words[first.headline], words[story.headline]), key=len)
-    is_same = fewer <= more and len(fewer) * 5 >= len(more) * 4 and not (more - fewer) & _NEGATIONS
-    return story.published - first.published <= _RETOLD_WITHIN and (is_same or first.link == story.link != "")
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text[:500].casefold())
-
-
-def _names(symbol: str, name: str) -> re.Pattern[str]:
-    """Its ticker, the first two words of its name, or a distinctive one of them, as in "Disney" and "Lilly"."""
-    proper = [word for word in _words(name) if word not in _LEGAL_WORDS][:2]
-    spellings = [
-        ".{1,3}".join(proper),
-        *(word for word in proper if len(word) > 4 and word not in _COMMON_WORDS),
-    ]
-    # A short ticker such as A or ON is also a word, so it counts only as in "(NYSE:A)".
-    ticker = ("(?i:{})" if len(symbol) > 3 else "{}" if len(symbol) == 3 else "(?<=[(:$]){}").format(
-        re.escape(symbol)
-    )
-    return re.compile(rf"\b(?:{ticker}|(?i:{'|'.join(spellings) or '(?!)'}))\b")
+    is_same = says_the_same(words[first.headline], words[story.headline])
+    return story.published - first.published <= RETOLD_WITHIN and (is_same or first.link == story.link != "")
 
 
 def _age(span: timedelta) -> str:

@@ -151,13 +151,24 @@ class Companies:
 
     def fact_in(self, run: str, id: str) -> Fact | None:
         """A fact of an earlier run, under today's id."""
-        if run not in self._runs:
-            self._runs[run] = FactLines(runs.Run(self._book, run))
         symbol, _, name = id.partition("/")
         for ticker in self.tickers_in(symbol, date.fromisoformat(run[:10])):
-            if fact := self._runs[run].get(f"{ticker}/{name}"):
+            if fact := self._lines(run).get(f"{ticker}/{name}"):
                 return fact._replace(id=id)
         return None
+
+    def facts_in(self, run: str, symbol: str, prefix: str) -> list[Fact]:
+        """The company's facts in an earlier run whose names start so."""
+        starts = tuple(
+            f"{ticker}/{prefix}" for ticker in self.tickers_in(symbol, date.fromisoformat(run[:10]))
+        )
+        lines = self._lines(run)
+        return [fact for id in lines.ids if id.startswith(starts) and (fact := lines.get(id))]
+
+    def _lines(self, run: str) -> FactLines:
+        if run not in self._runs:
+            self._runs[run] = FactLines(runs.Run(self._book, run))
+        return self._runs[run]
 
     def next_report(self, symbol: str, found_since: date = date.min) -> NextReport | None:
         """As typed in the profile, or else as found by the latest run that had it."""

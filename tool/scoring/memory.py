@@ -16,6 +16,7 @@ from tool.facts.model import Fact, Facts
 from tool.portfolio.companies import companies
 from tool.portfolio.prices import Prices
 from tool.scoring.changes import changed_facts, move_since, other_value_then
+from tool.scoring.fresh_news import fresh_news
 from tool.theses.observations import Observation, read_observations
 
 RUNS_RECALLED = 6
@@ -94,6 +95,7 @@ class Memory:
         origin = runs.Run(self._book, decision.carried_from) if decision.carried_from else run
         book, age = self._book, (self._day - origin.date).days
         changes = list(changed_facts(symbol, origin, own, self._prices, book.policy))
+        changes += fresh_news(symbol, watched.name, origin, own, self._companies)
         if age > book.rubric.carry_days:
             changes.append(Change(kind="age", text=f"its scores are {age} days old"))
         if set(decision.theses) != set(watched.theses):

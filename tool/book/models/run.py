@@ -30,7 +30,7 @@ class Manifest(Model):
 class Change(Model):
     """Why a symbol needs fresh scores."""
 
-    kind: Literal["new", "age", "earnings", "filing", "move", "hypothesis", "trigger", "standard"]
+    kind: Literal["new", "age", "earnings", "filing", "news", "move", "hypothesis", "trigger", "standard"]
     text: str
 
 

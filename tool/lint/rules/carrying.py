@@ -15,8 +15,8 @@ _KEY = ("carried_from",)
 def stale_carry(scope: Scope) -> Iterator[Fault]:
     """Scores are carried past a material change, for too long, or from a review that did not last give them.
 
-    A report, a filing, a large move, a fired trigger, an ended hypothesis or a new rubric calls for fresh scores, as
-    does an age over `carry_days`. `tool review status` says which symbols are quiet.
+    A report, a filing, news, a large move, a fired trigger, an ended hypothesis or a new rubric calls for fresh
+    scores, as does an age over `carry_days`. `tool review status` says which symbols are quiet.
 
         carried_from: 2026-03-08-weekly             # before: it has reported since
         scores: {thesis_alignment: ...}             # after
