@@ -51,6 +51,14 @@ def score(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[runs.Run
     return _latest(root, name), " ".join(reasons)
 
 
+def cautions(run: runs.Run) -> list[str]:
+    """What finalize would have told a person. The report still has to be sent if the book cannot be read."""
+    with suppress(ToolError):
+        if run.status == "final":
+            return [each.text for each in Progress(run).cautions]
+    return []
+
+
 def work_in(run: runs.Run) -> str:
     """A digest of what has been written in an open review since its gather. Empty if nothing has."""
     sheets = [each.path for each in run.score_documents.values() if not (each.value and each.value.is_blank)]

@@ -112,6 +112,8 @@ class Unattended:
                 # That was before the agent's turn, and Telegram may be back.
                 outcome.telegram = ""
                 self._alert(run, alerts)
+            for caution in scoring.cautions(scored):
+                self._note(caution)
             self._tell_review(scored)
         outcome.ok = outcome.reason in ("", agent.NONE_SET) and not outcome.telegram.startswith("failed")
         return gathered

@@ -108,10 +108,14 @@ def show_status(terminal: Terminal, data: Data) -> None:
     if data["quiet"]:
         terminal.paragraph(f"Quiet, so their scores may be carried: {', '.join(data['quiet'])}.")
     for warning in data["warnings"]:
-        terminal.line(warning, "yellow")
+        terminal.paragraph(warning, colour="yellow")
     if data["errors"]:
         terminal.line(f"{counted(data['errors'], 'error')} to mend before it can be finalized.", "red")
-    if data["ready"]:
+    if data["ready"] and data["hypotheses"]:
+        terminal.line(
+            "End the hypotheses before you finalize, or its actions take no account of them.", "yellow"
+        )
+    elif data["ready"]:
         terminal.line("It is ready to finalize.", "green")
 
 

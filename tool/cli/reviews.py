@@ -19,6 +19,7 @@ from tool.core.names import counted, parse_symbol
 from tool.core.records import as_data
 from tool.report import listing
 from tool.scoring import wording
+from tool.scoring.cautions import left_to_end
 from tool.scoring.progress import Progress
 
 if TYPE_CHECKING:
@@ -104,9 +105,6 @@ def status(call: Call) -> Result:
     Example:
       tool review status
     """
-    from tool.scoring.theses import to_end
-    from tool.theses.status import ThesisStatus
-
     opened = runs.open_runs(call.book)
     if not opened:
         runs.refuse_if_half_final(call.book)
@@ -127,7 +125,7 @@ def status(call: Call) -> Result:
         "errors": len(progress.errors),
         "warnings": progress.warnings,
         "ready": not left and not progress.errors,
-        "hypotheses": as_data(to_end(call.book, ThesisStatus(call.book, run.date), run.watchlist.theses)),
+        "hypotheses": as_data(left_to_end(run)),
         "queue": [each._asdict() for each in progress.queue],
         "quiet": [each.symbol for each in progress.quiet],
         "to_do": [
@@ -210,7 +208,8 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
     from tool.review import closing
 
     run = closing.finalize(call.book.root, allow_unscored=allow_unscored)
-    warnings = [*Progress(run).warnings, *announce_finalized(run)]
+    progress = Progress(run)
+    warnings = [*progress.warnings, *announce_finalized(run)]
     decided = wording.by_urgency(listing.decisions_of(run))
     decisions = [listing.decision_row(each) for each in decided]
     trades = run.book.load(run.path(runs.TRADE_PLAN), TradePlan).trades
@@ -225,12 +224,12 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
                 f"The report has a plan of {counted(len(trades), 'trade')}. `tool decide --plan follow` follows it."
             )
         for warning in terminal.meta["warnings"]:
-            terminal.line(warning, "yellow")
+            terminal.paragraph(warning, colour="yellow")
 
     return Result(
         {"run": run.name, "path": call.path(run.folder), "seal": run.head["seal"], "decisions": decisions},
         view,
-        [_read_report(run.name)],
+        [_read_report(run.name), *(each.step for each in progress.cautions)],
         {"full_output": call.path(run.path(runs.REPORT)), "warnings": warnings},
         clip=["decisions"],
         again=("review", "show", run.name),

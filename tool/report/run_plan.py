@@ -8,6 +8,7 @@ from tool.book.yaml.writer import to_yaml
 from tool.core.errors import ToolError
 from tool.core.text import one_line
 from tool.portfolio.positions import Positions
+from tool.scoring.cautions import old_prices
 from tool.scoring.review import Review
 from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
@@ -20,11 +21,14 @@ def review_plan(book: Book, review: Review) -> TradePlan | str:
     if written is None or written.model_dump() != review.policy.model_dump():
         book = Book(book.root, history=book.history, policy=review.policy)
     try:
-        return trade_plan(Positions(book, review.manifest.date), Request(), review.decisions)
+        plan = trade_plan(Positions(book, review.manifest.date), Request(), review.decisions)
     except ToolError as error:
         return f"No plan could be worked out. {one_line(error.message)}"
     except BrokenPlan as error:
         return error.sentence
+    if plan.trades and (old := old_prices(review.manifest.date, review.policy.limits.max_price_age_days)):
+        return plan.model_copy(update={"doubts": [StoredDoubt(**old._asdict()), *plan.doubts]})
+    return plan
 
 
 def plan_yaml(plan: TradePlan | str, review: Review) -> str:

@@ -12,6 +12,7 @@ from tool.facts.model import best_known
 from tool.facts.store import FactLines
 from tool.lint.carrying import reasons_to_score
 from tool.lint.finding import Finding
+from tool.scoring.cautions import Caution, gathered_long_ago, not_ended
 
 # A name that is only watched queues as if it were this much of the portfolio.
 _LEAST_WEIGHT = Decimal("0.01")
@@ -103,9 +104,17 @@ class Progress:
 
     @property
     def warnings(self) -> list[str]:
-        if self.run.book.accounts_batch in self.run.manifest.batches.values():
-            return []
-        return ["The accounts have changed since the gather. This review uses them as they were then."]
+        found = [each.text for each in self.cautions]
+        if self.run.book.accounts_batch not in self.run.manifest.batches.values():
+            found.append(
+                "The accounts have changed since the gather. This review uses them as they were then."
+            )
+        return found
+
+    @cached_property
+    def cautions(self) -> list[Caution]:
+        """While it is open, the hypotheses to end are work to do, and are listed as that."""
+        return [*gathered_long_ago(self.run), *(not_ended(self.run) if self.run.status == "final" else [])]
 
     def ways_to_close(self) -> list[NextAction]:
         if self.errors:

@@ -95,7 +95,7 @@ class TradePlan(Model):
     year: Whole
     # What they add to the loss that is carried into the next year.
     carried: Number | None = None
-    # The accounts that were left out, and why `tax` may be wrong.
+    # The accounts that were left out, why `tax` may be wrong, and that a sealed plan's prices were old.
     doubts: list[StoredDoubt] = []
     withdrawals: list[Withdrawal] = []
     unmet: list[Unmet] = []
