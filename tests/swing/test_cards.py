@@ -48,9 +48,15 @@ def test_a_rotation_on_the_friday_before_columbus_day(swing, tool, monkeypatch):
     card.write()
     report = tool("card finalize --limit 0").data["report"]
     assert (
-        f"| Today, Friday {FRIDAY} | sell OLD | {TUESDAY} | $30,000.00 |\n"
-        f"| Tuesday {TUESDAY} | buy NEW |  | $30,000.00 |" in report
+        f"| Sell 600 OLD | {FRIDAY} | {TUESDAY} | $30,000.00 |\n"
+        f"| Buy 400 NEW | {TUESDAY} |  | $30,000.00 |" in report
     )
+    assert report.split("## ")[1:4] == [
+        f"Today, Friday {FRIDAY}\n\n"
+        "- **Sell 600 OLD** at about $100.00, $60,000.00 in all, out of the main sleeve.\n\n",
+        "Monday 2025-10-13\n\nNo trade.\n\n",
+        f"Tuesday {TUESDAY}\n\n- **Buy 400 NEW** at about $150.00, $60,000.00 in all, for the main sleeve.\n\n",
+    ]
     assert (git(swing, "status", "--porcelain"), tool("audit verify").data, tool("validate --all").code) == (
         "",
         [],
@@ -344,15 +350,18 @@ def test_a_wrong_call_changes_nothing(swing, tool, call, error):
 def test_the_swing_demo_shows_a_full_card(tmp_path):
     report = Tool(tmp_path)("demo book --template swing").data["report"]
     headings = [line[3:] for line in report.splitlines() if line.startswith("## ")]
-    assert headings[:4] == ["Emergency", "Regime", "Market context", "Names"]
+    assert headings[:4] == ["Emergency", "Today, Friday 2026-03-13", "Monday 2026-03-16", "Before you trade"]
+    opening = report.partition("\n---\n")[0]
+    assert "/close" not in opening
+    assert "**Only if** QUILL closes over $134.26 (its resistance)." in opening
     assert {
         "Across the names",
         "Timeframe alignment",
-        "Actions",
+        "Names",
         "Risk check",
         "Risk warnings",
-        "Today and after",
-        "Look again if",
+        "Cash",
+        "Levels to watch",
         "Summary",
     } < set(headings)
     assert [each for each in findings(tmp_path / "book", everything=True) if each.severity == "error"] == []

@@ -143,7 +143,9 @@ def test_every_gather_evaluates_them_and_an_emergency_heads_the_report(holder, t
     }
     assert [each["id"] for each in gathered["emergencies"]] == ["ACME/emergency_2"]
     report = (holder / "reviews" / gathered["run"] / "report.md").read_text()
-    assert report.split("## ")[1].startswith("Emergency\n\n- **ACME**: fired")
+    assert report.split("## ")[1].startswith(
+        "Emergency\n\n- **ACME**: your emergency trigger fired. ACME closed at $100.00, at or over $100.00"
+    )
 
 
 @needs_shared

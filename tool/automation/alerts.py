@@ -15,6 +15,7 @@ from tool.portfolio.limits import breaches
 from tool.portfolio.positions import Positions
 from tool.review.gather.plan import last_close_by
 from tool.review.gather.triage import Triage
+from tool.swing.level_watch import watched_levels
 
 _YEAR_END_NOTICE = timedelta(30)
 # Each reinvested dividend is a lot, and the term of a few dollars is no news.
@@ -35,7 +36,7 @@ class Alerts(NamedTuple):
             for key, lacked in raised.items()
             if key in self.standing
             or key in self.unknown
-            or (not key.startswith("trigger ") and not set(self.lacking) <= set(lacked))
+            or (not key.startswith(("trigger ", "card ")) and not set(self.lacking) <= set(lacked))
         }
 
 
@@ -47,7 +48,7 @@ def alerts_of(run: runs.Run) -> Alerts:
         for symbol, each in portfolio.positions.items()
         if each.value is None or (each.close and each.close.stale)
     ]
-    states = dict(_triggers(run))
+    states = dict(_triggers(run)) | dict(_levels(run, positions))
     priced = {
         f"limit {each.limit} {each.name}": f"Limit breached: {each.text}."
         for each in breaches(portfolio, positions.watched, limits)
@@ -75,6 +76,15 @@ def _triggers(run: runs.Run) -> Iterator[tuple[str, str | None]]:
                 yield key, None
             else:
                 yield key, f"{symbol}: {kind} trigger {fact.text}." if triggers.holds(fact) else ""
+
+
+def _levels(run: runs.Run, positions: Positions) -> Iterator[tuple[str, str | None]]:
+    """As for triggers. That a stop cannot be checked is an alert too, since silence would say that it holds."""
+    for each in watched_levels(positions, FactLines(run).get):
+        key = f"card {each.card} {each.kind} {each.written}"
+        yield key, {"passed": each.text, "not_passed": "", "unknown": None}[each.state]
+        if each.state == "unknown" and each.kind == "stop":
+            yield f"{key} unchecked", each.text
 
 
 def _harvest_deadlines(positions: Positions) -> Iterator[tuple[str, str]]:

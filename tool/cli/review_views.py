@@ -63,7 +63,16 @@ def show_gathered(terminal: Terminal, data: Data) -> None:
         terminal.line(f"Start with {data['path']}/{runs.OVERVIEW}, then fill in the files in {runs.SCORES}/.")
 
 
+def show_levels(terminal: Terminal, levels: list[Data]) -> None:
+    for each in levels:
+        is_past = each["state"] == "passed" or each["past_your_price"]
+        colour = "red" if is_past and each["kind"] == "stop" else "yellow"
+        terminal.paragraph(each["text"], colour=colour if is_past or each["doubt"] else None)
+
+
 def _show_triage(terminal: Terminal, triage: Data) -> None:
+    levels = [each for each in triage["levels"] if each["state"] != "not_passed"]
+    show_levels(terminal, levels)
     share = partial(percent, fixed=True)
     moves = (("1 day", "return_1d"), ("1 week", "return_1w"), ("Weight", "weight"))
     tables = {
@@ -89,7 +98,7 @@ def _show_triage(terminal: Terminal, triage: Data) -> None:
         if triage[key]:
             terminal.line()
             terminal.table(triage[key], *columns)
-    if not any(triage.values()):
+    if not any((triage | {"levels": levels}).values()):
         terminal.line("In what was fetched, nothing moved much, reports soon or falls due.")
 
 

@@ -93,16 +93,18 @@ def sleeve() -> None:
 @_own_prices
 @presented
 def status(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
-    """Show the holdings against the sleeves, the triggers that have fired, and the pending actions.
+    """Show the holdings against the sleeves, the fired triggers, the cards' levels and the pending actions.
 
     \b
     Example:
       tool sleeve status
     """
+    from tool.cli.review_views import show_levels
     from tool.swing.facts import Supplied
     from tool.swing.sleeves import Sleeves
 
     def view(terminal: Terminal, data: Data) -> None:
+        show_levels(terminal, [each for each in data["levels"] if each["state"] == "passed"])
         for each in data["fired"]:
             terminal.paragraph(
                 f"{each['id']} {each['text']}", colour="red" if each["kind"] == "emergency" else None
@@ -126,6 +128,9 @@ def status(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
         terminal.warnings(
             [f"Held outside the sleeves: {', '.join(data['outside'])}."] if data["outside"] else []
         )
+        if waiting := [each for each in data["levels"] if each["state"] != "passed"]:
+            terminal.line()
+            show_levels(terminal, waiting)
         if data["pending"]:
             terminal.line()
             terminal.table(

@@ -19,6 +19,7 @@ _COMPARISONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "<": operator.lt,
     ">": operator.gt,
 }
+MIRRORED = str.maketrans("<>", "><")
 _SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "=": "=="}
 _FACT = r"[^\s<>]+/\w[\w.@~-]*"
 _FIGURE = (
@@ -67,6 +68,10 @@ class Condition(NamedTuple):
         """With a run's own names for the sectors."""
         against = respelt_id(self.against, ids) if isinstance(self.against, str) else self.against
         return Condition(respelt_id(self.fact, ids), self.comparison, against)
+
+    def mirrored(self) -> "Condition":
+        """The same comparison of two facts, the other way round."""
+        return Condition(str(self.against), self.comparison.translate(MIRRORED), self.fact)
 
     def evaluate(self, known: Mapping[str, Figure]) -> bool | None:
         left = known.get(self.fact)

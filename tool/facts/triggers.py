@@ -7,7 +7,7 @@ from datetime import date
 from tool.book.models.security import Profile
 from tool.core.doubts import Doubt
 from tool.facts import catalog
-from tool.facts.conditions import Condition, decisive_figures, parse_condition, why_unusable
+from tool.facts.conditions import MIRRORED, Condition, decisive_figures, parse_condition, why_unusable
 from tool.facts.declared import declared
 from tool.facts.model import USD, Fact
 
@@ -15,7 +15,6 @@ KINDS = ("gate", "entry", "upgrade", "downgrade", "emergency")
 _ID = re.compile(rf"[^/]+/({'|'.join(KINDS)})_[1-9](?:@.*)?")
 _GATE_STATES = {True: "passed", False: "failed"}
 _TRIGGER_STATES = {True: "fired", False: "not fired"}
-_MIRRORED = str.maketrans("<>", "><")
 
 
 def written(profile: Profile) -> Iterator[tuple[str, int, str]]:
@@ -39,7 +38,7 @@ def why_unsound(text: str) -> str | None:
         return None
     symbol, _, name = whole.partition("/")
     if name == "cost_basis":
-        comparison = test.comparison if each == test.fact else test.comparison.translate(_MIRRORED)
+        comparison = test.comparison if each == test.fact else test.comparison.translate(MIRRORED)
         remedy = f"for breakeven, write {symbol}/gain_pct {comparison} 0%"
     else:
         remedy = f"compare like with like; a stop at breakeven is {each.partition('/')[0]}/gain_pct < 0%"
@@ -74,6 +73,11 @@ def finding(fact: Fact) -> str:
     return _as_stored(fact)[1]
 
 
+def condition_of(fact: Fact) -> Condition:
+    """Of one that was judged."""
+    return parse_condition(finding(fact).rpartition(", at ")[0])
+
+
 def fired(facts: Iterable[Fact], *kinds: str) -> list[Fact]:
     return [fact for fact in facts if kind_of(fact.id) in (kinds or KINDS[1:]) and holds(fact)]
 
@@ -92,7 +96,7 @@ def trigger_facts(
         words = " ".join(text.split())
         flaw = why_unsound(text)
         test = None if flaw else parse_condition(text).spelt_as_in(known)
-        doubt = (_doubt(test, known, oldest) or level_doubt(test)) if test else flaw
+        doubt = (why_unjudged(test, known, oldest) or level_doubt(test)) if test else flaw
         figures = decisive_figures(known[each] for each in test.facts) if test and not doubt else {}
         result = test.evaluate(figures) if test else None
         if result is None:
@@ -103,7 +107,8 @@ def trigger_facts(
         yield fact.worded(f"{state}: {words}, at {seen}", day, inputs=figures)
 
 
-def _doubt(test: Condition, known: Mapping[str, Fact], oldest: int) -> str:
+def why_unjudged(test: Condition, known: Mapping[str, Fact], oldest: int) -> str:
+    """Empty if its figures are there, firm, and from prices at most `oldest` days old."""
     for id in test.facts:
         subject = id.partition("/")[0]
         if id not in known:

@@ -63,7 +63,7 @@ def _not_final(review: Review) -> Paragraph:
 
 
 def shared_context(review: Review) -> dict[str, Any]:
-    """For the templates of packets, cards and the triage."""
+    """For the templates of packets."""
     facts = review.facts
     grouped = by_subject(facts)
     return {

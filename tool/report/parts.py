@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from tool.book.models.run import Gap, Notice
 from tool.facts.citations import OWN, citations, cited_ids, is_formula
 from tool.facts.model import Fact
-from tool.facts.triggers import fired
+from tool.facts.triggers import condition_of, fired, kind_of
 from tool.report.context import Context
 from tool.report.markdown import shown
 from tool.report.model import (
@@ -24,9 +24,11 @@ from tool.report.model import (
     Verbatim,
     bullets,
     figures,
+    holding_ref,
     section_if_any,
 )
 from tool.scoring.review import Review
+from tool.swing.level_words import as_found, capitalized
 from tool.theses.observations import Observation
 
 
@@ -43,9 +45,17 @@ def banner(review: Review) -> Iterator[Block]:
 
 def emergencies(review: Review) -> Iterator[Block]:
     facts = fired(review.facts.values(), "emergency")
-    return section_if_any(
-        "Emergency", bullets([Strong(each.subject), f": {each.text} ", Cite(each.id)] for each in facts)
-    )
+    return section_if_any("Emergency", bullets(fired_trigger(review, each) for each in facts))
+
+
+def fired_trigger(review: Review, fact: Fact) -> Text:
+    found = as_found(condition_of(fact).spelt_as_in(review.facts), review.facts.get)
+    return [
+        Strong(holding_ref(fact.subject)),
+        f": your {kind_of(fact.id)} trigger fired. {capitalized(found)} ",
+        Cite(fact.id),
+        ".",
+    ]
 
 
 def unapproved(review: Review) -> Iterator[Block]:

@@ -1,15 +1,9 @@
-"""A decision card: how deep it goes, what it lacks, and the page that it becomes."""
+"""A decision card: how deep it goes, and what it lacks."""
 
 from collections.abc import Iterable
 
 from tool.book.models.card import Card, SleeveAccount
 from tool.core.figures import quantity
-from tool.lint.cards import prose_of
-from tool.report.build import shared_context
-from tool.report.markdown import render
-from tool.scoring.review import Review
-from tool.swing.funding import Funding, in_order
-from tool.swing.sleeves import priced
 
 OF_A_NAME = {
     "quick": ("hook", "why"),
@@ -60,26 +54,3 @@ def blanks(card: Card, account: SleeveAccount) -> list[str]:
         *(f"actions.{number}.why" for number, action in enumerate(card.actions, 1) if not action.why.strip()),
         *(key for key in wanted_keys(card, account) if not str(getattr(card, key) or "").strip()),
     ]
-
-
-def render_card(review: Review, card: Card, account: SleeveAccount) -> str:
-    funding, rows = Funding(account, review.policy.sleeves), []
-    for _, action in in_order(card.actions):
-        is_priced = action.symbol in account.prices and account.value is not None
-        if is_priced:
-            funding.make(action)
-        left = funding.settled(action.date) if is_priced and not account.cash_doubt else None
-        rows.append({**priced(action, account)._asdict(), "why": action.why, "settled_after": left})
-    bought, sold = ([each.symbol for each in card.actions if each.side == side] for side in ("buy", "sell"))
-    # A YES invites a purchase even on a card that lists none.
-    bought += [symbol for symbol, note in card.names.items() if note.hook != "NO"]
-    return render(
-        "card.md",
-        **shared_context(review),
-        card=card,
-        account=account,
-        trades=rows,
-        decides_trades=decides_trades(card, account),
-        trade_warnings=trade_warnings(account, bought, sold),
-        text="\n\n".join(text for _, text in prose_of(card)),
-    )

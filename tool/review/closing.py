@@ -19,7 +19,6 @@ from tool.report.build import build_report
 from tool.report.model import Report
 from tool.report.page import page_of
 from tool.report.run_plan import plan_yaml, review_plan
-from tool.report.sealed import read_report
 from tool.report.stored import report_json
 from tool.report.to_markdown import report_markdown
 from tool.review import commits
@@ -57,7 +56,10 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
 
 def finalize_card(root: Path) -> runs.Run:
     from tool.book.models.card import Card, SleeveAccount
-    from tool.review.cards import blanks, decides_trades, render_card
+    from tool.portfolio.positions import Positions
+    from tool.review.card_report import card_report
+    from tool.review.cards import blanks, decides_trades
+    from tool.swing.level_watch import left_standing
     from tool.swing.pending import plan_file
 
     with exclusive(root) as repository:
@@ -70,10 +72,11 @@ def finalize_card(root: Path) -> runs.Run:
         if left := blanks(card, account):
             message = f"{run.path(runs.CARD)} is a {card.depth} card, and lacks {some_of(left, 12)}."
             raise ToolError("incomplete_card", message, actions.ABANDON_CARD)
-        files = {run.path(runs.REPORT): render_card(review, card, account)}
+        earlier = left_standing(Positions(run.book, run.date), review.facts.get, run.name)
+        report = card_report(review, card, account, earlier)
+        files = {run.path(runs.REPORT): report_markdown(report)}
         if card.actions or (decides_trades(card, account) and run.book.files.read(layout.PLAN)):
             files[layout.PLAN] = plan_file(account, review.policy, card.actions)
-        report = read_report(files[run.path(runs.REPORT)])
         return _seal(
             repository, run, review, report, files, [note.hook or "" for note in card.names.values()]
         )

@@ -68,7 +68,7 @@ HELP: dict[type, dict[str, str]] = {
         "scenarios": "Where inputs are thin: what you would do in each case.",
         "risk_check": "Size, cash, tax, earnings, correlation and the exit, checked against the trades.",
         "warnings": "What could go wrong.",
-        "recheck": "Conditions on which to look again, such as NVDA/close < NVDA/support.",
+        "recheck": "Stops and other conditions for the triage to watch, such as NVDA/close < $150, or a day.",
         "summary": "The answer, in a few lines.",
     },
     card.NameNote: {

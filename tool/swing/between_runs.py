@@ -1,4 +1,4 @@
-"""The facts that gates and triggers read between runs: worked out afresh, or a run's while they still hold."""
+"""The facts that conditions read between runs: worked out afresh, or a run's while they still hold."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
@@ -14,6 +14,8 @@ from tool.portfolio.companies import companies
 from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
+from tool.swing.card_levels import facts_read
+from tool.swing.level_watch import held_stocks
 
 # Older than this, a run's figure no longer decides a gate.
 _RUN_LASTS = 8
@@ -27,7 +29,8 @@ class BetweenRuns:
         self._positions, self._day = positions, day
         self._companies = companies(book, day)
         tests = (test for each in self._companies.profiles.values() for test in triggers.conditions_of(each))
-        named = list(dict.fromkeys(id for test in tests for id in test.facts))
+        of_cards = facts_read(book, day, held_stocks(positions))
+        named = list(dict.fromkeys([*(id for test in tests for id in test.facts), *of_cards]))
         self._runs = [
             (run.date, run.name)
             for run in runs.all_runs(book)[:_RUN_LASTS]

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.book.models.fields import Day
+from tool.swing.level_watch import WatchedLevel
 from tool.swing.pending import PendingAction
 
 
@@ -30,6 +31,7 @@ class Status(NamedTuple):
     past_your_price: list[TriggerState]
     unknown: list[TriggerState]
     pending: list[PendingAction]
+    levels: list[WatchedLevel]
 
 
 class RankedName(NamedTuple):

@@ -21,6 +21,7 @@ from tool.swing.between_runs import BetweenRuns
 from tool.swing.constitution import Objection, objections, why_not_main
 from tool.swing.facts import Supplied, Swing
 from tool.swing.funding import Funding, plan_trades, shortfalls
+from tool.swing.level_watch import watched_levels
 from tool.swing.pending import pending_actions
 from tool.swing.plan_progress import readable_plan, steps_of
 from tool.swing.results import (
@@ -76,6 +77,7 @@ class Sleeves:
             past_your_price=_trigger_states(self._swing.past_your_prices(facts), triggers.finding),
             unknown=_trigger_states(unknown, attrgetter("missing")),
             pending=pending_actions(self.book, account),
+            levels=watched_levels(self._positions, facts.get, self._swing.supplied.prices),
         )
 
     def _sleeve(self, name: str, symbol: str | None) -> SleeveState:

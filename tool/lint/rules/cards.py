@@ -10,7 +10,6 @@ from tool.core.names import counted, did_you_mean
 from tool.facts import catalog
 from tool.facts.citations import cited_ids
 from tool.facts.model import Fact
-from tool.facts.triggers import why_unsound
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.lint.sized_purchases import sized_purchases
@@ -30,8 +29,11 @@ def bad_card(scope: Scope) -> Iterator[Fault]:
 
     It trades only its own names, though it may sell the main or scout name to make room for one. A trade is made on a
     trading day that has not passed, and a sale is of shares that are held. A quick card has one name and no trades,
-    and a focused one at most two names. Each entry of `recheck` is a condition, such as `NVDA/close < NVDA/support`.
+    and a focused one at most two names. Each entry of `recheck` is a condition, such as `NVDA/close < NVDA/support`,
+    or a later day.
     """
+    from tool.swing.card_levels import why_no_recheck
+
     for each in scope.passages.cards:
         for symbol in each.card.names.keys() - set(each.account.names):
             hint = did_you_mean(symbol, each.account.names) or "; start another with `tool card new`"
@@ -39,7 +41,7 @@ def bad_card(scope: Scope) -> Iterator[Fault]:
         yield from _too_shallow(each)
         yield from _stray_trades(each)
         for index, text in enumerate(each.card.recheck):
-            if reason := why_unsound(text):
+            if reason := why_no_recheck(text, each.run.date):
                 yield each.fault(reason, "recheck", index)
         yield from each.objections("bad-card")
 

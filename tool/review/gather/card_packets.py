@@ -18,6 +18,7 @@ from tool.review.gather.packets import holding_page
 from tool.scoring.review import Review
 from tool.swing.card_request import Request
 from tool.swing.constitution import objections, why_not_main
+from tool.swing.level_watch import watched_levels
 from tool.swing.pending import pending_actions
 from tool.swing.trade_warnings import purchase_warnings, sale_warnings
 
@@ -87,6 +88,7 @@ def card_pages(
             account, in_play, filter(None, [*in_play, account.main, account.scout])
         ),
         fired=fired(review.facts.values()),
+        levels=watched_levels(collection.positions, review.facts.get),
         why_not_main=why_not_main,
         last_hooks=_last_hooks(book, review, account),
     )

@@ -26,6 +26,7 @@ from tool.review.gather.flow_inputs import flows_since
 from tool.review.gather.plan import KINDS, Depth, Plan, plan_gather
 from tool.review.gather.tax_inputs import tax_json
 from tool.review.gather.triage import Triage, triage
+from tool.review.gather.triage_report import triage_report
 from tool.scoring.approvals import oversight
 from tool.scoring.review import Review
 from tool.scoring.verdict_notes import trade_notes
@@ -92,7 +93,9 @@ def _gather(
         )
         account = card_packets.card_account(collection) if depth == "card" else None
         review, files = _inputs(plan, collection, account, offline=offline)
-        findings = triage(review, book, collection.thesis_status) if depth == "light" else None
+        findings = (
+            triage(review, collection.positions, collection.thesis_status) if depth == "light" else None
+        )
         files |= _pages(review, collection, account, findings)
         if findings:
             files[seal.MANIFEST] += seal.seal_line({path: text.encode() for path, text in files.items()})
@@ -121,7 +124,7 @@ def _pages(
 ) -> dict[str, str]:
     book = collection.book
     if findings:
-        return dict.fromkeys((runs.OVERVIEW, runs.REPORT), packets.render_triage(review, findings))
+        return dict.fromkeys((runs.OVERVIEW, runs.REPORT), report_markdown(triage_report(review, findings)))
     if account and (card_depth := collection.plan.request.depth):
         return card_packets.card_pages(book, review, account, card_depth, collection)
     review.oversight = oversight(book)

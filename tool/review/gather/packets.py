@@ -13,8 +13,6 @@ from tool.report.build import shared_context
 from tool.report.markdown import Markdown, cite, escaped, filled, render
 from tool.report.release import release_note
 from tool.review.gather.collect import Collection
-from tool.review.gather.plan import SOON
-from tool.review.gather.triage import Triage
 from tool.scoring.memory import after_id
 from tool.scoring.review import Review
 from tool.scoring.theses import hypothesis_states, in_view, to_end
@@ -89,7 +87,3 @@ def _listings(review: Review, shared: dict[str, Any]) -> dict[str, Callable[...,
             symbol for symbol, each in watched.items() if each.role == role and not each.theses
         ],
     }
-
-
-def render_triage(review: Review, findings: Triage) -> str:
-    return render("triage.md", **shared_context(review), **findings._asdict(), soon=SOON)

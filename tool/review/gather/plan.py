@@ -32,6 +32,7 @@ from tool.sources import price_update
 from tool.sources.context import Ask
 from tool.sources.sec.company import RECENT
 from tool.sources.yahoo import was_unknown
+from tool.swing.card_levels import facts_read
 from tool.swing.card_request import Request
 
 Depth = Literal["light", "full", "card"]
@@ -101,9 +102,10 @@ def plan_gather(
     firsts = held_since(household)
     watched = watched_symbols(book, firsts, book.securities, day=day)
     watchlist = list(dict.fromkeys([*_largest_first(prices), *watched]))
+    held = [each for each in firsts if watched[each].role == "stock"]
     if depth == "card":
-        request = request.resolved(book, [each for each in firsts if watched[each].role == "stock"])
-    tested = _in_conditions(book, watchlist, day)
+        request = request.resolved(book, held)
+    tested = [*_in_conditions(book, watchlist, day), *facts_read(book, day, held)]
     markets = benchmarks_of(policy) if policy.tracklist or tested else ()
     priced = (id.partition("/")[0] for id in tested if catalog.is_priced(id))
     reviewed = list(

@@ -1,4 +1,4 @@
-"""The daily triage: what moved, what reports soon, and which hypotheses are near their date. Nothing is scored."""
+"""The daily triage: the levels of the cards, what moved, reports soon or falls due. Nothing is scored."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -11,10 +11,12 @@ from tool.core import calendar
 from tool.facts.model import Facts, value_of
 from tool.facts.next_report import as_gathered
 from tool.facts.triggers import fired
+from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import active_theses
 from tool.review.gather.plan import SOON, last_close_by
 from tool.scoring.review import Review
 from tool.scoring.theses import hypothesis_states
+from tool.swing.level_watch import WatchedLevel, watched_levels
 from tool.theses.status import ThesisStatus
 
 
@@ -67,6 +69,7 @@ class Triage(NamedTuple):
     filed: list[Filed]
     released: list[Released]
     hypotheses: list[NearItsDate]
+    levels: list[WatchedLevel]
 
 
 def _size(facts: Facts, id: str) -> Decimal:
@@ -81,7 +84,7 @@ def has_moved(symbol: str, facts: Facts, policy: Policy, day: date) -> bool:
     )
 
 
-def triage(review: Review, book: Book, status: ThesisStatus) -> Triage:
+def triage(review: Review, positions: Positions, status: ThesisStatus) -> Triage:
     facts, day, symbols = review.facts, review.manifest.date, review.watchlist.symbols
     moved = [
         Move(symbol, *(value_of(facts, f"{symbol}/{name}") for name in ("return_1d", "return_1w", "weight")))
@@ -117,7 +120,8 @@ def triage(review: Review, book: Book, status: ThesisStatus) -> Triage:
         reporting=sorted(reporting, key=lambda each: each.date),
         filed=filed,
         released=released,
-        hypotheses=sorted(_near_their_date(book, status), key=lambda each: each.due),
+        hypotheses=sorted(_near_their_date(positions.book, status), key=lambda each: each.due),
+        levels=watched_levels(positions, facts.get),
     )
 
 
