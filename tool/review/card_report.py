@@ -75,7 +75,7 @@ class _Writer:
         if decides_trades(self._card, self._account):
             yield from self._trades_by_day()
         if missing := self._account.missing:
-            thin = [Strong("The inputs were too thin for a precise answer."), " For one, supply:"]
+            thin: Text = [Strong("The inputs were too thin for a precise answer."), " For one, supply:"]
             yield Section("What is lacking", [Paragraph(thin), *bullets(map(Prose, missing))])
         yield from section_if_any("Before you trade", bullets(map(Prose, self._warnings())))
         answers = ([holding_ref(each), ": ", self._answer(each)] for each in self._names)
@@ -139,7 +139,9 @@ class _Writer:
         first = self._account.trade_day
         by_day = {day: list(each) for day, each in groupby(self._trades, lambda each: each.action.date)}
         for day in sorted({first, calendar.trading_day_after(first), *by_day}):
-            lines = [[Strong(_order(each.action)), self._cost(each.action)] for each in by_day.get(day, ())]
+            lines: list[Text] = [
+                [Strong(_order(each.action)), self._cost(each.action)] for each in by_day.get(day, ())
+            ]
             yield Section(self._when(day), bullets(lines) or [Paragraph("No trade.")])
 
     def _cost(self, action: PricedAction) -> str:

@@ -117,9 +117,9 @@ class _Watch:
         )
 
     def judged(self, your_price: Decimal | None) -> WatchedLevel:
-        level, found = self._on(self._day), self._level.doubt or self._restated_since()
-        if found is None:
-            found = self._in_closes() if level.price else self._in_runs()
+        level = self._on(self._day)
+        judge = self._in_closes if level.price else self._in_runs
+        found = level.doubt or self._restated_since() or judge()
         close = self._prices.close(self._symbol) if level.price else None
         last = close.price if close and not close.flaw else None
         row = WatchedLevel(

@@ -17,6 +17,7 @@ from tool.facts.store import parse_figures, sections_json, to_json
 from tool.facts.triggers import fired
 from tool.net import waking
 from tool.report.build import build_report
+from tool.report.stored import report_json
 from tool.report.to_markdown import report_markdown
 from tool.review import commits
 from tool.review.gather import card_packets, packets
@@ -124,7 +125,9 @@ def _pages(
 ) -> dict[str, str]:
     book = collection.book
     if findings:
-        return dict.fromkeys((runs.OVERVIEW, runs.REPORT), report_markdown(triage_report(review, findings)))
+        told = triage_report(review, findings)
+        markdown = report_markdown(told)
+        return {runs.OVERVIEW: markdown, runs.REPORT: markdown, runs.REPORT_JSON: report_json(told)}
     if account and (card_depth := collection.plan.request.depth):
         return card_packets.card_pages(book, review, account, card_depth, collection)
     review.oversight = oversight(book)

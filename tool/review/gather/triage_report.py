@@ -106,7 +106,7 @@ class _Writer:
         ]
 
     def _reporting(self) -> list[Block]:
-        lines = (
+        lines: Iterator[Text] = (
             [
                 Strong(each.symbol),
                 f": {words.day_in_words(each.date)}{' (estimated)' if each.estimated else ''} ",
