@@ -34,10 +34,10 @@ def test_preview_sealed_report_and_page_count_and_mark_alike(holder, open_run, t
     tool("review finalize").ok()
     for markdown, page in (preview, shown()):
         assert COUNT in markdown and COUNT in page
-        assert (markdown.count("[unverified: "), page.count('<span class="cite">unverified: ')) == (3, 3)
+        assert (markdown.count("[unverified: "), page.count('<span class="unchecked">unverified: ')) == (3, 3)
         assert "4% [unverified: with no source]." in markdown
         assert "40% [unverified: from an unverified source] [research/orders]" in markdown
-        assert '$103 <span class="cite">unverified: failed the check</span>' in page
+        assert '$103 <span class="unchecked">unverified: failed the check</span>' in page
 
 
 def test_a_formula_is_checked_and_a_waived_contradiction_is_not(open_run, tool):

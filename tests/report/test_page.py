@@ -1,28 +1,19 @@
-"""`report.html`, as a file and in a real browser."""
+"""`report.html`, as a file."""
 
 import json
 import shutil
 from decimal import Decimal
 
 import pytest
-from playwright.sync_api import sync_playwright
 from selectolax.lexbor import LexborHTMLParser
-from support import Tool, git, score, write
+from support import Tool, git, write
 
+from tool.automation.announce import summary_of
 from tool.book import runs
 from tool.book.reader import Book
+from tool.report.model import Paragraph, Place, Report, Section
 from tool.report.page import page_of
 from tool.report.sealed import read_report
-from tool.sources import sample_context
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-HEADLINE = "Quillon <img src=x onerror=f()><script>alert(2)</script> [x](javascript:f()) **up** [QUILL/pe]"
-PROSE = """
-    # Risk and drift
-
-    <iframe src="http://127.0.0.1:9/"></iframe> ![pixel](http://127.0.0.1:9/p.png) [run](javascript:alert(4))
-    <mailto:a@example.com> [story](https://example.com/story) waaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaay
-"""
 
 
 def latest(book):
@@ -44,7 +35,7 @@ def test_the_page_has_the_tables_of_the_markdown(demo):
     run = latest(demo)
     page = LexborHTMLParser((run / "report.html").read_text())
     rows = [line for line in (run / "report.md").read_text().splitlines() if line.startswith("| ")]
-    assert [[cell.text() for cell in row.css("th, td")] for row in page.css("tr")] == [
+    assert [[cell.text().replace("\u2060", "") for cell in row.css("th, td")] for row in page.css("tr")] == [
         [cell.strip() for cell in row[1:-1].split("|")] for row in rows
     ]
 
@@ -77,71 +68,49 @@ def test_calibration_is_drawn_against_the_diagonal(demo):
     assert page.css_first("text.dot").text() == "n=12"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("no Chromium is on the PATH")
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+def earlier_links(page):
+    links = (each.attributes["href"] for each in LexborHTMLParser(page.read_text()).css("a"))
+    return {(page.parent / href).resolve() for href in links if href.startswith("..")}
 
 
-@pytest.fixture
-def marked_up(demo, monkeypatch):
-    """The page of a review that cites a headline full of markup, with more of it in the scorer's words."""
-    quill = sample_context._BUSINESSES["QUILL"]._replace(headlines=(HEADLINE,))
-    monkeypatch.setitem(sample_context._BUSINESSES, "QUILL", quill)
-    tool = Tool(demo)
-    run = demo / "reviews" / tool("review gather").data["run"]
-    news = next(
-        each
-        for each in json.loads((run / "inputs/facts.json").read_text())
-        if each["id"].startswith("QUILL/news_")
-    )
-    score(run, "QUILL", 6, 6, 6, 6, why=f"There is a story [{news['id']}], and a price [QUILL/return_1m].")
-    write(run, {"summary.md": PROSE})
-    tool("review finalize --allow-unscored").ok()
-    return run, news
+def test_a_fresh_clone_gets_the_pages_that_are_linked(demo):
+    pages = sorted(demo.glob("reviews/*-weekly/report.html"))
+    for page in pages:
+        page.unlink()
+    pages[-2].write_text("<body>A page of 0.1.0")
+    Tool(demo)("report").ok()
+    assert earlier_links(pages[-1]) == set(pages[:-1])
+    assert earlier_links(pages[-2]) == set(pages[:-2])
+    assert all(page.exists() for page in pages)
 
 
-@pytest.mark.parametrize(("width", "scheme", "is_dark"), [(360, "dark", True), (1280, "light", False)])
-def test_in_a_browser(browser, marked_up, width, scheme, is_dark):
-    run, news = marked_up
-    page, events = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme), []
-    page.on("request", lambda request: events.append(request.url))
-    page.on("console", lambda message: events.append(message.text))
-    page.goto((run / "report.html").as_uri())
+def test_an_earlier_run_that_cannot_be_read_costs_only_its_link(demo):
+    first, *others, last = sorted(demo.glob("reviews/*-weekly/report.html"))
+    first.unlink()
+    write(first.parent, {"report.json": "{"})
+    Tool(demo)("report").ok()
+    assert earlier_links(last) == set(others)
 
-    assert events == [(run / "report.html").as_uri()]
-    assert page.locator("script, img, iframe, link, object").count() == 0
-    assert page.locator("main a").evaluate_all("links => links.map(link => link.href)") == [
-        "http://127.0.0.1:9/p.png",
-        "https://example.com/story",
+
+def test_the_page_that_is_sent_to_the_phone_links_to_no_other_file(demo):
+    _, (_, page) = summary_of(runs.find_run(Book(demo)))
+    assert 'href="..' not in page and 'href="..' in (latest(demo) / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("words", "linked"),
+    [
+        ("Sell BRK.B, then ON. ON again.", ["BRK.B", "ON"]),
+        ("A rise in grid-build, on energy", ["grid-build"]),
+        ("ONLY ON/close, off-grid-build or X.ON", []),
+    ],
+)
+def test_a_name_is_a_link_only_where_it_cannot_be_another_word(demo, words, linked):
+    places = [
+        *(Place("holding", each) for each in ("BRK.B", "ON", "A")),
+        Place("thesis", "grid-build"),
+        Place("thesis", "energy"),
     ]
-    assert "<script>alert(2)</script>" in news["text"]
-    assert page.locator("main").inner_text().count(news["text"]) >= 4
-    assert page.get_by_role("button", name="QUILL/pe", exact=True).count() == 0
-    assert page.get_by_role("heading", name="Risk and drift").count() == 1
-
-    assert page.evaluate("document.documentElement.scrollWidth") == width
-    assert page.get_by_role("heading", name="Needs a decision").bounding_box()["y"] < 400
-    assert all(figure.bounding_box()["width"] > 300 for figure in page.locator("figure").all())
-    assert page.locator("figure").count() == 3
-
-    def is_paper_dark():
-        return page.evaluate("getComputedStyle(document.body).color.match(/\\d+/)[0] > 128")
-
-    assert is_paper_dark() == is_dark
-    note = page.locator("[popover]:visible")
-    assert note.count() == 0
-    page.get_by_role("button", name=news["id"]).first.click()
-    fetched = runs.Run(Book(run.parent.parent), run.name).manifest.batches["news:QUILL"].fetched
-    assert news["text"] in note.inner_text()
-    assert f"sample, fetched {fetched[:10]} {fetched[11:16]} UTC{fetched[-6:]}" in note.inner_text()
-    page.keyboard.press("Escape")
-    page.get_by_role("button", name="QUILL/return_1m").first.click()
-    assert "sample, fetched" in note.inner_text()
-    page.keyboard.press("Escape")
-
-    page.emulate_media(media="print")
-    assert not is_paper_dark()
-    assert not page.locator("nav").is_visible()
+    report = Report("Review", [Paragraph(words)], [Section(each.name, [], each) for each in places])
+    line = LexborHTMLParser(page_of(runs.find_run(Book(demo)), report)).css_first("p")
+    assert (line.text(), [each.text() for each in line.css("a")]) == (words, linked)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from itertools import starmap
 
 from tool.book import runs
 from tool.core.text import printable
@@ -44,6 +45,7 @@ class Body:
         self.contents: list[Anchor] = []
         self._within: list[Anchor] = []
         self._may_link = True
+        self._linked: set[Place] = set()
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         return "".join(f"{self._block(block)}\n" for block in blocks).replace(f" {_MARK}", _MARK)
@@ -59,7 +61,7 @@ class Body:
             case model.KeyFigures():
                 return f'<dl class="key">{"".join(map(self._key_figure, block.figures))}</dl>'
             case model.Paragraph():
-                return f"<p>{self.text(block.text)}</p>"
+                return f"<p>{self._line(block.text)}</p>"
             case model.Quote():
                 return f"<blockquote>\n{self.blocks(quoted_blocks(block))}</blockquote>"
             case model.Verbatim():
@@ -68,12 +70,12 @@ class Body:
                 return self._table(block)
             case model.Items(items, first):
                 lines = "".join(
-                    f"<li>{self.text(each.text)}{self.blocks(each.details)}</li>\n" for each in items
+                    f"<li>{self._line(each.text)}{self.blocks(each.details)}</li>\n" for each in items
                 )
                 return f"<ul>\n{lines}</ul>" if first is None else f'<ol start="{first}">\n{lines}</ol>'
 
     def _key_figure(self, key: model.KeyFigure) -> str:
-        note = f'<dd class="note">{self.text(key.note)}</dd>' if key.note else ""
+        note = f'<dd class="note">{self._line(key.note)}</dd>' if key.note else ""
         return f"<div><dt>{self.text(key.label)}</dt><dd>{self.text(key.figure)}</dd>{note}</div>"
 
     def _section(self, section: model.Section) -> str:
@@ -82,10 +84,10 @@ class Body:
             self.contents.append(anchor)
         ways = self._places.ways_back(anchor.id) if self._within else []
         self._within.append(anchor)
-        # A tap anywhere on a fold's line opens it.
-        head = f"<h{level}>{self.text(section.title)}</h{level}>"
+        head = f"<h{level}>{self._unlinked(section.title)}</h{level}>"
         if section.summary:
-            line = self._unlinked(section.summary) if section.folded else self.text(section.summary)
+            # A tap anywhere on a fold's line must open it.
+            line = self._unlinked(section.summary) if section.folded else self._line(section.summary)
             if section.place and (verdict := self._verdict_on(section.place)):
                 line += f" <strong>{verdict}</strong>"
             head += f'<span class="summary">{line}</span>'
@@ -118,24 +120,32 @@ class Body:
 
     def _row(self, tag: str, attributes: Sequence[str], cells: Iterable[Text]) -> str:
         row = (
-            f"<{tag}{each}>{self.text(cell)}</{tag}>" for each, cell in zip(attributes, cells, strict=True)
+            f"<{tag}{each}>{self._line(cell)}</{tag}>" for each, cell in zip(attributes, cells, strict=True)
         )
         return f"<tr>{''.join(row)}</tr>\n"
 
     def _named(self, text: Text) -> Text:
         """A cell or a bold phrase that is a holding's symbol, or a thesis's id, leads to it."""
-        name = plain_text(text)
-        for place in (Place("holding", name), Place("thesis", name)):
-            if self._places.id_of(place):
-                return model.Ref(text, place)
-        return text
+        place = self._places.named(plain_text(text))
+        return model.Ref(text, place) if place else text
+
+    def _line(self, text: Text) -> str:
+        """A name is a link at its first mention in a line."""
+        self._linked.clear()
+        return self.text(text)
+
+    def _mention(self, words: str, place: Place | None) -> str:
+        if place and place not in self._linked and self._may_link and (link := self._to_place(place)):
+            return f"<a {link}>{escape(words)}</a>"
+        # A minus sign left at the end of a line would turn a loss into a gain.
+        return _HYPHENATED.sub(r'<span class="whole">\g<0></span>', escape(words, quote=False))
 
     def text(self, text: Text) -> str:
         match text:
             case str():
-                words = escape(_SPACES.sub(" ", printable(text)), quote=False)
-                # A minus sign left at the end of a line would turn a loss into a gain.
-                return _HYPHENATED.sub(r'<span class="whole">\g<0></span>', words)
+                return "".join(
+                    starmap(self._mention, self._places.mentions(_SPACES.sub(" ", printable(text))))
+                )
             case model.Strong():
                 return f"<strong>{self.text(self._named(text.text))}</strong>"
             case model.Emphasis():
@@ -172,13 +182,17 @@ class Body:
             thesis, _, name = id.partition("/")
             is_own = self._places.id_of(Place("thesis", thesis)) in (each.id for each in self._within)
             return f'<button class="named" {opens}>{escape(name if is_own else f"{thesis} {name}")}</button>'
-        return f'{_MARK} {opens} aria-label="Source: {escape(note.label)}"></button></span>'
+        caution = note.fact.caution.strip() if note.fact and not note.fact.is_verified else ""
+        warns = f' data-caution="{escape(caution)}"' if caution else ""
+        label = escape(f"Source: {note.label} {caution}".strip())
+        return f'{_MARK} {opens}{warns} aria-label="{label}"></button></span>'
 
     def _to_place(self, place: Place) -> str:
         """The attributes of a link, or none where it would lead nowhere."""
         target = self._places.id_of(place)
         if target is None or any(each.id == target for each in self._within):
             return ""
+        self._linked.add(place)
         own = self._places.depart(self._within[0], target) if self._within else None
         return f'href="#{target}"' + (f' id="{own}"' if own else "")
 

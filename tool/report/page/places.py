@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from tool.report.model import TOP, Block, Items, PageOnly, Place, Report, Section
 
+# A symbol of one letter, or a thesis of one word, cannot be told from an ordinary word.
+_NAME = re.compile(r"(?<![\w/.-])(?:[A-Z0-9][A-Z0-9.-]*[A-Z0-9]|[a-z0-9]+(?:-[a-z0-9]+)+)(?![\w/-])")
+
 
 class Anchor(NamedTuple):
     id: str
@@ -28,6 +31,20 @@ class Places:
             taken.add(name)
             self._of_section[id(section)] = name
             self._ids.setdefault(place, name)
+        self._named = {place.name: place for place in self._ids if place.kind in ("holding", "thesis")}
+
+    def named(self, name: str) -> Place | None:
+        """The holding with that symbol, or the thesis with that id."""
+        return self._named.get(name)
+
+    def mentions(self, words: str) -> Iterator[tuple[str, Place | None]]:
+        """The words in pieces, each with the place that it names."""
+        start = 0
+        for found in _NAME.finditer(words):
+            if place := self.named(found[0]):
+                yield from ((words[start : found.start()], None), (found[0], place))
+                start = found.end()
+        yield words[start:], None
 
     def id_of(self, place: Place) -> str | None:
         return self._ids.get(place)
