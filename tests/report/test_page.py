@@ -1,6 +1,7 @@
 """`report.html`, as a file."""
 
 import json
+import os
 import shutil
 from decimal import Decimal
 
@@ -35,9 +36,11 @@ def test_the_page_has_the_tables_of_the_markdown(demo):
     run = latest(demo)
     page = LexborHTMLParser((run / "report.html").read_text())
     rows = [line for line in (run / "report.md").read_text().splitlines() if line.startswith("| ")]
-    assert [[cell.text().replace("\u2060", "") for cell in row.css("th, td")] for row in page.css("tr")] == [
-        [cell.strip() for cell in row[1:-1].split("|")] for row in rows
-    ]
+    drawn = ([cell.text().replace("\u2060", "") for cell in row.css("th, td")] for row in page.css("tr"))
+    # In their order, among the tables that only the page has.
+    assert (
+        rows and [row for row in rows if [cell.strip() for cell in row[1:-1].split("|")] not in drawn] == []
+    )
 
 
 def test_a_card_and_a_triage_have_pages_too(swing_demo):
@@ -82,6 +85,16 @@ def test_a_fresh_clone_gets_the_pages_that_are_linked(demo):
     assert earlier_links(pages[-1]) == set(pages[:-1])
     assert earlier_links(pages[-2]) == set(pages[:-2])
     assert all(page.exists() for page in pages)
+
+
+def test_an_earlier_page_is_written_again_only_after_a_verdict_on_it(demo):
+    first, second, *_ = sorted(demo.glob("reviews/*-weekly/report.html"))
+    for page in (first, second):
+        page.write_text(page.read_text() + "<!-- kept -->")
+    write(second.parent, {"verdicts.yaml": "{}"})
+    os.utime(second.parent / "verdicts.yaml", (0, second.stat().st_mtime + 1))
+    Tool(demo)("report").ok()
+    assert ["<!-- kept -->" in page.read_text() for page in (first, second)] == [True, False]
 
 
 def test_an_earlier_run_that_cannot_be_read_costs_only_its_link(demo):

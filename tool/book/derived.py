@@ -59,6 +59,11 @@ def renew_derived(book: Book) -> None:
                     write_decisions_json(run)
 
 
+def is_newer(run: runs.Run, file: str, other: str) -> bool:
+    folder = f"{run.book.root}/{run.folder}"
+    return _written(f"{folder}/{file}") > _written(f"{folder}/{other}")
+
+
 def _written(path: str) -> int:
     """Zero if it is not there."""
     try:

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tool.book import layout, runs
+from tool.book.derived import is_newer
 from tool.book.writes import write_file
 from tool.core.errors import ToolError
 from tool.report.model import Block, Drawing, Report
@@ -41,7 +42,7 @@ def render_page(run: runs.Run, report: Report, has_page: HasPage | None = None) 
 
 
 def write_page(run: runs.Run, report: Report) -> None:
-    """Write it, and the pages that it links to if they are lacking. Those link only to pages that exist."""
+    """Write it, and the pages that it links to if they are lacking or stale. Those link only to pages that exist."""
     from tool.report.shown import report_of
 
     def write(each: runs.Run, its_report: Report, has_page: HasPage) -> None:
@@ -52,11 +53,16 @@ def write_page(run: runs.Run, report: Report) -> None:
         earlier = runs.Run(run.book, name)
         # An earlier run that cannot be read costs only its link.
         with suppress(ToolError):
-            if earlier.status == "final" and _SIGNATURE not in earlier.read(runs.PAGE):
+            if earlier.status == "final" and not _is_current(earlier):
                 write(earlier, report_of(earlier).report, _written_beside(run))
         return _written_beside(run)(name)
 
     write(run, report, provide)
+
+
+def _is_current(run: runs.Run) -> bool:
+    """Whether its page has this layout, and the verdicts given since it was sealed."""
+    return _SIGNATURE in run.read(runs.PAGE) and not is_newer(run, "verdicts.yaml", runs.PAGE)
 
 
 def _written_beside(run: runs.Run) -> HasPage:
