@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from tool.facts.model import Fact, Facts
+from tool.facts.model import Fact
+from tool.report.context import Context
 from tool.report.markdown import shown
 from tool.report.model import KeyFigure
 from tool.trades.wording import dollars
@@ -38,12 +39,20 @@ class Gains:
         ]
 
 
-def gains_of(facts: Facts, subject: str, suffix: str = "") -> Gains | None:
-    whole, recent = (facts.get(f"{subject}/{prefix}made{suffix}") for prefix in ("", "recent_"))
+def gains_of(context: Context, subject: str, suffix: str = "") -> Gains | None:
+    def fact(name: str) -> Fact | None:
+        found = context.facts.get(f"{subject}/{name}{suffix}")
+        return (
+            found._replace(missing=context.without_repeats(found.missing))
+            if found and found.missing
+            else found
+        )
+
+    whole, recent = fact("made"), fact("recent_made")
     if recent and (whole is None or whole.value is None):
-        return Gains(recent, facts.get(f"{subject}/recent_ahead{suffix}"), is_recent=True)
-    return Gains(whole, facts.get(f"{subject}/ahead{suffix}"), is_recent=False) if whole else None
+        return Gains(recent, fact("recent_ahead"), is_recent=True)
+    return Gains(whole, fact("ahead"), is_recent=False) if whole else None
 
 
-def gains_of_thesis(facts: Facts, slug: str) -> Gains | None:
-    return gains_of(facts, "portfolio", f"_thesis_{slug.replace('-', '_')}")
+def gains_of_thesis(context: Context, slug: str) -> Gains | None:
+    return gains_of(context, "portfolio", f"_thesis_{slug.replace('-', '_')}")

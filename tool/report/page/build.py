@@ -76,7 +76,9 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
 
     def html_of(part: Figure | Block) -> str:
         if isinstance(part, Figure):
-            return _TEMPLATES.get_template(part.template).render(chart=part)
+            return _TEMPLATES.get_template(part.template).render(
+                chart=part, text=lambda words: Markup(body.text(words))
+            )
         return body.blocks([part])
 
     def draw(drawing: Drawing) -> str:

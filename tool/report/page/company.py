@@ -7,13 +7,13 @@ from tool.facts.catalog.entry import QUARTERS, quarters_back
 from tool.facts.model import RATIO, Fact
 from tool.facts.store import FactLines
 from tool.report.markdown import sentence
-from tool.report.model import Block, Column, Paragraph, Table, figures
+from tool.report.model import Block, Column, Paragraph, Strong, Table, figures
 from tool.report.page.plot import Columns, Figure, Track, Tracks
 
 _QUARTERLY = {
     "revenue_q": "Revenue",
-    "revenue_yoy": "On the year",
-    "operating_margin_q": "Operating margin",
+    "revenue_yoy": "Growth",
+    "operating_margin_q": "Margin",
     "eps_q": "EPS",
 }
 # Each with whether a high figure is a dear one.
@@ -41,16 +41,17 @@ def company(facts: FactLines, symbol: str) -> Iterator[Figure | Block]:
         for name in _VALUATIONS
         if (now := known(name))
     ]
+    quarters = [
+        {name: fact for name in _QUARTERLY if (fact := known(quarters_back(name, back)))}
+        for back in range(QUARTERS)
+    ]
+    if shown:
+        yield Paragraph(Strong("The company"))
     if tracks:
         is_ranked = any(each.stretch for each in tracks)
-        caption = "Valuation against its own past, with a mark at the median" if is_ranked else "Valuation"
-        yield Tracks(caption, tracks, 50, ("cheapest", "dearest"))
-    yield from _quarters(
-        [
-            {name: fact for name in _QUARTERLY if (fact := known(quarters_back(name, back)))}
-            for back in range(QUARTERS)
-        ]
-    )
+        caption = "Valuation against its last 5 years" if is_ranked else "Valuation"
+        yield Tracks(caption, tracks, 50, ("cheapest", "median", "dearest"))
+    yield from _quarters(quarters)
     for note in dict.fromkeys(fact.note for fact in shown if fact.note):
         yield Paragraph(sentence(note))
 
@@ -67,9 +68,7 @@ def _valuation(name: str, now: Fact, rank: Fact | None, median: Fact | None, pee
     if rank and rank.value is not None:
         share = percent(rounded(rank.value, 2))
         caution = "" if rank.caution == now.caution else rank.caution
-        notes.append(
-            f"{'dearer' if is_high_dear else 'cheaper'} than in {share}{caution} of the weeks in 5 years"
-        )
+        notes.append(f"{'dearer' if is_high_dear else 'cheaper'} than in {share}{caution} of weeks")
         at = round(float(100 * (rank.value if is_high_dear else 1 - rank.value)), 1)
         stretch = (at, at)
     notes += [f"{whose} {_figure(fact)}" for whose, fact in (("median", median), ("peers", peers)) if fact]
@@ -97,6 +96,7 @@ def _quarters(quarters: list[dict[str, Fact]]) -> Iterator[Figure | Block]:
             [Column("Quarter to"), *figures(*(_QUARTERLY[name] for name in names))],
             [_row(each, names) for each in rows],
         )
+        yield Paragraph("Growth is of revenue, on a year before. The margin is the operating margin.")
 
 
 def _row(quarter: dict[str, Fact], names: list[str]) -> list[str]:

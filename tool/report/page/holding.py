@@ -16,6 +16,7 @@ from tool.report.model import (
     Block,
     Code,
     Column,
+    Emphasis,
     Paragraph,
     Place,
     Scoring,
@@ -47,6 +48,8 @@ class HoldingPast:
         ]
         if now and self._run.status != "final":
             given.append(now)
+        if len(given) > 1 or prices:
+            yield Paragraph(Strong("Over time"))
         if len(given) > 1:
             yield _composites(given)
         if prices:
@@ -67,8 +70,8 @@ class HoldingPast:
             for name, answer in sheet.scores.items()
         )
         lead = [
-            Strong(f"The reasons of {origin.date}."),
-            " Their figures are of that review, not of this one.",
+            Strong(f"As written on {origin.date}."),
+            " The figures are those of that review, not this one.",
         ]
         return [Paragraph(lead), *bullets(items)]
 
@@ -83,23 +86,24 @@ class HoldingPast:
         """For a holding's folded line. It is given after the report is sealed."""
         given = self._earlier.verdicts(place.name) if place.kind == "holding" else ()
         own = (each for each in given if each.run.name == self._run.name)
-        return next((f"You {each.given.verdict} it." for each in own), "")
+        return next((f"Your verdict: {each.given.verdict}." for each in own), "")
 
 
 def _verdict(verdict: GivenVerdict, run: runs.Run) -> Text:
     given, decision = verdict.given, verdict.decision
-    calls = [words.action(decision.action, decision.held)] if decision else []
-    if given.harvest:
-        calls.append("harvest its loss")
-    elif given.trade and given.trade != verdict.side:
-        calls.append(f"the plan's {'sale' if given.trade == 'sell' else 'purchase'}")
+    calls = []
+    if decision and decision.action != "UNSCORED":
+        calls.append(f"the call to {words.action(decision.action, decision.held)}")
+    if given.trade and given.trade != verdict.side and not given.harvest:
+        side = "sale" if given.trade == "sell" else "purchase"
+        calls.append(f"{'and took' if calls else ''} the plan's {side}".strip())
     review = "this review" if verdict.run.name == run.name else f"the review of {verdict.run.date}"
     return [
-        f"{given.date}: " if given.date else "",
+        f"On {given.date} you " if given.date else "You ",
         Strong(given.verdict),
-        f" {review}",
-        f" ({'; '.join(calls)})." if calls else ".",
-        f" {given.why}" if given.why else "",
+        f" {', '.join(calls)}, in {review}." if calls else f" {review}.",
+        " You chose to harvest its loss." if given.harvest else "",
+        [" Why: ", Emphasis(given.why)] if given.why else "",
     ]
 
 

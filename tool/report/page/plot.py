@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from tool.core.figures import money
 
-_MOST_STEPS = 4
+_STEPS, _STEPS_IF_SMALL = 4, 3
 
 
 class Point(NamedTuple):
@@ -44,7 +44,7 @@ class Plot:
         points = [*(point for line in self.lines for point in line.points), *self.dots]
         self._left, self._right = min(each.x for each in points), max(each.x for each in points)
         heights = [*(each.y for each in points), *self.y_reaches, *([0] if self.is_about_zero else [])]
-        self._ticks = round_ticks(min(heights), max(heights))
+        self._ticks = round_ticks(min(heights), max(heights), _STEPS_IF_SMALL if self.is_small else _STEPS)
 
     @property
     def grid(self) -> list[tuple[float, str]]:
@@ -98,7 +98,7 @@ class Tracks:
     tracks: Sequence[Track]
     # Drawn across every rail.
     mark: float
-    x_labels: tuple[str, str]
+    x_labels: Sequence[str]
 
 
 @dataclass
@@ -125,9 +125,9 @@ def round_money(amount: Decimal, currency: str = "USD") -> str:
     return text.replace(".00", "") if amount == amount.to_integral_value() else text
 
 
-def round_ticks(low: float, high: float) -> list[Decimal]:
+def round_ticks(low: float, high: float, steps: int = _STEPS) -> list[Decimal]:
     """Two or more round numbers, evenly spaced, that enclose the range."""
-    least = (high - low or abs(high) or 1) / _MOST_STEPS
+    least = (high - low or abs(high) or 1) / steps
     power = Decimal(10) ** floor(log10(least))
     step = next(power * times for times in (1, 2, Decimal("2.5"), 5, 10) if power * times >= least)
     first = floor(Decimal(str(low)) / step)

@@ -1,12 +1,12 @@
 """Every held or watched symbol: one table of them all, then a folded place for each."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from tool.book import runs, words
 from tool.book.models.decision import Decision
 from tool.book.models.run import ScoreSheet
 from tool.core.figures import percent, plain, quantity
-from tool.core.names import some_of
 from tool.report.context import Context, by_size
 from tool.report.gains import gains_of
 from tool.report.markdown import sentence, shown
@@ -19,6 +19,7 @@ from tool.report.model import (
     KeyFigures,
     Link,
     NewLine,
+    PageOnly,
     Paragraph,
     Place,
     Section,
@@ -34,7 +35,7 @@ from tool.report.model import (
 from tool.report.reasons import reason, scoring_of
 from tool.scoring import wording
 from tool.scoring.review import Review
-from tool.trades.wording import trade_words
+from tool.trades.wording import dollars, trade_words
 
 _COLUMNS = [
     Column("Symbol"),
@@ -94,7 +95,7 @@ class _Holding:
         self._watched = context.review.watchlist.symbols[symbol]
         self._refusal = context.refusals.get(symbol)
         self._trades = [each for each in context.trades if each.symbol == symbol]
-        self._gains = gains_of(context.facts, symbol)
+        self._gains = gains_of(context, symbol)
         self._score = wording.composite_text(decision.composite) if decision else ""
 
     def _shown(self, name: str) -> str:
@@ -145,10 +146,13 @@ class _Holding:
             parts.append(f"score {self._score}")
         if self._gains and self._gains.in_words:
             parts.append(self._gains.in_words)
-        sides = some_of(list(dict.fromkeys(f"{each.side}s" for each in self._trades)))
+        amounts: dict[str, Decimal] = {}
+        for trade in self._trades:
+            amounts[trade.side] = amounts.get(trade.side, Decimal(0)) + abs(trade.amount)
+        planned = " and ".join(f"{side}s about {dollars(amount)}" for side, amount in amounts.items())
         notes = [
             ", ".join(parts),
-            f"the plan {sides} it" if self._trades else "",
+            f"the plan {planned}" if planned else "",
             wording.decision_note(self._decision) if self._decision else "",
         ]
         return " ".join(sentence(each) for each in notes if each)
@@ -174,7 +178,8 @@ class _Holding:
         yield KeyFigures([*found, *(self._gains.figures if self._gains else [])])
         doubted = (facts.get(f"{symbol}/{name}") for name in ("close", "value"))
         for doubt in dict.fromkeys(fact.doubt for fact in doubted if fact and fact.doubt):
-            yield Paragraph([Strong("In doubt."), f" {doubt.sentence}"])
+            # The Markdown tells it once, on the first screen, which on the page may be far away.
+            yield PageOnly([Paragraph([Strong("In doubt."), f" {doubt.sentence}"])])
 
     def _refused(self) -> Iterator[Block]:
         if refusal := self._refusal:
@@ -206,7 +211,7 @@ class _Holding:
 
 
 def _how_scored(review: Review, decision: Decision, sheet: ScoreSheet) -> Text:
-    line: list[Text] = [f"Scored by {sheet.scorer or 'an unnamed scorer'}"]
+    line: list[Text] = [Strong("Reasons."), f" Scored by {sheet.scorer or 'an unnamed scorer'}"]
     if origin := sheet.carried_from:
         age = wording.age_text(origin, review.manifest.date)
         line += [" on ", Link(origin[:10], f"../{origin}/{runs.REPORT}"), f", {age}, and carried"]

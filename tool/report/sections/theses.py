@@ -11,7 +11,7 @@ from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report import parts
 from tool.report.context import Context, by_size
 from tool.report.gains import gains_of_thesis
-from tool.report.markdown import sentence
+from tool.report.markdown import sentence, shown
 from tool.report.model import (
     Block,
     Chart,
@@ -43,44 +43,49 @@ def blocks(context: Context) -> Iterator[Block]:
     review, watchlist = context.review, context.review.watchlist
     found: list[Block] = [] if watchlist.theses else [Paragraph("No thesis is active.")]
     if alone := [name for name, each in watchlist.symbols.items() if each.needs_scores and not each.theses]:
-        found.append(Paragraph(["Held with no thesis: ", _linked(alone)]))
+        found.append(Paragraph(["Held with no thesis: ", _listed(map(holding_ref, alone))]))
     found += [_thesis(context, slug, title) for slug, title in watchlist.theses.items()]
     observations = (each for each in review.observations if each.prefix != "POLICY")
     found += section_if_any("Hypotheses ended in this review", bullets(_ended(context)))
     yield Section("Theses", [*found, *section_if_any("Observations", parts.observed(context, observations))])
 
 
-def _linked(symbols: Iterable[str]) -> Text:
-    return [[", " if at else "", holding_ref(symbol)] for at, symbol in enumerate(symbols)]
+def _listed(names: Iterable[Text]) -> Text:
+    return [[", " if at else "", name] for at, name in enumerate(names)]
 
 
 def _thesis(context: Context, slug: str, title: str) -> Section:
     review = context.review
     symbols = [each for each in by_size(review) if slug in review.watchlist.symbols[each].theses]
-    standing, gains = review.standings.get(slug), gains_of_thesis(context.facts, slug)
-    summary = [
-        standing.health if standing else "",
-        counted(len(symbols), "symbol"),
-        gains.in_words if gains else "",
-    ]
-    found: list[Block] = [
-        Paragraph(
-            [
-                Link(slug, f"theses/{slug}.md"),
-                f" is {wording.standing_text(standing)}." if standing else ".",
-                [" It has ", _linked(symbols), "."] if symbols else "",
-            ]
-        )
-    ]
-    if gains:
-        found.append(KeyFigures(gains.figures))
+    standing, gains = review.standings.get(slug), gains_of_thesis(context, slug)
+    found: list[Block] = [KeyFigures(gains.figures)] if gains else []
+    health = f", is {wording.standing_text(standing)}." if standing else "."
+    found.append(Paragraph(["This thesis, ", Link(slug, f"theses/{slug}.md"), health]))
+    if symbols:
+        weights = {each: shown(context.best(f"{each}/weight")) or "not held" for each in symbols}
+        named = _listed([holding_ref(symbol), f" ({weight})"] for symbol, weight in weights.items())
+        found.append(Paragraph(["Its symbols, with their weights: ", named, "."]))
     document = context.book.thesis_documents.get(slug)
     if document and document.value and document.value.narrative.strip():
         found.append(PageOnly([Quote(document.value.narrative)]))
     if stretches := _timeline(context, slug):
         found.append(Drawing(Chart.HYPOTHESES, slug, stretches=stretches))
-    line = sentence(", ".join(filter(None, summary)))
+    due = [each.last for each in stretches if each.style == "open" and each.last]
+    first = [
+        standing.health if standing else "",
+        counted(len(symbols), "symbol"),
+        gains.in_words if gains else "",
+    ]
+    line = sentence(", ".join(filter(None, first))) + (
+        _next_due(min(due), review.manifest.date) if due else ""
+    )
     return Section(title, found, Place("thesis", slug), line, folded=True)
+
+
+def _next_due(due: date, day: date) -> str:
+    return (
+        f" The next hypothesis is due on {due}." if due >= day else f" A hypothesis has been due since {due}."
+    )
 
 
 def _timeline(context: Context, slug: str) -> list[Stretch]:
