@@ -6,7 +6,6 @@ from tool.core.figures import percent, rounded
 from tool.facts.catalog.entry import QUARTERS, quarters_back
 from tool.facts.model import RATIO, Fact
 from tool.facts.store import FactLines
-from tool.report.markdown import sentence
 from tool.report.model import Block, Column, Paragraph, Strong, Table, figures
 from tool.report.page.plot import Columns, Figure, Track, Tracks
 
@@ -53,7 +52,7 @@ def company(facts: FactLines, symbol: str) -> Iterator[Figure | Block]:
         yield Tracks(caption, tracks, 50, ("cheapest", "median", "dearest"))
     yield from _quarters(quarters)
     for note in dict.fromkeys(fact.note for fact in shown if fact.note):
-        yield Paragraph(sentence(note))
+        yield Paragraph(f"Some of these figures are {note}.")
 
 
 def _figure(fact: Fact | None) -> str:
@@ -88,7 +87,7 @@ def _quarters(quarters: list[dict[str, Fact]]) -> Iterator[Figure | Block]:
             f"Revenue by quarter{caution}",
             f"From {first.shown} to {last.shown}. The table below has every quarter.",
             [round(float(100 * max(each.value or 0, 0) / most), 1) if each else None for each in drawn],
-            (f"{first.as_of}: {first.shown}", f"{last.as_of}: {last.shown}"),
+            (f"{first.as_of:%b %Y}: {first.shown}", f"{last.as_of:%b %Y}: {last.shown}"),
         )
     if rows:
         names = [name for name in _QUARTERLY if any(name in each for each in rows)]
@@ -100,9 +99,9 @@ def _quarters(quarters: list[dict[str, Fact]]) -> Iterator[Figure | Block]:
 
 
 def _row(quarter: dict[str, Fact], names: list[str]) -> list[str]:
-    """A mark is given once, with the date: in every cell it would not fit a phone."""
-    marks = "".join(dict.fromkeys(fact.caution for fact in quarter.values()))
+    """A doubt's mark is given once, with the date: in every cell it would not fit a phone."""
+    marks = "".join(dict.fromkeys(fact.caution for fact in quarter.values() if fact.doubt))
     cells = (
         _figure(fact).removesuffix(fact.caution) if (fact := quarter.get(name)) else "" for name in names
     )
-    return [f"{next(iter(quarter.values())).as_of}{marks}", *cells]
+    return [f"{next(iter(quarter.values())).as_of:%b %Y}{marks}", *cells]
