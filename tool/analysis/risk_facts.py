@@ -55,7 +55,10 @@ def _year(risk: Risk, total_id: str, risk_free: Fact | None) -> Iterator[Fact]:
     named = partial(declared, market=risk.market, over=over)
     needs = {"beta": [f"{risk.market}/close"], "volatility": [], "sharpe": rate_ids, "max_drawdown": []}
     for name, more in needs.items():
-        yield _fact(named(f"portfolio/{name}"), whole[name], risk, [total_id, *more])
+        fact = _fact(named(f"portfolio/{name}"), whole[name], risk, [total_id, *more])
+        yield (
+            fact._replace(inputs=tuple(f"{each}/close" for each in risk.left_out)) if risk.left_out else fact
+        )
         if isinstance(figure := covered.get(name), float):
             fact = named(f"portfolio/covered_{name}", f" (without {some_of(risk.left_out, 3)})")
             yield _fact(fact, figure, risk, [total_id, *more])

@@ -1,14 +1,15 @@
-"""The reader's words for the book's keys. The report, the page and the phone use these; JSON and packets keep the keys."""
+"""The reader's words for the book's keys, for the report, the page and the phone. JSON and packets keep the keys."""
 
 from tool.book.models.decision import Action
 
 COMPOSITE = "overall score"
 COMPOSITE_EXPLAINED = "The overall score is the weighted mean of a holding's scores, on a scale of 0 to 1."
 
-_LIMITS = {
+LIMITS = {
     "max_position": "limit for one stock",
     "max_sector": "limit for one sector",
     "min_cash": "minimum for cash",
+    "max_price_age_days": "limit on a price's age",
 }
 # If it is held, and if it is not.
 _ACTIONS: dict[Action, tuple[str, str]] = {
@@ -28,7 +29,7 @@ _DIMENSIONS = {
 
 def limit(key: str) -> str:
     """To follow `the` or `your`: `limit for one stock`."""
-    return _LIMITS[key]
+    return LIMITS[key]
 
 
 def action(key: Action, held: bool = True) -> str:

@@ -8,11 +8,17 @@ from tool.book.models.security import Profile
 from tool.facts.declared import declared
 from tool.facts.model import ESTIMATED, Fact
 
+AFTER_THE_CLOSE = "after the close"
+
 
 class NextReport(NamedTuple):
     day: date
     estimated: bool = False
     hour: str = ""
+
+    @property
+    def is_after_the_close(self) -> bool:
+        return self.hour == AFTER_THE_CLOSE
 
     def facts(self, symbol: str, today: date, batch: str | None = None) -> tuple[Fact, Fact]:
         """Its date, and the days until then."""

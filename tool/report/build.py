@@ -7,19 +7,21 @@ from typing import Any
 
 from tool.book.models.trade_plan import TradePlan
 from tool.book.reader import Book
+from tool.core.names import some_of
 from tool.facts.model import best_known, by_subject, over_priced
 from tool.report import parts
 from tool.report.context import Context, by_size
 from tool.report.marks import Marker
-from tool.report.model import Block, Code, Paragraph, Report, Strong
+from tool.report.model import Block, Code, Paragraph, Place, Ref, Report, Strong
 from tool.report.quarter_table import quarter_table
+from tool.report.readable import Readable
 from tool.report.to_markdown import written
 from tool.report.topics import Topics
 from tool.scoring import wording
 from tool.scoring.review import Review
 
 # Modules of `sections/`, in the report's order. Each has `blocks(context)`.
-FIRST_SCREEN = ("worth", "agenda", "plan", "what_changed", "doubts")
+FIRST_SCREEN = ("worth", "plan", "agenda", "what_changed", "doubts")
 REST = (
     "summary",
     "performance",
@@ -33,6 +35,8 @@ REST = (
     "calibration",
     "sources",
 )
+# These place their own links, or name no holding.
+_UNLINKED = ("performance", "theses", "decisions", "market", "sources")
 _NO_PLAN_YET = "The trades are worked out from the scores, in a preview and at finalize."
 
 
@@ -41,9 +45,12 @@ def build_report(book: Book, review: Review, plan: TradePlan | str = _NO_PLAN_YE
 
     def sections(names: tuple[str, ...]) -> Iterator[Block]:
         for name in names:
-            yield from import_module(f"tool.report.sections.{name}").blocks(context)
+            blocks = list(import_module(f"tool.report.sections.{name}").blocks(context))
+            yield from Readable(review, links=name not in _UNLINKED).blocks(blocks)
 
-    top = [*parts.banner(review), *parts.emergencies(review)]
+    top = Readable(review, links=True).blocks(
+        [*parts.banner(review), *_approval(review), *parts.emergencies(review)]
+    )
     if not final:
         top.append(_not_final(review))
     first_screen, rest = list(sections(FIRST_SCREEN)), list(sections(REST))
@@ -52,6 +59,13 @@ def build_report(book: Book, review: Review, plan: TradePlan | str = _NO_PLAN_YE
         [*top, *first_screen],
         [*context.marker.count(), *parts.unapproved(review), *rest],
     )
+
+
+def _approval(review: Review) -> Iterator[Block]:
+    """It comes before the plan, which rests on the changed rules."""
+    if changed := list(review.oversight.unapproved):
+        below = Ref("shown below", Place("section", parts.APPROVAL_TITLE))
+        yield Paragraph([Strong("Approve or undo a change"), f" to {some_of(changed)}, ", below, "."])
 
 
 def _not_final(review: Review) -> Paragraph:

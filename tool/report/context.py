@@ -14,6 +14,7 @@ from tool.portfolio.prices import Prices
 from tool.portfolio.tax.sale_preview import tax_of
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report.marks import Marker
+from tool.report.model import Place, Ref, Text
 from tool.report.run_inputs import TaxInputs
 from tool.report.topics import Topics
 from tool.scoring import wording
@@ -24,6 +25,8 @@ from tool.scoring.verdict_notes import Refusal, standing_refusals
 HOLDING_FACTS = ("close", "value", "weight", "gain_pct", "return_1m", "return_3m")
 # Their doubt is the harvest's warnings, which stand beside it.
 _HARVEST_FACTS = ("tax/harvestable_loss", "tax/harvest_saving")
+DOUBTS_TITLE = "Missing or stale"
+IN_DOUBT: Text = ["in doubt (see ", Ref(DOUBTS_TITLE, Place("section", DOUBTS_TITLE)), ")"]
 
 
 @dataclass
@@ -98,12 +101,9 @@ class Context:
                 found.setdefault(doubt, {})[facts[id].subject] = None
         return {doubt: list(subjects) for doubt, subjects in found.items()}
 
-    def without_repeats(self, reason: str) -> str:
-        """A reason that quotes a doubt of the first screen points there instead."""
-        for doubt in self.doubts:
-            if doubt.remedy:
-                reason = reason.replace(str(doubt), "it is in doubt (see Missing or stale)")
-        return reason
+    def told(self, doubt: Doubt) -> Text:
+        """A doubt that Missing or stale gives is not given again."""
+        return ["its figures are ", IN_DOUBT] if doubt in self.doubts else str(doubt)
 
     @cached_property
     def harvest_caution(self) -> str:

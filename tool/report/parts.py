@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tool.book.models.run import Gap, Notice
+from tool.core.names import some_of
 from tool.facts.citations import OWN, citations, cited_ids, is_formula
 from tool.facts.model import Fact
 from tool.facts.triggers import condition_of, fired, kind_of
-from tool.report.context import Context
+from tool.report.context import DOUBTS_TITLE, IN_DOUBT, Context
 from tool.report.markdown import shown
 from tool.report.model import (
     Block,
@@ -30,6 +31,8 @@ from tool.report.model import (
 from tool.scoring.review import Review
 from tool.swing.level_words import as_found, capitalized
 from tool.theses.observations import Observation
+
+APPROVAL_TITLE = "Changes to approve"
 
 
 def banner(review: Review) -> Iterator[Block]:
@@ -64,7 +67,7 @@ def unapproved(review: Review) -> Iterator[Block]:
         blocks: list[Block] = [Paragraph([advice, Code("tool approve"), "."])]
         for path, diff in changes.items():
             blocks += [Paragraph(Strong(path)), Verbatim(diff, "diff")]
-        yield Section("Changes to approve", blocks)
+        yield Section(APPROVAL_TITLE, blocks)
 
 
 def waivers(review: Review) -> Iterator[Block]:
@@ -76,7 +79,7 @@ def waivers(review: Review) -> Iterator[Block]:
 
 
 def missing_or_stale(notices: Iterable[Notice]) -> Iterator[Block]:
-    return section_if_any("Missing or stale", bullets(map(_notice, notices)))
+    return section_if_any(DOUBTS_TITLE, bullets(map(_notice, notices)))
 
 
 def _notice(notice: Notice) -> Text:
@@ -135,5 +138,21 @@ def fact_table(title: str, facts: Sequence[Fact]) -> list[Block]:
 
 
 def missing(context: Context, subject: str, most: int = 6) -> list[Block]:
-    reasons = context.about(subject).missing(most).items()
-    return bullets(f"Missing, because {context.without_repeats(why)}: {names}" for why, names in reasons)
+    """By reason, the labels of the subject's missing facts."""
+    lacking: dict[str, list[Fact]] = {}
+    for fact in context.about(subject).lacking:
+        lacking.setdefault(fact.missing or "", []).append(fact)
+    lines = []
+    for facts in lacking.values():
+        more = f"; and {len(facts) - most} more" if facts[most:] else ""
+        labels = "; ".join(fact.label for fact in facts[:most])
+        lines.append([Strong("Missing"), ", because ", why_missing(context, facts[0]), f". {labels}{more}."])
+    return bullets(lines)
+
+
+def why_missing(context: Context, fact: Fact) -> Text:
+    """A missing fact's inputs are those that it was left out for."""
+    causes = [context.facts.get(id) for id in fact.inputs]
+    if causes and all(each and each.doubt in context.doubts for each in causes):
+        return [f"the figures of {some_of(each.subject for each in causes if each)} are ", IN_DOUBT]
+    return fact.missing or ""

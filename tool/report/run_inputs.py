@@ -40,6 +40,21 @@ class HarvestTotals(_Row):
     out_of_date: list[AccountBehind]
     reinvestments: list[Reinvestment]
     warnings: list[str]
+    do_not_buy_through: Day | None = None
+
+
+class Purchase(_Row):
+    account: str
+    symbol: str
+    acquired: Day | None
+    shares: Decimal
+    for_good: bool
+
+
+class Caveat(_Row):
+    effect: str
+    cause: str
+    remedy: str
 
 
 class LosingLot(_Row):
@@ -50,7 +65,13 @@ class LosingLot(_Row):
     loss: Decimal
     tax_saving: Decimal | None
     status: str
-    clears_on: Day | None
+    clears_on: Day | None = None
+    disallowed: Decimal = Decimal(0)
+    lost_for_good: Decimal = Decimal(0)
+    washed_by: list[Purchase] = []
+    # The symbols whose expected reinvestment would wash it.
+    reinvested_as: list[str] = []
+    at_average: bool = False
 
 
 class DoNotBuy(_Row):
@@ -105,6 +126,9 @@ class TaxInputs(_Row):
     income: list[Income] = []
     unexplained: list[UnexplainedTrade] = []
     flows: list[FlowsSince] = []
+    # None in a run that has them only as the summary's `warnings`.
+    caveats: list[Caveat] | None = None
+    uncovered: list[str] = []
 
     @property
     def totals(self) -> HarvestTotals:

@@ -60,12 +60,6 @@ def with_left_open(markdown: str, why: str) -> str:
     return markdown if _LEFT_OPEN + why in markdown else f"{title}\n\n{_LEFT_OPEN}{why}\n{rest}"
 
 
-def breach_of(fact: Fact) -> tuple[str, str]:
-    """What is weighed, and the rule that it breaks."""
-    what, _, rule = fact.label.removeprefix("Breach: ").rpartition(", ")
-    return what, rule
-
-
 def event_of(fact: Fact) -> tuple[date, str]:
     """The day and the name of a `macro/event_` fact."""
     day, _, name = (fact.text or "").partition(": ")
@@ -75,6 +69,12 @@ def event_of(fact: Fact) -> tuple[date, str]:
 def causes_of(doubt: Doubt) -> list[str]:
     """A fact stores its causes as one. Those that only point to a holding or an account are left out."""
     return [cause for cause in doubt.cause.split("; ") if not cause.startswith("see ")]
+
+
+def lead_of(lead: Fact) -> tuple[str, date | None]:
+    """The fund that `portfolio/ahead` compares with, and the first day of the comparison."""
+    fund, _, since = lead.label.partition(" deposits in ")[2].partition(" (")[0].partition(" since ")
+    return fund, date.fromisoformat(since) if since else None
 
 
 def left_out_of(gain: Fact) -> str:

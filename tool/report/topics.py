@@ -14,7 +14,7 @@ from tool.facts.segments import Shown, largest_segments
 class Topics:
     def __init__(self, facts: list[Fact]) -> None:
         self._facts = facts
-        self._missing = [fact for fact in facts if fact.missing and not catalog.entry(fact.id).is_optional]
+        self.lacking = [fact for fact in facts if fact.missing and not catalog.entry(fact.id).is_optional]
 
     def __add__(self, other: "Topics") -> "Topics":
         return Topics(self._facts + other._facts)
@@ -54,7 +54,7 @@ class Topics:
         """By reason, the names. A doubt that the page gives `above` is not repeated."""
         names: dict[str, list[str]] = {}
         told = [str(doubt) for doubt in above]
-        for fact in self._missing:
+        for fact in self.lacking:
             reason = fact.missing or ""
             for words in told:
                 reason = "of the doubt above" if reason == words else reason.replace(words, "see above")

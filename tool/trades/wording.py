@@ -32,9 +32,12 @@ def dollars(amount: Decimal) -> str:
 
 def trade_words(trade: PlannedTrade) -> str:
     """`brokerage: sell 30 FERRO, the lot of 2025-04-08, about $1,880; saves $83 of tax`"""
-    parts = [f"{trade.account}: {trade.side} {quantity(trade.shares)} {trade.symbol}"]
-    if trade.lots:
-        parts.append(_lots(trade.lots))
+    return f"{trade.account}: {trade.side} {quantity(trade.shares)} {trade.symbol}, {terms_words(trade)}"
+
+
+def terms_words(trade: PlannedTrade) -> str:
+    """Its lots, amount, day and tax."""
+    parts = [_lots(trade.lots)] if trade.lots else []
     parts.append(f"about {dollars(trade.amount)}")
     if trade.waits_for:
         parts.append(f"on {trade.day}, when {_DELAYS[trade.waits_for]}")
@@ -84,15 +87,23 @@ def withdrawal_words(withdrawal: Withdrawal) -> str:
     return f"{money(withdrawal.amount)} can be taken out of {withdrawal.account} from {withdrawal.day}."
 
 
+def aim_words(aim: Aim, name: str) -> str:
+    return _UNMET[aim].format(name)
+
+
 def unmet_words(unmet: Unmet) -> str:
     left = "left" if unmet.aim in ("harvest", "invest") else "short"
     short = f", {dollars(unmet.amount)} {left}" if unmet.amount else ""
     remedy = f"; {unmet.remedy}" if unmet.remedy else ""
-    return f"{_UNMET[unmet.aim].format(unmet.name)}{short}: {unmet.why}{remedy}."
+    return f"{aim_words(unmet.aim, unmet.name)}{short}: {unmet.why}{remedy}."
 
 
 def tax_words(plan: TradePlan) -> str:
     """The whole plan's tax, with any doubt on it."""
+    return " ".join([f"{total_tax_words(plan)}.", *(doubt.sentence for doubt in plan.doubts)])
+
+
+def total_tax_words(plan: TradePlan) -> str:
     if plan.tax is None:
         words = f"What these trades add to {plan.year}'s tax is unknown"
     elif plan.tax:
@@ -103,4 +114,4 @@ def tax_words(plan: TradePlan) -> str:
     if plan.carried:
         verb = "add {} to" if plan.carried > 0 else "use {} of"
         words += f", and {verb.format(dollars(plan.carried))} the loss carried forward"
-    return " ".join([f"{words}.", *(doubt.sentence for doubt in plan.doubts)])
+    return words

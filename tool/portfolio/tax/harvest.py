@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from tool.core.calendar import trading_day_through
 from tool.core.doubts import Doubt
@@ -34,6 +35,13 @@ SOON_DAYS = 30
 _ALL_STALE = Doubt(
     "their last closes are older than max_price_age_days", "run `tool review gather`, or add closes"
 )
+
+
+class Caveat(NamedTuple):
+    """A doubt, and what it does to the harvest if its cause does not say."""
+
+    doubt: Doubt
+    effect: str = ""
 
 
 def turns_soon(lot: Lot, day: date) -> date | None:
@@ -186,10 +194,10 @@ class Harvest:
             "reinvestments": self.reinvestments,
             "turning_long_term": sorted(self._turning_long_term(), key=lambda row: row["long_term_on"]),
             "warnings": [f"{text[0].upper()}{text[1:]}." for text in map(str, self.caveats)]
-            + list(self._uncovered()),
+            + list(self.uncovered()),
         }
 
-    def _uncovered(self) -> Iterator[str]:
+    def uncovered(self) -> Iterator[str]:
         losing: dict[Lots, Decimal] = {}
         for pick in self.losers:
             losing[pick.lot.holder] = losing.get(pick.lot.holder, ZERO) + pick.shares
@@ -216,17 +224,21 @@ class Harvest:
 
     @cached_property
     def caveats(self) -> list[Doubt]:
-        """Why the totals may be short or rough."""
-        found = [
-            Doubt(f"not assessed: {some_of(names)}, because {why.cause}", why.remedy)
-            for why, names in self._passed_over().items()
+        return [
+            Doubt(f"{effect}, because {doubt.cause}", doubt.remedy) if effect else doubt
+            for doubt, effect in self.caveats_by_cause
         ]
+
+    @cached_property
+    def caveats_by_cause(self) -> list[Caveat]:
+        """Why the totals may be short or rough."""
+        found = [Caveat(why, f"not assessed: {some_of(names)}") for why, names in self._passed_over().items()]
         if unknown := self.years.unknown(self.what_if.year):
             sales = counted(len(unknown), "sale")
             cause = f"this year's gains leave out {sales} of unknown basis or term, so the saving may differ"
-            found.append(Doubt(cause))
+            found.append(Caveat(Doubt(cause)))
         found += [
-            Doubt(f"the saving may differ, because {doubt.cause}", doubt.remedy)
+            Caveat(doubt, "the saving may differ")
             for doubt in self.years.all_doubts(self.what_if.year)
             if doubt not in self.doubts_of_losers
         ]
@@ -237,7 +249,7 @@ class Harvest:
                 cause = (
                     f"{some_of(group)} are matched share for share, which is rough at such different prices"
                 )
-                found.append(Doubt(cause))
+                found.append(Caveat(Doubt(cause)))
         return found
 
     def _passed_over(self) -> dict[Doubt, list[str]]:

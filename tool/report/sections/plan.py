@@ -1,66 +1,96 @@
-"""The trades to make, and what they leave unmet. No other section sizes a trade."""
+"""The trades to make, each with its reason and its day. No other section sizes a trade."""
 
 from collections.abc import Iterator
 
-from tool.book import runs
+from tool.book import runs, words
 from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.core.doubts import Doubt
 from tool.core.figures import quantity
 from tool.core.names import some_of
+from tool.report import deadlines
+from tool.report.breaches import Breach, breaches
 from tool.report.context import Context
-from tool.report.model import (
-    PLAN_TITLE,
-    Block,
-    Code,
-    Item,
-    Paragraph,
-    Section,
-    Strong,
-    bullets,
-    section_if_any,
-)
+from tool.report.deadlines import Deadline
+from tool.report.model import PLAN_TITLE, Block, Item, Paragraph, Place, Ref, Section, Strong, Text, bullets
+from tool.scoring.wording import composite_text
 from tool.trades import wording
 
 _LOTS_LISTED = 12
+_OF_SCORES = ("exit", "trim", "buy")
 
 
 def blocks(context: Context) -> Iterator[Block]:
     plan = context.plan
     if isinstance(plan, str):
         yield Section(PLAN_TITLE, [Paragraph(plan)])
-    else:
-        yield from section_if_any(PLAN_TITLE, [*_trades(context, plan), *_unmet(context, plan)])
-
-
-def _trades(context: Context, plan: TradePlan) -> Iterator[Block]:
-    if not plan.trades:
         return
-    yield from bullets(map(_trade, plan.trades), first_number=1)
-    if any(trade.side == "sell" for trade in plan.trades):
-        rates = " The tax rates are assumed." if plan.tax and context.tax.at_rates else ""
-        yield Paragraph(context.without_repeats(wording.tax_words(plan)) + rates)
-    else:
-        yield from (Paragraph(context.without_repeats(each.sentence)) for each in plan.doubts)
+    due = [deadlines.of_trade(context, trade) for trade in plan.trades]
+    # The day that most trades share is said once, below them.
+    usual = due[0] if len(set(due)) == 1 else deadlines.next_review(context)
+    past = breaches(context)
+    items = [
+        _trade(context, trade, past, None if deadline == usual else deadline)
+        for trade, deadline in zip(plan.trades, due, strict=True)
+    ]
+    closing = [] if items else ["No trade can be made." if plan.unmet else "No trade this week."]
+    if usual in due:
+        closing.append(str(usual) if len(set(due)) == 1 else f"Where no day is given, by {usual.day}.")
+    closing += _tax(context, plan)
     if not plan.is_best:
-        yield Paragraph(wording.NOT_THE_BEST)
-    yield Paragraph([Code("tool trade plan"), " works it out again, with later prices and trades."])
+        closing.append(wording.NOT_THE_BEST)
+    found = bullets(items, first_number=1)
+    yield Section(PLAN_TITLE, [*found, Paragraph(" ".join(closing)), *_doubts(context, plan)])
 
 
-def _trade(trade: PlannedTrade) -> Item:
+def _tax(context: Context, plan: TradePlan) -> Iterator[str]:
+    if any(trade.side == "sell" for trade in plan.trades):
+        yield wording.total_tax_words(plan) + (
+            f",{context.tax.at_rates}." if plan.tax and context.tax.at_rates else "."
+        )
+
+
+def _doubts(context: Context, plan: TradePlan) -> Iterator[Block]:
+    # An account that is left out is told once, with what it keeps the plan from doing.
+    told = {Doubt(each.why, each.remedy) for each in plan.unmet}
+    doubts = [doubt for each in plan.doubts if (doubt := Doubt(each.cause, each.remedy)) not in told]
+    for doubt in doubts:
+        if doubt not in context.doubts:
+            yield Paragraph(doubt.sentence)
+    if above := [doubt for doubt in doubts if doubt in context.doubts]:
+        yield Paragraph(["For the plan too, ", context.told(above[0]), "."])
+
+
+def _trade(context: Context, trade: PlannedTrade, past: list[Breach], deadline: Deadline | None) -> Item:
     notes = wording.trade_notes(trade)
     if len(trade.lots) > wording.MOST_LOTS:
         rest = f" {runs.TRADE_PLAN} lists them all." if len(trade.lots) > _LOTS_LISTED else ""
         lots = (f"{each.lot} ({quantity(each.shares)})" for each in trade.lots)
         notes.insert(0, f"The lots are of {some_of(lots, _LOTS_LISTED)}.{rest}")
-    return Item(f"{wording.trade_words(trade)}. Why: {trade.why}.", bullets(notes))
-
-
-def _unmet(context: Context, plan: TradePlan) -> Iterator[Block]:
-    """An action whose figures are in doubt is told once, as a thing to check."""
-    unmet = [
-        each
-        for each in plan.unmet
-        if not (each.aim in ("exit", "trim", "buy") and context.is_in_doubt(each.name))
+    line: list[Text] = [
+        Strong(f"{trade.side.capitalize()} {quantity(trade.shares)} {trade.symbol}"),
+        f" in {trade.account}, {wording.terms_words(trade)}. Why: ",
+        _why(context, trade, past),
+        f". {deadline}" if deadline else ".",
     ]
-    if unmet:
-        yield Paragraph(Strong("Not met:"))
-        yield from bullets(context.without_repeats(wording.unmet_words(each)) for each in unmet)
+    return Item(line, bullets([" ".join(notes)] if notes else []))
+
+
+def _why(context: Context, trade: PlannedTrade, past: list[Breach]) -> Text:
+    """The plan's own reason, with the figures behind it where it comes of the scores or a limit."""
+    decision = next((each for each in context.decisions if each.symbol == trade.symbol), None)
+    mended = [each.text for each in past if trade.symbol in each.symbols]
+    reasons: list[Text] = []
+    for aim in trade.aims:
+        if aim in _OF_SCORES and decision and decision.composite is not None:
+            said = f"its scores say {words.action(decision.action, decision.held)}"
+            score = f" ({words.COMPOSITE} {composite_text(decision.composite)})"
+            reasons.append([Ref(said, Place("holding", trade.symbol)), score])
+        elif aim == "breach" and mended:
+            reasons += mended
+        elif aim == "harvest" and trade.side == "sell" and len(trade.aims) > 1:
+            reasons.append("it harvests a loss")
+        elif aim == "drift" and reasons:
+            reasons.append("it keeps to the targets")
+        else:
+            return trade.why
+    return [["; " if at else "", reason] for at, reason in enumerate(reasons)] or trade.why

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from tool.book import runs
+from tool.book import runs, words
 from tool.book.models.decision import Decision, Decisions
 from tool.book.models.run import Watchlist
 from tool.core.figures import money, plain
@@ -13,7 +13,7 @@ from tool.facts.model import Fact, value_of
 from tool.portfolio.companies import companies
 from tool.report.context import Context
 from tool.report.markdown import sentence, shown
-from tool.report.model import Block, Cite, Paragraph, Section, Strong, Text, bullets
+from tool.report.model import Block, Cite, Link, Paragraph, Section, Strong, Text, bullets, thesis_ref
 from tool.scoring import wording
 from tool.scoring.changes import other_value_then
 from tool.scoring.review import Review
@@ -29,7 +29,7 @@ _EVENTS = ("earnings", "filing", "move", "trigger")
 
 class Moved(NamedTuple):
     symbol: str
-    text: str
+    text: Text
     # Each as it was, or None if it is new, and as it is.
     facts: list[tuple[Fact | None, Fact]]
 
@@ -43,16 +43,20 @@ def blocks(context: Context) -> Iterator[Block]:
     if not (last and recorded and watchlist):
         yield Section(_TITLE, [Paragraph("There is no earlier final review to compare with.")])
         return
-    opening, lines = f"Since the review of {last.date}", list[Text]()
+    opening: list[Text] = ["Since ", Link(f"the review of {last.date}", f"../{last.name}/{runs.REPORT}")]
+    lines: list[Text] = []
     then = companies(book, review.manifest.date).fact_in(last.name, "portfolio/value")
     now = value_of(review.facts, "portfolio/value")
     if then and then.value is not None and now is not None:
-        opening += f", when the portfolio was worth {shown(then)}"
+        opening.append(f", when the portfolio was worth {shown(then)}")
         lines += _flows(context, last, now - then.value, then.caution)
     lines += _changes(context, last, recorded, watchlist)
     yield Section(
         _TITLE,
-        [Paragraph(f"{opening}:"), *bullets(lines or ["Nothing of note, in what was gathered and scored."])],
+        [
+            Paragraph([*opening, ":"]),
+            *bullets(lines or ["Nothing of note, in what was gathered and scored."]),
+        ],
     )
 
 
@@ -89,7 +93,7 @@ def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: W
 
     moved = _moved(context, last.name, {named(each.symbol): each for each in recorded.decisions})
     for each in moved[:_MOST_MOVED]:
-        line: list[Text] = [Strong(each.symbol), f": {each.text}."]
+        line: list[Text] = [Strong(each.symbol), ": ", each.text, "."]
         for before, fact in each.facts:
             lead = f"{fact.label}: {shown(before)} →" if before else "New:"
             line += [f" {lead} {shown(fact)} ", Cite(fact.id), "."]
@@ -98,14 +102,15 @@ def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: W
         yield f"Also changed: {', '.join(each.symbol for each in others)}."
     for slug, standing in review.standings.items():
         if slug in recorded.theses and recorded.theses[slug].health != standing.health:
-            yield f"{slug} was {recorded.theses[slug].health}, and is {standing.health}."
+            yield [thesis_ref(slug), f" was {recorded.theses[slug].health}, and is {standing.health}."]
     for id, hypothesis in context.ended.items():
-        yield [Cite(id), f" is {hypothesis.status}: {hypothesis.claim}"]
+        slug, _, name = id.partition("/")
+        yield ["Hypothesis ", name, " of ", thesis_ref(slug), f" is {hypothesis.status}: {hypothesis.claim}"]
     was = {named(symbol) or symbol for symbol, each in watchlist.symbols.items() if each.held}
     now = {symbol for symbol, each in review.watchlist.symbols.items() if each.held}
-    for words, symbols in (("Newly held", now - was), ("No longer held", was - now)):
+    for lead, symbols in (("Newly held", now - was), ("No longer held", was - now)):
         if symbols:
-            yield f"{words}: {', '.join(sorted(symbols))}."
+            yield f"{lead}: {', '.join(sorted(symbols))}."
 
 
 def _moved(context: Context, last: str, earlier: dict[str, Decision]) -> list[Moved]:
@@ -121,17 +126,18 @@ def _moved(context: Context, last: str, earlier: dict[str, Decision]) -> list[Mo
             text = _change_text(before, now, names)
             ranked.append((int(before.action == now.action), size, Moved(symbol, text, facts)))
         elif events:
-            scored_in = (review.watchlist.symbols[symbol].scored_in or last)[:10]
-            since = "" if scored_in == last[:10] else f"since it was scored on {scored_in}, "
-            ranked.append((2, size, Moved(symbol, since + "; ".join(events), [])))
+            scored_in = review.watchlist.symbols[symbol].scored_in or last
+            link = Link(scored_in[:10], f"../{scored_in}/{runs.REPORT}")
+            since: Text = "" if scored_in[:10] == last[:10] else ["since it was scored on ", link, ", "]
+            ranked.append((2, size, Moved(symbol, [since, "; ".join(events)], [])))
     return [each for *_, each in sorted(ranked, key=lambda entry: entry[:2])]
 
 
 def _is_news(before: Decision, now: Decision) -> bool:
     if before.composite is None or now.composite is None:
         return False
-    words = {wording.action_word(each.action, now.held) for each in (before, now)}
-    return len(words) > 1 or abs(now.composite - before.composite) >= _NOTABLE
+    actions = {words.action(each.action, now.held) for each in (before, now)}
+    return len(actions) > 1 or abs(now.composite - before.composite) >= _NOTABLE
 
 
 def _dimensions_moved(review: Review, before: Decision, now: Decision) -> list[str]:
@@ -146,11 +152,15 @@ def _dimensions_moved(review: Review, before: Decision, now: Decision) -> list[s
 
 
 def _change_text(before: Decision, now: Decision, dimensions: list[str]) -> str:
-    was, is_now = (wording.action_word(each.action, each.held) for each in (before, now))
+    was, is_now = (words.action(each.action, each.held) for each in (before, now))
     old, new = (wording.composite_text(each.composite) for each in (before, now))
+    action = f"still {was}" if was == is_now else f"{was} → {is_now}"
     parts = [
-        f"{f'still {was}' if was == is_now else f'{was} → {is_now}'} ({new if old == new else f'{old} → {new}'})",
-        *(f"{name} {plain(before.scores[name])} → {plain(now.scores[name])}" for name in dimensions),
+        f"{action} ({words.COMPOSITE} {new if old == new else f'{old} → {new}'})",
+        *(
+            f"{words.dimension(name)} {plain(before.scores[name])} → {plain(now.scores[name])}"
+            for name in dimensions
+        ),
     ]
     if was != is_now and (now.held_back or now.unraised):
         parts.append(wording.decision_note(now))

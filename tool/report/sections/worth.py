@@ -1,24 +1,49 @@
-"""What the portfolio is worth."""
+"""What the portfolio is worth, and whether it is ahead of the index fund."""
 
 from collections.abc import Iterator
 
 from tool.facts.model import over_priced
-from tool.report.context import Context
+from tool.report import sealed
+from tool.report.context import IN_DOUBT, Context
 from tool.report.markdown import shown
-from tool.report.model import Block, Paragraph, Strong
+from tool.report.model import Block, KeyFigure, KeyFigures, Place, Ref, Text
+from tool.trades.wording import dollars
+
+_PERFORMANCE = Place("section", "Performance")
+_LONG_ENOUGH_DAYS = 365
 
 
 def blocks(context: Context) -> Iterator[Block]:
+    yield KeyFigures([_worth(context), *_lead(context)])
+
+
+def _worth(context: Context) -> KeyFigure:
     facts = context.facts
     whole, priced = facts["portfolio/value"], facts.get(over_priced("portfolio/value"))
-    total = priced or whole
-    if total.value is None:
-        yield Paragraph(f"The portfolio has no value: {total.missing}.")
-    elif priced:
+    if priced and priced.value is not None:
         rest = (
-            f"Cash and the priced holdings come to {shown(priced)}, and the weights below are shares of that."
+            f"Cash and the priced holdings come to {shown(priced)}, and the weights below are shares of that"
         )
-        yield Paragraph([Strong("The portfolio's value is not known"), f" ({whole.missing}). {rest}"])
-    else:
-        cash = shown(facts["portfolio/cash"])
-        yield Paragraph(["The portfolio is worth ", Strong(shown(whole)), f", of which {cash} is cash."])
+        return KeyFigure("Worth", "not known", f"because {whole.missing}. {rest}")
+    if whole.value is None:
+        return KeyFigure("Worth", "not known", f"because {whole.missing}")
+    return KeyFigure("Worth", shown(whole), f"of which {shown(facts['portfolio/cash'])} is cash")
+
+
+def _lead(context: Context) -> Iterator[KeyFigure]:
+    lead = context.facts.get("portfolio/recent_ahead") or context.facts.get("portfolio/ahead")
+    if lead is None:
+        return
+    if lead.value is None:
+        yield KeyFigure("Against the index fund", "not known", f"because {lead.missing}")
+        return
+    fund, since = sealed.lead_of(lead)
+    side = "Level with" if abs(lead.value) < 1 else "Ahead of" if lead.value > 0 else "Behind"
+    note: list[Text] = [f"against the same deposits in {fund}", f" since {since}" if since else ""]
+    note.append(sealed.left_out_of(lead))
+    if since and (context.review.manifest.date - since).days < _LONG_ENOUGH_DAYS:
+        note.append("; too short a record to judge by")
+    if lead.doubt:
+        note += ["; it is ", IN_DOUBT]
+    figure = "$0" if abs(lead.value) < 1 else dollars(lead.value)
+    yield KeyFigure(Ref(f"{side} the index fund", _PERFORMANCE), figure + lead.caution, note)

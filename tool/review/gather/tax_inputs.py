@@ -7,13 +7,15 @@ from typing import Any
 from tool.analysis.portfolio_facts import LEDGER_BATCH
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
+from tool.core.names import some_of
 from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.facts.store import sections_json
 from tool.ledger.lots import ZERO
 from tool.portfolio.cash_view import cash_view
-from tool.portfolio.tax.harvest import Harvest
+from tool.portfolio.tax.harvest import Caveat, Harvest
 from tool.portfolio.tax.income import income
+from tool.portfolio.tax.rows import LosingLot
 
 ROWS_KEPT = 10
 _HARVEST_KEYS = ("account", "symbol", "lot", "shares", "loss", "tax_saving", "status", "clears_on")
@@ -21,7 +23,6 @@ _INCOME_KEYS = ("year", "total", "dividends", "sheltered")
 
 
 def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
-    rows = map(harvest.row, harvest.ranked[:ROWS_KEPT])
     earned = income(harvest.household, harvest.day.year)
     sections: dict[str, list[Any]] = {
         "summary": [
@@ -30,8 +31,11 @@ def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
                 for key, value in harvest.summary.items()
                 if key not in ("do_not_buy", "turning_long_term")
             }
+            | {"do_not_buy_through": harvest.do_not_buy_through}
         ],
-        "harvest": [{key: row[key] for key in _HARVEST_KEYS} for row in map(dict, rows)],
+        "harvest": [_stored(harvest.row(pieces)) for pieces in harvest.ranked],
+        "caveats": [{"effect": effect, **doubt._asdict()} for doubt, effect in _caveats(harvest)],
+        "uncovered": list(harvest.uncovered()),
         "do_not_buy": harvest.do_not_buy,
         "turning_long_term": harvest.summary["turning_long_term"][:ROWS_KEPT],
         "cash": cash_view(harvest.household)["accounts"],
@@ -42,6 +46,30 @@ def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
         **more,
     }
     return sections_json(sections)
+
+
+def _stored(row: LosingLot) -> dict[str, object]:
+    """Most lots are clear, so what only a wash needs is left out where it is empty."""
+    whole = dict(row)
+    rare = {key: whole[key] for key in ("disallowed", "lost_for_good", "washed_by")} | {
+        "reinvested_as": [each["symbol"] for each in row["reinvestments"]],
+        "at_average": row["default_sale"]["method"] == "average",
+    }
+    return {key: whole[key] for key in _HARVEST_KEYS} | {key: value for key, value in rare.items() if value}
+
+
+def _caveats(harvest: Harvest) -> Iterator[Caveat]:
+    """Those of the totals, then why a lot cannot be called clear. An account that is behind is in the summary."""
+    yield from harvest.caveats_by_cause
+    behind = {each.doubt for each in harvest.out_of_date}
+    symbols: dict[Doubt, dict[str, None]] = {}
+    for pieces in harvest.losing_lots:
+        symbol = pieces[0].lot.holder.symbol
+        for doubt in harvest.doubts(symbol, [pick.lot for pick in pieces]):
+            if doubt not in behind:
+                symbols.setdefault(doubt, {})[symbol] = None
+    for doubt, names in symbols.items():
+        yield Caveat(doubt, f"the loss on {some_of(names)} is not sure to count")
 
 
 def tax_facts(harvest: Harvest) -> Iterator[Fact]:
