@@ -113,4 +113,4 @@ def test_a_doubted_price_settles_nothing_in_any_command(book, tool, seed, fault)
     facts, report = reviewed(book, tool)
     gain = facts.get(f"{stock.symbol}/gain", {})
     assert "value" not in gain or "note" in gain
-    assert not re.search(r"is worth \*\*\$[\d,.]+\*\*", report)
+    assert not re.search(r"Worth: \*\*\$[\d,.]+\*\*", report)

@@ -289,5 +289,5 @@ class TestInTheReview:
     def test_the_do_not_buy_list_holds_back_a_buy(self, book, tool):
         set_account(book, "a", *WINNER_AND_LOSER, sell("2026-03-02", 40, 100, lot="2025-09-02"))
         report = self.report(book, tool, 9, 9, 9, 9)
-        assert "BUY_MORE held back: a purchase in the next 18 days would wash a recent loss" in report
+        assert "buy more held back: a purchase in the next 18 days would wash a recent loss" in report
         assert "**Do not buy ACME through 2026-04-01**" in report

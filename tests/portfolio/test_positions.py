@@ -162,7 +162,7 @@ def test_a_holding_with_no_price_is_never_valued_at_zero(holder, tool):
     )
     run = holder / "reviews" / tool("review gather --offline").data["run"]
     assert tool("fact show portfolio/value").data["missing"] == "there is no value for DARK"
-    assert "The portfolio's value is not known" in (run / "report.md").read_text()
+    assert "Worth: **not known**" in (run / "report.md").read_text()
 
 
 def test_sectors_total_and_filter(holder, tool):

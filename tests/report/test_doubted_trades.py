@@ -26,11 +26,11 @@ def report_of(book, tool, closes):
 )
 def test_a_doubt_takes_the_place_of_the_trade(holder, tool, closes, cause):
     report = report_of(holder, tool, closes)
-    (item,) = [line for line in report.splitlines() if "**Check ACME**" in line]
+    (item,) = [line for line in report.splitlines() if "**Check ACME.**" in line]
     assert "Its scores say exit" in item and cause in report.partition("## Missing or stale")[2]
-    assert "Exit ACME" not in report
+    assert "Exit ACME" not in report and "**Sell" not in report
 
 
 def test_a_real_fall_is_acted_on(holder, tool):
     report = report_of(holder, tool, STEP.format(1))
-    assert "**Exit ACME**" in report and "Check ACME" not in report
+    assert "ACME** in main" in report and "Check ACME" not in report

@@ -7,6 +7,7 @@ from support import account, replace, score, watch, write
 from support.yahoo_server import weekdays
 
 from tool.book import runs
+from tool.book.models.trade_plan import StoredDoubt, TradePlan
 from tool.book.reader import Book
 from tool.core.doubts import Doubt
 from tool.facts.model import inherit_doubts
@@ -60,34 +61,56 @@ def section(folder, title):
     return text.partition("\n## ")[0].partition("\n---")[0].strip().splitlines()
 
 
-def test_exits_come_before_trims_and_trims_before_buys(review):
+def test_the_trades_are_said_once_with_their_reasons_and_their_day(review):
     run = review(SECOND, confirmed=True, BIG=(8, 8, 8, 8), MID=(4, 4, 3, 3), TINY=(1, 1, 1, 1))
-    titles = [line.split("**")[1] for line in section(run, "Needs a decision")]
-    assert titles == ["Exit TINY", "Trim MID", "Buy more BIG"]
-    assert "by 2026-03-22" in section(run, "Needs a decision")[1]
+    plan = section(run, "The plan")
+    trades = {line.split("**")[1]: line.partition("Why: ")[2] for line in plan if line[:1].isdigit()}
+    assert {name.split()[2]: why for name, why in trades.items()} == {
+        "TINY": "its scores say exit (overall score 0.100).",
+        "MID": "its scores say trim (overall score 0.365).",
+        "BIG": "its scores say buy more (overall score 0.800).",
+    }
+    assert plan[-1].startswith("By 2026-03-22.") and section(run, "Needs a decision") == []
     # Bought on 1 April, and so long-term from the day after that anniversary.
-    assert "Waiting until 2026-04-02, when the gain is long-term" in "".join(section(run, "The plan"))
+    assert "Waiting until 2026-04-02, when the gain is long-term" in "".join(plan)
     assert "- 2026-04-02: A lot of MID with a gain of $1,000.00 turns long-term" in section(run, "Calendar")
 
 
-def test_a_report_of_earnings_brings_the_deadline_forward(book, review):
-    write(book, {"holdings/symbols/BIG.yaml": "next_earnings: 2026-03-18\n"})
+@pytest.mark.parametrize(
+    ("day", "aside"), [(SECOND, "; a record of 348 days is too short to tell skill from luck"), ("2026-04-05", "")]
+)
+def test_the_first_screen_says_how_far_behind_the_index_fund(review, day, aside):
+    # $99,000, where the same $100,000 in SPY would be $110,000.
+    lead = f"- Behind the index fund: **$11,000**, against the same deposits in SPY since 2025-04-01{aside}"
+    assert lead in (review(day, confirmed=True) / "report.md").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("reports", "due"),
+    [
+        ("2026-03-18", "By 2026-03-17, before it reports on 2026-03-18."),
+        # It may report before the first trade can be made.
+        ("2026-03-16", "By 2026-03-22."),
+    ],
+)
+def test_a_report_of_earnings_brings_the_deadline_forward(book, review, reports, due):
+    write(book, {"holdings/symbols/BIG.yaml": f"next_earnings: {reports}\n"})
     run = review(SECOND, BIG=(1, 1, 1, 1))
-    assert section(run, "Needs a decision")[0].startswith("1. **Exit BIG**, by 2026-03-18, when it reports.")
-    assert section(run, "Needs a decision")[-1] == "Not scored, so with no action: MID, TINY."
+    assert any(line.startswith(due) for line in section(run, "The plan"))
+    assert section(run, "Needs a decision") == ["Not scored, so with no action: MID, TINY."]
 
 
-@pytest.mark.parametrize(("day", "place"), [("2026-10-25", None), ("2026-11-01", 1), ("2026-12-20", 0)])
-def test_the_harvest_is_asked_for_from_november_and_comes_first_at_the_last(review, day, place):
-    lines = section(review(day, confirmed=True, TINY=(1, 1, 1, 1)), "Needs a decision")
-    found = [number for number, line in enumerate(lines) if "Harvest BIG**, by 2026-12-31" in line]
-    assert found == ([] if place is None else [place])
+@pytest.mark.parametrize(("day", "is_asked"), [("2026-10-25", False), ("2026-11-01", True)])
+def test_the_harvest_is_asked_for_from_november(review, day, is_asked):
+    lines = section(review(day, confirmed=True, TINY=(1, 1, 1, 1)), "The plan")
+    assert any("Sell 100 BIG" in line and "By 2026-12-31, for the loss" in line for line in lines) == is_asked
 
 
-def test_a_sale_at_a_loss_is_due_before_the_year_ends(review):
-    lines = "\n".join(section(review("2026-12-27", BIG=(1, 1, 1, 1), MID=(1, 1, 1, 1)), "Needs a decision"))
-    assert "**Exit BIG**, by 2026-12-31, for its loss to count this year." in lines
-    assert "**Exit MID**, by 2027-01-03." in lines
+def test_a_plan_with_no_trades_keeps_its_doubts(book, review):
+    run = runs.Run(Book(book), review(SECOND, BIG=(6, 6, 6, 6)).name)
+    plan = TradePlan(year=2026, doubts=[StoredDoubt(cause="b is left out", remedy="import it")])
+    text = report_markdown(build_report(run.book, Review.of(run), plan, final=True))
+    assert "## The plan\n\nNo trade this week.\n\nIn doubt: b is left out; import it.\n" in text
 
 
 def test_a_change_names_the_scores_and_the_cited_facts_that_moved(review):
@@ -95,10 +118,10 @@ def test_a_change_names_the_scores_and_the_cited_facts_that_moved(review):
     assert section(first, "What changed") == ["There is no earlier final review to compare with."]
     run = review(SECOND, BIG=(4, 7, 2, 1), MID=(6, 6, 6, 6), TINY=(6, 6, 6, 7))
     assert section(run, "What changed") == [
-        "Since the review of 2026-03-08, when the portfolio was worth $100,000.00:",
+        "Since [the review of 2026-03-08](../2026-03-08-weekly/report.md), when the portfolio was worth $100,000.00:",
         "",
         # 0.4 x 4 + 0.25 x 7 + 0.2 x 2 + 0.15 x 1 = 3.9. The first two falls cost 0.8 each, the third 0.75.
-        "- **BIG**: HOLD → TRIM (0.600 → 0.390); thesis_alignment 6 → 4; news_sentiment 6 → 2. "
+        "- **BIG**: hold → trim (overall score 0.600 → 0.390); thesis 6 → 4; news 6 → 2. "
         "Close: $100.00 → $80.00 [BIG/close].",
         "- **MID**: it rose 20%.",
     ]
@@ -219,9 +242,10 @@ def test_an_account_long_out_of_date_is_on_the_first_screen(book, review):
 def test_beside_an_unpriced_holding_a_weight_is_not_called_the_portfolios(book, review):
     for symbol in ("TINY", "SPY"):
         (book / f"holdings/prices/{symbol}.csv").unlink()
+    replace(book / "policy/policy.yaml", "max_position: 15%", "max_position: 10%")
     run = review(FIRST, BIG=(1, 1, 1, 1), TINY=(6, 6, 6, 6))
     # $10,000 of $99,000.
-    assert "10.10% of cash and the priced holdings" in section(run, "Needs a decision")[0]
+    assert "10.1% of cash and the priced holdings" in (run / "report.md").read_text().partition("\n---")[0]
     assert section(run, "Performance")[-1].endswith("SPY, has too few prices to compare with.")
     write(book, {"holdings/prices/TINY.csv": closes(100, 100)})
     assert "- **TINY**: its earlier price is lacking" in "".join(section(review(SECOND), "What changed"))
@@ -233,10 +257,9 @@ def test_what_the_plan_cannot_do_yet_is_still_asked_for(book, review):
     )
     run = review("2026-12-20", TINY=(1, 1, 1, 1))
     harvest, sale = section(run, "Needs a decision")[:2]
-    assert harvest.startswith("1. **BIG: no harvest planned**, by 2026-12-31")
-    assert sale.startswith("2. **Exit TINY**") and sale.endswith("the plan says why it cannot be sold yet.")
-    assert section(run, "The plan")[0] == "**Not met:**"
-    assert any(line.startswith("- Exit TINY") for line in section(run, "The plan"))
+    assert harvest.startswith("- **BIG: not harvested in full.**") and "By 2026-12-31" in harvest
+    assert sale.startswith("- **Exit TINY.** The plan leaves out about $1,000 of trades: ")
+    assert section(run, "The plan")[0] == "No trade can be made."
 
 
 def test_an_empty_book_has_no_table_of_holdings(book, tool):
@@ -286,7 +309,7 @@ def test_the_brief_is_the_first_screen_without_markup(review):
     run = review(SECOND, BIG=(1, 1, 1, 1))
     text = brief(read_report((run / "report.md").read_text()))
     assert text.startswith("Review of 2026-03-15\n")
-    assert "\nNeeds a decision\n1. Exit BIG, by 2026-03-22. Composite 0.100; 8.08% of the portfolio" in text
+    assert "\nThe plan\n1. Sell 100 BIG in a, the lot of 2025-04-01, about $8,000; " in text
     assert "Close: $100.00 → $80.00.\n" in text
     assert not {"*", "[", "\\"} & set(text)
     assert "Performance" not in text
@@ -295,6 +318,7 @@ def test_the_brief_is_the_first_screen_without_markup(review):
 def test_what_a_failed_agent_left_is_not_shown(book, tool, review):
     run = review(SECOND)
     score(run, "BIG", 9, 9, 9, 9, why="It closed at $999 [BIG/close].")
+    assert "$999" in tool("report --limit 0").data["report"]
     write(run, {"unscored.txt": "The agent's <b>files</b> have 4 errors."})
     shown = tool("report --limit 0").data
     assert "**Left open.** The agent's \\<b\\>files\\</b\\> have 4 errors." in shown["report"].splitlines()[2]

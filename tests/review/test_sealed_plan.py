@@ -61,12 +61,12 @@ def verdicts(folder):
 def test_the_preview_the_report_the_phone_and_the_commands_give_one_plan(gather, tool):
     folder = gather()
     # A quarter of 100 shares, from the lot at $90: a gain of $250, taxed at 15%.
-    sale = "main: sell 25 ACME, the lot of 2024-02-01, about $2,500; costs $38 of tax"
-    assert sale in tool("report --limit 0 --format text").ok().out
+    sale = "Sell 25 ACME in main, the lot of 2024-02-01, about $2,500; costs $38 of tax"
+    assert sale in tool("report --limit 0").data["report"].replace("**", "")
     tool("review finalize").ok()
     assert sealed(folder) == [("sell", 25, "ACME"), ("buy", 20, "BOLT")]
     phone = brief(read_report((folder / "report.md").read_text()))
-    assert f"The plan\n1. {sale}" in phone and "\n2. main: buy 20 BOLT, about $2,000" in phone
+    assert f"The plan\n1. {sale}" in phone and "\n2. Buy 20 BOLT in main, about $2,000" in phone
     for command in ("trade plan", "risk"):
         trades = tool(command).data["trades"]
         assert [(each["side"], each["shares"], each["symbol"]) for each in trades] == sealed(folder)
@@ -145,7 +145,7 @@ def test_a_promised_sale_is_doubted_where_a_cheaper_long_term_lot_was_named(book
     replace(path, "kind: taxable", "kind: taxable\nlot_method: hifo")
     tool("review finalize").ok()
     # $50 at 15% is less than $45 at 24%.
-    assert "sell 25 ACME, the lot of 2024-01-03" in (folder / "report.md").read_text()
+    assert "**Sell 25 ACME** in main, the lot of 2024-01-03" in (folder / "report.md").read_text()
     tool("decide --plan follow").ok()
     monkeypatch.setenv("TOOL_NOW", "2026-03-17")
     sale = "  - {date: 2026-03-16, type: sell, symbol: ACME, shares: 25, price: 100}\n"
@@ -199,9 +199,8 @@ def test_what_is_harvested_is_not_also_bought(book, gather, tool):
     tool("review finalize").ok()
     assert sealed(folder) == [("sell", 100, "FUND")]
     top = (folder / "report.md").read_text().partition("\n---")[0]
-    assert "**Harvest FUND**" in top and "**FUND: no purchase planned**" in top
-    assert "a purchase would wash the loss that the plan takes" in top
-    assert "Buy more FUND" in top.partition("Not met")[2]
+    assert "**Sell 100 FUND**" in top and "**Buy more FUND.** The plan leaves out" in top
+    assert "wash" in top.partition("**Buy more FUND.**")[2]
     tool("decide --plan follow").ok()
     assert (verdicts(folder)["FUND"]["verdict"], verdicts(folder)["FUND"]["harvest"]) == ("deferred", True)
 

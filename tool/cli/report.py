@@ -31,10 +31,11 @@ def report(call: Call, name: str | None, opens: bool) -> Result:
 
 def report_result(call: Call, run: runs.Run, *, opens: bool = False) -> Result:
     from tool.report.page import write_page
-    from tool.report.shown import report_of
+    from tool.report.shown import keep_preview, report_of
 
     path, page, shown = run.path(runs.REPORT), run.path(runs.PAGE), report_of(run)
     write_page(run, shown.report)
+    keep_preview(run, shown)
     if not call.book.files.has(run.path(runs.DECISIONS_JSON)):
         write_decisions_json(run)
     is_opened = opens and webbrowser.open((call.book.root / page).resolve().as_uri())

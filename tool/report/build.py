@@ -7,12 +7,11 @@ from typing import Any
 
 from tool.book.models.trade_plan import TradePlan
 from tool.book.reader import Book
-from tool.core.names import some_of
 from tool.facts.model import best_known, by_subject, over_priced
 from tool.report import parts
 from tool.report.context import Context, by_size
 from tool.report.marks import Marker
-from tool.report.model import Block, Code, Paragraph, Place, Ref, Report, Strong
+from tool.report.model import Block, Code, Paragraph, Report, Strong, Text
 from tool.report.quarter_table import quarter_table
 from tool.report.readable import Readable
 from tool.report.to_markdown import written
@@ -21,7 +20,7 @@ from tool.scoring import wording
 from tool.scoring.review import Review
 
 # Modules of `sections/`, in the report's order. Each has `blocks(context)`.
-FIRST_SCREEN = ("worth", "plan", "agenda", "what_changed", "doubts")
+FIRST_SCREEN = ("worth", "urgent", "plan", "agenda", "what_changed", "doubts")
 REST = (
     "summary",
     "performance",
@@ -48,9 +47,7 @@ def build_report(book: Book, review: Review, plan: TradePlan | str = _NO_PLAN_YE
             blocks = list(import_module(f"tool.report.sections.{name}").blocks(context))
             yield from Readable(review, links=name not in _UNLINKED).blocks(blocks)
 
-    top = Readable(review, links=True).blocks(
-        [*parts.banner(review), *_approval(review), *parts.emergencies(review)]
-    )
+    top = list(parts.banner(review))
     if not final:
         top.append(_not_final(review))
     first_screen, rest = list(sections(FIRST_SCREEN)), list(sections(REST))
@@ -61,19 +58,13 @@ def build_report(book: Book, review: Review, plan: TradePlan | str = _NO_PLAN_YE
     )
 
 
-def _approval(review: Review) -> Iterator[Block]:
-    """It comes before the plan, which rests on the changed rules."""
-    if changed := list(review.oversight.unapproved):
-        below = Ref("shown below", Place("section", parts.APPROVAL_TITLE))
-        yield Paragraph([Strong("Approve or undo a change"), f" to {some_of(changed)}, ", below, "."])
-
-
 def _not_final(review: Review) -> Paragraph:
     if all(sheet.is_blank for sheet in review.sheets.values()):
         state, words = "Not scored yet.", " Scores and actions are added by "
     else:
         state, words = "A preview.", " The actions follow from the scores so far, and are recorded by "
-    return Paragraph([Strong(state), words, Code("tool review finalize"), "."])
+    renewed: Text = [". ", Code("tool report"), " brings this up to date."]
+    return Paragraph([Strong(state), words, Code("tool review finalize"), renewed])
 
 
 def shared_context(review: Review) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from tool.book.models.trade_plan import PlannedTrade
+from tool.book.models.trade_plan import PlannedTrade, Unmet
 from tool.core.calendar import sale_day, trading_day_before
 from tool.facts.next_report import as_gathered
 from tool.report.context import Context
@@ -25,8 +25,13 @@ def next_review(context: Context) -> Deadline:
     return Deadline(context.review.manifest.date + _NEXT_REVIEW)
 
 
-def year_end(context: Context) -> Deadline:
-    return Deadline(context.tax.totals.last_trading_day, "the year's last trading day")
+def of_harvest(context: Context, unmet: list[Unmet]) -> Deadline | None:
+    """None unless a loss that the plan leaves can still count this year: by a remedy, or once its wash clears."""
+    last, remedies = context.tax.totals.last_trading_day, {each.name: each.remedy for each in unmet}
+    for lot in context.tax.harvest:
+        if lot.symbol in remedies and (lot.clears_on <= last if lot.clears_on else remedies[lot.symbol]):
+            return Deadline(last, f"for the loss to count in {last.year}")
+    return None
 
 
 def of_scores(context: Context, symbol: str, first_day: date | None = None) -> Deadline:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tool.book.models.run import Gap, Notice
 from tool.core.names import some_of
+from tool.facts import catalog
+from tool.facts.catalog.entry import Place
 from tool.facts.citations import OWN, citations, cited_ids, is_formula
 from tool.facts.model import Fact
 from tool.facts.triggers import condition_of, fired, kind_of
@@ -28,6 +30,7 @@ from tool.report.model import (
     holding_ref,
     section_if_any,
 )
+from tool.report.phone import plain_text
 from tool.scoring.review import Review
 from tool.swing.level_words import as_found, capitalized
 from tool.theses.observations import Observation
@@ -141,7 +144,7 @@ def missing(context: Context, subject: str, most: int = 6) -> list[Block]:
     """By reason, the labels of the subject's missing facts."""
     lacking: dict[str, list[Fact]] = {}
     for fact in context.about(subject).lacking:
-        lacking.setdefault(fact.missing or "", []).append(fact)
+        lacking.setdefault(plain_text(why_missing(context, fact)), []).append(fact)
     lines = []
     for facts in lacking.values():
         more = f"; and {len(facts) - most} more" if facts[most:] else ""
@@ -151,7 +154,10 @@ def missing(context: Context, subject: str, most: int = 6) -> list[Block]:
 
 
 def why_missing(context: Context, fact: Fact) -> Text:
-    """A missing fact's inputs are those that it was left out for."""
+    """No return is known without today's value. Any other missing fact's inputs are those that it lacks."""
+    value = context.facts["portfolio/value"]
+    if value.missing and Place.PERFORMANCE in catalog.entry(fact.id).places:
+        return value.missing
     causes = [context.facts.get(id) for id in fact.inputs]
     if causes and all(each and each.doubt in context.doubts for each in causes):
         return [f"the figures of {some_of(each.subject for each in causes if each)} are ", IN_DOUBT]

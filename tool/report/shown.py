@@ -1,9 +1,14 @@
 """The report that a run has at this moment: what it stores, or for an open review a preview."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from tool.book import runs
+from tool.book.git.query import blobs
+from tool.book.seal import MANIFEST
+from tool.book.writes import exclusive_if_in_git, refuse_if_saved, write_file
+from tool.core.errors import ToolError
 from tool.core.text import one_line
 from tool.report import sealed
 from tool.report.markdown import escaped
@@ -34,6 +39,22 @@ def report_of(run: runs.Run) -> Shown:
             report = build_report(run.book, review, review_plan(run.book, review), final=False)
             report = replace(report, left_open=why)
             return Shown(report, report_markdown(report))
-    stored = read_prose(run, run.path(runs.REPORT))
+    stored = (why and _as_gathered(run)) or read_prose(run, run.path(runs.REPORT))
     markdown = sealed.with_left_open(stored, escaped(why)) if why else stored
     return Shown(stored_report(run) or sealed.read_report(markdown), markdown)
+
+
+def _as_gathered(run: runs.Run) -> str:
+    """The file itself may hold a preview that the failed agent made."""
+    path, gather = run.path(runs.REPORT), run.book.history.find("gather", run.name)
+    content = blobs(run.book.root, gather.commit, [path])[path] if gather else None
+    return (content or b"").decode(errors="replace")
+
+
+def keep_preview(run: runs.Run, shown: Shown) -> None:
+    """Write an open review's preview to its `report.md`, unless another command has the book or has sealed it."""
+    files, content = run.book.files, shown.markdown.encode()
+    if run.status == "open" and run.is_weekly and content != run.read(runs.REPORT):
+        with suppress(ToolError), exclusive_if_in_git(run.book.root):
+            refuse_if_saved(files, run.path(MANIFEST))
+            write_file(files, run.path(runs.REPORT), content)

@@ -11,7 +11,6 @@ from tool.book.models.decision import Decision
 from tool.book.models.trade_plan import Aim, Unmet
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
-from tool.facts.model import value_of
 from tool.facts.triggers import finding, fired, kind_of
 from tool.report import deadlines
 from tool.report.breaches import breaches
@@ -136,20 +135,20 @@ def _unmet(context: Context) -> Iterator[Task]:
             alike.setdefault((each.aim, each.why, each.remedy), []).append(each)
     for (aim, *_), group in alike.items():
         names = list(dict.fromkeys(each.name for each in group))
-        rank, deadline = Rank.OTHER, None
+        rank, title, deadline = Rank.OTHER, plan_wording.aim_words(aim, ", ".join(names)), None
         if aim in _AIMS.values():
             rank = Rank[aim.upper()]
             deadline = deadlines.of_scores(context, names[0]) if len(names) == 1 else None
-        elif aim == "harvest" and any(value_of(context.facts, f"{name}/harvestable_loss") for name in names):
-            deadline = deadlines.year_end(context)
-            rank = (
-                Rank.LAST_CALL if deadline.day - context.review.manifest.date <= _LAST_CALL else Rank.HARVEST
-            )
-        yield Task(rank, plan_wording.aim_words(aim, ", ".join(names)), _obstacle(context, group), deadline)
+        elif aim == "harvest":
+            title = f"{', '.join(names)}: not harvested in full"
+            if deadline := deadlines.of_harvest(context, group):
+                is_late = deadline.day - context.review.manifest.date <= _LAST_CALL
+                rank = Rank.LAST_CALL if is_late else Rank.HARVEST
+        yield Task(rank, title, _obstacle(context, group), deadline)
 
 
 def _obstacle(context: Context, group: list[Unmet]) -> Text:
     amounts = [each.amount for each in group]
     amount = sum(filter(None, amounts), Decimal(0)) if all(amounts) else None
-    part = f"About {plan_wording.dollars(amount)} of it is not" if amount else "Not"
-    return [f"{part} in the plan: ", context.told(Doubt(group[0].why, group[0].remedy))]
+    part = f"The plan leaves out about {plan_wording.dollars(amount)} of trades" if amount else "Not in the plan"
+    return [f"{part}: ", context.told(Doubt(group[0].why, group[0].remedy))]

@@ -74,7 +74,10 @@ def _lots(context: Context) -> Iterator[Block]:
 
 
 def _row(lot: LosingLot, caution: str) -> list[Text]:
-    status = _STATUS.get(lot.status) or ("yes, for good" if lot.lost_for_good else "yes")
+    status = _STATUS.get(lot.status, "yes")
+    if lot.disallowed:
+        for_good = ", for good" if lot.lost_for_good == lot.disallowed else ""
+        status = f"{money(lot.disallowed)} washed{for_good}"
     return [
         lot.symbol,
         lot.account,
@@ -98,7 +101,7 @@ def _washes(lots: list[LosingLot]) -> Iterator[Text]:
         fate = "That is put off, not lost: it joins the cost of the new shares"
         if lot.lost_for_good:
             part = "That" if lot.lost_for_good == lot.disallowed else f"{money(lot.lost_for_good)} of that"
-            fate = f"{part} is lost for good, because a purchase in {sheltered} is sheltered from tax"
+            fate = f"{part} is lost for good, as with any purchase in an IRA or other sheltered account ({sheltered})"
         yield [
             Strong(f"{lot.symbol} in {lot.account}, the lot of {lot.lot or 'no date'}"),
             f": {money(lot.disallowed)} of its loss would be washed by {purchases}. {fate}.",

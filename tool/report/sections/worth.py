@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tool.facts.model import over_priced
-from tool.report import sealed
+from tool.report import parts, sealed
 from tool.report.context import IN_DOUBT, Context
 from tool.report.markdown import shown
 from tool.report.model import Block, KeyFigure, KeyFigures, Place, Ref, Text
@@ -35,7 +35,7 @@ def _lead(context: Context) -> Iterator[KeyFigure]:
     if lead is None:
         return
     if lead.value is None:
-        yield KeyFigure("Against the index fund", "not known", f"because {lead.missing}")
+        yield KeyFigure("Against the index fund", "not known", ["because ", parts.why_missing(context, lead)])
         return
     fund, since = sealed.lead_of(lead)
     side = "Level with" if abs(lead.value) < 1 else "Ahead of" if lead.value > 0 else "Behind"
