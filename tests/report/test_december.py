@@ -105,7 +105,9 @@ class Seen(HTMLParser):
 
 def keys_in(text, run):
     ids = {fact["id"] for fact in json.loads((run / "inputs/facts.json").read_text())}
-    keys = r"\b(?:m(?:ax|in)_\w+|BUY_MORE|HOLD|TRIM|EXIT|UNSCORED|[Cc]omposite|" + "|".join(DIMENSIONS) + r")\b"
+    keys = (
+        r"\b(?:m(?:ax|in)_\w+|BUY_MORE|HOLD|TRIM|EXIT|UNSCORED|[Cc]omposite|" + "|".join(DIMENSIONS) + r")\b"
+    )
     return {*re.findall(keys, text), *ids.intersection(re.findall(r"[\w.-]+/[\w~-]+", text))}
 
 
@@ -175,7 +177,10 @@ def test_every_symbol_and_thesis_links_to_a_place_that_exists(december, tool):
     whole = report(run)
     sections = [each for each in parts_of(whole) if isinstance(each, model.Section)]
     places = {each.place or model.Place("section", each.title) for each in sections}
-    mine = [whole.first_screen, [each for each in sections if each.title in ("Risk and drift", "Tax and income")]]
+    mine = [
+        whole.first_screen,
+        [each for each in sections if each.title in ("Risk and drift", "Tax and income")],
+    ]
     refs = [each for each in parts_of(mine) if isinstance(each, model.Ref)]
     assert {each.place.name for each in refs} >= {*SCORES, "big-idea"}
     assert {each.place for each in refs} <= places

@@ -77,7 +77,8 @@ def test_the_trades_are_said_once_with_their_reasons_and_their_day(review):
 
 
 @pytest.mark.parametrize(
-    ("day", "aside"), [(SECOND, "; a record of 348 days is too short to tell skill from luck"), ("2026-04-05", "")]
+    ("day", "aside"),
+    [(SECOND, "; a record of 348 days is too short to tell skill from luck"), ("2026-04-05", "")],
 )
 def test_the_first_screen_says_how_far_behind_the_index_fund(review, day, aside):
     # $99,000, where the same $100,000 in SPY would be $110,000.

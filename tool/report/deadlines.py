@@ -49,7 +49,9 @@ def of_scores(context: Context, symbol: str, first_day: date | None = None) -> D
 def of_trade(context: Context, trade: PlannedTrade) -> Deadline:
     replaced = [each for each in context.trades if (each.symbol, each.side) == (trade.replaces, "sell")]
     if replaced and trade.aims == ["harvest"]:
-        return Deadline(max(trade.day, of_trade(context, replaced[0]).day), f"with the sale of {trade.replaces}")
+        return Deadline(
+            max(trade.day, of_trade(context, replaced[0]).day), f"with the sale of {trade.replaces}"
+        )
     found = []
     last = context.tax.totals.last_trading_day
     # `gain` is of the lots that are sold, after any wash, and is zero in a sheltered account.

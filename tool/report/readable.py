@@ -14,7 +14,7 @@ from tool.report.model import Block, Code, Text, holding_ref, thesis_ref
 from tool.scoring.review import Review
 
 # What is to be typed, or else a whole word, which may be a ticker, an id or a path.
-_TOKEN = re.compile(r"(`[^`]+`|(?:\bthe )?\b(?:max|min)_\w+|[\w^](?:[\w./&~@=-]*\w)?)")
+_TOKEN = re.compile(r"(`[\w ."=:$/-]+`|(?:\bthe )?\b(?:max|min)_\w+|[\w^](?:[\w./&~@=-]*\w)?)")
 
 
 class Readable:

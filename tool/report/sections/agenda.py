@@ -150,5 +150,7 @@ def _unmet(context: Context) -> Iterator[Task]:
 def _obstacle(context: Context, group: list[Unmet]) -> Text:
     amounts = [each.amount for each in group]
     amount = sum(filter(None, amounts), Decimal(0)) if all(amounts) else None
-    part = f"The plan leaves out about {plan_wording.dollars(amount)} of trades" if amount else "Not in the plan"
+    part = (
+        f"The plan leaves out about {plan_wording.dollars(amount)} of trades" if amount else "Not in the plan"
+    )
     return [f"{part}: ", context.told(Doubt(group[0].why, group[0].remedy))]
