@@ -243,8 +243,8 @@ def test_an_account_long_out_of_date_is_on_the_first_screen(book, review):
 def test_beside_an_unpriced_holding_a_weight_is_not_called_the_portfolios(book, review):
     for symbol in ("TINY", "SPY"):
         (book / f"holdings/prices/{symbol}.csv").unlink()
-    replace(book / "policy/policy.yaml", "max_position: 15%", "max_position: 10%")
-    run = review(FIRST, BIG=(1, 1, 1, 1), TINY=(6, 6, 6, 6))
+    replace(book / "policy/policy.yaml", "max_position: 15%", "max_position: 9%")
+    run = review(FIRST, BIG=(6, 6, 6, 6), TINY=(6, 6, 6, 6))
     # $10,000 of $99,000.
     assert "10.1% of cash and the priced holdings" in (run / "report.md").read_text().partition("\n---")[0]
     assert section(run, "Performance")[-1].endswith("SPY, has too few prices to compare with.")

@@ -55,13 +55,13 @@ def emergencies(review: Review) -> Iterator[Block]:
 
 
 def fired_trigger(review: Review, fact: Fact) -> Text:
-    found = as_found(condition_of(fact).spelt_as_in(review.facts), review.facts.get)
-    return [
-        Strong(holding_ref(fact.subject)),
-        f": your {kind_of(fact.id)} trigger fired. {capitalized(found)} ",
-        Cite(fact.id),
-        ".",
-    ]
+    fires = f": your {kind_of(fact.id)} trigger fired. "
+    return [Strong(holding_ref(fact.subject)), fires, what_fired(review, fact), "."]
+
+
+def what_fired(review: Review, trigger: Fact) -> Text:
+    found = as_found(condition_of(trigger).spelt_as_in(review.facts), review.facts.get)
+    return [f"{capitalized(found)} ", Cite(trigger.id)]
 
 
 def unapproved(review: Review) -> Iterator[Block]:

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tool.book import words
-from tool.facts.model import Fact
 from tool.report import model
 from tool.report.model import Block, Code, Text, holding_ref, thesis_ref
 from tool.scoring.review import Review
+from tool.swing.level_words import whose
 
 # What is to be typed, or else a whole word, which may be a ticker, an id or a path.
-_TOKEN = re.compile(r"(`[\w ."=:$/-]+`|(?:\bthe )?\b(?:max|min)_\w+|[\w^](?:[\w./&~@=-]*\w)?)")
+_TOKEN = re.compile(r"(`[\w .=:$/-]+`|(?:\bthe )?\b(?:max|min)_\w+|[\w^](?:[\w./&~@=-]*\w)?)")
 
 
 class Readable:
@@ -81,7 +81,7 @@ class Readable:
         if (key := word.removeprefix("the ")) in words.LIMITS:
             return f"the {words.limit(key)}"
         if fact := self._facts.get(word):
-            return self._named(fact)
+            return self._text(whose(word, fact))
         is_article = (
             word == "A" and (not before.strip() or before.endswith((". ", ": "))) and after[:1] == " "
         )
@@ -91,11 +91,3 @@ class Readable:
         if word in self._theses and ("-" in word or (before and not after)):
             return thesis_ref(word)
         return word
-
-    def _named(self, fact: Fact) -> Text:
-        label = (
-            fact.label
-            if fact.label[1:2].isupper() or fact.label[1:2] == "/"
-            else fact.label[:1].lower() + fact.label[1:]
-        )
-        return self._text(f"{fact.subject}'s {label}" if fact.subject.isupper() else f"the {label}")

@@ -11,12 +11,12 @@ from tool.book.models.decision import Decision
 from tool.book.models.trade_plan import Aim, Unmet
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
-from tool.facts.triggers import finding, fired, kind_of
-from tool.report import deadlines
+from tool.facts.triggers import fired, kind_of
+from tool.report import deadlines, parts
 from tool.report.breaches import breaches
 from tool.report.context import IN_DOUBT, Context
 from tool.report.deadlines import Deadline
-from tool.report.model import Block, Cite, Paragraph, Strong, Text, bullets, section_if_any
+from tool.report.model import Block, Paragraph, Strong, Text, bullets, section_if_any
 from tool.scoring import wording
 from tool.trades import wording as plan_wording
 
@@ -105,7 +105,7 @@ def _unplanned(context: Context, decision: Decision, verb: str) -> Task:
 def _triggers(context: Context) -> Iterator[Task]:
     for fact in fired(context.facts.values(), "entry", "upgrade", "downgrade"):
         title = f"{fact.subject}: your {kind_of(fact.id)} trigger fired"
-        yield Task(Rank.TRIGGER, title, [f"{finding(fact)} ", Cite(fact.id)])
+        yield Task(Rank.TRIGGER, title, parts.what_fired(context.review, fact))
 
 
 def _limits(context: Context) -> Iterator[Task]:
