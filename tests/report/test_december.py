@@ -2,17 +2,15 @@
 
 import json
 import re
-from collections import Counter
-from dataclasses import fields, is_dataclass
 from html.parser import HTMLParser
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 from support import DIMENSIONS, Tool, account, replace, score, write
 from support.yahoo_server import weekdays
 
 from tool.book import runs
 from tool.book.reader import Book
-from tool.report import model
 from tool.report.phone import brief
 from tool.report.shown import keep_preview, report_of
 
@@ -73,15 +71,6 @@ def lines_of(text, start, end):
 def sealed(tool, run):
     tool("review finalize").ok()
     return (run / "report.md").read_text()
-
-
-def parts_of(value):
-    yield value
-    if is_dataclass(value):
-        value = [getattr(value, each.name) for each in fields(value)]
-    if isinstance(value, list | tuple):
-        for each in value:
-            yield from parts_of(each)
 
 
 class Seen(HTMLParser):
@@ -171,24 +160,20 @@ def test_a_wash_by_a_taxable_purchase_is_only_put_off(december, book, tool):
     assert "in roth on 2026-12-15. That is put off, not lost" in text and "for good" not in text
 
 
-def test_every_symbol_and_thesis_links_to_a_place_that_exists(december, tool):
-    run = december()
+def test_every_symbol_and_thesis_links_to_its_place(december, book, tool):
+    december()
     tool("review finalize").ok()
-    whole = report(run)
-    sections = [each for each in parts_of(whole) if isinstance(each, model.Section)]
-    places = {each.place or model.Place("section", each.title) for each in sections}
-    mine = [
-        whole.first_screen,
-        [each for each in sections if each.title in ("Risk and drift", "Tax and income")],
-    ]
-    refs = [each for each in parts_of(mine) if isinstance(each, model.Ref)]
-    assert {each.place.name for each in refs} >= {*SCORES, "big-idea"}
-    assert {each.place for each in refs} <= places
-    # A link has its name twice: as its text, and as its place.
-    linked = Counter(name for each in refs for name in (each.text, each.place.name) if name in SCORES)
-    ids = {id(each.id) for each in parts_of(mine) if isinstance(each, model.Cite)}
-    said = " ".join(each for each in parts_of(mine) if isinstance(each, str) and id(each) not in ids)
-    assert Counter(re.findall(rf"(?<![/\w])(?:{'|'.join(SCORES)})\b", said)) == linked
+    page = LexborHTMLParser((book / tool("report").data["page"]).read_text())
+    names, unlinked, linked = [*SCORES, "big-idea"], [], set()
+    for title in ("The-plan", "Needs-a-decision", "Missing-or-stale", "Risk-and-drift", "Tax-and-income"):
+        for line in page.css_first(f"#section-{title}").css("li, td, p"):
+            links = {link.text(): link.attributes["href"] for link in line.css("a")}
+            for name in (each for each in names if re.search(rf"(?<![/\w]){each}\b", line.text())):
+                if links.get(name, "").endswith(f"-{name}") and page.css_first(links[name]):
+                    linked.add(name)
+                else:
+                    unlinked.append((name, line.text()))
+    assert (unlinked, linked) == ([], set(names))
 
 
 def test_an_open_reviews_file_is_its_last_preview(december, tool):

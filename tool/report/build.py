@@ -13,7 +13,7 @@ from tool.report.context import Context, by_size
 from tool.report.marks import Marker
 from tool.report.model import Block, Code, Paragraph, Report, Strong, Text
 from tool.report.quarter_table import quarter_table
-from tool.report.readable import Readable
+from tool.report.readable import readable
 from tool.report.to_markdown import written
 from tool.report.topics import Topics
 from tool.scoring import wording
@@ -34,8 +34,6 @@ REST = (
     "calibration",
     "sources",
 )
-# These place their own links, or name no holding.
-_UNLINKED = ("performance", "theses", "decisions", "market", "sources")
 _NO_PLAN_YET = "The trades are worked out from the scores, in a preview and at finalize."
 
 
@@ -44,8 +42,8 @@ def build_report(book: Book, review: Review, plan: TradePlan | str = _NO_PLAN_YE
 
     def sections(names: tuple[str, ...]) -> Iterator[Block]:
         for name in names:
-            blocks = list(import_module(f"tool.report.sections.{name}").blocks(context))
-            yield from Readable(review, links=name not in _UNLINKED).blocks(blocks)
+            blocks = import_module(f"tool.report.sections.{name}").blocks(context)
+            yield from readable(blocks, review.facts.get)
 
     top = list(parts.banner(review))
     if not final:

@@ -73,6 +73,11 @@ def unapproved(review: Review) -> Iterator[Block]:
         yield Section(APPROVAL_TITLE, blocks)
 
 
+def holding_refs(symbols: Sequence[str], most: int | None = None) -> Text:
+    refs = [[", " if at else "", holding_ref(symbol)] for at, symbol in enumerate(symbols[:most])]
+    return [refs, f" and {len(symbols) - len(refs)} more" if len(symbols) > len(refs) else ""]
+
+
 def waivers(review: Review) -> Iterator[Block]:
     lines = (
         f"{each.path}:{each.line}, {each.rule} ({each.message}): {each.reason}"

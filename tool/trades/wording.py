@@ -13,7 +13,7 @@ _DELAYS: dict[Delay, str] = {
     "good_faith": "the sale that paid for these shares has settled",
     "wash": "the shares that would wash it are sold",
 }
-_UNMET: dict[Aim, str] = {
+AIM_WORDS: dict[Aim, str] = {
     "exit": "Exit {}",
     "breach": "Bring {} within its limit",
     "trim": "Trim {}",
@@ -87,15 +87,11 @@ def withdrawal_words(withdrawal: Withdrawal) -> str:
     return f"{money(withdrawal.amount)} can be taken out of {withdrawal.account} from {withdrawal.day}."
 
 
-def aim_words(aim: Aim, name: str) -> str:
-    return _UNMET[aim].format(name)
-
-
 def unmet_words(unmet: Unmet) -> str:
     left = "left" if unmet.aim in ("harvest", "invest") else "short"
     short = f", {dollars(unmet.amount)} {left}" if unmet.amount else ""
     remedy = f"; {unmet.remedy}" if unmet.remedy else ""
-    return f"{aim_words(unmet.aim, unmet.name)}{short}: {unmet.why}{remedy}."
+    return f"{AIM_WORDS[unmet.aim].format(unmet.name)}{short}: {unmet.why}{remedy}."
 
 
 def tax_words(plan: TradePlan) -> str:

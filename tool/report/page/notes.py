@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tool.analysis.citing import citable_in
@@ -10,6 +11,8 @@ from tool.book.models.security import Batch
 from tool.facts.citable import Citable
 from tool.facts.citations import is_formula
 from tool.facts.model import Fact
+from tool.facts.triggers import kind_of
+from tool.report.readable import in_words
 
 
 class Note(NamedTuple):
@@ -30,8 +33,18 @@ class Notes:
 
     def cite(self, id: str) -> Note:
         if id not in self.cited:
-            self.cited[id] = self._note(len(self.cited), id)
+            self.cited[id] = self._in_words(self._note(len(self.cited), id))
         return self.cited[id]
+
+    def _in_words(self, note: Note) -> Note:
+        said, fact = partial(in_words, fact_of=self._citable), note.fact
+        if fact and fact.text and kind_of(fact.id):
+            fact = fact._replace(text=said(fact.text))
+        if fact and fact.missing:
+            fact = fact._replace(missing=said(fact.missing))
+        return note._replace(
+            label=said(note.label), fact=fact, computed_from=list(map(said, note.computed_from))
+        )
 
     def _note(self, number: int, id: str) -> Note:
         fact = self._citable(id)

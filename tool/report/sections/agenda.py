@@ -16,7 +16,7 @@ from tool.report import deadlines, parts
 from tool.report.breaches import breaches
 from tool.report.context import IN_DOUBT, Context
 from tool.report.deadlines import Deadline
-from tool.report.model import Block, Paragraph, Strong, Text, bullets, section_if_any
+from tool.report.model import Block, Paragraph, Strong, Text, bullets, holding_ref, section_if_any
 from tool.scoring import wording
 from tool.trades import wording as plan_wording
 
@@ -39,7 +39,7 @@ class Rank(IntEnum):
 @dataclass(frozen=True)
 class Task:
     rank: Rank
-    title: str
+    title: Text
     why: Text
     # None where nothing is asked for, or the next review is soon enough.
     deadline: Deadline | None = None
@@ -50,7 +50,7 @@ def blocks(context: Context) -> Iterator[Block]:
     usual = deadlines.next_review(context)
     lines = (
         [
-            Strong(f"{task.title}."),
+            Strong([task.title, "."]),
             " ",
             task.why,
             "." if task.deadline in (None, usual) else f". {task.deadline}",
@@ -59,7 +59,9 @@ def blocks(context: Context) -> Iterator[Block]:
     )
     found = bullets(lines)
     if unscored := [each.symbol for each in context.decisions if each.action == "UNSCORED"]:
-        found.append(Paragraph(f"Not scored, so with no action: {some_of(unscored, _MOST_NAMED)}."))
+        found.append(
+            Paragraph(["Not scored, so with no action: ", parts.holding_refs(unscored, _MOST_NAMED), "."])
+        )
     return section_if_any("Needs a decision", found)
 
 
@@ -73,13 +75,15 @@ def _calls(context: Context) -> Iterator[Task]:
         verb = words.action(decision.action, decision.held)
         if context.is_in_doubt(symbol):
             why: Text = [f"Its scores say {verb}, but its figures are ", IN_DOUBT, ". Settle that first"]
-            yield Task(Rank[aim.upper()], f"Check {symbol}", why, deadlines.of_scores(context, symbol))
+            yield Task(
+                Rank[aim.upper()], ["Check ", holding_ref(symbol)], why, deadlines.of_scores(context, symbol)
+            )
         elif isinstance(context.plan, str):
             yield _unplanned(context, decision, verb)
         elif (symbol, "buy" if aim == "buy" else "sell") not in planned and (symbol, aim) not in explained:
             left_out.setdefault((aim, verb), []).append(symbol)
     for (aim, verb), symbols in left_out.items():
-        title = f"{', '.join(symbols)}: no {'purchase' if aim == 'buy' else 'sale'} planned"
+        title = [parts.holding_refs(symbols), f": no {'purchase' if aim == 'buy' else 'sale'} planned"]
         why = f"The scores say {verb}"
         losses = [
             each.symbol for each in context.trades if each.do_not_buy_through and each.symbol in symbols
@@ -96,7 +100,7 @@ def _unplanned(context: Context, decision: Decision, verb: str) -> Task:
     ]
     return Task(
         Rank[_AIMS[decision.action].upper()],
-        f"{verb.capitalize()} {decision.symbol}",
+        [f"{verb.capitalize()} ", holding_ref(decision.symbol)],
         "; ".join(filter(None, notes)),
         deadlines.of_scores(context, decision.symbol),
     )
@@ -104,7 +108,7 @@ def _unplanned(context: Context, decision: Decision, verb: str) -> Task:
 
 def _triggers(context: Context) -> Iterator[Task]:
     for fact in fired(context.facts.values(), "entry", "upgrade", "downgrade"):
-        title = f"{fact.subject}: your {kind_of(fact.id)} trigger fired"
+        title = [holding_ref(fact.subject), f": your {kind_of(fact.id)} trigger fired"]
         yield Task(Rank.TRIGGER, title, parts.what_fired(context.review, fact))
 
 
@@ -115,7 +119,7 @@ def _limits(context: Context) -> Iterator[Task]:
     unmet = [each for each in context.unmet if each.aim == "breach"]
     for breach in past:
         obstacles = [[". ", _obstacle(context, [each])] for each in unmet if each.name == breach.name]
-        title = f"Bring {breach.name} within its limit"
+        title = _title("breach", [breach.name])
         if not sold.intersection(breach.symbols):
             is_helped = any(each.side == "sell" and each.symbol in breach.symbols for each in context.trades)
             helped = ". The plan's sales help" if is_helped else ""
@@ -124,7 +128,7 @@ def _limits(context: Context) -> Iterator[Task]:
             yield Task(Rank.BREACH, title, obstacles[0][1])
     for each in unmet:
         if all(each.name != breach.name for breach in past):
-            yield Task(Rank.BREACH, plan_wording.aim_words(each.aim, each.name), _obstacle(context, [each]))
+            yield Task(Rank.BREACH, _title(each.aim, [each.name]), _obstacle(context, [each]))
 
 
 def _unmet(context: Context) -> Iterator[Task]:
@@ -135,16 +139,21 @@ def _unmet(context: Context) -> Iterator[Task]:
             alike.setdefault((each.aim, each.why, each.remedy), []).append(each)
     for (aim, *_), group in alike.items():
         names = list(dict.fromkeys(each.name for each in group))
-        rank, title, deadline = Rank.OTHER, plan_wording.aim_words(aim, ", ".join(names)), None
+        rank, deadline, title = Rank.OTHER, None, _title(aim, names)
         if aim in _AIMS.values():
             rank = Rank[aim.upper()]
             deadline = deadlines.of_scores(context, names[0]) if len(names) == 1 else None
         elif aim == "harvest":
-            title = f"{', '.join(names)}: not harvested in full"
+            title = [parts.holding_refs(names), ": not harvested in full"]
             if deadline := deadlines.of_harvest(context, group):
                 is_late = deadline.day - context.review.manifest.date <= _LAST_CALL
                 rank = Rank.LAST_CALL if is_late else Rank.HARVEST
         yield Task(rank, title, _obstacle(context, group), deadline)
+
+
+def _title(aim: Aim, names: list[str]) -> Text:
+    before, _, after = plan_wording.AIM_WORDS[aim].partition("{}")
+    return [before, parts.holding_refs(names), after]
 
 
 def _obstacle(context: Context, group: list[Unmet]) -> Text:

@@ -11,7 +11,7 @@ from tool.report import deadlines
 from tool.report.breaches import Breach, breaches
 from tool.report.context import Context
 from tool.report.deadlines import Deadline
-from tool.report.model import PLAN_TITLE, Block, Item, Paragraph, Place, Ref, Section, Strong, Text, bullets
+from tool.report.model import PLAN_TITLE, Block, Item, Paragraph, Section, Strong, Text, bullets, holding_ref
 from tool.scoring.wording import composite_text
 from tool.trades import wording
 
@@ -67,7 +67,7 @@ def _trade(context: Context, trade: PlannedTrade, past: list[Breach], deadline: 
         lots = (f"{each.lot} ({quantity(each.shares)})" for each in trade.lots)
         notes.insert(0, f"The lots are of {some_of(lots, _LOTS_LISTED)}.{rest}")
     line: list[Text] = [
-        Strong(f"{trade.side.capitalize()} {quantity(trade.shares)} {trade.symbol}"),
+        Strong([f"{trade.side.capitalize()} {quantity(trade.shares)} ", holding_ref(trade.symbol)]),
         f" in {trade.account}, {wording.terms_words(trade)}. Why: ",
         _why(context, trade, past),
         f". {deadline}" if deadline else ".",
@@ -84,7 +84,7 @@ def _why(context: Context, trade: PlannedTrade, past: list[Breach]) -> Text:
         if aim in _OF_SCORES and decision and decision.composite is not None:
             said = f"its scores say {words.action(decision.action, decision.held)}"
             score = f" ({words.COMPOSITE} {composite_text(decision.composite)})"
-            reasons.append([Ref(said, Place("holding", trade.symbol)), score])
+            reasons.append(said + score)
         elif aim == "breach" and mended:
             reasons += mended
         elif aim == "harvest" and trade.side == "sell" and len(trade.aims) > 1:

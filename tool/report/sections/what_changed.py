@@ -11,6 +11,7 @@ from tool.core.figures import money, plain
 from tool.facts.citations import cited_ids
 from tool.facts.model import Fact, value_of
 from tool.portfolio.companies import companies
+from tool.report import parts
 from tool.report.context import Context
 from tool.report.markdown import sentence, shown
 from tool.report.model import Block, Cite, Link, Paragraph, Section, Strong, Text, bullets, thesis_ref
@@ -99,7 +100,7 @@ def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: W
             line += [f" {lead} {shown(fact)} ", Cite(fact.id), "."]
         yield line
     if others := moved[_MOST_MOVED:]:
-        yield f"Also changed: {', '.join(each.symbol for each in others)}."
+        yield ["Also changed: ", parts.holding_refs([each.symbol for each in others]), "."]
     for slug, standing in review.standings.items():
         if slug in recorded.theses and recorded.theses[slug].health != standing.health:
             yield [thesis_ref(slug), f" was {recorded.theses[slug].health}, and is {standing.health}."]
@@ -110,7 +111,7 @@ def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: W
     now = {symbol for symbol, each in review.watchlist.symbols.items() if each.held}
     for lead, symbols in (("Newly held", now - was), ("No longer held", was - now)):
         if symbols:
-            yield f"{lead}: {', '.join(sorted(symbols))}."
+            yield [f"{lead}: ", parts.holding_refs(sorted(symbols)), "."]
 
 
 def _moved(context: Context, last: str, earlier: dict[str, Decision]) -> list[Moved]:
@@ -155,7 +156,7 @@ def _change_text(before: Decision, now: Decision, dimensions: list[str]) -> str:
     was, is_now = (words.action(each.action, each.held) for each in (before, now))
     old, new = (wording.composite_text(each.composite) for each in (before, now))
     action = f"still {was}" if was == is_now else f"{was} → {is_now}"
-    parts = [
+    told = [
         f"{action} ({words.COMPOSITE} {new if old == new else f'{old} → {new}'})",
         *(
             f"{words.dimension(name)} {plain(before.scores[name])} → {plain(now.scores[name])}"
@@ -163,10 +164,10 @@ def _change_text(before: Decision, now: Decision, dimensions: list[str]) -> str:
         ),
     ]
     if was != is_now and (now.held_back or now.unraised):
-        parts.append(wording.decision_note(now))
+        told.append(wording.decision_note(now))
     elif was != is_now and (before.held_back or before.unraised):
-        parts.append(f"last time, {wording.decision_note(before)}")
-    return "; ".join(parts)
+        told.append(f"last time, {wording.decision_note(before)}")
+    return "; ".join(told)
 
 
 def _facts_moved(
