@@ -8,7 +8,7 @@ from support import account, write
 
 from tool.analysis.performance_facts import performance_facts
 from tool.book.reader import Book
-from tool.portfolio.performance.summary import benchmarks_of, performance, prices_needed
+from tool.portfolio.performance.summary import Measured, benchmarks_of, prices_needed
 from tool.portfolio.positions import Positions
 
 JAN, APR, JUL, OCT = "2025-01-02", "2025-04-01", "2025-07-01", "2025-10-01"
@@ -258,7 +258,7 @@ def test_without_a_sold_symbols_prices_only_the_time_weighted_return_is_missing(
     assert (data["recent"]["since"], data["recent"]["twr"]) == (JUL, Decimal("0.25"))
 
     held = Positions(Book(book), date.fromisoformat(OCT))
-    whole = performance(held.prices, benchmarks_of(held.book.policy))
+    whole = Measured(held.prices, benchmarks_of(held.book.policy)).summary()
     facts = performance_facts(whole, held.portfolio, held.prices)
     assert {fact.id: fact.value for fact in facts if fact.value is not None} == {
         "portfolio/mwr": Decimal("0.65"),

@@ -1,6 +1,6 @@
 """Facts about how the accounts have done since the first deposit, and how index funds would have."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tool.analysis.portfolio_facts import LEDGER_BATCH
 from tool.core.doubts import Doubt
@@ -8,10 +8,13 @@ from tool.core.names import some_of
 from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.portfolio.holdings import not_analysed
+from tool.portfolio.performance.parts import Part, Parts
 from tool.portfolio.performance.rows import Performance, Period
+from tool.portfolio.performance.thesis_parts import by_thesis
 from tool.portfolio.prices import Prices
 from tool.portfolio.slips import vanished
 from tool.portfolio.valuation import Portfolio
+from tool.portfolio.watchlist import active_theses
 
 
 def performance_facts(whole: Performance, portfolio: Portfolio, prices: Prices) -> list[Fact]:
@@ -36,6 +39,32 @@ def performance_facts(whole: Performance, portfolio: Portfolio, prices: Prices) 
             if fact.value is not None and fact.id.endswith(lacking)
         ]
     return facts
+
+
+def part_facts(parts: Parts, watched: Collection[str]) -> Iterator[Fact]:
+    """Of the watched symbols and the active theses that have had money in them."""
+    prices, fund = parts.measured.prices, parts.measured.period.indexes[0].symbol
+
+    def both(part: Part, made: str, ahead: str) -> Iterator[Fact]:
+        for id, value in ((made, part.gain), (ahead, part.ahead)):
+            aside = " (too short to tell skill from luck)" if part.too_short and id == ahead else ""
+            fact = declared(id, aside, name=part.name, fund=fund, since=f" since {part.since}")
+            if value is None:
+                yield fact.absent(part.missing or "")
+            else:
+                yield fact.measured(value, prices.day, batch=LEDGER_BATCH, doubt=part.doubt)
+
+    for part in parts.by_symbol:
+        if len(part.symbols) > 1:
+            why = f"no close tells what passed between {some_of(part.symbols)}, so they have one gain"
+            part = part._replace(gain=None, ahead=None, missing=why)
+        for symbol in part.symbols:
+            if symbol in watched:
+                yield from both(part, f"{symbol}/made", f"{symbol}/ahead")
+    active = active_theses(prices.book, prices.day)
+    for part in by_thesis(parts.by_symbol, prices.book, prices.day):
+        if part.name in active:
+            yield from both(part, f"portfolio/made_thesis_{part.name}", f"portfolio/ahead_thesis_{part.name}")
 
 
 def _facts(period: Period, prefix: str, scope: str, doubt: Doubt | None) -> Iterator[Fact]:

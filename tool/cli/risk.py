@@ -51,15 +51,20 @@ def risk(call: Call, day: date | None) -> Result:
 )
 @DATE_OPTION
 @click.option("--account", help="Only this account.")
+@click.option("--by", type=click.Choice(["symbol", "thesis"]), help="Also show who made the money.")
 @presented
-def performance(call: Call, since: date | None, day: date | None, account: str | None) -> Result:
+def performance(
+    call: Call, since: date | None, day: date | None, account: str | None, by: str | None
+) -> Result:
     """Show your returns beside the same deposits in SPY and QQQ.
 
     \b
     Example:
-      tool performance
+      tool performance --by thesis
     """
-    from tool.portfolio.performance.summary import benchmarks_of, performance
+    from tool.portfolio.performance.parts import Parts
+    from tool.portfolio.performance.summary import Measured, benchmarks_of
+    from tool.portfolio.performance.thesis_parts import RULE, by_thesis
 
     book = call.book
     if account:
@@ -68,12 +73,20 @@ def performance(call: Call, since: date | None, day: date | None, account: str |
     if since and since >= positions.day:
         raise WrongCall("empty_period", f"--since must be before {positions.day}, where the period ends.")
     warnings = positions.price_warnings()
-    if (since or date.min) < positions.priced_on < positions.day:
-        positions = Positions(book, positions.priced_on)
+    if (priced := positions.as_last_priced(since)) is not positions:
+        positions = priced
         warnings.append(f"The period ends on {positions.day}, with the stored prices.")
-    data = performance(positions.prices, benchmarks_of(book.policy), since, account)
+    measured = Measured(positions.prices, benchmarks_of(book.policy), since, account)
+    data = measured.summary()
     shown = {**data, "account": account, "warnings": [*warnings, *positions.ledger_warnings()]}
     del shown["path"]
+    if by:
+        parts = Parts(measured, positions.portfolio).by_symbol
+        if by == "thesis":
+            parts, shown["rule"] = by_thesis(parts, book, positions.day), RULE
+        shown |= {"by": by, "parts": [part.row() for part in parts]}
     is_whole = not data["missing"] and not any(fund["missing"] for fund in data["benchmarks"])
     steps = [] if is_whole and not positions.stale() else next_steps(book)
+    if not by:
+        steps.append(NextAction((*call.own_words, "--by", "symbol"), "See who made the money"))
     return Result(shown, risk_views.performance, [*steps, actions.LIST_POSITIONS])

@@ -181,8 +181,36 @@ def performance(terminal: Terminal, data: Row) -> None:
         terminal.line()
         terminal.line("The longest period with every price:")
         _period(terminal, data["recent"], data["account"] or "You")
+    if data["too_short"]:
+        terminal.paragraph(f"{data['too_short'].capitalize()}.")
+    if data.get("parts"):
+        _parts(terminal, data)
     notes = [*(f"Provisional: {text}." for text in data["doubts"]), *(f"{text}." for text in data["caveats"])]
     _closing(terminal, [*notes, *data["warnings"]])
+
+
+def _parts(terminal: Terminal, data: Row) -> None:
+    parts, fund = data["parts"], data["benchmarks"][0]["symbol"]
+
+    def note(part: Row) -> str:
+        marks = (("doubt", "provisional"), ("too_short", "too short to tell"))
+        return ", ".join(text for key, text in marks if part[key])
+
+    _section(
+        terminal,
+        f"By {data['by']}, against the same money in {fund} on the same days",
+        parts,
+        Column(data["by"].capitalize(), "name"),
+        amount("Gain", "gain", "missing"),
+        amount(f"Lead over {fund}", "ahead", "missing"),
+        Column("Since", "since"),
+        Column("Note", note),
+    )
+    if "rule" in data:
+        terminal.paragraph(data["rule"])
+    terminal.warnings(f"Missing: {why}." for why in dict.fromkeys(part["missing"] for part in parts) if why)
+    unsaid = (part["doubt"] for part in parts if part["doubt"] and part["doubt"] not in data["doubts"])
+    terminal.warnings(f"Provisional: {doubt}." for doubt in dict.fromkeys(unsaid))
 
 
 def _period(terminal: Terminal, period: Row, owner: str) -> None:

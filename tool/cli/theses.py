@@ -11,7 +11,7 @@ from tool.cli.output import ITEMS_SHOWN, Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
-from tool.core.figures import percent
+from tool.core.figures import money, percent
 from tool.core.names import parse_slug, parse_symbol
 from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.watchlist import require_thesis, watched_symbols
@@ -98,12 +98,13 @@ def list_theses(call: Call, symbol: str | None) -> Result:
 @click.argument("slug", type=Parsed("slug", parse_slug))
 @presented
 def thesis_status(call: Call, slug: str) -> Result:
-    """Show a thesis's health, time pressure and hypotheses, with what each test says today.
+    """Show a thesis's health, time pressure, gain and hypotheses, with what each test says today.
 
     \b
     Example:
       tool thesis status freight-recovery
     """
+    from tool.portfolio.performance.thesis_parts import thesis_record
     from tool.scoring.theses import hypothesis_states
     from tool.scoring.wording import standing_text
     from tool.theses.observations import observations_on
@@ -113,11 +114,15 @@ def thesis_status(call: Call, slug: str) -> Result:
     found, thesis_status = require_thesis(book, slug), ThesisStatus(book, clock.today())
     standing, span = thesis_status.standing(slug, found, book.rubric.health), thesis_status.span(slug, found)
     states = hypothesis_states(book, thesis_status, slug, observations_on(book, slug))
-    data = {"slug": slug, **found.model_dump(include={"title", "status", "symbols", "time_horizon"})}
+    data = {
+        "slug": slug,
+        **found.model_dump(include={"title", "status", "symbols", "time_horizon", "created"}),
+    }
     data |= {
         **standing.model_dump(),
         "horizon_ends": span and span.ends,
         "hypotheses": [each.flat() for each in states],
+        **thesis_record(book, slug)._asdict(),
     }
 
     def view(terminal: Terminal, shown: dict[str, Any]) -> None:
@@ -125,6 +130,7 @@ def thesis_status(call: Call, slug: str) -> Result:
         terminal.paragraph(
             f"It is {standing_text(standing)}." + ("" if span else " It has no horizon that can be read.")
         )
+        _show_gain(terminal, shown)
         for row in shown["hypotheses"]:
             _show_hypothesis(terminal, row)
 
@@ -147,6 +153,24 @@ def _resolve_action(id: str, result: str | None) -> NextAction:
     if status == "{status}":
         params["status"] = {"description": "How it ended", "enum": ("confirmed", "invalidated", "void")}
     return NextAction(("hypothesis", "resolve", id, status, "--resolution", "{resolution}"), "End it", params)
+
+
+def _show_gain(terminal: Terminal, shown: dict[str, Any]) -> None:
+    gain, ahead = shown["gain"], shown["ahead"]
+    if gain is not None:
+        text = f"Since {shown['held_since']} it has {'lost' if gain < 0 else 'made'} {money(abs(gain))}"
+        if ahead is not None:
+            side = "behind" if ahead < 0 else "ahead of"
+            text += f", and is {money(abs(ahead))} {side} the same money in {shown['benchmark']}"
+        short = f" {shown['too_short'].capitalize()}." if shown["too_short"] else ""
+        terminal.paragraph(f"{text}.{short}")
+        if shown["held_since"] < str(shown["created"] or ""):
+            terminal.paragraph(
+                f"That includes the time before the thesis was written, on {shown['created']}."
+            )
+    if shown["missing"]:
+        terminal.paragraph(f"It has no {'gain' if gain is None else 'lead'} to show: {shown['missing']}.")
+    terminal.warnings([f"Provisional: {shown['doubt']}."] if shown["doubt"] else [])
 
 
 def _show_hypothesis(terminal: Terminal, row: dict[str, Any]) -> None:

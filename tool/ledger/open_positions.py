@@ -2,12 +2,21 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 from tool.core.contracts import SHARES_EACH, Contract
 from tool.core.doubts import Doubt
 from tool.core.figures import plain, rounded
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.lots import Lots
+
+
+class OpenLot(NamedTuple):
+    """`paid` is the cash paid or received for it, if a row says."""
+
+    seen: date
+    shares: Decimal
+    paid: Decimal | None
 
 
 class OpenPosition(Lots):
@@ -24,6 +33,18 @@ class OpenPosition(Lots):
         self.may_be_a_close = False
         # The last day on which it was closed at a loss, in part or whole.
         self.lost_on: date | None = None
+        # At the end of each day on which it changed.
+        self.open_by_day: dict[date, tuple[OpenLot, ...]] = {}
+
+    def note(self, day: date) -> None:
+        # A washed loss is in the basis, but was not paid.
+        self.open_by_day[max([day, *self.open_by_day])] = tuple(
+            OpenLot(lot.seen, lot.shares, None if lot.basis is None else lot.basis - lot.deferred)
+            for lot in self.open
+        )
+
+    def open_on(self, day: date) -> tuple[OpenLot, ...]:
+        return next((lots for on, lots in reversed(self.open_by_day.items()) if on <= day), ())
 
     @property
     def gains_on_a_rise(self) -> bool:

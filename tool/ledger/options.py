@@ -77,9 +77,8 @@ class Options:
             if isinstance(what, Contract) and rows[0][1].date <= through and what.expiry < through:
                 yield self._ledgers[name], rows[0][0], Expiry(what.expiry, what)
 
-    def accounts(self) -> set[str]:
-        """Those that have had any."""
-        return {name for name, _ in self._played}
+    def ever_open(self) -> list[OpenPosition]:
+        return [each for each in self._positions.values() if any(each.open_by_day.values())]
 
     def still_open(self, symbol: str | None = None) -> list[OpenPosition]:
         return [each for name, some in self._open.items() if symbol in (None, name) for each in some]
@@ -107,11 +106,13 @@ class Options:
             self._doubt_payments_in_lieu(self._ledgers[name], through)
         for name, contract in sorted(self._only_listed):
             self._ledgers[name].open_positions.add(str(contract))
-            self._ledgers[name].doubt(through, _unpriced(f"{contract} in {name}"), "returns")
+            self._ledgers[name].doubt(
+                through, _unpriced(f"{contract} in {name}"), "returns", symbol=contract.symbol
+            )
         for each in self.still_open():
             ledger = self._ledgers[each.account]
             ledger.open_positions.add(each.symbol)
-            ledger.doubt(through, _unpriced(str(each)), "returns")
+            ledger.doubt(through, _unpriced(str(each)), "returns", symbol=each.underlying)
             if each.left_out:
                 self._doubt(ledger, through, each.left_out)
 
@@ -206,6 +207,7 @@ class Options:
         if not position.open:
             self._open[position.underlying].append(position)
         position.add(lot)
+        position.note(day)
         if position.left_out:
             self._doubt(ledger, day, position.left_out)
         if not position.is_short and contract and not contract.is_on_index:
@@ -221,6 +223,7 @@ class Options:
         """The lots that were open, and why they do not tell the whole premium."""
         was_open, doubt = bool(position.open), None
         taken = position.take(min(shares, position.shares)) if was_open else []
+        position.note(day)
         if shares - shares_in(lot for lot in taken if lot.basis is not None) >= DUST:
             cause = (
                 f"{position.symbol} in {position.account} was opened before the history, and closed on {day}"

@@ -4,14 +4,15 @@ The book has no prices for options, so a contract is carried at its premium: wri
 and owes $300. A short sale owes its shares at their close.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 from tool.core.doubts import Doubt
 from tool.core.figures import cents
 from tool.ledger.lots import ZERO
-from tool.ledger.open_positions import OpenPosition
+from tool.ledger.open_positions import OpenLot, OpenPosition
 from tool.portfolio.prices import Prices
 
 
@@ -33,11 +34,18 @@ def carried(prices: Prices) -> Iterator[Carried]:
         yield Carried(what, ZERO, Doubt(cause, "import the history that opened it"))
 
 
+def premium_of(position: OpenPosition, lots: Iterable[OpenLot]) -> Decimal:
+    premium = cents(sum((lot.paid or ZERO for lot in lots), ZERO))
+    return -premium if position.is_short else premium
+
+
+def owed_shares(lots: Iterable[OpenLot], symbol: str, price: Decimal, day: date, prices: Prices) -> Decimal:
+    return -cents(price * sum(lot.shares * prices.split_ratio(symbol, lot.seen, day) for lot in lots))
+
+
 def _contract(position: OpenPosition) -> Carried:
-    # A washed loss is in the basis, but was not paid for the contract.
-    premium = cents(sum(((lot.basis or ZERO) - lot.deferred for lot in position.open), ZERO))
     doubt = Doubt(f"{position} is carried at its premium, not at a market price")
-    return Carried(str(position), -premium if position.is_short else premium, doubt)
+    return Carried(str(position), premium_of(position, position.open_on(date.max)), doubt)
 
 
 def _short_sale(position: OpenPosition, prices: Prices) -> Carried:
@@ -47,6 +55,6 @@ def _short_sale(position: OpenPosition, prices: Prices) -> Carried:
         return Carried(str(position), None, Doubt(f"{position} has no price", remedy))
     if close.unusable:
         return Carried(str(position), None, Doubt(f"{position} is not valued: {close.unusable}"))
-    shares = sum(lot.shares * prices.split_ratio(symbol, lot.seen, prices.day) for lot in position.open)
+    owed = owed_shares(position.open_on(date.max), symbol, close.price, prices.day, prices)
     doubt = Doubt(f"{position} is carried at the close of {close.date}")
-    return Carried(str(position), -cents(shares * close.price), doubt)
+    return Carried(str(position), owed, doubt)

@@ -126,6 +126,12 @@ class Positions:
         ]
         return max(days) if days and len(self.stale()) == len(days) else self.day
 
+    def as_last_priced(self, after: date | None = None) -> "Positions":
+        """Where a period that starts at `after` ends: here, or on the day of the newest close if all are stale."""
+        return (
+            Positions(self.book, self.priced_on) if (after or date.min) < self.priced_on < self.day else self
+        )
+
     def warnings(self) -> list[str]:
         positions, unvalued = self.portfolio.positions, []
         for reason in dict.fromkeys(

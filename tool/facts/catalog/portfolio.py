@@ -60,9 +60,9 @@ PORTFOLIO = (
     _result("<fund>_gain", "Gain of the same deposits in {fund}{since}", USD, "gain, loss",
             means="The gain had each flow gone into or out of that fund at the day's close, dividends reinvested"),
     _result("ahead", "Lead over the same deposits in {fund}{since}", USD, "lead, ahead, behind", means="The gain, less that of the same deposits in SPY"),
-    _result("made_thesis_<name>", "Gain with income of {name}{since}", USD, "gain, loss, made, lost", places=(Place.THESES,),
+    _result("made_thesis_<name>", "Gain with income of {name}{since}", USD, "gain, loss, made, lost", partial="",
             means="The thesis's part of `portfolio/gain`. A symbol in two theses counts half in each."),
-    _result("ahead_thesis_<name>", "Lead of {name} over the same money in {fund}{since}", USD, "lead, ahead, behind", places=(Place.THESES,), means="Its part of `portfolio/ahead`"),
+    _result("ahead_thesis_<name>", "Lead of {name} over the same money in {fund}{since}", USD, "lead, ahead, behind", partial="", means="Its part of `portfolio/ahead`"),
 )
 
 TAX = (

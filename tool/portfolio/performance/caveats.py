@@ -1,11 +1,13 @@
 """What a reader of the returns should know: what they leave out, and why they may be off."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import NamedTuple
 
 from tool.book.models.account import CashRow, Trade
 from tool.book.prices import Bar
+from tool.core.doubts import Doubt
 from tool.core.figures import cents, money
 from tool.core.names import some_of
 from tool.core.unquoted import PRICE_LASTS_DAYS, unquoted
@@ -16,9 +18,24 @@ from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.flows import Flows
 from tool.portfolio.performance.past_values import PastValues
 from tool.portfolio.prices import Prices
+from tool.portfolio.slips import vanished
+from tool.portfolio.valuation import Portfolio
 
 # From its ex-date, a dividend is paid within about this long.
 _PAID_WITHIN = timedelta(45)
+
+
+class Doubted(NamedTuple):
+    """`symbols` are those whose gains it touches: none for the cash alone, and None for every part."""
+
+    doubt: Doubt
+    symbols: Collection[str] | None = None
+
+    def touches(self, tickers: set[str]) -> bool:
+        """With no tickers, whether it touches the cash."""
+        if self.symbols is None:
+            return True
+        return not tickers.isdisjoint(self.symbols) if tickers else not self.symbols
 
 
 def lagging(flows: Flows, prices: Prices, benchmarks: Sequence[str]) -> Iterator[str]:
@@ -38,8 +55,8 @@ def caveats(household: Household, flows: Flows, start: date, account: str | None
     for name, ledger in household.ledgers.items():
         if ledger.starts_on and account in (None, name):
             yield f"{name} is left out: it starts from a later snapshot"
-    for name in sorted(household.options.accounts() & flows.ledgers.keys()):
-        yield f"{name}: while an option or a short sale was open, only its cash is in the value"
+    for name in sorted({each.position.account for each in flows.carried if each.position.contract}):
+        yield f"{name}: an open option is carried at its premium, so its gain counts on the day that it ends"
     for name, joined in flows.joined.items():
         if joined >= start and (joined > start or min(flows.ledgers[name].cash_by_day) < joined):
             yield f"The account {name} counts from its snapshot of {joined}, as a deposit of its value then"
@@ -48,37 +65,61 @@ def caveats(household: Household, flows: Flows, start: date, account: str | None
             yield f"{name}: options, bonds and other assets are left out; their cash counts as put in or taken out"
 
 
-def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[str]:
+def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[Doubted]:
     closes = {
         symbol: prices.close(symbol) for symbol, values in flows.symbols.items() if values.is_held(flows.end)
     }
     if stale := [symbol for symbol, close in closes.items() if close and close.stale]:
-        yield f"the last close of {some_of(stale, 3)} is older than the policy allows"
+        yield Doubted(Doubt(f"the last close of {some_of(stale, 3)} is older than the policy allows"), stale)
     for symbol, values in flows.symbols.items():
         if unquoted(symbol) and symbol not in stale and (day := _unpriced_day(flows, values, start)):
-            yield f"{symbol} has no price within {PRICE_LASTS_DAYS} days of {day}, so a distant one stands in"
-    for name, days in flows.overdrawn.items():
-        if days[-1] >= start or flows.ledgers[name].cash <= -1:
-            yield f"{name} was overdrawn, first on {days[0]}; the shortfall counts as a deposit, not as a loan"
-    for name, days in flows.restated.items():
-        if max(days) > start:
-            yield f"{name}: the snapshot of {max(days)} differs from the rows; the difference counts as a deposit"
-    for name, symbols in flows.unseen.items():
-        yield f"{name} lists no shares of {some_of(sorted(symbols), 3)}, so their dividends count as deposits"
-    for name, ledger in flows.ledgers.items():
-        if ledger.account.earlier_shares_through and flows.joined[name] == date.min:
-            yield f"{name} held shares before its first row, and only those that it later sold are counted"
-    yield from dict.fromkeys(
-        str(each.doubt)
-        for ledger in flows.ledgers.values()
-        for each in ledger.unsettled
-        if "shares" in each.about or ("returns" in each.about and each.day >= start)
-    )
+            cause = (
+                f"{symbol} has no price within {PRICE_LASTS_DAYS} days of {day}, so a distant one stands in"
+            )
+            yield Doubted(Doubt(cause), [symbol])
+    yield from _of_accounts(flows, start)
+    for ledger in flows.ledgers.values():
+        for each in ledger.unsettled:
+            if "shares" in each.about or ("returns" in each.about and each.day >= start):
+                yield Doubted(each.doubt, [each.symbol] if each.symbol else None)
     if unlisted := _unlisted_dividends(flows, start):
-        yield (
+        cause = (
             f"about {money(cents(sum(unlisted.values(), ZERO)))} of dividends of {some_of(unlisted, 3)} "
             "are in the prices but in no account, so your gain is too low"
         )
+        yield Doubted(Doubt(cause), unlisted)
+
+
+def _of_accounts(flows: Flows, start: date) -> Iterator[Doubted]:
+    for name, days in flows.overdrawn.items():
+        if days[-1] >= start or flows.ledgers[name].cash <= -1:
+            cause = (
+                f"{name} was overdrawn, first on {days[0]}; the shortfall counts as a deposit, not as a loan"
+            )
+            yield Doubted(Doubt(cause), ())
+    for name, days in flows.restated.items():
+        if max(days) > start:
+            cause = f"{name}: the snapshot of {max(days)} differs from the rows; the difference counts as a deposit"
+            yield Doubted(Doubt(cause))
+    for name, symbols in flows.unseen.items():
+        cause = (
+            f"{name} lists no shares of {some_of(sorted(symbols), 3)}, so their dividends count as deposits"
+        )
+        yield Doubted(Doubt(cause), symbols)
+    for name, ledger in flows.ledgers.items():
+        if ledger.account.earlier_shares_through and flows.joined[name] == date.min:
+            cause = f"{name} held shares before its first row, and only those that it later sold are counted"
+            yield Doubted(Doubt(cause))
+
+
+def of_holdings(flows: Flows, portfolio: Portfolio, prices: Prices) -> Iterator[Doubted]:
+    """The counts of shares that are in doubt, which the positions explain."""
+    for symbol, position in portfolio.positions.items():
+        if position.doubts:
+            yield Doubted(Doubt(f"the count of {symbol} is in doubt", "see `tool position list`"), [symbol])
+    for name, ledger in flows.ledgers.items():
+        if ledger.problems or any(vanished(ledger, prices)):
+            yield Doubted(Doubt(f"the rows of {name} are in doubt", "see `tool validate`"))
 
 
 def _unpriced_day(flows: Flows, values: PastValues, start: date) -> date | None:

@@ -6,10 +6,10 @@ transferred in, an account that joins by a snapshot, and cash that an overdrawn 
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 
 from tool.book.models.account import CashRow, Count, Exchange, Trade, Transfer
@@ -18,6 +18,7 @@ from tool.ledger.account_ledger import SAME_COUNT, Change, Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import NOT_ANALYSED
+from tool.portfolio.performance.past_carried import PastCarried
 from tool.portfolio.performance.past_values import PastValues, Stake
 from tool.portfolio.prices import Prices
 
@@ -42,9 +43,19 @@ class Flows:
         self.restated: dict[str, list[date]] = {}
         # By account, the symbols that paid it dividends though it lists no shares of them.
         self.unseen: dict[str, set[str]] = {}
+        self.carried = [
+            PastCarried(each, self.joined[each.account], prices)
+            for each in household.options.ever_open()
+            if each.account in self.ledgers
+        ]
+        self._underlying = {(each.position.account, each.symbol) for each in self.carried}
+        self._arrivals: defaultdict[date, list[PastCarried]] = defaultdict(list)
+        for each in self.carried:
+            for day in each.arrivals:
+                self._arrivals[day].append(each)
         self._prices = prices
         self._cash_flows: defaultdict[date, Decimal] = defaultdict(Decimal)
-        self._cash_changes: defaultdict[date, Decimal] = defaultdict(Decimal)
+        self.cash_changes: defaultdict[date, Decimal] = defaultdict(Decimal)
         self._moves: defaultdict[date, dict[str, list[_Move]]] = defaultdict(dict)
         self._purchases: defaultdict[date, list[tuple[Stake, int, Trade]]] = defaultdict(list)
         self._values: dict[date, Decimal] = {}
@@ -65,8 +76,8 @@ class Flows:
                 )
                 self._add_stake(symbol, Stake(ledger, dated, self.joined[name]))
         self._add_shares_in_transit(household)
-        self._cash_days = sorted(self._cash_changes)
-        self._cash = list(accumulate(self._cash_changes[day] for day in self._cash_days))
+        self._cash_days = sorted(self.cash_changes)
+        self._cash = list(accumulate(self.cash_changes[day] for day in self._cash_days))
 
     def _add_cash(self, ledger: Ledger, joined: date) -> None:
         """An overdraft is taken as money put in, and its repayment as money taken out."""
@@ -75,7 +86,7 @@ class Flows:
             if day < joined:
                 continue
             now_held, now_owed = max(cash, ZERO), max(-cash, ZERO)
-            self._cash_changes[day] += now_held - held
+            self.cash_changes[day] += now_held - held
             self._cash_flows[day] += now_held if day == joined else now_owed - owed
             held, owed = now_held, now_owed
             if owed >= 1:
@@ -85,15 +96,23 @@ class Flows:
                 self._cash_flows[day] += amount
                 self.restated.setdefault(ledger.name, []).append(day)
         for row in ledger.account.transactions:
-            if type(row) is not CashRow or not joined < row.date <= self.end:
-                continue
-            if row.type in _FROM_OUTSIDE:
+            if type(row) is CashRow and joined < row.date <= self.end and self.is_flow(ledger, row):
                 self._cash_flows[row.date] += row.cash_change
-            elif (
-                row.type in ("dividend", "withholding") and row.symbol and not ledger.changes.get(row.symbol)
-            ):
-                self._cash_flows[row.date] += row.cash_change
-                self.unseen.setdefault(ledger.name, set()).add(row.symbol)
+                if row.symbol and row.type not in _FROM_OUTSIDE:
+                    self.unseen.setdefault(ledger.name, set()).add(row.symbol)
+
+    def has_had(self, ledger: Ledger, symbol: str) -> bool:
+        """Its shares, an option on them or a short sale."""
+        return bool(ledger.changes.get(symbol)) or (ledger.name, symbol) in self._underlying
+
+    def is_flow(self, ledger: Ledger, row: CashRow) -> bool:
+        if row.type not in ("dividend", "withholding") or not row.symbol:
+            return row.type in _FROM_OUTSIDE
+        # A short seller pays the dividend, but an option earns none.
+        return not ledger.changes.get(row.symbol) and not any(
+            (each.position.account, each.position.symbol) == (ledger.name, row.symbol)
+            for each in self.carried
+        )
 
     def _add_stake(self, symbol: str, stake: Stake) -> None:
         if not stake.changes:
@@ -131,7 +150,9 @@ class Flows:
     def days(self) -> list[date]:
         """Those with a flow. Finding them reads no price."""
         in_kind = (day for day in list(self._moves) if any(self._moved_on(day)))
-        return sorted({*in_kind, *(day for day, amount in self._cash_flows.items() if amount)})
+        return sorted(
+            {*in_kind, *self._arrivals, *(day for day, amount in self._cash_flows.items() if amount)}
+        )
 
     def _moved_on(self, day: date) -> Iterator[tuple[PastValues, list[_Move]]]:
         for symbol, moves in self._moves.get(day, {}).items():
@@ -143,16 +164,15 @@ class Flows:
         """Whether the symbol's price is part of that day's value or flow."""
         return values.is_held(day) or values.symbol in self._moves.get(day, ())
 
-    def amount(self, day: date) -> Decimal:
-        total = self._cash_flows.get(day, ZERO)
+    def in_kind(self, day: date) -> Iterator[tuple[str, Callable[[], Decimal]]]:
+        """Each symbol that came or went with no trade, and how to value that, which may raise `Unpriced`."""
         for values, moves in self._moved_on(day):
-            price_day, close = values.close(day)
-            shares = (
-                values.shares(stake, after, price_day) - values.shares(stake, before, price_day)
-                for stake, before, after in moves
-            )
-            total += cents(sum(shares, ZERO) * close)
-        return cents(total)
+            yield values.symbol, partial(_worth_of, values, moves, day)
+        for each in self._arrivals.get(day, ()):
+            yield each.symbol, partial(each.brought, day)
+
+    def amount(self, day: date) -> Decimal:
+        return cents(sum((worth() for _, worth in self.in_kind(day)), self._cash_flows.get(day, ZERO)))
 
     def cash(self, day: date) -> Decimal:
         count = bisect_right(self._cash_days, day)
@@ -170,7 +190,8 @@ class Flows:
     def value(self, day: date) -> Decimal:
         if day not in self._values:
             worth = filter(None, (values.value(day) for values in self.symbols.values()))
-            self._values[day] = sum(map(cents, worth), self.cash(day))
+            carried = sum(each.value(day) for each in self.carried)
+            self._values[day] = sum(map(cents, worth), self.cash(day) + carried)
         return self._values[day]
 
     def gain_of_purchases(self, day: date) -> Decimal:
@@ -183,6 +204,15 @@ class Flows:
                 shares = values.shares(stake, number + 1, price_day) - values.shares(stake, number, price_day)
                 gain += shares * close - trade.net_amount
         return gain
+
+
+def _worth_of(values: PastValues, moves: list[_Move], day: date) -> Decimal:
+    price_day, close = values.close(day)
+    shares = (
+        values.shares(stake, after, price_day) - values.shares(stake, before, price_day)
+        for stake, before, after in moves
+    )
+    return cents(sum(shares, ZERO) * close)
 
 
 def _comes_from_outside(stake: Stake, symbol: str, number: int) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pyxirr import xirr
 
+from tool.core.names import counted
 from tool.ledger.lots import ZERO
 
 _YEAR = 365
@@ -26,6 +27,14 @@ class Mark(NamedTuple):
 
 def is_annualised(start: date, end: date) -> bool:
     return (end - start).days > _YEAR + 1
+
+
+def too_short(start: date, end: date) -> str | None:
+    """What to say of a record of under a year."""
+    days = (end - start).days
+    return (
+        f"a record of {counted(days, 'day')} is too short to tell skill from luck" if days < _YEAR else None
+    )
 
 
 def as_reported(total: float, start: date, end: date) -> float:

@@ -42,5 +42,6 @@ class Performance(Period):
     # For a chart, and empty unless asked for.
     path: list[PathPoint]
     recent: Period | None
+    too_short: str | None
     doubts: list[str]
     caveats: list[str]

@@ -1,22 +1,22 @@
 """The accounts' returns, beside what the same deposits and withdrawals would have made in index funds."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cached_property
 
 from tool.book.models.policy import Policy
 from tool.core.figures import cents, six_digits
 from tool.ledger.lots import ZERO
 from tool.portfolio.performance import returns
-from tool.portfolio.performance.caveats import caveats, doubts, lagging
+from tool.portfolio.performance.caveats import Doubted, caveats, doubts, lagging
 from tool.portfolio.performance.flows import Flows
+from tool.portfolio.performance.index import Index, NoLevel
 from tool.portfolio.performance.past_values import CLOSE_LASTS, Unpriced
 from tool.portfolio.performance.rows import Benchmark, Figures, PathPoint, Performance, Period
 from tool.portfolio.prices import Prices
-from tool.portfolio.series import Series
 
 BENCHMARKS = ("SPY", "QQQ")
 _NO_FIGURES: Figures = {"value": None, "gain": None, "twr": None, "twr_total": None, "mwr": None}
@@ -41,6 +41,11 @@ def price_spans(prices: Prices) -> dict[str, tuple[date, date]]:
             for company in filter(None, {values.priced_as(first), values.priced_as(last)}):
                 known = spans.get(company, (first, last))
                 spans[company] = min(first - CLOSE_LASTS, known[0]), max(last, known[1])
+    for each in flows.carried:
+        if not each.position.contract and (open_days := [day for day in days if each.lots(day)]):
+            company = each.priced_as(open_days[-1])
+            known = spans.get(company, (open_days[0], open_days[-1]))
+            spans[company] = min(open_days[0] - CLOSE_LASTS, known[0]), max(open_days[-1], known[1])
     return spans
 
 
@@ -51,30 +56,41 @@ def prices_needed(prices: Prices, benchmarks: Sequence[str] = BENCHMARKS) -> dic
     return needed | dict.fromkeys(benchmarks, min(days, default=prices.day) - CLOSE_LASTS)
 
 
-def performance(
-    prices: Prices,
-    benchmarks: Sequence[str],
-    since: date | None = None,
-    account: str | None = None,
-    steps: int = 0,
-) -> Performance:
-    """Where a figure is missing for want of old prices, `recent` has all of them for the longest period that can.
+class Measured:
+    """One account, or all, from the close of `since`, or from the first flow, to the day of the prices."""
 
-    With `steps`, `path` has the values along the way, for the first of the two periods that has any.
-    """
-    flows = Flows(prices, account)
-    period = _Period(flows, prices, benchmarks, since)
-    start = period.row["since"] or flows.end
-    later = _first_measurable(flows, start) if period.lacks_prices else None
-    recent = _Period(flows, prices, benchmarks, later) if later else None
-    charted = recent if recent and not period.amounts else period
-    return {
-        **period.row,
-        "path": list(charted.path(steps)) if steps else [],
-        "recent": recent.row if recent else None,
-        "doubts": list(doubts(flows, prices, start)),
-        "caveats": [*caveats(prices.household, flows, start, account), *lagging(flows, prices, benchmarks)],
-    }
+    def __init__(
+        self, prices: Prices, benchmarks: Sequence[str], since: date | None = None, account: str | None = None
+    ) -> None:
+        self.prices, self._benchmarks, self._account = prices, benchmarks, account
+        self.flows = Flows(prices, account)
+        self.period = _Period(self.flows, prices, benchmarks, since)
+        self._start = self.period.row["since"] or self.flows.end
+
+    @cached_property
+    def doubts(self) -> list[Doubted]:
+        return list(doubts(self.flows, self.prices, self._start))
+
+    def summary(self, steps: int = 0) -> Performance:
+        """Where a figure is missing for want of old prices, `recent` has all of them for the longest period that can.
+
+        With `steps`, `path` has the values along the way, for the first of the two periods that has any.
+        """
+        flows, prices, period, start = self.flows, self.prices, self.period, self._start
+        later = _first_measurable(flows, start) if period.lacks_prices else None
+        recent = _Period(flows, prices, self._benchmarks, later) if later else None
+        charted = recent if recent and not period.amounts else period
+        return {
+            **period.row,
+            "path": list(charted.path(steps)) if steps else [],
+            "recent": recent.row if recent else None,
+            "too_short": returns.too_short(start, flows.end) if period.row["since"] else None,
+            "doubts": list(dict.fromkeys(str(each.doubt) for each in self.doubts)),
+            "caveats": [
+                *caveats(prices.household, flows, start, self._account),
+                *lagging(flows, prices, self._benchmarks),
+            ],
+        }
 
 
 def _first_measurable(flows: Flows, start: date) -> date | None:
@@ -99,7 +115,11 @@ def _first_measurable(flows: Flows, start: date) -> date | None:
 
 def _has_value(flows: Flows, symbol: str, day: date) -> bool:
     try:
-        flows.symbols[symbol].value(day)
+        if symbol in flows.symbols:
+            flows.symbols[symbol].value(day)
+        for each in flows.carried:
+            if each.symbol == symbol:
+                each.value(day)
     except Unpriced:
         return False
     return True
@@ -130,11 +150,11 @@ class _Period:
             "benchmarks": [],
             "missing": self.missing,
         }
-        self._levels: dict[str, Callable[[date], float | None]] = {}
+        self.indexes = [Index(symbol, prices, start or self.end) for symbol in benchmarks]
         self.amounts = amounts = (
             self._measure(start) if start else self._lack(_HEADLINES, "no money has been put in by this date")
         )
-        self.row["benchmarks"] = [self._benchmark(symbol, prices, amounts) for symbol in benchmarks]
+        self.row["benchmarks"] = [self._benchmark(index, prices, amounts) for index in self.indexes]
 
     def path(self, steps: int) -> Iterator[PathPoint]:
         """On evenly spaced days: the value, the money put in, and what that was worth in each benchmark."""
@@ -147,11 +167,11 @@ class _Period:
             except Unpriced:
                 continue
             paid = {on: amount for on, amount in self.amounts.items() if on <= day}
-            funds = {
-                symbol: _grown(paid, {on: level(on) or 0 for on in [*paid, day]})
-                for symbol, level in self._levels.items()
-                if level(day)
-            }
+            funds = {}
+            for index, row in zip(self.indexes, self.row["benchmarks"], strict=True):
+                with suppress(NoLevel):
+                    if not row["missing"]:
+                        funds[index.symbol] = _grown(paid, {on: index.level(on) for on in [*paid, day]})
             yield {"date": day, "value": value, "put_in": sum(paid.values(), ZERO), "funds": funds}
 
     def _lack(self, names: Sequence[str], reason: object) -> dict[date, Decimal]:
@@ -194,7 +214,8 @@ class _Period:
             fresh_gain = flows.gain_of_purchases(day) if amount > 0 else ZERO
             yield returns.Mark(amount, value, fresh_gain, value != flows.cash(day))
 
-    def _benchmark(self, symbol: str, prices: Prices, amounts: dict[date, Decimal]) -> Benchmark:
+    def _benchmark(self, index: Index, prices: Prices, amounts: dict[date, Decimal]) -> Benchmark:
+        symbol = index.symbol
         row: Benchmark = {
             "symbol": symbol,
             **_NO_FIGURES,
@@ -204,22 +225,11 @@ class _Period:
         }
         if self.row["value"] is None:
             return {**row, "missing": self.missing["gain"]}
-        start, history = min(amounts), prices.history(symbol)
-        if doubt := prices.doubt(symbol, start):
-            return {**row, "missing": str(doubt)}
-        growth, levels = Series(history, start - CLOSE_LASTS, self.end).growth, {}
-
-        @cache
-        def level(day: date) -> float | None:
-            last = history.latest(day)
-            is_usable = last and day - last.date <= CLOSE_LASTS and history.currency == "USD"
-            return growth[last.date] if last and is_usable else None
-
-        for day in [*amounts, self.end]:
-            if (found := level(day)) is None:
-                return {**row, "missing": f"no close of {symbol} in dollars is stored for the week to {day}"}
-            levels[day] = found
-        self._levels[symbol] = level
+        start = min(amounts)
+        try:
+            levels = {day: index.level(day) for day in [*amounts, self.end]}
+        except NoLevel as lack:
+            return {**row, "missing": str(lack)}
         value = _grown(amounts, levels)
         total, rate = levels[self.end] / levels[start] - 1, returns.money_weighted(amounts, value, self.end)
         return {

@@ -7,7 +7,7 @@ from typing import Any
 from tool.analysis.drift_facts import drift_facts
 from tool.analysis.look_through import LookThrough
 from tool.analysis.look_through_facts import fund_batches, look_through_facts
-from tool.analysis.performance_facts import performance_facts
+from tool.analysis.performance_facts import part_facts, performance_facts
 from tool.analysis.portfolio_facts import LEDGER_BATCH, POLICY_BATCH, PortfolioFacts, policy_facts
 from tool.analysis.risk_facts import RISK_FREE, risk_facts
 from tool.analysis.rotation_facts import ROTATION_FUNDS, rotation_facts
@@ -27,8 +27,9 @@ from tool.ledger import doubts
 from tool.net.feed import OFFLINE
 from tool.portfolio.drift import drifts
 from tool.portfolio.holdings import not_analysed
+from tool.portfolio.performance.parts import Parts
 from tool.portfolio.performance.rows import Performance
-from tool.portfolio.performance.summary import benchmarks_of, performance
+from tool.portfolio.performance.summary import Measured, benchmarks_of
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
 from tool.portfolio.prices import Prices
@@ -95,9 +96,12 @@ class Collection:
         return Record(self.book, self.market, self.day)
 
     @cached_property
+    def _measured(self) -> Measured:
+        return Measured(self.market, benchmarks_of(self.book.policy))
+
+    @cached_property
     def performance(self) -> Performance:
-        benchmarks = benchmarks_of(self.book.policy)
-        return performance(self.market, benchmarks, steps=chart_inputs.STEPS)
+        return self._measured.summary(chart_inputs.STEPS)
 
     @property
     def charts(self) -> dict[str, list[Any]]:
@@ -199,6 +203,7 @@ class Collection:
         facts |= by_id(risk_facts(portfolio, self.watched, self.market, known.get(RISK_FREE)))
         if portfolio.cash_by_account:
             facts |= by_id(performance_facts(self.performance, portfolio, self.market))
+            facts |= by_id(part_facts(Parts(self._measured, portfolio), self.watched))
         # They name the closes of the funds that they compare with as inputs.
         closes = {id for fact in facts.values() for id in fact.inputs if id.endswith("/close")} - known.keys()
         return facts | {id: self._price_facts(id.partition("/")[0])[id] for id in sorted(closes)}

@@ -1,0 +1,109 @@
+"""The companies' gains, gathered by thesis so that each dollar counts once."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from functools import cache
+from typing import NamedTuple
+
+from tool.book import runs
+from tool.book.models.run import Watchlist
+from tool.book.reader import Book
+from tool.core.doubts import all_of
+from tool.core.errors import ToolError
+from tool.core.figures import cents
+from tool.ledger.lots import total
+from tool.portfolio.companies import companies
+from tool.portfolio.performance.parts import Part, Parts, largest_first
+from tool.portfolio.performance.summary import Measured, benchmarks_of
+from tool.portfolio.positions import Positions
+
+NO_THESIS = "No thesis"
+RULE = (
+    "A symbol counts from its first purchase, even if it joined its thesis later, "
+    "and one in several theses is shared equally among them."
+)
+
+
+class ThesisRecord(NamedTuple):
+    """`ahead` is of the same money in `benchmark`."""
+
+    gain: Decimal | None = None
+    ahead: Decimal | None = None
+    benchmark: str | None = None
+    held_since: date | None = None
+    missing: str | None = None
+    doubt: str | None = None
+    too_short: str | None = None
+
+
+def thesis_record(book: Book, slug: str) -> ThesisRecord:
+    """Its part of the whole record. A fault in an account or a price file leaves it missing."""
+    try:
+        positions, fund = Positions(book).as_last_priced(), benchmarks_of(book.policy)[0]
+        parts = Parts(Measured(positions.prices, [fund]), positions.portfolio).by_symbol
+        part = next((each for each in by_thesis(parts, book, positions.day) if each.name == slug), None)
+    except ToolError:
+        return ThesisRecord(missing="a file has a fault, which `tool validate` shows")
+    if part is None:
+        return ThesisRecord(missing="no holding counts toward it")
+    doubt = str(part.doubt) if part.doubt else None
+    return ThesisRecord(part.gain, part.ahead, fund, part.since, part.missing, doubt, part.too_short)
+
+
+def by_thesis(parts: Sequence[Part], book: Book, day: date) -> list[Part]:
+    """By slug, the largest gain first. Then come the symbols of no thesis, and the rest."""
+    shares: dict[str, list[Part]] = {}
+    for part, slugs in _owners([each for each in parts if each.symbols], book, day):
+        for at, slug in enumerate(slugs):
+            gain, ahead = (_share(figure, at, len(slugs)) for figure in (part.gain, part.ahead))
+            shares.setdefault(slug, []).append(part._replace(gain=gain, ahead=ahead))
+    others = [_summed(NO_THESIS, shares.pop(NO_THESIS))] if NO_THESIS in shares else []
+    theses = largest_first(_summed(slug, own) for slug, own in shares.items())
+    return [*theses, *others, *(each for each in parts if not each.symbols)]
+
+
+def _owners(parts: Sequence[Part], book: Book, day: date) -> Iterator[tuple[Part, list[str]]]:
+    known = companies(book, day)
+    theses = {slug: known.thesis(slug, each) for slug, each in book.values(book.thesis_documents).items()}
+
+    def naming(part: Part, status: str) -> list[str]:
+        named = (slug for slug, each in theses.items() if not set(each.symbols).isdisjoint(part.symbols))
+        return [slug for slug in named if theses[slug].status == status]
+
+    @cache
+    def listed_in(run: str) -> Watchlist | None:
+        return book.document(runs.Run(book, run).path(runs.WATCHLIST), Watchlist).value
+
+    def when_last_held(part: Part) -> list[str]:
+        """Else a thesis would shed a loss by dropping the symbol that it sold."""
+        earlier = (run for run in runs.all_runs(book) if run.date <= part.until < day and run.is_weekly)
+        run = next((each for each in earlier if each.status == "final"), None)
+        if not (run and (listed := listed_in(run.name))):
+            return []
+        tickers = (each for symbol in part.symbols for each in known.tickers_in(symbol, run.date))
+        own = (listed.symbols[each] for each in tickers if each in listed.symbols)
+        return [slug for each in own for slug in each.theses if slug in theses]
+
+    for part in parts:
+        slugs = naming(part, "active") or naming(part, "archived") or when_last_held(part)
+        yield part, sorted(set(slugs)) or [NO_THESIS]
+
+
+def _share(figure: Decimal | None, at: int, count: int) -> Decimal | None:
+    """In whole cents that add up."""
+    return None if figure is None else cents(figure * (at + 1) / count) - cents(figure * at / count)
+
+
+def _summed(name: str, parts: Sequence[Part]) -> Part:
+    doubts = [part.doubt for part in parts if part.doubt]
+    return Part(
+        name,
+        total(part.gain for part in parts),
+        total(part.ahead for part in parts),
+        tuple(symbol for part in parts for symbol in part.symbols),
+        min(part.since for part in parts),
+        max(part.until for part in parts),
+        next((part.missing for part in parts if part.missing), None),
+        all_of(doubts) if doubts else None,
+    )
