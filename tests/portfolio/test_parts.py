@@ -210,7 +210,9 @@ def test_the_parts_of_a_random_book_add_up(book, tool, seed, monkeypatch):
         stock.symbol: stock.gain for stock in stocks
     }
     write(book, {"holdings/accounts/busy.yaml": account(*busy_account(dice, stocks))})
-    write(book, {"theses/u.yaml": "title: U\nsymbols: [AAA]\n", "theses/v.yaml": "title: V\nsymbols: [AAA]\n"})
+    write(
+        book, {"theses/u.yaml": "title: U\nsymbols: [AAA]\n", "theses/v.yaml": "title: V\nsymbols: [AAA]\n"}
+    )
     for options in ("", "--account busy", f"--since {dice.choice(DAYS[:70])}", f"--since {DAYS[-9]}"):
         data = tool(f"performance --by {dice.choice(['symbol', 'thesis'])} {options}").data
         assert data["gain"] is not None and figures(data)

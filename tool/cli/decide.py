@@ -14,12 +14,13 @@ from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError
-from tool.core.figures import quantity
+from tool.core.figures import money, quantity
 from tool.core.names import counted, parse_symbol, quoted
 from tool.core.records import as_data
 from tool.core.text import one_line
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
+from tool.portfolio.prices import Prices
 from tool.portfolio.tax.rows import Barred
 from tool.scoring.wording import action_word
 
@@ -172,21 +173,31 @@ def _show_verdict(terminal: Terminal, data: Data) -> None:
 @click.command()
 @presented
 def verdicts(call: Call) -> Result:
-    """List your verdicts with the trades that followed, and the trades that have no verdict or go against one.
+    """List your verdicts, the trades that followed and what each has gained, and the trades with no verdict.
 
     \b
     Example:
       tool verdicts
     """
+    from tool.scoring.verdict_gains import VerdictGains
     from tool.scoring.verdict_notes import note_on, verdict_record
 
     book = call.book
     record = verdict_record(book, load_household(book, clock.today()))
+    gains = VerdictGains(record.verdicts, Prices(book, clock.today()))
     data = {
         "verdicts": [
-            {**each.verdict._asdict(), "outcome": each.outcome, "trades": as_data(each.trades)}
-            for each in record.verdicts
+            {
+                **each.verdict._asdict(),
+                "outcome": each.outcome,
+                "trades": as_data(each.trades),
+                **gain._asdict(),
+            }
+            for each, gain in zip(record.verdicts, gains.gains, strict=True)
         ],
+        "followed": gains.tally("followed")._asdict(),
+        "refused": gains.tally("refused")._asdict(),
+        "method": gains.method,
         "trades": [
             {**each.trade._asdict(), "fit": each.fit, "note": note_on(each)} for each in record.unmatched
         ],
@@ -203,12 +214,36 @@ def _trades_text(row: Data) -> str:
     return _OUTCOMES.get(row["outcome"], "") + ", ".join(made)
 
 
+def _show_gains(terminal: Terminal, data: Data) -> None:
+    for key, doing in (("followed", "Following"), ("refused", "Refusing")):
+        tally = data[key]
+        if (gain := tally["gain"]) is not None:
+            text = f"{doing} has {'lost' if gain < 0 else 'gained'} {money(abs(gain))}"
+            text += " (provisional)" if tally["provisional"] else ""
+            text += f" over {tally['measured']} of {counted(tally['verdicts'], 'verdict')}."
+            terminal.paragraph(f"{text} {tally['too_short'].capitalize()}." if tally["too_short"] else text)
+    if any(data[key]["measured"] for key in ("followed", "refused")):
+        terminal.paragraph(data["method"])
+    elif data["verdicts"]:
+        terminal.paragraph(
+            "No verdict has a gain yet: that takes a trade, made or refused, and a later close."
+        )
+    rows = data["verdicts"]
+    notes = [
+        f"{row['symbol']} has no gain: {row['missing']}." for row in rows if row["size"] and row["missing"]
+    ]
+    notes += [f"The gain of {row['symbol']} is provisional: {row['doubt']}." for row in rows if row["doubt"]]
+    terminal.warnings(dict.fromkeys(notes))
+
+
 def _show_record(terminal: Terminal, data: Data) -> None:
     day, symbol = Column("Date", "date"), Column("Symbol", "symbol")
     if not data["verdicts"]:
         terminal.line("There is no verdict yet. After a review, record one with `tool decide`.")
     said = Column("Action", _action), Column("Verdict", "verdict")
-    terminal.table(data["verdicts"], day, symbol, *said, Column("Trades", _trades_text), Column("Why", "why"))
+    came = Column("Trades", _trades_text), Column("Gained", "gain", money, is_number=True, if_none="")
+    terminal.table(data["verdicts"], day, symbol, *said, *came, Column("Why", "why"))
+    _show_gains(terminal, data)
     if data["trades"]:
         terminal.line("\nTrades with no verdict, or against one", bold=True)
     shares = Column("Shares", "shares", quantity, is_number=True)

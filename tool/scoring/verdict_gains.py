@@ -116,7 +116,9 @@ class VerdictGains:
     def _made(self, made: Made) -> _Bet:
         changes = self._prices.household.ledgers[made.account].changes[made.symbol]
         fills = (each.trade for each in changes if each.trade and each.trade.date == made.date)
-        amount = sum((each.net_amount for each in fills if each.type == made.side and not each.reinvested), ZERO)
+        amount = sum(
+            (each.net_amount for each in fills if each.type == made.side and not each.reinvested), ZERO
+        )
         company = self._known.named(made.symbol, made.date)
         return _Bet(company, made.date, 1 if made.side == "buy" else -1, amount, made.shares)
 
@@ -125,9 +127,7 @@ class VerdictGains:
         company = self._known.named(verdict.symbol, verdict.run.date)
         for side, day, amount in self._refused(verdict):
             again = (
-                start
-                for run, start in self._refusals.get((company, side), ())
-                if run > verdict.run.name and start >= day
+                start for run, start in self._refusals.get((company, side), ()) if run > verdict.run.name
             )
             made = (each for each in self._trades.get((company, side), ()) if comes_after(verdict.run, each))
             ends = max(day, min([*again, *made], default=date.max))

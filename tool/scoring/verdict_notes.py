@@ -50,6 +50,9 @@ class FollowedUp(NamedTuple):
     verdict: VerdictState
     outcome: Literal["traded", "against", "awaited", "not_traded"] | None
     trades: list[Made]
+    given: GivenVerdict
+    # The trades that do not go against it.
+    matched: list[Made]
 
 
 class VerdictRecord(NamedTuple):
@@ -162,13 +165,12 @@ def verdict_state(verdict: GivenVerdict) -> VerdictState:
 
 def _with_trades(verdict: GivenVerdict, own: list[Match], day: date) -> FollowedUp:
     state, trades = verdict_state(verdict), [each.trade for each in own]
+    matched = [each.trade for each in own if each.fit == "matched"]
     if own:
-        return FollowedUp(
-            state, "against" if any(each.fit == "against" for each in own) else "traded", trades
-        )
+        return FollowedUp(state, "traded" if matched == trades else "against", trades, verdict, matched)
     if verdict.promised:
-        return FollowedUp(state, "awaited" if day <= verdict.lapses else "not_traded", trades)
-    return FollowedUp(state, None, trades)
+        return FollowedUp(state, "awaited" if day <= verdict.lapses else "not_traded", [], verdict, [])
+    return FollowedUp(state, None, [], verdict, [])
 
 
 def _decided_trades(book: Book, household: Household, since: date) -> Iterator[Made]:

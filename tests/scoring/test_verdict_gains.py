@@ -1,0 +1,106 @@
+"""What verdicts have gained. The review of Sunday 2026-03-15 sells $2,500 of ACME and buys $2,000 of BOLT."""
+
+import pytest
+from support import account, facts_of, score, write
+
+# From Monday's close, a week later and two: ACME falls 10% and 20%, BOLT rises 20% and 50%, and SPY 5% and 10%.
+CLOSES = {"ACME": (100, 100, 90, 80), "BOLT": (100, 100, 120, 150), "SPY": (100, 100, 105, 110)}
+DAYS = "2026-03-13", "2026-03-16", "2026-03-23", "2026-03-30"
+HELD = (
+    "date: 2026-03-13, type: deposit, amount: 100000",
+    "date: 2026-03-13, type: buy, symbol: ACME, shares: 100, price: 100",
+)
+
+
+def trade(day, side, symbol, shares, price):
+    return f"date: 2026-{day}, type: {side}, symbol: {symbol}, shares: {shares}, price: {price}"
+
+
+def store(book, count, *rows):
+    for symbol, closes in CLOSES.items():
+        lines = "".join(f"{day},{close}\n" for day, close in zip(DAYS[:count], closes, strict=False))
+        write(book, {f"holdings/prices/{symbol}.csv": "date,close\n" + lines})
+    write(book, {"holdings/accounts/main.yaml": "complete_through: 2026-03-15\n" + account(*HELD, *rows)})
+
+
+@pytest.fixture
+def later(book, tool, monkeypatch):
+    policy = "limits: {max_position: 100%, max_sector: 100%}\nsizing: {trim: 25%, buy: 2%}\n"
+    write(book, {"theses/t.yaml": "title: T\nsymbols: [ACME, BOLT]", "policy/policy.yaml": policy})
+    store(book, 1)
+    folder = book / "reviews" / tool("review gather --offline").data["run"]
+    score(folder, "ACME", 3, 3, 3, 3)
+    score(folder, "BOLT", 9, 9, 9, 9)
+    tool("review finalize").ok()
+
+    def run(verdicts, *rows, today=DAYS[-1]):
+        (folder / "verdicts.yaml").write_text(verdicts)
+        store(book, len(DAYS), *rows)
+        monkeypatch.setenv("TOOL_NOW", today)
+        tool("verdicts --format text").ok()
+        return tool("verdicts").data
+
+    return run
+
+
+def gains(data):
+    return {row["symbol"]: (row["size"], row["gain"]) for row in data["verdicts"]}
+
+
+def test_following_is_sized_by_the_trades_made(later):
+    """$1,020 of BOLT is worth $1,500, and in SPY $1,122. The $1,000 from ACME is $1,100 in SPY, and not $800."""
+    made = trade("03-16", "buy", "BOLT", 10, 102), trade("03-16", "sell", "ACME", 10, 100)
+    data = later("ACME: follow\nBOLT: follow", *made)
+    assert gains(data) == {"ACME": (1000, 300), "BOLT": (1020, 378)}
+    assert (data["followed"]["gain"], data["refused"]["gain"]) == (678, None)
+    assert "14 days is too short" in data["followed"]["too_short"]
+
+
+def test_refusing_is_sized_by_the_sealed_plan(later):
+    assert gains(later("ACME: refuse\nBOLT: refuse")) == {"ACME": (2500, -750), "BOLT": (2000, -800)}
+
+
+def test_a_refusal_ends_when_the_trade_is_made_after_all(later):
+    data = later("BOLT: refuse", trade("03-23", "buy", "BOLT", 10, 120))
+    assert gains(data) == {"BOLT": (2000, -300)}
+
+
+def test_a_late_refusal_gets_no_credit_for_what_had_already_happened(later):
+    """From March 23, BOLT rises 25% and SPY 1/21."""
+    data = later("BOLT: {verdict: refuse, date: 2026-03-22}")
+    assert float(data["refused"]["gain"]) == -404.76
+
+
+def test_a_verdict_with_no_size_has_no_gain(later):
+    data = later("ACME: defer\nBOLT: follow")
+    assert set(gains(data).values()) == {(None, None)} and data["followed"]["measured"] == 0
+
+
+def test_a_mistyped_price_gives_no_gain(later):
+    data = later("BOLT: follow", trade("03-16", "buy", "BOLT", 10, 10))
+    assert gains(data) == {"BOLT": (100, None)}
+
+
+def test_an_old_close_makes_the_gain_provisional(later):
+    data = later("BOLT: refuse", today="2026-05-01")
+    assert data["refused"]["provisional"] and data["verdicts"][0]["until"] == DAYS[-1]
+
+
+def test_a_symbol_that_was_sold_and_dropped_stays_in_its_thesis(later, book, tool):
+    later("ACME: follow", trade("03-23", "sell", "ACME", 100, 90))
+    write(book, {"theses/t.yaml": "title: T\nsymbols: [BOLT]"})
+    part, _ = tool("performance --by thesis").data["parts"]
+    assert (part["name"], part["gain"]) == ("t", -1000)
+
+
+def test_the_facts_and_the_thesis_agree_with_performance(later, book, tool):
+    """ACME loses $2,000 where SPY makes $1,000, and BOLT makes $500 where SPY makes $100."""
+    later("BOLT: follow", trade("03-16", "buy", "BOLT", 10, 100), today="2026-03-31")
+    status, (part, _) = tool("thesis status t").data, tool("performance --by thesis").data["parts"]
+    assert (status["gain"], status["ahead"]) == (part["gain"], part["ahead"]) == (-1500, -2600)
+    text = " ".join(tool("thesis status t --format text").out.split())
+    assert "lost $1,500.00, and is $2,600.00 behind" in text and "too short" in text
+    facts = facts_of(book / "reviews" / tool("review gather --offline").data["run"])
+    expected = {"ACME/made": -2000, "BOLT/ahead": 400, "portfolio/made_thesis_t": -1500}
+    expected |= {"portfolio/ahead_thesis_t": -2600, "portfolio/ahead": -11500}
+    assert {id: facts[id]["value"] for id in expected} == expected
