@@ -205,7 +205,7 @@ def busy_account(dice, stocks):
 def test_the_parts_of_a_random_book_add_up(book, tool, seed, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", TODAY)
     dice, stocks = random.Random(seed), random_book(book, seed)
-    whole = figures(tool(f"performance --by symbol").data)
+    whole = figures(tool("performance --by symbol").data)
     assert {name: gain for name, (gain, _) in whole.items()} == {REST: 0} | {
         stock.symbol: stock.gain for stock in stocks
     }

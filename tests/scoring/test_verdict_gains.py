@@ -100,7 +100,8 @@ def test_the_facts_and_the_thesis_agree_with_performance(later, book, tool):
     assert (status["gain"], status["ahead"]) == (part["gain"], part["ahead"]) == (-1500, -2600)
     text = " ".join(tool("thesis status t --format text").out.split())
     assert "lost $1,500.00, and is $2,600.00 behind" in text and "too short" in text
-    facts = facts_of(book / "reviews" / tool("review gather --offline").data["run"])
+    tool("review gather --offline").ok()
+    facts = facts_of(book)
     expected = {"ACME/made": -2000, "BOLT/ahead": 400, "portfolio/made_thesis_t": -1500}
     expected |= {"portfolio/ahead_thesis_t": -2600, "portfolio/ahead": -11500}
     assert {id: facts[id]["value"] for id in expected} == expected

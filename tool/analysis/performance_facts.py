@@ -64,7 +64,8 @@ def part_facts(parts: Parts, watched: Collection[str]) -> Iterator[Fact]:
     active = active_theses(prices.book, prices.day)
     for part in by_thesis(parts.by_symbol, prices.book, prices.day):
         if part.name in active:
-            yield from both(part, f"portfolio/made_thesis_{part.name}", f"portfolio/ahead_thesis_{part.name}")
+            name = part.name.replace("-", "_")
+            yield from both(part, f"portfolio/made_thesis_{name}", f"portfolio/ahead_thesis_{name}")
 
 
 def _facts(period: Period, prefix: str, scope: str, doubt: Doubt | None) -> Iterator[Fact]:
