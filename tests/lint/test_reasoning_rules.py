@@ -216,7 +216,7 @@ def test_a_change_to_the_rules_heads_each_report_until_it_is_approved(holder, to
     write(holder, {"holdings/symbols/ACME.yaml": "sector: Industrials\ncore_thesis: '``` Anvils'"})
     tool("review finalize --allow-unscored").ok()
     for _ in range(2):
-        assert report().index("-  max_position: 15%\n+  max_position: 90%") < report().index("## Decisions")
+        assert report().index("-  max_position: 15%\n+  max_position: 90%") < report().index("## Holdings")
         assert ("````diff" in report(), "+``` Anvils" in report(), "Tools\n" in report()) == (
             True,
             True,

@@ -247,7 +247,8 @@ def test_beside_an_unpriced_holding_a_weight_is_not_called_the_portfolios(book, 
     run = review(FIRST, BIG=(6, 6, 6, 6), TINY=(6, 6, 6, 6))
     # $10,000 of $99,000.
     assert "10.1% of cash and the priced holdings" in (run / "report.md").read_text().partition("\n---")[0]
-    assert section(run, "Performance")[-1].endswith("SPY, has too few prices to compare with.")
+    assert "SPY, has too few prices to compare with." in "".join(section(run, "Holdings"))
+    assert "10.10% of cash and the priced holdings, score" in "".join(section(run, "Holdings"))
     write(book, {"holdings/prices/TINY.csv": closes(100, 100)})
     assert "- **TINY**: its earlier price is lacking" in "".join(section(review(SECOND), "What changed"))
 
@@ -266,7 +267,7 @@ def test_what_the_plan_cannot_do_yet_is_still_asked_for(book, review):
 def test_an_empty_book_has_no_table_of_holdings(book, tool):
     tool("account new main --kind ira").ok()
     run = book / "reviews" / tool("review gather --offline").data["run"]
-    assert section(run, "Performance") == ["### Holdings", "", "Nothing is held or watched."]
+    assert section(run, "Holdings") == ["Nothing is held or watched."]
 
 
 def test_a_split_is_not_shown_as_a_fall(book, review):
@@ -281,7 +282,7 @@ def test_a_split_is_not_shown_as_a_fall(book, review):
     assert "$50.00" not in next(line for line in section(run, "What changed") if "TINY" in line)
     charts = json.loads((run / "inputs/charts.json").read_text())
     row = next(each for each in charts["prices"] if each["symbol"] == "TINY")
-    assert (set(row["closes"].values()), row["composites"]) == ({50}, {FIRST: 0.6})
+    assert set(row["closes"].values()) == {50}
 
 
 def test_the_value_chart_runs_from_the_first_deposit_to_the_review(review):

@@ -1,8 +1,8 @@
-"""What a holding or a thesis has made, against the same money in the index fund, in words and as key figures."""
+"""What a holding weighs, and what it or a thesis has made against the same money in the index fund."""
 
 from dataclasses import dataclass
 
-from tool.facts.model import Fact
+from tool.facts.model import Fact, over_priced
 from tool.report.context import Context
 from tool.report.markdown import shown
 from tool.report.model import KeyFigure
@@ -56,3 +56,14 @@ def gains_of(context: Context, subject: str, suffix: str = "") -> Gains | None:
 
 def gains_of_thesis(context: Context, slug: str) -> Gains | None:
     return gains_of(context, "portfolio", f"_thesis_{slug.replace('-', '_')}")
+
+
+def weight_words(context: Context, symbol: str) -> str:
+    if not context.review.watchlist.symbols[symbol].held:
+        return "not held"
+    id = f"{symbol}/weight"
+    weight = context.best(id)
+    if weight is None or weight.value is None:
+        return "held, with no known weight"
+    whole = "cash and the priced holdings" if weight.id == over_priced(id) else "the portfolio"
+    return f"{shown(weight)} of {whole}"

@@ -8,7 +8,7 @@ from tool.book.models.decision import Decision
 from tool.book.models.run import ScoreSheet
 from tool.core.figures import percent, plain, quantity
 from tool.report.context import Context, by_size
-from tool.report.gains import gains_of
+from tool.report.gains import gains_of, weight_words
 from tool.report.markdown import sentence, shown
 from tool.report.model import (
     Block,
@@ -138,10 +138,7 @@ class _Holding:
 
     @property
     def _summary(self) -> str:
-        parts = ["not held"]
-        if self._watched.held:
-            is_known = (weight := self._context.best(f"{self.symbol}/weight")) and weight.value is not None
-            parts = [f"{shown(weight)} of the portfolio" if is_known else "its weight is unknown"]
+        parts = [weight_words(self._context, self.symbol)]
         if self._score:
             parts.append(f"score {self._score}")
         if self._gains and self._gains.in_words:

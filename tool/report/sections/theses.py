@@ -1,6 +1,6 @@
 """A folded place for each thesis, then the hypotheses just ended and the scorer's observations."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 
 from tool.book.models.thesis import Hypothesis
@@ -10,8 +10,8 @@ from tool.core.names import counted
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report import parts
 from tool.report.context import Context, by_size
-from tool.report.gains import gains_of_thesis
-from tool.report.markdown import sentence, shown
+from tool.report.gains import gains_of, gains_of_thesis, weight_words
+from tool.report.markdown import sentence
 from tool.report.model import (
     Block,
     Chart,
@@ -43,15 +43,12 @@ def blocks(context: Context) -> Iterator[Block]:
     review, watchlist = context.review, context.review.watchlist
     found: list[Block] = [] if watchlist.theses else [Paragraph("No thesis is active.")]
     if alone := [name for name, each in watchlist.symbols.items() if each.needs_scores and not each.theses]:
-        found.append(Paragraph(["Held with no thesis: ", _listed(map(holding_ref, alone))]))
+        linked: list[Text] = [[", " if at else "", holding_ref(name)] for at, name in enumerate(alone)]
+        found.append(Paragraph(["Held with no thesis: ", linked]))
     found += [_thesis(context, slug, title) for slug, title in watchlist.theses.items()]
     observations = (each for each in review.observations if each.prefix != "POLICY")
     found += section_if_any("Hypotheses ended in this review", bullets(_ended(context)))
     yield Section("Theses", [*found, *section_if_any("Observations", parts.observed(context, observations))])
-
-
-def _listed(names: Iterable[Text]) -> Text:
-    return [[", " if at else "", name] for at, name in enumerate(names)]
 
 
 def _thesis(context: Context, slug: str, title: str) -> Section:
@@ -61,13 +58,10 @@ def _thesis(context: Context, slug: str, title: str) -> Section:
     found: list[Block] = [KeyFigures(gains.figures)] if gains else []
     health = f", is {wording.standing_text(standing)}." if standing else "."
     found.append(Paragraph(["This thesis, ", Link(slug, f"theses/{slug}.md"), health]))
-    if symbols:
-        weights = {each: shown(context.best(f"{each}/weight")) or "not held" for each in symbols}
-        named = _listed([holding_ref(symbol), f" ({weight})"] for symbol, weight in weights.items())
-        found.append(Paragraph(["Its symbols, with their weights: ", named, "."]))
     document = context.book.thesis_documents.get(slug)
     if document and document.value and document.value.narrative.strip():
         found.append(PageOnly([Quote(document.value.narrative)]))
+    found += bullets(_member(context, each) for each in symbols)
     if stretches := _timeline(context, slug):
         found.append(Drawing(Chart.HYPOTHESES, slug, stretches=stretches))
     due = [each.last for each in stretches if each.style == "open" and each.last]
@@ -80,6 +74,12 @@ def _thesis(context: Context, slug: str, title: str) -> Section:
         _next_due(min(due), review.manifest.date) if due else ""
     )
     return Section(title, found, Place("thesis", slug), line, folded=True)
+
+
+def _member(context: Context, symbol: str) -> Text:
+    gains = gains_of(context, symbol)
+    told = filter(None, (weight_words(context, symbol), gains.in_words if gains else ""))
+    return [holding_ref(symbol), f": {', '.join(told)}"]
 
 
 def _next_due(due: date, day: date) -> str:
