@@ -146,6 +146,52 @@ def test_ask_checks_formulas_and_meaning(ask, open_run, agent, said, told):
     assert text.startswith("0 of 1 figure checked") and told in text
 
 
+def test_ask_holds_a_commands_figure_against_what_it_printed(ask, holder, open_run, agent):
+    # Since the review, the 10 shares have gone from $100 to $130.
+    write(holder, {"holdings/prices/ACME.csv": "date,close\n2026-01-06,80\n2026-03-12,115\n2026-03-13,130\n"})
+    said = [
+        "It is worth $1,300 [tool position list], and was worth $1,000 [ACME/value].",
+        "It closed at $130 [ACME/close].",
+        "It closed at $1,300 [ACME/close].",
+        "It is worth $1,400 [tool position list].",
+        "It lost $500 [tool position list].",
+        "Cash is $9,000 [tool cash].",
+    ]
+    agent(
+        "import subprocess, sys\n"
+        "run = lambda *words: subprocess.run([sys.executable, '-m', 'tool', *words], capture_output=True)\n"
+        f"run('position', 'list'); run('review', 'abandon'); print(*{said!r}, sep='\\n')"
+    )
+    count, _, _, *lines = ask("/ask Well?").splitlines()
+    assert count.startswith("1 of 7 figures checked") and "2 found in a command's output" in count
+    assert lines == [
+        said[0],
+        "It closed at $130 [from tool position list; the review had $100.00] [ACME/close].",
+        "It closed at $1,300 [WRONG: it does not match ACME/close, which is $100.00] [ACME/close].",
+        "It is worth $1,400 [NOT FOUND in what that command printed] [tool position list].",
+        "It lost $500 [NOT FOUND in what that command printed] [tool position list].",
+        "Cash is $9,000 [unverified: that command was not seen to run] [tool cash].",
+    ]
+    assert "status: open" in (open_run / "run.yaml").read_text()
+
+
+def test_ask_gives_the_agent_the_skill_of_the_kit(ask, book, agent, tmp_path):
+    agent(f"import sys; open({str(tmp_path / 'prompt')!r}, 'w').write(sys.stdin.read())")
+    ask("/ask Well?")
+    skill = (book / ".claude/skills/answer-question/SKILL.md").read_text()
+    assert (
+        skill[skill.index("# A question") : skill.index("<!-- thesisbook:end")].strip()
+        in (tmp_path / "prompt").read_text()
+    )
+
+
+def test_ask_names_a_file_that_the_agent_changed(ask, open_run, agent):
+    agent("open('reviews/2026-03-15-weekly/summary.md', 'w').write('Buy.'); print('Done.')")
+    assert ask("/ask Well?").startswith(
+        "These files changed while the agent worked: reviews/2026-03-15-weekly/summary.md."
+    )
+
+
 def test_ask_counts_a_false_claim_that_has_no_figure(ask, open_run, agent):
     agent("print('It has a close of 27, I see [ACME/close].')")
     assert "The facts contradict 1 claim." in ask("/ask Well?").splitlines()[0]

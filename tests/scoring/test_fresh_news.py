@@ -70,7 +70,7 @@ def test_a_new_story_queues_the_name_and_is_named(book, tool, next_week):
 
 
 CHATTER = [
-    (f"Acme shows {what}", 10) for what in ("a hat", "new rockets", "its glue", "some paint", "skates")
+    (f"Acme shows {what}", on) for on, what in enumerate(("hats", "rockets", "glue", "paint", "skates"), 10)
 ]
 
 

@@ -33,6 +33,7 @@ def test_a_new_book_has_the_kit_committed_and_current(book, tool):
     assert "@AGENTS.md" in git(book, "show", "HEAD:CLAUDE.md").splitlines()
     skills = sorted(book.glob(".claude/skills/*/SKILL.md"))
     assert [each.parent.name for each in skills] == [
+        "answer-question",
         "daily-triage",
         "swing-advisor",
         "weekly-review",
@@ -249,3 +250,13 @@ def test_no_model_sdk_is_imported_or_installed_with_the_package():
         "anthropic|claude|openai|genai|generativeai|mistral|cohere|llama|llm|langchain|transformers|-ai$"
     )
     assert list(filter(sdk.search, needed | set(map(name_of, project["optional-dependencies"]["dev"])))) == []
+
+
+def test_a_rule_that_the_kit_has_dropped_is_removed_and_the_users_stay(book, tool):
+    settings = json.loads((book / SETTINGS).read_text())
+    kept = ["docker *", *settings["sandbox"]["excludedCommands"]]
+    settings["sandbox"]["excludedCommands"] = ["tool *", *kept]
+    write(book, {SETTINGS: json.dumps(settings)})
+    assert states(tool("kit update")) == {SETTINGS: "updated"}
+    assert json.loads((book / SETTINGS).read_text())["sandbox"]["excludedCommands"] == kept
+    assert states(tool("kit update")) == {}

@@ -186,3 +186,25 @@ def test_only_the_agents_own_writing_and_fetching_leave_the_sandbox(book):
     assert [
         each for each in outside + inside if any(fnmatchcase(f"tool {each}", rule) for rule in excluded)
     ] == outside
+
+
+def test_each_command_for_a_question_runs_under_ask_and_changes_nothing(demo, tmp_path, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-03-25")
+    monkeypatch.setenv("TOOL_ASK_LOG", str(tmp_path / "printed"))
+    page = (demo / ".claude/skills/answer-question/SKILL.md").read_text()
+    commands = re.findall(
+        r"^tool .*", page.replace("NVDA", SYMBOL).replace("ai-compute", "grid-buildout"), re.M
+    )
+    for command in commands:
+        assert permission(demo, "Bash", command) == "allow", command
+        Tool(demo)(command.removeprefix("tool ")).ok()
+    assert len((tmp_path / "printed").read_text().splitlines()) == len(commands) > 15
+    for other in (
+        "review gather",
+        "thesis new x",
+        "filing quote VOLTA 1",
+        "trade plan --csv=x",
+        "validate --fix",
+    ):
+        Tool(demo)(f"--format json {other}").refused("not_for_a_question")
+    assert git(demo, "status", "--porcelain") == ""

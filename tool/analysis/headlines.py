@@ -31,7 +31,8 @@ _EVENT = re.compile(
     r"|approv(?:es|ed|al)|reject\w+|halt\w*|suspend\w*|breach|hack(?:ed)?|cyberattack|outage|explosion|strike"
     r"|acquir(?:es?|ed|ing)|acquisition|merge[rs]?|takeover|buyout|to buy|to sell|spin.?off|activist|short.seller"
     r"|bankrupt\w*|chapter 11|defaults|delist\w*|layoffs?|lays? off|job cuts|resign\w*|steps? down|oust\w+|fires"
-    r"|new (?:ceo|cfo|chief)|warns|guidance|(?:cuts|raises|lowers|lifts|slashes|pulls) (?:\S+ ){0,3}(?:outlook|forecast|dividend)"
+    r"|new (?:ceo|cfo|chief)|warns|guidance"
+    r"|(?:cuts|raises|lowers|lifts|slashes|pulls) (?:\S+ ){0,3}(?:outlook|forecast|dividend)"
     r"|(?:wins|loses|lands|awarded) (?:\S+ ){0,4}contract)\b"
 )
 # Opinion, a tip, or a round-up of the market.
@@ -46,7 +47,7 @@ _OF_ITS_PRICE = re.compile(r"(?i)(?:\W+(?:inc|corp|s)\b)*\W*(?:\([^)]*\)\W*)?(?:
 # Two names are a deal or a dispute, and three are a list. `_IT` stands for the company.
 _IT, _OTHER, _AND = "\x00", r"[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)?", r"(?:,? (?i:and|or) |, )"
 _LIST = re.compile(rf"{_IT}, {_OTHER}{_AND}[A-Z]|{_OTHER}, {_IT}{_AND}[A-Z]|{_OTHER}, {_OTHER}{_AND}{_IT}")
-_WIRES_PREFIX = re.compile(r"\W*(?:[\w ]{1,20}(?::|-(?=[A-Z])) ?)?(?i:the )?")
+_WIRES_PREFIX = re.compile(r"\W*(?:[\w ]{1,20}(?::|(?<=\d)-) ?)?(?i:the )?")
 
 
 class Weight(IntEnum):
@@ -87,12 +88,12 @@ def says_the_same(one: set[str], other: set[str]) -> bool:
 def is_reworded(first: str, later: str) -> bool:
     """Whether another writer tells the same event: half the longer words are shared, and no turn of it is new."""
     one, other = ({word for word in words_of(each) if len(word) > 3} for each in (first, later))
-    told, retold = (
-        {*_EVENT.findall(each.casefold()), *_NEGATIONS.intersection(words_of(each))}
-        for each in (first, later)
-    )
-    shared = len(one & other)
-    return bool(retold) and retold <= told and shared >= 4 and shared * 2 >= min(len(one), len(other))
+    shared, turns = len(one & other), _turns(later)
+    return bool(turns) and turns <= _turns(first) and shared >= 4 and shared * 2 >= min(len(one), len(other))
+
+
+def _turns(headline: str) -> set[str]:
+    return {*_EVENT.findall(headline.casefold()), *_NEGATIONS.intersection(words_of(headline))}
 
 
 def names_of(symbol: str, name: str) -> re.Pattern[str]:

@@ -16,6 +16,7 @@ from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from tool.core import config
+from tool.core.actions import ASK_LOG
 from tool.core.brokers import ONLINE
 from tool.core.errors import ToolError
 from tool.core.text import outside_text
@@ -89,12 +90,12 @@ def search_path() -> str:
     return os.pathsep.join(dict.fromkeys(each for each in folders if Path(each).is_absolute()))
 
 
-def run_agent(root: Path, prompt: str, *, timeout: float | None = None) -> str:
-    """What it printed on standard output."""
-    return take_turn(root, prompt, timeout=timeout).printed
+def run_agent(root: Path, prompt: str, *, timeout: float | None = None, ask_log: Path | None = None) -> str:
+    """What it printed on standard output. With `ask_log`, its `tool` only reads, and notes there what it prints."""
+    return take_turn(root, prompt, timeout=timeout, ask_log=ask_log).printed
 
 
-def take_turn(root: Path, prompt: str, *, timeout: float | None = None) -> Turn:
+def take_turn(root: Path, prompt: str, *, timeout: float | None = None, ask_log: Path | None = None) -> Turn:
     words = command(config.setting("AGENT", "COMMAND"))
     try:
         seconds = timeout or config.service_number("AGENT", "TIMEOUT", _DEFAULT_SECONDS)
@@ -103,6 +104,8 @@ def take_turn(root: Path, prompt: str, *, timeout: float | None = None) -> Turn:
     env = {name: value for name, value in os.environ.items() if not _SECRET_SETTING.fullmatch(name)}
     # A blank outranks the config file, so that no `tool` which the agent calls sends a second summary.
     env |= {"PATH": search_path(), "TOOL_TELEGRAM_TOKEN": " "}
+    if ask_log:
+        env[ASK_LOG] = str(ask_log)
     # Files, not pipes: an agent that reads nothing, or leaves a child behind, cannot block this process.
     with TemporaryFile() as given, TemporaryFile() as out, TemporaryFile() as err:
         given.write(prompt.encode(errors="replace"))

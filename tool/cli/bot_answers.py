@@ -4,6 +4,7 @@ import inspect
 import io
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from tool.audit.why import why
@@ -11,20 +12,24 @@ from tool.automation.agent import run_agent
 from tool.automation.announce import summary_of
 from tool.automation.bot import Answer
 from tool.automation.checked_answer import checked_answer
+from tool.automation.printed import read_printed
 from tool.book import runs
+from tool.book.reader import Book
 from tool.cli import tax
+from tool.cli.asked import SKILL
 from tool.cli.audit import evidence_lines
 from tool.cli.call import Call
 from tool.cli.output import ITEMS_SHOWN
 from tool.cli.terminal import Column, Terminal
 from tool.core import clock, config
 from tool.core.figures import money, plain
-from tool.core.names import counted, parse_symbol
+from tool.core.names import counted, parse_symbol, some_of
 from tool.core.text import one_line
 from tool.portfolio.positions import Positions
 from tool.scoring.progress import Progress
 from tool.scoring.wording import action_word, age_text, decision_note, marks
 from tool.setup.context import system_prompt
+from tool.setup.kit import skill_text
 from tool.trades import wording
 from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
@@ -37,8 +42,8 @@ _HELP = """/status: the portfolio's value, and where the reviews stand
 /ask QUESTION: put a question to your agent"""
 _ASK = """# The question
 
-The investor asks this from a phone. Answer in a few lines of plain text, and change no file.
-Follow each figure with its id in brackets: it is checked against the facts that `tool fact list` shows.
+The investor asks this from a phone, and cannot be asked back. Answer in a few lines of plain text, with no table.
+Each figure is checked against the source that you give it.
 
 """
 _ASK_SECONDS = 600
@@ -144,15 +149,31 @@ def _why(call: Call, symbol: str) -> Answer:
 
 def _ask(call: Call, question: str) -> Answer:
     seconds = config.service_number("AGENT", "TIMEOUT", _ASK_SECONDS)
-    prompt = f"{system_prompt(call.book)}\n{_ASK}{question}\n"
-    # No other command is answered meanwhile, so a question gets less time than a review.
-    said = run_agent(call.root, prompt, timeout=min(seconds, _ASK_SECONDS)).strip()
+    prompt = f"{system_prompt(call.book)}\n{skill_text(SKILL)}\n{_ASK}{question}\n"
+    before = _uncommitted(call.root)
+    with TemporaryDirectory() as folder:
+        (log := Path(folder, "printed")).touch()
+        # No other command is answered meanwhile, so a question gets less time than a review.
+        said = run_agent(call.root, prompt, timeout=min(seconds, _ASK_SECONDS), ask_log=log).strip()
+        printed = read_printed(log)
     if len(said) > _MOST_ASK_CHARACTERS:
         said = said[:_MOST_ASK_CHARACTERS].rsplit(maxsplit=1)[0] + "\n(The rest is cut.)"
+    changed = sorted({path for path, _ in before ^ _uncommitted(call.root)})
+    warning = (
+        f"These files changed while the agent worked: {some_of(changed)}. Read `git diff`.\n"
+        if changed
+        else ""
+    )
     if not said:
-        return Answer("The agent printed nothing.")
+        return Answer(f"{warning}The agent printed nothing.")
     run = runs.find_run(call.book, weekly=True) if runs.all_runs(call.book) else None
-    return Answer(checked_answer(said, run))
+    return Answer(warning + checked_answer(said, run, printed))
+
+
+def _uncommitted(root: Path) -> set[tuple[str, int]]:
+    """Each with the time that it was saved. `tool` cannot stop an agent's own editor."""
+    paths = Book(root).history.states
+    return {(path, file.stat().st_mtime_ns if (file := root / path).exists() else 0) for path in paths}
 
 
 def _titled(run: str, run_marks: list[str]) -> str:

@@ -23,6 +23,8 @@ class Call:
         self.words = words
         self.folder: str | None = None
         self.limit: int | None = None
+        # Under `/ask`, the command's name.
+        self.asked: str | None = None
         # Read before parsing, so that a wrong call is answered in the format that it asked for.
         asked = [second for first, second in pairwise(words) if first == "--format"]
         asked += [word.removeprefix("--format=") for word in words if word.startswith("--format=")]

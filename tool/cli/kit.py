@@ -20,8 +20,8 @@ def kit() -> None:
 def update(call: Call) -> Result:
     """Write this version's AGENTS.md, CLAUDE.md, skills and Claude Code settings.
 
-    Only the marked blocks are rewritten, and rules are only added to the settings, so your own text and rules
-    stay. Nothing is committed.
+    Only the marked blocks are rewritten, and only the kit's own rules are added to the settings or removed, so
+    your own text and rules stay. Nothing is committed.
 
     \b
     Example:

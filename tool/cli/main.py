@@ -12,7 +12,7 @@ from tool import __version__
 from tool.book.faults import Unreadable
 from tool.cli.call import Call, common_options
 from tool.cli.output import present_error
-from tool.core.actions import NextAction
+from tool.core.actions import ASK_LOG, NextAction
 from tool.core.errors import ToolError, WrongCall
 
 # Each command is imported on use, from the module named here.
@@ -89,6 +89,10 @@ class _LazyGroup(click.Group):
 
             hint = did_you_mean(args[0], COMMANDS) or self._as_verb(ctx, args[0]) or "."
             ctx.fail(f"No such command {quoted(args[0])}{hint}")
+        if ASK_LOG in os.environ and ctx.obj:
+            from tool.cli.asked import admit
+
+            ctx.obj.asked = admit(args)
         return super().resolve_command(ctx, args)
 
     def _as_verb(self, ctx: click.Context, word: str) -> str:

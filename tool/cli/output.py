@@ -66,6 +66,10 @@ def present(call: Call, result: Result) -> int:
             str(max(count for _, count in cut)),
         )
         next_actions.insert(0, NextAction(words, f"Show all {total}{unit}, not just {showing}"))
+    if call.asked:
+        from tool.cli.asked import note
+
+        note(call.asked, [data, result.meta])
     if call.wants_json:
         _write_json(
             {"data": data, "meta": meta, "next_actions": [_described(call, each) for each in next_actions]}

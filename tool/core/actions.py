@@ -13,6 +13,8 @@ class NextAction(NamedTuple):
 
 
 ACCOUNT_KINDS = ("taxable", "ira", "roth", "401k", "hsa")
+# The variable that tells `tool` that it runs under `/ask`, and where to note what it prints.
+ASK_LOG = "TOOL_ASK_LOG"
 
 VALIDATE = NextAction(("validate",), "List every fault, with its line")
 GATHER = NextAction(("review", "gather"), "Fetch the facts and start a review")

@@ -22,6 +22,7 @@ class Support(Enum):
     """Each value follows a count, or stands in a mark."""
 
     CHECKED = "checked"
+    PRINTED = "found in a command's output"
     OWN = "the writer's own"
     UNCITED = "with no source"
     UNVERIFIED = "from an unverified source"

@@ -43,12 +43,21 @@ def kit_text(name: str) -> str:
     return files("tool.setup").joinpath("templates", "kit", name).read_text(encoding="utf-8")
 
 
+def skill_text(name: str) -> str:
+    """Without its front matter."""
+    return str(_FRONT_MATTER.findall(kit_text(name))[0][1])
+
+
 def _edits() -> dict[str, Callable[[str], str]]:
     """By path, what makes a file's present text current. An absent file's text is empty."""
     manifest = tomllib.loads(kit_text("manifest.toml"))
     return {
         **{path: partial(_page, "\n".join(map(kit_text, parts))) for path, parts in manifest.items()},
-        SETTINGS: partial(with_settings, wanted=json.loads(kit_text("settings.json"))),
+        SETTINGS: partial(
+            with_settings,
+            wanted=json.loads(kit_text("settings.json")),
+            dropped=json.loads(kit_text("dropped.json")),
+        ),
     }
 
 

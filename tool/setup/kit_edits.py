@@ -41,8 +41,13 @@ def _marker_lines(text: str) -> list[re.Match[str]]:
     return [line for line in _MARKER.finditer(text) if re.search("<!|--", line[0])]
 
 
-def with_settings(text: str, wanted: Mapping[str, Any]) -> str:
-    """Claude Code's settings with what they lack. A value that the user set stays, as does a rule moved to `ask`."""
+def with_settings(
+    text: str, wanted: Mapping[str, Any], dropped: Mapping[str, Mapping[str, list[str]]]
+) -> str:
+    """Claude Code's settings with what they lack, and without the rules that only an earlier kit had.
+
+    A value that the user set stays, as does a rule moved to `ask`.
+    """
     try:
         settings = json.loads(text if text.strip() else "{}", object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
@@ -51,6 +56,9 @@ def with_settings(text: str, wanted: Mapping[str, Any]) -> str:
         raise ValueError("it is nested too deeply") from None
     before = deepcopy(settings)
     _fill(settings, wanted, "it")
+    for section, lists in dropped.items():
+        for key, rules in lists.items():
+            settings[section][key] = [each for each in settings[section][key] if each not in rules]
     if settings == before:
         return text
     indent = re.search(r'^[ \t]+(?=")', text, re.MULTILINE)
