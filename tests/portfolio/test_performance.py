@@ -50,7 +50,10 @@ def measure(book, tool):
                 {f"holdings/prices/{name}.csv" if name.isupper() else f"holdings/accounts/{name}.yaml": text},
             )
         tool(f"performance --date {end} {options} --format text").ok()
-        return tool(f"performance --date {end} {options}").data
+        data = tool(f"performance --date {end} {options} --by symbol").data
+        if data["gain"] is not None:
+            assert sum(part["gain"] for part in data["parts"]) == data["gain"]
+        return data
 
     return run
 

@@ -96,10 +96,12 @@ def test_a_symbol_that_was_sold_and_dropped_stays_in_its_thesis(later, book, too
 def test_the_facts_and_the_thesis_agree_with_performance(later, book, tool):
     """ACME loses $2,000 where SPY makes $1,000, and BOLT makes $500 where SPY makes $100."""
     later("BOLT: follow", trade("03-16", "buy", "BOLT", 10, 100), today="2026-03-31")
+    write(book, {"theses/t.yaml": "title: T\ncreated: 2026-03-14\nsymbols: [ACME, BOLT]"})
     status, (part, _) = tool("thesis status t").data, tool("performance --by thesis").data["parts"]
     assert (status["gain"], status["ahead"]) == (part["gain"], part["ahead"]) == (-1500, -2600)
-    text = " ".join(tool("thesis status t --format text").out.split())
+    text = " ".join(tool("thesis status t --format text").ok().out.split())
     assert "lost $1,500.00, and is $2,600.00 behind" in text and "too short" in text
+    assert "before the thesis was written, on 2026-03-14" in text
     tool("review gather --offline").ok()
     facts = facts_of(book)
     expected = {"ACME/made": -2000, "BOLT/ahead": 400, "portfolio/made_thesis_t": -1500}
