@@ -128,11 +128,14 @@ def test_a_trade_leads_to_its_holding_and_back(visit, name, size):
     assert in_view(page.locator("h1"))
 
 
-def test_47_folded_holdings_take_few_screens_and_the_contents_are_one_tap_away(visit):
+def test_47_folded_holdings_take_few_screens_and_each_is_two_taps_away(visit):
     page = visit("large", PHONE)
     heights = page.locator(HOLDINGS).evaluate_all("folds => folds.map(each => each.offsetHeight)")
     assert len(heights) == 47 and sum(heights) < 8 * PHONE[1]
     page.locator(HOLDINGS).last.scroll_into_view_if_needed()
+    page.locator(".bar").get_by_role("link", name="Holdings").click()
+    symbols = page.locator(".index a").all()
+    assert len(symbols) == 47 and in_view(symbols[0]) and in_view(symbols[-1])
     page.get_by_role("link", name="Contents").click()
     assert all(map(in_view, page.locator("#contents a:visible").all()))
 
@@ -197,6 +200,8 @@ def test_print_is_dark_on_light_with_every_fold_open_and_nothing_clipped(visit, 
     assert page.locator("nav:visible, .back:visible").count() == 0
     assert set(page.locator(".fold").evaluate_all("all => all.map(each => each.checkVisibility())")) == {True}
     assert sticking_out(page) == []
+    assert "on 2026-" in page.locator(f"{HOLDINGS} .evidence").first.inner_text()
+    assert page.locator(f"{HOLDINGS} .evidence").first.evaluate("each => each.checkVisibility()")
 
 
 @pytest.mark.parametrize(("name", "size"), [("demo", PHONE), ("large", DESKTOP)])

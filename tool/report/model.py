@@ -120,6 +120,8 @@ class Items:
     items: Sequence[Item]
     # Without it they have bullets.
     first_number: int | None = None
+    # They repeat the facts cited above them. On a screen the citations open those, so a page only prints them.
+    are_evidence: bool = False
     tag: Literal["items"] = "items"
 
 

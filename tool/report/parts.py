@@ -17,6 +17,7 @@ from tool.report.model import (
     Code,
     Column,
     Item,
+    Items,
     Link,
     Paragraph,
     Prose,
@@ -105,7 +106,7 @@ def evidence_from(citable: Callable[[str], Fact | None], text: str) -> list[Bloc
     lines = [_cited(id, citable(id)) for id in (*cited_ids(text), *formulas)]
     if f"[{OWN}]" in text:
         lines.append(["Figures marked ", Cite(OWN), " are the writer's, and are ", Strong("unverified"), "."])
-    return bullets(lines)
+    return [Items([Item(line) for line in lines], are_evidence=True)] if lines else []
 
 
 def _cited(id: str, fact: Fact | None) -> Text:

@@ -21,6 +21,7 @@ _EARLIER_REPORT = re.compile(rf"\.\./([\w-]+)/{re.escape(runs.REPORT)}")
 _THESIS_PACKET = re.compile(r"theses/(.+)\.md")
 _SPACES = re.compile(r"\s+")
 _HYPHENATED = re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<!\w)-\$?\d[\d,.]{0,20}%?")
+_FEW_HOLDINGS = 8
 # The word joiner keeps a mark on the line of its figure.
 _MARK = '<span class="whole">\u2060<button class="mark"'
 
@@ -43,6 +44,8 @@ class Body:
         self._verdict_on = verdict_on
         self._places, self._notes, self._draw, self._has_page = places, notes, draw, has_page
         self.contents: list[Anchor] = []
+        # The id of the section that lists them.
+        self.holdings = ""
         self._within: list[Anchor] = []
         self._may_link = True
         self._linked: set[Place] = set()
@@ -68,6 +71,10 @@ class Body:
                 return f"<pre><code>{escape(printable(block.text).rstrip())}</code></pre>"
             case model.Table():
                 return self._table(block)
+            case model.Items(items, are_evidence=True):
+                # No way back may end on a line that the screen hides.
+                lines = "".join(f"<li>{self._unlinked(each.text)}</li>\n" for each in items)
+                return f'<ul class="evidence">\n{lines}</ul>'
             case model.Items(items, first):
                 lines = "".join(
                     f"<li>{self._line(each.text)}{self.blocks(each.details)}</li>\n" for each in items
@@ -91,7 +98,7 @@ class Body:
             if section.place and (verdict := self._verdict_on(section.place)):
                 line += f" <strong>{verdict}</strong>"
             head += f'<span class="summary">{line}</span>'
-        inner = self.blocks(section.blocks)
+        inner = self._index(section) + self.blocks(section.blocks)
         self._within.pop()
         if ways:
             links = "".join(f' <a href="#{each.id}">{escape(each.title)}</a>' for each in ways)
@@ -101,6 +108,17 @@ class Body:
         # A browser opens a fold for a link to something inside it, but not for a link to the fold.
         target = f'<span class="target" id="{anchor.id}"></span>'
         return f'<details><summary>{head}</summary>{target}\n<div class="fold">{inner}</div></details>'
+
+    def _index(self, section: model.Section) -> str:
+        """The symbols of its holdings from A to Z, if they are too many to take in."""
+        places = (each.place for each in section.blocks if isinstance(each, model.Section))
+        symbols = sorted(each.name for each in places if each and each.kind == "holding")
+        if symbols:
+            self.holdings = self._places.anchor(section).id
+        if len(symbols) <= _FEW_HOLDINGS:
+            return ""
+        links = "".join(self.text(model.holding_ref(each)) for each in symbols)
+        return f'<nav class="index" aria-label="Holdings">{links}</nav>\n'
 
     def _table(self, table: model.Table) -> str:
         widths = phone_widths(table)

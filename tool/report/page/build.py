@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from tool.book import layout, runs
 from tool.book.derived import is_newer
+from tool.book.verdicts import VERDICTS
 from tool.book.writes import write_file
 from tool.core.errors import ToolError
 from tool.report.model import Block, Drawing, Report
@@ -62,7 +63,7 @@ def write_page(run: runs.Run, report: Report) -> None:
 
 def _is_current(run: runs.Run) -> bool:
     """Whether its page has this layout, and the verdicts given since it was sealed."""
-    return _SIGNATURE in run.read(runs.PAGE) and not is_newer(run, "verdicts.yaml", runs.PAGE)
+    return _SIGNATURE in run.read(runs.PAGE) and not is_newer(run, VERDICTS, runs.PAGE)
 
 
 def _written_beside(run: runs.Run) -> HasPage:
@@ -100,6 +101,7 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
         opening=Markup(body.blocks(report.opening)),
         rest=Markup(body.blocks(report.rest)),
         contents=body.contents,
+        holdings=body.holdings,
         earlier=earlier[::-1],
         notes=notes.cited.values(),
     )

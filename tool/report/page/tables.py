@@ -6,6 +6,7 @@ from tool.report.phone import plain_text
 # In characters, on a screen of 360 pixels.
 _ROOM = 42
 _GAP = 2
+_BOLD = 1.1
 _WRAPS_AT = 14
 
 
@@ -15,9 +16,10 @@ def phone_widths(table: Table) -> list[float | None]:
     wants: dict[int, int] = {}
     for at, column in enumerate(table.columns):
         cells = [plain_text(row[at]) for row in table.rows]
-        words = " ".join([plain_text(column.title), *cells]).split()
+        words = [len(word) for cell in cells for word in cell.split()]
+        words += [round(len(word) * _BOLD) for word in plain_text(column.title).split()]
         longest = max(map(len, cells), default=0)
-        need = _GAP + max([min(longest, _WRAPS_AT), *map(len, words)])
+        need = _GAP + max([min(longest, _WRAPS_AT), *words])
         if not at or (not column.minor and sum(needs.values()) + need <= _ROOM):
             needs[at], wants[at] = need, max(0, longest + _GAP - need)
     # The room that is left goes to the columns that wrap.
