@@ -102,6 +102,8 @@ def test_the_first_screen_has_the_worth_the_lead_and_the_trades(visit, name, siz
     worth, lead = page.locator(".opening .key > div").all()
     assert re.search(r"Worth\s+\$\d", worth.inner_text()) and in_view(worth)
     assert re.search(r"index fund\s+\$\d", lead.inner_text()) and in_view(lead)
+    for figure in page.locator(".opening .key dd:not(.note)").all():
+        assert figure.bounding_box()["height"] < 40, "a figure is split over two lines"
     trades = page.locator("#section-The-plan > ol > li > strong").all()[:3]
     assert len(trades) == 3 and all(map(in_view, trades))
 
@@ -157,6 +159,12 @@ def test_no_link_is_dead_and_nothing_scrolls_sideways(visit, name):
     for width, height in (PHONE, TABLET, DESKTOP):
         page.set_viewport_size({"width": width, "height": height})
         assert (sticking_out(page), page.evaluate("document.documentElement.scrollWidth")) == ([], width)
+
+
+def test_a_card_lists_the_facts_that_it_cites(visit):
+    page = visit("card", PHONE)
+    page.locator("#contents").get_by_role("link", name="Facts cited").click()
+    assert in_view(page.locator("details[open] li").first)
 
 
 def test_an_earlier_report_is_a_click_away(visit):
@@ -218,7 +226,7 @@ def test_the_keyboard_reaches_a_holding_and_a_source_with_its_focus_seen(visit, 
                 return page.keyboard.press("Enter")
         pytest.fail(f"{selector} was not reached")
 
-    tab_to("a[href^='#holding-']")
+    tab_to("li a[href^='#holding-']")
     tab_to(f"{HOLDINGS}[open] .mark")
     assert "As of" in page.locator("[popover]:visible").inner_text()
     page.keyboard.press("Escape")

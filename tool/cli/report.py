@@ -34,8 +34,9 @@ def report_result(call: Call, run: runs.Run, *, opens: bool = False) -> Result:
     from tool.report.shown import keep_preview, report_of
 
     path, page, shown = run.path(runs.REPORT), run.path(runs.PAGE), report_of(run)
-    write_page(run, shown.report)
+    # A page that is older than `report.md` is taken for stale.
     keep_preview(run, shown)
+    write_page(run, shown.report)
     if not call.book.files.has(run.path(runs.DECISIONS_JSON)):
         write_decisions_json(run)
     is_opened = opens and webbrowser.open((call.book.root / page).resolve().as_uri())

@@ -20,7 +20,7 @@ WEB = re.compile(r"https?://", re.IGNORECASE)
 _EARLIER_REPORT = re.compile(rf"\.\./([\w-]+)/{re.escape(runs.REPORT)}")
 _THESIS_PACKET = re.compile(r"theses/(.+)\.md")
 _SPACES = re.compile(r"\s+")
-_HYPHENATED = re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<!\w)-\$?\d[\d,.]{0,20}%?")
+_HYPHENATED = re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<!\w)-\$?\d[\d,.]{0,20}%?|(?<!\S)--[a-z-]{1,20}")
 _FEW_HOLDINGS = 8
 # The word joiner keeps a mark on the line of its figure.
 _MARK = '<span class="whole">\u2060<button class="mark"'
@@ -28,6 +28,11 @@ _MARK = '<span class="whole">\u2060<button class="mark"'
 
 def page_address(run_name: str) -> str:
     return f"../{run_name}/{runs.PAGE}"
+
+
+def unbroken(words: str) -> str:
+    """As HTML. A minus sign left at the end of a line would turn a loss into a gain."""
+    return _HYPHENATED.sub(r'<span class="whole">\g<0></span>', escape(words, quote=False))
 
 
 class Body:
@@ -44,8 +49,8 @@ class Body:
         self._verdict_on = verdict_on
         self._places, self._notes, self._draw, self._has_page = places, notes, draw, has_page
         self.contents: list[Anchor] = []
-        # The id of the section that lists them.
-        self.holdings = ""
+        # The section that lists them.
+        self.holdings: Anchor | None = None
         self._within: list[Anchor] = []
         self._may_link = True
         self._linked: set[Place] = set()
@@ -89,7 +94,7 @@ class Body:
         anchor, level = self._places.anchor(section), min(6, 2 + len(self._within))
         if not self._within:
             self.contents.append(anchor)
-        ways = self._places.ways_back(anchor.id) if self._within else []
+        ways = self._places.ways_back(anchor.id) if section.folded else []
         self._within.append(anchor)
         head = f"<h{level}>{self._unlinked(section.title)}</h{level}>"
         if section.summary:
@@ -114,7 +119,7 @@ class Body:
         places = (each.place for each in section.blocks if isinstance(each, model.Section))
         symbols = sorted(each.name for each in places if each and each.kind == "holding")
         if symbols:
-            self.holdings = self._places.anchor(section).id
+            self.holdings = self._places.anchor(section)
         if len(symbols) <= _FEW_HOLDINGS:
             return ""
         links = "".join(self.text(model.holding_ref(each)) for each in symbols)
@@ -155,8 +160,7 @@ class Body:
     def _mention(self, words: str, place: Place | None) -> str:
         if place and place not in self._linked and self._may_link and (link := self._to_place(place)):
             return f"<a {link}>{escape(words)}</a>"
-        # A minus sign left at the end of a line would turn a loss into a gain.
-        return _HYPHENATED.sub(r'<span class="whole">\g<0></span>', escape(words, quote=False))
+        return unbroken(words)
 
     def text(self, text: Text) -> str:
         match text:
@@ -169,7 +173,7 @@ class Body:
             case model.Emphasis():
                 return f"<em>{self.text(text.text)}</em>"
             case model.Code():
-                return f"<code>{escape(text.text)}</code>"
+                return f"<code>{unbroken(text.text)}</code>"
             case model.Cite(id) if id == OWN:
                 return '<span class="unchecked">own, unverified</span>'
             case model.Unverified(why):

@@ -14,7 +14,7 @@ from tool.book.verdicts import VERDICTS
 from tool.book.writes import write_file
 from tool.core.errors import ToolError
 from tool.report.model import Block, Drawing, Report
-from tool.report.page.body import WEB, Body, page_address
+from tool.report.page.body import WEB, Body, page_address, unbroken
 from tool.report.page.charts import Charts
 from tool.report.page.notes import Notes
 from tool.report.page.places import Anchor, Places
@@ -32,6 +32,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.tests["web"] = WEB.match
+_TEMPLATES.filters["unbroken"] = lambda words: Markup(unbroken(words))
 
 # Given a run's name, whether its page can be linked to.
 HasPage = Callable[[str], bool]
