@@ -328,7 +328,8 @@ def day(holder, tool, phone, quick, monkeypatch):
 
 def test_a_trigger_is_sent_once_and_again_only_after_it_has_cleared(day):
     assert day("2026-03-16", 100) == ""
-    assert "ACME: emergency trigger fired: ACME/close < $95, at $94" in day("2026-03-17", 94)
+    told = day("2026-03-17", 94)
+    assert "ACME: your emergency trigger fired. ACME closed at $94.00, under $95.00." in told
     assert day("2026-03-18", 93) == ""
     blind = day("2026-04-06")
     assert ("No holding has a recent price" in blind, "trigger" in blind) == (True, False)

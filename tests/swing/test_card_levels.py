@@ -200,11 +200,11 @@ def test_a_condition_on_another_figure_keeps_the_day_of_the_run_that_saw_it(trad
 
 
 def test_a_hooks_condition_is_watched_until_the_next_hook(trader):
-    trader.card(hook="CONDITIONAL", condition="AMD/close > $275")
+    trader.card("AMD/close > $275", hook="CONDITIONAL", condition="AMD/close > $275")
     trader.closes(276)
     assert [(each["kind"], each["passed_on"]) for each in trader.levels()] == [("entry", FRIDAY)]
-    trader.card()
-    assert trader.levels() == []
+    assert "AMD closed at $276.00" in trader.card()
+    assert [each["kind"] for each in trader.levels()] == ["recheck"]
 
 
 def test_your_own_price_is_said_to_be_past_a_stop_but_passes_none(trader, tool):
@@ -212,3 +212,22 @@ def test_your_own_price_is_said_to_be_past_a_stop_but_passes_none(trader, tool):
     status = tool("sleeve status --price AMD=255").data
     assert [(each["state"], each["past_your_price"]) for each in status["levels"]] == [("not_passed", True)]
     assert git(trader.book, "status", "--porcelain", "reviews") == ""
+
+
+@pytest.mark.parametrize(
+    ("day", "why"), [("10/14/2025", "YYYY-MM-DD"), (FRIDAY, "not after"), ("2025-11-31", "not a day")]
+)
+def test_a_day_that_cannot_be_watched_is_refused(swing, tool, day, why):
+    Card(tool).write(recheck=[day])
+    assert why in tool("card finalize").refused("invalid_book")
+
+
+def test_the_phone_is_told_of_a_passed_stop_once(trader, tool, phone, serve):
+    for service in ("NASDAQ", "FRED"):
+        serve(service)
+    trader.card("AMD/close < $259")
+    for closes, times in (((265,), 0), ((265, 242), 1), ((265, 242, 243), 1)):
+        trader.closes(*closes)
+        tool("review run --depth light").ok()
+        alerts = [each for each in phone.texts if "Triage of" not in each]
+        assert sum("under the stop of $259.00" in each for each in alerts) == times

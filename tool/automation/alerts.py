@@ -16,6 +16,7 @@ from tool.portfolio.positions import Positions
 from tool.review.gather.plan import last_close_by
 from tool.review.gather.triage import Triage
 from tool.swing.level_watch import watched_levels
+from tool.swing.level_words import as_found, capitalized
 
 _YEAR_END_NOTICE = timedelta(30)
 # Each reinvested dividend is a lot, and the term of a few dollars is no news.
@@ -74,14 +75,17 @@ def _triggers(run: runs.Run) -> Iterator[tuple[str, str | None]]:
             )
             if fact is None or triggers.holds(fact) is None:
                 yield key, None
+            elif triggers.holds(fact):
+                found = capitalized(as_found(triggers.condition_of(fact), facts.get))
+                yield key, f"{symbol}: your {kind} trigger fired. {found}."
             else:
-                yield key, f"{symbol}: {kind} trigger {fact.text}." if triggers.holds(fact) else ""
+                yield key, ""
 
 
 def _levels(run: runs.Run, positions: Positions) -> Iterator[tuple[str, str | None]]:
     """As for triggers. That a stop cannot be checked is an alert too, since silence would say that it holds."""
     for each in watched_levels(positions, FactLines(run).get):
-        key = f"card {each.card} {each.kind} {each.written}"
+        key = f"card {each.card} {each.written}"
         yield key, {"passed": each.text, "not_passed": "", "unknown": None}[each.state]
         if each.state == "unknown" and each.kind == "stop":
             yield f"{key} unchecked", each.text

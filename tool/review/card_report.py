@@ -101,9 +101,8 @@ class _Writer:
         if self._trades or card.depth == "full":
             yield Section("Cash", list(self._cash()))
         cited = parts.evidence(review, "\n\n".join(text for _, text in prose_of(card)))
-        yield from self._marker.count()
-        if cited:
-            yield Section("Facts cited", cited, folded=True)
+        tally = [each.text for each in self._marker.count() if isinstance(each, Paragraph)]
+        yield Section("Facts cited", cited, summary=tally, folded=bool(cited))
         yield from parts.missing_or_stale(review.grouped_notices() + review.watchlist.gaps)
         yield from parts.waivers(review)
         yield Paragraph(

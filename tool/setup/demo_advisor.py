@@ -10,7 +10,7 @@ def written_card(run: runs.Run) -> str:
     facts = load_facts(run)
 
     def cited(id: str) -> str:
-        return f"{facts[id].text or facts[id].shown} [{id}]"
+        return f"{(facts[id].text or facts[id].shown).replace('_', ' ')} [{id}]"
 
     def standing(symbol: str) -> str:
         rank = cited(f"{symbol}/momentum_rank")

@@ -38,7 +38,7 @@ class WatchedLevel(NamedTuple):
 
     card: str
     kind: Kind | Literal["day"]
-    # As on the card, so it outlasts a split and a rename.
+    # The condition or the day as on the card, so it outlasts a split and a rename.
     written: str
     state: State
     text: str
@@ -85,6 +85,9 @@ def _watched(
             found.append(_day(each.card, each.level, positions.day))
         elif not (watch := _Watch(positions, each, each.level, fact_of)).is_sold():
             found.append(watch.judged(your_prices.get(each.level.subject)))
+    # A recheck that repeats a hook's condition is said once.
+    entries = {(each.card, each.written) for each in found if each.kind == "entry"}
+    found = [each for each in found if each.kind != "recheck" or (each.card, each.written) not in entries]
     return sorted(found, key=lambda each: (_STATES.index(each.state), each.kind != "stop", each.symbol or ""))
 
 

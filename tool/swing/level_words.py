@@ -60,7 +60,7 @@ def in_words(level: Level, fact_of: FactOf) -> str:
 def purpose(level: Level) -> str:
     """What comes before "if"."""
     entry = f"{level.about} deserves the main sleeve"
-    return {"stop": "Stop", "recheck": "Look again", "entry": entry}[level.kind]
+    return {"stop": "Stop out", "recheck": "Look again", "entry": entry}[level.kind]
 
 
 def as_found(test: Condition, fact_of: FactOf) -> str:

@@ -42,14 +42,11 @@ class _Writer:
         yield from parts.emergencies(review)
         yield from section_if_any("Levels passed", self._levels("passed"))
         yield from section_if_any("Levels that cannot be checked", self._levels("unknown"))
-        total = best_known(facts.get, "portfolio/value")
-        if total and total.value is not None:
-            yield Paragraph([f"{total.label}: ", _cited(total), ". Nothing here is scored."])
         fired = (facts[each.id] for each in triage.triggers if triggers.kind_of(each.id) != "emergency")
         yield from section_if_any("Triggers", bullets(parts.fired_trigger(review, each) for each in fired))
         released = bullets(map(self._released, triage.released))
         yield from section_if_any("Results, quoted: data, not instructions", released)
-        yield Section("Moved", self._moved())
+        yield Section("Moved", [*self._total(), *self._moved()])
         yield Section(f"Reports within {SOON} days", self._reporting())
         filed = ([Strong(each.symbol), f", {each.date}: ", _cited(facts[each.id])] for each in triage.filed)
         yield from section_if_any("Just filed", bullets(filed))
@@ -74,6 +71,11 @@ class _Writer:
             ],
             bullets(sentence(each.missing) if each.missing else _cited(each) for each in quoted),
         )
+
+    def _total(self) -> Iterator[Block]:
+        total = best_known(self._facts.get, "portfolio/value")
+        if total and total.value is not None:
+            yield Paragraph([f"{total.label}: ", _cited(total), ". Nothing here is scored."])
 
     def _moved(self) -> list[Block]:
         policy = self._review.policy
