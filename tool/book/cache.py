@@ -12,7 +12,7 @@ from tool.book import layout, seal
 
 _FOLDER = "worked-out"
 # Raise it when what is kept changes its shape or meaning.
-_SHAPE = 1
+_SHAPE = 2
 # Set by a process that must write nothing. It still reads what others have kept.
 READ_ONLY = ContextVar("READ_ONLY", default=False)
 
