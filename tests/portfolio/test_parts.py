@@ -146,6 +146,92 @@ def test_a_short_sale_that_a_snapshot_brings_is_no_loss(measure):
     assert figures(measure(*START, row(APR, "short_held", symbol="B", shares=10)))["B"] == (200, 440)
 
 
+PUT = "A 2025-04-01 P 120"
+GAINS = {
+    "an assigned put": (
+        [
+            row(JAN, "deposit", amount=12000),
+            row(JAN, "sell_to_open", contract=PUT, contracts=1, price=21),
+            row(APR, "assigned", contract=PUT, contracts=1),
+            trade(APR, "buy", 100, 120),
+        ],
+        {"A": 2100 + 16500 - 12000},
+    ),
+    "an option that runs out": (
+        [*START, row(JAN, "buy_to_open", contract="B 2025-04-01 C 90", contracts=1, price=2)],
+        {"A": 650, "B": -200},
+    ),
+    "a covered short sale": (
+        [*START, trade(JAN, "sell_short", 10, 50, "B"), trade(JUL, "buy", 15, 30, "B")],
+        {"A": 650, "B": 200 - 50},
+    ),
+    "a first snapshot with an option open": (
+        [
+            row(JAN, "sell_to_open", contract=CALL, contracts=1, price=3),
+            row(APR, "opening", symbol="A", shares=100),
+            row(APR, "opening", amount=500),
+            row(JUL, "buy_to_close", contract=CALL, contracts=1, price=1),
+        ],
+        {"A": 5500 + 200},
+    ),
+    "a later snapshot with other shares": (
+        [
+            row(JAN, "opening", symbol="A", shares=10),
+            row(JUL, "opening", symbol="A", shares=4),
+            row(JUL, "opening", symbol="B", shares=10),
+        ],
+        {"A": 320 + 4 * 33, "B": -100},
+    ),
+    "rows that were posted after a snapshot": (
+        [
+            row(JAN, "opening", amount=1000),
+            row(APR, "deposit", amount=500, posted="2025-07-02"),
+            row(APR, "buy", symbol="A", shares=10, price=110, posted="2025-07-02"),
+            row(JUL, "opening", amount=1000),
+            row(JUL, "opening", symbol="A", shares=0),
+        ],
+        {"A": 550},
+    ),
+    "a ticker that another company takes": (
+        [*START, row(APR, "rename", symbol="A", to="N"), trade(JUL, "buy", 1, 132)],
+        {"N": 2000 - 1000, "A": 33},
+    ),
+    "cash in lieu": (
+        [
+            *START,
+            row(APR, "merger", symbol="A", to="B", ratio="11:4"),
+            row(APR, "cash_in_lieu", symbol="B", amount=20),
+        ],
+        {"A": 27.5 * 40 - 1000, "B": -27 * 20},
+    ),
+    "a bill": (
+        [
+            *START,
+            trade(APR, "buy", 1000, 0.98, "912797KJ5-BILL"),
+            trade(JUL, "sell", 1000, 1, "912797KJ5-BILL"),
+        ],
+        {"A": 650, "912797KJ5-BILL": 20},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", GAINS)
+def test_each_company_gets_its_own_gain(measure, case):
+    rows, expected = GAINS[case]
+    found = figures(measure(*rows, N=closes(100, 110, 150, 200)))
+    assert {name: gain for name, (gain, _) in found.items()} == expected | {REST: 0}
+    for day in (JAN, APR, JUL):
+        assert figures(measure(*rows, options=f"--by thesis --since {day}"))
+
+
+def test_shares_on_their_way_between_accounts_stay_invested(measure):
+    out, into = (
+        row(day, kind, symbol="A", shares=10)
+        for day, kind in ((APR, "transfer_out"), ("2025-04-04", "transfer_in"))
+    )
+    assert figures(measure(*START, out, other=account(into))) == {"A": (650, -350), REST: (0, 0)}
+
+
 def test_an_index_that_could_not_have_paid_changes_no_holdings_lead(measure):
     """$2,000 is taken in April, when SPY has $1,250. The $750 owed would have grown by $450."""
     rows = *START, trade(APR, "sell", 10, 200), row(APR, "withdrawal", amount=2000)

@@ -50,6 +50,8 @@ class Ledger:
         # At the end of each day with a row, and what each snapshot added to the cash that the rows had given.
         self.cash_by_day: dict[date, Decimal] = {}
         self.cash_restated: dict[date, Decimal] = {}
+        # By row, the day of a snapshot that did not yet show it, after which it is played.
+        self.played_late: dict[int, date] = {}
         self.lots: dict[str, Lots] = {}
         self.changes: defaultdict[str, list[Change]] = defaultdict(list)
         self.problems: list[Problem] = []

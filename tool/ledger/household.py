@@ -170,6 +170,7 @@ class Household:
             ledger.note(symbol, 0, first_day, shares)
 
     def _later(self, ledger: Ledger, index: int, later: Later) -> None:
+        ledger.played_late[index] = later.date
         if type(later.row) is Trade:
             self.options.trade(ledger, index, later.row, self._trade)
         else:

@@ -112,7 +112,8 @@ class Options:
         for each in self.still_open():
             ledger = self._ledgers[each.account]
             ledger.open_positions.add(each.symbol)
-            ledger.doubt(through, _unpriced(str(each)), "returns", symbol=each.underlying)
+            doubt = _unpriced(str(each)) if each.contract else Doubt(f"{each} is still to be covered")
+            ledger.doubt(through, doubt, "returns", symbol=each.underlying)
             if each.left_out:
                 self._doubt(ledger, through, each.left_out)
 

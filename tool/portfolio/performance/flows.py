@@ -95,9 +95,10 @@ class Flows:
             if day > joined and cents(amount):
                 self._cash_flows[day] += amount
                 self.restated.setdefault(ledger.name, []).append(day)
-        for row in ledger.account.transactions:
-            if type(row) is CashRow and joined < row.date <= self.end and self.is_flow(ledger, row):
-                self._cash_flows[row.date] += row.cash_change
+        for index, row in enumerate(ledger.account.transactions):
+            day = ledger.played_late.get(index, row.date)
+            if type(row) is CashRow and joined < day <= self.end and self.is_flow(ledger, row):
+                self._cash_flows[day] += row.cash_change
                 if row.symbol and row.type not in _FROM_OUTSIDE:
                     self.unseen.setdefault(ledger.name, set()).add(row.symbol)
 

@@ -15,6 +15,7 @@ from tool.book.models.account import CashRow, Exchange, OptionTrade, ShortTrade,
 from tool.core.doubts import Doubt
 from tool.core.figures import cents
 from tool.ledger.account_ledger import Ledger
+from tool.ledger.in_lieu import action_paid_for
 from tool.ledger.lots import ZERO
 from tool.portfolio.performance.flows import Flows
 from tool.portfolio.performance.past_values import CLOSE_LASTS, PastValues, Stake, Unpriced
@@ -90,7 +91,7 @@ class MoneyIn:
         flows = self._flows
         after = max(self._after, flows.joined[ledger.name])
         for index, row in enumerate(ledger.account.transactions):
-            day = row.date
+            day = ledger.played_late.get(index, row.date)
             if not after < day <= flows.end:
                 continue
             if type(row) is Trade:
@@ -101,14 +102,23 @@ class MoneyIn:
                 if row.cash_change:
                     self._pot(row.symbol, day).put_in[day] -= cents(row.cash_change)
             elif type(row) is CashRow and not flows.is_flow(ledger, row):
-                pot = self.cash
-                if row.symbol and flows.has_had(ledger, row.symbol):
-                    # A last dividend may come after the sale, so it leaves `until` alone.
-                    pot = self.companies[self._company(row.symbol, day)]
-                    pot.tickers.add(row.symbol)
-                pot.put_in[day] -= row.cash_change
+                self._earner(ledger, row).put_in[day] -= row.cash_change
             elif type(row) is Exchange and row.type != "rename":
                 self._exchange(ledger, index, row)
+
+    def _earner(self, ledger: Ledger, row: CashRow) -> Pot:
+        symbol, day, rows = row.symbol, row.date, ledger.account.transactions
+        if not (symbol and self._flows.has_had(ledger, symbol)):
+            return self.cash
+        if row.type == "cash_in_lieu" and (number := action_paid_for(rows, row)) is not None:
+            # The fraction is part of what the old company paid out.
+            action = rows[number]
+            if type(action) is Exchange and action.symbol:
+                symbol, day = action.symbol, action.date - timedelta(1)
+        # A last dividend may come after the sale, so it leaves `until` alone.
+        pot = self.companies[self._company(symbol, day)]
+        pot.tickers.add(symbol)
+        return pot
 
     def _exchange(self, ledger: Ledger, index: int, row: Exchange) -> None:
         """The old company pays out the new shares at their first close, and the new one starts from there."""
