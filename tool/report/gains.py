@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tool.facts.model import Fact, over_priced
-from tool.report.context import Context
+from tool.report.context import DOUBTS_TITLE, Context
 from tool.report.markdown import shown
 from tool.report.model import KeyFigure
 from tool.trades.wording import dollars
@@ -42,11 +42,9 @@ class Gains:
 def gains_of(context: Context, subject: str, suffix: str = "") -> Gains | None:
     def fact(name: str) -> Fact | None:
         found = context.facts.get(f"{subject}/{name}{suffix}")
-        return (
-            found._replace(missing=context.without_repeats(found.missing))
-            if found and found.missing
-            else found
-        )
+        if found and found.missing and any(str(doubt) in found.missing for doubt in context.doubts):
+            return found._replace(missing=f"it is in doubt (see {DOUBTS_TITLE})")
+        return found
 
     whole, recent = fact("made"), fact("recent_made")
     if recent and (whole is None or whole.value is None):
