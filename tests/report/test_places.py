@@ -95,6 +95,17 @@ def test_the_demos_lead_agrees_with_tool_performance(demo, monkeypatch):
     assert float(last_point(figure(page_in(demo), "Your lead"))) == pytest.approx(float(ahead), abs=0.5)
 
 
+def test_a_holding_and_its_thesis_tell_what_they_made_against_the_index(book, gather):
+    gather(SECOND)
+    page = page_in(book)
+    holding, thesis = fold(page, "holding-BIG"), fold(page, "thesis-t")
+    # Its $5,000 made $100, and would have made $250.
+    assert "50.50% of the portfolio, made $100." in words(holding.css_first("summary"))
+    assert "made $100 and is $150 behind the index" in words(thesis.css_first("summary"))
+    for place in (holding, thesis):
+        assert [words(each) for each in place.css("dd:not(.note)")][-2:] == ["$100.00", "-$150.00"]
+
+
 def test_every_symbol_has_one_folded_place(demo):
     page = page_in(demo)
     places = [each.parent for each in page.css('[id^="holding-"]') if "--" not in each.id]

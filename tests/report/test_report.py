@@ -248,7 +248,7 @@ def test_beside_an_unpriced_holding_a_weight_is_not_called_the_portfolios(book, 
     # $10,000 of $99,000.
     assert "10.1% of cash and the priced holdings" in (run / "report.md").read_text().partition("\n---")[0]
     assert "SPY, has too few prices to compare with." in "".join(section(run, "Holdings"))
-    assert "10.10% of cash and the priced holdings, score" in "".join(section(run, "Holdings"))
+    assert "10.10% of cash and the priced holdings, " in "".join(section(run, "Holdings"))
     write(book, {"holdings/prices/TINY.csv": closes(100, 100)})
     assert "- **TINY**: its earlier price is lacking" in "".join(section(review(SECOND), "What changed"))
 

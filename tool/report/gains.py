@@ -8,27 +8,31 @@ from tool.report.markdown import shown
 from tool.report.model import KeyFigure
 from tool.trades.wording import dollars
 
+_OF_THESIS = "_thesis_"
+
 
 @dataclass(frozen=True)
 class Gains:
     made: Fact
     ahead: Fact | None
-    # Older prices are lacking, so it covers only the period that its label names.
-    is_recent: bool
+
+    @property
+    def made_words(self) -> str:
+        """Empty if it is not known."""
+        made = self.made
+        if made.value is None:
+            return ""
+        return f"{'lost' if made.value < 0 else 'made'} {dollars(made.value)}{made.caution}"
 
     @property
     def in_words(self) -> str:
-        """`made $1,300, $200 behind the index`, or nothing if that is not known of the whole time."""
-        made, ahead = self.made, self.ahead
-        if made.value is None or self.is_recent:
-            return ""
-        text = f"{'lost' if made.value < 0 else 'made'} {dollars(made.value)}{made.caution}"
-        if ahead is None or ahead.value is None:
-            return text
-        if abs(ahead.value) < 1:
-            return f"{text}, level with the index{ahead.caution}"
+        """`made $1,300 and is $200 behind the index`"""
+        ahead = self.ahead
+        if not self.made_words or ahead is None or ahead.value is None:
+            return self.made_words
         side = "behind" if ahead.value < 0 else "ahead of"
-        return f"{text}, {dollars(ahead.value)} {side} the index{ahead.caution}"
+        lead = "level with" if abs(ahead.value) < 1 else f"{dollars(ahead.value)} {side}"
+        return f"{self.made_words} and is {lead} the index{ahead.caution}"
 
     @property
     def figures(self) -> list[KeyFigure]:
@@ -46,14 +50,16 @@ def gains_of(context: Context, subject: str, suffix: str = "") -> Gains | None:
             return found._replace(missing=f"it is in doubt (see {DOUBTS_TITLE})")
         return found
 
-    whole, recent = fact("made"), fact("recent_made")
-    if recent and (whole is None or whole.value is None):
-        return Gains(recent, fact("recent_ahead"), is_recent=True)
-    return Gains(whole, fact("ahead"), is_recent=False) if whole else None
+    made = fact("made")
+    return Gains(made, fact("ahead")) if made else None
 
 
 def gains_of_thesis(context: Context, slug: str) -> Gains | None:
-    return gains_of(context, "portfolio", f"_thesis_{slug.replace('-', '_')}")
+    return gains_of(context, "portfolio", _OF_THESIS + slug.replace("-", "_"))
+
+
+def is_of_a_thesis(fact: Fact) -> bool:
+    return _OF_THESIS in fact.id
 
 
 def weight_words(context: Context, symbol: str) -> str:

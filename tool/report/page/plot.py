@@ -7,8 +7,9 @@ from decimal import Decimal
 from math import ceil, floor, log10
 from typing import ClassVar, NamedTuple
 
-from tool.core.figures import money
+from tool.core.figures import money, plain
 
+_MILLION = 1_000_000
 _STEPS, _STEPS_IF_SMALL = 4, 3
 
 
@@ -121,6 +122,9 @@ def point_on(day: date, figure: Decimal, label: str = "") -> Point:
 
 
 def round_money(amount: Decimal, currency: str = "USD") -> str:
+    """For an axis, where millions in full would not fit a phone."""
+    if currency == "USD" and abs(amount) >= _MILLION:
+        return f"{'-' if amount < 0 else ''}${plain(abs(amount) / _MILLION)}M"
     text = money(amount, currency)
     return text.replace(".00", "") if amount == amount.to_integral_value() else text
 

@@ -41,9 +41,9 @@ _COLUMNS = [
     Column("Symbol"),
     Column("Action"),
     *figures("Score", "Weight"),
-    *figures("Value", "Gain on cost", "1 month", "3 months", minor=True),
+    *figures("Value", "Gain on cost", "Made", "1 month", "3 months", minor=True),
 ]
-_FACTS = ("weight", "value", "gain_pct", "return_1m", "return_3m")
+_FACTS = ("weight", "value", "gain_pct", "made", "return_1m", "return_3m")
 _UNSCORED_ROLES = {"core": "fund", "cash": "cash"}
 
 
@@ -77,7 +77,7 @@ def _cash(context: Context) -> Iterator[list[Text]]:
         if cash.value is not None and total and total.value and total.value > 0:
             caution = context.caution(cash.id, "portfolio/value")
             share = percent(cash.value / total.value, fixed=True) + caution
-        yield ["Cash", "", "", share, shown(cash), "", "", ""]
+        yield ["Cash", "", "", share, shown(cash), "", "", "", ""]
 
 
 def _on_returns(context: Context) -> str:
@@ -86,7 +86,10 @@ def _on_returns(context: Context) -> str:
     compared = ", has too few prices to compare with"
     if month and month.value is not None:
         compared = f": {shown(month)} over 1 month, {shown(quarter) or 'missing'} over 3 months"
-    return f"Returns are of the price, without dividends. The benchmark, {fund}{compared}."
+    return (
+        "What a holding made counts its sales and income. "
+        f"Returns are of the price, without dividends. The benchmark, {fund}{compared}."
+    )
 
 
 class _Holding:
@@ -138,21 +141,17 @@ class _Holding:
 
     @property
     def _summary(self) -> str:
-        parts = [weight_words(self._context, self.symbol)]
-        if self._score:
-            parts.append(f"score {self._score}")
-        if self._gains and self._gains.in_words:
-            parts.append(self._gains.in_words)
+        decision = self._decision
+        parts = [weight_words(self._context, self.symbol), self._gains.made_words if self._gains else ""]
+        if decision and self._score:
+            parts.append(f"score {self._score}" + (" (carried)" if decision.carried_from else ""))
+        if decision and decision.held_back:
+            parts.append(f'"{words.action(decision.held_back, decision.held)}" held back')
         amounts: dict[str, Decimal] = {}
         for trade in self._trades:
             amounts[trade.side] = amounts.get(trade.side, Decimal(0)) + abs(trade.amount)
         planned = " and ".join(f"{side}s about {dollars(amount)}" for side, amount in amounts.items())
-        notes = [
-            ", ".join(parts),
-            f"the plan {planned}" if planned else "",
-            wording.decision_note(self._decision) if self._decision else "",
-        ]
-        return " ".join(sentence(each) for each in notes if each)
+        return sentence(", ".join(filter(None, parts))) + (f" The plan {planned}." if planned else "")
 
     def _about(self) -> Iterator[Block]:
         watched, titles = self._watched, self._context.review.watchlist.theses
@@ -215,6 +214,9 @@ def _how_scored(review: Review, decision: Decision, sheet: ScoreSheet) -> Text:
     line.append(".")
     if decision.composite is not None and not origin:
         line.append(f" {words.COMPOSITE.capitalize()}: {_arithmetic(review, decision)}.")
+    # The carrying and the flips have sentences of their own.
+    if note := wording.decision_note(decision.model_copy(update={"carried_from": None, "flips": []})):
+        line += [NewLine(), sentence(note)]
     if decision.raised_by and not decision.unraised:
         line += [NewLine(), f"{wording.rise_text(decision)}."]
     if flips := wording.visible_flips(decision):

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from tool.report import parts
 from tool.report.context import Context
-from tool.report.model import Block, Chart, Drawing, Section
+from tool.report.gains import is_of_a_thesis
+from tool.report.markdown import shown
+from tool.report.model import Block, Chart, Column, Drawing, Section, Table, figures
 
 
 def blocks(context: Context) -> Iterator[Block]:
-    if returns := parts.fact_table("Performance", context.about("portfolio").at("PERFORMANCE")):
-        yield Section("Performance", [Drawing(Chart.VALUE), *returns])
+    facts = context.about("portfolio").at("PERFORMANCE")
+    if rows := [[fact.label, shown(fact)] for fact in facts if not is_of_a_thesis(fact)]:
+        columns = [Column(f"Through {context.review.manifest.date}"), *figures("Figure")]
+        yield Section("Performance", [Drawing(Chart.VALUE), Table(columns, rows)])

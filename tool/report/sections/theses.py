@@ -6,7 +6,6 @@ from datetime import date
 from tool.book.models.thesis import Hypothesis
 from tool.core import clock
 from tool.core.figures import percent
-from tool.core.names import counted
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report import parts
 from tool.report.context import Context, by_size
@@ -67,10 +66,9 @@ def _thesis(context: Context, slug: str, title: str) -> Section:
     due = [each.last for each in stretches if each.style == "open" and each.last]
     first = [
         standing.health if standing else "",
-        counted(len(symbols), "symbol"),
-        gains.in_words if gains else "",
+        f"it has {gains.in_words}" if gains and gains.in_words else "",
     ]
-    line = sentence(", ".join(filter(None, first))) + (
+    line = " ".join(sentence(each) for each in first if each) + (
         _next_due(min(due), review.manifest.date) if due else ""
     )
     return Section(title, found, Place("thesis", slug), line, folded=True)
@@ -78,7 +76,7 @@ def _thesis(context: Context, slug: str, title: str) -> Section:
 
 def _member(context: Context, symbol: str) -> Text:
     gains = gains_of(context, symbol)
-    told = filter(None, (weight_words(context, symbol), gains.in_words if gains else ""))
+    told = filter(None, (weight_words(context, symbol), gains.made_words if gains else ""))
     return [holding_ref(symbol), f": {', '.join(told)}"]
 
 
