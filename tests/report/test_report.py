@@ -210,7 +210,9 @@ def test_a_change_in_value_that_cannot_be_explained_says_so(book, review):
 def test_a_doubt_is_told_once_and_marks_every_figure_that_rests_on_it(book, review):
     run = runs.Run(Book(book), review("2026-12-20", BIG=(1, 1, 1, 1), MID=(6, 6, 6, 6)).name)
     judged, doubt = Review.of(run), Doubt("its close may be a bad tick", "check the price file")
-    judged.facts["BIG/close"] = judged.facts["BIG/close"]._replace(doubt=doubt)
+    # A gather gives the gains their doubt itself.
+    for id in ("BIG/close", "BIG/made", "BIG/ahead"):
+        judged.facts[id] = judged.facts[id]._replace(doubt=doubt)
     judged.facts = inherit_doubts(judged.facts)
     judged.citable = judged.facts.get
     report = build_report(run.book, judged, final=True)

@@ -69,7 +69,7 @@ class HoldingPast:
             reason(name, answer.score, answer.why, marker, symbol, given_in=origin.name)
             for name, answer in sheet.scores.items()
         )
-        lead = [
+        lead: Text = [
             Strong(f"As written on {origin.date}."),
             " The figures are those of that review, not this one.",
         ]
