@@ -108,14 +108,15 @@ def test_a_holding_and_its_thesis_tell_what_they_made_against_the_index(book, ga
 
 def test_a_doubted_price_marks_the_holding_its_thesis_and_the_lead(book, gather):
     prices = book / "holdings/prices/BIG.csv"
-    prices.write_text(prices.read_text().partition("2026-02-02")[0])
+    prices.write_text(prices.read_text().partition("2026-03-10")[0])
     gather(SECOND)
     page = page_in(book)
     for id in ("holding-BIG", "thesis-t"):
         place = fold(page, id)
         figures = [words(each) for each in place.css("dd:not(.note)")]
-        assert figures and all(each == "missing" or each.endswith("(provisional)") for each in figures)
-        assert not re.search(r"(made|lost) \$[\d,.]++(?! \(provisional)", words(place.css_first("summary")))
+        assert figures and all(each.endswith("(provisional)") for each in figures)
+        assert "made $100 (provisional)" in words(place.css_first("summary"))
+        assert "In doubt." in words(place)
     assert "(provisional)" in figure(page, "Your lead").css_first("figcaption").text()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tool.facts.model import Fact, over_priced
 from tool.report.context import DOUBTS_TITLE, Context
 from tool.report.markdown import shown
-from tool.report.model import KeyFigure
+from tool.report.model import Block, KeyFigure, PageOnly, Paragraph, Strong
 from tool.trades.wording import dollars
 
 _OF_THESIS = "_thesis_"
@@ -71,3 +71,9 @@ def weight_words(context: Context, symbol: str) -> str:
         return "held, with no known weight"
     whole = "cash and the priced holdings" if weight.id == over_priced(id) else "the portfolio"
     return f"{shown(weight)} of {whole}"
+
+
+def doubt_of(*facts: Fact | None) -> list[Block]:
+    """That of the first in doubt. The Markdown tells it once, on the first screen, which on the page is far away."""
+    doubt = next((fact.doubt for fact in facts if fact and fact.doubt), None)
+    return [PageOnly([Paragraph([Strong("In doubt."), f" {doubt.sentence}"])])] if doubt else []

@@ -8,7 +8,7 @@ from tool.book.models.decision import Decision
 from tool.book.models.run import ScoreSheet
 from tool.core.figures import percent, plain, quantity
 from tool.report.context import Context, by_size
-from tool.report.gains import gains_of, weight_words
+from tool.report.gains import doubt_of, gains_of, weight_words
 from tool.report.markdown import sentence, shown
 from tool.report.model import (
     Block,
@@ -19,7 +19,6 @@ from tool.report.model import (
     KeyFigures,
     Link,
     NewLine,
-    PageOnly,
     Paragraph,
     Place,
     Section,
@@ -60,7 +59,7 @@ def blocks(context: Context) -> Iterator[Block]:
     )
     found: list[Block] = [Paragraph("Nothing is held or watched.")]
     if rows := [*(each.row for each in holdings), *_cash(context)]:
-        table = [Table(_COLUMNS, rows), Paragraph(_on_returns(context))]
+        table: list[Block] = [Table(_COLUMNS, rows), Paragraph(_on_returns(context))]
         found = [Section("Side by side", table, summary="Every holding in one table.", folded=True)]
     if any(each.composite is not None for each in context.decisions):
         found.insert(0, Paragraph(f"{words.COMPOSITE_EXPLAINED} The reasons are the scorer's words."))
@@ -68,7 +67,8 @@ def blocks(context: Context) -> Iterator[Block]:
     traded = {each.symbol for each in context.trades}
     holdings.sort(key=lambda each: (urgency.get(each.symbol, len(decisions)), each.symbol not in traded))
     found += [each.place() for each in holdings]
-    yield Section("Holdings", [*found, *section_if_any("Trades since the last review", trades)])
+    found += section_if_any("Trades since the last review", trades)
+    yield Section("Holdings", found)
 
 
 def _cash(context: Context) -> Iterator[list[Text]]:
@@ -172,10 +172,7 @@ class _Holding:
             price = f" at {shown(close)}" if close and close.value is not None else ", with no price"
             found = [KeyFigure("Value", self._shown("value") or "missing", count + price)]
         yield KeyFigures([*found, *(self._gains.figures if self._gains else [])])
-        doubted = (facts.get(f"{symbol}/{name}") for name in ("close", "value"))
-        for doubt in dict.fromkeys(fact.doubt for fact in doubted if fact and fact.doubt):
-            # The Markdown tells it once, on the first screen, which on the page may be far away.
-            yield PageOnly([Paragraph([Strong("In doubt."), f" {doubt.sentence}"])])
+        yield from doubt_of(*(facts.get(f"{symbol}/{name}") for name in ("close", "value", "made", "ahead")))
 
     def _refused(self) -> Iterator[Block]:
         if refusal := self._refusal:

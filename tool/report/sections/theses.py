@@ -9,7 +9,7 @@ from tool.core.figures import percent
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report import parts
 from tool.report.context import Context, by_size
-from tool.report.gains import gains_of, gains_of_thesis, weight_words
+from tool.report.gains import doubt_of, gains_of, gains_of_thesis, weight_words
 from tool.report.markdown import sentence
 from tool.report.model import (
     Block,
@@ -54,7 +54,7 @@ def _thesis(context: Context, slug: str, title: str) -> Section:
     review = context.review
     symbols = [each for each in by_size(review) if slug in review.watchlist.symbols[each].theses]
     standing, gains = review.standings.get(slug), gains_of_thesis(context, slug)
-    found: list[Block] = [KeyFigures(gains.figures)] if gains else []
+    found: list[Block] = [KeyFigures(gains.figures), *doubt_of(gains.made, gains.ahead)] if gains else []
     health = f", is {wording.standing_text(standing)}." if standing else "."
     found.append(Paragraph(["This thesis, ", Link(slug, f"theses/{slug}.md"), health]))
     document = context.book.thesis_documents.get(slug)
