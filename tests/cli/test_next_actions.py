@@ -60,6 +60,8 @@ CALLS = [
     "schedule status",
     "schedule remove",
     "review status",
+    "review next",
+    "review next NONE",
     "review carry",
     "sleeve status",
     "sleeve rank",

@@ -193,6 +193,25 @@ def test_a_release_can_be_quoted_once_it_is_filed(holder, tool, open_run, sec):
     assert "up to 2026-03-15 has no" in errors(holder)[0]
 
 
+def test_a_hit_of_several_sentences_is_quoted_whole(tool, open_run, sec):
+    opening = (
+        "Demand for our anvils was strong in each of the regions where we sell them" + ", and grew" * 6 + "."
+    )
+    passage = f"{opening} Supply was short."
+    body = f"<html><p>Form 8-K</p><p>{'A release is attached. ' * 30}</p></html>".encode()
+    edgar_site.invent(sec, ("8-K", "2026-03-15", body, "2.02"))
+    release = f"<TYPE>EX-99.1\n<TEXT><p>{passage} {opening.replace('Demand', 'Interest')} Costs fell.</p></TEXT></SEC-DOCUMENT>"
+    sec.replies["/Archives/edgar/data/1/000000000126000000/0000000001-26-000000.txt"] = release.encode()
+    found = tool("filing search ACME demand supply")
+    [hit] = found.data
+    assert (hit["text"], hit["line"], hit["to"]) == (passage, 1, 2)
+    offered = found.json["next_actions"][-1]["command"].removeprefix("tool ")
+    for command in (offered, offered.partition(" --to")[0]):
+        text = tool(command).data["text"]
+        assert text.startswith(passage)
+        assert "Costs" not in text
+
+
 def test_a_filing_given_by_its_address_is_told_its_id(holder, tool, sec):
     edgar_site.invent(sec, ("10-Q", "2026-03-02"))
     run = holder / "reviews" / tool("review gather").data["run"]

@@ -29,8 +29,8 @@ _TASK = """
 
 The weekly review {run} has been gathered, in {folder}/. This is an unattended run: nobody can answer a question.
 
-Read AGENTS.md, then follow .claude/skills/weekly-review/SKILL.md, starting with `tool review status --limit 0`.
-Fill in the files in {folder}/scores/, write the summary, and mend what `tool validate` finds in your files.
+Read AGENTS.md, then follow .claude/skills/weekly-review/SKILL.md, starting with `tool review next --start --format text`.
+Go on until that command says that the review is ready to finalize.
 Then stop. Do not gather, abandon, commit or finalize: the review is checked and finalized when you exit.
 """
 
@@ -63,7 +63,7 @@ def work_in(run: runs.Run) -> str:
     """A digest of what has been written in an open review since its gather. Empty if nothing has."""
     sheets = [each.path for each in run.score_documents.values() if not (each.value and each.value.is_blank)]
     written = {}
-    for path in (*sheets, *run.prose_paths, run.path(runs.RESEARCH)):
+    for path in (*sheets, *run.prose_paths, run.path(runs.RESEARCH), run.path(runs.DRAFT)):
         with suppress(Unreadable):
             if content := run.book.files.read(path):
                 written[path] = content

@@ -31,6 +31,8 @@ OVERVIEW = "overview.md"
 RESEARCH = "research.yaml"
 PROOFS = "proofs.yaml"
 OVERSIGHT = "oversight.yaml"
+# Work that `review next` has yet to file.
+DRAFT = "draft.yaml"
 SUMMARY = "summary.md"
 DECISIONS = "decisions.yaml"
 DECISIONS_JSON = "decisions.json"
@@ -126,8 +128,12 @@ class Run:
         return {name: seal.file_hash(content) for name, content in self.contents(seal.INPUTS).items()}
 
     @property
+    def has_draft(self) -> bool:
+        return self.book.files.has(self.path(DRAFT))
+
+    @property
     def has_scores(self) -> bool:
-        return any(
+        return self.has_draft or any(
             not (document.value and document.value.is_blank) for document in self.score_documents.values()
         )
 

@@ -18,7 +18,7 @@ from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
 from tool.core.errors import WrongCall
 from tool.core.names import did_you_mean, quoted
-from tool.lint.finding import Finding
+from tool.lint.finding import Finding, folded
 
 if TYPE_CHECKING:
     from tool.book.reader import Book
@@ -79,7 +79,7 @@ def validate(
     call.format = style = call.format or ("text" if on_terminal else "concise")
     call.limit = call.limit if style != "github" or call.limit else 0
     return Result(
-        findings if style == "json" or call.limit is not None else finding_views.folded(findings),
+        findings if style == "json" or call.limit is not None else folded(findings),
         _view(style, book, findings),
         steps if style == "json" or (on_terminal and style == "text") else [],
         {

@@ -41,7 +41,16 @@ def hits_result(
         steps = [
             NextAction(("filing", "read", symbol, best.filing.id, *place, *options), "Read from the best hit")
         ]
-        hit = (symbol, best.filing.id, "--section", best.section, "--line", str(best.line))
+        hit = (
+            symbol,
+            best.filing.id,
+            "--section",
+            best.section,
+            "--line",
+            str(best.line),
+            "--to",
+            str(best.to),
+        )
         offline = [each for each in options if each == "--offline"]
         steps.append(
             NextAction(("filing", "quote", *hit, *offline), "Quote it in the open review's research")
@@ -72,6 +81,7 @@ def _hit_row(hit: Hit) -> Data:
         "filed": hit.filing.filed,
         "section": hit.section,
         "line": hit.line,
+        "to": hit.to,
         "text": hit.text,
         "heads": list(hit.heads.columns),
         "scale": hit.heads.scale,

@@ -258,7 +258,8 @@ def quote(
 ) -> Result:
     """Add a hit of `filing search` to the open review's research, and print the id to cite.
 
-    It takes the row or the sentences that start on that line.
+    It takes the row or the sentences that start on --line through --to, which are the hit's `line` and `to`.
+    Without --to it takes two more sentences of the paragraph, so that no hit is cut.
 
     \b
     Example:
@@ -280,7 +281,7 @@ def quote(
         sections, gaps = read_filing(call.root, edgar, found)
     again = ("filing", "read", symbol, found.id, *options)
     chosen = _section(found, part, sections, gaps, again)
-    if not (passage := passage_at(chosen, line, last or line)):
+    if not (passage := passage_at(chosen, line, last)):
         raise WrongCall("usage", f"{chosen.name} ends at line {len(chosen.lines)}.")
     return quotation_result(add_quotation(run, f"{symbol}/{found.id}", passage, name), run.name)
 

@@ -1,7 +1,6 @@
 """The three ways that findings are printed as text."""
 
 import re
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from tool.book.faults import Unreadable
@@ -14,21 +13,8 @@ if TYPE_CHECKING:
     from tool.book.reader import Book
 
 Rows = list[dict[str, Any]]
-_WARNINGS_OF_A_RULE = 3
 _EXCERPT_WIDTH = 100
 _COLOURS = {"error": "red", "warning": "yellow"}
-
-
-def folded(findings: list[Finding]) -> list[Finding]:
-    """Many warnings of one rule become one line, so that they do not bury the rest."""
-    shown = [finding for finding in findings if finding.severity == "error"]
-    for _, group in groupby(
-        sorted(findings[len(shown) :], key=lambda each: each.rule), lambda each: each.rule
-    ):
-        first, *rest = group
-        more = f"{first.message} (and {len(rest)} more like it; --limit 0 lists them)"
-        shown += [first._replace(message=more)] if len(rest) >= _WARNINGS_OF_A_RULE else [first, *rest]
-    return shown
 
 
 def concise(terminal: Terminal, rows: Rows) -> None:

@@ -143,6 +143,33 @@ def status(call: Call) -> Result:
     return Result(data, views.show_status, steps + progress.ways_to_close(), clip=["queue", "to_do"])
 
 
+@review.command("next")
+@click.argument("symbols", nargs=-1, metavar="[SYMBOL]...", type=Parsed("symbol", parse_symbol))
+@click.option("--start", is_flag=True, help="Give the overview and rubric, even if the review is begun.")
+@presented
+def next_to_score(call: Call, symbols: tuple[str, ...], start: bool) -> Result:
+    """File the open review's draft.yaml, list its faults, and give the next symbols to score, or those named.
+
+    Each comes with its packet, its last scores and reasons, and the investor's verdicts and trades. The first
+    batch has the overview and the rubric, and the last says what is left before finalize.
+
+    \b
+    Example:
+      tool review next
+    """
+    from tool.book.reader import Book
+    from tool.review.batches import next_batch
+    from tool.review.drafts import file_draft
+
+    run, filed = runs.open_run(call.book), []
+    if run.has_draft:
+        filed = file_draft(call.root)
+        run = runs.Run(Book(call.root), run.name)
+    batch = next_batch(run, symbols, filed, start=start)
+    steps = [actions.FINALIZE] if batch.ready and not batch.left else [actions.NEXT]
+    return Result(batch.data(), lambda terminal, _: terminal.line(batch.text().rstrip()), steps)
+
+
 @review.command()
 @click.argument("symbols", nargs=-1, metavar="[SYMBOL]...", type=Parsed("symbol", parse_symbol))
 @presented

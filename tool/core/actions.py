@@ -24,6 +24,7 @@ TRIAGE = NextAction(("review", "gather", "--depth", "light"), "Fetch today's pri
 NEW_CARD = NextAction(("card", "new"), "Start a decision card on the tracklist")
 FINALIZE_CARD = NextAction(("card", "finalize"), "Check the open card, seal it and commit it")
 ABANDON_CARD = NextAction(("card", "abandon"), "Close the open card without an answer")
+NEXT = NextAction(("review", "next"), "File the draft, and read the next symbols to score")
 CARRY = NextAction(("review", "carry"), "Let the quiet symbols keep their last scores")
 FINALIZE = NextAction(("review", "finalize"), "Work out the actions, seal the review and commit it")
 FINALIZE_UNSCORED = NextAction(

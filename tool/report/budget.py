@@ -9,6 +9,8 @@ from tool.report.markdown import Markdown, tidied
 # Outside text cannot hold this mark, since control characters are taken out of it.
 _MARK = re.compile(r"\0(\d+)\0")
 _BARE_HEADING = re.compile(r"^## .*\n\s*(?=^## |\Z)", re.MULTILINE)
+# A part of a lower priority is kept only while the page is within its usual size.
+_MINOR = 35
 
 
 class Part(NamedTuple):
@@ -24,8 +26,8 @@ class Part(NamedTuple):
 class Budget:
     """A template wraps each part that may be left out in `{% call part(priority, name) %}`. Parts do not nest."""
 
-    def __init__(self, most_bytes: int, where: str) -> None:
-        self._most_bytes, self._where = most_bytes, where
+    def __init__(self, most_bytes: int, where: str, usual_bytes: int | None = None) -> None:
+        self._most_bytes, self._usual_bytes, self._where = most_bytes, usual_bytes or most_bytes, where
         self._parts: list[Part] = []
 
     def part(
@@ -40,16 +42,14 @@ class Budget:
     def fitted(self, page: str) -> str:
         """Parts are taken by falling priority, and one that is too large makes way for smaller ones."""
         kept = set(range(len(self._parts)))
-        if self._fits(whole := self._with(page, kept)):
+        if len((whole := self._with(page, kept)).encode()) <= self._usual_bytes:
             return whole
         kept.clear()
         for number in sorted(range(len(self._parts)), key=lambda each: -self._parts[each].priority):
-            if self._fits(self._with(page, kept | {number})):
+            room = self._usual_bytes if self._parts[number].priority < _MINOR else self._most_bytes
+            if len(self._with(page, kept | {number}).encode()) <= room:
                 kept.add(number)
         return self._with(page, kept)
-
-    def _fits(self, page: str) -> bool:
-        return len(page.encode()) <= self._most_bytes
 
     def _with(self, page: str, kept: set[int]) -> str:
         replaced = {number - 1 for number in kept if self._parts[number].fuller}

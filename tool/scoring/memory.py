@@ -111,14 +111,14 @@ class Memory:
         run = watched.scored_in
         ids = (f"{symbol}/{name}" for name in _WATCHED_FOR_CHANGE)
         return [
-            before._replace(id=f"{id}@{_citable_name(run)}")
+            before._replace(id=f"{id}@{citable_name(run)}")
             for id in ids
             if id in facts and (before := other_value_then(self._prices, run, facts[id]))
         ][:_CHANGES_SHOWN]
 
     @cached_property
     def observations(self) -> list[Observation]:
-        return [each.dated(_citable_name(run.name)) for run in self.runs for each in read_observations(run)]
+        return [each.dated(citable_name(run.name)) for run in self.runs for each in read_observations(run)]
 
     def notes(self, subject: str) -> list[Observation]:
         """The reflections and catalyst states of the last review that wrote any on the thesis or symbol."""
@@ -134,7 +134,7 @@ def after_id(symbol: str, run: runs.Run) -> str:
     return f"{symbol}/after_{run.name.replace('-weekly', '').replace('-', '', 2).replace('-', '_')}"
 
 
-def _citable_name(run: str) -> str:
+def citable_name(run: str) -> str:
     return run.removesuffix("-weekly")
 
 

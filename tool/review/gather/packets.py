@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from tool.book import runs
+from tool.facts.model import Fact
+from tool.facts.store import FactLines
 from tool.facts.triggers import fired
 from tool.lint.carrying import resolved_since
 from tool.portfolio.companies import companies
@@ -19,6 +21,8 @@ from tool.scoring.theses import hypothesis_states, in_view, to_end
 
 MAX_LOTS_SHOWN = 3
 MAX_PACKET_BYTES = 4499
+# Minor parts fill a packet only this far, so that twelve of them and their recall fit in one review's reading.
+USUAL_PACKET_BYTES = 3400
 
 
 def render_packets(review: Review, collection: Collection) -> dict[str, str]:
@@ -26,7 +30,7 @@ def render_packets(review: Review, collection: Collection) -> dict[str, str]:
     book, shared = collection.book, shared_context(review)
     memory, status = collection.memory, collection.thesis_status
     shared |= {"memory": memory, "to_end": to_end(book, status, review.watchlist.theses)}
-    pages = {runs.OVERVIEW: render("overview.md", **shared, soul=book.soul, **_listings(review, shared))}
+    pages = {runs.OVERVIEW: _overview(review, shared, collection)}
     for slug, thesis in active_theses(book, collection.day).items():
         states = hypothesis_states(book, status, slug, memory.observations)
         pages[f"theses/{slug}.md"] = render(
@@ -44,13 +48,37 @@ def render_packets(review: Review, collection: Collection) -> dict[str, str]:
     return pages
 
 
+def _overview(review: Review, shared: dict[str, Any], collection: Collection) -> str:
+    """It leaves out what the last review had just the same."""
+    book, last = collection.book, next(iter(collection.memory.runs), None)
+    then = FactLines(last) if last else None
+
+    def unchanged(facts: list[Fact]) -> bool:
+        before = [then.get(each.id) if then else None for each in facts]
+        return all(
+            old and (old.value, old.as_of) == (new.value, new.as_of) and not new.doubt
+            for old, new in zip(before, facts, strict=True)
+        )
+
+    standards = (book.soul, book.policy.guidance, book.rubric.dimensions)
+    return render(
+        "overview.md",
+        **shared,
+        **_listings(review, shared),
+        soul=book.soul,
+        last=last,
+        unchanged=unchanged,
+        same_standards=last and standards == (last.soul, last.policy.guidance, last.rubric.dimensions),
+    )
+
+
 def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) -> str:
     book, memory, watched = collection.book, collection.memory, collection.watchlist.symbols[symbol]
     position = collection.portfolio.positions.get(symbol)
     ended = (
         resolved_since(book, watched.theses, watched.scored_in, collection.day) if watched.scored_in else ()
     )
-    budget = Budget(MAX_PACKET_BYTES, where=f"`tool fact sheet {symbol}`")
+    budget = Budget(MAX_PACKET_BYTES, where=f"`tool fact sheet {symbol}`", usual_bytes=USUAL_PACKET_BYTES)
     page = filled(
         "holding.md",
         **shared,

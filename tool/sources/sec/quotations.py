@@ -12,6 +12,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from tool.sources.sec.plain_text import CELL_BREAK
+from tool.sources.sec.search import MOST_SENTENCES
 from tool.sources.sec.sections import Section, wrapped
 from tool.sources.sec.sentences import sentence_spans
 from tool.sources.sec.table_scale import cells_in_full
@@ -182,8 +183,11 @@ class Quotable:
         return " ".join(parts)
 
 
-def passage_at(section: Section, first: int, last: int) -> str:
-    """The rows and sentences that start on those lines, or else the sentence that runs through the first."""
+def passage_at(section: Section, first: int, last: int | None) -> str:
+    """The rows and sentences that start on those lines, or else the sentence that runs through the first.
+
+    With no last line, it goes on as far as a hit of a search that starts on the first can.
+    """
     number, chosen, running = 0, [], ""
     for paragraph in section.paragraphs:
         spans = [(0, len(paragraph))] if CELL_BREAK in paragraph else sentence_spans(paragraph)
@@ -191,8 +195,11 @@ def passage_at(section: Section, first: int, last: int) -> str:
         for line in wrapped(paragraph):
             number, start = number + 1, paragraph.index(line, end)
             end = start + len(line)
-            if first <= number <= last:
-                chosen += [paragraph[slice(*span)] for span in spans if start <= span[0] < end]
+            if first <= number <= (last or first):
+                starting = [at for at, span in enumerate(spans) if start <= span[0] < end]
+                if starting:
+                    stop = starting[-1] + (1 if last else MOST_SENTENCES)
+                    chosen += [paragraph[slice(*span)] for span in spans[starting[0] : stop]]
             if number == first:
                 running = next(paragraph[slice(*span)] for span in spans if start < span[1])
     return " ".join(chosen) or running

@@ -18,7 +18,7 @@ _FILLER = frozenset(
 )
 _ENDING = re.compile(r"(?<=[a-z]{4})(ies|ing|ed|es|e|y)$|(?<=x)es$|(?<=[a-z]{2}[^su])s$")
 _AMOUNT = re.compile(r"\$ ?\d|\d ?%")
-_MOST_SENTENCES = 3
+MOST_SENTENCES = 3
 
 
 class Hit(NamedTuple):
@@ -26,6 +26,8 @@ class Hit(NamedTuple):
     section: str
     # Where `text` starts, as `filing read` counts lines.
     line: int
+    # Where its last sentence starts.
+    to: int
     # The filing's own words: a row, or up to three sentences.
     text: str
     heads: TableHeads
@@ -101,11 +103,10 @@ def _hits_in(query: Query, filing: Filing, section: Section) -> Iterator[Hit]:
             first_lines = first_lines or list(
                 accumulate((len(wrapped(each)) for each in section.paragraphs), initial=1)
             )
-            line, text = (
-                first_lines[at] + bisect_right(line_starts(paragraph), start) - 1,
-                paragraph[start:end],
-            )
-            yield Hit(filing, section.name, line, text, heads, _score(query, text))
+            text, starts = paragraph[start:end], line_starts(paragraph)
+            last = start if is_row_of_figures(paragraph) else start + sentence_spans(text)[-1][0]
+            line, to = (first_lines[at] + bisect_right(starts, each) - 1 for each in (start, last))
+            yield Hit(filing, section.name, line, to, text, heads, _score(query, text))
 
 
 def _passages(query: Query, paragraph: str) -> list[tuple[int, int]]:
@@ -113,7 +114,7 @@ def _passages(query: Query, paragraph: str) -> list[tuple[int, int]]:
     if not query.is_all_in(paragraph):
         return []
     sentences = sentence_spans(paragraph)
-    for length in range(_MOST_SENTENCES):
+    for length in range(MOST_SENTENCES):
         runs = [(first[0], last[1]) for first, last in zip(sentences, sentences[length:], strict=False)]
         if found := [(start, end) for start, end in runs if query.is_all_in(paragraph[start:end])]:
             return found
