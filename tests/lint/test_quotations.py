@@ -200,7 +200,8 @@ def test_a_hit_of_several_sentences_is_quoted_whole(tool, open_run, sec):
     passage = f"{opening} Supply was short."
     body = f"<html><p>Form 8-K</p><p>{'A release is attached. ' * 30}</p></html>".encode()
     edgar_site.invent(sec, ("8-K", "2026-03-15", body, "2.02"))
-    release = f"<TYPE>EX-99.1\n<TEXT><p>{passage} {opening.replace('Demand', 'Interest')} Costs fell.</p></TEXT></SEC-DOCUMENT>"
+    rest = f"{opening.replace('Demand', 'Interest')} Costs fell."
+    release = f"<TYPE>EX-99.1\n<TEXT><p>{passage} {rest}</p></TEXT></SEC-DOCUMENT>"
     sec.replies["/Archives/edgar/data/1/000000000126000000/0000000001-26-000000.txt"] = release.encode()
     found = tool("filing search ACME demand supply")
     [hit] = found.data

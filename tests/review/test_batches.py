@@ -23,9 +23,8 @@ def test_twelve_stocks_take_20_calls_and_80_kb_and_the_second_week_recalls_the_f
             monkeypatch.setenv("TOOL_NOW", day)
             batches = agent.review()
             read = "".join(batches)
-            print(day, len(agent.calls), agent.bytes_read, [(line, len(text)) for line, text in agent.calls])
             assert len(agent.calls) <= 20
-            assert agent.bytes_read <= 80_000
+            assert agent.bytes_read <= 80_000, [(line, len(text)) for line, text in agent.calls]
             assert max(map(len, batches)) < 24_000
             assert sorted(re.findall(r"^# (Z\w+):", read, re.M)) == names
             for once in ("# Overview", "## Rubric", "Thesis `story-0`", "Thesis `story-6`"):
@@ -68,7 +67,7 @@ def test_a_draft_is_filed_and_its_faults_are_mended_by_the_next(tool, open_run):
     assert [(each["symbol"], each["composite"]) for each in last["actions"]] == [("ACME", "0.500")]
     tool("review finalize").ok()
     assert (open_run / "observations/anvils.md").read_text() == "REFLECTION: Watch it.\n"
-    assert "scorer: me" in (open_run / "scores/ACME.yaml").read_text()
+    assert 'scorer: "me"' in (open_run / "scores/ACME.yaml").read_text()
 
 
 @pytest.mark.parametrize(
@@ -78,7 +77,7 @@ def test_a_draft_is_filed_and_its_faults_are_mended_by_the_next(tool, open_run):
         (WHOLE.replace("price_structure:", "price_struture:"), "'price_structure'?"),
         (WHOLE.replace("score: 6", "score: 16"), "draft.yaml:4"),
         (WHOLE + "summary: a: b", "draft.yaml:8"),
-        (WHOLE + "summary: It is my #1 holding.", "draft.yaml:8"),
+        (WHOLE + "summary: It is my #1 holding.", "what follows a #"),
         (WHOLE + "observations: {../summary: Text.}", "no thesis or symbol"),
     ],
 )
@@ -129,4 +128,5 @@ def test_the_last_reasons_the_verdict_and_the_trades_come_back(holder, tool, ope
     write(run, {"draft.yaml": "scores: {ACME: {news_sentiment: {why: None.}}}"})
     why = tool("review next").data["symbols"][0]["last"]["reasons"][0]["why"]
     assert why.startswith("It closed at $100 [ACME/close@2026-03-15].")
-    assert why.endswith("It cost ...") or why.endswith("sell. It ...")
+    assert why.endswith(" ...")
+    assert "800" not in why

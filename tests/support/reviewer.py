@@ -8,11 +8,15 @@ from support import DIMENSIONS, Tool, write
 KIT = ("CLAUDE.md", "AGENTS.md", ".claude/skills/weekly-review/SKILL.md")
 # Some 200 characters a reason, as agents write them.
 REASONS = (
-    "The thesis is on track: revenue growth is {revenue_yoy}, and the operating margin is {operating_margin}. Nothing in the release undercuts what {symbol} was bought for, so I wait for the next report.",
-    "It trades at {pe} earnings, with a free cash flow yield of {fcf_yield}. That assumes a good part of the thesis, and I have no peers to set {symbol} against, so I call the price fair.",
-    "The stories of this week are routine, and the week's return is {return_1w}. None comes from the company itself, and none changes the outlook for {symbol} in either direction.",
-    "It closed at {close}, against a 50-day average of {sma_50}. The trend of {symbol} neither confirms the thesis nor argues with it, and I give it little weight in a long holding.",
-)  # fmt: skip
+    "The thesis is on track: revenue growth is {revenue_yoy}, and the operating "
+    "margin is {operating_margin}. Nothing undercuts what it was bought for, at a weight of {weight}.",
+    "It trades at {pe} earnings, with a free cash flow yield of {fcf_yield}. At {close} "
+    "that assumes a good part of the thesis, and it has no peers, so I call it fair.",
+    "The stories of this week are routine, and the week's return is {return_1w}. "
+    "None comes from the company itself, and none changes the outlook for {symbol} in either direction.",
+    "It closed at {close}, against a 50-day average of {sma_50}. The trend of {symbol} "
+    "neither confirms the thesis nor argues with it, and I give it little weight in a long holding.",
+)
 
 
 class Reviewer:
@@ -69,7 +73,8 @@ class Reviewer:
 def _answers(symbol, batch):
     cited = {found[1]: found[0] for found in re.finditer(rf"\S+ \[{symbol}/(\w+)\]", batch)}
     cited.setdefault("revenue_yoy", f"as filed [{symbol}/revenue_yoy]")
+    remark = "As before." if "## Your scores of" in batch else "A first look."
     return {
-        name: {"score": 6, "why": why.format(symbol=symbol, **cited)}
+        name: {"score": 6, "why": f"{why.format(symbol=symbol, **cited)} {remark}"}
         for name, why in zip(DIMENSIONS, REASONS, strict=True)
     }

@@ -18,6 +18,7 @@ from tool.lint.finding import Finding
 from tool.lint.validate import validate
 from tool.report.shown import report_of
 from tool.review import closing
+from tool.review.drafts import file_draft
 from tool.review.gather.plan import ends_with_run
 from tool.scoring.progress import Progress, blocking
 
@@ -29,8 +30,8 @@ _TASK = """
 
 The weekly review {run} has been gathered, in {folder}/. This is an unattended run: nobody can answer a question.
 
-Read AGENTS.md, then follow .claude/skills/weekly-review/SKILL.md, starting with `tool review next --start --format text`.
-Go on until that command says that the review is ready to finalize.
+Read AGENTS.md, then follow .claude/skills/weekly-review/SKILL.md, starting with
+`tool review next --start --format text`. Go on until that command says that the review is ready to finalize.
 Then stop. Do not gather, abandon, commit or finalize: the review is checked and finalized when you exit.
 """
 
@@ -96,6 +97,11 @@ def _agents_turn(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[l
             return path.rpartition("/")[2] not in seal.UNSEALED
         return bool(layout.BOOK_FILE.fullmatch(path) or _GATHERED.fullmatch(path))
 
+    if _latest(book.root, run.name).has_draft:
+        try:
+            file_draft(book.root)
+        except ToolError as error:
+            reasons.append(f"The agent left a draft that could not be filed ({error.code}).")
     run = _latest(book.root, run.name)
     changed = run.book.history.changed_since(start, staged=False) - uncommitted
     changed = {path for path in changed if not layout.passes_through_litter(path)}

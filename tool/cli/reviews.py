@@ -139,6 +139,7 @@ def status(call: Call) -> Result:
     ]
     steps += [actions.CARRY] if progress.quiet and not data["hypotheses"] else []
     if progress.queue and not progress.errors:
+        steps.append(actions.NEXT)
         steps.append(NextAction(("validate",), "Check your scores as you write them"))
     return Result(data, views.show_status, steps + progress.ways_to_close(), clip=["queue", "to_do"])
 

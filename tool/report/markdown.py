@@ -1,5 +1,6 @@
 """Rendering Markdown in which text from anywhere else stays text."""
 
+import json
 import re
 from decimal import Decimal
 from functools import cache
@@ -102,6 +103,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         quote=quote,
+        quoted=lambda text: Markdown(json.dumps(text, ensure_ascii=False)),
         inline=inline,
         sentence=sentence,
         cite=cite,

@@ -75,7 +75,7 @@ class Batch:
     filed: list[str]
     faults: list[Finding]
     more_faults: int
-    hypotheses: list[ToEnd]
+    hypotheses: list[ToEnd] = field(default_factory=list)
     overview: str = ""
     theses: list[ThesisPacket] = field(default_factory=list)
     symbols: list[ToScore] = field(default_factory=list)
@@ -87,6 +87,8 @@ class Batch:
     warnings: list[str] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     ready: bool = False
+    # Some of `quiet`, `actions` or `warnings` did not fit.
+    is_cut: bool = False
 
     def data(self) -> dict[str, object]:
         return {key: as_data(value) for key, value in vars(self).items()}
@@ -101,87 +103,110 @@ class Batch:
 
 def next_batch(run: runs.Run, named: Sequence[str], filed: list[str], *, start: bool) -> Batch:
     """`start` is for a scorer who has read nothing of a review that is begun. `named` take the queue's place."""
-    book, progress, watchlist = run.book, Progress(run), run.watchlist
+    watchlist = run.watchlist
     for symbol in named:
         if symbol not in watchlist.symbols:
             hint = did_you_mean(symbol, watchlist.symbols) or "."
             raise ToolError("unknown_symbol", f"{symbol} is not in {run.name}{hint}", actions.STATUS)
-    findings = check(book, cached=True).findings
-    errors = blocking(run, findings)
-    own = [each for each in findings if each.severity == "warning" and each.path.startswith(f"{run.folder}/")]
-    faults = errors + own
+    findings = check(run.book, cached=True).findings
+    errors, own = blocking(run, findings), f"{run.folder}/"
+    faults = errors + [each for each in findings if each.severity == "warning" and each.path.startswith(own)]
+    shown = [_with_dimension(run, each) for each in faults[:_FAULTS_SHOWN]]
     batch = Batch(
-        run.name,
-        run.path(runs.DRAFT),
-        list(run.rubric.dimensions),
-        filed,
-        [_with_dimension(run, each) for each in faults[:_FAULTS_SHOWN]],
-        len(faults[_FAULTS_SHOWN:]),
-        [],
+        run.name, run.path(runs.DRAFT), list(run.rubric.dimensions), filed, shown, len(faults) - len(shown)
     )
-    if any(not each.path.startswith((f"{run.folder}/", "theses/")) for each in errors):
-        batch.left = ["Tell the investor of the errors in their files, which stop the review."]
+    if any(not each.path.startswith(own) for each in errors):
+        batch.left = [
+            "Mend the errors in what you wrote, and tell the investor of any other. They stop the review."
+        ]
         return batch
-    if not any(each.path.startswith("theses/") for each in errors):
-        batch.hypotheses = to_end(book, ThesisStatus(book, run.date), watchlist.theses)
 
-    scored = [
-        symbol for symbol, each in run.score_documents.items() if not each.value or each.value.has_answers
-    ]
-    noted = {each.thesis for each in read_observations(run)}
-    has_summary = bool(read_prose(run, run.path(runs.SUMMARY)))
-    if start or not (named or run.has_scores or noted or has_summary):
+    written = _Written.in_run(run)
+    if start or not (named or written.is_begun):
         batch.overview = _overview(run)
-    read = noted.union(*(each.theses for symbol, each in watchlist.symbols.items() if symbol in scored))
-    unread = [slug for slug in watchlist.theses if start or slug not in read]
-
-    recall, reasons = Recall(run), {each.symbol: each.reasons for each in progress.queue}
-    batch.later = list(dict.fromkeys(named or reasons))
-    while batch.later:
-        symbol, before = batch.later[0], list(batch.theses)
-        given = {each.thesis for each in before}
-        wanted = (slug for slug in watchlist.symbols[symbol].theses if slug in unread and slug not in given)
-        batch.theses += [_thesis(run, slug) for slug in wanted]
-        batch.symbols.append(_to_score(run, recall, symbol, reasons.get(symbol, []), in_full=bool(named)))
-        if batch.symbols[1:] and not batch.fits:
-            batch.theses, batch.symbols = before, batch.symbols[:-1]
-            break
-        del batch.later[0]
-    if batch.symbols:
-        return batch
-
-    for slug in (each for each in unread if each not in noted):
-        batch.theses.append(_thesis(run, slug))
-        if batch.theses[1:] and not batch.fits:
-            batch.theses.pop()
-            return batch
-    theirs = [each for each in findings if each not in faults]
-    batch.warnings = [*map(str, folded(theirs)[:_FAULTS_SHOWN]), *progress.warnings]
-    batch.quiet = [_quiet(run, recall, each.symbol) for each in progress.quiet]
-    if not (errors or batch.quiet or filed == [run.path(runs.SUMMARY)]):
-        batch.actions = list(_previews(run))
-    unnoted = [slug for slug in watchlist.theses if slug not in noted]
-    batch.left = list(_left(batch, len(errors), unnoted, has_summary=has_summary))
-    batch.ready = not (errors or progress.to_do)
-    if not batch.fits and (batch.theses or batch.overview):
-        batch.quiet, batch.actions, batch.warnings = [], [], []
+    unread = [slug for slug in watchlist.theses if start or slug not in written.theses_read]
+    progress, recall = Progress(run), Recall(run)
+    ending = batch.hypotheses = to_end(run.book, ThesisStatus(run.book, run.date), watchlist.theses)
+    _add_symbols(batch, progress, recall, named, unread)
+    if not batch.symbols and _add_theses(batch, run, [slug for slug in unread if slug not in written.noted]):
+        batch.warnings = [str(each) for each in folded([each for each in findings if each not in faults])]
+        _add_ending(batch, progress, recall, written, has_errors=bool(errors))
+    else:
+        to_come = set(unread) - {each.thesis for each in batch.theses}
+        batch.hypotheses = [each for each in ending if each.thesis not in to_come]
     return batch
 
 
-def _left(batch: Batch, errors: int, unnoted: list[str], *, has_summary: bool) -> Iterator[str]:
-    if errors:
-        yield "Mend the errors."
-    if batch.hypotheses:
-        yield "End the hypotheses."
-    if batch.quiet:
-        yield (
-            "Score afresh each quiet symbol that may be a buy, or that you see differently (`tool review next "
-            "SYMBOL` has its packet). Then run `tool review carry`."
-        )
-    if unnoted:
-        yield f"Write your observations on {', '.join(unnoted)}."
-    if not has_summary:
-        yield "Write the summary."
+class _Written(NamedTuple):
+    is_begun: bool
+    # The subjects of the observations.
+    noted: set[str]
+    # Those, and the theses of each symbol that has been scored.
+    theses_read: set[str]
+    has_summary: bool
+
+    @classmethod
+    def in_run(cls, run: runs.Run) -> "_Written":
+        noted = {each.thesis for each in read_observations(run)}
+        has_summary = bool(read_prose(run, run.path(runs.SUMMARY)))
+        scored = {
+            name for name, each in run.score_documents.items() if not each.value or each.value.has_answers
+        }
+        theses = (each.theses for symbol, each in run.watchlist.symbols.items() if symbol in scored)
+        return cls(bool(run.has_scores or noted or has_summary), noted, noted.union(*theses), has_summary)
+
+
+def _add_symbols(
+    batch: Batch, progress: Progress, recall: Recall, named: Sequence[str], unread: list[str]
+) -> None:
+    """As many as fit, and at least one, each after the packets of its theses."""
+    run, reasons = progress.run, {each.symbol: each.reasons for each in progress.queue}
+    batch.later = list(dict.fromkeys(named or reasons))
+    while batch.later:
+        symbol, before = batch.later[0], list(batch.theses)
+        wanted = set(unread) - {each.thesis for each in before}
+        batch.theses += [
+            _thesis(run, slug) for slug in run.watchlist.symbols[symbol].theses if slug in wanted
+        ]
+        batch.symbols.append(_to_score(run, recall, symbol, reasons.get(symbol, []), in_full=bool(named)))
+        if batch.symbols[1:] and not batch.fits:
+            batch.theses, batch.symbols = before, batch.symbols[:-1]
+            return
+        del batch.later[0]
+
+
+def _add_theses(batch: Batch, run: runs.Run, slugs: list[str]) -> bool:
+    """Those that no queued symbol brought. Return whether all of them fit."""
+    for slug in slugs:
+        batch.theses.append(_thesis(run, slug))
+        if batch.theses[1:] and not batch.fits:
+            batch.theses.pop()
+            return False
+    return True
+
+
+def _add_ending(
+    batch: Batch, progress: Progress, recall: Recall, written: _Written, *, has_errors: bool
+) -> None:
+    run = progress.run
+    batch.warnings += progress.warnings
+    batch.quiet = [_quiet(run, recall, each.symbol) for each in progress.quiet]
+    if not (has_errors or batch.quiet or batch.filed == [run.path(runs.SUMMARY)]):
+        batch.actions = list(_previews(run))
+    unnoted = ", ".join(slug for slug in run.watchlist.theses if slug not in written.noted)
+    steps = (
+        (has_errors, "Mend the errors."),
+        (batch.hypotheses, "End the hypotheses."),
+        (batch.quiet, "Score afresh each quiet symbol that may be a buy. Then run `tool review carry`."),
+        (unnoted, f"Write your observations on {unnoted}."),
+        (not written.has_summary, "Write the summary."),
+    )
+    batch.left = [step for is_due, step in steps if is_due]
+    batch.ready = not (has_errors or progress.to_do)
+    for rows in (batch.actions, batch.quiet, batch.warnings):
+        while rows and not batch.fits:
+            rows.pop()
+            batch.is_cut = True
 
 
 def _page(run: runs.Run, path: str) -> Markdown:
@@ -246,4 +271,4 @@ def _previews(run: runs.Run) -> Iterator[Preview]:
             wording.action_word(each.action, each.held),
             wording.composite_text(each.composite),
         )
-        yield Preview(each.symbol, action, composite, wording.decision_note(each))
+        yield Preview(each.symbol, action, composite, wording.decision_note(each, wording.KEYS))

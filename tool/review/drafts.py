@@ -8,7 +8,6 @@ from tool.book.models.draft import Draft
 from tool.book.models.run import Answer, ScoreSheet
 from tool.book.reader import Book
 from tool.book.writes import changing, exclusive, refuse_if_saved
-from tool.book.yaml.writer import to_yaml
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import did_you_mean, quoted
@@ -20,16 +19,30 @@ def file_draft(root: Path) -> list[str]:
     with exclusive(root), changing((book := Book(root)).files) as change:
         run = runs.open_run(book)
         path = run.path(runs.DRAFT)
-        document = book.document(path, Draft)
-        # Even a fault that is only a warning elsewhere, since the text that it points to is about to go.
-        if document.faults:
-            raise book.refusal(document.faults)
-        files = dict(_files(run, book.require(document)))
+        files = dict(_files(run, _read(run)))
         for target, text in files.items():
             change.write(target, text)
         refuse_if_saved(book.files, path)
         (root / path).unlink(missing_ok=True)
     return list(files)
+
+
+def _read(run: runs.Run) -> Draft:
+    path = run.path(runs.DRAFT)
+    try:
+        draft = run.book.load(path, Draft)
+    except ToolError as error:
+        raise _refusal(run, error.message) from None
+    lines = run.book.text(path).splitlines()
+    if _has_comment([line for line in lines if not line.lstrip().startswith("#")], draft):
+        raise _refusal(
+            run, "YAML drops what follows a # in its line. Put that text in quotes, or take it out."
+        )
+    return draft
+
+
+def _has_comment(lines: list[str], read: Draft | ScoreSheet) -> bool:
+    return "".join(lines).count("#") > read.model_dump_json().count("#")
 
 
 def _files(run: runs.Run, draft: Draft) -> Iterator[tuple[str, str]]:
@@ -59,12 +72,10 @@ def _score_file(run: runs.Run, symbol: str, scorer: str, answers: dict[str, Answ
     if document := run.score_documents.get(symbol):
         path, before = document.path, run.book.require(document)
         lines = [line for line in run.book.text(path).splitlines() if line not in form]
-        prose = [before.scorer, *(each.why for each in before.scores.values())]
-        if "".join(lines).count("#") > "".join(prose).count("#"):
+        if _has_comment(lines, before):
             raise _refusal(run, f"{path} has comments that would be lost. Edit that file itself.")
     merged = dict.fromkeys(run.rubric.dimensions, Answer()) | before.scores | answers
-    sheet = ScoreSheet.model_construct(scorer=scorer or before.scorer, scores=merged)
-    return path, f"{form[0]}\n{to_yaml(sheet)}"
+    return path, render("scored.yaml", scorer=scorer or before.scorer, answers=merged)
 
 
 def _refusal(run: runs.Run, why: str) -> ToolError:
