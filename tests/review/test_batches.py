@@ -100,6 +100,15 @@ def test_a_score_file_that_cannot_be_read_is_a_fault(tool, open_run):
     assert (batch["faults"][0]["path"].rpartition("/")[2], batch["ready"]) == ("ACME.yaml", False)
 
 
+def test_a_resolution_keeps_the_date_of_its_figures(holder, tool, open_run, monkeypatch):
+    tool("hypothesis new anvils --claim Up --due 2026-06-01 --probability 0.5").ok()
+    tool("hypothesis resolve anvils/H1 void --resolution 'It is at $100 [ACME/close].'").ok()
+    tool("review finalize --allow-unscored").ok()
+    monkeypatch.setenv("TOOL_NOW", "2026-03-22")
+    tool("review gather --offline").ok()
+    assert "$100 [ACME/close@2026-03-15]" in tool("review next").data["theses"][0]["packet"]
+
+
 def test_the_last_reasons_the_verdict_and_the_trades_come_back(holder, tool, open_run, monkeypatch):
     long = (
         "It closed at $100 [ACME/close]. " + "The anvils sell. " * 10 + "It cost $800.00 [ACME/cost_basis]."

@@ -31,7 +31,8 @@ _TASK = """
 The weekly review {run} has been gathered, in {folder}/. This is an unattended run: nobody can answer a question.
 
 Read AGENTS.md, then follow .claude/skills/weekly-review/SKILL.md, starting with
-`tool review next --start --format text`. Go on until that command says that the review is ready to finalize.
+`tool review next --start --format text`. Go on until {folder}/scores/ is filled in and that
+command says that the review is ready to finalize.
 Then stop. Do not gather, abandon, commit or finalize: the review is checked and finalized when you exit.
 """
 

@@ -58,15 +58,6 @@ def mentions(text: str) -> Iterator[Citation]:
             yield each
 
 
-def dated(text: str, run: str) -> str:
-    """With each citation naming that run, so that it stays true when quoted in a later one."""
-    text = _plain(text)
-    for id, start in reversed(list(mentions(text))):
-        if "@" not in id:
-            text = f"{text[: start + len(id)]}@{run}{text[start + len(id) :]}"
-    return text
-
-
 def cited_ids(text: str) -> list[str]:
     """The facts, with those in formulas, in the order of first mention."""
     return list(dict.fromkeys(each.id for each in mentions(text)))

@@ -246,12 +246,14 @@ def _quiet(run: runs.Run, recall: Recall, symbol: str) -> ToScore:
 
 
 def _shortened(why: str) -> str:
-    """Cut between words, and never between a figure and its citation."""
+    """Cut after a sentence or else a word, and never between a figure and its citation."""
     why = " ".join(why.split())
     if len(why) <= _REASON_CHARACTERS:
         return why
     kept = why[: _REASON_CHARACTERS + 1].rpartition(" ")[0]
     kept = re.sub(r"\[[^\]]*$", "", kept)
+    if len(sentences := kept.rpartition(". ")[0]) > _REASON_CHARACTERS // 2:
+        return f"{sentences}. ..."
     cited, bracket, rest = kept.rpartition("]")
     return cited + bracket + re.sub(r"\S*\d.*", "", rest).rstrip() + " ..."
 
