@@ -50,7 +50,7 @@ def _nested(nodes: Sequence["Node"], lines: Sequence[str]) -> Iterator[Block]:
         chart = Chart.SCORES if symbol else _CHARTS.get(title)
         blocks = list(_nested(nodes[start:at], lines))
         if chart:
-            blocks.insert(0, Drawing(chart, symbol))
+            blocks.insert(len(blocks) if symbol else 0, Drawing(chart, symbol))
         yield Section(title, blocks, Place("holding", symbol) if symbol else None, folded=bool(symbol))
 
 

@@ -6,7 +6,8 @@ from tool.report.phone import plain_text
 # In characters, on a screen of 360 pixels.
 _ROOM = 42
 _GAP = 2
-_BOLD = 1.1
+# Of bold letters and capitals.
+_WIDE = 1.15
 _WRAPS_AT = 14
 
 
@@ -16,8 +17,8 @@ def phone_widths(table: Table) -> list[float | None]:
     wants: dict[int, int] = {}
     for at, column in enumerate(table.columns):
         cells = [plain_text(row[at]) for row in table.rows]
-        words = [len(word) for cell in cells for word in cell.split()]
-        words += [round(len(word) * _BOLD) for word in plain_text(column.title).split()]
+        words = [round(len(word) * _WIDE) if word.isupper() else len(word) for cell in cells for word in cell.split()]
+        words += [round(len(word) * _WIDE) for word in plain_text(column.title).split()]
         longest = max(map(len, cells), default=0)
         need = _GAP + max([min(longest, _WRAPS_AT), *words])
         if not at or (not column.minor and sum(needs.values()) + need <= _ROOM):
