@@ -68,5 +68,5 @@ def test_the_report_and_the_page_show_a_formula_and_its_facts(open_run, tool):
     report, page = ((open_run / name).read_text() for name in ("report.md", "report.html"))
     assert f"Formula [{GAIN}]: $200.00" in report
     assert "[ACME/cost_basis]: $800.00" in report
-    assert f">{GAIN}</button>" in page
-    assert "<dt>Computed from</dt><dd>ACME/value, ACME/cost_basis</dd>" in page
+    assert "Worked out as $1,000.00 - $800.00" in page
+    assert "<dt>Made from</dt><dd>ACME: Value; ACME: Cost basis</dd>" in page
