@@ -107,3 +107,14 @@ def test_the_facts_and_the_thesis_agree_with_performance(later, book, tool):
     expected = {"ACME/made": -2000, "BOLT/ahead": 400, "portfolio/made_thesis_t": -1500}
     expected |= {"portfolio/ahead_thesis_t": -2600, "portfolio/ahead": -11500}
     assert {id: facts[id]["value"] for id in expected} == expected
+
+
+def test_a_trade_that_is_refused_twice_counts_each_day_once(later, book, tool):
+    later("ACME: defer", today="2026-03-22")
+    folder = book / "reviews" / tool("review gather --offline").data["run"]
+    score(folder, "ACME", 5, 5, 5, 5)
+    score(folder, "BOLT", 9, 9, 9, 9)
+    tool("review finalize").ok()
+    tool("decide BOLT refuse --why Dear").ok()
+    second, first = later("BOLT: refuse")["verdicts"]
+    assert (first["until"], first["gain"]) == (DAYS[2], -300) and second["since"] == DAYS[2]
