@@ -1,7 +1,7 @@
 """What verdicts have gained. The review of Sunday 2026-03-15 sells $2,500 of ACME and buys $2,000 of BOLT."""
 
 import pytest
-from support import account, facts_of, score, write
+from support import account, facts_of, replace, score, write
 
 # From Monday's close, a week later and two: ACME falls 10% and 20%, BOLT rises 20% and 50%, and SPY 5% and 10%.
 CLOSES = {"ACME": (100, 100, 90, 80), "BOLT": (100, 100, 120, 150), "SPY": (100, 100, 105, 110)}
@@ -111,6 +111,9 @@ def test_the_facts_and_the_thesis_agree_with_performance(later, book, tool):
 
 def test_a_trade_that_is_refused_twice_counts_each_day_once(later, book, tool):
     later("ACME: defer", today="2026-03-22")
+    # A buy needs a fresh close.
+    for symbol in CLOSES:
+        replace(book / f"holdings/prices/{symbol}.csv", DAYS[1], "2026-03-20")
     folder = book / "reviews" / tool("review gather --offline").data["run"]
     score(folder, "ACME", 5, 5, 5, 5)
     score(folder, "BOLT", 9, 9, 9, 9)
