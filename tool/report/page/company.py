@@ -48,7 +48,7 @@ def company(facts: FactLines, symbol: str) -> Iterator[Figure | Block]:
         yield Paragraph(Strong("The company"))
     if tracks:
         is_ranked = any(each.stretch for each in tracks)
-        caption = "Valuation against its last 5 years" if is_ranked else "Valuation"
+        caption = "Valuation against its own past, of up to 5 years" if is_ranked else "Valuation"
         yield Tracks(caption, tracks, 50, ("cheapest", "median", "dearest"))
     yield from _quarters(quarters)
     for note in dict.fromkeys(fact.note for fact in shown if fact.note):
@@ -92,7 +92,7 @@ def _quarters(quarters: list[dict[str, Fact]]) -> Iterator[Figure | Block]:
     if rows:
         names = [name for name in _QUARTERLY if any(name in each for each in rows)]
         yield Table(
-            [Column("Quarter to"), *figures(*(_QUARTERLY[name] for name in names))],
+            [Column("Ended"), *figures(*(_QUARTERLY[name] for name in names))],
             [_row(each, names) for each in rows],
         )
         yield Paragraph("Growth is of revenue, on a year before. The margin is the operating margin.")
