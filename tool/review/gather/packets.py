@@ -84,7 +84,8 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
     ended = (
         resolved_since(book, watched.theses, watched.scored_in, collection.day) if watched.scored_in else ()
     )
-    budget = Budget(MAX_PACKET_BYTES, where=f"`tool fact sheet {symbol}`", usual_bytes=USUAL_PACKET_BYTES)
+    usual = USUAL_PACKET_BYTES if collection.plan.depth == "full" else None
+    budget = Budget(MAX_PACKET_BYTES, where=f"`tool fact sheet {symbol}`", usual_bytes=usual)
     page = filled(
         "holding.md",
         **shared,
