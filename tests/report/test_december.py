@@ -166,7 +166,9 @@ def test_every_symbol_and_thesis_links_to_its_place(december, book, tool):
     page = LexborHTMLParser((book / tool("report").data["page"]).read_text())
     names, unlinked, linked = [*SCORES, "big-idea"], [], set()
     for title in ("The-plan", "Needs-a-decision", "Missing-or-stale", "Risk-and-drift", "Tax-and-income"):
-        for line in page.css_first(f"#section-{title}").css("li, td, p"):
+        lines = page.css_first(f"#section-{title}").css("li, td, p")
+        assert lines
+        for line in lines:
             links = {link.text(): link.attributes["href"] for link in line.css("a")}
             for name in (each for each in names if re.search(rf"(?<![/\w]){each}\b", line.text())):
                 if links.get(name, "").endswith(f"-{name}") and page.css_first(links[name]):

@@ -86,6 +86,14 @@ def test_the_first_screen_says_how_far_behind_the_index_fund(review, day, aside)
     assert lead in (review(day, confirmed=True) / "report.md").read_text().splitlines()
 
 
+def test_a_lead_in_doubt_says_so_and_where_to_settle_it(book, review):
+    replace(book / "holdings/accounts/a.yaml", "amount: 100000", "amount: 10000")
+    run = review(SECOND, confirmed=True)
+    (lead,) = (line for line in (run / "report.md").read_text().splitlines() if "the index fund: " in line)
+    assert "(provisional)**" in lead and lead.endswith("it is in doubt (see Missing or stale)")
+    assert "$6,000" in "".join(section(run, "Missing or stale"))
+
+
 @pytest.mark.parametrize(
     ("reports", "due"),
     [
@@ -111,7 +119,7 @@ def test_a_plan_with_no_trades_keeps_its_doubts(book, review):
     run = runs.Run(Book(book), review(SECOND, BIG=(6, 6, 6, 6)).name)
     plan = TradePlan(year=2026, doubts=[StoredDoubt(cause="b is left out", remedy="import it")])
     text = report_markdown(build_report(run.book, Review.of(run), plan, final=True))
-    assert "## The plan\n\nNo trade this week.\n\nIn doubt: b is left out; import it.\n" in text
+    assert "## The plan\n\nNo trade so far.\n\nIn doubt: b is left out; import it.\n" in text
 
 
 def test_a_change_names_the_scores_and_the_cited_facts_that_moved(review):

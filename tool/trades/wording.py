@@ -71,8 +71,9 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
         saves = f"save {dollars(wait.saves)} of tax" if wait.saves else "leave that loss to carry forward"
         notes.append(f"Waiting until {wait.until}, when {when}, would {saves}.")
     if trade.do_not_buy_through:
+        loss = "the loss on some of these shares" if trade.gain and trade.gain > 0 else "the loss"
         notes.append(
-            f"To keep the loss, buy no {trade.symbol} in any account through {trade.do_not_buy_through}."
+            f"To keep {loss}, buy no {trade.symbol} in any account through {trade.do_not_buy_through}."
         )
     return notes
 

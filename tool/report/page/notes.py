@@ -11,7 +11,6 @@ from tool.book.models.security import Batch
 from tool.facts.citable import Citable
 from tool.facts.citations import is_formula
 from tool.facts.model import Fact
-from tool.facts.triggers import kind_of
 from tool.report.readable import in_words
 
 
@@ -38,7 +37,7 @@ class Notes:
 
     def _in_words(self, note: Note) -> Note:
         said, fact = partial(in_words, fact_of=self._citable), note.fact
-        if fact and fact.text and kind_of(fact.id):
+        if fact and fact.text and not fact.link:
             fact = fact._replace(text=said(fact.text))
         if fact and fact.missing:
             fact = fact._replace(missing=said(fact.missing))

@@ -9,21 +9,22 @@ from tool.facts.next_report import as_gathered
 from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report import sealed
 from tool.report.context import Context
-from tool.report.model import Block, Cite, Code, Paragraph, Section, bullets
+from tool.report.model import Block, Cite, Code, Paragraph, Section, Text, bullets, holding_ref
+from tool.report.phone import plain_text
 
 _AHEAD = timedelta(days=45)
 
 
 class Dated(NamedTuple):
     day: date
-    text: str
+    text: Text
     cites: str = ""
 
 
 def blocks(context: Context) -> Iterator[Block]:
-    dates = sorted(_dates(context))
+    dates = sorted(_dates(context), key=lambda each: (each.day, plain_text(each.text)))
     found = bullets(
-        [f"{each.day}: {each.text}", [" ", Cite(each.cites)] if each.cites else ""] for each in dates
+        [f"{each.day}: ", each.text, [" ", Cite(each.cites)] if each.cites else ""] for each in dates
     )
     if any((fact := context.facts.get(each.cites)) and fact.estimated for each in dates):
         cause = "An estimated date comes from the company's earlier filings; "
@@ -37,7 +38,7 @@ def _dates(context: Context) -> Iterator[Dated]:
         if fact.id.endswith("/next_earnings") and (report := as_gathered(fact)):
             hour = f", {report.hour}" if report.hour else ""
             if not report.estimated or report.day <= day + _AHEAD:
-                yield Dated(report.day, f"{fact.subject} reports{hour}{fact.caution}", fact.id)
+                yield Dated(report.day, [holding_ref(fact.subject), f" reports{hour}{fact.caution}"], fact.id)
         elif fact.text and fact.id.startswith("macro/event_"):
             yield Dated(*sealed.event_of(fact), fact.id)
     for slug in context.review.watchlist.theses:
@@ -47,6 +48,9 @@ def _dates(context: Context) -> Iterator[Dated]:
     for lot in context.tax.turning_long_term:
         if lot.gain and lot.gain > 0:
             gain = money(lot.gain) + context.caution(f"{lot.symbol}/value")
-            yield Dated(lot.long_term_on, f"A lot of {lot.symbol} with a gain of {gain} turns long-term")
+            yield Dated(
+                lot.long_term_on,
+                ["A lot of ", holding_ref(lot.symbol), f" with a gain of {gain} turns long-term"],
+            )
     for row in context.tax.do_not_buy:
-        yield Dated(row.through, f"Last day on which not to buy {row.symbol}")
+        yield Dated(row.through, ["Last day on which not to buy ", holding_ref(row.symbol)])

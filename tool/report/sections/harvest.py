@@ -6,7 +6,19 @@ from tool.core.doubts import Doubt
 from tool.core.figures import money, quantity
 from tool.core.names import counted, some_of
 from tool.report.context import Context
-from tool.report.model import Block, Code, Column, Paragraph, Section, Strong, Table, Text, bullets, figures
+from tool.report.model import (
+    Block,
+    Code,
+    Column,
+    Paragraph,
+    Section,
+    Strong,
+    Table,
+    Text,
+    bullets,
+    figures,
+    holding_ref,
+)
 from tool.report.run_inputs import LosingLot
 
 _COLUMNS = [
@@ -103,7 +115,7 @@ def _washes(lots: list[LosingLot]) -> Iterator[Text]:
             part = "That" if lot.lost_for_good == lot.disallowed else f"{money(lot.lost_for_good)} of that"
             fate = f"{part} is lost for good, as with any purchase in an IRA or other sheltered account ({sheltered})"
         yield [
-            Strong(f"{lot.symbol} in {lot.account}, the lot of {lot.lot or 'no date'}"),
+            Strong([holding_ref(lot.symbol), f" in {lot.account}, the lot of {lot.lot or 'no date'}"]),
             f": {money(lot.disallowed)} of its loss would be washed by {purchases}. {fate}.",
         ]
 
@@ -127,4 +139,7 @@ def _warnings(context: Context) -> Iterator[Text]:
     yield from tax.uncovered
     for row in tax.do_not_buy:
         because = f": {row.because}" if row.because else ""
-        yield [Strong(f"Do not buy {row.symbol} through {row.through}"), f", in any account{because}."]
+        yield [
+            Strong(["Do not buy ", holding_ref(row.symbol), f" through {row.through}"]),
+            f", in any account{because}.",
+        ]

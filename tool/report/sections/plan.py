@@ -7,6 +7,7 @@ from tool.book.models.trade_plan import PlannedTrade, TradePlan
 from tool.core.doubts import Doubt
 from tool.core.figures import quantity
 from tool.core.names import some_of
+from tool.facts.triggers import fired
 from tool.report import deadlines
 from tool.report.breaches import Breach, breaches
 from tool.report.context import Context
@@ -32,7 +33,7 @@ def blocks(context: Context) -> Iterator[Block]:
         _trade(context, trade, past, None if deadline == usual else deadline)
         for trade, deadline in zip(plan.trades, due, strict=True)
     ]
-    closing = [] if items else ["No trade can be made." if plan.unmet else "No trade this week."]
+    closing = [] if items else [_no_trade(context, plan)]
     if usual in due:
         closing.append(str(usual) if len(set(due)) == 1 else f"Where no day is given, by {usual.day}.")
     closing += _tax(context, plan)
@@ -40,6 +41,15 @@ def blocks(context: Context) -> Iterator[Block]:
         closing.append(wording.NOT_THE_BEST)
     found = bullets(items, first_number=1)
     yield Section(PLAN_TITLE, [*found, Paragraph(" ".join(closing)), *_doubts(context, plan)])
+
+
+def _no_trade(context: Context, plan: TradePlan) -> str:
+    if plan.unmet:
+        return "No trade can be made."
+    is_open = fired(context.facts.values(), "emergency") or any(
+        each.action == "UNSCORED" for each in context.decisions
+    )
+    return "No trade so far." if is_open else "No trade this week."
 
 
 def _tax(context: Context, plan: TradePlan) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tool.facts.model import over_priced
+from tool.portfolio.performance.returns import too_short
 from tool.report import parts, sealed
 from tool.report.context import IN_DOUBT, Context
 from tool.report.markdown import shown
@@ -10,7 +11,6 @@ from tool.report.model import Block, KeyFigure, KeyFigures, Place, Ref, Text
 from tool.trades.wording import dollars
 
 _PERFORMANCE = Place("section", "Performance")
-_LONG_ENOUGH_DAYS = 365
 
 
 def blocks(context: Context) -> Iterator[Block]:
@@ -41,8 +41,8 @@ def _lead(context: Context) -> Iterator[KeyFigure]:
     side = "Level with" if abs(lead.value) < 1 else "Ahead of" if lead.value > 0 else "Behind"
     note: list[Text] = [f"against the same deposits in {fund}", f" since {since}" if since else ""]
     note.append(sealed.left_out_of(lead))
-    if since and (context.review.manifest.date - since).days < _LONG_ENOUGH_DAYS:
-        note.append("; too short a record to judge by")
+    if since and (short := too_short(since, context.review.manifest.date)):
+        note.append(f"; {short}")
     if lead.doubt:
         note += ["; it is ", IN_DOUBT]
     figure = "$0" if abs(lead.value) < 1 else dollars(lead.value)
