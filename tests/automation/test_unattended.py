@@ -226,12 +226,14 @@ def test_a_send_that_failed_before_the_agents_turn_is_tried_after_it(holder, too
     assert ("trigger fired" in phone.texts[0], len(phone.texts), len(phone.documents)) == (True, 2, 1)
 
 
-def test_report_md_is_attached_when_a_fault_leaves_no_page(holder, tool, phone, quick, agent):
+def test_the_report_as_gathered_is_sent_when_the_agent_spoils_it(holder, tool, phone, quick, agent):
     # The report cannot be made afresh, and the stored one is no longer UTF-8.
     agent(f"echo 'scores: [' > {RUN}/scores/ACME.yaml; printf 'caf\\351' >> {RUN}/report.md; exit 3")
     assert tool("review run").json["data"]["result"] == "unscored"
     assert "exited with status 3" in phone.texts[-1]
-    assert phone.documents == [("2026-03-15-weekly.md", (holder / RUN / "report.md").read_bytes())]
+    ((name, page),) = phone.documents
+    assert name == "2026-03-15-weekly.html" and b"Not scored yet" in page
+    assert "caf" not in (holder / RUN / "report.md").read_text()
 
 
 @pytest.mark.parametrize(("depth", "name"), [("full", "2026-03-15-weekly"), ("light", "2026-03-15-daily")])

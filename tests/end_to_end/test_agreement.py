@@ -49,7 +49,7 @@ def test_commands_agree_on_what_is_held_and_what_it_is_worth(book, tool, seed):
         fact("portfolio/value"),
     ]
     assert (totals, performance["gain"]) == ([total] * 5, gain)
-    assert f"worth **${total:,.2f}**" in report
+    assert f"Worth: **${total:,.2f}**" in report
     assert {
         symbol: (row["loss"], row["value"], row["shares"], row["status"]) for symbol, row in harvest.items()
     } == {each.symbol: (-each.gain, each.value, each.shares, "clear") for each in stocks if each.gain < 0}

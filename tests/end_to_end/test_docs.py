@@ -107,7 +107,7 @@ def test_the_readme_leads_to_a_first_report(tmp_path, monkeypatch):
     run = book / "reviews/2026-03-15-weekly"
     write(run, {"scores/MSFT.yaml": scores})
     follow(finish)
-    assert "1. **Buy more MSFT**" in (run / "report.md").read_text()
+    assert re.search(r"\*\*Buy (more|[\d.]+) MSFT", (run / "report.md").read_text())
     assert opened == [(run / "report.html").as_uri()]
 
 

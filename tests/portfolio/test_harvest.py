@@ -282,12 +282,12 @@ class TestInTheReview:
         set_price(book, 100, day="2026-10-28")
         set_account(book, "a", *WINNER_AND_LOSER)
         report = self.report(book, tool, 5, 5, 5, 5)
-        assert "| a | ACME | 2025-09-02 | 40 | $2,000.00 | $480.00 | unknown |" in report
-        assert ("harvest planned**, by 2026-12-31" in report.partition("\n---")[0]) == is_on_top
+        assert "| ACME | a | 2025-09-02 | 40 | $2,000.00 | $480.00 | not ruled out |" in report
+        assert ("By 2026-12-31, for the loss to count in 2026" in report.partition("\n---")[0]) == is_on_top
         assert (tool.fact("tax/harvestable_loss"), tool.fact("ACME/harvestable_loss")) == (2000, 2000)
 
     def test_the_do_not_buy_list_holds_back_a_buy(self, book, tool):
         set_account(book, "a", *WINNER_AND_LOSER, sell("2026-03-02", 40, 100, lot="2025-09-02"))
         report = self.report(book, tool, 9, 9, 9, 9)
-        assert "buy more held back: a purchase in the next 18 days would wash a recent loss" in report
+        assert "Buy more held back: a purchase in the next 18 days would wash a recent loss" in report
         assert "**Do not buy ACME through 2026-04-01**" in report

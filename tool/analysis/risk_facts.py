@@ -54,11 +54,10 @@ def _year(risk: Risk, total_id: str, risk_free: Fact | None) -> Iterator[Fact]:
     whole, covered = risk.whole(rate), risk.of_covered(rate) if risk.left_out else {}
     named = partial(declared, market=risk.market, over=over)
     needs = {"beta": [f"{risk.market}/close"], "volatility": [], "sharpe": rate_ids, "max_drawdown": []}
+    lacking = tuple(f"{each}/close" for each in risk.left_out)
     for name, more in needs.items():
-        fact = _fact(named(f"portfolio/{name}"), whole[name], risk, [total_id, *more])
-        yield (
-            fact._replace(inputs=tuple(f"{each}/close" for each in risk.left_out)) if risk.left_out else fact
-        )
+        of_all = _fact(named(f"portfolio/{name}"), whole[name], risk, [total_id, *more])
+        yield of_all._replace(inputs=lacking) if lacking else of_all
         if isinstance(figure := covered.get(name), float):
             fact = named(f"portfolio/covered_{name}", f" (without {some_of(risk.left_out, 3)})")
             yield _fact(fact, figure, risk, [total_id, *more])

@@ -151,7 +151,7 @@ def missing(context: Context, subject: str, most: int = 6) -> list[Block]:
     lacking: dict[str, list[Fact]] = {}
     for fact in context.about(subject).lacking:
         lacking.setdefault(plain_text(why_missing(context, fact)), []).append(fact)
-    lines = []
+    lines: list[Text] = []
     for facts in lacking.values():
         more = f"; and {len(facts) - most} more" if facts[most:] else ""
         labels = "; ".join(fact.label for fact in facts[:most])

@@ -108,7 +108,7 @@ def _unplanned(context: Context, decision: Decision, verb: str) -> Task:
 
 def _triggers(context: Context) -> Iterator[Task]:
     for fact in fired(context.facts.values(), "entry", "upgrade", "downgrade"):
-        title = [holding_ref(fact.subject), f": your {kind_of(fact.id)} trigger fired"]
+        title: Text = [holding_ref(fact.subject), f": your {kind_of(fact.id)} trigger fired"]
         yield Task(Rank.TRIGGER, title, parts.what_fired(context.review, fact))
 
 
