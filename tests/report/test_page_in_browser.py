@@ -206,7 +206,9 @@ def test_print_is_dark_on_light_with_every_fold_open_and_nothing_clipped(visit, 
     page = visit(name, PAPER, "dark", "print")
     assert contrast(page.evaluate("getComputedStyle(document.body).color"), "rgb(255, 255, 255)") > 10
     assert page.locator("nav:visible, .back:visible").count() == 0
-    assert set(page.locator(".fold").evaluate_all("all => all.map(each => each.checkVisibility())")) == {True}
+    assert set(
+        page.locator(".fold, svg *").evaluate_all("all => all.map(each => each.checkVisibility())")
+    ) == {True}
     assert sticking_out(page) == []
     assert "on 2026-" in page.locator(f"{HOLDINGS} .evidence").first.inner_text()
     assert page.locator(f"{HOLDINGS} .evidence").first.evaluate("each => each.checkVisibility()")
@@ -227,10 +229,10 @@ def test_the_keyboard_reaches_a_holding_and_a_source_with_its_focus_seen(visit, 
         pytest.fail(f"{selector} was not reached")
 
     tab_to("li a[href^='#holding-']")
-    tab_to(f"{HOLDINGS}[open] .mark")
+    tab_to(f"{HOLDINGS}[open] .cite")
     assert "As of" in page.locator("[popover]:visible").inner_text()
     page.keyboard.press("Escape")
-    assert page.locator("[popover]:visible").count() == 0 and page.locator(".mark:focus").count() == 1
+    assert page.locator("[popover]:visible").count() == 0 and page.locator(".cite:focus").count() == 1
     tab_to("summary")
     assert page.locator("details[open] > summary:focus").count() == 1
 
@@ -269,7 +271,7 @@ def test_outside_text_stays_text_and_a_mark_opens_its_fact(browser, marked_up):
 
     unfold(page)
     assert "QUILL/return_1m" not in page.locator("body").inner_text()
-    story, price = page.locator("li", has_text="There is a story").first.locator(".mark").all()[:2]
+    story, price = page.locator("li", has_text="There is a story").first.locator(".cite").all()[:2]
     note = page.locator("[popover]:visible")
     assert note.count() == 0
     story.click()

@@ -23,7 +23,7 @@ _SPACES = re.compile(r"\s+")
 _HYPHENATED = re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<!\w)-\$?\d[\d,.]{0,20}%?|(?<!\S)--[a-z-]{1,20}")
 _FEW_HOLDINGS = 8
 # The word joiner keeps a mark on the line of its figure.
-_MARK = '<span class="whole">\u2060<button class="mark"'
+_MARK = '<span class="whole">\u2060<button class="cite"'
 
 
 def page_address(run_name: str) -> str:
@@ -202,7 +202,7 @@ class Body:
         opens = f'popovertarget="fact-{note.number}"'
         if names_hypothesis(id):
             thesis, _, name = id.partition("/")
-            is_own = self._places.id_of(Place("thesis", thesis)) in (each.id for each in self._within)
+            is_own = self._places.id_of(Place("thesis", thesis)) in [each.id for each in self._within]
             return f'<button class="named" {opens}>{escape(name if is_own else f"{thesis} {name}")}</button>'
         caution = note.fact.caution.strip() if note.fact and not note.fact.is_verified else ""
         warns = f' data-caution="{escape(caution)}"' if caution else ""

@@ -17,7 +17,11 @@ def phone_widths(table: Table) -> list[float | None]:
     wants: dict[int, int] = {}
     for at, column in enumerate(table.columns):
         cells = [plain_text(row[at]) for row in table.rows]
-        words = [round(len(word) * _WIDE) if word.isupper() else len(word) for cell in cells for word in cell.split()]
+        words = [
+            round(len(word) * _WIDE) if word.isupper() else len(word)
+            for cell in cells
+            for word in cell.split()
+        ]
         words += [round(len(word) * _WIDE) for word in plain_text(column.title).split()]
         longest = max(map(len, cells), default=0)
         need = _GAP + max([min(longest, _WRAPS_AT), *words])
