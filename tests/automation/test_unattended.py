@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -150,7 +151,11 @@ def test_an_unscored_report_arrives_says_why_and_does_not_stop_the_next(
     reply = tool("review run")
     assert (reply.code, reply.json["data"]["result"], statuses(tool)) == (bool(script), "unscored", ["open"])
     [(_, page)] = phone.documents
-    for text in (phone.texts[-1], page.decode(), (holder / RUN / "unscored.txt").read_text()):
+    for text in (
+        phone.texts[-1],
+        re.sub("<[^>]+>", "", page.decode()),
+        (holder / RUN / "unscored.txt").read_text(),
+    ):
         assert why in text
     left = (holder / RUN / "scores/ACME.yaml").read_text()
     set_hook(holder, f"'{INSTALLED}' validate --staged")

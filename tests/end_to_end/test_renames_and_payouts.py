@@ -175,7 +175,7 @@ def test_a_rename_is_no_change_of_holdings_and_hides_no_change_of_action(tool, t
     review(tool, "OLD", 6)
     then(RENAME, NEW=closes(first="2026-03-17"))
     told = what_changed(review(tool, "NEW", 1))
-    assert "**NEW**: HOLD → EXIT" in told
+    assert "**NEW**: hold → exit" in told
     assert "held" not in told
 
 
@@ -183,5 +183,5 @@ def test_a_split_that_only_the_account_lists_is_not_reported_as_a_fall(tool, the
     review(tool, "OLD", 6)
     then(SPLIT, OLD=closes(("2026-03-17", 50)))
     told = what_changed(review(tool, "OLD", 1, "See the close [OLD/close]."))
-    assert "**OLD**: HOLD → EXIT" in told
+    assert "**OLD**: hold → exit" in told
     assert "$50.00" not in told

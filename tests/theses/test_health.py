@@ -172,7 +172,7 @@ def test_this_runs_resolutions_move_the_thresholds_at_finalize_and_stay_on_recor
         "trim": 0.25,
     }
     report = (run / "report.md").read_text()
-    assert "would be HOLD, but anvils is weakening, which raises the thresholds by 0.05" in report
+    assert "be hold, but anvils is weakening, which raises the thresholds by 0.05" in report
     assert "[anvils/H1] is **confirmed**" in report
 
     # What ends later does not change what the run is recomputed from.
