@@ -54,8 +54,8 @@ def test_the_overview_starts_with_soul_and_policy(holder, tool):
 
 def test_a_gather_alone_gives_a_complete_report(open_run):
     report = (open_run / "report.md").read_text()
-    assert "| ACME | UNSCORED |  | 10.00% |" in report
-    assert "| ACME | 10 | $100.00 | $1,000.00 | 10.00% | 25.00% |" in report
+    assert "| ACME | not scored |  | 10.00% |" in report
+    assert "| 10.00% | $1,000.00 | 25.00% |" in report and "10 shares at $100.00" in report
     lines = (open_run / "inputs/facts.json").read_text().splitlines()
     assert [json.loads(line.rstrip(",")) for line in lines[1:-1]] == json.loads("\n".join(lines))
 
@@ -181,14 +181,12 @@ def test_a_name_that_is_not_held_reads_as_buy_watch_or_avoid(book, tool):
     write(book, {f"holdings/prices/{symbol}.csv": "date,close\n2026-03-13,5\n" for symbol in "ABC"})
     tool("thesis new ideas --symbols A,B,C").ok()
     run = book / "reviews" / tool("review gather --offline").data["run"]
-    for symbol, value in zip("ABC", (9, 5, 1), strict=True):
+    for symbol, value in zip("ABC", (5, 1, 9), strict=True):
         score(run, symbol, *[value] * 4)
     tool("review finalize").ok()
     report = (run / "report.md").read_text()
-    assert (
-        "| A | buy | 0.900 | not held |  |\n| B | watch | 0.500 | not held |  |\n| C | avoid | 0.100 |"
-        in report
-    )
+    rows = [line.split(" | ")[:4] for line in report.splitlines() if "| not held |" in line]
+    assert [row[1:3] for row in rows] == [["buy", "0.900"], ["watch", "0.500"], ["avoid", "0.100"]]
 
 
 def test_core_holdings_need_no_scores_and_show_their_drift(holder, tool):
@@ -252,7 +250,7 @@ def test_a_citation_must_name_a_fact_of_the_run(holder, open_run):
 
 def test_an_open_run_can_be_previewed_and_says_when_the_accounts_have_moved_on(holder, tool, open_run):
     score(open_run, "ACME", 8, 8, 8, 8)
-    assert "| ACME | BUY_MORE | 0.800 |" in tool("report --limit 0").data["report"]
+    assert "| ACME | buy more | 0.800 |" in tool("report --limit 0").data["report"]
     assert tool("review status").data["warnings"] == []
     replace(holder / "holdings/accounts/main.yaml", "shares: 10", "shares: 20")
     assert "accounts have changed" in tool("review status").data["warnings"][0]

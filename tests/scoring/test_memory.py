@@ -216,10 +216,10 @@ def test_the_demo_shows_a_review_that_learns(demo):
         for page in ("report.md", "theses/grid-buildout.md", "theses/freight-recovery.md")
     )
     assert (
-        "| FERRO | TRIM | 0.420 |" in report and "would be HOLD, but freight-recovery is weakening" in report
+        "| FERRO | trim | 0.420 |" in report and "Would be hold, but freight-recovery is weakening" in report
     )
     assert "(revised on 2026-03-15, replaced by H3" in grid
     assert (demo / "reviews/2026-03-15-weekly/observations/freight-recovery.md").read_text().split("[")[
         0
     ] in freight
-    assert "scores carried from 2026-03-15" in report
+    assert "[2026-03-15](../2026-03-15-weekly/report.md), 7 days ago, and carried" in report

@@ -48,7 +48,10 @@ _UNSCORED_ROLES = {"core": "fund", "cash": "cash"}
 
 def blocks(context: Context) -> Iterator[Block]:
     decisions = {each.symbol: each for each in context.decisions}
-    holdings = [_Holding(context, symbol, decisions.get(symbol)) for symbol in by_size(context.review)]
+    # What is only watched has no size, so it comes best first.
+    watched = {each.symbol: at for at, each in enumerate(context.decisions, 1) if not each.held}
+    symbols = sorted(by_size(context.review), key=lambda symbol: watched.get(symbol, 0))
+    holdings = [_Holding(context, symbol, decisions.get(symbol)) for symbol in symbols]
     trades = bullets(
         [
             f"{each.date}, {each.account}: {each.side} {quantity(each.shares)} ",
