@@ -79,7 +79,7 @@ decisions:
   causes:
   - {cause: max_position, fact: QUILL/weight, value: 0.223202, limit: 0.2}
   flips: []
-  cites: [QUILL/return_1y, QUILL/revenue_yoy, QUILL/revenue_q~4, QUILL/segment_data_center_yoy, research/quill-outlook, QUILL/pe, QUILL/pe_percentile_5y, QUILL/news_3946ed, QUILL/close, QUILL/sma_50, QUILL/sma_200]
+  cites: [QUILL/return_1y, QUILL/revenue_yoy, QUILL/revenue_q~4, QUILL/segment_data_center_yoy, research/quill-outlook, QUILL/pe, QUILL/pe_percentile_5y, QUILL/news_5d9c83, QUILL/close, QUILL/sma_50, QUILL/sma_200]
 - symbol: VOLTA
   action: BUY_MORE
   composite: 0.775

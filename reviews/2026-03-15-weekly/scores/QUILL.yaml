@@ -8,7 +8,7 @@ scores:
     why: It trades at 40.25x [QUILL/pe] earnings, dearer than in 27.5% [QUILL/pe_percentile_5y] of the last five years.
   news_sentiment:
     score: 8
-    why: The latest story is "Quillon opens a second plant" [QUILL/news_3946ed].
+    why: The latest story is "Quillon wins a grid contract" [QUILL/news_5d9c83].
   price_structure:
     score: 8
     why: It closed at $128.80 [QUILL/close], against averages of $126.72 [QUILL/sma_50] and $108.35 [QUILL/sma_200].
