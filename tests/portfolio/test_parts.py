@@ -72,6 +72,16 @@ def test_sales_dividends_and_idle_cash(measure):
     assert "272 days is too short" in data["too_short"] and data["parts"][0]["too_short"]
 
 
+def test_a_dividend_may_come_before_the_first_deposit(measure):
+    """A makes 20 + 550, and SPY 1100 x 60% - 20 x 100%. The idle $20 would have doubled."""
+    data = measure(
+        row(JAN, "dividend", symbol="A", amount=20),
+        row(APR, "deposit", amount=1100),
+        trade(APR, "buy", 10, 110),
+    )
+    assert figures(data) == {"A": (570, -70), REST: (0, -20)}
+
+
 def test_a_period_starts_from_the_value_on_its_first_day(measure):
     data = measure(*START, trade(JUL, "sell", 10, 132), options=f"--by symbol --since {APR}")
     # 1100 goes in, and 1320 comes out: SPY makes 660 - 330.

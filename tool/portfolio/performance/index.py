@@ -13,7 +13,7 @@ class NoLevel(Exception):
 
 class Index:
     def __init__(self, symbol: str, prices: Prices, start: date) -> None:
-        self.symbol = symbol
+        self.symbol, self._prices, self._start = symbol, prices, start
         self._doubt = prices.doubt(symbol, start)
         self._history = prices.history(symbol)
         self._growth = {} if self._doubt else Series(self._history, start - CLOSE_LASTS, prices.day).growth
@@ -29,4 +29,6 @@ class Index:
         return self._growth[last.date]
 
     def return_of(self, first: date, last: date) -> float:
-        return self.level(last) / self.level(first) - 1
+        """`first` may be before the start, as a dividend may come before the first deposit."""
+        index = self if first >= self._start else Index(self.symbol, self._prices, first)
+        return index.level(last) / index.level(first) - 1
