@@ -199,6 +199,14 @@ def test_a_condition_on_another_figure_keeps_the_day_of_the_run_that_saw_it(trad
     assert trader.states() == [("AMD", None, "passed", "2025-10-13")]
 
 
+def test_a_figure_whose_name_begins_with_the_others_is_named_whole(trader):
+    header, *rows = ending_at(150, 0.2).splitlines(keepends=True)
+    write(trader.book, {"holdings/prices/NEW.csv": "".join([header, *rows[-120:]])})
+    trader.card("NEW/sma_20 > NEW/sma_200", names="NEW")
+    [level] = trader.levels()
+    assert level["doubt"] == "NEW's 200-day average close is missing"
+
+
 def test_a_hooks_condition_is_watched_until_the_next_hook(trader):
     trader.card("AMD/close > $275", hook="CONDITIONAL", condition="AMD/close > $275")
     trader.closes(276)

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from tool.book import runs
 from tool.book.prices import Bar
@@ -27,7 +27,7 @@ from tool.swing.card_levels import FactOf, Kind, Level, Standing, holds, standin
 from tool.swing.sleeve_account import oldest_price
 
 State = Literal["passed", "unknown", "not_passed"]
-_STATES = ("passed", "unknown", "not_passed")
+_STATES = get_args(State)
 _DAY = timedelta(1)
 # A source may amend a close by less. More is a split or an adjustment that the card did not know of.
 _AMENDED = Decimal("0.02")
@@ -225,7 +225,8 @@ class _Watch:
             why = why_unjudged(test, known, self._oldest)
             if not why and holds(test, fact_of):
                 return _Passing(day, known[test.fact].value, f"on {day}, {words.as_found(test, fact_of)}")
-        for id in self._level.test.facts:
+        # The longer first, since `AMD/sma_20` is also the start of `AMD/sma_200`.
+        for id in sorted(self._level.test.facts, key=len, reverse=True):
             why = why.replace(id, words.whose(id, self._fact_of(id)))
         return Doubt(why) if why else None
 
