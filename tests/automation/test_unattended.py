@@ -247,7 +247,7 @@ def test_a_final_run_whose_page_fails_is_still_sent_as_final(
 ):
     hypothesis = "claim: Up\ninvalidated_if: Down\ncreated: 2026-03-01\ndue: 2026-03-20\n"
     write(holder, {"theses/anvils/H1.yaml": hypothesis})
-    monkeypatch.setattr("tool.report.page.render_page", lambda run, report: 1 / 0)
+    monkeypatch.setattr("tool.report.page.page_to_send", lambda run, report: 1 / 0)
     agent(SCORE)
     tool(f"review run --depth {depth}").ok()
     assert f"{name} is final." in phone.texts[-1]

@@ -5,7 +5,7 @@ from support import score, write
 from tool.book import runs
 from tool.book.reader import Book
 from tool.facts.tally import with_marks
-from tool.report.page.build import render_page
+from tool.report.page.build import page_to_send
 from tool.report.shown import report_of
 
 SUMMARY = """It closed at **$100** [ACME/close], within $90-110 [ACME/close]. I would pay $80 [own].
@@ -26,7 +26,7 @@ def test_preview_sealed_report_and_page_count_and_mark_alike(holder, open_run, t
     def shown():
         run = runs.Run(Book(holder), open_run.name)
         report, markdown = report_of(run)
-        return markdown, render_page(run, report)
+        return markdown, page_to_send(run, report)
 
     write(open_run, {"summary.md": SUMMARY, "research.yaml": RESEARCH})
     score(open_run, "ACME", 5, 5, 5, 5, why="It closed at $100 [ACME/close].")

@@ -109,6 +109,14 @@ def test_the_facts_and_the_thesis_agree_with_performance(later, book, tool):
     assert {id: facts[id]["value"] for id in expected} == expected
 
 
+def test_a_thesis_is_never_given_the_gain_of_one_with_a_like_name(later, book, tool):
+    later("BOLT: follow", trade("03-16", "buy", "BOLT", 10, 100), today="2026-03-31")
+    for slug, symbol in (("a-b", "ACME"), ("a_b", "BOLT")):
+        write(book, {f"theses/{slug}.yaml": f"title: T\ncreated: 2026-03-14\nsymbols: [{symbol}]"})
+    tool("review gather --offline").ok()
+    assert "a-b, a_b differ only" in facts_of(book)["portfolio/made_thesis_a_b"]["missing"]
+
+
 def test_a_trade_that_is_refused_twice_counts_each_day_once(later, book, tool):
     later("ACME: defer", today="2026-03-22")
     # A buy needs a fresh close.

@@ -6,7 +6,7 @@ from tool.analysis.portfolio_facts import LEDGER_BATCH
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.facts.declared import declared
-from tool.facts.model import Fact
+from tool.facts.model import Fact, thesis_fact_id
 from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.parts import Part, Parts
 from tool.portfolio.performance.rows import Performance, Period
@@ -64,8 +64,11 @@ def part_facts(parts: Parts, watched: Collection[str]) -> Iterator[Fact]:
     active = active_theses(prices.book, prices.day)
     for part in by_thesis(parts.by_symbol, prices.book, prices.day):
         if part.name in active:
-            name = part.name.replace("-", "_")
-            yield from both(part, f"portfolio/made_thesis_{name}", f"portfolio/ahead_thesis_{name}")
+            made, ahead = (thesis_fact_id(name, part.name) for name in ("made", "ahead"))
+            if len(alike := [slug for slug in active if thesis_fact_id("made", slug) == made]) > 1:
+                why = f"the names of the theses {some_of(alike)} differ only by - and _"
+                part = part._replace(gain=None, ahead=None, missing=why)
+            yield from both(part, made, ahead)
 
 
 def _facts(period: Period, prefix: str, scope: str, doubt: Doubt | None) -> Iterator[Fact]:

@@ -8,6 +8,7 @@ from tool.book import runs
 from tool.core import calendar, clock
 from tool.core.figures import money
 from tool.core.names import counted, some_of
+from tool.core.text import capitalized
 from tool.facts import triggers
 from tool.facts.store import FactLines
 from tool.portfolio.companies import companies
@@ -16,7 +17,7 @@ from tool.portfolio.positions import Positions
 from tool.review.gather.plan import last_close_by
 from tool.review.gather.triage import Triage
 from tool.swing.level_watch import watched_levels
-from tool.swing.level_words import as_found, capitalized
+from tool.swing.level_words import as_found
 
 _YEAR_END_NOTICE = timedelta(30)
 # Each reinvested dividend is a lot, and the term of a few dollars is no news.

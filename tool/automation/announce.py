@@ -28,12 +28,12 @@ def announce(book: Book, run: Run, why_unscored: str = "") -> None:
 
 def summary_of(run: Run, why_unscored: str = "") -> tuple[str, tuple[str, str]]:
     """The text, and the report's file name and content."""
-    from tool.report.page import render_page
+    from tool.report.page import page_to_send
     from tool.report.phone import brief
     from tool.report.shown import report_of
 
     report = report_of(run).report
-    return brief(report, why_unscored), (f"{run.name}.html", render_page(run, report))
+    return brief(report, why_unscored), (f"{run.name}.html", page_to_send(run, report))
 
 
 def announce_finalized(run: Run) -> list[str]:

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from tool.book import layout, seal
@@ -192,8 +192,13 @@ def final_reviews(book: Book) -> Iterator[Run]:
 
 def final_before(book: Book, name: str) -> Run | None:
     """The last final review before the run of that name."""
+    return next(before(name, final_reviews(book)), None)
+
+
+def before(name: str, runs: Iterable[Run]) -> Iterator[Run]:
+    """Those that are older than the run of that name."""
     own = layout.run_order(name)
-    return next((run for run in final_reviews(book) if layout.run_order(run.name) < own), None)
+    return (run for run in runs if layout.run_order(run.name) < own)
 
 
 def open_runs(book: Book, kind: str | None = "weekly") -> list[Run]:

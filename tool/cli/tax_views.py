@@ -8,6 +8,7 @@ from tool.cli.terminal import Column, Terminal
 from tool.core.doubts import Doubt
 from tool.core.figures import money, percent, quantity
 from tool.core.names import counted, some_of
+from tool.core.text import capitalized
 
 if TYPE_CHECKING:
     from tool.portfolio.tax.rows import LosingLot, TaxRates
@@ -236,7 +237,7 @@ def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
 def _harvest_dates(meta: Mapping[str, Any]) -> Iterator[str]:
     for each in meta["out_of_date"]:
         remedy = each["remedy"]
-        yield f"{each['cause']}, so a wash cannot be ruled out. {remedy[:1].upper()}{remedy[1:]}."
+        yield f"{each['cause']}, so a wash cannot be ruled out. {capitalized(remedy)}."
     for each in meta["do_not_buy"]:
         yield f"Do not buy {each['symbol']} through {each['through']}: {each['because']}."
     for each in meta["turning_long_term"][:5]:

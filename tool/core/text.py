@@ -38,6 +38,11 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def capitalized(clause: str) -> str:
+    """Unlike `str.capitalize`, it leaves a symbol in capitals."""
+    return clause[:1].upper() + clause[1:]
+
+
 def spreadsheet_text(cell: str) -> str:
     """A spreadsheet runs a cell that starts with one of these as a formula."""
     return f"'{cell}" if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell

@@ -169,6 +169,10 @@ def inherit_doubts(facts: Facts) -> Facts:
     return found
 
 
+# Given an id, the fact, if there is one.
+FactOf = Callable[[str], Fact | None]
+
+
 def by_subject(facts: Facts) -> dict[str, list[Fact]]:
     grouped: dict[str, list[Fact]] = {}
     for fact in facts.values():
@@ -185,9 +189,13 @@ def over_priced(id: str) -> str:
     return id.replace("/", "/priced_")
 
 
-def best_known(look_up: Callable[[str], Fact | None], id: str) -> Fact | None:
+def best_known(look_up: FactOf, id: str) -> Fact | None:
     """The fact, or its stand-in while some holding has no price."""
     return look_up(over_priced(id)) or look_up(id)
+
+
+def thesis_fact_id(name: str, slug: str) -> str:
+    return f"portfolio/{name}_thesis_{slug.replace('-', '_')}"
 
 
 def sector_id(sector: str) -> str:

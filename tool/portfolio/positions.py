@@ -11,6 +11,7 @@ from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.figures import six_digits
 from tool.core.names import did_you_mean, some_of
+from tool.core.text import capitalized
 from tool.core.unquoted import unquoted
 from tool.ledger.doubts import of_holdings
 from tool.ledger.lots import total
@@ -140,7 +141,7 @@ class Positions:
             symbols = some_of(symbol for symbol, position in positions.items() if position.unvalued == reason)
             unvalued.append(f"{symbols}: not valued, because {reason}.")
         unvalued += [f"{each.doubt}." for each in self.portfolio.open_positions]
-        overdrafts = [f"{text[0].upper()}{text[1:]}." for text in self.portfolio.overdrafts()]
+        overdrafts = [f"{capitalized(text)}." for text in self.portfolio.overdrafts()]
         return [*unvalued, *self.price_warnings(), *self.ledger_warnings(), *overdrafts]
 
     def sample_warnings(self) -> list[str]:

@@ -9,8 +9,6 @@ from tool.report.model import Cite, Text
 
 
 class Breach(NamedTuple):
-    fact: Fact
-    limit: str
     # As the plan names it: a symbol, a sector or `cash`.
     name: str
     # A sale of any of these helps to mend it.
@@ -38,4 +36,4 @@ def _breach(context: Context, fact: Fact) -> Breach:
     side = "under" if limit == "min_cash" else "over"
     weight = fact.shown + fact.caution
     text = f"{name} is {weight} of {whole}, {side} your {allowed.shown} {words.limit(limit)} "
-    return Breach(fact, limit, name, symbols, [text, Cite(fact.id)])
+    return Breach(name, symbols, [text, Cite(fact.id)])

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from tool.book.models.trade_plan import PlannedTrade, Unmet
+from tool.book.models.trade_plan import AIM_OF_ACTION, PlannedTrade, Unmet
 from tool.core.calendar import sale_day, trading_day_before
 from tool.facts.next_report import as_gathered
 from tool.report.context import Context
@@ -57,7 +57,7 @@ def of_trade(context: Context, trade: PlannedTrade) -> Deadline:
     # `gain` is of the lots that are sold, after any wash, and is zero in a sheltered account.
     if trade.gain is not None and trade.gain < 0 and trade.day <= last:
         found.append(Deadline(last, f"for the loss on these shares to count in {last.year}"))
-    if {"exit", "trim", "buy"}.intersection(trade.aims):
+    if any(aim in trade.aims for aim in AIM_OF_ACTION.values()):
         found.append(of_scores(context, trade.symbol, trade.day))
     elif trade.aims != ["harvest"] or not found:
         found.append(next_review(context))

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from tool.facts.model import Fact, over_priced
+from tool.facts.model import Fact, over_priced, thesis_fact_id
 from tool.report.context import DOUBTS_TITLE, Context
 from tool.report.markdown import shown
 from tool.report.model import Block, KeyFigure, PageOnly, Paragraph, Strong
+from tool.report.sealed import is_missing_for
 from tool.trades.wording import dollars
-
-_OF_THESIS = "_thesis_"
 
 
 @dataclass(frozen=True)
@@ -43,23 +42,27 @@ class Gains:
         ]
 
 
-def gains_of(context: Context, subject: str, suffix: str = "") -> Gains | None:
-    def fact(name: str) -> Fact | None:
-        found = context.facts.get(f"{subject}/{name}{suffix}")
-        if found and found.missing and any(str(doubt) in found.missing for doubt in context.doubts):
-            return found._replace(missing=f"it is in doubt (see {DOUBTS_TITLE})")
-        return found
-
-    made = fact("made")
-    return Gains(made, fact("ahead")) if made else None
+def gains_of(context: Context, symbol: str) -> Gains | None:
+    return _gains(context, f"{symbol}/made", f"{symbol}/ahead")
 
 
 def gains_of_thesis(context: Context, slug: str) -> Gains | None:
-    return gains_of(context, "portfolio", _OF_THESIS + slug.replace("-", "_"))
+    return _gains(context, thesis_fact_id("made", slug), thesis_fact_id("ahead", slug))
+
+
+def _gains(context: Context, made_id: str, ahead_id: str) -> Gains | None:
+    def fact(id: str) -> Fact | None:
+        found = context.facts.get(id)
+        if found and is_missing_for(found, context.doubts):
+            return found._replace(missing=f"it is in doubt (see {DOUBTS_TITLE})")
+        return found
+
+    made = fact(made_id)
+    return Gains(made, fact(ahead_id)) if made else None
 
 
 def is_of_a_thesis(fact: Fact) -> bool:
-    return _OF_THESIS in fact.id
+    return fact.id.startswith((thesis_fact_id("made", ""), thesis_fact_id("ahead", "")))
 
 
 def weight_words(context: Context, symbol: str) -> str:

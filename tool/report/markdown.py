@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUn
 
 from tool import __version__
 from tool.core import figures
-from tool.core.text import one_line, printable
+from tool.core.text import capitalized, one_line, printable
 from tool.facts.model import RATIO, Fact
 
 _SYNTAX = re.compile(r"[\\`*\[\]|~]|<(?!=? )|(?<! )>|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^#")
@@ -82,7 +82,7 @@ def shown(fact: Fact | None) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capitalized(text)}."
 
 
 def optional_money(amount: Decimal | None) -> str:

@@ -1,8 +1,8 @@
 """Marks on the figures of a report's prose that were not checked, and their count."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from tool.facts.model import Fact
+from tool.facts.model import FactOf
 from tool.facts.tally import Support, check_text, tally_words, with_marks
 from tool.report.model import UNVERIFIED, Block, Paragraph, Strong
 
@@ -10,7 +10,7 @@ from tool.report.model import UNVERIFIED, Block, Paragraph, Strong
 class Marker:
     """Counts the prose that passes through it, so the count is that of what the report prints."""
 
-    def __init__(self, citable: Callable[[str], Fact | None]) -> None:
+    def __init__(self, citable: FactOf) -> None:
         self.citable = citable
         self._supports: list[Support] = []
 

@@ -65,12 +65,9 @@ class Link:
 class Place:
     """Somewhere in a report. A section with no place of its own is `Place("section", its title)`."""
 
-    kind: Literal["holding", "thesis", "section", "top"]
+    kind: Literal["holding", "thesis", "section"]
     # A symbol, a thesis's id or a section's name.
-    name: str = ""
-
-
-TOP = Place("top")
+    name: str
 
 
 @dataclass(frozen=True)

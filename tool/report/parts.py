@@ -1,13 +1,15 @@
 """Parts that several sections share, some of them with packets, cards and the triage."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from tool.book import runs
 from tool.book.models.run import Gap, Notice
 from tool.core.names import some_of
+from tool.core.text import capitalized
 from tool.facts import catalog
 from tool.facts.catalog.entry import Place
 from tool.facts.citations import OWN, citations, cited_ids, is_formula
-from tool.facts.model import Fact
+from tool.facts.model import Fact, FactOf
 from tool.facts.triggers import condition_of, fired, kind_of
 from tool.report.context import DOUBTS_TITLE, IN_DOUBT, Context
 from tool.report.markdown import shown
@@ -31,9 +33,9 @@ from tool.report.model import (
     holding_ref,
     section_if_any,
 )
-from tool.report.phone import plain_text
+from tool.report.plain_text import plain_text
 from tool.scoring.review import Review
-from tool.swing.level_words import as_found, capitalized
+from tool.swing.level_words import as_found
 from tool.theses.observations import Observation
 
 APPROVAL_TITLE = "Changes to approve"
@@ -79,6 +81,10 @@ def holding_refs(symbols: Sequence[str], most: int | None = None) -> Text:
     return [refs, f" and {len(symbols) - len(refs)} more" if len(symbols) > len(refs) else ""]
 
 
+def report_link(words: str, run_name: str) -> Link:
+    return Link(words, f"../{run_name}/{runs.REPORT}")
+
+
 def waivers(review: Review) -> Iterator[Block]:
     lines = (
         f"{each.path}:{each.line}, {each.rule} ({each.message}): {each.reason}"
@@ -101,7 +107,7 @@ def evidence(review: Review, text: str) -> list[Block]:
     return evidence_from(review.citable, text)
 
 
-def evidence_from(citable: Callable[[str], Fact | None], text: str) -> list[Block]:
+def evidence_from(citable: FactOf, text: str) -> list[Block]:
     formulas = dict.fromkeys(id for id, _ in citations(text) if is_formula(id))
     lines = [_cited(id, citable(id)) for id in (*cited_ids(text), *formulas)]
     if f"[{OWN}]" in text:

@@ -4,16 +4,14 @@ A run keeps its labels, notices and reasons as the agent's packets need them, wi
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tool.book import words
-from tool.facts.model import Fact
+from tool.facts.model import FactOf
 from tool.report import model
 from tool.report.model import Block, Code, Text
 from tool.swing.level_words import whose
-
-FactOf = Callable[[str], Fact | None]
 
 _KEY_OR_ID = re.compile(
     rf"(?:\bthe )?\b(?P<key>{'|'.join(words.LIMITS)})\b|(?<![\w/.-])[\w.^-]+/[\w~]+(?![\w/])"

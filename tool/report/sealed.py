@@ -4,14 +4,14 @@ and every run a few details.
 Runs of every release are read here, so these words stay even if a new report uses others.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
 from tool.core.doubts import Doubt
 from tool.facts.model import Fact
 from tool.report.model import Block, Chart, Drawing, Place, Report, Section
-from tool.report.phone import plain_text
+from tool.report.plain_text import plain_text
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode as Node
@@ -60,6 +60,11 @@ def with_left_open(markdown: str, why: str) -> str:
     return markdown if _LEFT_OPEN + why in markdown else f"{title}\n\n{_LEFT_OPEN}{why}\n{rest}"
 
 
+def has_places(page: bytes) -> bool:
+    """Whether a `report.html` links its places, as those of 0.1.0 do not."""
+    return b'<body id="top">' in page
+
+
 def event_of(fact: Fact) -> tuple[date, str]:
     """The day and the name of a `macro/event_` fact."""
     day, _, name = (fact.text or "").partition(": ")
@@ -69,6 +74,11 @@ def event_of(fact: Fact) -> tuple[date, str]:
 def causes_of(doubt: Doubt) -> list[str]:
     """A fact stores its causes as one. Those that only point to a holding or an account are left out."""
     return [cause for cause in doubt.cause.split("; ") if not cause.startswith("see ")]
+
+
+def is_missing_for(fact: Fact, doubts: Iterable[Doubt]) -> bool:
+    """A missing fact stores its reason as words alone."""
+    return any(str(doubt) in (fact.missing or "") for doubt in doubts)
 
 
 def lead_of(lead: Fact) -> tuple[str, date | None]:

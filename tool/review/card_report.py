@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tool.book.models.card import Card, SleeveAccount
 from tool.core import calendar
 from tool.core.figures import money, quantity
+from tool.core.text import capitalized
 from tool.facts import triggers
 from tool.lint.cards import prose_of
 from tool.report import parts
@@ -224,7 +225,7 @@ class _Writer:
             f"last close {close.shown}{close.caution}" if close and close.value is not None else "no price",
             f"trend: {trend.text.replace('_', ' ')}" if trend and trend.text else "",
         ]
-        return words.capitalized("; ".join(filter(None, said))) + "."
+        return capitalized("; ".join(filter(None, said))) + "."
 
     def _triggers(self, symbol: str) -> Iterator[Text]:
         """Those of its profile that were judged."""

@@ -5,7 +5,7 @@ Support is the low of the last 20 days, so it would otherwise follow a falling p
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -17,12 +17,11 @@ from tool.core.doubts import Doubt
 from tool.core.figures import cents
 from tool.facts import catalog
 from tool.facts.conditions import Condition, Figure, decisive_figures, parse_condition
-from tool.facts.model import Fact
+from tool.facts.model import Fact, FactOf
 from tool.facts.store import FactLines
 from tool.facts.triggers import why_unsound
 from tool.portfolio.companies import companies
 
-FactOf = Callable[[str], Fact | None]
 # A stop is a recheck under the price of a name that is held or bought. An entry is a CONDITIONAL hook's condition.
 Kind = Literal["stop", "recheck", "entry"]
 

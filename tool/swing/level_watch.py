@@ -15,15 +15,16 @@ from tool.book import runs
 from tool.book.prices import Bar
 from tool.core.doubts import Doubt
 from tool.core.figures import rounded
+from tool.core.text import capitalized
 from tool.facts import catalog
 from tool.facts.conditions import Condition, Figure
-from tool.facts.model import Fact, show
+from tool.facts.model import Fact, FactOf, show
 from tool.facts.triggers import why_unjudged
 from tool.portfolio.companies import companies
 from tool.portfolio.positions import Positions
 from tool.portfolio.prices import NO_PRICE
 from tool.swing import level_words as words
-from tool.swing.card_levels import FactOf, Kind, Level, Standing, holds, standing_levels
+from tool.swing.card_levels import Kind, Level, Standing, holds, standing_levels
 from tool.swing.sleeve_account import oldest_price
 
 State = Literal["passed", "unknown", "not_passed"]
@@ -143,7 +144,7 @@ class _Watch:
         latest = f" Its last close is {show(last, close.currency)}." if close and last else ""
         if found:
             latest = latest if close and close.date > found.day else ""
-            text = f"{words.capitalized(found.seen)}. {self._advice(source)}{latest}"
+            text = f"{capitalized(found.seen)}. {self._advice(source)}{latest}"
             return row._replace(state="passed", passed_on=found.day, passed_at=found.figure, text=text)
         is_past = bool(your_price and level.price and _is_past(level.test, Figure(your_price)))
         yours = " Your price is past it, but only a close counts." if is_past else ""
@@ -153,7 +154,7 @@ class _Watch:
     def _advice(self, source: str) -> str:
         return {
             "stop": f"That stop is from {source}.",
-            "recheck": f"{words.capitalized(source)} said to look again then.",
+            "recheck": f"{capitalized(source)} said to look again then.",
             "entry": f"That was {self._level.about}'s condition for the main sleeve on {source}.",
         }[self._level.kind]
 

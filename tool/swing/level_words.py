@@ -5,8 +5,8 @@ from datetime import date
 
 from tool.facts import catalog
 from tool.facts.conditions import Condition, Figure
-from tool.facts.model import USD, Fact, show
-from tool.swing.card_levels import FactOf, Level
+from tool.facts.model import USD, Fact, FactOf, show
+from tool.swing.card_levels import Level
 
 SIDES = {"<": "under", "<=": "at or under", ">": "over", ">=": "at or over", "==": "at", "!=": "away from"}
 _UNFILLED = re.compile(r"(?: (?:of|on|in|with|against))? ?\{\w+\}")
@@ -68,7 +68,3 @@ def as_found(test: Condition, fact_of: FactOf) -> str:
     level, fact = Level("recheck", test), fact_of(test.fact)
     start = f"{level.subject} closed at" if test.fact.endswith("/close") else f"{whose(test.fact, fact)} was"
     return f"{start} {fact.shown if fact else ''}, {SIDES[test.comparison]} {threshold(level, fact_of)}"
-
-
-def capitalized(clause: str) -> str:
-    return clause[:1].upper() + clause[1:]

@@ -10,6 +10,8 @@ Side = Literal["buy", "sell"]
 # In the order in which they are met.
 Aim = Literal["exit", "breach", "trim", "raise", "harvest", "buy", "drift", "invest"]
 AIMS: tuple[Aim, ...] = get_args(Aim)
+# The aims that come of the scores, by the action that each carries out.
+AIM_OF_ACTION: dict[str, Aim] = {"EXIT": "exit", "TRIM": "trim", "BUY_MORE": "buy"}
 # Why a trade is not on the plan's first day: its cash must settle, or the sale that paid for its shares must, or the
 # shares that would wash its loss must be sold first.
 Delay = Literal["cash", "good_faith", "wash"]

@@ -1,6 +1,6 @@
 """What an option or a short sale added to the value on a past day, by the rule of `portfolio/carried.py`."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -42,7 +42,7 @@ class PastCarried:
             lot for lot in self.lots(day) if day == self._joined or (lot.seen == day and lot.paid is None)
         ]
 
-    def _worth(self, lots: Iterable[OpenLot], day: date) -> Decimal:
+    def _worth(self, lots: Sequence[OpenLot], day: date) -> Decimal:
         if not lots:
             return ZERO
         if self.position.contract:

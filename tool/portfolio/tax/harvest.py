@@ -10,6 +10,7 @@ from tool.core.calendar import trading_day_through
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, rounded
 from tool.core.names import counted, some_of
+from tool.core.text import capitalized
 from tool.ledger.completeness import stale_accounts
 from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot
@@ -193,8 +194,7 @@ class Harvest:
             "do_not_buy": self.do_not_buy,
             "reinvestments": self.reinvestments,
             "turning_long_term": sorted(self._turning_long_term(), key=lambda row: row["long_term_on"]),
-            "warnings": [f"{text[0].upper()}{text[1:]}." for text in map(str, self.caveats)]
-            + list(self.uncovered()),
+            "warnings": [f"{capitalized(text)}." for text in map(str, self.caveats)] + list(self.uncovered()),
         }
 
     def uncovered(self) -> Iterator[str]:

@@ -14,7 +14,7 @@ from tool.report.model import Block, Place, Text
 from tool.report.page.notes import Notes
 from tool.report.page.places import Anchor, Places
 from tool.report.page.tables import phone_widths
-from tool.report.phone import names_hypothesis, plain_text
+from tool.report.plain_text import names_hypothesis, plain_text
 
 WEB = re.compile(r"https?://", re.IGNORECASE)
 _EARLIER_REPORT = re.compile(rf"\.\./([\w-]+)/{re.escape(runs.REPORT)}")

@@ -19,10 +19,9 @@ from tool.report.page.charts import Charts
 from tool.report.page.notes import Notes
 from tool.report.page.places import Anchor, Places
 from tool.report.page.plot import Figure
+from tool.report.sealed import has_places
 
 _MOST_EARLIER = 3
-# The pages of 0.1.0 lack it.
-_SIGNATURE = b'<body id="top">'
 _TEMPLATES = Environment(
     loader=PackageLoader("tool.report.page"),
     undefined=StrictUndefined,
@@ -38,9 +37,9 @@ _TEMPLATES.filters["unbroken"] = lambda words: Markup(unbroken(words))
 HasPage = Callable[[str], bool]
 
 
-def render_page(run: runs.Run, report: Report, has_page: HasPage | None = None) -> str:
-    """By default it links to no other page, so that it can be sent away from the book."""
-    return page_of(run, report, has_page or (lambda name: False))
+def page_to_send(run: runs.Run, report: Report) -> str:
+    """It links to no other page, since it is read away from the book."""
+    return page_of(run, report, lambda name: False)
 
 
 def write_page(run: runs.Run, report: Report) -> None:
@@ -48,7 +47,7 @@ def write_page(run: runs.Run, report: Report) -> None:
     from tool.report.shown import report_of
 
     def write(each: runs.Run, its_report: Report, has_page: HasPage) -> None:
-        write_file(run.book.files, each.path(runs.PAGE), render_page(each, its_report, has_page).encode())
+        write_file(run.book.files, each.path(runs.PAGE), page_of(each, its_report, has_page).encode())
 
     @cache
     def provide(name: str) -> bool:
@@ -64,7 +63,7 @@ def write_page(run: runs.Run, report: Report) -> None:
 
 def _is_current(run: runs.Run) -> bool:
     """Whether its page has this layout, and the verdicts given since it was sealed."""
-    return _SIGNATURE in run.read(runs.PAGE) and not is_newer(run, VERDICTS, runs.PAGE)
+    return has_places(run.read(runs.PAGE)) and not is_newer(run, VERDICTS, runs.PAGE)
 
 
 def _written_beside(run: runs.Run) -> HasPage:
@@ -110,8 +109,7 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
 
 def _before(run: runs.Run) -> list[runs.Run]:
     """The last few final runs of its kind, newest first."""
-    own = layout.run_order(run.name)
-    older = (each for each in runs.run_folders(run.book) if layout.run_order(each.name) < own)
+    older = runs.before(run.name, runs.run_folders(run.book))
     return list(
         islice((each for each in older if each.kind == run.kind and each.status == "final"), _MOST_EARLIER)
     )

@@ -55,10 +55,12 @@ def company(facts: FactLines, symbol: str) -> Iterator[Figure | Block]:
         yield Paragraph(f"Some of these figures are {note}.")
 
 
-def _figure(fact: Fact | None) -> str:
-    if fact is None or fact.value is None:
-        return ""
-    return (percent(rounded(fact.value, 3)) if fact.unit == RATIO else fact.shown) + fact.caution
+def _figure(fact: Fact) -> str:
+    return _unmarked(fact) + fact.caution
+
+
+def _unmarked(fact: Fact) -> str:
+    return percent(rounded(fact.value, 3)) if fact.value is not None and fact.unit == RATIO else fact.shown
 
 
 def _valuation(name: str, now: Fact, rank: Fact | None, median: Fact | None, peers: Fact | None) -> Track:
@@ -101,7 +103,5 @@ def _quarters(quarters: list[dict[str, Fact]]) -> Iterator[Figure | Block]:
 def _row(quarter: dict[str, Fact], names: list[str]) -> list[str]:
     """A doubt's mark is given once, with the date: in every cell it would not fit a phone."""
     marks = "".join(dict.fromkeys(fact.caution for fact in quarter.values() if fact.doubt))
-    cells = (
-        _figure(fact).removesuffix(fact.caution) if (fact := quarter.get(name)) else "" for name in names
-    )
+    cells = (_unmarked(quarter[name]) if name in quarter else "" for name in names)
     return [f"{next(iter(quarter.values())).as_of:%b %Y}{marks}", *cells]

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from tool.book import layout, runs
+from tool.book import runs
 from tool.book.models.decision import Decision, Decisions
 from tool.book.verdicts import GivenVerdict, verdict_document
 from tool.report.run_inputs import REVIEWS_CHARTED, Renamed
@@ -25,8 +25,7 @@ class Earlier:
 
     @cached_property
     def _runs(self) -> list[runs.Run]:
-        own = layout.run_order(self._run.name)
-        before = (run for run in runs.final_reviews(self._run.book) if layout.run_order(run.name) < own)
+        before = runs.before(self._run.name, runs.final_reviews(self._run.book))
         return [*([self._run] if self._run.status == "final" else []), *islice(before, REVIEWS_CHARTED)]
 
     def _symbol(self, run: runs.Run, ticker: str) -> str | None:

@@ -96,7 +96,7 @@ def _verdict(verdict: GivenVerdict, run: runs.Run) -> Text:
         calls.append(f"the call to {words.action(decision.action, decision.held)}")
     if given.trade and given.trade != verdict.side and not given.harvest:
         side = "sale" if given.trade == "sell" else "purchase"
-        calls.append(f"{'and took' if calls else ''} the plan's {side}".strip())
+        calls.append(f"and took the plan's {side}" if calls else f"the plan's {side}")
     review = "this review" if verdict.run.name == run.name else f"the review of {verdict.run.date}"
     return [
         f"On {given.date} you " if given.date else "You ",

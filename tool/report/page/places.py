@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tool.report.model import TOP, Block, Items, PageOnly, Place, Report, Section
+from tool.report.model import Block, Items, PageOnly, Place, Report, Section
 
 # A symbol of one letter, or a thesis of one word, cannot be told from an ordinary word.
 _NAME = re.compile(r"(?<![\w/.-])(?:[A-Z0-9][A-Z0-9.-]*[A-Z0-9]|[a-z0-9]+(?:-[a-z0-9]+)+)(?![\w/-])")
@@ -17,7 +17,7 @@ class Anchor(NamedTuple):
 
 class Places:
     def __init__(self, report: Report) -> None:
-        self._ids = {TOP: "top"}
+        self._ids: dict[Place, str] = {}
         # Two sections may be equal, so each is known by its identity.
         self._of_section: dict[int, str] = {}
         self._ways_back: dict[str, dict[str, Anchor]] = {}

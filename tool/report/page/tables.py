@@ -1,7 +1,7 @@
 """Which columns of a table stay side by side on a phone, and how wide each is there."""
 
 from tool.report.model import Table
-from tool.report.phone import plain_text
+from tool.report.plain_text import plain_text
 
 # In characters, on a screen of 360 pixels.
 _ROOM = 42

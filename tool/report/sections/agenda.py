@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 
 from tool.book import words
 from tool.book.models.decision import Decision
-from tool.book.models.trade_plan import Aim, Unmet
+from tool.book.models.trade_plan import AIM_OF_ACTION, Aim, Unmet
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.facts.triggers import fired, kind_of
@@ -22,7 +22,6 @@ from tool.trades import wording as plan_wording
 
 _LAST_CALL = timedelta(weeks=2)
 _MOST_NAMED = 8
-_AIMS: dict[str, Aim] = {"EXIT": "exit", "TRIM": "trim", "BUY_MORE": "buy"}
 
 
 class Rank(IntEnum):
@@ -71,7 +70,7 @@ def _calls(context: Context) -> Iterator[Task]:
     explained = {(each.name, each.aim) for each in context.unmet}
     left_out: dict[tuple[Aim, str], list[str]] = {}
     for decision in filter(wording.asks_for_trade, context.unrefused):
-        symbol, aim = decision.symbol, _AIMS[decision.action]
+        symbol, aim = decision.symbol, AIM_OF_ACTION[decision.action]
         verb = words.action(decision.action, decision.held)
         if context.is_in_doubt(symbol):
             why: Text = [f"Its scores say {verb}, but its figures are ", IN_DOUBT, ". Settle that first"]
@@ -99,7 +98,7 @@ def _unplanned(context: Context, decision: Decision, verb: str) -> Task:
         wording.decision_note(decision),
     ]
     return Task(
-        Rank[_AIMS[decision.action].upper()],
+        Rank[AIM_OF_ACTION[decision.action].upper()],
         [f"{verb.capitalize()} ", holding_ref(decision.symbol)],
         "; ".join(filter(None, notes)),
         deadlines.of_scores(context, decision.symbol),
@@ -118,14 +117,15 @@ def _limits(context: Context) -> Iterator[Task]:
     past = breaches(context)
     unmet = [each for each in context.unmet if each.aim == "breach"]
     for breach in past:
-        obstacles = [[". ", _obstacle(context, [each])] for each in unmet if each.name == breach.name]
+        obstacles = [_obstacle(context, [each]) for each in unmet if each.name == breach.name]
         title = _title("breach", [breach.name])
         if not sold.intersection(breach.symbols):
             is_helped = any(each.side == "sell" and each.symbol in breach.symbols for each in context.trades)
             helped = ". The plan's sales help" if is_helped else ""
-            yield Task(Rank.BREACH, title, ["Today ", breach.text, helped, obstacles])
+            why: Text = ["Today ", breach.text, helped, [[". ", each] for each in obstacles]]
+            yield Task(Rank.BREACH, title, why)
         elif obstacles:
-            yield Task(Rank.BREACH, title, obstacles[0][1])
+            yield Task(Rank.BREACH, title, obstacles[0])
     for each in unmet:
         if all(each.name != breach.name for breach in past):
             yield Task(Rank.BREACH, _title(each.aim, [each.name]), _obstacle(context, [each]))
@@ -135,12 +135,14 @@ def _unmet(context: Context) -> Iterator[Task]:
     """Those with one obstacle are told together. An action whose figures are in doubt is a thing to check."""
     alike: dict[tuple[Aim, str, str], list[Unmet]] = {}
     for each in context.unmet:
-        if each.aim != "breach" and not (each.aim in _AIMS.values() and context.is_in_doubt(each.name)):
+        if each.aim != "breach" and not (
+            each.aim in AIM_OF_ACTION.values() and context.is_in_doubt(each.name)
+        ):
             alike.setdefault((each.aim, each.why, each.remedy), []).append(each)
     for (aim, *_), group in alike.items():
         names = list(dict.fromkeys(each.name for each in group))
         rank, deadline, title = Rank.OTHER, None, _title(aim, names)
-        if aim in _AIMS.values():
+        if aim in AIM_OF_ACTION.values():
             rank = Rank[aim.upper()]
             deadline = deadlines.of_scores(context, names[0]) if len(names) == 1 else None
         elif aim == "harvest":

@@ -10,7 +10,7 @@ from tool.portfolio.watchlist import hypotheses_as_of
 from tool.report import sealed
 from tool.report.context import Context
 from tool.report.model import Block, Cite, Code, Paragraph, Section, Text, bullets, holding_ref
-from tool.report.phone import plain_text
+from tool.report.plain_text import plain_text
 
 _AHEAD = timedelta(days=45)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from tool.book import runs, words
+from tool.book import words
 from tool.book.models.decision import Decision
 from tool.book.models.run import ScoreSheet
 from tool.core.figures import percent, plain, quantity
@@ -17,7 +17,6 @@ from tool.report.model import (
     Drawing,
     KeyFigure,
     KeyFigures,
-    Link,
     NewLine,
     Paragraph,
     Place,
@@ -31,6 +30,7 @@ from tool.report.model import (
     section_if_any,
     thesis_ref,
 )
+from tool.report.parts import report_link
 from tool.report.reasons import reason, scoring_of
 from tool.scoring import wording
 from tool.scoring.review import Review
@@ -210,7 +210,7 @@ def _how_scored(review: Review, decision: Decision, sheet: ScoreSheet) -> Text:
     line: list[Text] = [Strong("Reasons."), f" Scored by {sheet.scorer or 'an unnamed scorer'}"]
     if origin := sheet.carried_from:
         age = wording.age_text(origin, review.manifest.date)
-        line += [" on ", Link(origin[:10], f"../{origin}/{runs.REPORT}"), f", {age}, and carried"]
+        line += [" on ", report_link(origin[:10], origin), f", {age}, and carried"]
     line.append(".")
     if decision.composite is not None and not origin:
         line.append(f" {words.COMPOSITE.capitalize()}: {_arithmetic(review, decision)}.")

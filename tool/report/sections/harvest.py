@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tool.core.doubts import Doubt
 from tool.core.figures import money, quantity
 from tool.core.names import counted, some_of
+from tool.core.text import capitalized
 from tool.report.context import Context
 from tool.report.model import (
     Block,
@@ -135,7 +136,7 @@ def _warnings(context: Context) -> Iterator[Text]:
     for caveat in tax.caveats or ():
         lead = f"{caveat.effect}, because " if caveat.effect else ""
         told = context.told(Doubt(caveat.cause, caveat.remedy))
-        yield [lead[:1].upper() + lead[1:] or "Mind that ", told, "."]
+        yield [capitalized(lead) or "Mind that ", told, "."]
     yield from tax.uncovered
     for row in tax.do_not_buy:
         because = f": {row.because}" if row.because else ""

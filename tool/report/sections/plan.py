@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tool.book import runs, words
-from tool.book.models.trade_plan import PlannedTrade, TradePlan
+from tool.book.models.trade_plan import AIM_OF_ACTION, PlannedTrade, TradePlan
 from tool.core.doubts import Doubt
 from tool.core.figures import quantity
 from tool.core.names import some_of
@@ -17,7 +17,6 @@ from tool.scoring.wording import composite_text
 from tool.trades import wording
 
 _LOTS_LISTED = 12
-_OF_SCORES = ("exit", "trim", "buy")
 
 
 def blocks(context: Context) -> Iterator[Block]:
@@ -91,7 +90,7 @@ def _why(context: Context, trade: PlannedTrade, past: list[Breach]) -> Text:
     mended = [each.text for each in past if trade.symbol in each.symbols]
     reasons: list[Text] = []
     for aim in trade.aims:
-        if aim in _OF_SCORES and decision and decision.composite is not None:
+        if aim in AIM_OF_ACTION.values() and decision and decision.composite is not None:
             said = f"its scores say {words.action(decision.action, decision.held)}"
             score = f" ({words.COMPOSITE} {composite_text(decision.composite)})"
             reasons.append(said + score)

@@ -42,8 +42,7 @@ def blocks(context: Context) -> Iterator[Block]:
     review, watchlist = context.review, context.review.watchlist
     found: list[Block] = [] if watchlist.theses else [Paragraph("No thesis is active.")]
     if alone := [name for name, each in watchlist.symbols.items() if each.needs_scores and not each.theses]:
-        linked: list[Text] = [[", " if at else "", holding_ref(name)] for at, name in enumerate(alone)]
-        found.append(Paragraph(["Held with no thesis: ", linked]))
+        found.append(Paragraph(["Held with no thesis: ", parts.holding_refs(alone)]))
     found += [_thesis(context, slug, title) for slug, title in watchlist.theses.items()]
     observations = (each for each in review.observations if each.prefix != "POLICY")
     found += section_if_any("Hypotheses ended in this review", bullets(_ended(context)))

@@ -14,7 +14,7 @@ from tool.portfolio.companies import companies
 from tool.report import parts
 from tool.report.context import Context
 from tool.report.markdown import sentence, shown
-from tool.report.model import Block, Cite, Link, Paragraph, Section, Strong, Text, bullets, thesis_ref
+from tool.report.model import Block, Cite, Paragraph, Section, Strong, Text, bullets, thesis_ref
 from tool.scoring import wording
 from tool.scoring.changes import other_value_then
 from tool.scoring.review import Review
@@ -44,7 +44,7 @@ def blocks(context: Context) -> Iterator[Block]:
     if not (last and recorded and watchlist):
         yield Section(_TITLE, [Paragraph("There is no earlier final review to compare with.")])
         return
-    opening: list[Text] = ["Since ", Link(f"the review of {last.date}", f"../{last.name}/{runs.REPORT}")]
+    opening: list[Text] = ["Since ", parts.report_link(f"the review of {last.date}", last.name)]
     lines: list[Text] = []
     then = companies(book, review.manifest.date).fact_in(last.name, "portfolio/value")
     now = value_of(review.facts, "portfolio/value")
@@ -128,7 +128,7 @@ def _moved(context: Context, last: str, earlier: dict[str, Decision]) -> list[Mo
             ranked.append((int(before.action == now.action), size, Moved(symbol, text, facts)))
         elif events:
             scored_in = review.watchlist.symbols[symbol].scored_in or last
-            link = Link(scored_in[:10], f"../{scored_in}/{runs.REPORT}")
+            link = parts.report_link(scored_in[:10], scored_in)
             since: Text = "" if scored_in[:10] == last[:10] else ["since it was scored on ", link, ", "]
             ranked.append((2, size, Moved(symbol, [since, "; ".join(events)], [])))
     return [each for *_, each in sorted(ranked, key=lambda entry: entry[:2])]
