@@ -145,6 +145,13 @@ def test_an_unmarked_split_years_ago_leaves_no_history(gather, book):
     assert "value" in facts["AAPL/pe"]
 
 
+def test_closes_adjusted_for_a_split_that_is_not_listed_leave_no_history(gather, monkeypatch):
+    monkeypatch.delitem(SPLITS, "NVDA")
+    facts = gather("NVDA")
+    # The first report after the four-for-one of July 2021.
+    assert "count of shares leapt by 2021-08-20" in facts["NVDA/pe_median_5y"]["missing"]
+
+
 def test_a_daily_run_compares_with_peers_for_a_trigger(gather, book, tool):
     profile = "peers: [AAPL]\ntriggers: {entry: [NVDA/pe_peers < 20, NVDA/pe_percentile_5y < 20%]}\n"
     write(book, {"holdings/symbols/NVDA.yaml": profile})

@@ -36,9 +36,7 @@ def peer_facts(
                 usable.setdefault(issuers.get(peer, peer), fact)
         if not usable:
             reason = (
-                "no peer has the figure"
-                if others
-                else "its profile names no `peers`, and its sector has none"
+                "no peer has the figure" if others else "its profile names no peers, and its sector has none"
             )
             yield declared(id, peers="peers").absent(reason)
             continue

@@ -2,14 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from tool.analysis.lines import is_near
-from tool.analysis.past_figures import past_figures
+from tool.analysis.past_figures import PastFigures, past_figures
 from tool.analysis.periods import Lacking
 from tool.analysis.valuations import COMPARED, is_out_of_date, median_of, needs_of, valued
+from tool.book.prices import is_plain_to_see, split_ratio
 from tool.facts.declared import declared
 from tool.facts.model import USD, Fact
 from tool.portfolio.prices import Prices
@@ -82,6 +84,7 @@ def _weeks(
     past = past_figures(prices.book.root, symbol, company, splits, prices.odd_days(symbol), fridays[0])
     if not past or past[0].since > fridays[0]:
         raise Lacking("there are under five years of reports")
+    _require_listed_splits(past, splits)
     starts, first_close, yearly = (
         [each.since for each in past],
         history.date_at(0),
@@ -98,6 +101,20 @@ def _weeks(
         if is_current and first_close <= then.known:
             weeks.append(_Week(bar.close, then.figures))
     return weeks, past[-1].figures
+
+
+def _require_listed_splits(past: list[PastFigures], splits: Mapping[date, Decimal]) -> None:
+    """Closes that are adjusted for a split show no step, so only the reports' counts of shares betray it."""
+    counts = [
+        (each.since, count * split_ratio(splits, each.since))
+        for each in past
+        if (count := each.figures.get("shares_outstanding"))
+    ]
+    for (_, before), (day, after) in pairwise(counts):
+        if is_plain_to_see(after / before):
+            raise Lacking(
+                f"its count of shares leapt by {day}, which may be a split that its prices do not list"
+            )
 
 
 def _require_one_measure(name: str, latest: Mapping[str, Decimal], today: Mapping[str, Fact]) -> None:

@@ -169,7 +169,7 @@ def test_a_ticker_that_moved_to_a_new_cik_is_followed_back_by_its_profile(sec, g
     }
     sec.replies[TICKERS] = json.dumps({"0": {"cik_str": 2115436, "ticker": "XOM"}}).encode()
     sec.replies[list_path(2115436)] = json.dumps({"name": "Exxon", "filings": {"recent": columns}}).encode()
-    assert "set `cik`" in gather("XOM", "2025-08-07")["revenue_ttm"]["missing"]
+    assert "set cik" in gather("XOM", "2025-08-07")["revenue_ttm"]["missing"]
     write(book, {"holdings/symbols/XOM.yaml": "cik: 0000034088\n"})
     assert gather("XOM", "2025-08-07")["revenue_q"]["value"] == 81_506_000_000
     assert {each["form"] for each in tool("filing list XOM --form all").data} == {"10-Q", "8-K12B"}

@@ -42,7 +42,7 @@ _WORKERS = 4
 # The longest from one annual report to the next, if that is late.
 _REPORTING_YEAR = timedelta(460)
 _SUCCESSION = ("8-K12B", "8-K12G3")
-_MOVED = Doubt("its earlier reports are under another CIK", "set `cik` in its profile to that one")
+_MOVED = Doubt("its earlier reports are under another CIK", "set cik in its profile to that one")
 _COMMODITY_POOL = "6221"
 
 
@@ -134,7 +134,7 @@ class Edgar:
                 break
         else:
             raise NotAFiler(
-                "SEC lists no company under this ticker; if it files reports, set `cik` in its profile"
+                "SEC lists no company under this ticker; if it files reports, set cik in its profile"
             )
         # A new holding company takes over the ticker, and the earlier reports stay under the old CIK.
         if listed and typed and listed != typed and _is_successor(self._submissions(listed, day)[1].filings):

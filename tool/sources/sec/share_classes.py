@@ -18,7 +18,7 @@ _LETTER = re.compile(r"(?:Class|Series|CLASS|class) ?([A-Z])-?(\d?)(?![a-z])")
 # Nasdaq marks a class of common shares by these last letters.
 _CLASS_MARK = re.compile(r"[ABCKL]$")
 _SEVERAL = "the company has several classes of shares, and its report does not say how they compare"
-NO_RATIO = Doubt("a depositary share may stand for several", "set `adr_ratio` in the symbol's profile")
+NO_RATIO = Doubt("a depositary share may stand for several", "set adr_ratio in the symbol's profile")
 
 
 def in_shares_of(company: Company, ticker: str, tickers: list[str], reports: list[TaggedReport]) -> Company:
