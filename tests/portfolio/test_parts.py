@@ -312,3 +312,49 @@ def test_the_parts_of_a_random_book_add_up(book, tool, seed, monkeypatch):
     for options in ("", "--account busy", f"--since {dice.choice(DAYS[:70])}", f"--since {DAYS[-9]}"):
         data = tool(f"performance --by {dice.choice(['symbol', 'thesis'])} {options}").data
         assert data["gain"] is not None and figures(data)
+
+
+def part_of(data, name):
+    return next(part for part in data["parts"] if part["name"] == name)
+
+
+SHORTED = trade(JAN, "sell_short", 4, 50, "B")
+
+
+@pytest.mark.parametrize("kind", ["taxable", "roth"])
+@pytest.mark.parametrize(
+    ("rows", "gain"),
+    [
+        ([trade(APR, "buy_to_cover", 10, 40, "B")], 0),
+        # Four of the ten were sold here, at $10 more.
+        ([SHORTED, trade(APR, "buy_to_cover", 10, 40, "B")], 40),
+        ([row(APR, "sell_to_close", contract="B 2025-12-19 C 30", contracts=1, price=12)], 0),
+        ([row(APR, "buy_to_close", contract="B 2025-12-19 C 60", contracts=1, price=2)], 0),
+    ],
+)
+def test_closing_what_no_row_opened_is_neither_gain_nor_loss(measure, kind, rows, gain):
+    rows = account(row(JAN, "deposit", amount=500), *START, *rows)
+    data = measure(main=rows.replace("kind: taxable", f"kind: {kind}"))
+    assert (figures(data)["B"][0], data["gain"]) == (gain, 650 + gain)
+    assert "opened before the history" in part_of(data, "B")["doubt"] and data["doubts"]
+    assert part_of(data, "A")["doubt"] is None
+
+
+def test_a_short_sale_that_is_covered_after_a_split_is_no_flow(measure):
+    """Four were sold for $200, and the eight that they became cost $160."""
+    rows = SHORTED, row(APR, "split", symbol="B", ratio=2), trade(APR, "buy_to_cover", 8, 20, "B")
+    assert figures(measure(*START, *rows, B=closes(50, 20, 15, 10)))["B"][0] == 40
+
+
+def test_a_dividend_with_no_symbol_puts_its_payer_in_doubt_but_not_the_whole(measure):
+    paying = f"date,close,dividend\n{JAN},100,\n{APR},110,2\n{JUL},132,\n{OCT},165,\n"
+    data = measure(*START, row(APR, "dividend", amount=20), A=paying)
+    assert (data["gain"], data["doubts"]) == (670, [])
+    assert all("name no symbol" in part_of(data, name)["doubt"] for name in ("A", REST))
+
+
+def test_shares_that_took_months_to_reach_another_account_are_in_doubt(measure):
+    other = account(row("2025-06-02", "transfer_in", symbol="A", shares=10))
+    prices = {name: PRICES[name].replace(JUL, "2025-06-02") for name in ("A", "SPY")}
+    data = measure(*START, row(APR, "transfer_out", symbol="A", shares=10), other=other, **prices)
+    assert "in between is left out" in part_of(data, "A")["doubt"] and data["doubts"]

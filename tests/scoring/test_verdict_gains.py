@@ -129,3 +129,40 @@ def test_a_trade_that_is_refused_twice_counts_each_day_once(later, book, tool):
     tool("decide BOLT refuse --why Dear").ok()
     second, first = later("BOLT: refuse")["verdicts"]
     assert (first["until"], first["gain"]) == (DAYS[2], -300) and second["since"] == DAYS[2]
+
+
+BOUGHT = trade("03-16", "buy", "BOLT", 10, 100)
+
+
+@pytest.mark.parametrize(
+    ("rows", "gain"),
+    [
+        # Sold for $1,180 when SPY had made $1,050 of the money.
+        ([trade("03-23", "sell", "BOLT", 10, 118)], 130),
+        # Four shares make 4 x (120 - 105), and six 6 x (150 - 110).
+        ([trade("03-23", "sell", "BOLT", 4, 120)], 300),
+        ([trade("03-23", "sell", "BOLT", 10, 12)], None),
+    ],
+)
+def test_a_purchase_gains_only_until_it_is_sold(later, rows, gain):
+    assert gains(later("BOLT: follow", BOUGHT, *rows)) == {"BOLT": (1000, gain)}
+
+
+def test_a_sale_gains_only_until_it_is_bought_back(later):
+    """The $1,000 was $1,050 in SPY when the ten shares cost $900."""
+    rows = trade("03-16", "sell", "ACME", 10, 100), trade("03-23", "buy", "ACME", 30, 90)
+    (verdict,) = later("ACME: follow", *rows)["verdicts"]
+    assert (verdict["gain"], verdict["until"]) == (150, DAYS[2])
+
+
+def test_a_reversal_is_counted_in_the_shares_of_a_split(later, monkeypatch):
+    """Eight new shares are four of the ten."""
+    monkeypatch.setitem(CLOSES, "BOLT", (100, 100, 60, 75))
+    rows = "date: 2026-03-20, type: split, symbol: BOLT, ratio: 2", trade("03-23", "sell", "BOLT", 8, 60)
+    assert gains(later("BOLT: follow", BOUGHT, *rows)) == {"BOLT": (1000, 300)}
+
+
+def test_a_refused_sale_keeps_the_plans_shares_at_the_price_of_the_day(later):
+    """25 shares at $90 fall to $2,000, where SPY would have made $2,250 x 110 / 105 = $2,357.14."""
+    (verdict,) = later("ACME: {verdict: refuse, date: 2026-03-22}")["verdicts"]
+    assert (verdict["size"], float(verdict["gain"])) == (2250, -357.14)

@@ -239,3 +239,9 @@ def test_the_phone_is_told_of_a_passed_stop_once(trader, tool, phone, serve):
         tool("review run --depth light").ok()
         alerts = [each for each in phone.texts if "Triage of" not in each]
         assert sum("under the stop of $259.00" in each for each in alerts) == times
+
+
+def test_two_cards_of_one_date_that_name_the_same_day_say_it_once(trader):
+    trader.card("2025-10-15")
+    trader.card("2025-10-15", names="PAL")
+    assert [each["written"] for each in trader.levels()] == ["2025-10-15"]

@@ -19,6 +19,16 @@ class OpenLot(NamedTuple):
     paid: Decimal | None
 
 
+class UnseenClose(NamedTuple):
+    """The end of an option or a short sale that no row opened. `worth` is the cash that it brought in, or cost."""
+
+    account: str
+    symbol: str
+    day: date
+    worth: Decimal
+    doubt: Doubt
+
+
 class OpenPosition(Lots):
     """One contract, bought or written, or one symbol sold short. A short lot's `basis` is the cash received."""
 

@@ -21,7 +21,7 @@ from tool.ledger import straddles
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.deliveries import NOT_READ, Deliveries, undelivered
 from tool.ledger.lots import DUST, ZERO, Lot, shares_in
-from tool.ledger.open_positions import OpenPosition
+from tool.ledger.open_positions import OpenPosition, UnseenClose
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW, Washes
 
@@ -41,6 +41,7 @@ class Options:
         self, ledgers: dict[str, Ledger], washes: Washes, sales: list[Sale], new_purchase: Callable[[], int]
     ) -> None:
         self.symbols: set[str] = set()
+        self.unseen_closes: list[UnseenClose] = []
         self._ledgers, self._washes, self._sales, self._new_purchase = ledgers, washes, sales, new_purchase
         self._positions: dict[tuple[str, Contract | str, bool], OpenPosition] = {}
         self._open: defaultdict[str, list[OpenPosition]] = defaultdict(list)
@@ -220,7 +221,9 @@ class Options:
             self._doubt(ledger, position.lost_on, lot.doubt)
         self._find_straddles(position.underlying, day)
 
-    def _take(self, position: OpenPosition, shares: Decimal, day: date) -> tuple[list[Lot], Doubt | None]:
+    def _take(
+        self, position: OpenPosition, shares: Decimal, day: date, cash: Decimal = ZERO
+    ) -> tuple[list[Lot], Doubt | None]:
         """The lots that were open, and why they do not tell the whole premium."""
         was_open, doubt = bool(position.open), None
         taken = position.take(min(shares, position.shares)) if was_open else []
@@ -243,7 +246,28 @@ class Options:
             self._open[position.underlying].remove(position)
         if position.contract:
             self._only_listed.discard((position.account, position.contract))
+        if doubt and (unseen := shares - shares_in(taken)) >= DUST:
+            worth = ZERO if self._may_be_listed_otherwise(position, day) else cents(cash * unseen / shares)
+            self.unseen_closes.append(
+                UnseenClose(position.account, position.underlying, day, worth, position.left_out or doubt)
+            )
         return taken, position.left_out or doubt
+
+    def _may_be_listed_otherwise(self, position: OpenPosition, day: date) -> bool:
+        """Whether a row may have opened it in another account, or before a split or a new ticker."""
+        rows = self._ledgers[position.account].account.transactions
+        names = {position.underlying} | {
+            row.symbol for row in rows if type(row) is Exchange and row.to == position.underlying
+        }
+        for other in self.ever_open():
+            opened = min(other.open_by_day)
+            if other.account != position.account and other.symbol == position.symbol and opened <= day:
+                return True
+            if other.underlying in names and any(
+                opened < each <= day for each in self._reshaped[other.underlying]
+            ):
+                return True
+        return False
 
     def _close(
         self,
@@ -255,7 +279,7 @@ class Options:
         doubt: Doubt | None = None,
     ) -> None:
         ledger = self._ledgers[position.account]
-        taken, lacking = self._take(position, shares, day)
+        taken, lacking = self._take(position, shares, day, cash)
         if lacking:
             self._doubt(ledger, day, lacking)
         if position.left_out or not ledger.is_taxable:

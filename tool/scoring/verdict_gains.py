@@ -10,13 +10,14 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from tool.book.models.trade_plan import PlannedTrade
 from tool.book.verdicts import GivenVerdict, comes_after, planned_by_symbol
 from tool.calibration.significance import FEWEST_SYMBOLS
 from tool.core import calendar
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents
 from tool.core.names import counted
-from tool.ledger.lots import ZERO
+from tool.ledger.lots import DUST, ZERO
 from tool.portfolio.companies import companies
 from tool.portfolio.decided_trades import Made, trades_from
 from tool.portfolio.performance import returns
@@ -51,7 +52,10 @@ class Tally(NamedTuple):
 
 
 class _Bet(NamedTuple):
-    """It gains on a rise if `sign` is 1. With no `shares`, `amount` buys them at the day's close."""
+    """It gains on a rise if `sign` is 1. With no `shares`, `amount` buys them at the day's close.
+
+    `undone_at` is the price of the trade that reversed it, on the day that it `ends`.
+    """
 
     company: str | None
     day: date
@@ -59,6 +63,7 @@ class _Bet(NamedTuple):
     amount: Decimal
     shares: Decimal | None = None
     ends: date = date.max
+    undone_at: Decimal | None = None
 
 
 class VerdictGains:
@@ -102,7 +107,8 @@ class VerdictGains:
         given = followed_up.given
         if given.given.verdict == "deferred":
             return VerdictGain(missing="it was deferred")
-        bets = [*map(self._made, followed_up.matched), *self._turned_down(given)]
+        bets = [bet for made in followed_up.matched for bet in self._made(made)]
+        bets += self._turned_down(given)
         if not bets:
             return VerdictGain(missing="no trade gives it a size")
         size, since = cents(sum((bet.amount for bet in bets), ZERO)), min(bet.day for bet in bets)
@@ -113,14 +119,52 @@ class VerdictGains:
         doubt = str(all_of(found)) if (found := list(filter(None, doubts))) else None
         return VerdictGain(size, cents(sum(gains, ZERO)), since, max(ends), doubt=doubt)
 
-    def _made(self, made: Made) -> _Bet:
+    def _made(self, made: Made) -> Iterator[_Bet]:
+        """A bet for each part that was reversed, and one for the rest."""
+        company, price = self._known.named(made.symbol, made.date), self._price(made)
+        sign, left = 1 if made.side == "buy" else -1, made.shares
+        for later, shares in self._reversals.get(made, ()):
+            yield _Bet(company, made.date, sign, shares * price, shares, later.date, self._price(later))
+            left -= shares
+        if left >= DUST:
+            yield _Bet(company, made.date, sign, left * price, left)
+
+    def _price(self, made: Made) -> Decimal:
         changes = self._prices.household.ledgers[made.account].changes[made.symbol]
         fills = (each.trade for each in changes if each.trade and each.trade.date == made.date)
         amount = sum(
             (each.net_amount for each in fills if each.type == made.side and not each.reinvested), ZERO
         )
-        company = self._known.named(made.symbol, made.date)
-        return _Bet(company, made.date, 1 if made.side == "buy" else -1, amount, made.shares)
+        return amount / made.shares
+
+    @cached_property
+    def _reversals(self) -> dict[Made, list[tuple[Made, Decimal]]]:
+        """The later trades that undid each, the newest shares first, and how many of its own shares they undid.
+
+        A trade that came of a verdict undoes none: its own gain offsets the earlier one's from that day.
+        """
+        matched = {made for each in self._record for made in each.matched}
+        found: dict[Made, list[tuple[Made, Decimal]]] = {}
+        standing: dict[tuple[str, bool], list[tuple[Made, Decimal]]] = {}
+        for trade in self._all_trades:
+            if (company := self._known.named(trade.symbol, trade.date)) is None:
+                continue
+            left, opposite = trade.shares, standing.get((company, trade.side != "buy"), [])
+            while opposite and left >= DUST and trade not in matched:
+                earlier, shares = opposite.pop()
+                ratio = self._prices.split_ratio(company, earlier.date, trade.date)
+                undone = min(shares, left / ratio)
+                found.setdefault(earlier, []).append((trade, undone))
+                left -= undone * ratio
+                if shares - undone >= DUST:
+                    opposite.append((earlier, shares - undone))
+            if left >= DUST:
+                standing.setdefault((company, trade.side == "buy"), []).append((trade, left))
+        return found
+
+    @cached_property
+    def _all_trades(self) -> list[Made]:
+        return trades_from(self._prices.household, self._first)
 
     def _turned_down(self, verdict: GivenVerdict) -> Iterator[_Bet]:
         """It ends when the trade is made after all, or refused again, so that no day counts twice."""
@@ -138,7 +182,16 @@ class VerdictGains:
         if verdict.given.verdict == "refused":
             for trade in self._plan(verdict.run).get(verdict.symbol, ()):
                 if trade.side != verdict.promised:
-                    yield trade.side, calendar.sale_day(max(trade.day, verdict.day)), trade.amount
+                    day = calendar.sale_day(max(trade.day, verdict.day))
+                    yield trade.side, day, self._amount(trade, verdict.run.date, day)
+
+    def _amount(self, trade: PlannedTrade, planned: date, day: date) -> Decimal:
+        """A purchase would have spent the plan's dollars, and a sale have sold its shares."""
+        company = self._known.named(trade.symbol, planned)
+        close = self._prices.close(company, day) if company and trade.side == "sell" else None
+        if not (company and close) or close.unusable or close.date < planned:
+            return trade.amount
+        return trade.shares * self._prices.split_ratio(company, planned, close.date) * close.price
 
     @cached_property
     def _refusals(self) -> dict[tuple[str | None, str], list[tuple[str, date]]]:
@@ -152,7 +205,7 @@ class VerdictGains:
     @cached_property
     def _trades(self) -> dict[tuple[str | None, str], list[date]]:
         found: dict[tuple[str | None, str], list[date]] = {}
-        for each in trades_from(self._prices.household, self._first):
+        for each in self._all_trades:
             found.setdefault((self._known.named(each.symbol, each.date), each.side), []).append(each.date)
         return found
 
@@ -170,8 +223,10 @@ class VerdictGains:
         worth = bet.amount
         if bet.shares and (first := prices.close(bet.company, bet.day)):
             worth = bet.shares * first.price
-            if not worth / _FURTHEST < bet.amount < worth * _FURTHEST:
-                raise NoLevel(f"the price of the trade of {bet.day} is far from that day's close")
+            _check_price(bet.amount / bet.shares, first.price, bet.day)
+        if bet.undone_at is not None and last.date == bet.ends:
+            _check_price(bet.undone_at, last.price, bet.ends)
+            grown *= bet.undone_at / last.price
         lead = worth * grown - bet.amount * self._growth(self.benchmark, bet.day, last.date)
         return bet.sign * lead, last.date, last.stale
 
@@ -179,3 +234,8 @@ class VerdictGains:
         # One series serves every verdict, unless an early close is in doubt.
         start = first if self._prices.doubt(symbol, self._first) else self._first
         return 1 + Decimal(self._index(symbol, start).return_of(first, last))
+
+
+def _check_price(price: Decimal, close: Decimal, day: date) -> None:
+    if not close / _FURTHEST < price < close * _FURTHEST:
+        raise NoLevel(f"the price of the trade of {day} is far from that day's close")

@@ -80,10 +80,13 @@ def left_standing(positions: Positions, fact_of: FactOf, card: str) -> list[Watc
 def _watched(
     standing: list[Standing], positions: Positions, fact_of: FactOf, your_prices: Mapping[str, Decimal]
 ) -> list[WatchedLevel]:
-    found = []
+    found: list[WatchedLevel] = []
     for each in standing:
         if isinstance(each.level, date):
-            found.append(_day(each.card, each.level, positions.day))
+            day = _day(each.card, each.level, positions.day)
+            # Cards of one date that name the same day say it once.
+            if all(day.text != other.text for other in found):
+                found.append(day)
         elif not (watch := _Watch(positions, each, each.level, fact_of)).is_sold():
             found.append(watch.judged(your_prices.get(each.level.subject)))
     # A recheck that repeats a hook's condition is said once.

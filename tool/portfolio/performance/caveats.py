@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from tool.book.models.account import CashRow, Trade
+from tool.book.models.account import CashRow, Trade, Transfer
 from tool.book.prices import Bar
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, money
@@ -23,6 +23,7 @@ from tool.portfolio.valuation import Portfolio
 
 # From its ex-date, a dividend is paid within about this long.
 _PAID_WITHIN = timedelta(45)
+_SLOWEST_TRANSFER = timedelta(90)
 
 
 class Doubted(NamedTuple):
@@ -78,11 +79,15 @@ def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[Doubted]:
             )
             yield Doubted(Doubt(cause), [symbol])
     yield from _of_accounts(flows, start)
+    yield from _slow_transfers(flows, prices.household, start)
+    for day, closed in flows.unseen_closes.items():
+        if day >= start:
+            yield from (Doubted(each.doubt, [each.symbol]) for each in closed)
     for ledger in flows.ledgers.values():
         for each in ledger.unsettled:
             if "shares" in each.about or ("returns" in each.about and each.day >= start):
                 yield Doubted(each.doubt, [each.symbol] if each.symbol else None)
-    if unlisted := _unlisted_dividends(flows, start):
+    if unlisted := _unlisted_dividends(flows, start, beside_unnamed=False):
         cause = (
             f"about {money(cents(sum(unlisted.values(), ZERO)))} of dividends of {some_of(unlisted, 3)} "
             "are in the prices but in no account, so your gain is too low"
@@ -112,6 +117,39 @@ def _of_accounts(flows: Flows, start: date) -> Iterator[Doubted]:
             yield Doubted(Doubt(cause))
 
 
+def _slow_transfers(flows: Flows, household: Household, start: date) -> Iterator[Doubted]:
+    """Shares that left one account, and came to another too late to be taken for the same."""
+    paired = {leg.key for pair in household.transfers.pairs for leg in pair}
+    legs = [
+        (name, row)
+        for name, ledger in flows.ledgers.items()
+        for index, row in enumerate(ledger.account.transactions)
+        if type(row) is Transfer
+        and (name, index) not in paired
+        and flows.joined[name] < row.date <= flows.end
+    ]
+    arrived = [(name, row) for name, row in legs if row.type == "transfer_in" and row.date > start]
+    for sender, out in legs:
+        for receiver, into in arrived if out.type == "transfer_out" and not out.to else ():
+            is_alike = sender != receiver and (out.symbol, out.shares) == (into.symbol, into.shares)
+            if is_alike and out.date < into.date <= out.date + _SLOWEST_TRANSFER:
+                cause = (
+                    f"{out.symbol} left {sender} on {out.date} and came to {receiver} on {into.date}, "
+                    "and what it made in between is left out"
+                )
+                yield Doubted(
+                    Doubt(cause, "if they are the same shares, give both rows one date"), [out.symbol]
+                )
+
+
+def of_unnamed_dividends(flows: Flows, start: date) -> Iterator[Doubted]:
+    """They are in the whole gain, but in the wrong part of it."""
+    if payers := _unlisted_dividends(flows, start, beside_unnamed=True):
+        cause = f"dividends that name no symbol count as cash, though {some_of(payers, 3)} paid some"
+        doubt = Doubt(cause, "give those rows their `symbol`")
+        yield from (Doubted(doubt, payers), Doubted(doubt, ()))
+
+
 def of_holdings(flows: Flows, portfolio: Portfolio, prices: Prices) -> Iterator[Doubted]:
     """The counts of shares that are in doubt, which the positions explain."""
     for symbol, position in portfolio.positions.items():
@@ -131,12 +169,13 @@ def _unpriced_day(flows: Flows, values: PastValues, start: date) -> date | None:
     return None
 
 
-def _unlisted_dividends(flows: Flows, start: date) -> dict[str, Decimal]:
-    """Of each holding for which its account lists no dividend at all."""
+def _unlisted_dividends(flows: Flows, start: date, *, beside_unnamed: bool) -> dict[str, Decimal]:
+    """Of each holding that no dividend of its account names, in the accounts with, or without, one that names none."""
     listed = {name: set(_payers(ledger)) for name, ledger in flows.ledgers.items()}
+    listed = {name: payers for name, payers in listed.items() if (None in payers) == beside_unnamed}
     found: dict[str, Decimal] = {}
     for symbol, values in flows.symbols.items():
-        stakes = [stake for stake in values.stakes if listed[stake.ledger.name].isdisjoint((symbol, None))]
+        stakes = [stake for stake in values.stakes if symbol not in listed.get(stake.ledger.name, [symbol])]
         rows = values.history.between(start + timedelta(1), flows.end - _PAID_WITHIN) if stakes else []
         for bar in (Bar.from_row(row) for row in rows if not row.endswith(",,")):
             eve = bar.date - timedelta(1)

@@ -17,6 +17,7 @@ from tool.core.figures import cents
 from tool.ledger.account_ledger import SAME_COUNT, Change, Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
+from tool.ledger.open_positions import UnseenClose
 from tool.portfolio.holdings import NOT_ANALYSED
 from tool.portfolio.performance.past_carried import PastCarried
 from tool.portfolio.performance.past_values import PastValues, Stake
@@ -53,6 +54,11 @@ class Flows:
         for each in self.carried:
             for day in each.arrivals:
                 self._arrivals[day].append(each)
+        # What no row opened comes in at the price that closed it, since none of that was gained or lost here.
+        self.unseen_closes: defaultdict[date, list[UnseenClose]] = defaultdict(list)
+        for close in household.options.unseen_closes:
+            if close.day > self.joined.get(close.account, date.max):
+                self.unseen_closes[close.day].append(close)
         self._prices = prices
         self._cash_flows: defaultdict[date, Decimal] = defaultdict(Decimal)
         self.cash_changes: defaultdict[date, Decimal] = defaultdict(Decimal)
@@ -151,9 +157,9 @@ class Flows:
     def days(self) -> list[date]:
         """Those with a flow. Finding them reads no price."""
         in_kind = (day for day in list(self._moves) if any(self._moved_on(day)))
-        return sorted(
-            {*in_kind, *self._arrivals, *(day for day, amount in self._cash_flows.items() if amount)}
-        )
+        closed = (day for day, closes in self.unseen_closes.items() if any(each.worth for each in closes))
+        in_cash = (day for day, amount in self._cash_flows.items() if amount)
+        return sorted({*in_kind, *self._arrivals, *closed, *in_cash})
 
     def _moved_on(self, day: date) -> Iterator[tuple[PastValues, list[_Move]]]:
         for symbol, moves in self._moves.get(day, {}).items():
@@ -171,6 +177,8 @@ class Flows:
             yield values.symbol, partial(_worth_of, values, moves, day)
         for each in self._arrivals.get(day, ()):
             yield each.symbol, partial(each.brought, day)
+        for close in self.unseen_closes.get(day, ()):
+            yield close.symbol, partial(cents, close.worth)
 
     def amount(self, day: date) -> Decimal:
         return cents(sum((worth() for _, worth in self.in_kind(day)), self._cash_flows.get(day, ZERO)))

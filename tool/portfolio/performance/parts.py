@@ -10,7 +10,7 @@ from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents, money
 from tool.ledger.lots import ZERO
 from tool.portfolio.performance import returns
-from tool.portfolio.performance.caveats import of_holdings
+from tool.portfolio.performance.caveats import of_holdings, of_unnamed_dividends
 from tool.portfolio.performance.index import NoLevel
 from tool.portfolio.performance.money_in import MoneyIn, Pot
 from tool.portfolio.performance.summary import Measured
@@ -52,6 +52,7 @@ class Parts:
         self.measured = measured
         self._period, self._flows = measured.period, measured.flows
         self._doubts = [*measured.doubts, *of_holdings(measured.flows, portfolio, measured.prices)]
+        self._doubts += of_unnamed_dividends(self._flows, self._period.row["since"] or self._flows.end)
 
     @cached_property
     def by_symbol(self) -> list[Part]:
