@@ -358,3 +358,11 @@ def test_shares_that_took_months_to_reach_another_account_are_in_doubt(measure):
     prices = {name: PRICES[name].replace(JUL, "2025-06-02") for name in ("A", "SPY")}
     data = measure(*START, row(APR, "transfer_out", symbol="A", shares=10), other=other, **prices)
     assert "in between is left out" in part_of(data, "A")["doubt"] and data["doubts"]
+
+
+def test_a_thesis_says_which_symbols_it_has_only_a_share_of(measure, book, tool):
+    """Half of A's $650, and all of B's loss of $300."""
+    write(book, {"theses/t.yaml": "title: T\nsymbols: [A, B]", "theses/u.yaml": "title: U\nsymbols: [A]"})
+    measure(*START, row(JAN, "deposit", amount=500), trade(JAN, "buy", 10, 50, "B"))
+    text = " ".join(tool("thesis status t --format text").ok().out.split())
+    assert "has made $25.00" in text and "Other theses have an equal share of A." in text

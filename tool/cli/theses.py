@@ -164,6 +164,8 @@ def _show_gain(terminal: Terminal, shown: dict[str, Any]) -> None:
             text += f", and is {money(abs(ahead))} {side} the same money in {shown['benchmark']}"
         short = f" {shown['too_short'].capitalize()}." if shown["too_short"] else ""
         terminal.paragraph(f"{text}.{short}")
+        if shown["shared"]:
+            terminal.paragraph(f"Other theses have an equal share of {', '.join(shown['shared'])}.")
         if shown["created"] and shown["held_since"] < shown["created"]:
             terminal.paragraph(
                 f"That includes the time before the thesis was written, on {shown['created']}."

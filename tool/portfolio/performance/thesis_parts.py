@@ -26,7 +26,7 @@ RULE = (
 
 
 class ThesisRecord(NamedTuple):
-    """`ahead` is of the same money in `benchmark`."""
+    """`ahead` is of the same money in `benchmark`. Other theses have an equal share of the symbols in `shared`."""
 
     gain: Decimal | None = None
     ahead: Decimal | None = None
@@ -35,6 +35,7 @@ class ThesisRecord(NamedTuple):
     missing: str | None = None
     doubt: str | None = None
     too_short: str | None = None
+    shared: tuple[str, ...] = ()
 
 
 def thesis_record(book: Book, slug: str) -> ThesisRecord:
@@ -42,13 +43,16 @@ def thesis_record(book: Book, slug: str) -> ThesisRecord:
     try:
         positions, fund = Positions(book).as_last_priced(), benchmarks_of(book.policy)[0]
         parts = Parts(Measured(positions.prices, [fund]), positions.portfolio).by_symbol
-        part = next((each for each in by_thesis(parts, book, positions.day) if each.name == slug), None)
+        theses = by_thesis(parts, book, positions.day)
     except ToolError:
         return ThesisRecord(missing="a file has a fault, which `tool validate` shows")
+    part = next((each for each in theses if each.name == slug), None)
     if part is None:
         return ThesisRecord(missing="no holding counts toward it")
     doubt = str(part.doubt) if part.doubt else None
-    return ThesisRecord(part.gain, part.ahead, fund, part.since, part.missing, doubt, part.too_short)
+    others = {symbol for each in theses if each is not part for symbol in each.symbols}
+    shared = tuple(symbol for symbol in part.symbols if symbol in others)
+    return ThesisRecord(part.gain, part.ahead, fund, part.since, part.missing, doubt, part.too_short, shared)
 
 
 def by_thesis(parts: Sequence[Part], book: Book, day: date) -> list[Part]:
