@@ -109,6 +109,16 @@ def test_a_resolution_keeps_the_date_of_its_figures(holder, tool, open_run, monk
     assert "$100 [ACME/close@2026-03-15]" in tool("review next").data["theses"][0]["packet"]
 
 
+def test_scores_too_few_for_an_action_come_back_too(tool, open_run, monkeypatch):
+    assert "under 50% of the weight scored gets no action" in tool("review next").data["overview"]
+    score(open_run, "ACME", None, None, None, 4, why="Only the chart to go on.")
+    tool("review finalize").ok()
+    monkeypatch.setenv("TOOL_NOW", "2026-03-16")
+    tool("review gather --offline").ok()
+    last = tool("review next").data["symbols"][0]["last"]
+    assert (last["action"], last["reasons"][3]["score"]) == ("UNSCORED", 4)
+
+
 def test_the_last_reasons_the_verdict_and_the_trades_come_back(holder, tool, open_run, monkeypatch):
     long = (
         "It closed at $100 [ACME/close]. " + "The anvils sell. " * 10 + "It cost $800.00 [ACME/cost_basis]."

@@ -55,15 +55,22 @@ class Memory:
             recorded = self._book.document(run.path(runs.DECISIONS), Decisions).value
             for decision in recorded.decisions if recorded else ():
                 symbol = self._companies.named(decision.symbol, run.date)
-                if symbol and decision.composite is not None:
+                if symbol and decision.scores:
                     found.setdefault(symbol, []).append(Scored(run, decision))
         return found
 
     def scores(self, symbol: str) -> list[Scored]:
         """The fresh ones, newest first."""
-        return [each for each in self._decisions.get(symbol, ()) if not each.decision.carried_from][
-            :_SCORES_SHOWN
-        ]
+        return [each for each in self._whole(symbol) if not each.decision.carried_from][:_SCORES_SHOWN]
+
+    def last_written(self, symbol: str) -> Scored | None:
+        """The latest fresh scores, even if they were too few for an action."""
+        return next(
+            (each for each in self._decisions.get(symbol, ()) if not each.decision.carried_from), None
+        )
+
+    def _whole(self, symbol: str) -> list[Scored]:
+        return [each for each in self._decisions.get(symbol, ()) if each.decision.composite is not None]
 
     def trend(self, symbol: str) -> str:
         composites = [each.decision.composite or Decimal(0) for each in self.scores(symbol)]
@@ -86,9 +93,9 @@ class Memory:
 
     def recalled(self, symbol: str, watched: Watched, own: list[Fact]) -> Watched:
         """With the review that last scored it, and what calls for fresh scores."""
-        if symbol not in self._decisions:
+        if not (scored := self._whole(symbol)):
             return watched
-        run, decision = self._decisions[symbol][0]
+        run, decision = scored[0]
         if decision.symbol != symbol:
             # Scores are carried with their citations, which name the old ticker.
             return watched

@@ -55,19 +55,20 @@ class Recall:
         self._named = companies(run.book, run.date).named
 
     def of(self, symbol: str) -> Recalled:
-        scored = self._memory.scores(symbol)[:1]
+        scored = self._memory.last_written(symbol)
         verdicts = [each for each in self._verdicts if self._is(symbol, each.symbol, each.run)]
         if not self._memory.runs:
             return Recalled(None, verdicts, [], [])
         latest, last = self._memory.runs[0], None
-        for run, decision in scored:
+        if scored:
+            run, decision = scored
             sheet = self._book.load(run.path(f"{runs.SCORES}/{decision.symbol}.yaml"), ScoreSheet)
             reasons = [
                 Reason(name, each.score, dated(each.why, citable_name(run.name)))
                 for name, each in sheet.scores.items()
             ]
             last = LastScores(run.name, decision.action, decision.held, reasons)
-        since = scored[0].run if scored else latest
+        since = scored.run if scored else latest
         return Recalled(
             last,
             verdicts[:_VERDICTS_SHOWN],
