@@ -60,9 +60,11 @@ def test_refusing_is_sized_by_the_sealed_plan(later):
     assert gains(later("ACME: refuse\nBOLT: refuse")) == {"ACME": (2500, -750), "BOLT": (2000, -800)}
 
 
-def test_a_refusal_ends_when_the_trade_is_made_after_all(later):
-    data = later("BOLT: refuse", trade("03-23", "buy", "BOLT", 10, 120))
-    assert gains(data) == {"BOLT": (2000, -300)}
+@pytest.mark.parametrize(("shares", "gain"), [(20, -300), (50, -300), (1, -775)])
+def test_a_refusal_ends_for_the_shares_that_are_traded_after_all(later, shares, gain):
+    """Each of the twenty missed $15 by March 23, and $40 by the end."""
+    data = later("BOLT: refuse", trade("03-23", "buy", "BOLT", shares, 120))
+    assert gains(data) == {"BOLT": (2000, gain)}
 
 
 def test_a_late_refusal_gets_no_credit_for_what_had_already_happened(later):

@@ -167,15 +167,32 @@ class VerdictGains:
         return trades_from(self._prices.household, self._first)
 
     def _turned_down(self, verdict: GivenVerdict) -> Iterator[_Bet]:
-        """It ends when the trade is made after all, or refused again, so that no day counts twice."""
+        """It ends share by share as the trade is made after all, or when refused again, so no day counts twice."""
         company = self._known.named(verdict.symbol, verdict.run.date)
+        unused: dict[Made, Decimal] = {}
         for side, day, amount in self._refused(verdict):
             again = (
                 start for run, start in self._refusals.get((company, side), ()) if run > verdict.run.name
             )
-            made = (each for each in self._trades.get((company, side), ()) if comes_after(verdict.run, each))
-            ends = max(day, min([*again, *made], default=date.max))
-            yield _Bet(company, day, -1 if side == "buy" else 1, amount, ends=ends)
+            ends = max(day, min(again, default=date.max))
+            bet = _Bet(company, day, -1 if side == "buy" else 1, amount, ends=ends)
+            for made in self._trades.get((company, side), ()):
+                if comes_after(verdict.run, made.date) and made.date < ends and bet.amount:
+                    unused.setdefault(made, self._worth_then(made, bet))
+                    if part := min(bet.amount, unused[made]):
+                        yield bet._replace(amount=part, ends=max(day, made.date))
+                        unused[made] -= part
+                        bet = bet._replace(amount=bet.amount - part)
+            if cents(bet.amount):
+                yield bet
+
+    def _worth_then(self, made: Made, bet: _Bet) -> Decimal:
+        """A trade's shares at the close that the bet starts from. With no such close, the whole bet."""
+        if not (bet.company and (close := self._prices.close(bet.company, bet.day))):
+            return bet.amount
+        earlier, later = min(made.date, close.date), max(made.date, close.date)
+        split = self._prices.split_ratio(bet.company, earlier, later)
+        return made.shares * close.price * (1 / split if made.date > close.date else split)
 
     def _refused(self, verdict: GivenVerdict) -> Iterator[tuple[str, date, Decimal]]:
         """Each trade of the sealed plan: its side, the first close that it could have had, and its amount."""
@@ -203,10 +220,10 @@ class VerdictGains:
         return found
 
     @cached_property
-    def _trades(self) -> dict[tuple[str | None, str], list[date]]:
-        found: dict[tuple[str | None, str], list[date]] = {}
+    def _trades(self) -> dict[tuple[str | None, str], list[Made]]:
+        found: dict[tuple[str | None, str], list[Made]] = {}
         for each in self._all_trades:
-            found.setdefault((self._known.named(each.symbol, each.date), each.side), []).append(each.date)
+            found.setdefault((self._known.named(each.symbol, each.date), each.side), []).append(each)
         return found
 
     def _outcome(self, bet: _Bet) -> tuple[Decimal, date, Doubt | None]:
