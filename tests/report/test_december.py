@@ -146,7 +146,7 @@ def test_the_harvest_agrees_with_the_command(december, tool):
     assert [row[6] == "no" for row in rows] == [lot["status"] == "clear" for lot in answer.data]
     assert f"worth ${answer.json['meta']['tax_saving']:,.2f}" in text
     # 10 of the 40 shares, each $10 down. The window ends 30 days after 15 December.
-    assert rows[1][6] == "$100.00 washed, for good, if sold before 2027-01-15"
+    assert rows[1][6] == "**$100.00 washed, for good, if sold before 2027-01-15**"
     assert (answer.data[1]["lost_for_good"], answer.data[1]["clears_on"]) == (100, "2027-01-15")
     assert "by 10 WASH bought in roth on 2026-12-15. That is lost for good" in text
     # 30 days after Monday 28 December.
@@ -193,3 +193,39 @@ def test_a_preview_does_not_overwrite_what_was_sealed_meanwhile(december, book, 
     final = sealed(tool, folder)
     keep_preview(run, preview)
     assert (folder / "report.md").read_text() == final
+
+
+def test_a_trades_notes_go_wherever_the_trade_does(december, tool):
+    run = december()
+    text = sealed(tool, run)
+    # 30 days after Monday 28 December.
+    note = "To keep the loss, buy no DOWN in any account through 2027-01-27."
+    (line,) = (each for each in brief(report(run)).splitlines() if "Sell 50 DOWN" in each)
+    assert line.endswith(f"to count in 2026. {note}")
+    assert note in "".join(lines_of(text, "# DOWN: exit", "**Reasons.**"))
+
+
+def test_a_refused_call_is_not_asked_for_again(december, tool):
+    december()
+    tool("review finalize").ok()
+    tool("decide UP refuse --why 'It will turn'").ok()
+    text = sealed(tool, december())
+    assert "Your refusal stands for UP." in lines_of(text, "## The plan", "\n## ")
+    assert "Exit UP" not in text and "Sell 110 UP" not in text
+
+
+def test_a_holding_leads_with_its_reasons_and_has_few_ways_back(december, book, tool):
+    run = december()
+    fold = sealed(tool, run).partition("# HUGE: ")[2]
+    assert fold.index("**Thesis: 9.**") < fold.index("Overall score: (")
+    page = LexborHTMLParser((run / "report.html").read_text())
+    ways = page.css_first("#holding-HUGE").parent.css(".back a")
+    assert [each.text() for each in ways] == ["Emergency", "The plan", "Holdings"]
+    assert all(page.css_first(f"[id='{each.attributes['href'][1:]}']") for each in ways)
+
+
+def test_a_holdings_lead_over_the_index_says_that_its_dividends_are_lacking(december):
+    facts = json.loads((december() / "inputs/facts.json").read_text())
+    labels = {fact["id"]: fact["label"] for fact in facts}
+    assert "from the price alone" in labels["UP/ahead"]
+    assert "from the price alone" not in labels["UP/made"]

@@ -39,7 +39,8 @@ def test_the_page_has_the_tables_of_the_markdown(demo):
     drawn = ([cell.text().replace("\u2060", "") for cell in row.css("th, td")] for row in page.css("tr"))
     # In their order, among the tables that only the page has.
     assert (
-        rows and [row for row in rows if [cell.strip() for cell in row[1:-1].split("|")] not in drawn] == []
+        rows
+        and [row for row in rows if [cell.strip(" *") for cell in row[1:-1].split("|")] not in drawn] == []
     )
 
 
@@ -83,7 +84,8 @@ def test_a_fresh_clone_gets_the_pages_that_are_linked(demo):
     pages[-2].write_text("<body>A page of 0.1.0")
     Tool(demo)("report").ok()
     assert earlier_links(pages[-1]) == set(pages[:-1])
-    assert earlier_links(pages[-2]) == set(pages[:-2])
+    assert earlier_links(pages[-2]) == {*pages[:-2], pages[-1]}
+    assert earlier_links(pages[0]) == {pages[1]}
     assert all(page.exists() for page in pages)
 
 

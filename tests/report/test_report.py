@@ -82,7 +82,9 @@ def test_the_trades_are_said_once_with_their_reasons_and_their_day(review):
 )
 def test_the_first_screen_says_how_far_behind_the_index_fund(review, day, aside):
     # $99,000, where the same $100,000 in SPY would be $110,000.
-    lead = f"- Behind the index fund: **$11,000**, against the same deposits in SPY since 2025-04-01{aside}"
+    lead = "- Behind the index fund: **$11,000**, against the same deposits in SPY since 2025-04-01"
+    # Its prices are typed, and list no dividend.
+    lead += f", without its dividends{aside}"
     assert lead in (review(day, confirmed=True) / "report.md").read_text().splitlines()
 
 

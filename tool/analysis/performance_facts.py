@@ -16,6 +16,8 @@ from tool.portfolio.slips import vanished
 from tool.portfolio.valuation import Portfolio
 from tool.portfolio.watchlist import active_theses
 
+_PRICE_ALONE = " (the fund's gain is from the price alone)"
+
 
 def performance_facts(whole: Performance, portfolio: Portfolio, prices: Prices) -> list[Fact]:
     household = prices.household
@@ -44,11 +46,18 @@ def performance_facts(whole: Performance, portfolio: Portfolio, prices: Prices) 
 def part_facts(parts: Parts, watched: Collection[str]) -> Iterator[Fact]:
     """Of the watched symbols and the active theses that have had money in them."""
     prices, fund = parts.measured.prices, parts.measured.period.indexes[0].symbol
+    alone = "" if prices.is_total_return(fund) else _PRICE_ALONE
 
     def both(part: Part, made: str, ahead: str) -> Iterator[Fact]:
+        aside = alone + (" (too short to tell skill from luck)" if part.too_short else "")
         for id, value in ((made, part.gain), (ahead, part.ahead)):
-            aside = " (too short to tell skill from luck)" if part.too_short and id == ahead else ""
-            fact = declared(id, aside, name=part.name, fund=fund, since=f" since {part.since}")
+            fact = declared(
+                id,
+                aside if id == ahead and value is not None else "",
+                name=part.name,
+                fund=fund,
+                since=f" since {part.since}",
+            )
             if value is None:
                 yield fact.absent(part.missing or "")
             else:
@@ -81,7 +90,8 @@ def _facts(period: Period, prefix: str, scope: str, doubt: Doubt | None) -> Iter
         else:
             yield fact.measured(value, day, batch=LEDGER_BATCH, doubt=doubt)
     index = period["benchmarks"][0]
-    fact = declared(f"portfolio/{prefix}ahead", scope, fund=index["symbol"], since=since)
+    aside = (_PRICE_ALONE if index["price_only"] and index["ahead"] is not None else "") + scope
+    fact = declared(f"portfolio/{prefix}ahead", aside, fund=index["symbol"], since=since)
     if index["ahead"] is None:
         yield fact.absent(index["missing"] or "")
     else:

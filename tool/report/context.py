@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tool.book.models.decision import Decision
 from tool.book.models.thesis import Hypothesis
-from tool.book.models.trade_plan import PlannedTrade, TradePlan, Unmet
+from tool.book.models.trade_plan import AIM_OF_ACTION, PlannedTrade, TradePlan, Unmet
 from tool.book.reader import Book
 from tool.core import clock
 from tool.core.doubts import Doubt
@@ -42,7 +42,11 @@ class Context:
 
     @property
     def unmet(self) -> list[Unmet]:
-        return [] if isinstance(self.plan, str) else self.plan.unmet
+        """A call that the investor has refused is decided already."""
+        every = [] if isinstance(self.plan, str) else self.plan.unmet
+        return [
+            each for each in every if not (each.aim in AIM_OF_ACTION.values() and each.name in self.refusals)
+        ]
 
     @property
     def facts(self) -> Facts:

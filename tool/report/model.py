@@ -249,6 +249,7 @@ Block = Annotated[
 ]
 LEFT_OPEN = Strong("Left open.")
 PLAN_TITLE = "The plan"
+WARNINGS_TITLE = "Before you trade"
 
 
 @dataclass(frozen=True)

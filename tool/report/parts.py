@@ -39,6 +39,8 @@ from tool.swing.level_words import as_found
 from tool.theses.observations import Observation
 
 APPROVAL_TITLE = "Changes to approve"
+# A longer list of names would bury the cause, and on a phone cut it off.
+_LONG_SUBJECT = 120
 
 
 def banner(review: Review) -> Iterator[Block]:
@@ -99,6 +101,8 @@ def missing_or_stale(notices: Iterable[Notice]) -> Iterator[Block]:
 
 def _notice(notice: Notice) -> Text:
     remedy = f" Remedy: {notice.remedy}." if isinstance(notice, Gap) and notice.remedy else ""
+    if len(notice.subject) > _LONG_SUBJECT:
+        return [Strong("Several at once"), f": {notice.text}.{remedy} They are {notice.subject}."]
     return [Strong(notice.subject), f": {notice.text}.{remedy}"]
 
 

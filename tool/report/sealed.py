@@ -4,6 +4,7 @@ and every run a few details.
 Runs of every release are read here, so these words stay even if a new report uses others.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import TYPE_CHECKING
@@ -79,6 +80,11 @@ def causes_of(doubt: Doubt) -> list[str]:
 def is_missing_for(fact: Fact, doubts: Iterable[Doubt]) -> bool:
     """A missing fact stores its reason as words alone."""
     return any(str(doubt) in (fact.missing or "") for doubt in doubts)
+
+
+def tells(text: str, clause: str) -> bool:
+    """Whether a stored notice holds a doubt's cause or remedy. What is said of NVDA is not said of A."""
+    return bool(re.search(rf"(?<![\w.&-]){re.escape(clause)}(?![\w-]|\.\w)", text))
 
 
 def lead_of(lead: Fact) -> tuple[str, date | None]:

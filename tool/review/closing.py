@@ -17,7 +17,7 @@ from tool.core.names import counted, some_of
 from tool.lint.validate import check, refuse_on
 from tool.report.build import build_report
 from tool.report.model import Report
-from tool.report.page import page_of
+from tool.report.page import link_forward, page_of
 from tool.report.run_plan import plan_yaml, review_plan
 from tool.report.stored import report_json
 from tool.report.to_markdown import report_markdown
@@ -139,6 +139,7 @@ def _seal(
         change.write(run.path(seal.MANIFEST), _sealed_manifest(run))
         run = runs.Run(Book(book.root), run.name)
         commits.commit_final(repository, run, outcomes)
+    link_forward(run)
     return run
 
 

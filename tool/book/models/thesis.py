@@ -33,3 +33,8 @@ class Hypothesis(Model):
     @property
     def is_bear(self) -> bool:
         return self.claim.lstrip().upper().startswith("BEAR:")
+
+    @property
+    def forecast(self) -> str:
+        """The claim, without the mark of a bear case."""
+        return self.claim.partition(":")[2].strip() if self.is_bear else self.claim

@@ -94,7 +94,8 @@ class Body:
         anchor, level = self._places.anchor(section), min(6, 2 + len(self._within))
         if not self._within:
             self.contents.append(anchor)
-        ways = (self._places.ways_back(anchor.id) or self._within[:1]) if section.folded else []
+        around = self._within[0] if self._within else Anchor("top", "Top")
+        ways = self._places.ways_back(anchor.id, around) if section.folded else []
         self._within.append(anchor)
         head = f"<h{level}>{self._unlinked(section.title)}</h{level}>"
         if section.summary:

@@ -20,6 +20,7 @@ from tool.report.page.notes import Notes
 from tool.report.page.places import Anchor, Places
 from tool.report.page.plot import Figure
 from tool.report.sealed import has_places
+from tool.report.shown import report_of
 
 _MOST_EARLIER = 3
 _TEMPLATES = Environment(
@@ -44,7 +45,6 @@ def page_to_send(run: runs.Run, report: Report) -> str:
 
 def write_page(run: runs.Run, report: Report) -> None:
     """Write it, and the pages that it links to if they are lacking or stale. Those link only to pages that exist."""
-    from tool.report.shown import report_of
 
     def write(each: runs.Run, its_report: Report, has_page: HasPage) -> None:
         write_file(run.book.files, each.path(runs.PAGE), page_of(each, its_report, has_page).encode())
@@ -59,6 +59,19 @@ def write_page(run: runs.Run, report: Report) -> None:
         return _written_beside(run)(name)
 
     write(run, report, provide)
+    link_forward(run)
+
+
+def link_forward(run: runs.Run) -> None:
+    """Give the pages before it a way back, which their own finalize could not. A failure costs only that link."""
+    has_page = _written_beside(run)
+    for earlier in _before(run):
+        later = _after(earlier)
+        if later and has_page(later.name) and has_page(earlier.name):
+            with suppress(ToolError, OSError):
+                if page_address(later.name).encode() not in earlier.read(runs.PAGE):
+                    page = page_of(earlier, report_of(earlier).report)
+                    write_file(run.book.files, earlier.path(runs.PAGE), page.encode())
 
 
 def _is_current(run: runs.Run) -> bool:
@@ -94,6 +107,7 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
     earlier = [
         Anchor(page_address(each.name), str(each.date)) for each in _before(run)[::-1] if has_page(each.name)
     ]
+    later = _after(run)
     notes = Notes(run)
     body = Body(Places(report), notes, draw, has_page, charts.past.verdict_on)
     return _TEMPLATES.get_template("page.html.j2").render(
@@ -103,8 +117,16 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
         contents=body.contents,
         holdings=body.holdings,
         earlier=earlier[::-1],
+        later=Anchor(page_address(later.name), str(later.date)) if later and has_page(later.name) else None,
         notes=notes.cited.values(),
     )
+
+
+def _after(run: runs.Run) -> runs.Run | None:
+    """The next final run of its kind. An open one may yet be discarded."""
+    own = layout.run_order(run.name)
+    newer = [each for each in runs.run_folders(run.book) if layout.run_order(each.name) > own]
+    return next((each for each in reversed(newer) if each.kind == run.kind and each.status == "final"), None)
 
 
 def _before(run: runs.Run) -> list[runs.Run]:

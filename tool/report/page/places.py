@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 from tool.report.model import Block, Items, PageOnly, Place, Report, Section
 
-# A symbol of one letter, or a thesis of one word, cannot be told from an ordinary word.
-_NAME = re.compile(r"(?<![\w/.-])(?:[A-Z0-9][A-Z0-9.-]*[A-Z0-9]|[a-z0-9]+(?:-[a-z0-9]+)+)(?![\w/-])")
+# A thesis of one word cannot be told from an ordinary word, nor can a symbol of one letter outside a list.
+_LISTED_LETTER = r"(?<=, )[A-Z](?=[,);]| \(|$)|(?<![^ (])[A-Z](?=, [A-Z][A-Z.]*(?:[,);]|$))"
+_NAME = re.compile(
+    rf"(?<![\w/.-])(?:[A-Z0-9][A-Z0-9.-]*[A-Z0-9]|[a-z0-9]+(?:-[a-z0-9]+)+|{_LISTED_LETTER})(?![\w/-])"
+)
+_MOST_WAYS_BACK = 2
 
 
 class Anchor(NamedTuple):
@@ -60,9 +64,11 @@ class Places:
         ways[origin.id] = Anchor(f"{origin.id}--{target}", origin.title)
         return ways[origin.id].id
 
-    def ways_back(self, target: str) -> list[Anchor]:
-        """To the links met so far."""
-        return list(self._ways_back.get(target, {}).values())
+    def ways_back(self, target: str, around: Anchor) -> list[Anchor]:
+        """To the first links met, which are the most pressing, and to the section around it."""
+        ways = self._ways_back.get(target, {})
+        others = [way for origin, way in ways.items() if origin != around.id]
+        return [*others[:_MOST_WAYS_BACK], ways.get(around.id, around)]
 
 
 def _sections(blocks: Iterable[Block]) -> Iterator[Section]:

@@ -44,7 +44,8 @@ def _dates(context: Context) -> Iterator[Dated]:
     for slug in context.review.watchlist.theses:
         for name, each in hypotheses_as_of(context.book, slug, day).items():
             if each.status == "active" and each.due and each.due <= day + _AHEAD:
-                yield Dated(each.due, f"Due: {each.claim}", f"{slug}/{name}")
+                lead = "A bear case is due" if each.is_bear else "Due"
+                yield Dated(each.due, f"{lead}: {each.forecast}", f"{slug}/{name}")
     for lot in context.tax.turning_long_term:
         if lot.gain and lot.gain > 0:
             gain = money(lot.gain) + context.caution(f"{lot.symbol}/value")

@@ -15,6 +15,7 @@ from tool.report.model import (
     Chart,
     Column,
     Drawing,
+    Item,
     KeyFigure,
     KeyFigures,
     NewLine,
@@ -32,6 +33,7 @@ from tool.report.model import (
 )
 from tool.report.parts import report_link
 from tool.report.reasons import reason, scoring_of
+from tool.report.sections.plan import notes_on
 from tool.scoring import wording
 from tool.scoring.review import Review
 from tool.trades.wording import dollars, trade_words
@@ -130,7 +132,8 @@ class _Holding:
             *self._about(),
             *self._figures(),
             *bullets(
-                [Strong("Planned"), f" in {trade_words(each)}. Why: {each.why}."] for each in self._trades
+                Item([Strong("Planned"), f" in {trade_words(each)}. Why: {each.why}."], notes_on(each))
+                for each in self._trades
             ),
             *self._refused(),
             Drawing(Chart.VERDICTS, symbol),
@@ -181,7 +184,8 @@ class _Holding:
         if refusal := self._refusal:
             call = words.action(refusal.action, self._watched.held)
             yield Paragraph(
-                f"You refused the call to {call} on {refusal.date}, and nothing material has changed. {refusal.why}"
+                f"You refused the call to {call} on {refusal.date}, and nothing material has changed. "
+                f"Why: {refusal.why}"
             )
 
     def _reasons(self) -> Iterator[Block]:
@@ -189,12 +193,17 @@ class _Holding:
         sheet = review.sheets.get(self.symbol)
         if decision is None or sheet is None or sheet.is_blank:
             return
-        yield Paragraph(_how_scored(review, decision, sheet))
+        yield Paragraph(_scored_by(review, sheet))
         if sheet.carried_from:
             yield Drawing(Chart.CARRIED_REASONS, self.symbol)
-            return
-        answers = {name: sheet.scores.get(name) for name in review.rubric.dimensions}
-        yield from bullets(
+        else:
+            yield from self._answers(sheet)
+        if sums := list(_how_it_adds_up(review, decision, sheet)):
+            yield Paragraph([[NewLine() if at else "", each] for at, each in enumerate(sums)])
+
+    def _answers(self, sheet: ScoreSheet) -> list[Block]:
+        answers = {name: sheet.scores.get(name) for name in self._context.review.rubric.dimensions}
+        return bullets(
             reason(
                 name,
                 each.score if each else None,
@@ -206,22 +215,24 @@ class _Holding:
         )
 
 
-def _how_scored(review: Review, decision: Decision, sheet: ScoreSheet) -> Text:
+def _scored_by(review: Review, sheet: ScoreSheet) -> Text:
     line: list[Text] = [Strong("Reasons."), f" Scored by {sheet.scorer or 'an unnamed scorer'}"]
     if origin := sheet.carried_from:
         age = wording.age_text(origin, review.manifest.date)
         line += [" on ", report_link(origin[:10], origin), f", {age}, and carried"]
-    line.append(".")
-    if decision.composite is not None and not origin:
-        line.append(f" {words.COMPOSITE.capitalize()}: {_arithmetic(review, decision)}.")
+    return [*line, "."]
+
+
+def _how_it_adds_up(review: Review, decision: Decision, sheet: ScoreSheet) -> Iterator[str]:
+    if decision.composite is not None and not sheet.carried_from:
+        yield f"{words.COMPOSITE.capitalize()}: {_arithmetic(review, decision)}."
     # The carrying and the flips have sentences of their own.
     if note := wording.decision_note(decision.model_copy(update={"carried_from": None, "flips": []})):
-        line += [NewLine(), sentence(note)]
+        yield sentence(note)
     if decision.raised_by and not decision.unraised:
-        line += [NewLine(), f"{wording.rise_text(decision)}."]
+        yield f"{wording.rise_text(decision)}."
     if flips := wording.visible_flips(decision):
-        line += [NewLine(), f"One point would flip it: {'; '.join(flips)}."]
-    return line
+        yield f"One point would flip it: {'; '.join(flips)}."
 
 
 def _arithmetic(review: Review, decision: Decision) -> str:

@@ -18,8 +18,8 @@ def blocks(context: Context) -> Iterator[Block]:
     told = " ".join(each.text for each in notices)
     for doubt, subjects in context.doubts.items():
         causes = sealed.causes_of(doubt)
-        remedy = "" if doubt.remedy in told else doubt.remedy
-        if untold := "; ".join(cause for cause in causes if cause not in told):
+        remedy = "" if sealed.tells(told, doubt.remedy) else doubt.remedy
+        if untold := "; ".join(cause for cause in causes if not sealed.tells(told, cause)):
             notices.append(Gap(subject=some_of(subjects), text=f"provisional: {untold}", remedy=remedy))
         elif remedy:
             notices = [_with_remedy(each, causes, remedy) for each in notices]
@@ -28,7 +28,7 @@ def blocks(context: Context) -> Iterator[Block]:
 
 
 def _with_remedy(notice: Notice, causes: list[str], remedy: str) -> Notice:
-    if isinstance(notice, Gap) or not any(cause in notice.text for cause in causes):
+    if isinstance(notice, Gap) or not any(sealed.tells(notice.text, cause) for cause in causes):
         return notice
     return Gap(subject=notice.subject, text=notice.text, remedy=remedy)
 

@@ -90,7 +90,11 @@ def _row(lot: LosingLot, caution: str) -> list[Text]:
     status = _STATUS.get(lot.status, "yes")
     if lot.disallowed:
         for_good = ", for good" if lot.lost_for_good == lot.disallowed else ""
+        if lot.lost_for_good and not for_good:
+            for_good = f", {money(lot.lost_for_good)} of it for good"
         status = f"{money(lot.disallowed)} washed{for_good}"
+    if lot.status == "wash" and lot.clears_on:
+        status += f", if sold before {lot.clears_on}"
     return [
         lot.symbol,
         lot.account,
@@ -98,7 +102,7 @@ def _row(lot: LosingLot, caution: str) -> list[Text]:
         quantity(lot.shares),
         money(lot.loss) + caution,
         "" if lot.tax_saving is None else money(lot.tax_saving) + caution,
-        f"{status}, if sold before {lot.clears_on}" if lot.status == "wash" and lot.clears_on else status,
+        status if lot.status == "clear" else Strong(status),
     ]
 
 

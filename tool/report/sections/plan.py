@@ -13,10 +13,13 @@ from tool.report.breaches import Breach, breaches
 from tool.report.context import Context
 from tool.report.deadlines import Deadline
 from tool.report.model import PLAN_TITLE, Block, Item, Paragraph, Section, Strong, Text, bullets, holding_ref
+from tool.report.parts import holding_refs
 from tool.scoring.wording import composite_text
 from tool.trades import wording
 
 _LOTS_LISTED = 12
+# Below more trades than this, a doubt would be read after the first orders were placed.
+_ON_ONE_SCREEN = 4
 
 
 def blocks(context: Context) -> Iterator[Block]:
@@ -32,18 +35,22 @@ def blocks(context: Context) -> Iterator[Block]:
         _trade(context, trade, past, None if deadline == usual else deadline)
         for trade, deadline in zip(plan.trades, due, strict=True)
     ]
-    closing = [] if items else [_no_trade(context, plan)]
+    closing = [] if items else [_no_trade(context)]
     if usual in due:
         closing.append(str(usual) if len(set(due)) == 1 else f"Where no day is given, by {usual.day}.")
     closing += _tax(context, plan)
     if not plan.is_best:
         closing.append(wording.NOT_THE_BEST)
     found = bullets(items, first_number=1)
-    yield Section(PLAN_TITLE, [*found, Paragraph(" ".join(closing)), *_doubts(context, plan)])
+    found.append(Paragraph(" ".join(closing)))
+    if refused := [each.symbol for each in context.decisions if each.symbol in context.refusals]:
+        found.append(Paragraph(["Your refusal stands for ", holding_refs(refused), "."]))
+    doubts = list(_doubts(context, plan))
+    yield Section(PLAN_TITLE, [*doubts, *found] if len(items) > _ON_ONE_SCREEN else [*found, *doubts])
 
 
-def _no_trade(context: Context, plan: TradePlan) -> str:
-    if plan.unmet:
+def _no_trade(context: Context) -> str:
+    if context.unmet:
         return "No trade can be made."
     is_open = fired(context.facts.values(), "emergency") or any(
         each.action == "UNSCORED" for each in context.decisions
@@ -60,7 +67,7 @@ def _tax(context: Context, plan: TradePlan) -> Iterator[str]:
 
 def _doubts(context: Context, plan: TradePlan) -> Iterator[Block]:
     # An account that is left out is told once, with what it keeps the plan from doing.
-    told = {Doubt(each.why, each.remedy) for each in plan.unmet}
+    told = {Doubt(each.why, each.remedy) for each in context.unmet}
     doubts = [doubt for each in plan.doubts if (doubt := Doubt(each.cause, each.remedy)) not in told]
     for doubt in doubts:
         if doubt not in context.doubts:
@@ -69,19 +76,24 @@ def _doubts(context: Context, plan: TradePlan) -> Iterator[Block]:
         yield Paragraph(["For the plan too, ", context.told(above[0]), "."])
 
 
-def _trade(context: Context, trade: PlannedTrade, past: list[Breach], deadline: Deadline | None) -> Item:
+def notes_on(trade: PlannedTrade) -> list[Block]:
+    """They go wherever the trade is told."""
     notes = wording.trade_notes(trade)
-    if len(trade.lots) > wording.MOST_LOTS:
+    if trade.name_lots and len(trade.lots) > wording.MOST_LOTS:
         rest = f" {runs.TRADE_PLAN} lists them all." if len(trade.lots) > _LOTS_LISTED else ""
         lots = (f"{each.lot} ({quantity(each.shares)})" for each in trade.lots)
         notes.insert(0, f"The lots are of {some_of(lots, _LOTS_LISTED)}.{rest}")
+    return bullets([" ".join(notes)] if notes else [])
+
+
+def _trade(context: Context, trade: PlannedTrade, past: list[Breach], deadline: Deadline | None) -> Item:
     line: list[Text] = [
         Strong([f"{trade.side.capitalize()} {quantity(trade.shares)} ", holding_ref(trade.symbol)]),
         f" in {trade.account}, {wording.terms_words(trade)}. Why: ",
         _why(context, trade, past),
         f". {deadline}" if deadline else ".",
     ]
-    return Item(line, bullets([" ".join(notes)] if notes else []))
+    return Item(line, notes_on(trade))
 
 
 def _why(context: Context, trade: PlannedTrade, past: list[Breach]) -> Text:

@@ -95,7 +95,7 @@ def _timeline(context: Context, slug: str) -> list[Stretch]:
     found = [
         Stretch(
             name,
-            each.claim,
+            f"(bear case) {each.forecast}" if each.is_bear else each.claim,
             _state(each, counts.get(name), review.manifest.date),
             each.created,
             each.due if each.status == "active" else each.resolved,
@@ -132,7 +132,8 @@ def _state(hypothesis: Hypothesis, counts: str | None, day: date) -> str:
 def _ended(context: Context) -> Iterator[Item]:
     for id, each in context.ended.items():
         replaced = f", and replaced by {each.replaced_by}" if each.replaced_by else ""
-        line: Text = [Cite(id), " is ", Strong(each.status), f"{replaced}: {each.claim}"]
+        kind = "The bear case " if each.is_bear else ""
+        line: Text = [kind, Cite(id), " is ", Strong(each.status), f"{replaced}: {each.forecast}"]
         yield Item(
             line,
             bullets(

@@ -106,7 +106,8 @@ def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: W
             yield [thesis_ref(slug), f" was {recorded.theses[slug].health}, and is {standing.health}."]
     for id, hypothesis in context.ended.items():
         slug, _, name = id.partition("/")
-        yield ["Hypothesis ", name, " of ", thesis_ref(slug), f" is {hypothesis.status}: {hypothesis.claim}"]
+        kind = "Bear case" if hypothesis.is_bear else "Hypothesis"
+        yield [f"{kind} {name} of ", thesis_ref(slug), f" is {hypothesis.status}: {hypothesis.forecast}"]
     was = {named(symbol) or symbol for symbol, each in watchlist.symbols.items() if each.held}
     now = {symbol for symbol, each in review.watchlist.symbols.items() if each.held}
     for lead, symbols in (("Newly held", now - was), ("No longer held", was - now)):

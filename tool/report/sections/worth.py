@@ -40,7 +40,7 @@ def _lead(context: Context) -> Iterator[KeyFigure]:
     fund, since = sealed.lead_of(lead)
     side = "Level with" if abs(lead.value) < 1 else "Ahead of" if lead.value > 0 else "Behind"
     note: list[Text] = [f"against the same deposits in {fund}", f" since {since}" if since else ""]
-    note.append(sealed.left_out_of(lead))
+    note += [sealed.left_out_of(lead), sealed.price_only_in(lead)]
     if since and (short := too_short(since, context.review.manifest.date)):
         note.append(f"; {short}")
     if lead.doubt:
