@@ -10,6 +10,7 @@ _COMMON_WORDS = {
     *("advanced", "american", "business", "energy", "financial", "first", "general", "global", "health"),
     *("international", "micro", "national", "platforms", "systems", "technologies", "technology", "united"),
     *("america", "bank", "best", "blue", "home", "life", "live", "motor", "motors", "open", "real", "west"),
+    *("wholesale", "communications", "electric", "industries", "resources", "services"),
 }
 _LEGAL_WORDS = {
     "the",
@@ -31,7 +32,8 @@ _EVENT = re.compile(
     r"|approv(?:es|ed|al)|reject\w+|halt\w*|suspend\w*|breach|hack(?:ed)?|cyberattack|outage|explosion|strike"
     r"|acquir(?:es?|ed|ing)|acquisition|merge[rs]?|takeover|buyout|to buy|to sell|spin.?off|activist|short.seller"
     r"|bankrupt\w*|chapter 11|defaults|delist\w*|layoffs?|lays? off|job cuts|resign\w*|steps? down|oust\w+|fires"
-    r"|new (?:ceo|cfo|chief)|warns|guidance"
+    r"|new (?:ceo|cfo|chief)|(?:ceo|cfo|chief) (?:retires|quits|exits|to (?:retire|leave|exit))|warns|guidance"
+    r"|grounds|grounded|cut(?:s|ting)? (?:\S+ ){0,3}jobs|(?:signs|inks|reaches|[mb]illion) (?:\S+ ){0,3}deal"
     r"|(?:cuts|raises|lowers|lifts|slashes|pulls) (?:\S+ ){0,3}(?:outlook|forecast|dividend)"
     r"|(?:wins|loses|lands|awarded) (?:\S+ ){0,4}contract)\b"
 )
@@ -40,7 +42,10 @@ _COMMENT = re.compile(
     r"(?i)^\W*(?:why|how|what|where|prediction|analy[sz]\w+|these|this|top|best|\d\d? )\b"
     r"|\b(?:stocks|movers|stock market|market today|wall street|dow(?: jones)? (?:futures|rises|falls)|s&p ?500|futures"
     r"|magnificent|and more|vs|versus|here.s|price target|stock picks?|stock to|a buy|cramer|valuation|intrinsic value"
-    r"|priced|undervalued|overvalued|narrative|52.week|what you (?:need|should))\b"
+    r"|priced|undervalued|overvalued|narrative|52.week|what you (?:need|should)"
+    r"|(?:time|name|one|reasons?) to (?:buy|sell)"
+    # Some sites write a story for each line of each fund's quarterly holdings.
+    r"|[\d,]{3,} shares (?:of|in)|shares (?:acquired|bought|purchased|sold) by)\b"
 )
 # The price is judged from the closes, so a headline that only tells of it adds nothing.
 _OF_ITS_PRICE = re.compile(r"(?i)(?:\W+(?:inc|corp|s)\b)*\W*(?:\([^)]*\)\W*)?(?:stock|shares)\b")
@@ -100,8 +105,11 @@ def names_of(symbol: str, name: str) -> re.Pattern[str]:
     """Its ticker, the first two words of its name, or a distinctive one of them, as in "Disney" and "Ford"."""
     proper = [word for word in words_of(name) if word not in _LEGAL_WORDS]
     proper = proper[: 3 if proper[1:2] in (["of"], ["and"]) else 2]
+    # "Johnson & Johnson" is J&J.
+    initials = re.match(r"([A-Z])\w+ & (?!(?i:co|company)\b)([A-Z])", name)
     spellings = [
         ".{1,3}".join(proper),
+        f"{initials[1]}&{initials[2]}" if initials else "",
         *(
             word
             for word in proper
@@ -112,4 +120,6 @@ def names_of(symbol: str, name: str) -> re.Pattern[str]:
     ticker = ("(?i:{})" if len(symbol) > 3 else "{}" if len(symbol) == 3 else "(?<=[(:$]){}").format(
         re.escape(symbol)
     )
-    return re.compile(rf"\b(?:(?i:{'|'.join(filter(None, spellings)) or '(?!)'})|{ticker})\b")
+    # In lower case, "target" and "cost" are only words, unless the company writes its name so.
+    not_a_word = "" if name[:1].islower() else r"(?![a-z]+\b)"
+    return re.compile(rf"\b{not_a_word}(?:(?i:{'|'.join(filter(None, spellings)) or '(?!)'})|{ticker})\b")
