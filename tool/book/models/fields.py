@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
+from pydantic import BaseModel, BeforeValidator, ConfigDict, GetCoreSchemaHandler
 from pydantic_core import core_schema
 
 from tool.core.names import parse_slug, parse_symbol, quoted
@@ -166,4 +166,20 @@ Day = Annotated[date, Parsed(parse_date, "a date")]
 Ratio = Annotated[Fraction, Parsed(parse_ratio, "a ratio")]
 Flag = Annotated[bool, Parsed(parse_flag, "true or false")]
 Symbol = Annotated[str, Parsed(parse_symbol, "a ticker symbol")]
+
+
+def _each_symbol_once(entries: object) -> object:
+    spellings: dict[str, str] = {}
+    for typed in entries if isinstance(entries, dict) else ():
+        try:
+            symbol = parse_symbol(typed)
+        except ValueError:
+            continue
+        if (first := spellings.setdefault(symbol, typed)) != typed:
+            raise ValueError(f"'{first}' and '{typed}' are the same symbol; keep one")
+    return entries
+
+
+# For a mapping by symbol that a person types. Of `nvda` and `NVDA`, the later would silently win.
+EACH_SYMBOL_ONCE = BeforeValidator(_each_symbol_once)
 Slug = Annotated[str, Parsed(parse_slug, "a name")]

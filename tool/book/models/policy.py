@@ -7,6 +7,7 @@ from pydantic import AfterValidator, model_validator
 
 from tool.book.layout import FORMAT
 from tool.book.models.fields import (
+    EACH_SYMBOL_ONCE,
     Flag,
     Model,
     NotNegative,
@@ -104,7 +105,7 @@ class Policy(Model):
     large_move: Share = Decimal("0.08")
     stale_account_days: Whole = 35
     severity: dict[str, Literal["error", "warning", "off"]] = {}
-    targets: Annotated[dict[Symbol, Share], AfterValidator(_fit_in_the_whole)] = {}
+    targets: Annotated[dict[Symbol, Share], EACH_SYMBOL_ONCE, AfterValidator(_fit_in_the_whole)] = {}
     sector_targets: Annotated[
         dict[str, Share], AfterValidator(_each_sector_once), AfterValidator(_fit_in_the_whole)
     ] = {}

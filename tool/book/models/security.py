@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from tool.book.models.fields import Day, Model, Positive, Symbol, Whole
+from tool.book.models.fields import EACH_SYMBOL_ONCE, Day, Model, Positive, Symbol, Whole
 from tool.book.prices import PriceHistory
 
 Role = Literal["stock", "core", "cash"]
@@ -80,7 +80,7 @@ class Security(Model):
 
 
 class Sectors(Model):
-    symbols: dict[Symbol, str] = {}
+    symbols: Annotated[dict[Symbol, str], EACH_SYMBOL_ONCE] = {}
 
 
 class Securities(Model):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from tool.book.models.fields import Model, Number, Share, Symbol, Whole
+from tool.book.models.fields import EACH_SYMBOL_ONCE, Model, Number, Share, Symbol, Whole
 
 ASSUMED_SHORT_TERM = Decimal("0.24")
 ASSUMED_LONG_TERM = Decimal("0.15")
@@ -41,7 +41,7 @@ class TaxPolicy(Model):
     rates: Rates = Rates.model_construct()
     carryover: Annotated[dict[Whole, Carryover], AfterValidator(_by_year)] = {}
     identical: Annotated[list[list[Symbol]], AfterValidator(_apart)] = []
-    swap_partners: dict[Symbol, list[Symbol]] = {}
+    swap_partners: Annotated[dict[Symbol, list[Symbol]], EACH_SYMBOL_ONCE] = {}
 
     @property
     def loss_limit(self) -> Decimal:

@@ -10,7 +10,7 @@ from tool.book.models.account.moves import Exchange, Split, Transfer
 from tool.book.models.account.row import Day, Row, Symbol
 from tool.book.models.account.statements import Count, HeldLot, PlanLot, PlanSale, Realized
 from tool.book.models.account.trades import NamedLot, OptionTrade, ShortTrade, Trade
-from tool.book.models.fields import Model
+from tool.book.models.fields import EACH_SYMBOL_ONCE, Model
 from tool.book.models.treatments import Treatment
 from tool.core.brokers import ONLINE
 
@@ -74,7 +74,7 @@ class Account(Model):
     name: str = ""
     kind: AccountKind
     lot_method: LotMethod = "fifo"
-    lot_methods: dict[Symbol, LotMethod] = {}
+    lot_methods: Annotated[dict[Symbol, LotMethod], EACH_SYMBOL_ONCE] = {}
     complete_through: Day | None = None
     lots_confirmed_through: Day | None = None
     closed: Day | None = None
