@@ -1,9 +1,10 @@
 """`review next`: filing a draft, what each batch holds, and what a whole review costs to read."""
 
 import re
+import shutil
 
 import pytest
-from support import DIMENSIONS, needs_shared, replace, score, snapshot, write
+from support import DIMENSIONS, git, needs_shared, replace, score, snapshot, write
 from support.reviewer import Reviewer
 from support.world import fill_book, symbols, world
 
@@ -77,7 +78,10 @@ def test_a_draft_is_filed_and_its_faults_are_mended_by_the_next(tool, open_run):
         (WHOLE.replace("price_structure:", "price_struture:"), "'price_structure'?"),
         (WHOLE.replace("score: 6", "score: 16"), "draft.yaml:4"),
         (WHOLE + "summary: a: b", "draft.yaml:8"),
-        (WHOLE + "summary: It is my #1 holding.", "what follows a #"),
+        (WHOLE + "summary: It is my #1 holding.", "what follows a # in line 8"),
+        (WHOLE.replace("For", "— “é” 🙂") + "summary: #1 holding.", "what follows a # in line 8"),
+        (WHOLE + "summary: It is # 1.\nobservations:\n  anvils: |\n    # Notes", "a # in line 8"),
+        (WHOLE + "  acme: {news_sentiment: {score: 1}}", "'ACME' and 'acme' are the same symbol"),
         (WHOLE + "observations: {../summary: Text.}", "no thesis or symbol"),
     ],
 )
@@ -92,6 +96,68 @@ def test_a_draft_does_not_wipe_out_a_comment(tool, open_run):
     replace(open_run / "scores/ACME.yaml", "scores:\n", "scores:\n  #ask Sam\n")
     write(open_run, {"draft.yaml": WHOLE})
     assert "comments that would be lost" in tool("review next").refused("invalid_book")
+
+
+ANNS = {
+    "scores/ACME.yaml": "scorer: Ann\nscores:\n  thesis_alignment: {score: 3, why: Mine.}\n",
+    "summary.md": "Ann's summary.\n",
+    "observations/anvils.md": "NOTE: Ann's note.\n",
+}
+
+
+def test_what_a_draft_replaces_is_kept_outside_the_record(book, tool, open_run):
+    draft = WHOLE.replace("me\n", "me  # ask Sam\n") + "summary: Calm.\nobservations: {Anvils: 'NOTE: New.'}"
+    write(open_run, ANNS | {"draft.yaml": draft})
+    kept = book / tool("review next").data["replaced"]
+    assert {name: (kept / name).read_text() for name in ANNS} == ANNS
+    assert (kept / "draft.yaml").read_text() == draft
+    assert (open_run / "observations/anvils.md").read_text() == "NOTE: New.\n"
+
+    write(open_run, {"draft.yaml": "summary: Stormy."})
+    assert ".replaced/2`" in tool("review next --format text").ok().out
+    assert (kept / "summary.md").read_text() == ANNS["summary.md"]
+    tool("review finalize").ok()
+    assert ".replaced" not in git(book, "ls-files", "--cached", "--others", "--exclude-standard")
+    tool("validate --all").ok()
+    shutil.rmtree(open_run / ".replaced")
+    tool("validate --all").ok()
+
+
+def test_a_blank_in_a_draft_wipes_nothing_and_each_scorer_is_named(tool, open_run):
+    draft = "scorer: me\nscores: {ACME: {thesis_alignment: {score: null}, news_sentiment: {why: None.}}}"
+    write(open_run, ANNS)
+    for _ in range(2):
+        write(open_run, {"draft.yaml": draft})
+        assert tool("review next").data["replaced"] is None
+        text = (open_run / "scores/ACME.yaml").read_text()
+        assert 'scorer: "Ann, me"' in text
+        assert 'score: 3\n    why: "Mine."' in text
+
+
+@pytest.mark.parametrize("name", ["draft.yml", "draft.yaml.txt", "Draft (1).yaml"])
+def test_a_misnamed_draft_is_neither_passed_over_nor_sealed(tool, open_run, name):
+    write(open_run, {name: WHOLE})
+    assert f"{name} was not filed" in tool("review next").refused("invalid_book")
+    assert name in tool("review finalize --allow-unscored").refused("unscored")
+
+
+def test_a_draft_in_the_top_folder_is_pointed_out(book, tool, open_run):
+    write(book, {"draft.yaml": WHOLE})
+    assert "top folder was not filed" in tool("review next --format text").ok().out
+
+
+def test_a_review_with_a_draft_is_not_ready(tool, open_run):
+    score(open_run, "ACME", 5, 5, 5, 5)
+    write(open_run, {"draft.yaml": "summary: Calm."})
+    status = tool("review status").data
+    assert not status["ready"]
+    assert status["warnings"] == [f"reviews/{open_run.name}/draft.yaml has not been filed."]
+
+
+def test_an_unknown_symbol_is_refused_before_the_draft_is_filed(tool, open_run):
+    write(open_run, {"draft.yaml": WHOLE})
+    tool("review next NOPE").refused("unknown_symbol")
+    assert (open_run / "draft.yaml").read_text() == WHOLE
 
 
 def test_a_score_file_that_cannot_be_read_is_a_fault(tool, open_run):

@@ -65,7 +65,7 @@ def work_in(run: runs.Run) -> str:
     """A digest of what has been written in an open review since its gather. Empty if nothing has."""
     sheets = [each.path for each in run.score_documents.values() if not (each.value and each.value.is_blank)]
     written = {}
-    for path in (*sheets, *run.prose_paths, run.path(runs.RESEARCH), run.path(runs.DRAFT)):
+    for path in (*sheets, *run.prose_paths, run.path(runs.RESEARCH), *run.drafts):
         with suppress(Unreadable):
             if content := run.book.files.read(path):
                 written[path] = content
@@ -98,7 +98,7 @@ def _agents_turn(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[l
             return path.rpartition("/")[2] not in seal.UNSEALED
         return bool(layout.BOOK_FILE.fullmatch(path) or _GATHERED.fullmatch(path))
 
-    if _latest(book.root, run.name).has_draft:
+    if _latest(book.root, run.name).drafts:
         try:
             file_draft(book.root)
         except ToolError as error:

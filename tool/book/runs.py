@@ -33,6 +33,8 @@ PROOFS = "proofs.yaml"
 OVERSIGHT = "oversight.yaml"
 # Work that `review next` has yet to file.
 DRAFT = "draft.yaml"
+# Copies of what drafts have replaced. Being hidden, it is outside the seal.
+REPLACED = ".replaced"
 SUMMARY = "summary.md"
 DECISIONS = "decisions.yaml"
 DECISIONS_JSON = "decisions.json"
@@ -43,6 +45,8 @@ PAGE = "report.html"
 # Why an unattended review was left open.
 UNSCORED = "unscored.txt"
 
+# As in `draft.yml`, `Draft 2.yaml`, and Notepad's `draft.yaml.txt`.
+_LIKE_A_DRAFT = re.compile(r"(?i)draft.*\.ya?ml(?:\.txt)?")
 _HEAD_LINE = re.compile(rb"^(status|sample|backdated|seal): *['\"]?(\w+)", re.MULTILINE)
 
 
@@ -128,12 +132,15 @@ class Run:
         return {name: seal.file_hash(content) for name, content in self.contents(seal.INPUTS).items()}
 
     @property
-    def has_draft(self) -> bool:
-        return self.book.files.has(self.path(DRAFT))
+    def drafts(self) -> list[str]:
+        """The paths of the draft and of any file that is named like one."""
+        return [
+            self.path(name) for name in self.book.files.names(self.folder) if _LIKE_A_DRAFT.fullmatch(name)
+        ]
 
     @property
     def has_scores(self) -> bool:
-        return self.has_draft or any(
+        return bool(self.drafts) or any(
             not (document.value and document.value.is_blank) for document in self.score_documents.values()
         )
 

@@ -107,9 +107,7 @@ def show_status(terminal: Terminal, data: Data) -> None:
     if data["to_do"]:
         terminal.line(f"Read {data['overview']} first.")
     for each in data["hypotheses"]:
-        terminal.paragraph(
-            f"End {each['id']}: {'its test is ' + each['result'] + '; ' if each['result'] else ''}{each['detail']}."
-        )
+        terminal.paragraph(f"End {each['id']}: {wording.why_to_end(each['result'], each['detail'])}.")
     for each in data["queue"]:
         terminal.line(
             f"  {each['scores']}\n    why: {'; '.join(each['reasons'])}\n    blank: {', '.join(each['dimensions'])}"

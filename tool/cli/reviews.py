@@ -124,7 +124,7 @@ def status(call: Call) -> Result:
         "scored": len((set(progress.required) - left) - broken),
         "errors": len(progress.errors),
         "warnings": progress.warnings,
-        "ready": not left and not progress.errors,
+        "ready": not (left or progress.errors or run.drafts),
         "hypotheses": as_data(left_to_end(run)),
         "queue": [each._asdict() for each in progress.queue],
         "quiet": [each.symbol for each in progress.quiet],
@@ -138,7 +138,7 @@ def status(call: Call) -> Result:
         for each in data["hypotheses"][:1]
     ]
     steps += [actions.CARRY] if progress.quiet and not data["hypotheses"] else []
-    if progress.queue and not progress.errors:
+    if progress.queue and not (progress.errors or run.drafts):
         steps.append(actions.NEXT)
         steps.append(NextAction(("validate",), "Check your scores as you write them"))
     return Result(data, views.show_status, steps + progress.ways_to_close(), clip=["queue", "to_do"])
@@ -159,11 +159,12 @@ def next_to_score(call: Call, symbols: tuple[str, ...], start: bool) -> Result:
       tool review next
     """
     from tool.book.reader import Book
-    from tool.review.batches import next_batch
-    from tool.review.drafts import file_draft
+    from tool.review.batches import next_batch, refuse_unknown
+    from tool.review.drafts import Filed, file_draft
 
-    run, filed = runs.open_run(call.book), []
-    if run.has_draft:
+    run, filed = runs.open_run(call.book), Filed([])
+    refuse_unknown(run, symbols)
+    if run.drafts:
         filed = file_draft(call.root)
         run = runs.Run(Book(call.root), run.name)
     batch = next_batch(run, symbols, filed, start=start)
@@ -257,7 +258,7 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
     return Result(
         {"run": run.name, "path": call.path(run.folder), "seal": run.head["seal"], "decisions": decisions},
         view,
-        [_read_report(run.name), *(each.step for each in progress.cautions)],
+        [_read_report(run.name), *dict.fromkeys(each.step for each in progress.cautions)],
         {"full_output": call.path(run.path(runs.REPORT)), "warnings": warnings},
         clip=["decisions"],
         again=("review", "show", run.name),

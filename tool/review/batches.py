@@ -20,14 +20,15 @@ from tool.core.records import as_data
 from tool.lint.finding import Finding, folded
 from tool.lint.validate import check
 from tool.report.markdown import Markdown, render
+from tool.review.drafts import Filed
 from tool.scoring import wording
+from tool.scoring.cautions import left_to_end
 from tool.scoring.progress import Progress, blocking
 from tool.scoring.recall import LastScores, Recall
 from tool.scoring.review import Review
-from tool.scoring.theses import ToEnd, to_end
+from tool.scoring.theses import ToEnd
 from tool.scoring.verdict_notes import VerdictState
 from tool.theses.observations import read_observations, read_prose
-from tool.theses.status import ThesisStatus
 
 # Of the batch as JSON, which is longer than as text. An agent's shell cuts an output off at about 30,000.
 MOST_CHARACTERS = 23_000
@@ -75,6 +76,9 @@ class Batch:
     filed: list[str]
     faults: list[Finding]
     more_faults: int
+    replaced: str | None = None
+    # A draft that was written outside the run's folder.
+    misplaced: str | None = None
     hypotheses: list[ToEnd] = field(default_factory=list)
     overview: str = ""
     theses: list[ThesisPacket] = field(default_factory=list)
@@ -101,19 +105,28 @@ class Batch:
         return len(json.dumps(self.data(), default=json_value)) <= MOST_CHARACTERS
 
 
-def next_batch(run: runs.Run, named: Sequence[str], filed: list[str], *, start: bool) -> Batch:
-    """`start` is for a scorer who has read nothing of a review that is begun. `named` take the queue's place."""
-    watchlist = run.watchlist
-    for symbol in named:
-        if symbol not in watchlist.symbols:
-            hint = did_you_mean(symbol, watchlist.symbols) or "."
+def refuse_unknown(run: runs.Run, symbols: Sequence[str]) -> None:
+    for symbol in symbols:
+        if symbol not in run.watchlist.symbols:
+            hint = did_you_mean(symbol, run.watchlist.symbols) or "."
             raise ToolError("unknown_symbol", f"{symbol} is not in {run.name}{hint}", actions.STATUS)
+
+
+def next_batch(run: runs.Run, named: Sequence[str], filed: Filed, *, start: bool) -> Batch:
+    """Give the faults and the next symbols, or those `named`. With `start`, give again what is read only once."""
     findings = check(run.book, cached=True).findings
     errors, own = blocking(run, findings), f"{run.folder}/"
     faults = errors + [each for each in findings if each.severity == "warning" and each.path.startswith(own)]
     shown = [_with_dimension(run, each) for each in faults[:_FAULTS_SHOWN]]
     batch = Batch(
-        run.name, run.path(runs.DRAFT), list(run.rubric.dimensions), filed, shown, len(faults) - len(shown)
+        run=run.name,
+        draft=run.path(runs.DRAFT),
+        dimensions=list(run.rubric.dimensions),
+        filed=filed.paths,
+        faults=shown,
+        more_faults=len(faults) - len(shown),
+        replaced=filed.replaced,
+        misplaced=runs.DRAFT if run.book.files.has(runs.DRAFT) else None,
     )
     if any(not each.path.startswith(own) for each in errors):
         batch.left = [
@@ -124,9 +137,9 @@ def next_batch(run: runs.Run, named: Sequence[str], filed: list[str], *, start: 
     written = _Written.in_run(run)
     if start or not (named or written.is_begun):
         batch.overview = _overview(run)
-    unread = [slug for slug in watchlist.theses if start or slug not in written.theses_read]
+    unread = [slug for slug in run.watchlist.theses if start or slug not in written.theses_read]
     progress, recall = Progress(run), Recall(run)
-    ending = batch.hypotheses = to_end(run.book, ThesisStatus(run.book, run.date), watchlist.theses)
+    ending = batch.hypotheses = left_to_end(run)
     _add_symbols(batch, progress, recall, named, unread)
     if not batch.symbols and _add_theses(batch, run, [slug for slug in unread if slug not in written.noted]):
         batch.warnings = [str(each) for each in folded([each for each in findings if each not in faults])]

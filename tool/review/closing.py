@@ -30,8 +30,8 @@ from tool.scoring.review import Review
 def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
     with exclusive(root) as repository:
         run, was_stopped = _to_finalize(root, "weekly")
-        if run.has_draft:
-            raise ToolError("unscored", f"{run.path(runs.DRAFT)} has not been filed.", actions.NEXT)
+        if run.drafts:
+            raise ToolError("unscored", f"{run.drafts[0]} has not been filed.", actions.NEXT)
         review, progress = _checked_review(run), Progress(run)
         if progress.to_do and not (allow_unscored or was_stopped):
             left = [each.symbol for each in progress.to_do]

@@ -8,9 +8,12 @@ from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.doubts import Doubt
 from tool.core.names import counted
+from tool.scoring import wording
 
 if TYPE_CHECKING:
     from tool.scoring.theses import ToEnd
+
+_ENDINGS = {"met": "confirmed", "failed": "invalidated"}
 
 
 class Caution(NamedTuple):
@@ -60,10 +63,11 @@ def not_ended(run: runs.Run) -> list[Caution]:
 
 
 def _not_ended(hypothesis: "ToEnd") -> Caution:
-    id, ending = hypothesis.id, {"met": "confirmed", "failed": "invalidated"}.get(hypothesis.result or "")
-    state = f"decided (its test {'is met' if ending == 'confirmed' else 'has failed'})" if ending else "due"
+    id, ending = hypothesis.id, _ENDINGS.get(hypothesis.result or "")
+    state = f"decided ({wording.result_text(hypothesis.result)})" if ending else "due"
     text = (
         f"{id} is {state} but not ended, so these actions take no account of it. End it with "
         f"`tool hypothesis resolve {id} {ending or 'STATUS'} --resolution TEXT`, and the next review will."
     )
-    return Caution(text, NextAction(("thesis", "status", hypothesis.thesis), f"See why {id} is to be ended"))
+    thesis = hypothesis.thesis
+    return Caution(text, NextAction(("thesis", "status", thesis), f"See what is to be ended in {thesis}"))

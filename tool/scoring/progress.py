@@ -105,6 +105,7 @@ class Progress:
     @property
     def warnings(self) -> list[str]:
         found = [each.text for each in self.cautions]
+        found += [f"{path} has not been filed." for path in self.run.drafts]
         if self.run.book.accounts_batch not in self.run.manifest.batches.values():
             found.append(
                 "The accounts have changed since the gather. This review uses them as they were then."
@@ -119,4 +120,6 @@ class Progress:
     def ways_to_close(self) -> list[NextAction]:
         if self.errors:
             return [actions.VALIDATE, actions.ABANDON]
+        if self.run.drafts:
+            return [actions.NEXT, actions.ABANDON]
         return [actions.FINALIZE_UNSCORED if self.to_do else actions.FINALIZE, actions.ABANDON]

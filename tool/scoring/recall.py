@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tool.book import runs
-from tool.book.models.decision import Action
+from tool.book.models.decision import Action, Decision
 from tool.book.models.fields import Score
 from tool.book.models.run import ScoreSheet
 from tool.book.models.trade_plan import PlannedTrade
@@ -55,20 +55,14 @@ class Recall:
         self._named = companies(run.book, run.date).named
 
     def of(self, symbol: str) -> Recalled:
-        scored = self._memory.last_written(symbol)
         verdicts = [each for each in self._verdicts if self._is(symbol, each.symbol, each.run)]
         if not self._memory.runs:
             return Recalled(None, verdicts, [], [])
-        latest, last = self._memory.runs[0], None
-        if scored:
-            run, decision = scored
-            sheet = self._book.load(run.path(f"{runs.SCORES}/{decision.symbol}.yaml"), ScoreSheet)
-            reasons = [
-                Reason(name, each.score, dated(each.why, citable_name(run.name)))
-                for name, each in sheet.scores.items()
-            ]
-            last = LastScores(run.name, decision.action, decision.held, reasons)
-        since = scored.run if scored else latest
+        latest = since = self._memory.runs[0]
+        last = None
+        if scored := self._memory.last_written(symbol):
+            since, decision = scored
+            last = self._last_scores(since, decision)
         return Recalled(
             last,
             verdicts[:_VERDICTS_SHOWN],
@@ -84,6 +78,14 @@ class Recall:
                 if self._named(each.symbol, each.date) == symbol and comes_after(since, each.date)
             ],
         )
+
+    def _last_scores(self, run: runs.Run, decision: Decision) -> LastScores:
+        sheet = self._book.load(run.path(f"{runs.SCORES}/{decision.symbol}.yaml"), ScoreSheet)
+        reasons = [
+            Reason(name, each.score, dated(each.why, citable_name(run.name)))
+            for name, each in sheet.scores.items()
+        ]
+        return LastScores(run.name, decision.action, decision.held, reasons)
 
     def _is(self, symbol: str, ticker: str, run: str) -> bool:
         return self._named(ticker, date.fromisoformat(run[:10])) == symbol

@@ -138,3 +138,11 @@ def visible_flips(decision: Decision) -> list[str]:
         for flip in decision.flips
         if (word := words.action(flip.action, decision.held)) != now
     ]
+
+
+def result_text(result: str | None) -> str:
+    return "its test has failed" if result == "failed" else f"its test is {result}"
+
+
+def why_to_end(result: str | None, detail: str) -> str:
+    return f"{result_text(result)}; {detail}" if result else detail
