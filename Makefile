@@ -22,7 +22,7 @@ lowest:
 
 bench: $(READY)-dev
 	$(BIN)/pip install --quiet --editable '.[bench]'
-	$(BIN)/python -m benchmarks.run
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.run
 	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.gains
 	$(BIN)/python -m benchmarks.plan

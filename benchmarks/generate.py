@@ -1,10 +1,14 @@
 """Builds a book of any size, with invented prices, through the real gather and finalize.
 
-python -m benchmarks.generate DIR --symbols 47 --weeks 260 --transactions 2000
+PYTHONPATH=tests python -m benchmarks.generate DIR --symbols 47 --weeks 260 --transactions 2000 --filings
+
+Given a book that it has built before, `--filings` only adds those.
 """
 
 import argparse
 import random
+import shutil
+import subprocess
 from datetime import date, timedelta
 from itertools import product
 from pathlib import Path
@@ -30,14 +34,19 @@ CITED = {
 }
 
 
-def generate(root, symbols=47, weeks=1, transactions=500, seed=0, *, dailies=False, sales=True):
-    """The last of the `weeks` reviews is left open and fully scored. Returns its folder."""
+def generate(
+    root, symbols=47, weeks=1, transactions=500, seed=0, *, days_before=400, dailies=False, sales=True
+):
+    """The last of the `weeks` reviews is left open and fully scored. Returns its folder.
+
+    Prices and trades start `days_before` the first review.
+    """
     dice = random.Random(seed)
     names = [
         "Z" + "".join(letters) for letters in dice.sample(list(product(ascii_uppercase, repeat=3)), symbols)
     ]
     reviews = [LAST_REVIEW - timedelta(weeks=back) for back in reversed(range(weeks))]
-    start = reviews[0] - timedelta(400)
+    start = reviews[0] - timedelta(days_before)
     days = [
         day for n in range((LAST_REVIEW - start).days) if calendar.is_trading_day(day := start + timedelta(n))
     ]
@@ -64,6 +73,29 @@ def generate(root, symbols=47, weeks=1, transactions=500, seed=0, *, dailies=Fal
                 finalize(root)
     hook.chmod(0o755)
     return root / run.folder
+
+
+def add_filings(root, seed=0):
+    """Gather the open review again, with filings and news, after a final one of the day before that has them too.
+
+    The replies stay in the book's cache, where `--offline` finds them.
+    """
+    from benchmarks.evidence import services
+
+    dice, run = random.Random(seed), runs.Run(Book(root), f"{LAST_REVIEW}-weekly")
+    names = list(run.watchlist.symbols)
+    subprocess.run(["git", "reset", "--quiet", "HEAD~"], cwd=root, check=True)
+    shutil.rmtree(root / run.folder)
+    with services(root, names):
+        for day in (LAST_REVIEW - timedelta(1), LAST_REVIEW):
+            with clock.set_to(str(day)):
+                score_at_random(dice, runs.Run(Book(root), gather(root).run))
+                if day != LAST_REVIEW:
+                    finalize(root)
+
+
+def has_filings(root):
+    return (root / f"reviews/{LAST_REVIEW - timedelta(1)}-weekly").exists()
 
 
 def _walk(dice, days):
@@ -157,7 +189,15 @@ def score_at_random(dice, run):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("dir", type=Path)
-    for option, default in (("symbols", 47), ("weeks", 1), ("transactions", 500), ("seed", 0)):
+    defaults = {"symbols": 47, "weeks": 1, "transactions": 500, "days-before": 400, "seed": 0}
+    for option, default in defaults.items():
         parser.add_argument(f"--{option}", type=int, default=default)
+    parser.add_argument("--no-sales", dest="sales", action="store_false")
+    parser.add_argument("--filings", action="store_true", help="needs the recordings in ../shared")
     arguments = vars(parser.parse_args())
-    print(generate(arguments.pop("dir").resolve(), **arguments))
+    book, wants_filings = arguments.pop("dir").resolve(), arguments.pop("filings")
+    if not book.exists():
+        generate(book, **arguments)
+    if wants_filings and not has_filings(book):
+        add_filings(book, arguments["seed"])
+    print(book)

@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from support import SHARED
-from support.edgar_site import DOCUMENTS
-from support.loopback import recorded, status
+from support.loopback import status
 from support.world import WORDS, fill_book, symbols, world
 from support.yahoo_server import Listing, search, stamp, weekdays
 
+from benchmarks.evidence import with_real_documents
 from benchmarks.generate import score_at_random
 from tool.book import runs
 from tool.book.reader import Book
@@ -44,18 +44,6 @@ def yahoo(handler):
         closes[day] = close = round(close * (1 + dice.gauss(0.0005, 0.015)), 2)
     known = {day: close for day, close in closes.items() if day <= str(today)}
     return Listing(known, instrumentType="EQUITY" if symbol[0] == "Z" else "ETF")(handler)
-
-
-def with_real_documents(otherwise):
-    documents = {
-        path.rpartition("/")[2]: recorded(f"sec/documents/{name}") for path, name in DOCUMENTS.items()
-    }
-
-    def answer(handler):
-        body = documents.get(handler.path.rpartition("/")[2])
-        return (status(200, body) if body else otherwise)(handler)
-
-    return answer
 
 
 def packed_kilobytes(root):
