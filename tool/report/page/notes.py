@@ -37,7 +37,8 @@ class Notes:
 
     def _in_words(self, note: Note) -> Note:
         said, fact = partial(in_words, fact_of=self._citable), note.fact
-        if fact and fact.text and not fact.link:
+        # What was fetched, such as a headline, stays as it was written.
+        if fact and fact.text and (fact.inputs or not fact.batch) and not fact.link:
             fact = fact._replace(text=said(fact.text))
         if fact and fact.missing:
             fact = fact._replace(missing=said(fact.missing))
