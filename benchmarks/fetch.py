@@ -1,4 +1,4 @@
-"""Times a first and a second gather of 47 symbols against loopback servers, at the real rate limits.
+"""Times the first gather of 47 stocks and the one a week later, against loopback servers, at the real pace.
 
 PYTHONPATH=tests python -m benchmarks.fetch
 """
@@ -7,51 +7,54 @@ import os
 import subprocess
 import sys
 import time
-import zlib
+from bisect import bisect_left
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from support import INSTALLED, SHARED
-from support.world import fill_book, symbols, world
+from support import INSTALLED, SHARED, write
+from support.two_weeks import WEEK_LATER, two_weeks
+from support.world import DAY, fill_book, symbols
 
-LIMITS = {"YAHOO": 1, "SEC": 5, "NASDAQ": 1, "FRED": 2}
+STOCKS, PEERS = 47, 6
 LATENCY = 0.15
 
 
+def print_requests(servers, started):
+    print("| Service | Requests | Most in any second | First at, s | Last at, s |\n|---|--:|--:|--:|--:|")
+    for name, server in servers.items():
+        times = sorted(request["time"] - started for request in server.requests)
+        busiest = max(bisect_left(times, each + 1) - at for at, each in enumerate(times))
+        print(f"| {name} | {len(times)} | {busiest} | {times[0]:.1f} | {times[-1]:.1f} |")
+        server.requests.clear()
+
+
+def cpu_of_children():
+    return os.times().children_user + os.times().children_system
+
+
 def main():
-    names = symbols(47)
-    with TemporaryDirectory() as folder, world(names, LATENCY) as (servers, settings):
+    names = symbols(STOCKS + PEERS)
+    held, peers = names[:STOCKS], names[STOCKS:]
+    # The world lists no earnings date for its last company, which must be a held one.
+    with TemporaryDirectory() as folder, two_weeks([*held[:-1], *peers, held[-1]], LATENCY) as world:
+        weeks, servers, settings = world
         own = {name: value for name, value in os.environ.items() if not name.startswith("TOOL_")}
-        environment = own | settings | {"TOOL_CONFIG": os.devnull}
 
         def run(*words):
-            started = time.monotonic()
+            environment = own | settings | {"TOOL_CONFIG": os.devnull, "TOOL_NOW": weeks.today}
             subprocess.run([INSTALLED, *words], cwd=folder, env=environment, check=True, capture_output=True)
-            return time.monotonic() - started
 
         run("init", ".")
-        fill_book(Path(folder), names)
-        seconds = run("review", "gather")
-        print(
-            "| Service | Limit a second | Requests | Seconds forced | Most in any second |\n|---|--:|--:|--:|--:|"
-        )
-        forced = 0
-        for name, server in servers.items():
-            times = [request["time"] for request in server.requests]
-            busiest = max(sum(start <= each < start + 1 for each in times) for start in times)
-            forced = max(forced, len(times) / LIMITS[name])
-            print(f"| {name} | {LIMITS[name]} | {len(times)} | {len(times) / LIMITS[name]:.0f} | {busiest} |")
-            server.requests.clear()
-        print(f"\nFirst gather: {seconds:.1f} s, {seconds / forced:.2f} times what the limits force.")
-        seconds = run("review", "gather")
-        print(
-            f"Second gather: {seconds:.1f} s, {sum(len(each.requests) for each in servers.values())} requests."
-        )
-        pages = [each for each in Path(folder).glob("reviews/*-2/**/*.md") if each.name != "report.md"]
-        print(f"Packets: {sum(each.stat().st_size for each in pages) / 1000:.0f} KB.")
-        files = [each for each in Path(folder).glob("reviews/*-2/**/*") if each.is_file()]
-        packed = sum(len(zlib.compress(each.read_bytes())) for each in files)
-        print(f"The whole run, each file compressed alone: {packed / 1000:.0f} KB.")
+        fill_book(Path(folder), held)
+        write(Path(folder), {f"holdings/symbols/{held[-1]}.yaml": f"peers: [{', '.join(peers)}]\n"})
+        for title, weeks.today in (("The first gather", DAY), ("A week later", WEEK_LATER)):
+            started, cpu = time.monotonic(), cpu_of_children()
+            run("review", "gather")
+            print(
+                f"\n{title}: {time.monotonic() - started:.1f} s, and {cpu_of_children() - cpu:.1f} s of CPU.\n"
+            )
+            print_requests(servers, started)
+            run("review", "finalize", "--allow-unscored")
 
 
 if __name__ == "__main__":
