@@ -52,7 +52,7 @@ class Feed:
         reply is used however old it is, so anything that counts up to a day must look at when it was fetched.
         """
         cached, public = self.cache.get(key), config.public_url(url)
-        if cached and (self.offline or (self._reuses and cached.url == public and fresh(cached))):
+        if cached and self._can_use(cached, public, fresh):
             return self._parsed(cached, parse)
         if self.offline:
             raise Offline(*OFFLINE)
@@ -61,6 +61,22 @@ class Feed:
             parsed = self._parsed(recording, parse)
         self.cache.put(key, recording)
         return parsed
+
+    def read_if_any(
+        self, key: str, url: str, parse: Callable[[Recording], T], fresh: Freshness, still_absent: Freshness
+    ) -> T | None:
+        """As `read`, but a 404 is an answer too: None. It is kept unless there has been a reply before."""
+        mark, public = f"absent-{key}", config.public_url(url)
+        absent = self.cache.get(mark)
+        if absent and self._can_use(absent, public, still_absent) and not self.cache.get(key):
+            return None
+        try:
+            return self.read(key, url, parse, fresh)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+        self.cache.put(mark, Recording(public, clock.now(), b""))
+        return None
 
     def download(self, url: str) -> bytes:
         # Imported here so that a gather with nothing to fetch does not load httpx.
@@ -89,6 +105,9 @@ class Feed:
             self._stopped = self._stopped or failure or Unavailable("the fetch was stopped")
             if self._service:
                 self._service.stop(self._stopped)
+
+    def _can_use(self, cached: Recording, url: str, fresh: Freshness) -> bool:
+        return self.offline or (self._reuses and cached.url == url and fresh(cached))
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

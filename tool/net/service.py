@@ -1,4 +1,4 @@
-"""One outside service: its rate limit, retries, and giving up on it for the rest of a run."""
+"""One outside service: its allowance, retries, and giving up on it for the rest of a run."""
 
 import hashlib
 import threading
@@ -15,6 +15,7 @@ from tenacity import Retrying, retry_if_exception_type
 from tool.core import config
 from tool.net import waking
 from tool.net.client import Client, Passing, Reply, Silent, Unreachable
+from tool.net.pace import Pace
 from tool.net.terms import TRY_LATER, Barred, Terms, Unavailable
 
 WORKERS = 4
@@ -24,8 +25,6 @@ MAX_PAUSE_SECONDS = 30
 _BACK_OFF = tuple(2**step / 31 for step in range(5))
 # Others' successes begin the back-off anew, so one request may meet more 429s than it has steps.
 _MOST_THROTTLED = 12
-# Requests that leave evenly spaced do not arrive so.
-_MARGIN = 1.05
 
 
 class _Throttled(Passing):
@@ -51,20 +50,18 @@ class Service:
     def __init__(self, terms: Terms, auth: httpx.Auth | None = None, *, is_patient: bool = True) -> None:
         self.name = terms.name
         self._terms = terms
-        rate = config.service_number(terms.key, "RATE", terms.per_second)
-        self._interval = _MARGIN / rate
         self._patience = (
             config.service_number(terms.key, "PATIENCE", terms.patience, least=0) if is_patient else 0
         )
-        self._limiter = Limiter(Rate(1, max(1, round(self._interval * 1000))), buffer_ms=1)
         self._quota = _quota_of(terms) if terms.quotas else None
         self._client = Client(terms, auth)
         self._lock = threading.Lock()
-        self._paused_until = self._answered_at = self._throttled_at = 0.0
+        self._answered_at = self._throttled_at = 0.0
         self._back_offs = 0
         self._failing: set[str] = set()
         self._given_up: Unavailable | None = None
         self._stopped = threading.Event()
+        self._pace = Pace(terms, self._stopped)
 
     def get(self, url: str) -> Reply:
         """Any answer that is about the request itself, such as 200 or 404."""
@@ -84,7 +81,7 @@ class Service:
         retrying = Retrying(
             retry=retry_if_exception_type(Passing),
             stop=lambda _: tries.are_spent(),
-            wait=lambda _: min(self._interval, 1) * 2 ** (tries.failed - 1),
+            wait=lambda _: min(self._pace.usual_interval, 1) * 2 ** (tries.failed - 1),
             sleep=self._sleep,
             reraise=True,
         )
@@ -100,12 +97,14 @@ class Service:
             raise
 
     def _try(self, url: str, form: Mapping[str, str] | None, tries: _Tries) -> Reply:
+        self._refuse_if_given_up()
         if not tries.was_unsent:
             self._draw_on_quota()
-        self._take_turn()
-        began, tries.was_unsent = time.monotonic(), False
         try:
-            reply = self._client.request("GET" if form is None else "POST", url, data=form)
+            with self._pace.turn():
+                self._refuse_if_given_up()
+                began, tries.was_unsent = time.monotonic(), False
+                reply = self._client.request("GET" if form is None else "POST", url, data=form)
             self._check(reply, began)
         except _Throttled:
             tries.throttled += 1
@@ -136,19 +135,14 @@ class Service:
             self.stop(failure)
 
     def _draw_on_quota(self) -> None:
-        if self._quota and not self._given_up and not self._quota.try_acquire(blocking=False):
+        if self._quota and not self._quota.try_acquire(blocking=False):
             raise Unavailable(
                 f"{self.name}'s free allowance is used up for now", "a later gather fetches the rest"
             )
 
-    def _take_turn(self) -> None:
-        while not self._given_up:
-            self._sleep(self._paused_until - time.monotonic())
-            if not self._given_up:
-                self._limiter.try_acquire()
-            if not self._given_up and time.monotonic() >= self._paused_until:
-                return
-        raise Unavailable(*self._given_up.doubt)
+    def _refuse_if_given_up(self) -> None:
+        if self._given_up:
+            raise Unavailable(*self._given_up.doubt)
 
     def _sleep(self, seconds: float) -> None:
         self._stopped.wait(max(0, seconds))
@@ -166,10 +160,11 @@ class Service:
         pause = _pause_asked(reply.headers)
         if pause > MAX_PAUSE_SECONDS:
             raise Barred(cause, remedy)
+        if status == 429 or pause:
+            self._pace.slow_down(began)
         if status == 429 and not pause:
             raise _Throttled(cause, remedy) if self._back_off(began) else Barred(cause, remedy)
-        with self._lock:
-            self._paused_until = max(self._paused_until, time.monotonic() + pause)
+        self._pace.pause(pause)
         raise Passing(cause, remedy)
 
     def _back_off(self, began: float) -> bool:
@@ -180,8 +175,7 @@ class Service:
                 if not self._patience or self._back_offs == len(_BACK_OFF):
                     return False
                 self._throttled_at = time.monotonic()
-                pause = self._patience * _BACK_OFF[self._back_offs]
-                self._paused_until = max(self._paused_until, self._throttled_at + pause)
+                self._pace.pause(self._patience * _BACK_OFF[self._back_offs])
                 self._back_offs += 1
             return True
 

@@ -74,6 +74,8 @@ class Terms(NamedTuple):
     remedy: str = ""
     # Requests allowed in so many seconds, counted across runs.
     quotas: tuple[tuple[int, int], ...] = ()
+    # More requests than this in any one second get the machine blocked. Zero if there is no such limit.
+    blocks_above: int = 0
 
     def user_agent(self) -> str:
         return config.header_setting(self.key, "AGENT") or self.agent

@@ -23,7 +23,8 @@ _HOST = "https://api.nasdaq.com"
 _TERMS = Terms(
     "NASDAQ",
     "Nasdaq",
-    per_second=1,
+    # Nasdaq publishes no limit, and OpenBB asks for all its days at once.
+    per_second=2,
     headers={
         "Accept": "application/json, text/plain, */*",
         "Accept-Language": "en-US,en;q=0.9",

@@ -14,7 +14,8 @@ from tool.sources.quotes import Quotes, UnknownSymbol, has_latest_close
 from tool.sources.source import Source
 from tool.sources.yahoo_chart import Chart, says_unknown_ticker
 
-TERMS = Terms("YAHOO", "Yahoo", per_second=1, agent=COMPATIBLE_AGENT)
+# Yahoo publishes no limit. yahoo-finance2 keeps four requests under way, and like yfinance it never pauses.
+TERMS = Terms("YAHOO", "Yahoo", per_second=4, agent=COMPATIBLE_AGENT)
 HOST = "https://query1.finance.yahoo.com"
 
 

@@ -71,6 +71,41 @@ def test_only_what_can_have_changed_is_fetched_again(sec, fetch, monkeypatch):
     assert asked(sec) == [list_path(1), facts_path(1), "/Archives/edgar/data/1/000000000126000002/main.htm"]
 
 
+def test_having_no_figures_is_remembered_until_a_report_or_for_a_month(sec, fetch, monkeypatch):
+    def is_asked_on(day):
+        monkeypatch.setenv("TOOL_NOW", day)
+        with_none = fetch(day=date.fromisoformat(day)).why_no_statements
+        assert "no tagged figures" in with_none
+        assert fetch(day=date.fromisoformat(day), offline=True).why_no_statements == with_none
+        return facts_path(1) in asked(sec)
+
+    invent(sec, REPORT)
+    del sec.replies[facts_path(1)]
+    days = ("2026-02-02", "2026-02-02", "2026-02-09", "2026-03-01", "2026-03-08", "2026-04-05")
+    # At first SEC's data may only be late.
+    assert [is_asked_on(day) for day in days] == [True, False, True, True, False, True]
+    monkeypatch.setenv("TOOL_NOW", "2026-04-12")
+    invent(sec, REPORT, ("10-Q", "2026-04-10", b"Form 10-K or 10-Q"))
+    assert facts_of(fetch(day=date(2026, 4, 12)), "2026-04-12")["revenue_q"].value == 101
+
+
+def test_a_404_for_figures_that_were_there_before_is_not_remembered(sec, fetch, monkeypatch):
+    invent(sec, REPORT)
+    fetch()
+    invent(sec, REPORT, ("10-Q", "2026-03-16", b"Form 10-K or 10-Q"))
+    sec.replies[facts_path(1)] = [status(404), sec.replies[facts_path(1)]]
+    monkeypatch.setenv("TOOL_NOW", "2026-04-12")
+    assert [bool(fetch(day=date(2026, 4, 12)).statements) for _ in range(2)] == [False, True]
+
+
+def test_an_amendment_that_sec_s_data_is_a_week_late_with_is_still_awaited(sec, fetch, monkeypatch):
+    invent(sec, REPORT, ("10-K/A", "2026-03-08"))
+    for day in (15, 22, 29):
+        monkeypatch.setenv("TOOL_NOW", f"2026-03-{day}")
+        fetch(day=date(2026, 3, day))
+        assert (facts_path(1) in asked(sec)) == (day < 29)
+
+
 def test_an_unknown_ticker_is_looked_for_in_today_s_list_once(sec, fetch, monkeypatch):
     invent(sec, REPORT)
     fetch()
@@ -137,7 +172,7 @@ def test_one_company_s_forms_are_fetched_side_by_side_within_the_limit(sec, fetc
     sec.latency = 0.6
     fetch()
     times = [request["time"] for request in sec.requests[2:]]
-    assert 8 * 0.18 < times[-1] - times[0] < 8 * 0.45
+    assert 8 * 0.1 < times[-1] - times[0] < 8 * 0.45
 
 
 def test_two_classes_share_their_requests_and_get_nothing_per_share(sec, tmp_path):

@@ -32,7 +32,8 @@ Listed = tuple[Company, dict[int, Recording]]
 _TERMS = Terms(
     "SEC",
     "SEC",
-    per_second=5,
+    per_second=9,
+    blocks_above=10,
     patience=0,
     fatal={403: "SEC is refusing requests"},
     remedy="wait ten minutes, and check that TOOL_SEC_CONTACT is your real e-mail address",
@@ -60,7 +61,8 @@ class Edgar:
         self._lock = threading.Lock()
         self._company_locks: dict[int, threading.Lock] = {}
         self._tickers: dict[Freshness, dict[str, int] | Unavailable] = {}
-        self._this_week = within(timedelta(7))
+        # Short of a week, so that every weekly gather sees a ticker that has moved to another company.
+        self._this_week = within(timedelta(6))
 
     def company(
         self, symbol: str, day: date, *, cik: int | None = None, filings_only: bool = False

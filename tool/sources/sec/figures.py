@@ -1,13 +1,13 @@
 """Fetching a company's reported figures: SEC's data of them, and what only its reports' own tags give."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from tool.book.models.security import Batch
 from tool.net.cache import Recording
-from tool.net.feed import Feed
+from tool.net.feed import Feed, Freshness
 from tool.net.terms import Refused, Unavailable
 from tool.sources.sec import tags
 from tool.sources.sec.company import ANNUAL, REPORTS, Company, Filing, NotAFiler, Reported
@@ -18,6 +18,10 @@ from tool.sources.sec.report import TaggedReport, tagged_report
 from tool.sources.sec.xbrl import CompanyFacts, read_company_facts
 
 DATA = "https://data.sec.gov"
+# An amendment may have no figures at all, so SEC's data is awaited only so long.
+_LONGEST_LAG = timedelta(14)
+# A 404 may have been a passing fault.
+_ABSENCE_KEEPS = timedelta(30)
 
 
 class _Kept(NamedTuple):
@@ -88,17 +92,15 @@ class Figures:
     ) -> list[CompanyFacts]:
         found = []
         for cik, listing in listings.items():
-            try:
-                facts, batch = self._feed.read(
-                    f"facts-{cik}",
-                    self._feed.terms.url(DATA, f"/api/xbrl/companyfacts/CIK{cik:010}.json"),
-                    lambda reply: (read_company_facts(reply.body, company.through), reply.batch("sec")),
-                    _has_the_reports(company, listing),
-                )
-            except Refused as refusal:
-                if refusal.status != 404:
-                    raise
-            else:
+            answer = self._feed.read_if_any(
+                f"facts-{cik}",
+                self._feed.terms.url(DATA, f"/api/xbrl/companyfacts/CIK{cik:010}.json"),
+                lambda reply: (read_company_facts(reply.body, company.through), reply.batch("sec")),
+                _has_the_reports(company, listing),
+                _still_has_none(company, listing),
+            )
+            if answer:
+                facts, batch = answer
                 found.append(facts)
                 company.batches.setdefault(f"xbrl:{symbol}", batch)
         return found
@@ -140,18 +142,26 @@ class Figures:
             return None
 
 
-def _has_the_reports(company: Company, listing: Recording) -> Callable[[Recording], bool]:
-    reports: Sequence[Filing] = [each for each in company.filings if each.base_form in REPORTS]
-
+def _has_the_reports(company: Company, listing: Recording) -> Freshness:
     def is_fresh(reply: Recording) -> bool:
-        # An amendment may have no figures at all, so it is waited for only a few days.
-        awaited = (
-            each
-            for each in reports
-            if each is company.latest_report or reply.fetched.date() < each.filed + timedelta(4)
-        )
+        awaited = [*filter(None, [company.latest_report]), *_may_be_missing(company, reply)]
         return reply.fetched >= listing.fetched or all(
             each.accession.encode() in reply.body for each in awaited
         )
 
     return is_fresh
+
+
+def _still_has_none(company: Company, listing: Recording) -> Freshness:
+    def is_fresh(absence: Recording) -> bool:
+        return absence.fetched >= listing.fetched or (
+            listing.fetched - absence.fetched < _ABSENCE_KEEPS and not _may_be_missing(company, absence)
+        )
+
+    return is_fresh
+
+
+def _may_be_missing(company: Company, reply: Recording) -> list[Filing]:
+    """The reports and amendments that SEC's data may not have taken in when the reply was fetched."""
+    since = reply.fetched.date() - _LONGEST_LAG
+    return [each for each in company.filings if each.filed > since and each.base_form in REPORTS]

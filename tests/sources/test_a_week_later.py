@@ -1,0 +1,52 @@
+"""A weekly gather asks only for what can have changed, and misses nothing that did."""
+
+import shutil
+from collections import Counter
+
+from support import facts_of, needs_shared
+from support.two_weeks import MOVED_TO, RESTATED_REVENUE, SPLIT_DAY, WEEK_LATER, closes_of, two_weeks
+from support.world import fill_book, symbols
+from support.yahoo_server import stamp
+
+pytestmark = needs_shared
+
+
+def test_the_cache_hides_nothing_that_happened_in_the_week(book, tool, monkeypatch):
+    names = symbols(5)
+    fill_book(book, names)
+    with two_weeks(names) as (weeks, servers, settings):
+        for name, value in settings.items():
+            monkeypatch.setenv(name, value)
+        tool("review gather").ok()
+        before = facts_of(book)
+        for server in servers.values():
+            server.requests.clear()
+        weeks.today = WEEK_LATER
+        monkeypatch.setenv("TOOL_NOW", WEEK_LATER)
+        tool("review gather").ok()
+        after, asked = facts_of(book), {name: list(server.requests) for name, server in servers.items()}
+        shutil.rmtree(book / ".cache")
+        tool("review gather").ok()
+    assert facts_of(book) == after
+
+    def change(id, key="value"):
+        return before[id][key], after[id][key]
+
+    # Apple's revenue in the quarters to June and to September.
+    assert change(f"{weeks.reporting[0]}/revenue_q") == (94_036_000_000, 102_466_000_000)
+    assert change(f"{weeks.restating}/revenue_q") == (94_036_000_000, RESTATED_REVENUE)
+    assert change(f"{weeks.moving}/days_to_earnings") == (22, 7)
+    assert after[f"{weeks.moving}/next_earnings"]["text"].startswith(MOVED_TO)
+    # Each form is one sale, of 1,234 shares at $255.50. The third company filed two more.
+    was, now = change(f"{names[2]}/insider_sales")
+    assert now - was == 2 * 1234 * 255.5
+    closes = (book / f"holdings/prices/{weeks.splitting}.csv").read_text().splitlines()
+    assert [row[:10] for row in closes if row.endswith(",2")] == [SPLIT_DAY]
+    assert after[f"{weeks.splitting}/close"]["value"] == closes_of(weeks.splitting)[WEEK_LATER] / 2
+
+    kinds = Counter(each["key"].split("/")[1] for each in asked["SEC"])
+    # Four Form 4s, and the new results, the new 10-K and the one before it. Figures for the two that filed some.
+    assert kinds == {"files": 1, "submissions": 5, "Archives": 4 + 3, "api": 2}
+    assert max(Counter(each["key"] for each in asked["YAHOO"]).values()) == 1
+    assert min(int(each["period1"]) for each in asked["YAHOO"] if "period1" in each) > stamp("2025-10-15")
+    assert min(each["date"] for each in asked["NASDAQ"]) == "2025-10-30"
