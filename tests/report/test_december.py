@@ -229,3 +229,12 @@ def test_a_holdings_lead_over_the_index_says_that_its_dividends_are_lacking(dece
     labels = {fact["id"]: fact["label"] for fact in facts}
     assert "from the price alone" in labels["UP/ahead"]
     assert "from the price alone" not in labels["UP/made"]
+
+
+def test_the_calendar_has_the_plans_days_and_notes_are_in_words(december, tool):
+    run = december()
+    write(run, {"observations/big-idea.md": "CATALYST_STATE: PRICED_IN | The deal is old news.\n"})
+    text = sealed(tool, run)
+    # Sold on Monday 28 December, and 30 days more.
+    assert "- 2027-01-27: Last day on which not to buy DOWN, if you follow the plan" in text
+    assert "priced in catalyst: The deal is old news." in text

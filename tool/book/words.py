@@ -40,3 +40,7 @@ def action(key: Action, held: bool = True) -> str:
 def dimension(key: str) -> str:
     """To stand alone, or before `score`. A dimension of the investor's own is spelt out."""
     return _DIMENSIONS.get(key) or key.replace("_", " ").replace("-", " ")
+
+
+def note_kind(key: str) -> str:
+    return key.lower().replace("_", " ")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tool.book import runs
+from tool.book import runs, words
 from tool.book.models.run import Gap, Notice
 from tool.core.names import some_of
 from tool.core.text import capitalized
@@ -142,8 +142,8 @@ def observed(context: Context, observations: Iterable[Observation]) -> list[Bloc
         Item(
             [
                 Strong(each.thesis),
-                f", {each.prefix}: " if each.prefix else ": ",
-                Prose(context.marker.marked(each.text)),
+                f", {words.note_kind(each.kind)}: " if each.kind else ": ",
+                Prose(context.marker.marked(each.words)),
             ],
             evidence(context.review, each.text),
         )

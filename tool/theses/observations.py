@@ -10,6 +10,7 @@ from tool.book.reader import Book
 from tool.facts.citations import EVIDENCE, dated
 
 _PREFIX = re.compile(r"([A-Z][A-Z_]+):\s+")
+_STATE = re.compile(r"(FRESH|PENDING|PRICED_IN|FADED)\s*\|\s*")
 _PARAGRAPH_BREAK = re.compile(rf"\n\s*\n|\n(?={_PREFIX.pattern.replace('(', '(?:')})")
 
 
@@ -22,6 +23,17 @@ class Observation(NamedTuple):
 
     def dated(self, when: str) -> "Observation":
         return self._replace(text=dated(self.text, when))
+
+    @property
+    def kind(self) -> str | None:
+        """Its prefix, or for a catalyst the state that it gives."""
+        found = _STATE.match(self.text) if self.prefix == "CATALYST_STATE" else None
+        return f"{found[1]}_CATALYST" if found else self.prefix
+
+    @property
+    def words(self) -> str:
+        """Its text, without a catalyst's state."""
+        return self.text if self.kind == self.prefix else _STATE.sub("", self.text, count=1)
 
     @property
     def evidence(self) -> tuple[str, str] | None:

@@ -54,4 +54,11 @@ def _dates(context: Context) -> Iterator[Dated]:
                 ["A lot of ", holding_ref(lot.symbol), f" with a gain of {gain} turns long-term"],
             )
     for row in context.tax.do_not_buy:
-        yield Dated(row.through, ["Last day on which not to buy ", holding_ref(row.symbol)])
+        yield Dated(
+            row.through, ["Last day on which not to buy ", holding_ref(row.symbol), ", after a past sale"]
+        )
+    planned = {each.symbol: each.do_not_buy_through for each in context.trades if each.do_not_buy_through}
+    for symbol, through in planned.items():
+        yield Dated(
+            through, ["Last day on which not to buy ", holding_ref(symbol), ", if you follow the plan"]
+        )
