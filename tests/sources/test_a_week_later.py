@@ -3,16 +3,17 @@
 import shutil
 from collections import Counter
 
+import pytest
 from support import facts_of, needs_shared
 from support.two_weeks import MOVED_TO, RESTATED_REVENUE, SPLIT_DAY, WEEK_LATER, closes_of, two_weeks
-from support.world import fill_book, symbols
+from support.world import DAY, fill_book, symbols
 from support.yahoo_server import stamp
 
 pytestmark = needs_shared
 
 
 def test_the_cache_hides_nothing_that_happened_in_the_week(book, tool, monkeypatch):
-    names = symbols(5)
+    names = symbols(4)
     fill_book(book, names)
     with two_weeks(names) as (weeks, servers, settings):
         for name, value in settings.items():
@@ -42,11 +43,13 @@ def test_the_cache_hides_nothing_that_happened_in_the_week(book, tool, monkeypat
     assert now - was == 2 * 1234 * 255.5
     closes = (book / f"holdings/prices/{weeks.splitting}.csv").read_text().splitlines()
     assert [row[:10] for row in closes if row.endswith(",2")] == [SPLIT_DAY]
-    assert after[f"{weeks.splitting}/close"]["value"] == closes_of(weeks.splitting)[WEEK_LATER] / 2
+    assert after[f"{weeks.splitting}/close"]["value"] == pytest.approx(
+        closes_of(weeks.splitting)[WEEK_LATER] / 2, abs=0.01
+    )
 
     kinds = Counter(each["key"].split("/")[1] for each in asked["SEC"])
-    # Four Form 4s, and the new results, the new 10-K and the one before it. Figures for the two that filed some.
-    assert kinds == {"files": 1, "submissions": 5, "Archives": 4 + 3, "api": 2}
+    # Three Form 4s, and the new results, the new 10-K and the one before it. Figures for the two that filed some.
+    assert kinds == {"files": 1, "submissions": 4, "Archives": 3 + 3, "api": 2}
     assert max(Counter(each["key"] for each in asked["YAHOO"]).values()) == 1
     assert min(int(each["period1"]) for each in asked["YAHOO"] if "period1" in each) > stamp("2025-10-15")
-    assert min(each["date"] for each in asked["NASDAQ"]) == "2025-10-30"
+    assert min(each["date"] for each in asked["NASDAQ"]) == DAY

@@ -1,12 +1,17 @@
 """Earnings dates and surprises, from Nasdaq's calendar and from Finnhub."""
 
 import json
+from datetime import date
 from decimal import Decimal
 
 import pytest
 from support import account, facts_of, gaps, needs_shared, watch, write
 from support.loopback import FAILURES, recorded, status
 from support.world import nasdaq_day
+
+from tool.sources.earnings import Earnings
+from tool.sources.finnhub import Finnhub
+from tool.sources.nasdaq import Nasdaq
 
 
 @pytest.fixture
@@ -144,3 +149,32 @@ def test_a_quarter_reported_before_its_calendar_quarter_ends_is_the_last(
         "fiscal 2026 Q4: $1.05 [ACME/eps_actual]"
         in (book / "reviews/2026-03-15-weekly/holdings/ACME.md").read_text()
     )
+
+
+@pytest.mark.parametrize(
+    ("filed", "listed", "requests"),
+    [
+        ("2026-02-02", "2026-05-04", 1),
+        ("2026-03-18", "2026-05-04", 2),
+        ("2026-02-02", "2026-03-20", 2),
+        ("2026-03-12", "2026-05-04", 2),
+        ("2026-02-02", None, 2),
+        (None, "2026-05-04", 2),
+    ],
+    ids=["quiet", "filed since", "listed since", "just before", "not in the calendar", "not at SEC"],
+)
+def test_past_results_are_asked_for_again_only_if_a_report_may_have_come(
+    tmp_path, nasdaq, serve, monkeypatch, filed, listed, requests
+):
+    finnhub, quarter = serve("FINNHUB"), {"symbol": "ACME", "year": 2026, "quarter": 1}
+    replies = {
+        "/api/v1/calendar/earnings": {"earningsCalendar": [quarter | {"date": listed}] if listed else []},
+        "/api/v1/stock/earnings": [quarter | {"year": 2025, "period": "2025-03-31", "actual": 2}],
+    }
+    finnhub.replies = {path: json.dumps(reply).encode() for path, reply in replies.items()}
+    for day in (date(2026, 3, 15), date(2026, 3, 22)):
+        monkeypatch.setenv("TOOL_NOW", str(day))
+        earnings = Earnings(Nasdaq(tmp_path, offline=False), [Finnhub(tmp_path, "k", offline=False)], day, 45)
+        reports = earnings.past_reports("ACME", filed and date.fromisoformat(filed), with_undated=True)
+        assert [each.actual for each in reports] == [2]
+    assert len(finnhub.asked_for("/api/v1/stock/earnings")) == requests

@@ -27,8 +27,9 @@ _SESSIONS = [day for day in weekdays("2019-06-03", WEEK_LATER) if is_trading_day
 def closes_of(symbol):
     dice, close, closes = random.Random(symbol), 100, {}
     for day in _SESSIONS:
-        closes[day] = close = round(close * (1 + dice.gauss(0.0005, 0.015)), 2)
-    return closes
+        closes[day] = close = close * (1 + dice.gauss(0.0005, 0.015))
+    # The book's lots were bought at 100 around that day.
+    return {day: round(close * 100 / closes["2024-11-26"], 2) for day, close in closes.items()}
 
 
 class TwoWeeks:

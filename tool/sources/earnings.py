@@ -38,8 +38,10 @@ class Earnings:
         reports = [each for each in listed if (each.day or date.max) <= self._day]
         to_come = {each.quarter for each in listed if each not in reports}
         if self._keyed and with_undated:
+            # Either of SEC and the calendar can be the first to know of a report, so it takes both.
+            last = max([filed, *(each.day for each in reports if each.day)]) if filed and listed else None
             results = attempt(
-                first_answer, [partial(each.results, symbol, self._day) for each in self._keyed]
+                first_answer, [partial(each.results, symbol, self._day, last) for each in self._keyed]
             )
             reports = reports if isinstance(results, Unavailable) else results + reports
         by_quarter = {

@@ -20,6 +20,8 @@ T = TypeVar("T")
 _HOST = "https://finnhub.io"
 _HOURS = {"bmo": "before the open", "amc": "after the close", "dmh": "during the day"}
 _A_QUARTER = timedelta(100)
+# A report's results are filled in within days, and seldom corrected.
+_SETTLED, _RESULTS_KEEP = timedelta(7), timedelta(30)
 
 
 class _Item(msgspec.Struct):
@@ -114,8 +116,12 @@ class Finnhub:
             "calendar/earnings", symbol, parse, same_day, {"from": day - _A_QUARTER, "to": day + _A_QUARTER}
         )
 
-    def results(self, symbol: str, day: date) -> list[Report]:
+    def results(self, symbol: str, day: date, last_reported: date | None = None) -> list[Report]:
         """The last few quarters, which come without the days on which they were reported."""
+
+        def is_fresh(recording: Recording) -> bool:
+            is_complete = last_reported is not None and recording.fetched.date() >= last_reported + _SETTLED
+            return same_day(recording) or (is_complete and within(_RESULTS_KEEP)(recording))
 
         def parse(recording: Recording) -> list[Report]:
             batch = recording.batch("finnhub")
@@ -125,7 +131,7 @@ class Finnhub:
                 if row.symbol == symbol and recording.fetched.date() <= day
             ]
 
-        return self._read("stock/earnings", symbol, parse, same_day, {})
+        return self._read("stock/earnings", symbol, parse, is_fresh, {})
 
     def industry(self, symbol: str) -> str:
         def parse(recording: Recording) -> str:

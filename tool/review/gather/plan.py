@@ -39,7 +39,7 @@ Depth = Literal["light", "full", "card"]
 KINDS: dict[Depth, Literal["daily", "weekly", "card"]] = {"light": "daily", "full": "weekly", "card": "card"}
 # How many days ahead a daily run or a card looks, and a weekly one.
 SOON, _DAYS_AHEAD = 14, 45
-# A second each. The rest are fetched by later gathers.
+# A request each. The rest are fetched by later gathers.
 _MOST_SOLD = 60
 _RULES_OF_CLOSED_RUNS = ("frozen-inputs", "sealed-review", "broken-run", "leaked-secret", "conflict-marker")
 
