@@ -11,11 +11,13 @@ import sys
 import pytest
 from support import INSTALLED, PROJECT, write
 
-from scripts.reference import commands
+from scripts.reference.command_page import commands
 from tool.cli.completion import OFFERS, key_of
 
 SETUP = dict(
-    re.findall(r"(?m)^\| (bash|zsh|fish) \|.*?\| `(.*)` \|$", (PROJECT / "docs/shell.md").read_text())
+    re.findall(
+        r"(?m)^\| (bash|zsh|fish) \|.*?\| `(.*)` \|$", (PROJECT / "docs/reference/programs.md").read_text()
+    )
 )
 
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from support import Tool, account, score, write
 
-from scripts.reference import commands
+from scripts.reference.command_page import commands
 
 CALLS = [
     "init fresh",

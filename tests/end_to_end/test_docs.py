@@ -11,10 +11,13 @@ from support import PROJECT, Tool, spots, write
 from support.yahoo_server import weekdays
 
 from benchmarks.generate import generate
-from scripts.reference import PAGES, commands, help_parts
+from scripts.reference import setting_page
+from scripts.reference.command_page import commands, help_parts
+from scripts.reference.pages import PAGES
 from tool.cli.main import cli
 
-DOCS = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+README = PROJECT / "README.md"
+DOCS = [README, *sorted(PROJECT.glob("docs/**/*.md"))]
 # The tests have no broker's keys and no keyring.
 REFUSALS = {
     "tool auth login": "not_configured",
@@ -87,49 +90,69 @@ def test_the_files_shown_in_the_docs_make_a_valid_book(book):
     assert spots(book) == []
 
 
-def test_the_readme_leads_to_a_first_report(tmp_path, monkeypatch):
+def test_the_settings_page_has_the_variables_that_the_source_reads():
+    source = "".join(path.read_text() for path in PROJECT.glob("tool/**/*.py"))
+    read = set(re.findall(r"\bTOOL_[A-Z_]*[A-Z]\b", source))
+    pairs = re.findall(r'(?:setting|service_number)\("([A-Z]+)", "([A-Z]+)"', source)
+    read |= {f"TOOL_{section}_{key}" for section, key in pairs}
+    # A broker's keys are read under a name that is put together.
+    read |= {"TOOL_SCHWAB_KEY", "TOOL_SCHWAB_SECRET"}
+    of_services = {
+        f"TOOL_{terms.key}_{name}"
+        for _, terms in setting_page.service_terms()
+        for name in setting_page.OF_EACH_SERVICE
+    }
+    assert read - of_services == {*setting_page.SETTINGS, *setting_page.ENVIRONMENT_ONLY}
+    assert set(re.findall(r'\.key, "([A-Z]+)"', source)) == set(setting_page.OF_EACH_SERVICE)
+
+
+def test_the_readme_leads_from_an_export_to_a_first_report(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     opened = []
     monkeypatch.setattr("webbrowser.open", lambda address: not opened.append(address))
-    readme, book = DOCS[0], tmp_path / "my-book"
-    (_, start, gather, finish), (trades, scores) = fenced(readme, "sh"), fenced(readme, "yaml")
+    book = tmp_path / "my-book"
+    (_, start, finish), (scores,) = fenced(README, "sh"), fenced(README, "yaml")
 
-    def follow(block):
-        for words in calls(block):
-            Tool(book if book.exists() else tmp_path)("", *words).ok()
+    def follow(steps):
+        for words in steps:
+            at_home = (word.replace("~", str(tmp_path)) for word in words)
+            Tool(book if book.exists() else tmp_path)("", *at_home).ok()
 
-    follow(start)
-    path = book / "holdings/accounts/brokerage.yaml"
-    path.write_text(path.read_text() + trades)
+    shutil.copy(PROJECT / re.search(r"(?m)^cp (\S+) ~$", start)[1], tmp_path)
+    *setup, gather = calls(start)
+    follow(setup)
     closes = (f"{day},{450 if day > '2026-03' else 427.85}\n" for day in weekdays("2025-01-06", "2026-03-13"))
     write(book, {"holdings/prices/MSFT.csv": "date,close\n" + "".join(closes)})
-    follow(gather.replace("review gather", "review gather --offline"))
+    follow([[*gather, "--offline"]])
     run = book / "reviews/2026-03-15-weekly"
     write(run, {"scores/MSFT.yaml": scores})
-    follow(finish)
-    assert re.search(r"\*\*Buy (more|[\d.]+) MSFT", (run / "report.md").read_text())
+    follow(calls(finish))
+    report = (run / "report.md").read_text()
+    # $20,000 less the purchase, two dividends of $4.15, and 5 shares at $450.
+    assert "$20,119" in report
+    assert re.search(r"\*\*Buy (more|[\d.]+) MSFT", report)
     assert opened == [(run / "report.html").as_uri()]
 
 
-def _for_hypotheses(book):
-    write(book, {"theses/ai-compute.yaml": "title: AI compute\nsymbols: [NVDA]\n"})
-
-
-def _for_importing(book):
-    (history,) = fenced(PROJECT / "docs/importing.md", "csv")
+def _with_exports(book):
+    (history,) = fenced(PROJECT / "docs/reference/importing.md", "csv")
     opening = "date,type,symbol,shares,basis\n2024-12-31,opening,AMD,10,1200\n"
     write(book, {"history.csv": history, "positions.csv": opening})
 
 
+def _with_an_account(book):
+    _with_exports(book)
+    Tool(book)("import history.csv --account brokerage --kind taxable").ok()
+
+
 # A page's examples run in order, in a copy of the demo unless it is named here.
 SCENES = {
-    "automation.md": ("holder", None),
-    "hypotheses.md": ("book", _for_hypotheses),
-    "importing.md": ("book", _for_importing),
-    "sync.md": ("book", None),
+    "agent.md": ("holder", None),
+    "first-week.md": ("book", _with_exports),
+    "importing.md": ("book", _with_an_account),
 }
-# The references are tested above, and the other two have tests of their own.
-APART = ("commands.md", "rules.md", "README.md", "swing.md")
+# These have tests of their own.
+APART = ("commands.md", "README.md", "swing.md")
 
 
 @pytest.mark.parametrize(
@@ -155,18 +178,28 @@ def test_the_commands_shown_on_a_page_run(page, request, monkeypatch, tmp_path):
 def test_the_swing_page_leads_to_a_final_card(swing_demo, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", "2026-03-13T10:00")
     written = (swing_demo / "reviews/2026-03-13-card/card.yaml").read_text()
-    for words in shown_calls(PROJECT / "docs/swing.md"):
+    for words in shown_calls(PROJECT / "docs/guides/swing.md"):
         if words == ["card", "finalize"]:
             write(swing_demo, {"reviews/2026-03-13-card-2/card.yaml": written})
         folder = swing_demo.parent if words[0] == "init" else swing_demo
         Tool(folder)("", *("VOLTA" if word == "AMD" else word for word in words)).ok()
 
 
-def test_the_output_shown_is_what_is_printed(demo):
-    for page in DOCS:
-        for block in fenced(page, "console"):
-            (words,) = calls(block)
-            assert Tool(demo)("--format text", *words).out.startswith(block.partition("\n")[2])
+def test_the_output_shown_is_what_is_printed(demo, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2026-03-23")
+    caught, *others = (block for page in DOCS for block in fenced(page, "console"))
+
+    def check(block):
+        (words,) = calls(block)
+        assert Tool(demo)("--format text", *words).out.startswith(block.partition("\n")[2])
+
+    for block in others:
+        check(block)
+    false_sentence = re.search("why: .*", caught)[0]
+    run = demo / "reviews" / Tool(demo)("review gather").data["run"]
+    scores = f"scorer: me\nscores:\n  price_structure:\n    score: 8\n    {false_sentence}\n"
+    write(run, {"scores/FERRO.yaml": scores})
+    check(caught)
 
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
@@ -189,7 +222,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*DOCS, PROJECT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
@@ -198,7 +231,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in DOCS[1:] if f"](docs/{page.name}) |" not in DOCS[0].read_text()] == []
+    listed = re.findall(r"(?m)^\| \[.*?\]\((.*?)\) \|", README.read_text())
+    assert sorted(PROJECT / path for path in listed) == DOCS[1:]
 
 
 def test_the_benchmark_generator_makes_a_valid_book_of_the_size_asked(tmp_path, monkeypatch):

@@ -138,7 +138,7 @@ def test_the_examples_that_templates_comment_out_pass():
 
 def test_the_examples_in_the_docs_pass():
     seen = set()
-    for page in (PROJECT / "README.md", *PROJECT.glob("docs/*.md")):
+    for page in (PROJECT / "README.md", *PROJECT.glob("docs/**/*.md")):
         for text in re.findall(r"(?ms)^```yaml\n(.*?)^```", page.read_text()):
             named = re.match(r"# (\S+\.yaml)", text)
             kind = kind_of(named[1]) if named else "scores" if text.startswith("scorer:") else None

@@ -83,7 +83,7 @@ REPORTED = (
 _segment = partial(_reported, places=(Place.SEGMENTS,))
 SEGMENTS = (
     _segment("segment_<name>_q", "{name}: quarter's revenue", USD, _SALES, Period.QUARTER,
-             "The revenue of a [segment or product](filings.md#segments-and-products). A fourth quarter is the year less nine months."),
+             "The revenue of a [segment or product](sources.md#segments-and-products). A fourth quarter is the year less nine months."),
     _segment("segment_<name>_yoy", "{name}: quarter on a year ago", RATIO, _GROWTH, Period.QUARTER),
     _segment("segment_<name>_fy", "{name}: fiscal year's revenue", USD, _SALES, Period.FISCAL_YEAR,
              "The fiscal year's, while the latest report is an annual one"),
@@ -98,7 +98,7 @@ VALUATION = (
     _valued("fcf_yield", "Free cash flow yield, {period}", RATIO, "free cash flow yield, FCF yield, cash flow yield, yield, free cash flow, FCF", Period.TTM),
     _valued("ev_sales", "Cap less net cash / revenue", MULTIPLE, "EV/sales, EV/revenue, EV to sales, enterprise value, sales, revenue", Period.TTM,
             "`market_cap` less `net_cash`, over `revenue_ttm`", synonyms=("ev_to_sales",)),
-    _valued("pe_median_5y", "P/E, median of 5 years", MULTIPLE, "P/E, earnings, price to earnings, median, history", means="Of 260 Fridays, each [as it was known that day](valuation.md)", places=(Place.OWN_PAST,)),
+    _valued("pe_median_5y", "P/E, median of 5 years", MULTIPLE, "P/E, earnings, price to earnings, median, history", means="Of 260 Fridays, each [as it was known that day](sources.md#valuation)", places=(Place.OWN_PAST,)),
     _valued("pe_percentile_5y", "P/E, percentile in 5 years", RATIO, "P/E, earnings, price to earnings, percentile, history",
             means="The share of those weeks in which it was lower than today, so high is dear", places=(Place.OWN_PAST,)),
     _valued("pe_peers", "P/E, median of {peers}", MULTIPLE, "P/E, earnings, price to earnings, peers, median", places=(Place.PEERS,)),
@@ -124,7 +124,7 @@ EARNINGS = (
     _last("eps_surprise", "EPS against the estimate", RATIO, "surprise, beat, miss, EPS surprise, earnings surprise, EPS, earnings, estimate, estimates, consensus", Period.QUARTER),
     _last("earnings_beats", "Estimates beaten, of the last 4", NUMBER, "beats", means="How many of the last four estimates were beaten; Finnhub only"),
     Entry("release_opening", "Earnings release, opening", TEXT, "release, results",
-          means="The headline and first figures of [the latest earnings release](filings.md#the-earnings-release), quoted"),
+          means="The headline and first figures of [the latest earnings release](sources.md#the-earnings-release), quoted"),
     Entry("release_outlook", "Earnings release, outlook", TEXT, "outlook, guidance", means="Its outlook, quoted. No figure is read from it."),
 )
 

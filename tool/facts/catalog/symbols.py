@@ -51,7 +51,7 @@ PRICES = (
 )
 
 STRUCTURE = (
-    _structure("timeframe", "Timeframe", TEXT, "timeframe, trend", means="[The trend](swing.md#structure-facts), from daily closes"),
+    _structure("timeframe", "Timeframe", TEXT, "timeframe, trend", means="[The trend](../guides/swing.md#the-timeframe), from daily closes"),
     _structure("sma_20", "20-day average close", USD, _average(20), Period.DAYS_20, per_share=True, places=(Place.PRICE,)),
     _structure("support", "Lowest low of the 20 days before", USD, "support", Period.DAYS_20,
                "The lowest low of the 20 days before; of closes, if the file has no more", per_share=True),
