@@ -11,6 +11,7 @@ from tool.ledger.netting import Terms
 from tool.trades.problem import Asset, Band, OpenLot, Problem, Purse, Wish
 from tool.trades.solver import program as solver_program
 from tool.trades.solver import solve
+from tool.trades.solver.sums import total
 
 OLD, OLDER, RECENT = date(2024, 5, 1), date(2023, 5, 1), date(2026, 5, 20)
 
@@ -169,18 +170,18 @@ def test_new_cash_sells_nothing_and_spends_only_itself():
     assert [each[:2] for each in unmet(found)] == [("drift", "A"), ("drift", "B")]
 
 
-def test_a_search_that_is_out_of_time_says_so(monkeypatch):
-    monkeypatch.setattr(solver_program, "SECONDS", 0)
+def test_a_search_that_is_at_its_limit_says_so(monkeypatch):
+    monkeypatch.setattr(solver_program, "WORK", 0)
     found = solve(problem(lot("A", 10, 50), wishes=[wish("trim", "A", 300)]))
     assert (trades(found), found.is_best) == ([], False)
     assert unmet(found) == [("trim", "A", 300, "the search stopped before it found a way")]
 
 
 @pytest.mark.parametrize(("unit", "is_best"), [(0.001, True), (1000, False)])
-def test_a_search_that_stops_cents_from_its_bound_is_not_out_of_time(monkeypatch, unit, is_best):
+def test_a_search_that_stops_cents_from_its_bound_is_the_best(monkeypatch, unit, is_best):
     monkeypatch.setattr(solver_program, "NODES", 2)
     program = solver_program.Program()
-    spent = solver_program.total(program.switch() * (100 + 7 * each**0.5) for each in range(2, 32))
+    spent = total(program.switch() * (100 + 7 * each**0.5) for each in range(2, 32))
     program.at_most(spent, 1900)
     program.improve((spent * -1 + 1900) * unit, 0.0)
     assert program.is_best == is_best

@@ -11,7 +11,7 @@ import pytest
 from tool.book.models.tax import Rates, TaxPolicy
 from tool.ledger.netting import Terms, net
 from tool.trades.problem import Asset, Band, OpenLot, Problem, Purse, Wish
-from tool.trades.solver import solve
+from tool.trades.solver import program, solve
 
 TODAY = date(2026, 6, 1)
 
@@ -106,8 +106,11 @@ def score(problem, sold, bought):
     return *short, unbought, netted.tax, trades, sum(netted.carried_forward)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_no_plan_is_better(seed):
+@pytest.mark.parametrize(("seed", "is_large"), [*product(range(60), [False]), *product(range(20), [True])])
+def test_no_plan_is_better(seed, is_large, monkeypatch):
+    if is_large:
+        # So that it is searched from a sketch, as a large household is.
+        monkeypatch.setattr(program, "_FEW_WHOLE_COLUMNS", 0)
     problem = household(seed)
     scores = (
         score(problem, dict(zip(problem.lots, counts, strict=True)), {"brokerage": here, "ira": there})

@@ -133,7 +133,7 @@ class Shortfall(NamedTuple):
 class Solution(NamedTuple):
     orders: list[Order]
     unmet: list[Shortfall]
-    # False if the solver ran out of time: the orders break no rule, but may not be the cheapest.
+    # False if the search stopped at its limit: the orders break no rule, but may not be the cheapest.
     is_best: bool = True
 
 

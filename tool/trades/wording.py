@@ -5,7 +5,7 @@ from decimal import Decimal
 from tool.book.models.trade_plan import Aim, Delay, PlannedLot, PlannedTrade, TradePlan, Unmet, Withdrawal
 from tool.core.figures import money, quantity, rounded
 
-NOT_THE_BEST = "The search ran out of time. These trades break no rule, but may not be the cheapest."
+NOT_THE_BEST = "The search stopped at its limit. These trades break no rule, but may not be the cheapest."
 
 MOST_LOTS = 2
 _DELAYS: dict[Delay, str] = {

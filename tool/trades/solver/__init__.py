@@ -22,11 +22,12 @@ def solve(problem: Problem) -> Solution:
     from tool.trades.solver.model import Model
 
     model = Model(needs)
-    if model.sales or model.buys:
-        meet_aims(model)
+    is_at_floor = bool(model.sales or model.buys) and meet_aims(model)
     orders = [_order(model, trade) for trade in model.sales + model.buys if trade.chosen()]
     is_best = model.program.is_best
-    return Solution(orders, unmet(needs, orders, is_best), is_best and not model.piles.is_estimated())
+    # An estimate washes the largest losses of a pool, so a tax that is at its floor even then is the least.
+    is_sure = is_at_floor or not model.piles.is_estimated()
+    return Solution(orders, unmet(needs, orders, is_best), is_best and is_sure)
 
 
 def _order(model: "Model", trade: "Trade") -> Order:

@@ -1,10 +1,12 @@
 """The order in which a plan's aims are met, and how near to the best each search must come."""
 
 from math import inf
+from typing import NamedTuple
 
 from tool.trades.solver.lots import tax_on
 from tool.trades.solver.model import Model
-from tool.trades.solver.program import Program, Sum, total
+from tool.trades.solver.program import Program
+from tool.trades.solver.sums import Sum, total
 
 _EXACT = 0.004
 # Fitting whole shares to the last cent is a knapsack. Among more trades than this, a search for a wish stops within
@@ -13,7 +15,16 @@ _FEW_TRADES, _TAX_GAP = 16, 0.0002
 _LESS_THAN_A_TRADE, _FEW_MORE_TRADES = 0.99, 3.0
 
 
-def meet_aims(model: Model) -> None:
+class _Tax(NamedTuple):
+    gains: Sum
+    # Falls with the tax and with the gains.
+    with_gains: Sum
+    # The tax can fall no further, so many plans are as good, and the rest of a loss is carried forward.
+    is_at_floor: bool
+
+
+def meet_aims(model: Model) -> bool:
+    """Return whether the tax is as low as any losses could take it."""
     program, missing, trades = model.program, model.missing, model.sales + model.buys
     needs = [total(missing[aim]) for aim in ("exit", "breach", "trim", "raise")]
     # As a rule all four can be met, and then this one search does for them all.
@@ -26,14 +37,15 @@ def meet_aims(model: Model) -> None:
     if len(trades) <= _FEW_TRADES:
         for wish in wishes:
             program.settle(wish, _EXACT)
-        tax = _save_tax(model, _EXACT, count)
+        tax = _save_tax_exactly(model, count)
     else:
         tax = _choose_taxable_sales(model)
         # What the gaps left undone would be a second plan's work. With those sales known, it is quick to do.
         for wish in wishes:
             _come_near(program, wish, _little(model), _little(model))
         program.search(count, _LESS_THAN_A_TRADE)
-    program.polish(tax)
+    program.polish(tax.with_gains)
+    return tax.is_at_floor
 
 
 def _little(model: Model) -> float:
@@ -50,7 +62,7 @@ def _come_near(program: Program, wish: Sum, gap: float, slack: float) -> bool:
     return is_near
 
 
-def _choose_taxable_sales(model: Model) -> Sum:
+def _choose_taxable_sales(model: Model) -> _Tax:
     """Meet the wishes nearly, the buys in one search that ranks them by weight, and then save tax."""
     program, missing, little = model.program, model.missing, _little(model)
     one_trade = max(little, *(float(each.step_value * each.fewest) for each in model.sales + model.buys))
@@ -66,21 +78,39 @@ def _choose_taxable_sales(model: Model) -> Sum:
         program.is_best &= _come_near(program, wish, gap, slack)
     gap = max(1.0, _TAX_GAP * sum(program.value(sale.dollars) for sale in model.sales))
     taxable = [sale for sale in model.sales if sale.purse.is_taxable]
-    tax = _save_tax(model, gap, total(sale.is_made for sale in taxable))
+    tax = _save_tax_nearly(model, gap, total(sale.is_made for sale in taxable))
     program.fix(term for sale in taxable for term in (sale.shares, sale.is_made))
     return tax
 
 
-def _save_tax(model: Model, gap: float, count: Sum) -> Sum:
-    """Minimise the tax, then the `count` of trades, then carry the most loss forward.
+def _save_tax_exactly(model: Model, count: Sum) -> _Tax:
+    """Minimise the tax, then the `count` of trades, then carry the most loss forward."""
+    tax = _least_tax(model, _EXACT)
+    model.program.settle(count, _LESS_THAN_A_TRADE)
+    if tax.is_at_floor:
+        model.program.search(tax.gains, _EXACT)
+    return tax
 
-    Return a figure that falls with the tax and with the gains.
-    """
+
+def _save_tax_nearly(model: Model, gap: float, count: Sum) -> _Tax:
+    """The same within `gap`. Above its floor the tax leaves so little choice that the `count` is not searched."""
+    program, tax = model.program, _least_tax(model, gap)
+    if not tax.gains.weights:
+        program.settle(count, _LESS_THAN_A_TRADE)
+    elif tax.is_at_floor:
+        if program.is_large:
+            program.fix_forks()
+        program.search(count, _FEW_MORE_TRADES)
+        program.fix([count])
+        program.search(tax.gains, gap * 5)
+    return tax
+
+
+def _least_tax(model: Model, gap: float) -> _Tax:
     program, policy = model.program, model.problem.tax
     short, long = model.piles.gains()
     if not short.weights and not long.weights:
-        program.settle(count, _LESS_THAN_A_TRADE)
-        return Sum()
+        return _Tax(Sum(), Sum(), is_at_floor=False)
     tax = tax_on(program, model.problem, short, long)
     floor = -float(policy.loss_limit * policy.short_term_rate)
     program.improve(tax, gap, least=-inf)
@@ -88,13 +118,4 @@ def _save_tax(model: Model, gap: float, count: Sum) -> Sum:
         # Any sale with losses enough reaches the floor, so to stop short of it would be to do worse than a plain one.
         program.improve(tax, _EXACT, least=floor)
     program.keep(tax)
-    # Once the tax can fall no further, many plans are as good, and the rest of the loss is carried forward.
-    is_at_floor = program.value(tax) < floor + _EXACT
-    if gap == _EXACT:
-        program.settle(count, _LESS_THAN_A_TRADE)
-    elif is_at_floor:
-        program.search(count, _FEW_MORE_TRADES)
-        program.fix([count])
-    if is_at_floor:
-        program.search(short + long, gap if gap == _EXACT else gap * 5)
-    return tax + (short + long) * 0.001
+    return _Tax(short + long, tax + (short + long) * 0.001, program.value(tax) < floor + _EXACT)

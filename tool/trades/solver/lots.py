@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tool.ledger.lots import ZERO
 from tool.trades.problem import OpenLot, Problem
-from tool.trades.solver.program import Program, Sum, total
+from tool.trades.solver.program import Program
+from tool.trades.solver.sums import Sum, total
 from tool.trades.solver.trade import Trade
 
 # Following the order in which losses are washed takes a switch for each lot. Past this many they are pooled.
@@ -203,7 +204,7 @@ def tax_on(program: Program, problem: Problem, short: Sum, long: Sum) -> Sum:
     """
     policy, net = problem.tax, short + long
     ordinary = program.excess(net + policy.loss_limit) - policy.loss_limit
-    favoured, switch = program.amount(max(0.0, program.highest(long))), program.switch()
+    favoured, switch = program.amount(max(0.0, program.highest(long))), program.fork()
     if policy.short_term_rate >= policy.long_term_rate:
         program.at_most(favoured, 0, when=switch.off)
         program.at_most(favoured, long, when=switch)

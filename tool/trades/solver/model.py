@@ -7,19 +7,30 @@ tax or to pay for a purchase.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from tool.book.models.trade_plan import Aim
 from tool.ledger.lots import ZERO
 from tool.trades.problem import Asset, Band, Purse, Wish
 from tool.trades.solver.lots import Piles
 from tool.trades.solver.needs import CENT, Needs, step_of
-from tool.trades.solver.program import Program, Sum, total
+from tool.trades.solver.program import Program
+from tool.trades.solver.sums import Sum, total
 from tool.trades.solver.trade import Trade
 
 # A later partner is taken only if it puts a tenth more of the proceeds to work.
 _NEXT_PARTNER = 0.9
 # A row can only say "at most", so "less than" takes off these dollars.
 _HAIR = 0.002
+
+
+class _Need(NamedTuple):
+    """While it is on, its sales come to at most `most` dollars, of which it answers for `parts`."""
+
+    sales: list[Trade]
+    parts: list[Sum]
+    is_on: Sum
+    most: float
 
 
 def _dollars(trades: Iterable[Trade]) -> Sum:
@@ -43,6 +54,9 @@ class Model:
         # outside the bands; and `over` and `under`, which weigh band and drift together for a large plan.
         self.missing: defaultdict[str, list[Sum]] = defaultdict(list)
         self.harvested: dict[Trade, Sum] = {}
+        self._met_by_sales: list[_Need] = []
+        # By part of a trade: the most that its reason allows all its trades.
+        self._allowed: dict[Sum, float] = {}
         self._keep_cash()
         self._keep_from_washing()
         for band in self.problem.limits:
@@ -62,6 +76,9 @@ class Model:
         for trade in self.sales + self.buys:
             self.program.at_most(trade.is_made, total(switch for _, switch in trade.reasons))
             self.program.at_most(trade.dollars, total(trade.parts))
+        if self.program.is_large:
+            for need in self._met_by_sales:
+                self._cap(need)
 
     def _sale(self, purse: Purse, asset: Asset) -> Trade | None:
         needs, problem, symbol = self.needs, self.problem, asset.symbol
@@ -114,7 +131,7 @@ class Model:
             and min(most, budget) >= max(problem.min_trade, CENT)
         ]
 
-    def _share_out(self, trades: Sequence[Trade], allowance: Sum) -> None:
+    def _share_out(self, trades: Sequence[Trade], allowance: Sum) -> list[Sum]:
         """The trades whose latest reason is on come to no more than this.
 
         The reasons imply it, but without it the search takes half a reason for a whole trade and gets lost.
@@ -124,6 +141,8 @@ class Model:
             self.program.at_most(part, 0, when=trade.reasons[-1][1].off)
             trade.parts.append(part)
         self.program.at_most(total(parts), allowance)
+        self._allowed |= dict.fromkeys(parts, max(0.0, self.program.highest(allowance)))
+        return parts
 
     def _need(self, aim: Aim, sales: list[Trade], surplus: Sum) -> None:
         """Let these sales meet a need, so long as none of them could be dropped or be a step smaller."""
@@ -131,7 +150,7 @@ class Model:
             return
         program = self.program
         widest = max(sale.step_value * sale.fewest for sale in sales) + 2 * CENT
-        over, is_needed = program.amount(widest), program.switch()
+        over, is_needed = program.amount(widest), program.fork()
         program.at_most(surplus, over, when=is_needed)
         for sale in sales:
             reason = sale.reason(aim)
@@ -146,7 +165,19 @@ class Model:
                 program.at_most(over, step, when=reason - is_least)
             if sale.fewest > 1 or sale.odd:
                 program.at_most(over + _HAIR, sale.dollars, when=reason)
-        self._share_out(sales, is_needed * (float(widest + CENT * len(sales)) - surplus.constant))
+        most = float(widest + CENT * len(sales)) - surplus.constant
+        self._met_by_sales.append(_Need(sales, self._share_out(sales, is_needed * most), is_needed, most))
+
+    def _cap(self, need: _Need) -> None:
+        """Its sales come to no more than it asks for, or else than their other reasons allow.
+
+        This too is implied. Without it a sketch adds the two together, and spends money that no plan has.
+        """
+        highest, otherwise = self.program.highest, 0.0
+        for sale, own in zip(need.sales, need.parts, strict=True):
+            others = sum(self._allowed.get(part, highest(part)) for part in sale.parts if part is not own)
+            otherwise += min(highest(sale.dollars), others)
+        self.program.at_most(_dollars(need.sales), need.is_on * need.most + need.is_on.off * otherwise)
 
     def _only_if_met(self, missing: Sum, buys: Iterable[Trade]) -> None:
         for buy in buys:

@@ -1,99 +1,64 @@
 """A mixed-integer program that is minimised for one objective after another, each keeping what the last won."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from itertools import accumulate
-from math import inf
-from time import monotonic
+from math import ceil, inf
 
-import highspy
+from tool.trades.solver.highs import Found, Options, minimise
+from tool.trades.solver.sums import Sum, Term
 
-# The count of nodes ends a hard search at the same place on any machine. The clock is a last resort.
-NODES, SECONDS = 300, 20.0
-_OPTIONS: dict[str, bool | int | float] = {
-    "output_flag": False,
-    "threads": 1,
-    "random_seed": 0,
-    "mip_rel_gap": 0.0,
-    # A switch that is a millionth on would let a dollar through.
-    "mip_feasibility_tolerance": 1e-8,
-    "mip_heuristic_run_feasibility_jump": False,
-    "mip_heuristic_run_root_reduced_cost": False,
-    "mip_allow_restart": False,
-    "mip_detect_symmetry": False,
-    "mip_pscost_minreliable": 0,
-}
-_NOISE = 1e-4
+# Nodes end one search, and `Found.work` ends the searching of the whole program, after some twenty seconds of it.
+NODES, WORK = 300, 300_000_000
+_NOISE, _TINY = 1e-4, 1e-7
 # A search that stops this near to its bound has left nothing that a plan in whole dollars would show.
 _CENTS = 0.5
-# At that tolerance presolve can cut off every better plan, so a program with few whole columns goes without it.
+# At our tolerance presolve can cut off every better plan, so a program with few whole columns goes without it.
 _FEW_WHOLE_COLUMNS = 120
-
-
-class Sum:
-    """Columns with their weights, and a constant."""
-
-    __slots__ = ("constant", "weights")
-
-    def __init__(self, weights: dict[int, float] | None = None, constant: float = 0.0) -> None:
-        self.weights, self.constant = weights or {}, constant
-
-    def __add__(self, other: "Term") -> "Sum":
-        return total([self, other])
-
-    def __sub__(self, other: "Term") -> "Sum":
-        return total([self, other * -1])
-
-    def __mul__(self, factor: float | Decimal) -> "Sum":
-        by = float(factor)
-        return Sum({column: weight * by for column, weight in self.weights.items()}, self.constant * by)
-
-    @property
-    def off(self) -> "Sum":
-        """A switch's opposite."""
-        return self * -1 + 1
-
-
-Term = Sum | float | Decimal
-
-
-def total(terms: Iterable[Term]) -> Sum:
-    weights: dict[int, float] = {}
-    constant = 0.0
-    for term in terms:
-        if isinstance(term, Sum):
-            constant += term.constant
-            for column, weight in term.weights.items():
-                weights[column] = weights.get(column, 0.0) + weight
-        else:
-            constant += float(term)
-    return Sum(weights, constant)
+_NEARBY: Options = {"presolve": "on", "mip_max_nodes": 20, "mip_find_analytic_centre": False}
+_SKETCH: Options = {
+    "presolve": "on",
+    "mip_find_analytic_centre": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_rens": False,
+}
 
 
 class Program:
     def __init__(self) -> None:
         self._fixed: dict[int, float] = {}
         self._tops: list[float] = []
-        self._is_whole: list[bool] = []
+        self._whole: set[int] = set()
+        self._forks: set[int] = set()
+        self._sizes: set[int] = set()
         self._rows: list[Sum] = []
         self._values: list[float] = []
-        self._ends = monotonic() + SECONDS
+        self._work = 0
         self.is_best = True
 
     def amount(self, most: float | Decimal = inf, *, is_whole: bool = False) -> Sum:
         """A new column, from zero to `most`."""
+        if is_whole:
+            self._whole.add(len(self._tops))
         self._tops.append(float(most))
-        self._is_whole.append(is_whole)
         return Sum({len(self._tops) - 1: 1.0})
 
     def amounts(self, tops: list[float]) -> range:
         first = len(self._tops)
         self._tops += tops
-        self._is_whole += [False] * len(tops)
         return range(first, len(self._tops))
 
     def switch(self) -> Sum:
         return self.amount(1, is_whole=True)
+
+    def fork(self) -> Sum:
+        """A switch that shapes the whole solution, so that with it half on even a sketch would mislead."""
+        self._forks.add(len(self._tops))
+        return self.switch()
+
+    def size(self, most: int) -> Sum:
+        """A trade's count of steps. Most are zero in any good solution."""
+        self._sizes.add(len(self._tops))
+        return self.amount(most, is_whole=True)
 
     def highest(self, term: Sum) -> float:
         return term.constant + sum(w * self._tops[column] for column, w in term.weights.items() if w > 0)
@@ -118,18 +83,20 @@ class Program:
 
     def value(self, term: Sum) -> float:
         """In the best solution so far. Before there is one, nothing is traded."""
-        known = len(self._values)
-        return term.constant + sum(w * self._values[at] for at, w in term.weights.items() if at < known)
+        return term.at(self._values)
 
     def fix(self, terms: Iterable[Sum]) -> None:
         """Hold these whole columns where they are."""
         for column in (column for term in terms for column in term.weights):
             self._fixed[column] = round(self.value(Sum({column: 1.0})))
 
+    def fix_forks(self) -> None:
+        self.fix(Sum({column: 1.0}) for column in self._forks)
+
     def polish(self, objective: Sum) -> None:
         """Take up the play that earlier objectives were left, with every whole column where it is."""
         if self._is_solved:
-            self.fix(Sum({column: 1.0}) for column, is_whole in enumerate(self._is_whole) if is_whole)
+            self.fix(Sum({column: 1.0}) for column in self._whole)
             self.search(objective, 0.0)
 
     def keep(self, objective: Sum, slack: float = 0.0) -> None:
@@ -147,6 +114,10 @@ class Program:
         self.keep(objective)
 
     @property
+    def is_large(self) -> bool:
+        return len(self._whole - self._fixed.keys()) > _FEW_WHOLE_COLUMNS
+
+    @property
     def _is_solved(self) -> bool:
         return len(self._values) == len(self._tops)
 
@@ -154,59 +125,59 @@ class Program:
         """Whether the least was found."""
         if self._is_solved and not objective.weights:
             return True
-        if sum(self._is_whole) <= _FEW_WHOLE_COLUMNS:
-            return self._run(objective, gap, "off")
-        return self._run(objective, gap, "on")
+        if not self.is_large:
+            return self._search_all(objective, gap, "off")
+        return self._search_near_a_sketch(objective, gap) or self._search_all(objective, gap, "on")
 
-    def _run(self, objective: Sum, gap: float, presolve: str) -> bool:
-        if (seconds := self._ends - monotonic()) <= 0:
+    def _search_near_a_sketch(self, objective: Sum, gap: float) -> bool:
+        """A sketch is the best solution in which only the forks are whole. It is quick to find, and none is better.
+
+        So a solution that comes within `gap` of it ends the search, and there is usually one close by.
+        """
+        sketch = self._run(objective, _SKETCH | {"mip_abs_gap": gap / 4}, self._forks - self._fixed.keys(), {})
+        if not sketch.values or not sketch.is_within_gap:
             return False
-        highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        limits: dict[str, float | str] = {
-            "mip_abs_gap": gap,
-            "mip_max_nodes": NODES,
-            "time_limit": seconds,
-            "presolve": presolve,
-        }
-        for name, setting in [*_OPTIONS.items(), *limits.items()]:
-            highs.setOptionValue(name, setting)
-        highs.passModel(self._model(objective))
-        if self._values:
-            highs.setSolution(len(self._values), list(range(len(self._values))), self._values)
-        highs.run()
-        if (
-            presolve == "on"
-            and not highs.getInfo().mip_node_count
-            and not self._has_improved(highs, objective)
-        ):
-            return self._run(objective, gap, "off")
-        if (info := highs.getInfo()).primal_solution_status == highspy.kSolutionStatusFeasible:
-            self._values = list(highs.getSolution().col_value)
-            if info.mip_node_count and info.objective_function_value - info.mip_dual_bound < _CENTS:
+        is_count = all(column in self._whole and not w % 1 for column, w in objective.weights.items())
+        enough = gap + (ceil(sketch.bound - _NOISE) if is_count and not objective.constant else sketch.bound)
+
+        def is_near() -> bool:
+            return self._is_solved and self.value(objective) <= enough + _TINY
+
+        for held in self._neighbourhoods(sketch.values):
+            if is_near():
+                break
+            found = self._run(objective, _NEARBY | {"mip_abs_gap": gap / 4}, self._whole, held)
+            if self._is_better(found, objective):
+                self._values = found.values
+        return is_near()
+
+    def _neighbourhoods(self, sketch: list[float]) -> Iterator[dict[int, float]]:
+        """Columns to hold with the sketch's forks: all on which it agrees with the best, then trades of neither."""
+        best = self._values or [0.0] * len(sketch)
+        alike = [at for at in sorted(self._whole) if at < len(best) and abs(best[at] - sketch[at]) < _TINY]
+        forks = {column: round(sketch[column]) for column in self._forks}
+        yield forks | {column: round(best[column]) for column in alike}
+        yield forks | {column: 0 for column in alike if column in self._sizes and not round(best[column])}
+
+    def _search_all(self, objective: Sum, gap: float, presolve: str) -> bool:
+        if self._work >= WORK:
+            return False
+        found = self._run(objective, {"mip_abs_gap": gap, "presolve": presolve}, self._whole, {})
+        if presolve == "on" and not found.nodes and not self._is_better(found, objective):
+            return self._search_all(objective, gap, "off")
+        if found.values:
+            self._values = found.values
+            if found.nodes and self.value(objective) - found.bound < _CENTS:
                 return True
-        return bool(highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+        return found.is_within_gap
 
-    def _has_improved(self, highs: highspy.Highs, objective: Sum) -> bool:
-        info = highs.getInfo()
-        if info.primal_solution_status != highspy.kSolutionStatusFeasible:
+    def _run(self, objective: Sum, options: Options, whole: set[int], held: Mapping[int, float]) -> Found:
+        fixed, options = {**held, **self._fixed}, {"mip_max_nodes": NODES} | options
+        found = minimise(objective, self._rows, self._tops, whole, fixed, self._values, options)
+        self._work += found.work
+        return found
+
+    def _is_better(self, found: Found, objective: Sum) -> bool:
+        if not found.values:
             return False
-        found = float(info.objective_function_value) + objective.constant
-        return not self._is_solved or found < self.value(objective) - _NOISE
-
-    def _model(self, objective: Sum) -> highspy.HighsLp:
-        model, rows, count = highspy.HighsLp(), self._rows, len(self._tops)
-        model.num_col_, model.num_row_ = count, len(rows)
-        model.col_cost_ = [objective.weights.get(column, 0.0) for column in range(count)]
-        model.col_lower_ = [self._fixed.get(column, 0.0) for column in range(count)]
-        model.col_upper_ = [self._fixed.get(column, top) for column, top in enumerate(self._tops)]
-        model.row_lower_, model.row_upper_ = [-inf] * len(rows), [-row.constant for row in rows]
-        kinds = highspy.HighsVarType
-        model.integrality_ = [
-            kinds.kInteger if is_whole else kinds.kContinuous for is_whole in self._is_whole
-        ]
-        matrix = model.a_matrix_
-        matrix.format_ = highspy.MatrixFormat.kRowwise
-        matrix.start_ = list(accumulate((len(row.weights) for row in rows), initial=0))
-        matrix.index_ = [column for row in rows for column in row.weights]
-        matrix.value_ = [weight for row in rows for weight in row.weights.values()]
-        return model
+        return not self._is_solved or objective.at(found.values) < self.value(objective) - _NOISE

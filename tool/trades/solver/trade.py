@@ -8,7 +8,8 @@ from tool.book.models.trade_plan import Aim
 from tool.ledger.lots import ZERO
 from tool.trades.problem import Asset, OpenLot, Purse
 from tool.trades.solver.needs import CENT, step_of
-from tool.trades.solver.program import Program, Sum
+from tool.trades.solver.program import Program
+from tool.trades.solver.sums import Sum
 
 
 class Trade:
@@ -33,7 +34,7 @@ class Trade:
         whole, self.odd = divmod(self.held, self.step)
         count = int(most / self.step_value)
         count = min(count, int(whole)) if lots else count
-        self.steps, self.is_made = program.amount(count, is_whole=True), program.switch()
+        self.steps, self.is_made = program.size(count), program.switch()
         self.sells_out = Sum()
         if (
             lots
