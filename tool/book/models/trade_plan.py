@@ -101,5 +101,5 @@ class TradePlan(Model):
     doubts: list[StoredDoubt] = []
     withdrawals: list[Withdrawal] = []
     unmet: list[Unmet] = []
-    # False if the search ran out of time: the trades break no rule, but may not be the cheapest.
+    # False if the search stopped at its limit: the trades break no rule, but may not be the cheapest.
     is_best: Flag = True

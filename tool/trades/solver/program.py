@@ -134,7 +134,9 @@ class Program:
 
         So a solution that comes within `gap` of it ends the search, and there is usually one close by.
         """
-        sketch = self._run(objective, _SKETCH | {"mip_abs_gap": gap / 4}, self._forks - self._fixed.keys(), {})
+        sketch = self._run(
+            objective, _SKETCH | {"mip_abs_gap": gap / 4}, self._forks - self._fixed.keys(), {}
+        )
         if not sketch.values or not sketch.is_within_gap:
             return False
         is_count = all(column in self._whole and not w % 1 for column, w in objective.weights.items())
