@@ -31,6 +31,7 @@ def sealed_off(tmp_path_factory):
         settings = {
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_TEST_FSYNC": "0",
             "GIT_AUTHOR_NAME": "Test",
             "GIT_AUTHOR_EMAIL": "test@example.com",
             "GIT_COMMITTER_NAME": "Test",
@@ -49,6 +50,8 @@ def sealed_off(tmp_path_factory):
         }
         for name, value in settings.items():
             patch.setenv(name, value)
+        # No test cuts the power, and waiting for the disk would only slow them.
+        patch.setattr(os, "fsync", lambda _: None)
         put_on_path(patch, tmp_path_factory.mktemp("schedulers"))
         yield
 

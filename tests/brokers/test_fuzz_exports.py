@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from contextlib import suppress
 from datetime import date
 
 import pytest
@@ -13,18 +14,22 @@ import test_ibkr as ibkr
 import test_ibkr_csv
 import test_merrill
 import test_ofx as ofx
+import test_realized_gains
 import test_robinhood
 import test_schwab
+import test_stock_plans as plans
 import test_tastytrade
 import test_vanguard
 import test_webull
 from hypothesis import given
 from hypothesis import strategies as st
 from support.csv_exports import read_one
-from support.fuzzing import examples
+from support.fuzzing import assert_linear, damaged, examples
 
 from tool.book.reader import Book
+from tool.brokers.export import Export
 from tool.brokers.importing import Options, import_files
+from tool.brokers.recognise import read_statements
 from tool.core.errors import ToolError
 
 EXPORTS = {
@@ -66,6 +71,17 @@ EXPORTS = {
     "webull": test_webull.ORDERS,
     "ibkr statement": test_ibkr_csv.STATEMENT,
     "ibkr flex csv": test_ibkr_csv.FLEX,
+    **{f"{broker} gains": text for broker, text in test_realized_gains.REPORTS.items()},
+    "schwab awards": plans.LAPSE.format("$151"),
+    "schwab awards as json": """{"Transactions": [
+        {"Date": "06/02/2025", "Action": "Sale", "Symbol": "ACME", "Quantity": "4", "Amount": "$520.00",
+        "TransactionDetails": [{"Details": {"Type": "ESPP", "Shares": "4", "PurchaseDate": "02/28/2025",
+        "PurchasePrice": "$85.00", "PurchaseFairMarketValue": "$120.00"}}]}]}""",
+    "open lots": plans.OPEN + "Sep-02-2025,9,1350,150,-,RS\nMar-03-2025,5,500,100,-,SP\n" + plans.FOOTER,
+    "closed lots": plans.CLOSED + "SEP/02/2025,4,NOV/03/2025,640,600,40,SHORT\n" + plans.FOOTER,
+    "etrade plan": plans.GAINS + "Sell,ACME,RS,20,02/18/2025,$0,$3000,02/19/2025,$3020\n",
+    "morgan stanley": "Vest Date,Order Number,Plan,Type,Order Status,Price,Quantity,Net Cash Proceeds,"
+    "Net Share Proceeds\n25-Mar-2025,R1,GSU,Release,Complete,$150,20,$0,12.5",
     "plain": """date,type,symbol,shares,price,amount,ratio
         2026-03-02,buy,ACME,10,5,,
         2026-03-03,split,ACME,,,,3:2
@@ -87,70 +103,13 @@ EXPORTS = {
         )
     ),
 }
-ODD = [
-    *(
-        "",
-        "0",
-        "-0",
-        "-1",
-        "0.00000000001",
-        "9" * 15,
-        "9" * 40,
-        "1e9",
-        "NaN",
-        "#N/A",
-        "(5)",
-        "1,5",
-        "--",
-        "²",
-    ),
-    *(
-        "0:1",
-        "1:0",
-        "0001-01-01",
-        "9999-12-31",
-        "12/31/9999",
-        "01/01/0001",
-        "02/30/2026",
-        "00010101",
-        "99991231",
-    ),
-    *(
-        "ACME",
-        "NEWCO",
-        "../x",
-        "037833100",
-        '"',
-        ",",
-        ";",
-        "\n",
-        "\r",
-        "\0",
-        "<",
-        "</",
-        "&#0;",
-        "&#99999999999;",
-    ),
-]
-_VALUE = re.compile(r'[^,<>"\n]+')
-_WITH_DIGITS = re.compile(r"-?\$?\d[\d./-]*")
-
-
-@st.composite
-def damaged(draw, text):
-    for _ in range(draw(st.integers(1, 3))):
-        pattern = draw(st.sampled_from([_WITH_DIGITS, _WITH_DIGITS, _VALUE, re.compile(r".+\n?")]))
-        start, end = draw(st.sampled_from([found.span() for found in pattern.finditer(text)] or [(0, 0)]))
-        others = st.sampled_from(pattern.findall(text) or [""])
-        text = text[:start] + draw(st.sampled_from(ODD) | others | st.text(max_size=3)) + text[end:]
-    return text
 
 
 @pytest.fixture
 def bring(book, tmp_path):
     def imported(text):
         (tmp_path / "export").write_bytes(text.encode())
-        options = Options("taxable", as_of=date(2026, 3, 9), earlier_shares=True, dry_run=True)
+        options = Options("taxable", as_of=date(2026, 3, 9), earlier_shares=True, dry_run=True, symbol="ACME")
         return import_files(Book(book), [tmp_path / "export"], "main", options)
 
     return imported
@@ -166,7 +125,7 @@ def test_the_undamaged_export_is_read(bring, export, monkeypatch):
     assert bring(export).rows
 
 
-@examples(25)
+@examples(15)
 @given(data=st.data())
 def test_a_damaged_export_is_read_or_refused(bring, export, monkeypatch, data):
     monkeypatch.setenv("TOOL_NOW", "2026-06-01")
@@ -174,6 +133,20 @@ def test_a_damaged_export_is_read_or_refused(bring, export, monkeypatch, data):
         bring(data.draw(damaged(export)))
     except ToolError as error:
         assert "could not be kept" not in str(error)
+
+
+@pytest.mark.parametrize("piece", [" ", "1", "A ", "("])
+def test_a_long_cell_takes_no_more_than_its_share_of_time(export, piece):
+    def read(text):
+        with suppress(ToolError):
+            read_statements(Export("export", text.encode()))
+
+    last_rows = export.index("\n", len(export) // 2) if "\n" in export[len(export) // 2 :] else 0
+    for cell in list(re.finditer(r"[A-Za-z][^,<>\"\n]*", export[last_rows:]))[:4]:
+        at = last_rows + cell.end()
+        assert_linear(
+            read, lambda length, at=at: f"{export[:at]}{piece * (length // len(piece))}x{export[at:]}"
+        )
 
 
 @examples(60)

@@ -61,3 +61,8 @@ def test_a_plan_for_a_misspelt_account_is_not_taken_for_none(swing_demo, monkeyp
     )
     tool("sleeve plan --main VOLTA").ok()
     assert tool("sleeve status").data["pending"]
+
+
+def test_closes_whose_point_may_group_digits_are_not_guessed(holder, tool):
+    write(holder, {"holdings/prices/ACME.csv": "date;close\n2026-01-06;980\n2026-03-13;1.350\n"})
+    assert "1.350 could be 1350 or 1.3500" in tool("validate").out

@@ -17,6 +17,11 @@ DOCUMENTS = {
     "1045810/000104581025000023/nvda-20250126.htm": "NVDA_10-K_2025-02-26.htm.gz",
     "1045810/000104581025000209/nvda-20250727.htm": "NVDA_10-Q_2025-08-27.htm.gz",
 }
+FUND_REPORT = """<edgarSubmission xmlns="http://www.sec.gov/edgar/nport">
+<genInfo><seriesId>S000000001</seriesId><repPdDate>2025-12-31</repPdDate></genInfo>
+<invstOrSec><name>Bolt Inc</name><cusip>123456789</cusip><pctVal>60</pctVal><assetCat>EC</assetCat></invstOrSec>
+<invstOrSec><name>Treasury</name><cusip>912828000</cusip><pctVal>40</pctVal><assetCat>DBT</assetCat></invstOrSec>
+</edgarSubmission>"""
 
 
 def list_path(cik):
@@ -94,6 +99,24 @@ def invent(server, *filings, tickers=("ACME",), sic="3571", name="Acme", pages=(
         facts_path(1): {"facts": {"us-gaap": {"Revenues": {"units": {"USD": revenue}}}}},
     }
     server.replies |= {path: json.dumps(reply).encode() for path, reply in replies.items()}
+
+
+def invent_release(server, filed, text="We expect revenue of $5 billion."):
+    """ACME's only filing is an 8-K with this release."""
+    body = f"<html><p>Form 8-K</p><p>{'A release is attached. ' * 30}</p></html>".encode()
+    invent(server, ("8-K", filed, body, "2.02"))
+    exhibit = f"<TYPE>EX-99.1\n<TEXT><p>{text}</p></TEXT></SEC-DOCUMENT>"
+    server.replies["/Archives/edgar/data/1/000000000126000000/0000000001-26-000000.txt"] = exhibit.encode()
+
+
+def invent_fund(server, symbol, filed):
+    """A fund with CIK 1, which held 60% in a stock and 40% in a bond at the end of 2025."""
+    invent(server, ("NPORT-P", filed), tickers=(symbol,))
+    server.replies |= {
+        "/files/company_tickers_mf.json": b'{"fields": ["cik", "seriesId", "classId", "symbol"], "data": []}',
+        "/Archives/edgar/data/1/000000000126000000/primary_doc.xml": FUND_REPORT.encode(),
+    }
+    server.otherwise = status(404, b"")
 
 
 def facts_of(company, day, close=100, splits=None, since=380, currency="USD", **options):

@@ -1,14 +1,17 @@
 """Running a command in a process of its own, and killing it at a chosen point."""
 
+import errno
 import itertools
 import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 from support import Tool
 
-_CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "subprocess.Popen"}
+_CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "subprocess.Popen", "sync"}
+CRASHED = 99
 # Moments inside `git commit`, by the hook that git runs then. It holds the index's lock in all but the last.
 IN_GIT = {
     "before the commit": ("pre-commit", "true"),
@@ -19,22 +22,49 @@ IN_GIT = {
 
 
 def start(book, command, at_change=lambda *_: None):
-    """Fork, and call `at_change` with a count and a description before each write, rename or new process."""
+    """Fork, and call `at_change` with a count and a description before each write, sync, rename or new process."""
     if pid := os.fork():
         return pid
-    status, counter = 99, itertools.count()
+    status, counter, opened = CRASHED, itertools.count(), {}
 
     def listen(event, details):
         if event in _CHANGES or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)):
-            at_change(next(counter), f"{event} {details[1] if event == 'subprocess.Popen' else details[0]}")
+            named = {"subprocess.Popen": details[1:2], "os.rename": details[:2]}.get(event, details[:1])
+            at_change(next(counter), "\t".join(map(str, (event, *named))))
+
+    def remember(path, *more, os_open=os.open, **options):
+        opened[handle := os_open(path, *more, **options)] = path
+        return handle
 
     try:
         os.setsid()
         sys.dont_write_bytecode = True
+        os.open, os.fsync = remember, lambda handle: listen("sync", [opened[handle]])
         sys.addaudithook(listen)
-        status = Tool(book)(command).code
+        reply = Tool(book)(command)
+        status = CRASHED if "internal_error" in reply.out else reply.code
+        if status:
+            os.write(2, (reply.out + reply.err).encode())
     finally:
         os._exit(status)
+
+
+def fill_up_at(book, command, point):
+    """From that point on, a new file stays empty, and neither it nor a folder can be made whole."""
+
+    def at_change(count, what):
+        event, path = what.split("\t")[:2]
+        if count < point or event not in ("open", "os.mkdir", "sync") or not path.startswith(str(book)):
+            return
+        if event == "open" and not tearing and Path(path).parent.is_dir() and not Path(path).is_dir():
+            tearing.append(path)
+            Path(path).write_bytes(b"")
+            tearing.clear()
+        if not tearing:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    tearing = []
+    return wait(start(book, command, at_change))
 
 
 def wait(pid):

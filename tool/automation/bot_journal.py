@@ -1,16 +1,14 @@
 """What a bot has taken on and what it still owes, kept on disk so that a restart goes on from there."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import msgspec
 from filelock import FileLock, Timeout
 
-from tool.core import config
+from tool.core import config, disk
 from tool.core.errors import ToolError
 from tool.core.names import short_hash
 
@@ -54,12 +52,8 @@ class Journal:
             self.state = State(self.state.chat)
 
     def save(self) -> None:
-        # A temporary file is for its owner's eyes only, as the answers in it should be.
-        with NamedTemporaryFile(dir=self._path.parent, delete=False) as draft:
-            draft.write(msgspec.json.encode(self.state))
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(self._path)
+        # The answers in it are for its owner's eyes only.
+        disk.put(self._path, msgspec.json.encode(self.state), 0o600)
 
 
 @contextmanager

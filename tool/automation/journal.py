@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from tool.automation.timetable import Slot, shown
-from tool.core import config
+from tool.core import config, disk
 from tool.core.errors import ToolError
 
 M = TypeVar("M", bound=BaseModel)
@@ -76,12 +76,9 @@ class Journal:
     def write(self, record: BaseModel) -> None:
         self.put(self.path_of(type(record)), record.model_dump_json(indent=1).encode())
 
-    def put(self, path: Path, content: bytes) -> None:
+    def put(self, path: Path, content: bytes, mode: int | None = None) -> None:
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{path.name}.{os.getpid()}")
-        draft.write_bytes(content)
-        draft.replace(path)
+        disk.put(path, content, mode)
 
     @contextmanager
     def only_run(self, patience: float) -> Iterator[None]:

@@ -114,9 +114,8 @@ class Launchd:
                 _checked(_call("launchctl", "bootout", f"{self._domain}/{path.stem}"))
             path.unlink(missing_ok=True)
             if kind in slots:
-                self._journal.put(path, self._plist(kind, slots[kind]))
                 # launchd refuses a file that others can write.
-                path.chmod(0o644)
+                self._journal.put(path, self._plist(kind, slots[kind]), 0o644)
                 done = _call("launchctl", "bootstrap", self._domain, str(path))
                 if done.returncode:
                     path.unlink()

@@ -21,7 +21,9 @@ def cache_folder(root: Path, name: str) -> Path:
     folder = root / layout.CACHE / name
     folder.mkdir(parents=True, exist_ok=True)
     # The cache ignores itself, whatever the book's own .gitignore says.
-    (root / layout.CACHE / ".gitignore").write_text("*\n")
+    ignore = root / layout.CACHE / ".gitignore"
+    if not ignore.is_file() or ignore.read_bytes() != b"*\n":
+        ignore.write_bytes(b"*\n")
     return folder
 
 

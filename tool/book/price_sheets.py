@@ -12,7 +12,13 @@ from tool.book.faults import Fault, Unreadable
 from tool.book.files import why_too_long
 from tool.book.models.fields import parse_not_negative, parse_positive, parse_ratio
 from tool.book.prices import COLUMNS, SAMPLE_MARK, Bar, PriceHistory, is_plain_to_see, shows_split
-from tool.book.spellings import DateReader, has_decimal_commas, with_decimal_point
+from tool.book.spellings import (
+    DateReader,
+    has_decimal_commas,
+    points_may_group,
+    refuse_if_grouped,
+    with_decimal_point,
+)
 from tool.core.figures import rounded
 from tool.core.names import did_you_mean, quoted
 
@@ -43,9 +49,9 @@ class _Sheet:
             name and name not in (*COLUMNS, "currency") for name in self.names
         )
         self.lines = list(self._data_lines(lines, header_index + 1))
-        self.has_decimal_commas = has_decimal_commas(
-            self._cell(line, name) for line in self.lines for name in COLUMNS[1:]
-        )
+        figures = [self._cell(line, name) for line in self.lines for name in COLUMNS[1:]]
+        self.has_decimal_commas = has_decimal_commas(figures)
+        self.points_may_group = points_may_group(self.delimiter, figures) and not self.has_decimal_commas
 
     def _data_lines(self, lines: list[str], start: int) -> Iterator[Line]:
         reader = csv.reader(lines[start:], delimiter=self.delimiter, skipinitialspace=True)
@@ -107,6 +113,8 @@ class _Sheet:
             return None
         if self.delimiter != ",":
             cell = with_decimal_point(cell, self.has_decimal_commas, is_count=name == "volume")
+            if self.points_may_group:
+                refuse_if_grouped(cell)
         if name == "split":
             # Downloads write 0 for a day with no split.
             return rounded(parse_ratio(cell), 12) if cell.strip("0.") else None

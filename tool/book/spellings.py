@@ -14,6 +14,8 @@ _PLAIN = (
 )
 _TIME_OF_DAY = re.compile(r"[T ]\d\d?:\d\d.*")
 _ONLY_A_DECIMAL_COMMA = re.compile(r"\d,(\d\d?|\d{4,})\)?$|(?<![\d,.])0,\d|\.\d{3},\d")
+_WITH_A_POINT = re.compile(r"[-+($]*[\d,]*\.\d+\)?")
+_MAY_BE_GROUPED = re.compile(r"[-+($]*[1-9]\d{0,2}\.\d{3}\)?")
 _GROUPED_BY_POINTS = re.compile("(?<![\\d.,])[1-9]\\d{0,2}([. \xa0\u202f]\\d{3})+(?![\\d.])")
 
 
@@ -55,6 +57,18 @@ def _first_fit(text: str, forms: Iterable[str]) -> date | None:
 
 def has_decimal_commas(cells: Iterable[str]) -> bool:
     return any("," in cell and _ONLY_A_DECIMAL_COMMA.search(cell) for cell in cells)
+
+
+def points_may_group(delimiter: str, cells: Iterable[str]) -> bool:
+    """Where cells are separated by semicolons 1.350 is usually 1350, unless a figure shows the decimal mark."""
+    figures = (cell for cell in cells if _WITH_A_POINT.fullmatch(cell))
+    return delimiter == ";" and all(map(_MAY_BE_GROUPED.fullmatch, figures))
+
+
+def refuse_if_grouped(cell: str) -> None:
+    if _MAY_BE_GROUPED.fullmatch(cell):
+        whole, decimal = cell.replace(".", ""), re.sub(r"\.\d{3}", r"\g<0>0", cell)
+        raise ValueError(f"{cell} could be {whole} or {decimal}; write one of those")
 
 
 def with_decimal_point(cell: str, decimal_commas: bool, *, is_count: bool = False) -> str:

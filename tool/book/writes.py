@@ -5,9 +5,9 @@ import shutil
 import signal
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
-from threading import get_ident
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +16,7 @@ from tool.book.cache import cache_folder
 from tool.book.files import IS_LINK, WorkTree
 from tool.book.git.commit import Repository
 from tool.book.git.query import repository_top
+from tool.core import disk
 from tool.core.errors import ToolError
 
 _SCRATCH = "tmp"
@@ -54,6 +55,10 @@ def _target(root: Path, path: str) -> Path:
     return root / path
 
 
+def _encoded(text: str | bytes) -> bytes:
+    return text.encode() if isinstance(text, str) else text
+
+
 class SavedMeanwhile(ToolError):
     def __init__(self, path: str) -> None:
         message = (
@@ -69,7 +74,7 @@ def refuse_if_saved(files: WorkTree, *paths: str) -> None:
 
 
 class Change:
-    """Each file or folder is written aside and then renamed into place, so a kill leaves no half of one.
+    """Each file or folder is written aside, synced and then renamed into place, so a kill leaves no half of one.
 
     `files` is what the new texts were made from. The book's lock does not hold an editor off, so a file that was
     saved since `files` read it is never replaced.
@@ -79,18 +84,33 @@ class Change:
         self._files = files
         self._root = files.root
         self._scratch = scratch
+        self._numbers = count()
         self._undo: list[Callable[[], object]] = []
 
     def write(self, path: str, text: str | bytes) -> None:
-        target, draft = _target(self._root, path), self._scratch / str(len(self._undo))
-        content = text.encode() if isinstance(text, str) else text
-        draft.write_bytes(content)
-        kept = None
+        self.write_all({path: text})
+
+    def write_all(self, texts: Mapping[str, str | bytes]) -> None:
+        """Many files take little longer than one, since they wait for the disk together."""
+        drafts = {path: self._draft(path, text) for path, text in texts.items()}
+        disk.sync(drafts.values())
+        folders = []
+        for path, draft in drafts.items():
+            folders += disk.make_folder((self._root / path).parent)
+            self._replace(path, draft, _encoded(texts[path]))
+        disk.sync(folders)
+
+    def _draft(self, path: str, text: str | bytes) -> Path:
+        target, draft = _target(self._root, path), self._scratch / str(next(self._numbers))
+        draft.write_bytes(_encoded(text))
         if target.exists():
-            # Keeping the old file by rename alone lets the undo succeed on a full disk.
-            kept = Path(shutil.copy2(target, draft.with_suffix(".old")))
             shutil.copymode(target, draft)
-        target.parent.mkdir(parents=True, exist_ok=True)
+        return draft
+
+    def _replace(self, path: str, draft: Path, content: bytes) -> None:
+        target = self._root / path
+        # Keeping the old file by rename alone lets the undo succeed on a full disk.
+        kept = Path(shutil.copy2(target, draft.with_suffix(".old"))) if target.exists() else None
         refuse_if_saved(self._files, path)
         draft.replace(target)
         self._files.note(path, content)
@@ -103,18 +123,24 @@ class Change:
         if not is_generated and target.read_bytes() != written:
             return
         if kept:
+            # A disk that cannot sync is no reason to leave the change half undone.
+            with suppress(OSError):
+                disk.sync([kept])
             kept.replace(target)
         else:
             target.unlink()
 
     def add_folder(self, path: str, texts: Mapping[str, str]) -> None:
-        target, draft = _target(self._root, path), self._scratch / str(len(self._undo))
+        target, draft = _target(self._root, path), self._scratch / str(next(self._numbers))
+        written = []
         for name, text in texts.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            written += [*disk.make_folder((draft / name).parent), draft / name]
             (draft / name).write_bytes(text.encode())
-        target.parent.mkdir(parents=True, exist_ok=True)
+        disk.sync(written)
+        folders = disk.make_folder(target.parent)
         draft.rename(target)
         self._undo.append(lambda: target.rename(draft))
+        disk.sync(folders)
 
     def undo(self) -> None:
         for step in reversed(self._undo):
@@ -143,17 +169,10 @@ def write_file(files: WorkTree, path: str, content: bytes) -> None:
         change.write(path, content)
 
 
-def create(root: Path, path: str, text: str) -> bool:
+def create(root: Path, path: str, text: str, mode: int | None = None) -> bool:
     """Write a new file. False, with nothing changed, if it is already there."""
     target = _target(root, path)
     if os.path.lexists(target):
         return False
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # Half a file would be taken for the user's own, and never be written again.
-    draft = target.with_name(f".{target.name}.{os.getpid()}-{get_ident()}~")
-    try:
-        draft.write_bytes(text.encode())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    disk.put(target, text.encode(), mode)
     return True

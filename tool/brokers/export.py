@@ -13,7 +13,13 @@ from typing import NamedTuple
 
 from tool.book.files import why_too_long, why_too_many
 from tool.book.models.fields import parse_number
-from tool.book.spellings import DateReader, has_decimal_commas, with_decimal_point
+from tool.book.spellings import (
+    DateReader,
+    has_decimal_commas,
+    points_may_group,
+    refuse_if_grouped,
+    with_decimal_point,
+)
 from tool.brokers.statement import NotUnderstood, Source
 from tool.core.names import parse_symbol
 
@@ -153,6 +159,11 @@ class Sheet:
         )
 
     @cached_property
+    def points_may_group(self) -> bool:
+        cells = (cell for row in self.rows for cell in row.cells)
+        return points_may_group(self.delimiter, cells) and not self.has_decimal_commas
+
+    @cached_property
     def may_have_decimal_commas(self) -> bool:
         """A figure such as 1,259.59 settles that the comma in 500,135 only groups digits."""
         if self.delimiter == ",":
@@ -225,6 +236,8 @@ class Row:
         try:
             if self.sheet.may_have_decimal_commas:
                 cell = with_decimal_point(cell, self.sheet.has_decimal_commas)
+                if self.sheet.points_may_group:
+                    refuse_if_grouped(cell)
             return read_money(cell)
         except ValueError as error:
             raise self.refusal(f"{what}: {error}") from None

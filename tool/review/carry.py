@@ -27,8 +27,7 @@ def carry(root: Path, symbols: Sequence[str]) -> list[ToDo]:
             if symbol not in quiet:
                 raise ToolError("not_quiet", _why_not(progress, symbol), actions.STATUS)
         carried = [quiet[symbol] for symbol in symbols or quiet]
-        for each in carried:
-            change.write(each.scores, _carried(run, each))
+        change.write_all({each.scores: _carried(run, each) for each in carried})
     return carried
 
 

@@ -133,8 +133,7 @@ def _seal(
     # A score saved since it was read would be sealed beside decisions that do not follow from it.
     refuse_if_saved(book.files, *book.files.read_in(run.folder))
     with changing(book.files) as change:
-        for path, text in {run.path(runs.OVERSIGHT): to_yaml(review.oversight), **files}.items():
-            change.write(path, text)
+        change.write_all({run.path(runs.OVERSIGHT): to_yaml(review.oversight), **files})
         # The manifest goes last: until it is in place, the run is still open.
         change.write(run.path(seal.MANIFEST), _sealed_manifest(run))
         run = runs.Run(Book(book.root), run.name)

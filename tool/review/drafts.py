@@ -56,8 +56,7 @@ def file_draft(root: Path) -> Filed:
             # Its comments go to no file.
             to_keep.append(path)
         replaced = _keep_copies(run, change, to_keep) if to_keep else None
-        for part in parts:
-            change.write(part.path, part.text)
+        change.write_all({part.path: part.text for part in parts})
         refuse_if_saved(book.files, path)
         (root / path).unlink(missing_ok=True)
     return Filed([part.path for part in parts], replaced)

@@ -6,9 +6,10 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from tool.book import layout, runs
+from tool.book.files import WorkTree
 from tool.book.git.commit import STAND_IN
 from tool.book.reader import Book
-from tool.book.writes import create, write_file
+from tool.book.writes import changing, create, write_file
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.review.carry import carry
@@ -44,9 +45,9 @@ def build_demo(root: Path, weeks: int = WEEKS) -> runs.Run:
         weeks_left = (LAST_REVIEW - day).days // 7
         with clock.set_to(f"{day}T19:00"):
             demo_scorer.end_hypotheses(run, weeks_left)
-            for path, text in demo_scorer.judgement(run, weeks_left).items():
-                (root / run.path(path)).unlink(missing_ok=True)
-                create(root, run.path(path), text)
+            texts = demo_scorer.judgement(run, weeks_left)
+            with changing(WorkTree(root)) as change:
+                change.write_all({run.path(path): text for path, text in texts.items()})
             if weeks_left == 0:
                 carry(root, demo_scorer.CARRIED_AT_LAST)
             run = finalize(root)

@@ -141,8 +141,7 @@ def _updated(text: str, fields: Terms) -> str:
 
 def _write(book: Book, texts: Mapping[str, str]) -> None:
     with changing(book.files) as change:
-        for path, text in texts.items():
-            change.write(path, text)
+        change.write_all(texts)
         if errors := [each for each in validate(Book(book.root), errors_only=True) if each.path in texts]:
             listed = "\n".join(f"{each.rule}: {each.message}" for each in errors)
             raise ToolError(

@@ -163,6 +163,5 @@ def _install_hook(repository: Repository) -> list[str]:
         return [
             f"core.hooksPath is set, so no hook was installed. Run `{line}` from {hook} to check each commit."
         ]
-    create(hook.parent, hook.name, script)
-    hook.chmod(0o755)
+    create(hook.parent, hook.name, script, 0o755)
     return []

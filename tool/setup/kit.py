@@ -146,7 +146,5 @@ def update(root: Path) -> list[KitFile]:
                 "damaged_kit", "\n".join(["Nothing was changed. Mend this, and try again:", *damaged])
             )
         with changing(tree) as change:
-            for each in found:
-                if each.needs_writing:
-                    change.write(each.target, each.content)
+            change.write_all({each.target: each.content for each in found if each.needs_writing})
     return found

@@ -88,8 +88,7 @@ def repair(
             if edits := repository.uncommitted(*files):
                 repository.commit(edits, "Keep the prices as they were before a repair")
             with changing(book.files) as change:
-                for path, text in files.items():
-                    change.write(path, text)
+                change.write_all(files)
                 if changes := repository.uncommitted(*files):
                     repository.commit(changes, _message(list(repaired.values()), symbols))
     return results

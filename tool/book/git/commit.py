@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from tool.book import layout
@@ -25,6 +26,19 @@ _UNFINISHED = {
     "rebase-apply": "rebase",
 }
 STAND_IN = ("Thesisbook", "thesisbook@localhost")
+# By default git syncs neither new objects nor the branch nor the index, and a power cut can empty any of them.
+_GIT = ("git", "-c", "core.fsync=all")
+# From this many files on, one pack is quicker than a sync for each.
+_MANY = 32
+# Compressed as lightly as single objects are. It moves no branch, so it is no business of a hook.
+_PACKING = (
+    "-c",
+    "fastimport.unpackLimit=0",
+    "-c",
+    "pack.compression=1",
+    "-c",
+    f"core.hooksPath={os.devnull}",
+)
 
 
 class Repository:
@@ -46,11 +60,11 @@ class Repository:
 
     def run(self, *words: str, paths: BinaryIO | None = None, env: dict[str, str] | None = None) -> str:
         """`paths` lists them from the top of the repository: a large book has more than a command line holds."""
-        command = ["git", *words]
+        command = [*_GIT, *words]
         if paths:
             paths.seek(0)
             top = str(repository_top(self.root))
-            command = ["git", "-C", top, *words, "--pathspec-from-file=-", "--pathspec-file-nul"]
+            command = [*_GIT, "-C", top, *words, "--pathspec-from-file=-", "--pathspec-file-nul"]
         try:
             status, out, err = self._git.execute(
                 command, istream=paths, env=env, with_extended_output=True, with_exceptions=False
@@ -116,6 +130,8 @@ class Repository:
         new = [path for path, state in changes.items() if state == "??"]
         before, signature = self._head(), self._signature()
         try:
+            if len(changes) >= _MANY:
+                self._pack(changes)
             if new:
                 self.run_on(new, "add", "--intent-to-add")
             options = ("--quiet", "--only", "--cleanup=whitespace", "--message", message)
@@ -136,6 +152,18 @@ class Repository:
                 "A git hook changed the review's files as they were committed, so the commit was taken back. "
                 "Try again; if it happens again, keep that hook out of reviews/.",
             )
+
+    def _pack(self, paths: Collection[str]) -> None:
+        """Store the files' contents in one pack, where the commit finds them."""
+        with TemporaryFile(dir=self.git_dir) as blobs:
+            for path in paths:
+                if (file := self.root / path).is_file() and not file.is_symlink():
+                    content = file.read_bytes()
+                    blobs.write(b"blob\ndata %d\n%b\n" % (len(content), content))
+            blobs.seek(0)
+            command = [*_GIT, *_PACKING, "fast-import", "--quiet", "--depth=0"]
+            # If this fails, the commit stores them itself or says why it cannot.
+            self._git.execute(command, istream=blobs, with_exceptions=False)
 
     def run_on(self, paths: Collection[str], *words: str, env: dict[str, str] | None = None) -> None:
         """Run a command that locks the index, leaving a note of it for as long as it runs."""

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from tool.core import disk
 from tool.core.errors import ToolError
 
 _NOTE = "thesisbook-paths"
@@ -27,9 +28,8 @@ _CAN_TELL = sys.platform != "win32"
 def new_note(git_dir: Path, listing: bytes) -> Iterator[BinaryIO]:
     """Leave a note of the paths for as long as the block runs. It stays if the block fails."""
     _wait_for_index(git_dir / _INDEX_LOCK)
-    draft = git_dir / f"{_NOTE}.new"
-    draft.write_bytes(listing)
-    with draft.replace(git_dir / _NOTE).open("rb", buffering=0) as note:
+    disk.put(git_dir / _NOTE, listing)
+    with (git_dir / _NOTE).open("rb", buffering=0) as note:
         _lock(note)
         yield note
     drop_note(git_dir)

@@ -101,8 +101,7 @@ def _gather(
         if findings:
             files[seal.MANIFEST] += seal.seal_line({path: text.encode() for path, text in files.items()})
         with changing(book.files) as change:
-            for path, text in collection.book_files.items():
-                change.write(path, text)
+            change.write_all(collection.book_files)
             for run in plan.to_abandon:
                 refuse_if_saved(book.files, *book.files.read_in(run.folder))
                 change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))

@@ -10,6 +10,8 @@ from tool.sources.sec.plain_text import CELL_BREAK, Paragraph
 
 # In characters.
 _OPENING, _OUTLOOK, _HEADING, _HEADLINE = 450, 900, 90, 200
+# Each heading's section may run to the end, so trying them all would take quadratic time.
+_MOST_HEADINGS = 30
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -139,10 +141,9 @@ def _opening(passages: list[_Passage], lead: int) -> list[_Passage]:
 
 def _outlook(passages: list[_Passage], lead: int) -> list[_Passage]:
     """A section with figures, or else sentences that expect one, or else a section in words alone."""
+    headings = [index for index, each in enumerate(passages) if each.number > lead and each.heads_outlook]
     sections = [
-        section
-        for index, each in enumerate(passages)
-        if each.number > lead and each.heads_outlook and len(section := _section(passages[index:])) > 1
+        section for index in headings[:_MOST_HEADINGS] if len(section := _section(passages[index:])) > 1
     ]
     for section in sections:
         if first := next((index for index, each in enumerate(section) if each.has_figure), 0):

@@ -92,7 +92,11 @@ def statement_accounts(export: Export) -> list[Element] | None:
                 accounts.append(_Account())
         elif kind == "Data" and names:
             accounts[-1].add(section, Row(sheet, row.source, row.cells, names))
-        elif section in _MOVING and row.has_figure and kind not in ("Total", "SubTotal", "Notes"):
+        elif (
+            any(cell in _MOVING for cell in row.cells)
+            and row.has_figure
+            and kind not in ("Total", "SubTotal", "Notes")
+        ):
             raise row.refusal(
                 "this line is no header, data or total of a section; download the statement again"
             )
