@@ -275,6 +275,33 @@ def test_each_dollar_counts_in_one_thesis(measure, book, theses, expected):
     assert figures(measure(*START, *more, options="--by thesis")) == expected | {REST: (0, 0)}
 
 
+SPUN = row(APR, "spinoff", symbol="A", to="B", new_shares=5, basis_share="15%")
+MERGED = row(APR, "merger", symbol="A", to="B", new_shares=30, amount=100)
+
+
+@pytest.mark.parametrize(
+    ("rows", "named", "options", "expected"),
+    [
+        ([SPUN], "[]", "", {"x": 850 - 100}),
+        ([MERGED], "[]", "", {"x": 300 - 600}),
+        ([MERGED], "[]", f"--since {JUL}", {"x": -300}),
+        ([MERGED, row(JUL, "merger", symbol="B", to="SPY", new_shares=5)], "[]", "", {"x": 100}),
+        ([SPUN], "[B]", "", {"x": 850, "y": -100}),
+        # B was bought for its own sake first.
+        (
+            [row(JAN, "deposit", amount=50), trade(JAN, "buy", 1, 50, "B"), SPUN],
+            "[]",
+            "",
+            {"x": 850, "No thesis": -130},
+        ),
+    ],
+)
+def test_new_shares_stay_with_their_parents_thesis(measure, book, rows, named, options, expected):
+    write(book, {"theses/x.yaml": "title: X\nsymbols: [A]", "theses/y.yaml": f"title: Y\nsymbols: {named}"})
+    parts = measure(*START, *rows, options=f"--by thesis {options}")["parts"]
+    assert {part["name"]: part["gain"] for part in parts} == expected | {REST: 0}
+
+
 def busy_account(dice, stocks):
     """Trades in odd amounts, with income, shares from outside, options and a short sale, before any split."""
     days = iter(sorted(dice.sample(DAYS[1:68], 40)))

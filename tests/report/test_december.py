@@ -114,10 +114,10 @@ def test_a_reader_sees_no_key_and_no_fact_id(december, tool, demo):
 def test_each_thing_is_asked_for_once_with_a_day_that_is_true_of_it(december, tool):
     text = sealed(tool, december())
     plan = {line.split("**")[1]: line for line in lines_of(text, "## The plan", "\n## ") if line[0].isdigit()}
-    assert list(plan) == ["Sell 50 DOWN", "Sell 110 UP", "Sell 67 HUGE", "Sell 36 DRIP", "Buy 21 GOOD"]
+    assert list(plan) == ["Sell all 50 DOWN", "Sell 110 UP", "Sell 67 HUGE", "Sell 36 DRIP", "Buy 21 GOOD"]
     # UP has a lot at a loss, but its sale is a gain.
     for_a_loss = [name for name, line in plan.items() if "By 2026-12-31, for the loss" in line]
-    assert for_a_loss == ["Sell 50 DOWN", "Sell 36 DRIP"]
+    assert for_a_loss == ["Sell all 50 DOWN", "Sell 36 DRIP"]
     assert "Where no day is given, by 2027-01-03." in text
     rest = lines_of(text, "## Needs a decision", "\n## ")
     titles = ["Check LEAP.", "GOOD: your upgrade trigger fired.", "WASH: not harvested in full."]
@@ -130,7 +130,7 @@ def test_each_thing_is_asked_for_once_with_a_day_that_is_true_of_it(december, to
 def test_a_loss_in_a_sheltered_account_sets_no_day(december, book, tool):
     replace(book / "holdings/accounts/main.yaml", "kind: taxable", "kind: ira")
     text = sealed(tool, december(WASH=1))
-    assert "**Sell 40 WASH** in main" in text and "for the loss" not in text
+    assert "**Sell all 40 WASH** in main" in text and "for the loss" not in text
 
 
 def test_the_harvest_agrees_with_the_command(december, tool):
@@ -180,9 +180,9 @@ def test_every_symbol_and_thesis_links_to_its_place(december, book, tool):
 
 def test_an_open_reviews_file_is_its_last_preview(december, tool):
     run = december()
-    assert "Sell 50 DOWN" not in (run / "report.md").read_text()
+    assert "Sell all 50 DOWN" not in (run / "report.md").read_text()
     shown = tool("report --limit 0").data["report"]
-    assert "Sell 50 DOWN" in shown and (run / "report.md").read_text() == shown
+    assert "Sell all 50 DOWN" in shown and (run / "report.md").read_text() == shown
     assert "A preview" not in sealed(tool, run)
 
 
@@ -200,7 +200,7 @@ def test_a_trades_notes_go_wherever_the_trade_does(december, tool):
     text = sealed(tool, run)
     # 30 days after Monday 28 December.
     note = "To keep the loss, buy no DOWN in any account through 2027-01-27."
-    (line,) = (each for each in brief(report(run)).splitlines() if "Sell 50 DOWN" in each)
+    (line,) = (each for each in brief(report(run)).splitlines() if "Sell all 50 DOWN" in each)
     assert line.endswith(f"to count in 2026. {note}")
     assert note in "".join(lines_of(text, "# DOWN: exit", "**Reasons.**"))
 

@@ -114,7 +114,10 @@ def test_a_report_of_earnings_brings_the_deadline_forward(book, review, reports,
 @pytest.mark.parametrize(("day", "is_asked"), [("2026-10-25", False), ("2026-11-01", True)])
 def test_the_harvest_is_asked_for_from_november(review, day, is_asked):
     lines = section(review(day, confirmed=True, TINY=(1, 1, 1, 1)), "The plan")
-    assert any("Sell 100 BIG" in line and "By 2026-12-31, for the loss" in line for line in lines) == is_asked
+    assert (
+        any("Sell all 100 BIG" in line and "By 2026-12-31, for the loss" in line for line in lines)
+        == is_asked
+    )
 
 
 def test_a_plan_with_no_trades_keeps_its_doubts(book, review):
@@ -323,7 +326,7 @@ def test_the_brief_is_the_first_screen_without_markup(review):
     run = review(SECOND, BIG=(1, 1, 1, 1))
     text = brief(read_report((run / "report.md").read_text()))
     assert text.startswith("Review of 2026-03-15\n")
-    assert "\nThe plan\n1. Sell 100 BIG in a, the lot of 2025-04-01, about $8,000; " in text
+    assert "\nThe plan\n1. Sell all 100 BIG in a, the lot of 2025-04-01, about $8,000; " in text
     assert "Close: $100.00 → $80.00.\n" in text
     assert not {"*", "[", "\\"} & set(text)
     assert "Performance" not in text

@@ -169,10 +169,14 @@ def test_a_score_file_that_cannot_be_read_is_a_fault(tool, open_run):
 def test_a_resolution_keeps_the_date_of_its_figures(holder, tool, open_run, monkeypatch):
     tool("hypothesis new anvils --claim Up --due 2026-06-01 --probability 0.5").ok()
     tool("hypothesis resolve anvils/H1 void --resolution 'It is at $100 [ACME/close].'").ok()
+    write(open_run, {"observations/anvils.md": "EVIDENCE: H1 supports | Still $100 [ACME/close]."})
     tool("review finalize --allow-unscored").ok()
     monkeypatch.setenv("TOOL_NOW", "2026-03-22")
     tool("review gather --offline").ok()
     assert "$100 [ACME/close@2026-03-15]" in tool("review next").data["theses"][0]["packet"]
+    [hypothesis] = tool("thesis status anvils").data["hypotheses"]
+    assert hypothesis["resolution"] == "It is at $100 [ACME/close@2026-03-15]."
+    assert hypothesis["evidence"][0]["text"] == "Still $100 [ACME/close@2026-03-15]."
 
 
 def test_scores_too_few_for_an_action_come_back_too(tool, open_run, monkeypatch):

@@ -63,6 +63,8 @@ def test_the_preview_the_report_the_phone_and_the_commands_give_one_plan(gather,
     # A quarter of 100 shares, from the lot at $90: a gain of $250, taxed at 15%.
     sale = "Sell 25 ACME in main, the lot of 2024-02-01, about $2,500; costs $38 of tax"
     assert sale in tool("report --limit 0").data["report"].replace("**", "")
+    assert tool("review next").data["plan"][0].startswith("main: sell 25 ACME, the lot of 2024-02-01")
+    assert "- main: buy 20 BOLT, about $2,000" in tool("review next --format text").out
     tool("review finalize").ok()
     assert sealed(folder) == [("sell", 25, "ACME"), ("buy", 20, "BOLT")]
     phone = brief(read_report((folder / "report.md").read_text()))
@@ -199,7 +201,7 @@ def test_what_is_harvested_is_not_also_bought(book, gather, tool):
     tool("review finalize").ok()
     assert sealed(folder) == [("sell", 100, "FUND")]
     top = (folder / "report.md").read_text().partition("\n---")[0]
-    assert "**Sell 100 FUND**" in top and "**Buy more FUND.** The plan leaves out" in top
+    assert "**Sell all 100 FUND**" in top and "**Buy more FUND.** The plan leaves out" in top
     assert "FUND is being sold" in top.partition("**Buy more FUND.**")[2]
     tool("decide --plan follow").ok()
     assert (verdicts(folder)["FUND"]["verdict"], verdicts(folder)["FUND"]["harvest"]) == ("deferred", True)

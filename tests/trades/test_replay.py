@@ -81,6 +81,21 @@ def test_taxes_add_up_after_netting_and_carryover(book):
     assert ([each.tax for each in plan.trades], plan.tax, plan.carried) == ([870, -150], 720, -1000)
 
 
+def test_a_harvest_that_saves_nothing_this_year_says_what_it_does(book):
+    """The carryover already fills the deduction of $3,000, so the loss of $300 is all carried."""
+    set_account(book, "a", cash(9000), buy(NEW, 30, 110), **CURRENT)
+    write(book, {"policy/tax.yaml": "carryover: {2026: {long_term: 4000}}\n"})
+    harvest = selling(30, (NEW, 30))._replace(aims=("harvest",))
+    (trade,) = planned(book, harvest).trades
+    assert trade_words(trade) == (
+        "a: sell all 30 ACME, the lot of 2025-04-08, about $3,000; "
+        "saves no tax this year, and adds $300 to the loss carried forward"
+    )
+    assert trade_notes(trade)[-1] == "The money is out of the market until you buy back, from 2026-04-16."
+    swap = buying(30)._replace(aims=("harvest",), replaces="ACME")
+    assert planned(book, harvest, swap).trades[0].buy_back_from is None
+
+
 def test_a_purchase_waits_only_for_cash_that_it_needs(book):
     set_account(book, "a", cash(1500), buy(OLD, 10, 100), **CURRENT)
     plan = planned(book, buying(5), buying(10, "CORE"), selling(10, (OLD, 10)))

@@ -71,7 +71,7 @@ def part_facts(parts: Parts, watched: Collection[str]) -> Iterator[Fact]:
             if symbol in watched:
                 yield from both(part, f"{symbol}/made", f"{symbol}/ahead")
     active = active_theses(prices.book, prices.day)
-    for part in by_thesis(parts.by_symbol, prices.book, prices.day):
+    for part in by_thesis(parts.by_symbol, prices):
         if part.name in active:
             made, ahead = (thesis_fact_id(name, part.name) for name in ("made", "ahead"))
             if len(alike := [slug for slug in active if thesis_fact_id("made", slug) == made]) > 1:

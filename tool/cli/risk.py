@@ -83,7 +83,7 @@ def performance(
     if by:
         parts = Parts(measured, positions.portfolio).by_symbol
         if by == "thesis":
-            parts, shown["rule"] = by_thesis(parts, book, positions.day), RULE
+            parts, shown["rule"] = by_thesis(parts, positions.prices), RULE
         shown |= {"by": by, "parts": [part.row() for part in parts]}
     is_whole = not data["missing"] and not any(fund["missing"] for fund in data["benchmarks"])
     steps = [] if is_whole and not positions.stale() else next_steps(book)

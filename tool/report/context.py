@@ -22,7 +22,7 @@ from tool.scoring.review import Review
 from tool.scoring.verdict_notes import Refusal, standing_refusals
 
 # The columns of the table of holdings.
-HOLDING_FACTS = ("close", "value", "weight", "gain_pct", "return_1m", "return_3m")
+HOLDING_FACTS = ("weight", "value", "gain_pct", "made", "return_1m", "return_3m")
 # Their doubt is the harvest's warnings, which stand beside it.
 _HARVEST_FACTS = ("tax/harvestable_loss", "tax/harvest_saving")
 DOUBTS_TITLE = "Missing or stale"
@@ -95,7 +95,7 @@ class Context:
             id for id, fact in facts.items() if fact.subject not in symbols and id not in _HARVEST_FACTS
         }
         printed |= {id for each in self.decisions for id in each.cites}
-        printed |= {f"{symbol}/{name}" for symbol in symbols for name in HOLDING_FACTS}
+        printed |= {f"{symbol}/{name}" for symbol in symbols for name in ("close", *HOLDING_FACTS)}
         doubts = {id: fact.doubt for id, fact in facts.items() if fact.doubt and not fact.estimated}
         shown = {doubt for id, doubt in doubts.items() if id in printed}
         found: dict[Doubt, dict[str, None]] = {}

@@ -10,6 +10,7 @@ from tool.book.reader import Book
 from tool.core.errors import WrongCall
 from tool.core.names import parse_slug, parse_symbol
 from tool.portfolio.watchlist import require_thesis
+from tool.scoring.memory import citable_name
 from tool.scoring.review import Review
 from tool.scoring.wording import KEYS, by_urgency, decision_note, marks
 from tool.theses.observations import observations_on, read_observations, read_prose
@@ -73,7 +74,12 @@ def looked_up(book: Book, subject: str, prefix: str | None) -> list[Noted]:
         require_thesis(book, name)
     wanted = (prefix or "").upper().rstrip(": ").replace("-", "_")
     return [
-        {"run": each.run, "date": each.run[:10], "prefix": each.prefix, "text": each.text}
+        {
+            "run": each.run,
+            "date": each.run[:10],
+            "prefix": each.prefix,
+            "text": each.dated(citable_name(each.run)).text,
+        }
         for each in found
         if wanted in ("", each.prefix)
     ]

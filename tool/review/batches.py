@@ -12,6 +12,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.book import runs
+from tool.book.models.trade_plan import TradePlan
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.figures import json_value
@@ -20,6 +21,7 @@ from tool.core.records import as_data
 from tool.lint.finding import Finding, folded
 from tool.lint.validate import check
 from tool.report.markdown import Markdown, render
+from tool.report.run_plan import review_plan
 from tool.review.drafts import Filed
 from tool.scoring import wording
 from tool.scoring.cautions import left_to_end
@@ -29,6 +31,7 @@ from tool.scoring.review import Review
 from tool.scoring.theses import ToEnd
 from tool.scoring.verdict_notes import VerdictState
 from tool.theses.observations import read_observations, read_prose
+from tool.trades import wording as plan_wording
 
 # Of the batch as JSON, which is longer than as text. An agent's shell cuts an output off at about 30,000.
 MOST_CHARACTERS = 23_000
@@ -88,10 +91,12 @@ class Batch:
     # These come once nothing is left to read.
     quiet: list[ToScore] = field(default_factory=list)
     actions: list[Preview] = field(default_factory=list)
+    # What finalize would seal, a line for each trade, then the tax and what is not met.
+    plan: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     ready: bool = False
-    # Some of `quiet`, `actions` or `warnings` did not fit.
+    # Some of `quiet`, `actions`, `plan` or `warnings` did not fit.
     is_cut: bool = False
 
     def data(self) -> dict[str, object]:
@@ -205,7 +210,8 @@ def _add_ending(
     batch.warnings += progress.warnings
     batch.quiet = [_quiet(run, recall, each.symbol) for each in progress.quiet]
     if not (has_errors or batch.quiet or batch.filed == [run.path(runs.SUMMARY)]):
-        batch.actions = list(_previews(run))
+        review = Review.of(run)
+        batch.actions, batch.plan = list(_previews(review)), _plan_lines(review_plan(run.book, review))
     unnoted = ", ".join(slug for slug in run.watchlist.theses if slug not in written.noted)
     steps = (
         (has_errors, "Mend the errors."),
@@ -216,7 +222,7 @@ def _add_ending(
     )
     batch.left = [step for is_due, step in steps if is_due]
     batch.ready = not (has_errors or progress.to_do)
-    for rows in (batch.actions, batch.quiet, batch.warnings):
+    for rows in (batch.actions, batch.plan, batch.quiet, batch.warnings):
         while rows and not batch.fits:
             rows.pop()
             batch.is_cut = True
@@ -280,8 +286,20 @@ def _with_dimension(run: runs.Run, fault: Finding) -> Finding:
     return fault._replace(message=f"({names[-1]}) {fault.message}") if names else fault
 
 
-def _previews(run: runs.Run) -> Iterator[Preview]:
-    for each in wording.by_urgency(Review.of(run).decisions.decisions):
+def _plan_lines(plan: TradePlan | str) -> list[str]:
+    if isinstance(plan, str):
+        return [plan]
+    lines = [f"{plan_wording.trade_words(each)}. Why: {each.why}." for each in plan.trades]
+    if not plan.trades:
+        lines.append(plan_wording.no_trade_words(plan))
+    if any(each.side == "sell" for each in plan.trades):
+        lines.append(f"{plan_wording.total_tax_words(plan)}.")
+    lines += [each.sentence for each in plan.doubts]
+    return lines + [f"Not met: {plan_wording.unmet_words(each)}" for each in plan.unmet]
+
+
+def _previews(review: Review) -> Iterator[Preview]:
+    for each in wording.by_urgency(review.decisions.decisions):
         action, composite = (
             wording.action_word(each.action, each.held),
             wording.composite_text(each.composite),

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from tool.book.models.thesis import Hypothesis
 from tool.book.reader import Book
 from tool.core.records import as_data
+from tool.facts.citations import dated
 from tool.portfolio.watchlist import hypotheses_as_of
+from tool.scoring.memory import citable_name
 from tool.theses.observations import Observation
 from tool.theses.status import Reading, ThesisStatus
 
@@ -39,7 +41,13 @@ class HypothesisState(NamedTuple):
         """As `thesis status` and the packet print it."""
         state = self.reading._asdict() if self.reading else {"counts_as": self.counts_as}
         named = {"id": self.id, "name": self.name, "bear": self.terms.is_bear}
-        return {**named, **dict(self.terms), "evidence": as_data(self.evidence), **state}
+        resolution = _as_written(self.terms.resolution, self.terms.resolved_in)
+        evidence = [each._replace(text=_as_written(each.text, each.run)) for each in self.evidence]
+        return {**named, **dict(self.terms), "resolution": resolution, "evidence": as_data(evidence), **state}
+
+
+def _as_written(text: str, run: str) -> str:
+    return dated(text, citable_name(run)) if run else text
 
 
 class ToEnd(NamedTuple):

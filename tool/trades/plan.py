@@ -5,11 +5,13 @@ from decimal import Decimal
 
 from tool.book.models.decision import Decisions
 from tool.book.models.trade_plan import AIMS, Aim, PlannedLot, PlannedTrade, StoredDoubt, TradePlan, Unmet
+from tool.core.calendar import sale_day
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, plain
+from tool.ledger.account_ledger import SAME_COUNT
 from tool.ledger.completeness import completeness_in
 from tool.ledger.lots import ZERO, total
-from tool.ledger.washes import WINDOW
+from tool.ledger.washes import WINDOW, safe_from
 from tool.portfolio.positions import Positions
 from tool.trades.plan_tax import PlanTax
 from tool.trades.problem import Order, Problem, Request, Solution
@@ -39,12 +41,14 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             side=order.side,
             symbol=order.symbol,
             shares=Decimal(plain(row.shares)),
+            sells_all=order.side == "sell" and _held(positions, order) - row.shares <= SAME_COUNT,
             price=row.price or ZERO,
             amount=cents(row.net_amount),
             lots=[PlannedLot(lot=each.lot, shares=Decimal(plain(each.shares))) for each in row.lots],
             day=row.date,
             gain=cents_or_none(total(sale.gain for sale in sold)),
             tax=tax,
+            carried=carried,
             why=_why(order, problem),
             aims=list(order.aims),
             replaces=order.replaces,
@@ -54,9 +58,10 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             lost_for_good=cents(sum((sale.lost for sale in sold), ZERO)),
             waiting=taxes.waiting(sold),
             do_not_buy_through=row.date + WINDOW if any(sale.unmatched for sale in sold) else None,
+            buy_back_from=sale_day(safe_from(row.date)) if _leaves_cash(order, solution.orders) else None,
         )
-        for (order, row, waits_for, name_lots), sold, tax in zip(
-            scheduled, sales, taxes.of_trades, strict=True
+        for (order, row, waits_for, name_lots), sold, tax, carried in zip(
+            scheduled, sales, taxes.of_trades, taxes.carried_by_trades, strict=True
         )
     ]
     not_raised = sum((each.amount or ZERO for each in solution.unmet if each.aim == "raise"), ZERO)
@@ -74,6 +79,17 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
         ],
         is_best=solution.is_best,
     )
+
+
+def _held(positions: Positions, order: Order) -> Decimal:
+    return positions.household.ledgers[order.account].lots_of(order.symbol).shares
+
+
+def _leaves_cash(order: Order, orders: list[Order]) -> bool:
+    """Whether it is only a harvest, and no purchase in its account may spend what it brings in."""
+    purchases = (each for each in orders if each.side == "buy" and each.account == order.account)
+    is_spent = any(each.replaces in (None, order.symbol) for each in purchases)
+    return order.side == "sell" and order.aims == ("harvest",) and not is_spent
 
 
 def _old_accounts(positions: Positions, trades: list[PlannedTrade]) -> Iterator[Doubt]:

@@ -30,17 +30,21 @@ class PlanTax:
         self._sales = [sale for each in sales for sale in each]
         self._gains = by_term(self._sales)[0]
         self.of_trades: list[Decimal | None] = []
+        self.carried_by_trades: list[Decimal | None] = []
         known: list[Sale] = []
         tax = carried = cents(ZERO)
         for each in sales:
             if not each:
                 self.of_trades.append(cents(ZERO))
+                self.carried_by_trades.append(cents(ZERO))
             elif effect := self._years.effect(self.year, known + each):
                 known += each
                 self.of_trades.append(cents(effect[0]) - tax)
+                self.carried_by_trades.append(cents(effect[1]) - carried)
                 tax, carried = cents(effect[0]), cents(effect[1])
             else:
                 self.of_trades.append(None)
+                self.carried_by_trades.append(None)
         self.tax: Decimal | None = None if None in self.of_trades else tax
         self.carried: Decimal | None = None if self.tax is None else carried
 

@@ -32,7 +32,11 @@ def dollars(amount: Decimal) -> str:
 
 def trade_words(trade: PlannedTrade) -> str:
     """`brokerage: sell 30 FERRO, the lot of 2025-04-08, about $1,880; saves $83 of tax`"""
-    return f"{trade.account}: {trade.side} {quantity(trade.shares)} {trade.symbol}, {terms_words(trade)}"
+    return f"{trade.account}: {trade.side} {shares_words(trade)} {trade.symbol}, {terms_words(trade)}"
+
+
+def shares_words(trade: PlannedTrade) -> str:
+    return f"all {quantity(trade.shares)}" if trade.sells_all else quantity(trade.shares)
 
 
 def terms_words(trade: PlannedTrade) -> str:
@@ -44,9 +48,21 @@ def terms_words(trade: PlannedTrade) -> str:
     words = ", ".join(parts)
     if trade.tax is None:
         return f"{words}; its tax is unknown"
+    carried = trade.carried or 0
     if trade.tax:
-        return f"{words}; {'saves' if trade.tax < 0 else 'costs'} {dollars(trade.tax)} of tax"
-    return words
+        words += f"; {'saves' if trade.tax < 0 else 'costs'} {dollars(trade.tax)} of tax"
+    elif carried > 0 or (trade.side == "sell" and "harvest" in trade.aims):
+        words += "; saves no tax this year"
+    elif carried:
+        words += "; costs no tax this year"
+    return words + _carried_words(trade.carried, "adds", "uses")
+
+
+def _carried_words(carried: Decimal | None, add: str, use: str) -> str:
+    if not carried:
+        return ""
+    change = f"{add} {dollars(carried)} to" if carried > 0 else f"{use} {dollars(carried)} of"
+    return f", and {change} the loss carried forward"
 
 
 def _lots(lots: list[PlannedLot]) -> str:
@@ -75,6 +91,8 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
         notes.append(
             f"To keep {loss}, buy no {trade.symbol} in any account through {trade.do_not_buy_through}."
         )
+        if trade.buy_back_from:
+            notes.append(f"The money is out of the market until you buy back, from {trade.buy_back_from}.")
     return notes
 
 
@@ -108,7 +126,4 @@ def total_tax_words(plan: TradePlan) -> str:
         words = f"These trades {verb.format(dollars(plan.tax))} {plan.year}'s tax"
     else:
         words = f"These trades add nothing to {plan.year}'s tax"
-    if plan.carried:
-        verb = "add {} to" if plan.carried > 0 else "use {} of"
-        words += f", and {verb.format(dollars(plan.carried))} the loss carried forward"
-    return words
+    return words + _carried_words(plan.carried, "add", "use")

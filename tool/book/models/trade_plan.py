@@ -48,6 +48,8 @@ class PlannedTrade(Model):
     side: Side
     symbol: Symbol
     shares: Number
+    # It sells every share of the symbol that the account holds.
+    sells_all: Flag = False
     price: Number
     amount: Number
     # Of a taxable sale, as an account's file takes them. Shares at average cost, or with no date, have none.
@@ -57,6 +59,8 @@ class PlannedTrade(Model):
     gain: Number | None = None
     # What it adds to the year's tax, after the trades before it. None if it is unknown.
     tax: Number | None = None
+    # What it adds to the loss that is carried into the next year, likewise.
+    carried: Number | None = None
     why: str
     aims: list[Aim] = []
     # Of a harvest's purchase: the symbol that it stands in for.
@@ -71,6 +75,8 @@ class PlannedTrade(Model):
     waiting: list[Wait] = []
     # Of a sale at a loss: a purchase in any account would wash it.
     do_not_buy_through: Day | None = None
+    # Of a harvest whose money the plan leaves in cash: the first trading day after that.
+    buy_back_from: Day | None = None
 
 
 class Unmet(Model):

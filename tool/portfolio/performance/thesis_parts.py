@@ -1,12 +1,13 @@
 """The companies' gains, gathered by thesis so that each dollar counts once."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
 from tool.book import runs
+from tool.book.models.account import Exchange
 from tool.book.models.run import Watchlist
 from tool.book.reader import Book
 from tool.core.doubts import all_of
@@ -17,11 +18,13 @@ from tool.portfolio.companies import companies
 from tool.portfolio.performance.parts import Part, Parts, largest_first
 from tool.portfolio.performance.summary import Measured, benchmarks_of
 from tool.portfolio.positions import Positions
+from tool.portfolio.prices import Prices
 
 NO_THESIS = "No thesis"
 RULE = (
     "A symbol counts from its first purchase, even if it joined its thesis later, "
-    "and one in several theses is shared equally among them."
+    "and one in several theses is shared equally among them. "
+    "One that came of a spin-off or a merger stays with its parent's thesis, unless a thesis names it."
 )
 
 
@@ -43,7 +46,7 @@ def thesis_record(book: Book, slug: str) -> ThesisRecord:
     try:
         positions, fund = Positions(book).as_last_priced(), benchmarks_of(book.policy)[0]
         parts = Parts(Measured(positions.prices, [fund]), positions.portfolio).by_symbol
-        theses = by_thesis(parts, book, positions.day)
+        theses = by_thesis(parts, positions.prices)
     except ToolError:
         return ThesisRecord(missing="a file has a fault, which `tool validate` shows")
     part = next((each for each in theses if each.name == slug), None)
@@ -55,10 +58,10 @@ def thesis_record(book: Book, slug: str) -> ThesisRecord:
     return ThesisRecord(part.gain, part.ahead, fund, part.since, part.missing, doubt, part.too_short, shared)
 
 
-def by_thesis(parts: Sequence[Part], book: Book, day: date) -> list[Part]:
+def by_thesis(parts: Sequence[Part], prices: Prices) -> list[Part]:
     """By slug, the largest gain first. Then come the symbols of no thesis, and the rest."""
     shares: dict[str, list[Part]] = {}
-    for part, slugs in _owners([each for each in parts if each.symbols], book, day):
+    for part, slugs in _owners([each for each in parts if each.symbols], prices):
         for at, slug in enumerate(slugs):
             gain, ahead = (_share(figure, at, len(slugs)) for figure in (part.gain, part.ahead))
             shares.setdefault(slug, []).append(part._replace(gain=gain, ahead=ahead))
@@ -67,31 +70,50 @@ def by_thesis(parts: Sequence[Part], book: Book, day: date) -> list[Part]:
     return [*theses, *others, *(each for each in parts if not each.symbols)]
 
 
-def _owners(parts: Sequence[Part], book: Book, day: date) -> Iterator[tuple[Part, list[str]]]:
+def _owners(parts: Sequence[Part], prices: Prices) -> Iterator[tuple[Part, list[str]]]:
+    book, day = prices.book, prices.day
     known = companies(book, day)
     theses = {slug: known.thesis(slug, each) for slug, each in book.values(book.thesis_documents).items()}
 
-    def naming(part: Part, status: str) -> list[str]:
-        named = (slug for slug, each in theses.items() if not set(each.symbols).isdisjoint(part.symbols))
+    def naming(symbols: Sequence[str], status: str) -> list[str]:
+        named = (slug for slug, each in theses.items() if not set(each.symbols).isdisjoint(symbols))
         return [slug for slug in named if theses[slug].status == status]
 
     @cache
     def listed_in(run: str) -> Watchlist | None:
         return book.document(runs.Run(book, run).path(runs.WATCHLIST), Watchlist).value
 
-    def when_last_held(part: Part) -> list[str]:
+    def when_last_held(symbols: Sequence[str], until: date) -> list[str]:
         """Else a thesis would shed a loss by dropping the symbol that it sold."""
-        earlier = (run for run in runs.all_runs(book) if run.date <= part.until < day and run.is_weekly)
+        earlier = (run for run in runs.all_runs(book) if run.date <= until < day and run.is_weekly)
         run = next((each for each in earlier if each.status == "final"), None)
         if not (run and (listed := listed_in(run.name))):
             return []
-        tickers = (each for symbol in part.symbols for each in known.tickers_in(symbol, run.date))
+        tickers = (each for symbol in symbols for each in known.tickers_in(symbol, run.date))
         own = (listed.symbols[each] for each in tickers if each in listed.symbols)
         return [slug for each in own for slug in each.theses if slug in theses]
 
+    def owning(symbols: Sequence[str], until: date) -> list[str]:
+        if own := naming(symbols, "active") or naming(symbols, "archived") or when_last_held(symbols, until):
+            return own
+        parents = (each for symbol in symbols for each in _parents(prices, symbol, until))
+        return [slug for parent, eve in parents for slug in owning([parent], eve)]
+
     for part in parts:
-        slugs = naming(part, "active") or naming(part, "archived") or when_last_held(part)
-        yield part, sorted(set(slugs)) or [NO_THESIS]
+        yield part, sorted(set(owning(part.symbols, part.until))) or [NO_THESIS]
+
+
+def _parents(prices: Prices, symbol: str, through: date) -> Iterator[tuple[str, date]]:
+    """The companies whose spin-off or merger gave the first shares of `symbol`, each with the day before."""
+    firsts = [(changes[0], name) for name, changes in prices.changes(symbol).items()]
+    began = min((change.date for change, _ in firsts), default=date.max)
+    for change, name in firsts:
+        rows = prices.household.ledgers[name].account.transactions
+        if change.date == began <= through and rows and type(row := rows[change.row]) is Exchange:
+            eve = began - timedelta(1)
+            parent = row.symbol and row.date == began and prices.identity.today(row.symbol, eve)
+            if parent and parent != symbol:
+                yield parent, eve
 
 
 def _share(figure: Decimal | None, at: int, count: int) -> Decimal | None:

@@ -7,7 +7,7 @@ from tool.book import words
 from tool.book.models.decision import Decision
 from tool.book.models.run import ScoreSheet
 from tool.core.figures import percent, plain, quantity
-from tool.report.context import Context, by_size
+from tool.report.context import HOLDING_FACTS, Context, by_size
 from tool.report.gains import doubt_of, gains_of, weight_words
 from tool.report.markdown import sentence, shown
 from tool.report.model import (
@@ -44,7 +44,6 @@ _COLUMNS = [
     *figures("Score", "Weight"),
     *figures("Value", "Gain on cost", "Made", "1 month", "3 months", minor=True),
 ]
-_FACTS = ("weight", "value", "gain_pct", "made", "return_1m", "return_3m")
 _UNSCORED_ROLES = {"core": "fund", "cash": "cash"}
 
 
@@ -122,7 +121,7 @@ class _Holding:
 
     @property
     def row(self) -> list[Text]:
-        weight, *rest = map(self._shown, _FACTS)
+        weight, *rest = map(self._shown, HOLDING_FACTS)
         return [holding_ref(self.symbol), self._action, self._score, weight or "not held", *rest]
 
     def place(self) -> Section:

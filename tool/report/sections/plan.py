@@ -88,7 +88,7 @@ def notes_on(trade: PlannedTrade) -> list[Block]:
 
 def _trade(context: Context, trade: PlannedTrade, past: list[Breach], deadline: Deadline | None) -> Item:
     line: list[Text] = [
-        Strong([f"{trade.side.capitalize()} {quantity(trade.shares)} ", holding_ref(trade.symbol)]),
+        Strong([f"{trade.side.capitalize()} {wording.shares_words(trade)} ", holding_ref(trade.symbol)]),
         f" in {trade.account}, {wording.terms_words(trade)}. Why: ",
         _why(context, trade, past),
         f". {deadline}" if deadline else ".",

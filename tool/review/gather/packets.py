@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from tool.book import runs
-from tool.facts.citations import dated
 from tool.facts.model import Fact
 from tool.facts.store import FactLines
 from tool.facts.triggers import fired
@@ -16,7 +15,7 @@ from tool.report.build import shared_context
 from tool.report.markdown import Markdown, cite, escaped, filled, render
 from tool.report.release import release_note
 from tool.review.gather.collect import Collection
-from tool.scoring.memory import after_id, citable_name
+from tool.scoring.memory import after_id
 from tool.scoring.review import Review
 from tool.scoring.theses import hypothesis_states, in_view, to_end
 
@@ -39,7 +38,6 @@ def render_packets(review: Review, collection: Collection) -> dict[str, str]:
             **shared,
             slug=slug,
             thesis=thesis,
-            as_written=_as_written,
             created=status.created(slug, thesis),
             hypotheses=[each.flat() for each in in_view(states, status.day)],
         )
@@ -48,10 +46,6 @@ def render_packets(review: Review, collection: Collection) -> dict[str, str]:
         if watched.needs_scores or watched.theses:
             pages[f"{runs.SCORES}/{symbol}.yaml"] = render("scores.yaml", **shared, symbol=symbol)
     return pages
-
-
-def _as_written(text: str, run: str) -> str:
-    return dated(text, citable_name(run)) if run else text
 
 
 def _overview(review: Review, shared: dict[str, Any], collection: Collection) -> str:
