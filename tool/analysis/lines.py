@@ -29,7 +29,11 @@ class Column:
         return [self.rows[tag] for group in groups for tag in group if tag in self.rows]
 
     def first(self, *groups: Iterable[str]) -> Reported | None:
-        return next(iter(self.all(*groups)), None)
+        for group in groups:
+            for tag in group:
+                if tag in self.rows:
+                    return self.rows[tag]
+        return None
 
     def tagged(self, tag: str) -> Reported | None:
         return self.rows.get(tag)
@@ -38,7 +42,7 @@ class Column:
         return row.value if (row := self.first(*groups)) else None
 
     def values(self, *groups: Iterable[str]) -> list[Decimal]:
-        return [row.value for row in self.all(*groups)]
+        return [self.rows[tag].value for group in groups for tag in group if tag in self.rows]
 
 
 Pick = Callable[[Column], Reported | None]
@@ -61,6 +65,7 @@ class Lines:
     def __init__(self, company: Company, *, is_lender: bool, has_sales: bool) -> None:
         self._company, self._is_lender = company, is_lender
         self._has_sales = has_sales
+        self._revenues: dict[Column, Reported | None] = {}
         income, investing = company.face.income_tags, company.face.investing_tags
         self._revenue = sorted((*tags.TOTAL_REVENUE, *tags.SALES), key=lambda tag: tag not in income)
         self._gross_profit = self._shown(tags.GROSS_PROFIT, income)
@@ -94,6 +99,12 @@ class Lines:
         ]
 
     def revenue(self, column: Column) -> Reported | None:
+        """Kept, since the profits are checked against it."""
+        if column not in self._revenues:
+            self._revenues[column] = self._picked_revenue(column)
+        return self._revenues[column]
+
+    def _picked_revenue(self, column: Column) -> Reported | None:
         if self._is_lender and (total := _lender_s_revenue(column)):
             return total
         candidates = column.all(self._revenue)

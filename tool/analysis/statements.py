@@ -53,10 +53,11 @@ class Statements:
         self._columns = columns_of(
             {tag: [row for row in rows if row.end > first] for tag, rows in company.statements.items()}
         )
+        self._periods = [column for key, column in self._columns.items() if key[0]]
         self.revenue = self.series(self.lines.revenue)
 
     def rows(self, pick: Pick) -> list[Reported]:
-        return [row for (start, *_), column in self._columns.items() if start and (row := pick(column))]
+        return [row for column in self._periods if (row := pick(column))]
 
     def series(self, pick: Pick) -> Series:
         return Series(self.rows(pick))

@@ -127,4 +127,5 @@ def filled(template: str, **context: object) -> str:
 
 def tidied(page: str) -> str:
     """No trailing spaces or spare blank lines, so that a whitespace hook has nothing to change in a sealed file."""
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<![ \t])[ \t]+\n", "\n", page)).strip() + "\n"
+    trimmed = "\n".join([line.rstrip(" \t") for line in page.split("\n")])
+    return re.sub(r"\n\n\n+", "\n\n", trimmed).strip() + "\n"

@@ -1,6 +1,7 @@
 """Laying a subject's facts out on a page, so that each is shown once and none is left out."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from tool.book.models.run import Notice
 from tool.core.doubts import Doubt
@@ -21,20 +22,25 @@ class Topics:
 
     def at(self, *places: str) -> list[Fact]:
         """Those that the catalogue gives one of these places, which are named as in `Place`."""
-        wanted = {Place[place] for place in places}
-        entries = ((fact, catalog.entry(fact.id)) for fact in self._facts if not fact.missing)
-        return [
-            fact
-            for fact, entry in entries
-            if wanted.intersection(entry.places) and (fact.value or not entry.hidden_at_zero)
-        ]
+        numbers = {number for place in places for number in self._numbers_at.get(Place[place], ())}
+        return [self._facts[number] for number in sorted(numbers)]
+
+    @cached_property
+    def _numbers_at(self) -> dict[Place, list[int]]:
+        found: dict[Place, list[int]] = {}
+        for number, fact in enumerate(self._facts):
+            entry = catalog.entry(fact.id)
+            if not fact.missing and (fact.value or not entry.hidden_at_zero):
+                for place in entry.places:
+                    found.setdefault(place, []).append(number)
+        return found
 
     def named(self, place: str, names: Iterable[str]) -> list[Fact]:
         return [fact for fact in self.at(place) if fact.id.partition("/")[2] in names]
 
     def unmarked(self) -> "Topics":
         """For a page that says once which figures are superseded."""
-        return Topics([fact._replace(superseded=None) for fact in self._facts])
+        return Topics([fact._replace(superseded=None) if fact.superseded else fact for fact in self._facts])
 
     def segments(self) -> list[Shown]:
         return largest_segments(self._facts)

@@ -107,10 +107,9 @@ class Services:
         """`ciks` are those that profiles give."""
         submit, day, in_depth = self._lanes.submit, self._day, self._ask.in_depth
         for symbol in stocks:
-            fetch = partial(
-                self._edgar.company, symbol, day, cik=ciks.get(symbol), filings_only=symbol not in in_depth
+            self._companies[symbol] = submit(
+                "sec", partial(self._company, symbol, ciks.get(symbol)), workers=5
             )
-            self._companies[symbol] = submit("sec", fetch, workers=5)
             if not self._backdated:
                 self._next[symbol] = submit("earnings", partial(self._earnings.next_report, symbol))
         self._risks = {each: submit("sec", partial(self._new_risks, each, ciks.get(each))) for each in stocks}
@@ -191,6 +190,12 @@ class Services:
         for symbol in unclassified if self._classifiers else ():
             industries = [partial(each.industry, symbol) for each in self._classifiers]
             self._industries[symbol] = self._lanes.submit("news", partial(first_answer, industries))
+
+    def _company(self, symbol: str, cik: int | None) -> Company:
+        filings_only = symbol not in self._ask.in_depth
+        return self._edgar.company(
+            symbol, self._day, cik=cik, filings_only=filings_only
+        ).with_own_reports_only()
 
     def _past_reports(self, symbol: str) -> list[Report]:
         company, is_full = self._companies[symbol].result(), symbol in self._ask.in_depth

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from tool.core.sectors import SECTORS
 from tool.facts.catalog import companies, market, portfolio, symbols
@@ -77,6 +77,7 @@ def _declaration(key: str) -> Entry:
     return next((_BY_ID[family] for family in _FAMILIES if _fits(key, family, {})), UNDECLARED)
 
 
+@lru_cache(maxsize=2048)
 def entry(id: str) -> Entry:
     """UNDECLARED if there is none. An earlier figure, `NVDA/close@2026-03-08`, tells nothing of today."""
     found = _declaration(_key(id))

@@ -51,10 +51,12 @@ class ContextFacts:
     def of_symbol(self, symbol: str, watched: Watched, prices: Prices) -> list[Fact]:
         if not watched.needs_scores:
             return []
-        reported = self._company(symbol, prices.history(symbol), prices.last_break(symbol))
+        company = self._context.companies.get(symbol)
+        company = company.unpacked() if isinstance(company, Company) else company
+        reported = self._company(symbol, company, prices.history(symbol), prices.last_break(symbol))
         return [
             *reported,
-            *self._own_past(symbol, reported, prices),
+            *self._own_past(symbol, company, reported, prices),
             *self._risk_factors(symbol),
             *self._next_report(symbol),
             *self._past_reports(symbol),
@@ -73,7 +75,9 @@ class ContextFacts:
         for gap in company.gaps:
             self._gap("peers' figures", gap, symbol)
         history, conversion = prices.history(symbol), self._conversion(symbol, company)
-        return company_facts(symbol, company, history, self._day, prices.last_break(symbol), conversion)
+        return company_facts(
+            symbol, company.unpacked(), history, self._day, prices.last_break(symbol), conversion
+        )
 
     @property
     def issuers(self) -> dict[str, str]:
@@ -83,11 +87,10 @@ class ContextFacts:
             symbol: each.name for symbol, each in found.items() if isinstance(each, Company) and each.name
         }
 
-    def _own_past(self, symbol: str, reported: list[Fact], prices: Prices) -> Iterator[Fact]:
-        company, by_name = (
-            self._context.companies.get(symbol),
-            {each.id.partition("/")[2]: each for each in reported},
-        )
+    def _own_past(
+        self, symbol: str, company: Company | Unavailable | None, reported: list[Fact], prices: Prices
+    ) -> Iterator[Fact]:
+        by_name = {each.id.partition("/")[2]: each for each in reported}
         if isinstance(company, Company) and "market_cap" in by_name:
             yield from history_facts(symbol, company, prices, by_name)
 
@@ -120,8 +123,13 @@ class ContextFacts:
             doubt = reason if isinstance(reason, Doubt) else reason.doubt
             self._gaps.setdefault((kind, doubt), []).append(subject)
 
-    def _company(self, symbol: str, history: PriceHistory, last_break: date | None) -> list[Fact]:
-        company = self._context.companies.get(symbol)
+    def _company(
+        self,
+        symbol: str,
+        company: Company | Unavailable | None,
+        history: PriceHistory,
+        last_break: date | None,
+    ) -> list[Fact]:
         if isinstance(company, Unavailable):
             self._gap("filings", company, symbol)
             return absent_company_facts(symbol, str(company)) if symbol in self._ask.in_depth else []

@@ -131,6 +131,15 @@ class Company(NamedTuple):
     segments_last_quarter: Sequence[Segment] = ()
     segments_last_year: Sequence[Segment] = ()
 
+    def with_own_reports_only(self) -> "Company":
+        """Insiders' forms and prospectuses are most of a list of filings, and give no fact."""
+        forms = (*PERIODIC, *FOREIGN, "8-K")
+        return self._replace(filings=[each for each in self.filings if each.base_form in forms])
+
+    def unpacked(self) -> "Company":
+        """With its statements quick to read, and many times as large."""
+        return self._replace(statements=dict(self.statements))
+
     @property
     def latest_report(self) -> Filing | None:
         return next((each for each in self.filings if each.form in REPORTS), None)

@@ -10,12 +10,13 @@ from tool.net.cache import Recording
 from tool.net.feed import Feed, Freshness
 from tool.net.terms import Refused, Unavailable
 from tool.sources.sec import tags
-from tool.sources.sec.company import ANNUAL, REPORTS, Company, Filing, NotAFiler, Reported
+from tool.sources.sec.company import ANNUAL, REPORTS, Company, Filing, NotAFiler
 from tool.sources.sec.inline import read_inline
 from tool.sources.sec.listings import WEBSITE
+from tool.sources.sec.packed import Packed
 from tool.sources.sec.parsed import parsed_once, require_whole
 from tool.sources.sec.report import TaggedReport, tagged_report
-from tool.sources.sec.xbrl import CompanyFacts, read_company_facts
+from tool.sources.sec.xbrl import CompanyFacts, company_facts_in
 
 DATA = "https://data.sec.gov"
 # An amendment may have no figures at all, so SEC's data is awaited only so long.
@@ -51,15 +52,13 @@ class Figures:
         if not (facts or reports):
             raise Unavailable("SEC has no tagged figures for this company")
         currency = (reports[0] if reports and (reports[0].has_statements or not facts) else facts[0]).currency
-        statements: dict[str, list[Reported]] = {}
+        statements = Packed({})
         sources: list[CompanyFacts | TaggedReport] = [*facts, *reports]
         for source in sources:
             # SEC's data can lag a report by days, and never has a company's own tags.
-            for tag, rows in source.by_tag.items():
-                if source.currency != currency and tag not in tags.SHARES_ON_COVER:
-                    continue
-                filed = {row.filed for row in statements.setdefault(tag, [])}
-                statements[tag] += [row for row in rows if row.filed not in filed]
+            for tag in source.by_tag:
+                if source.currency == currency or tag in tags.SHARES_ON_COVER:
+                    statements.add_filings(tag, source.by_tag)
         company = company._replace(statements=statements, currency=currency)
         if reports and reports[0].segments and reports[0].currency == currency:
             company = self._with_segments(company, reports[0])
@@ -95,7 +94,7 @@ class Figures:
             answer = self._feed.read_if_any(
                 f"facts-{cik}",
                 self._feed.terms.url(DATA, f"/api/xbrl/companyfacts/CIK{cik:010}.json"),
-                lambda reply: (read_company_facts(reply.body, company.through), reply.batch("sec")),
+                lambda reply: company_facts_in(self._root, reply, company.through),
                 _has_the_reports(company, listing),
                 _still_has_none(company, listing),
             )

@@ -13,9 +13,15 @@ from tool.book.cache import remembered
 T = TypeVar("T")
 
 
-def parsed_once(root: Path, address: str, part: str, shape: type[T], parse: Callable[[], T]) -> T:
-    """The address names the server too, so that a stand-in's documents are not taken for SEC's."""
-    name, key = f"filing-{hashlib.sha256(address.encode()).hexdigest()[:24]}-{part}", _parser_digest()
+def parsed_once(
+    root: Path, address: str, part: str, shape: type[T], parse: Callable[[], T], version: str = ""
+) -> T:
+    """The address names the server too, so that a stand-in's documents are not taken for SEC's.
+
+    What can change at its address needs a `version`, such as its hash.
+    """
+    name = f"filing-{hashlib.sha256(address.encode()).hexdigest()[:24]}-{part}"
+    key = _parser_digest() + version
     return msgspec.convert(
         remembered(root, name, [key], lambda _: {key: msgspec.to_builtins(parse())})[key], shape
     )

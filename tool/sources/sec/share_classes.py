@@ -8,6 +8,7 @@ from tool.core.doubts import Doubt
 from tool.core.figures import rounded
 from tool.sources.sec import tags
 from tool.sources.sec.company import Company, Reported
+from tool.sources.sec.packed import Packed
 from tool.sources.sec.receipts import mentions_receipts
 from tool.sources.sec.report import Listing, TaggedReport
 
@@ -33,10 +34,12 @@ def in_shares_of(company: Company, ticker: str, tickers: list[str], reports: lis
         return company
     own = _class_name(listing.member or listing.title) if listing else None
     own = ticker[-1] if re.search(r"-[A-C]$", ticker) else own
-    statements = dict(company.statements)
+    statements = Packed.copy_of(company.statements)
     if latest.has_eps_by_class:
         statements[tags.EPS[0]] = [row for each in reports for row in _eps_by_class(each).get(own or "", ())]
-        statements |= dict.fromkeys((*tags.EPS[1:], *tags.AVERAGE_SHARES, *tags.BASIC_AVERAGE_SHARES), ())
+        statements.update(
+            dict.fromkeys((*tags.EPS[1:], *tags.AVERAGE_SHARES, *tags.BASIC_AVERAGE_SHARES), ())
+        )
     if count := _count_of_classes(latest, own):
         statements[tags.SHARES_ON_COVER[0]] = [count]
     return company._replace(statements=statements)

@@ -1,14 +1,20 @@
 """Reading `companyfacts`. Only the tags in use are decoded, which skips most of its megabytes."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from tool.book.models.security import Batch
+from tool.net.cache import Recording
 from tool.sources.sec import tags
 from tool.sources.sec.company import REPORTS, Reported
+from tool.sources.sec.packed import Packed
+from tool.sources.sec.parsed import parsed_once
 
 _TAXONOMIES = ("us-gaap", "ifrs-full", "dei")
 
@@ -31,11 +37,32 @@ class _Reply(msgspec.Struct):
 
 class CompanyFacts(NamedTuple):
     currency: str
-    by_tag: dict[str, list[Reported]]
+    by_tag: Mapping[str, Sequence[Reported]]
+    last_filed: date
+
+
+class _Kept(NamedTuple):
+    currency: str
+    blobs: dict[str, bytes]
+    last_filed: date
 
 
 def is_currency(unit: str) -> bool:
     return len(unit) == 3 and unit.isascii() and unit.isupper()
+
+
+def company_facts_in(root: Path, reply: Recording, day: date) -> tuple[CompanyFacts, Batch]:
+    """A reply serves for a quarter, and is parsed once for all the days after its last filing."""
+
+    def parse() -> _Kept:
+        currency, by_tag, last_filed = read_company_facts(reply.body, date.max)
+        return _Kept(currency, Packed.copy_of(by_tag).blobs, last_filed)
+
+    batch = reply.batch("sec")
+    currency, blobs, last_filed = parsed_once(root, reply.url, "facts", _Kept, parse, batch.sha256)
+    if day < last_filed:
+        return read_company_facts(reply.body, day), batch
+    return CompanyFacts(currency, Packed(blobs), last_filed), batch
 
 
 def read_company_facts(body: bytes, day: date) -> CompanyFacts:
@@ -54,7 +81,8 @@ def read_company_facts(body: bytes, day: date) -> CompanyFacts:
     counts = Counter((row.filed, unit) for _, unit, row in found if is_currency(unit))
     _, currency = max(counts, key=lambda key: (counts[key] > 3, key[0], counts[key]), default=(day, "USD"))
     by_tag: dict[str, list[Reported]] = {}
+    units = currency, f"{currency}/shares", "shares"
     for tag, unit, row in found:
-        if unit in (currency, f"{currency}/shares", "shares"):
+        if unit in units:
             by_tag.setdefault(tag, []).append(Reported(row.start, row.end, row.val, row.filed))
-    return CompanyFacts(currency, by_tag)
+    return CompanyFacts(currency, by_tag, max((row.filed for _, _, row in found), default=date.min))
