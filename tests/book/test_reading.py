@@ -6,6 +6,7 @@ import pytest
 from support import account, findings, spots, write
 
 from tool.book.reader import Book
+from tool.book.yaml.reader import top_values
 
 THESIS = "theses/t.yaml"
 ACCOUNT = "holdings/accounts/a.yaml"
@@ -222,3 +223,18 @@ def test_a_book_of_a_newer_format_is_refused(book, tool):
     assert spots(book) == ["policy.yaml:1:9 invalid-value"]
     for command in ("thesis list", "review gather --offline", "review finalize"):
         assert "Upgrade" in tool(command).refused("newer_format")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (b"format: 1\nbatches:\n  status: no\nstatus: 'final' # done\n", {"format": "1", "status": "final"}),
+        (b'\xef\xbb\xbf---\r\n{"status": open, closed: }\r\n', {"status": "open"}),
+        (b"notes: 'a\nseal: b'\n", {"notes": "a seal: b"}),
+        (b"status: open\nhashes: {a: [\n", {"status": "open"}),
+        (b"- status\n", {}),
+        (b"", {}),
+    ],
+)
+def test_top_values_are_the_files_own_as_far_as_it_can_be_read(content, expected):
+    assert dict(top_values(content)) == expected

@@ -12,8 +12,6 @@ from support import write
 
 from benchmarks.trades import as_account, as_beancount, trades
 from tool.book.models.account import Account
-from tool.book.yaml import reader as yaml_reader
-from tool.book.yaml.rows import set_rows_aside
 from tool.ledger.household import Household
 
 KINDS = {"a": "taxable", "b": "taxable", "ira": "ira"}
@@ -142,32 +140,6 @@ def test_fifo_gains_equal_beancounts(book, tool):
     assert sum(each["short_term"] + each["long_term"] for each in reported) - deferred == pytest.approx(
         sum(theirs.values()), abs=Decimal(1)
     )
-
-
-ROWS = "".join(f"  - {{date: 2025-01-0{day}, amount: -5.0}}\n" for day in range(1, 6))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"rows:\n{ROWS}",
-        f"rows:\n{ROWS}  # note\n  - {{note: 'a, b'}}\n{ROWS}other:\n{ROWS}",
-        f"notes: |\n{ROWS}rows:\n{ROWS}",
-        f"rows:\n  - inner:\n{ROWS.replace('  -', '      -')}{ROWS}",
-        f"notes: 'a\n{ROWS}  b'\n",
-    ],
-)
-def test_the_quick_way_through_rows_reads_what_yaml_does(text):
-    assert set_rows_aside(text)[1]
-    assert yaml_reader.parse("", text) == (yaml.load(text, yaml.CBaseLoader), [])
-
-
-def test_the_quick_way_hides_no_fault():
-    _, faults = yaml_reader.parse("", f"rows:\n{ROWS}  - {{a: 1, a: 2}}\nrows: x\n")
-    assert [(fault.rule, fault.position) for fault in faults] == [
-        ("duplicate-key", (7, 12)),
-        ("duplicate-key", (8, 1)),
-    ]
 
 
 @pytest.mark.parametrize("seed", range(20))

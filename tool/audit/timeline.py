@@ -23,8 +23,6 @@ from tool.portfolio.identity import Identity
 from tool.theses import revisions
 from tool.theses.revisions import Revisions
 
-_DECISION_START = b"\n- symbol: "
-
 
 class Timeline(NamedTuple):
     kind: str
@@ -132,16 +130,21 @@ def _decisions(
     sealed: list[_Sealed], names: list[str], is_wanted: Callable[[Decision, _Sealed], bool]
 ) -> Iterator[Event]:
     for each in sealed:
-        # Parsing every decision of every run would take seconds, so only those that hold a name are.
-        for block in each.decisions.split(_DECISION_START)[1:]:
-            if any(name.encode() in block for name in names):
-                try:
-                    decision = Decision.model_validate(revisions.parse_fields(b"  symbol: " + block))
-                except ValidationError:
-                    message = f"The decisions of {each.run} cannot be read by this version of Thesisbook."
-                    raise ToolError("unreadable_run", message) from None
-                if is_wanted(decision, each):
-                    yield decision_event(each.run, each.commit, decision)
+        if not any(name.encode() in each.decisions for name in names):
+            continue
+        try:
+            listed = revisions.parse_fields(each.decisions).get("decisions")
+            if not isinstance(listed, list):
+                raise TypeError
+            named = [
+                Decision.model_validate(fields)
+                for fields in listed
+                if fields["symbol"] in names or any(slug in names for slug in fields.get("theses", ()))
+            ]
+        except (ValidationError, TypeError, KeyError):
+            message = f"The decisions of {each.run} cannot be read by this version of Thesisbook."
+            raise ToolError("unreadable_run", message) from None
+        yield from (decision_event(each.run, each.commit, one) for one in named if is_wanted(one, each))
 
 
 def _nothing_known(book: Book, typed: str, theses: list[Revisions]) -> ToolError:

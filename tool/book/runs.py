@@ -11,6 +11,7 @@ from tool.book.git.query import ignored_files, repository_top
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.run import Manifest, ScoreSheet, Watchlist
 from tool.book.reader import Book, Document
+from tool.book.yaml.reader import top_values
 from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError
@@ -47,7 +48,6 @@ UNSCORED = "unscored.txt"
 
 # As in `draft.yml`, `Draft 2.yaml`, and Notepad's `draft.yaml.txt`.
 _LIKE_A_DRAFT = re.compile(r"(?i)draft.*\.ya?ml(?:\.txt)?")
-_HEAD_LINE = re.compile(rb"^(status|sample|backdated|seal): *['\"]?(\w+)", re.MULTILINE)
 
 
 class Run:
@@ -60,10 +60,14 @@ class Run:
     def date(self) -> datetime.date:
         return datetime.date.fromisoformat(self.name[:10])
 
+    @cached_property
+    def _is_backdated(self) -> bool:
+        return self.says("backdated") == "true"
+
     @property
     def judged_through(self) -> datetime.date:
         """The last day whose resolutions bear on it while it is open."""
-        return self.date if self.head.get("backdated") == "true" else max(self.date, clock.today())
+        return self.date if self._is_backdated else max(self.date, clock.today())
 
     @property
     def kind(self) -> str:
@@ -78,16 +82,17 @@ class Run:
 
     @cached_property
     def head(self) -> dict[str, str]:
-        """`status`, `sample`, `backdated` and `seal`, found without parsing: a book has hundreds of runs."""
-        content = self.read(seal.MANIFEST)
-        return {key.decode(): value.decode() for key, value in _HEAD_LINE.findall(content)}
+        """The manifest's plain values, such as `seal`. It may be damaged, or of another release."""
+        return dict(top_values(self.read(seal.MANIFEST)))
+
+    def says(self, key: str) -> str:
+        """One of those, or nothing. The manifest is read no further: a book has hundreds of runs."""
+        return next((value for name, value in top_values(self.read(seal.MANIFEST)) if name == key), "")
 
     @cached_property
     def status(self) -> str:
         """Empty if the manifest is missing or names none."""
-        content = self.read(seal.MANIFEST)
-        line = _HEAD_LINE.search(content)
-        return line[2].decode() if line and line[1] == b"status" else self.head.get("status", "")
+        return self.says("status")
 
     @property
     def manifest_document(self) -> Document[Manifest]:

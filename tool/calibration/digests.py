@@ -1,10 +1,10 @@
 """The little that calibration needs of a final run, read from the commit that sealed it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypedDict
 
 from tool.book import layout, runs, seal
@@ -13,23 +13,17 @@ from tool.book.git.query import at
 from tool.book.models.policy import Rubric
 from tool.book.past import Past
 from tool.book.reader import Book
+from tool.book.yaml.reader import top_values
 from tool.core.errors import ToolError
 from tool.core.names import short_hash
 from tool.facts.citations import cited_ids
 from tool.theses.observations import Observation, read_observations
-from tool.theses.revisions import parse_fields, text_of
+from tool.theses.revisions import parse_fields
 from tool.theses.terms import as_model
 
 HIGH_FROM, LOW_THROUGH = 7, 4
 UNNAMED = "unnamed"
 
-# Most of `decisions.yaml`, and of the time that parsing it takes.
-_UNUSED = re.compile(
-    rb"(?m)^  (?:flips|causes|thresholds|held|held_back|weight_scored|thesis|health|time_pressure|raised_by"
-    rb"|cites(?=: \[(?!.*research/))):.*\n(?:  [ -] .*\n)*"
-)
-_NAMES_SCORER = re.compile(rb"\n  scorer: (?!'')")
-_SCORER = re.compile(rb"(?m)^scorer:.*")
 _WORD = re.compile(r"[A-Z][A-Z0-9_]*(?:\.[A-Z]+)?\b")
 _LEADING_WORDS = re.compile(rf"(?:{_WORD.pattern}[ |]*)*")
 
@@ -74,30 +68,29 @@ def digests(past: Past, commits: Mapping[str, str]) -> Iterator[tuple[str, Diges
         return at(commits[run], f"{layout.run_folder(run)}/{path}")
 
     files = past.read(place(run, path) for run in commits for path in (runs.DECISIONS, runs.RUBRIC))
-    decisions = {run: files.get(place(run, runs.DECISIONS), b"") for run in commits}
-    # Older decisions do not name their scorer.
-    unnamed = [place(run, runs.SCORES) for run in commits if not _NAMES_SCORER.search(decisions[run])]
-    listings = past.list_folders([*unnamed, *(place(run, runs.OBSERVATIONS) for run in commits)])
+    listings = past.list_folders(place(run, runs.OBSERVATIONS) for run in commits)
     blobs = past.read(id for listing in listings.values() for id in listing.values())
     for run in commits:
-        sheets = listings.get(place(run, runs.SCORES), {})
-        scorers = {layout.stem(name): _scorer_in(blobs[id]) for name, id in sheets.items()}
         then, folder = Book(past.book.root, history=past.book.history), layout.run_folder(run)
         prose = listings[place(run, runs.OBSERVATIONS)]
         then.files = _Committed(
             {f"{folder}/{runs.OBSERVATIONS}/{name}": blobs[id] for name, id in prose.items()}
         )
         rubric = files.get(place(run, runs.RUBRIC), b"")
+        decisions = files.get(place(run, runs.DECISIONS), b"")
+        scorers = partial(_scorers, past, place(run, runs.SCORES))
         with suppress(ToolError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-            yield run, _digest(decisions[run], rubric, scorers, read_observations(runs.Run(then, run)))
+            yield run, _digest(decisions, rubric, scorers, read_observations(runs.Run(then, run)))
 
 
 def _digest(
-    content: bytes, rubric: bytes, scorers: Mapping[str, str], observations: list[Observation]
+    content: bytes, rubric: bytes, scorers: Callable[[], dict[str, str]], observations: list[Observation]
 ) -> Digest:
-    every = parse_fields(_UNUSED.sub(b"", content)).get("decisions", [])
+    every = parse_fields(content).get("decisions", [])
     scored = [each for each in every if each["action"] != "UNSCORED"]
     fresh = [each for each in scored if "carried_from" not in each]
+    # Older decisions do not name their scorer.
+    in_sheets = {} if any(each.get("scorer") for each in every) else scorers()
     rubric_hash, buy_from = _rubric_terms(rubric)
     scores = [
         (name, float(score), each["symbol"]) for each in fresh for name, score in each["scores"].items()
@@ -116,7 +109,7 @@ def _digest(
         high=_grouped([(name, symbol) for name, score, symbol in scores if score >= HIGH_FROM]),
         low=_grouped([(name, symbol) for name, score, symbol in scores if score <= LOW_THROUGH]),
         thesis=_grouped([(slug, each["symbol"]) for each in fresh for slug in each.get("theses", ())]),
-        scorer=_grouped([(_scorer(each, scorers), each["symbol"]) for each in fresh]),
+        scorer=_grouped([(_scorer(each, in_sheets), each["symbol"]) for each in fresh]),
         rubric=_grouped([(rubric_hash, each["symbol"]) for each in fresh]),
         catalyst=_grouped([pair for each in observations for pair in _catalysts(each, symbols, members)]),
     )
@@ -133,14 +126,14 @@ def _scorer(decision: Mapping[str, Any], scorers: Mapping[str, str]) -> str:
     return decision.get("scorer") or scorers.get(decision["symbol"]) or UNNAMED
 
 
-def _scorer_in(sheet: bytes) -> str:
-    line = _SCORER.search(sheet)
-    return _scorer_on(line[0]) if line else ""
-
-
-@lru_cache
-def _scorer_on(line: bytes) -> str:
-    return text_of(parse_fields(line), "scorer")
+def _scorers(past: Past, folder: str) -> dict[str, str]:
+    """By symbol, from the score files in a commit's folder."""
+    sheets = past.list_folders([folder])[folder]
+    blobs = past.read(sheets.values())
+    return {
+        layout.stem(name): " ".join(dict(top_values(blobs[id])).get("scorer", "").split())
+        for name, id in sheets.items()
+    }
 
 
 @lru_cache

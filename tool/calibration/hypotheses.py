@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from tool.book import layout, runs, seal
+from tool.book import layout, runs
 from tool.book.models.thesis import Hypothesis
 from tool.book.past import Past
 from tool.book.reader import Book
 from tool.calibration.forecast_scores import Forecast
-from tool.calibration.sealed import flags_in
 from tool.calibration.timing import first_close_after, moment_of, week_of
 from tool.core import calendar, clock
 from tool.portfolio.prices import Prices
@@ -61,11 +60,7 @@ def bets(book: Book, prices: Prices, day: date) -> tuple[list[Bet], Counter[str]
         committed, run = moment_of(first.commit), run_of.get(first.commit.id)
         ending = {key: getattr(latest, key) for key in _ENDING if (latest.resolved or day) <= day}
         hypothesis = terms.model_copy(update={"created": terms.created or committed.date(), **ending})
-        if (
-            run
-            and not book.policy.sample
-            and "simulated" in flags_in(runs.Run(book, run).read(seal.MANIFEST))
-        ):
+        if run and not book.policy.sample and runs.Run(book, run).says("simulated") == "true":
             left_out["simulated"] += 1
         elif (
             terms.status != "active"

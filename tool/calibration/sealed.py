@@ -1,6 +1,5 @@
 """The final weekly reviews that count, each with the time at which git shows it committed."""
 
-import re
 from collections import Counter
 from datetime import date, datetime
 from typing import Any, NamedTuple
@@ -11,21 +10,15 @@ from tool.book.git.log import RunCommit, commits_named
 from tool.book.git.query import at
 from tool.book.past import Past
 from tool.book.reader import Book
+from tool.book.yaml.reader import top_values
 from tool.calibration.digests import Digest, digests
 from tool.core import clock
-
-_FLAG = re.compile(rb"(?m)^(backdated|simulated): true")
-_CLOSED = re.compile(rb"(?m)^closed: '(.+)'")
 
 
 class Sealed(NamedTuple):
     name: str
     committed: datetime
     digest: Digest
-
-
-def flags_in(manifest: bytes) -> set[str]:
-    return {flag.decode() for flag in _FLAG.findall(manifest)}
 
 
 def sealed_reviews(book: Book, day: date) -> tuple[list[Sealed], Counter[str]]:
@@ -77,10 +70,12 @@ def _read(book: Book, steps: dict[str, RunCommit]) -> dict[str, dict[str, Any]]:
     entries: dict[str, dict[str, Any]] = {}
     for step in steps.values():
         manifest = manifests.get(places[step.run], b"")
+        head = dict(top_values(manifest))
         # A squash takes the time of its first commit.
-        closed = [datetime.fromisoformat(each.decode()) for each in _CLOSED.findall(manifest)]
+        closed = [datetime.fromisoformat(head["closed"])] if "closed" in head else []
         committed = max([logged[step.commit].time, *closed]).astimezone(clock.NEW_YORK)
-        reasons = flags_in(manifest) - ({"simulated"} if book.policy.sample else set())
+        flags = ("backdated",) if book.policy.sample else ("backdated", "simulated")
+        reasons = {flag for flag in flags if head.get(flag) == "true"}
         if not manifest or actual.get(step.run, step.digest) != step.digest:
             reasons.add("edited")
         entries[step.run] = {"committed": committed.isoformat(), "left_out": min(reasons, default=None)}

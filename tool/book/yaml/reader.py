@@ -6,6 +6,7 @@ value is left out, so that it takes its default.
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +14,6 @@ import yaml
 from yaml import MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent, SequenceStartEvent
 
 from tool.book.faults import Fault, Position, Unreadable, position_at
-from tool.book.yaml.rows import Rows, set_rows_aside
 from tool.core.names import quoted
 
 MAX_DEPTH = 20
@@ -25,32 +25,21 @@ _PROSE_KEYS = {
 _MARK_IN_TEXT = re.compile(r"[ \t]+#(?!waive)\S")
 _BLOCK_TEXT = "put the text in double quotes, or under `key: |` on indented lines"
 _SYNTAX_HINTS = (
+    (r"^(<{7}|={7}|>{7})", "this is a merge-conflict marker; keep one side and delete the markers"),
+    (r"^ *\t", "indent with spaces, not tabs"),
+    ("^```", "this is a Markdown code fence; delete it and the one that closes it"),
+    (r"^\s*-?\s*\w+: [^\"'{\[].*: ", f"a colon and a space start a new key; {_BLOCK_TEXT}"),
     (
-        re.compile(r"^(<{7}|={7}|>{7})"),
-        "this is a merge-conflict marker; keep one side and delete the markers",
-    ),
-    (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
-    (re.compile("^```"), "this is a Markdown code fence; delete it and the one that closes it"),
-    (re.compile(r"^\s*-?\s*\w+: [^\"'{\[].*: "), f"a colon and a space start a new key; {_BLOCK_TEXT}"),
-    (
-        re.compile(r"^\s*\w+: ([\[\"'].*[\]\"'] *\S|[*&!%@`>|]\S)"),
+        r"^\s*\w+: ([\[\"'].*[\]\"'] *\S|[*&!%@`>|]\S)",
         f"YAML reads this first character as syntax; {_BLOCK_TEXT}",
     ),
-    (re.compile(r"\{[^}]*$"), "a `}` is missing"),
+    (r"\{[^}]*$", "a `}` is missing"),
 )
 
 
 def parse(path: str, text: str) -> tuple[Any, list[Fault]]:
     """The file's value (None if it is empty), and the faults that do not stop the reading."""
-    rest, aside = set_rows_aside(text)
-    if aside:
-        # Any fault is found again below, in the real text, where its position is right.
-        with suppress(yaml.YAMLError, Unreadable):
-            reader = _Reader(path, rest, aside)
-            value = reader.document()
-            if not reader.faults and not aside:
-                return value, []
-    reader = _Reader(path, text, {})
+    reader = _Reader(path, text)
     try:
         return reader.document(), reader.faults
     except yaml.MarkedYAMLError as error:
@@ -61,17 +50,23 @@ def parse(path: str, text: str) -> tuple[Any, list[Fault]]:
         raise Unreadable("yaml-syntax", message, position_at(text, len(before))) from None
 
 
+def top_values(content: bytes) -> Iterator[tuple[str, str]]:
+    """The file's own keys that have a text, in order, as far as it can be read. It is parsed only as far as asked."""
+    reader = _Reader("", content.decode(errors="replace"))
+    with suppress(yaml.YAMLError, Unreadable):
+        yield from reader.top_values()
+
+
 def start_of(event: Any) -> Position:
     return event.start_mark.line + 1, event.start_mark.column + 1
 
 
 class _Reader:
-    def __init__(self, path: str, text: str, aside: dict[str, Rows]) -> None:
-        self.aside = aside
+    def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
         self.next_event: Any = yaml.CBaseLoader(text).get_event
-        self.may_cut_text = " #" in text or "\t#" in text
+        self.may_cut_text = "#" in text
         self.faults: list[Fault] = []
 
     def document(self) -> Any:
@@ -83,6 +78,13 @@ class _Reader:
                     raise Unreadable("yaml-syntax", message, start_of(event))
                 found = value
         return found
+
+    def top_values(self) -> Iterator[tuple[str, str]]:
+        while not isinstance(start := self.next_event(), yaml.NodeEvent | None):
+            pass
+        while type(start) is MappingStartEvent and type(key := self.next_event()) is ScalarEvent:
+            if isinstance(value := self.node(self.next_event(), key.value, 1), str):
+                yield key.value, value
 
     def node(self, event: Any, key: str, depth: int) -> Any:
         kind = type(event)
@@ -104,10 +106,7 @@ class _Reader:
     def sequence(self, key: str, depth: int) -> list[Any]:
         items: list[Any] = []
         while type(event := self.next_event()) is not SequenceEndEvent:
-            if self.aside and type(event) is ScalarEvent and event.value in self.aside:
-                items += self.aside.pop(event.value)
-            else:
-                items.append(self.node(event, key, depth))
+            items.append(self.node(event, key, depth))
         return items
 
     def mapping(self, start: Any, depth: int) -> dict[str, Any]:
@@ -177,7 +176,7 @@ def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
     for mark in marks:
         line = lines[mark.line][:2000] if mark.line < len(lines) else ""
         for pattern, hint in _SYNTAX_HINTS:
-            if pattern.search(line):
+            if re.search(pattern, line):
                 return Unreadable("yaml-syntax", hint, (mark.line + 1, mark.column + 1))
     if error.context == "while scanning a simple key":
         message = (
