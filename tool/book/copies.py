@@ -1,6 +1,5 @@
 """The copies that sync tools and file managers leave beside a file, told by their names."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
 from os.path import splitext
 from typing import Literal, NamedTuple
@@ -8,12 +7,13 @@ from typing import Literal, NamedTuple
 from tool.book import layout
 from tool.book.faults import Fault
 from tool.core.names import parse_symbol
+from tool.core.patterns import lazy_pattern
 
 # Nobody gives such a name on purpose: Dropbox and Nextcloud, Syncthing, and ownCloud.
-_CONFLICT = re.compile(r"(?i)(.+?)(?: ?\(.*conflicted copy.*\)|[._](?:sync-)?conflict-\d{8}-\d{6}).*")
+_CONFLICT = lazy_pattern(r"(?i)(.+?)(?: ?\(.*conflicted copy.*\)|[._](?:sync-)?conflict-\d{8}-\d{6}).*")
 _COPY = "(?:copy|kopie|copie|copia|cópia|kopia)"
 # These mark a copy only beside the original: `roth 2` alone is an account.
-_MARKED = re.compile(
+_MARKED = lazy_pattern(
     rf"""(?ix)
     copy\ (?:\(\d+\)\ )?of\ (.+)
     | (.+?)(?:
@@ -24,7 +24,7 @@ _MARKED = re.compile(
     )"""
 )
 # OneDrive adds the computer's name. These are the names that Windows and macOS give one.
-_USUAL_COMPUTER = re.compile(
+_USUAL_COMPUTER = lazy_pattern(
     r"(?:DESKTOP|LAPTOP|WIN)-[A-Z0-9]{5,}|MacBook|iMac|Mac[ -](?:mini|Studio|Pro)|-PC\b"
 )
 _FOLDERS = (*layout.FOLDERS, layout.ACCOUNTS, layout.PROFILES, layout.PRICES)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tool.book import runs
-from tool.book.models.decision import Decision, Decisions
-from tool.book.models.trade_plan import PlannedTrade, Side, TradePlan
 from tool.book.models.verdict import Verdict, Verdicts
 from tool.book.reader import Book, Document
 from tool.book.runs import Run
 from tool.core import clock
 from tool.core.calendar import CLOSING_BELL
+
+if TYPE_CHECKING:
+    from tool.book.models.decision import Decision
+    from tool.book.models.trade_plan import PlannedTrade, Side
 
 VERDICTS = "verdicts.yaml"
 REFUSAL_STANDS = timedelta(weeks=8)
@@ -32,12 +34,16 @@ def verdicts_of(run: Run) -> dict[str, Verdict]:
     return run.book.require(document).root if document else {}
 
 
-def decisions_by_symbol(run: Run) -> dict[str, Decision]:
+def decisions_by_symbol(run: Run) -> dict[str, "Decision"]:
+    from tool.book.models.decision import Decisions
+
     return {each.symbol: each for each in run.book.load(run.path(runs.DECISIONS), Decisions).decisions}
 
 
-def planned_by_symbol(run: Run) -> dict[str, list[PlannedTrade]]:
+def planned_by_symbol(run: Run) -> dict[str, list["PlannedTrade"]]:
     """The trades of its sealed plan, if it has one."""
+    from tool.book.models.trade_plan import TradePlan
+
     path = run.path(runs.TRADE_PLAN)
     by_symbol: dict[str, list[PlannedTrade]] = {}
     for trade in run.book.load(path, TradePlan).trades if run.book.files.has(path) else ():
@@ -56,14 +62,14 @@ class GivenVerdict(NamedTuple):
     run: Run
     symbol: str
     given: Verdict
-    decision: Decision | None
+    decision: "Decision | None"
 
     @property
     def day(self) -> date:
         return self.given.date or self.run.date
 
     @property
-    def side(self) -> Side | None:
+    def side(self) -> "Side | None":
         """The trade that the decision called for."""
         if self.decision and self.decision.action == "BUY_MORE":
             return "buy"
@@ -81,7 +87,7 @@ class GivenVerdict(NamedTuple):
         return self.side if given.verdict == "followed" else None
 
     @property
-    def turned_down(self) -> set[Side]:
+    def turned_down(self) -> set["Side"]:
         """The decision's trade and the sealed plan's, but for one that the investor said they would make."""
         if self.given.verdict == "followed":
             return set()

@@ -19,8 +19,10 @@ _FORMATS = ("text", "json", "concise", "github")
 
 
 class Call:
-    def __init__(self, words: list[str]) -> None:
+    def __init__(self, words: list[str], *, owns_process: bool = False) -> None:
         self.words = words
+        # Nothing else runs in this process, so it may fork.
+        self.owns_process = owns_process
         self.folder: str | None = None
         self.limit: int | None = None
         # Under `/ask`, the command's name.

@@ -65,7 +65,7 @@ def validate(
     from tool.lint.validate import check
 
     book = Book(call.root, staged=staged, history=history)
-    checked = check(book, everything=everything or bool(wanted), cached=True)
+    checked = check(book, everything=everything or bool(wanted), cached=True, may_fork=call.owns_process)
     findings = [each for each in checked.findings if is_wanted(each.path)]
     tally = Counter(finding.severity for finding in findings)
     fixable = 0 if staged else sum(is_wanted(fault.path) for fault in checked.repairable)

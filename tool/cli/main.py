@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 import click
@@ -117,8 +118,8 @@ def cli() -> None:
     """
 
 
-def main(words: list[str]) -> int:
-    call = Call(words)
+def main(words: list[str], *, owns_process: bool = False) -> int:
+    call = Call(words, owns_process=owns_process)
     try:
         return int(cli.main(words, prog_name="tool", obj=call, standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -157,14 +158,21 @@ def _wrong_call(error: click.UsageError, message: str) -> WrongCall:
     return WrongCall("usage", message, NextAction((*path, "--help"), "See how to call it"))
 
 
+def _turn_off_pydantic_plugins() -> None:
+    """Under PYDANTIC_DISABLE_PLUGINS its loader still imports `importlib.metadata`, with `email` and `zipfile`."""
+    loader = ModuleType("pydantic.plugin._loader")
+    vars(loader)["get_plugins"] = tuple
+    sys.modules[loader.__name__] = loader
+
+
 def run() -> NoReturn:
     # A command is short-lived: collecting garbage, looking for pydantic plugins and tearing the interpreter
     # down would together take a quarter of the time of `validate`.
     gc.disable()
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    _turn_off_pydantic_plugins()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    status = main(sys.argv[1:])
+    status = main(sys.argv[1:], owns_process=True)
     try:
         sys.stdout.flush()
         sys.stderr.flush()

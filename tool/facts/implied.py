@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import permutations
 
+from tool.core.patterns import lazy_pattern
 from tool.facts import catalog, prose
 from tool.facts.citations import is_formula
 from tool.facts.formulas import worked_out
@@ -29,25 +30,25 @@ _PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth elev
 _NUMBERS = {word: at for words in (_COUNTS, _PLACES) for at, word in enumerate(words.split(), 1)}
 _NUMBERS |= {"none": 0, "top": 1, "once": 1, "twice": 2}
 _HEDGE = r"(?:(?:about|around|roughly|nearly|just|only|over|under|an?|the) |[~*])*"
-_PART_OF = re.compile(
+_PART_OF = lazy_pattern(
     r"\b(?:(\d{1,6})(?:st|nd|rd|th)?|([a-z]+)) (?:times? |quarters? )?(?:out of|of|in|for) "
     r"(?:the |its |our |my )?(?:last |past )?$"
 )
-_EARLIER_BEFORE = re.compile(
+_EARLIER_BEFORE = lazy_pattern(
     rf"(?:\b(?:from|versus|vs\.?|against|compared (?:with|to)|after|was|were|been|previously|prior)|'s) {_HEDGE}$"
 )
-_EARLIER_AFTER = re.compile(
+_EARLIER_AFTER = lazy_pattern(
     r" ?(?:→|->)|\W*(?:\w+ ){0,3}(?:ago|earlier|before|previously|prior"
     r"|(?:last|previous) (?:week|month|quarter|year|review))\b"
 )
-_SPAN = re.compile(
+_SPAN = lazy_pattern(
     rf"(?:\b(?:past|last|latest|prior|previous|trailing|recent|over|in|within|for|across|during) |\(){_HEDGE}$"
 )
-_ESTIMATE = re.compile(r"\b(?:consensus|estimat|expect|forecast|street|analyst)")
-_BAR = re.compile(
+_ESTIMATE = lazy_pattern(r"\b(?:consensus|estimat|expect|forecast|street|analyst)")
+_BAR = lazy_pattern(
     r"\b(?:bar|threshold|test|hurdle|target|needed|required|floor|ceiling|limit|line|predict\w+|my|i set)\b"
 )
-_GAP = re.compile(
+_GAP = lazy_pattern(
     r"(?:(?:,| and|, and) [\d.]+%)*"
     r"[ *]*(?:above|over|below|under|beneath|off|from|since|(?:higher|lower) than|(?:premium|discount) to"
     r"|away from|(?:north|south|clear|ahead|short|shy) of|(?P<of>of))\b"

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
+from tool.core.patterns import lazy_pattern
 from tool.facts.citations import CITATION
 
 MONEY, PERCENT, MULTIPLE, BARE = "money", "percent", "multiple", "bare"
@@ -12,14 +14,14 @@ MONEY, PERCENT, MULTIPLE, BARE = "money", "percent", "multiple", "bare"
 MARK = "\x00"
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
-_NOT_FIGURES = re.compile(
+_NOT_FIGURES = lazy_pattern(
     r"https?://[^\s)]+|<!--(?:(?!<!--).)*?-->"
     r"|\b\d{4}-\d\d(?:-\d\d)?\b(?![%.]\d|%)|\b\d\d?/\d\d?(?:/\d{2,4})?\b|\b\d\d?:\d\d\b"
     rf"|\b{_MONTH} \d\d?\b(?![.,]\d|%| ?(?:bps|x\b|percent))"
     r"|(?:S&P|Russell|Nasdaq|FTSE|Fortune|Nikkei|Form|Item|Rule)[ -]\d[\d.]*\b(?!%)"
     r"|\b[Rr]ule[ -]of[ -]\d+\b(?![.,]\d|%)|(?:(?<=every )|(?<=each ))\$1(?:\.00)?(?![.,]?\w| [mbt]r?illion)"
 )
-_FIGURE = re.compile(
+_FIGURE = lazy_pattern(
     r"(?<![\w.,/#$€£])(?P<sign>(?<![\d%])[-+−–](?=[$€£\d.]))?"  # noqa: RUF001
     r"(?P<currency>(?:US)?[$€£]|USD ?)?(?P<inner>(?<=[$€£])[-+−])?"  # noqa: RUF001
     r"(?P<digits>(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,20})?|\.\d{1,20})(?!\d)"
@@ -30,17 +32,17 @@ _FIGURE = re.compile(
 )
 _SCALES = {"k": 3, "th": 3, "m": 6, "b": 9, "t": 12}
 _CURRENCIES = {"€": "EUR", "£": "GBP"}
-_BEFORE_CITATION = re.compile(rf"(?: (?:shares?|days?))?[\s*_)\"”+]*{MARK}")
-_TIMES_WHAT = re.compile(r" (?:\w+ )?(?:earnings|sales|revenue|book|ebitda|cash|eps)", re.IGNORECASE)
-_OF_A_DOLLAR = re.compile(
+_BEFORE_CITATION = lazy_pattern(rf"(?: (?:shares?|days?))?[\s*_)\"”+]*{MARK}")
+_TIMES_WHAT = lazy_pattern(r" (?:\w+ )?(?:earnings|sales|revenue|book|ebitda|cash|eps)", re.IGNORECASE)
+_OF_A_DOLLAR = lazy_pattern(
     rf"[ {MARK}]+(?:\w+ ){{0,4}}?(?:of|on|in|from|for|per) (?:(?:every|each|the|a) )?(?:\w+ )?"
     r"(?:dollar\b|(?<=every )@|(?<=each )@)"
 )
-_BREAK = re.compile(
+_BREAK = lazy_pattern(
     rf"[.!?][\"”’)*_]*(?:[ \t]*{MARK}++)*+(?=\s+[^\sa-z{MARK}]|\s*$)"  # noqa: RUF001
     r"|\n(?=[ \t]*(?:\n|[-*+>|#] |\d+[.)] |[A-Z_]{4,}:))"
 )
-_ABBREVIATION = re.compile(
+_ABBREVIATION = lazy_pattern(
     r"(?:\b(?:[A-Z]\.[A-Z]|e\.g|i\.e|vs|Inc|Corp|Co|Ltd|No|Mr|Ms|Dr|St|approx|est|cf|ca|avg|incl|c|Sept|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec))$"
 )
 
@@ -59,6 +61,7 @@ class Figure(NamedTuple):
     power: int
 
 
+@lru_cache(maxsize=4096)
 def masked(text: str) -> str:
     """With citations marked, and with dates, addresses and names that hold digits blanked out."""
     text = CITATION.sub(lambda found: MARK * len(found[0]), text.replace(MARK, " ").replace("\xa0", " "))
@@ -80,8 +83,9 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
         yield start, len(text)
 
 
-def numbers(text: str, start: int, end: int) -> list[Figure]:
-    """Every number of a masked text, whether or not it counts as a figure."""
+@lru_cache(maxsize=4096)
+def numbers(text: str, start: int, end: int) -> tuple[Figure, ...]:
+    """Every number of a masked text, whether or not it counts as a figure. Kept, since several rules ask."""
     found = []
     for match in _FIGURE.finditer(text, start, end):
         follows = text[match.end() : match.end() + 2]
@@ -89,7 +93,7 @@ def numbers(text: str, start: int, end: int) -> list[Figure]:
         # Part of a name: 10-K, 200-day, 3nm, 1st.
         if has_unit or not (follows[:1].isalpha() or (follows[:1] == "-" and follows[1:].isalpha())):
             found.append(_figure(match, text))
-    return found
+    return tuple(found)
 
 
 def counts_as_figure(number: Figure, text: str) -> bool:

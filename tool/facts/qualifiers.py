@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from tool.core.patterns import lazy_pattern
 from tool.facts.prose import MARK, Figure
 
 
@@ -42,7 +43,7 @@ _NO_FALL = _UP | _words(
     "better bigger larger greater richer stronger faster dearer firmer "
     "after over per under quarter year other either whether however together earlier later"
 )
-_NET_DEBT = re.compile(r"\bnet[ -](?:debt|borrowings?)\b")
+_NET_DEBT = lazy_pattern(r"\bnet[ -](?:debt|borrowings?)\b")
 _NOUNS_AFTER = _words(
     "lower higher drop decline loss fall pullback selloff slide gain rise jump rally increase decrease"
 )
@@ -53,19 +54,19 @@ _FILLERS = _ABOUT | _words(
     "by of just only a an another further well still sharply fully slightly mere "
     "more less than over under at least most"
 )
-_BOUND = re.compile(
+_BOUND = lazy_pattern(
     r"(?P<not>\b(?:no|not|never) (?:\w+ )?)?(?:(?P<over>\b(?:over|above|beyond|past|(?:more|greater|higher|better) than"
     r"|at least|north of|upwards? of|in excess of|exceed\w*|top(?:s|ped|ping)|surpass\w*)|>=?|≥)"
     r"|\b(?:under|below|beneath|within|sub"
     r"|(?:less|fewer|lower|worse) than|at most|south of|(?:shy|short) of|up to)|<=?|≤)"
     r"[ -]?(?:the |an? )?[*_(]*$"
 )
-_WORD = re.compile(rf"[a-z]+(?:-off)?|[~≈,;:]|{MARK}+|\d+")
-_SIDE = re.compile(
+_WORD = lazy_pattern(rf"[a-z]+(?:-off)?|[~≈,;:]|{MARK}+|\d+")
+_SIDE = lazy_pattern(
     rf"[\s*{MARK}]*(?:(above|higher than|north of|clear of|ahead of|premium to|over(?= (?:its|their) ))"
     r"|below|under|beneath|lower than|south of|short of|shy of|discount to)\b"
 )
-_NEXT_WORD = re.compile(rf"[\s*{MARK}]*([a-z]+)")
+_NEXT_WORD = lazy_pattern(rf"[\s*{MARK}]*([a-z]+)")
 
 
 class Claim(NamedTuple):
@@ -85,6 +86,7 @@ def _around(figure: Figure, text: str, start: int, end: int) -> tuple[str, str]:
     return before, text[figure.end : min(end, figure.end + 40)].lower()
 
 
+@lru_cache(maxsize=4096)
 def strictest_claim(figure: Figure, text: str, start: int, end: int) -> Claim:
     """Its direction alone. Every other word only allows more, so most figures need no further reading."""
     before, after = _around(figure, text, start, end)

@@ -73,10 +73,12 @@ class FactLines:
         self.ids = self._lines.keys()
 
     def get(self, id: str) -> Fact | None:
+        if id in self._parsed:
+            return self._parsed[id]
         if (stored := respelt_id(id, self.ids)) != id:
             fact = self.get(stored)
             return fact._replace(id=id) if fact else None
-        if id not in self._parsed and id in self._lines:
+        if id in self._lines:
             with suppress(ValueError, TypeError):
                 self._parsed[id] = _fact(parse_figures(self._lines[id].rstrip(",")))
         return self._parsed.get(id)

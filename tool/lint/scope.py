@@ -20,14 +20,13 @@ from tool.book.models.tax import TaxPolicy
 from tool.book.prices import PriceHistory
 from tool.book.reader import Book, Document, M
 from tool.core import clock
-from tool.ledger.account_ledger import Ledger
-from tool.ledger.household import Household
-from tool.portfolio.holdings import readable_household
-from tool.portfolio.prices import Prices
 
 if TYPE_CHECKING:
     from tool.book.models.verdict import Verdicts
+    from tool.ledger.account_ledger import Ledger
+    from tool.ledger.household import Household
     from tool.lint.passages import Passages
+    from tool.portfolio.prices import Prices
 
 
 class Scope:
@@ -133,7 +132,9 @@ class Scope:
         return [self.book.price_document(symbol) for symbol, path in paths if self._is_changed(path)]
 
     @cached_property
-    def prices(self) -> Prices:
+    def prices(self) -> "Prices":
+        from tool.portfolio.prices import Prices
+
         return Prices(self.book, self.today, read=self._price_file)
 
     def _price_file(self, symbol: str) -> PriceHistory:
@@ -143,12 +144,14 @@ class Scope:
     def _is_changed(self, path: str) -> bool:
         return self.changed is None or path in self.changed
 
-    @property
-    def household(self) -> Household:
+    @cached_property
+    def household(self) -> "Household":
+        from tool.portfolio.holdings import readable_household
+
         return readable_household(self.book, self.today)
 
     @property
-    def ledgers(self) -> dict[str, Ledger]:
+    def ledgers(self) -> dict[str, "Ledger"]:
         return self.household.ledgers
 
     @property

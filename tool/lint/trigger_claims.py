@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tool.core.patterns import lazy_pattern
 from tool.facts import prose, triggers
 from tool.facts.citations import citations
 from tool.facts.meaning.clauses import Clause, clause_at
@@ -35,7 +36,7 @@ _FORMS = (
     rf"(?i)(?:^|(?<=[.:;])|\b(?:it|they|both|which|{_SYMBOL}|(?=ha(?:s|ve)\b)\w+))(?P<noun>){_HELPERS}\s*\b"
     rf"(?!hit|breached){_VERB}(?=\s*{MARK})",
 )
-_ANY_VERB = re.compile(_VERB, re.IGNORECASE)
+_ANY_VERB = lazy_pattern(_VERB, re.IGNORECASE)
 # "It is hit" tells of now, but "it is hit at $90" tells how it works.
 _NOTHING_MORE = rf"(?i)(?:[\s.!*_\"{MARK}]|\b(?:now|today|already|too|again)\b)*"
 # In "the trigger above the stop has fired", the stop is not the subject.

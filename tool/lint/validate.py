@@ -1,19 +1,19 @@
 """Running the rules."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from tool.book import layout, runs
 from tool.book.faults import Fault
 from tool.book.models.policy import Policy
 from tool.book.reader import Book
-from tool.core import actions
+from tool.core import actions, second_core
 from tool.core.errors import ToolError
 from tool.core.names import counted
 from tool.lint.finding import Finding
 from tool.lint.ledger_memory import ledger_faults
 from tool.lint.rule import Rule
-from tool.lint.rules import all_rules
+from tool.lint.rules import OF_PROSE, all_rules, rules_in
 from tool.lint.scope import Scope
 from tool.lint.waivers import Waiver, waiver_for, waivers_in
 
@@ -34,11 +34,10 @@ def check(
     errors_only: bool = False,
     cached: bool = False,
     only: str | None = None,
+    may_fork: bool = False,
 ) -> Checked:
     """With `only`, the findings in that one file, for much less work."""
-    scope, rules = Scope(book, everything=everything, only=only), all_rules()
-    kept = ledger_faults(scope, rules.values()) if cached else None
-    scope.are_accounts_sound = kept is not None
+    scope = Scope(book, everything=everything, only=only)
     # An open run is judged by the policy that it was gathered with, so it cannot be loosened from within.
     policies = {None: layout.POLICY} | {run.name: run.path(runs.POLICY) for run in scope.open_runs}
     settings = {
@@ -50,18 +49,19 @@ def check(
     def severity(rule: Rule, run: str | None) -> str:
         return rule.severity if rule.locked else settings.get(run, {}).get(rule.name, rule.severity)
 
-    def faults_of(rule: Rule) -> Iterable[Fault]:
-        if rule.of_ledger and kept is not None:
-            return [fault for fault in kept if fault.rule == rule.name]
-        return rule.check(scope)
-
     wanted = ("error",) if errors_only else ("error", "warning")
+
+    def is_wanted(rule: Rule) -> bool:
+        return (only is None or rule.bears_on(only)) and any(
+            severity(rule, run) in wanted for run in policies
+        )
+
+    found = _faults_by_rule(scope, is_wanted, cached=cached, may_fork=may_fork)
+    rules = all_rules()
     faults = [
         fault._replace(rule=rule.name)
-        for rule in rules.values()
-        if only is None or rule.bears_on(only)
-        if any(severity(rule, run) in wanted for run in policies)
-        for fault in faults_of(rule)
+        for rule in filter(is_wanted, rules.values())
+        for fault in found[rule.name]
         if only in (None, fault.path)
         and severity(rule, layout.run_of(fault.path)) in wanted
         and not (errors_only and fault.only_warns)
@@ -88,6 +88,32 @@ def check(
             checked.repairable.extend([fault] if fault.fix is not None else [])
     checked.findings.sort(key=lambda finding: finding.severity)
     return checked
+
+
+def _faults_by_rule(
+    scope: Scope, is_wanted: Callable[[Rule], bool], *, cached: bool, may_fork: bool
+) -> dict[str, list[Fault]]:
+    def run(rules: Iterable[Rule]) -> dict[str, list[Fault]]:
+        return {rule.name: list(rule.check(scope)) for rule in rules if is_wanted(rule)}
+
+    def of_prose() -> dict[str, list[Fault]]:
+        return run(rules_in(OF_PROSE).values())
+
+    prose_faults: Callable[[], dict[str, list[Fault]]] = of_prose
+    if may_fork and scope.open_runs and second_core.has_second_core():
+        # Two processes cannot share one answer from git.
+        scope.book.history.finish_asking()
+        prose_faults = second_core.start(of_prose)
+    elsewhere = rules_in(OF_PROSE)
+    rules = [rule for name, rule in all_rules().items() if name not in elsewhere]
+    kept = ledger_faults(scope, rules) if cached else None
+    scope.are_accounts_sound = kept is not None
+    found = {
+        rule.name: [fault for fault in kept if fault.rule == rule.name]
+        for rule in rules
+        if rule.of_ledger and kept is not None
+    }
+    return found | run(rule for rule in rules if rule.name not in found) | prose_faults()
 
 
 def validate(book: Book, *, everything: bool = False, errors_only: bool = False) -> list[Finding]:

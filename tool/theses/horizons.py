@@ -6,6 +6,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
+from tool.core.patterns import lazy_pattern
+
 _NUMBER_WORDS = [
     "one",
     "two",
@@ -36,8 +38,10 @@ _MONTHS = {
 _DAYS = {"week": 7, "wk": 7, "w": 7, "day": 1, "d": 1}
 _SIZE = r"([0-9]{1,3}(?:\.[0-9]{1,2})?)\+? ?-?"
 _UNIT = f"({'|'.join([*_MONTHS, *_DAYS])})s?"
-_SPAN = re.compile(rf"(?<![\w.,-])(?:{_SIZE}(?:{_UNIT})? ?(?:-|to|or|and) ?)?{_SIZE}{_UNIT}\b")
-_END = re.compile(r"(?:(?:by|until|through|to|the|end|of) )*(20[0-9]{2})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?")
+_SPAN = lazy_pattern(rf"(?<![\w.,-])(?:{_SIZE}(?:{_UNIT})? ?(?:-|to|or|and) ?)?{_SIZE}{_UNIT}\b")
+_END = lazy_pattern(
+    r"(?:(?:by|until|through|to|the|end|of) )*(20[0-9]{2})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?"
+)
 
 
 class Horizon(NamedTuple):

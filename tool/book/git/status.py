@@ -22,6 +22,10 @@ class History:
         if self._top:
             _ = self._status_question, self._recent_log
 
+    def finish_asking(self) -> None:
+        if self._top:
+            _ = self._status, self.recent
+
     @cached_property
     def _status_question(self) -> Question:
         options = ("--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames")

@@ -1,8 +1,8 @@
 """Label: a word attached to a figure names another measure or period, and its clause does not name the fact's own."""
 
-import re
 from collections.abc import Iterator
 
+from tool.core.patterns import lazy_pattern
 from tool.facts.catalog.entry import Entry, Known
 from tool.facts.meaning.mentions import (
     DETERMINERS,
@@ -51,8 +51,8 @@ _OPPOSITES = {
     "insider_sales": ("bought",),
 }
 # A plain return is not measured from a high, or against the index.
-_FROM_A_HIGH = re.compile(r"[\s\x00]*((?:below|off|under) (?:its|the) (?:[\w-]+ )?(?:highs?|peak))\b")
-_AGAINST_THE_INDEX = re.compile(
+_FROM_A_HIGH = lazy_pattern(r"[\s\x00]*((?:below|off|under) (?:its|the) (?:[\w-]+ )?(?:highs?|peak))\b")
+_AGAINST_THE_INDEX = lazy_pattern(
     r"\b((?:beat(?:en)?|(?:out|under)performed|lagged|trailed) (?:the )?(?:index|market|benchmark|SPY|@+)) by $"
 )
 _THE_STOCK = ("stock", "shares", "price", "share price")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
+from tool.core.patterns import lazy_pattern
 from tool.facts.meaning.mentions import MOVES, attached_before
 from tool.facts.meaning.sentence import Cited, Contradiction, Sentence, truth_of
 from tool.facts.meaning.terms import Kind, Term, terms, words_of
@@ -19,27 +20,29 @@ _UNITS = {
     SHARES: r" shares?\b",
     MULTIPLE: r" times\b",
 }
-_DIFFERENCES = re.compile(r"excess_|strength_|drift|after_|curve_|sector_.*_\dm|.*_change_")
+_DIFFERENCES = lazy_pattern(r"excess_|strength_|drift|after_|curve_|sector_.*_\dm|.*_change_")
 # With these, the number is a yardstick, and not the fact.
-_A_YARDSTICK = re.compile(
+_A_YARDSTICK = lazy_pattern(
     r"(?i)\b(?:my|market|peers?|sector|average|typical\w*|usual\w*|normal\w*|histor\w+"
     r"|fair value|target|ceiling|floor|limit|threshold|ago|was|were|last)\b"
 )
-_DISOWNED = re.compile(r"\b(?:would|nowhere|far from|not|ago|last|my|usual\w*|normal\w*|typical\w*|peers)\b")
-_A_SCORE = re.compile(r"(?i)\b(?:scor|rat(?:ing|ed)|dock|deduct|mark(?:ed|ing)?\b|worth|conviction)")
-_COUNTED = re.compile(r" (?:different |separate )?(?:insiders|buyers|sellers|directors|executives)\b")
-_ENDS_A_PHRASE = re.compile(
+_DISOWNED = lazy_pattern(
+    r"\b(?:would|nowhere|far from|not|ago|last|my|usual\w*|normal\w*|typical\w*|peers)\b"
+)
+_A_SCORE = lazy_pattern(r"(?i)\b(?:scor|rat(?:ing|ed)|dock|deduct|mark(?:ed|ing)?\b|worth|conviction)")
+_COUNTED = lazy_pattern(r" (?:different |separate )?(?:insiders|buyers|sellers|directors|executives)\b")
+_ENDS_A_PHRASE = lazy_pattern(
     r"\s*(?:[,;:.)\x00\u2014]|$)|\s(?:and|but|which|is|was|with|on|in|so|for|today|now"
     r"|\w{3,}(?<!day)(?<!week)(?<!month)(?<!year)(?<!quarter)(?<!time)(?<!point)s)\b"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"
-_DATE = re.compile(
+_DATE = lazy_pattern(
     r"\b\d{4}-(?P<iso>\d\d)-(\d\d)\b"
     rf"|\b(?:{_DAY} (?:of )?)?(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     rf"|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)\b(?:\.? {_DAY})?"
 )
-_REPORTS_ON = re.compile(
+_REPORTS_ON = lazy_pattern(
     r"(?i)\b(?:reports?|earnings|results|print|date|due)(?: (?:is|are|next|again|due|comes?|lands?|arrives?|falls?|set"
     r"|scheduled|expected|slated|out|on|in|for|the|early|late|mid|(?:mon|tues|wednes|thurs|fri)day))*,?[ (-]+$"
 )

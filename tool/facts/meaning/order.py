@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from tool.core.patterns import lazy_pattern
 from tool.facts.meaning.mentions import Mention, is_stated, lists, mentions
 from tool.facts.meaning.periods import own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence, is_earlier_figure, truth_of
@@ -17,7 +18,7 @@ _COUNTS = {
     Period.MONTHS_6: {"six", "6"},
     Period.YEAR: {"twelve", "12"},
 }
-_NOT_A_LIST = re.compile(r"\b(?:which|whose|than|between|from|range\w*|reverse\w*)\b", re.IGNORECASE)
+_NOT_A_LIST = lazy_pattern(r"\b(?:which|whose|than|between|from|range\w*|reverse\w*)\b", re.IGNORECASE)
 
 
 def swapped_figures(sentence: Sentence) -> Iterator[Contradiction]:

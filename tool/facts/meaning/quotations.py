@@ -4,27 +4,28 @@ import re
 from collections.abc import Iterator
 
 from tool.core.names import quoted
+from tool.core.patterns import lazy_pattern
 from tool.facts.citations import cited_ids
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import Fact
 
-_QUOTED = re.compile(
+_QUOTED = lazy_pattern(
     r'["\u201c]([^"\u201c\u201d]{5,600})["\u201d]'
     r"|(?<!\w)['\u2018](\w(?:[^'\u2018\u2019]|['\u2019](?=\w)){4,600})['\u2019](?!\w)"
 )
-_GAP = re.compile(r"\.\.\.|\u2026|\[[^][]*\]")
-_SPEECH = re.compile(
+_GAP = lazy_pattern(r"\.\.\.|\u2026|\[[^][]*\]")
+_SPEECH = lazy_pattern(
     r"(?i)\b(?:sa(?:id|ys?|ying)|reads?|ran|wrote|writes|headlines?|report(?:s|ed)?|story|told|tells|warn(?:s|ed)"
     r"|state[sd]|note[sd]|according|quote[sd]?|describe[sd]|promise[sd]|announce[sd]|expects?"
     r"|management|ceo|cfo|puts? it)\b"
 )
 # The writer's own phrase, or a saying.
-_NOT_THE_SOURCE = re.compile(
+_NOT_THE_SOURCE = lazy_pattern(
     r"(?i)\b(?:i|me|my|we|our|traders|bulls|bears|people|some|not|no|never|nobody|if|would|so-called|classic|means?|speak"
     r"|code for|as in|translat\w+|like|than|amounts to)\b|n['\u2019]t\b"
 )
 _HEDGES = frozenset(("no", "not", "never", "may", "might", "could"))
-_IS_HEDGED = re.compile(
+_IS_HEDGED = lazy_pattern(
     r"(?i)\b(?:no|not|never|may|might|could|perhaps|possibl\w+|maybe"
     r"|den\w+|hint\w*|suggest\w*|rule\w* out)\b|n['\u2019]t\b"
 )

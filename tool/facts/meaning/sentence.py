@@ -70,7 +70,7 @@ class Sentence:
         return [each for brackets in self.brackets for each in brackets.cited]
 
     @cached_property
-    def numbers(self) -> list[Figure]:
+    def numbers(self) -> tuple[Figure, ...]:
         return prose.numbers(self.masked, self.start, self.end)
 
     @cached_property

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from tool.core.patterns import lazy_pattern
 from tool.facts.meaning.mentions import NOW, PRESENT, PRONOUNS, TURNS, Mention, is_stated, mentions
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
 from tool.facts.meaning.terms import Kind, terms
 from tool.facts.quoting import is_figure_of
 
-_EARLIER = re.compile(r"[@~].*")
+_EARLIER = lazy_pattern(r"[@~].*")
 _IS = {"is", "are", "remains", "trades", "looks", "seems", "offers", "leaves"}
-_THEN = re.compile(
+_THEN = lazy_pattern(
     r"\b(?:(?i:ago|earlier|previous\w*|prior|then|before|review|last time|back|old|once|entry|as of"
     r"|had|spring|summer|autumn|winter)"
     r"|Jan\w*|Feb\w*|Mar(?:ch)?|Apr\w*|May|June?|July?|Aug\w*|Sep\w*|Oct\w*|Nov\w*|Dec\w*|Q[1-4]|20\d\d)\b"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tool.book import runs
 from tool.book.models.run import Watched, Watchlist
+from tool.core.patterns import lazy_pattern
 from tool.facts import catalog
 from tool.facts.catalog.entry import Entry
 from tool.facts.meaning import periods
@@ -36,8 +37,8 @@ class Term(NamedTuple):
 
 
 _WORD = r"[^\W_]+(?:[/&.][^\W_]+)*"
-_TOKEN = re.compile(rf"(?P<word>{_WORD})(?:'s?(?!\w))?|(?P<cited>{MARK}+)|[,;:()|\u2013\u2014=]| -+ ")
-_PERIOD = re.compile(periods.PHRASE, re.IGNORECASE)
+_TOKEN = lazy_pattern(rf"(?P<word>{_WORD})(?:'s?(?!\w))?|(?P<cited>{MARK}+)|[,;:()|\u2013\u2014=]| -+ ")
+_PERIOD = lazy_pattern(periods.PHRASE, re.IGNORECASE)
 # These start many names, and many sentences.
 _COMMON = frozenset(
     "the first general united american advanced international national global new best total target taiwan "  # noqa: SIM905

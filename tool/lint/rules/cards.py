@@ -32,9 +32,9 @@ def bad_card(scope: Scope) -> Iterator[Fault]:
     and a focused one at most two names. Each entry of `recheck` is a condition, such as `NVDA/close < NVDA/support`,
     or a later day.
     """
-    from tool.swing.card_levels import why_no_recheck
-
     for each in scope.passages.cards:
+        from tool.swing.card_levels import why_no_recheck
+
         for symbol in each.card.names.keys() - set(each.account.names):
             hint = did_you_mean(symbol, each.account.names) or "; start another with `tool card new`"
             yield each.fault(f"this card is not about {symbol}{hint}", "names", symbol)._replace(on_key=True)

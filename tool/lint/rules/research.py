@@ -1,17 +1,17 @@
 """Research that names a filing, or should."""
 
-import re
 from collections.abc import Iterator
 
 from tool.book import runs
 from tool.book.faults import Fault
 from tool.core.doubts import Doubt
 from tool.core.names import short_hash
+from tool.core.patterns import lazy_pattern
 from tool.facts.citable import Citable
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
-_ARCHIVE = re.compile(r"(?i)sec\.gov/.*?edgar/data/0*(\d+)/(\d{10})-?(\d\d)-?(\d{6})")
+_ARCHIVE = lazy_pattern(r"(?i)sec\.gov/.*?edgar/data/0*(\d+)/(\d{10})-?(\d\d)-?(\d{6})")
 
 
 @rule("error", locked=True)
