@@ -17,6 +17,9 @@ from tool.lint.rules import OF_PROSE, all_rules, rules_in
 from tool.lint.scope import Scope
 from tool.lint.waivers import Waiver, waiver_for, waivers_in
 
+# With fewer passages than this, a second process costs more than it saves.
+_FEWEST_TO_SHARE = 40
+
 
 class Checked(NamedTuple):
     """Findings are errors first, then by file and position."""
@@ -100,7 +103,7 @@ def _faults_by_rule(
         return run(rules_in(OF_PROSE).values())
 
     prose_faults: Callable[[], dict[str, list[Fault]]] = of_prose
-    if may_fork and scope.open_runs and second_core.has_second_core():
+    if may_fork and second_core.has_second_core() and len(scope.passages.every) >= _FEWEST_TO_SHARE:
         # Two processes cannot share one answer from git.
         scope.book.history.finish_asking()
         prose_faults = second_core.start(of_prose)
