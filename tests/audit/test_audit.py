@@ -88,7 +88,7 @@ def test_an_uncommitted_edit_breaks_the_seal(sealed, tool):
 
 
 def test_an_edit_is_found_though_backdated_and_reverted(sealed):
-    replace(sealed / RUN / "report.md", "HOLD", "EXIT")
+    replace(sealed / RUN / "report.md", "Review of", "Survey of")
     edit = commit(sealed, "--date", "2020-01-01T00:00:00")
     git(sealed, "revert", "--no-edit", "HEAD")
     assert found(sealed) == [
@@ -99,7 +99,7 @@ def test_an_edit_is_found_though_backdated_and_reverted(sealed):
 
 def test_so_is_one_on_a_branch_whose_merge_discarded_it(sealed):
     git(sealed, "switch", "--create", "side")
-    replace(sealed / RUN / "report.md", "HOLD", "EXIT")
+    replace(sealed / RUN / "report.md", "Review of", "Survey of")
     edit = commit(sealed)
     git(sealed, "switch", "-")
     git(sealed, "merge", "--strategy", "ours", "--no-edit", "side")
@@ -114,7 +114,7 @@ def test_an_honest_merge_passes_and_an_edit_inside_one_does_not(sealed):
     commit(sealed)
     git(sealed, "merge", "--no-edit", "side")
     assert found(sealed) == []
-    replace(sealed / RUN / "report.md", "HOLD", "EXIT")
+    replace(sealed / RUN / "report.md", "Review of", "Survey of")
     replace(sealed / H1, "0.7", "0.2")
     merge = amend(sealed)
     assert found(sealed) == [("broken-seal", None), ("edited-after-seal", merge), ("moved-goalposts", merge)]
@@ -128,13 +128,13 @@ def test_a_deleted_run_is_missed_and_stays_in_the_log(sealed, tool):
 
 
 def test_a_second_seal_does_not_replace_the_first(sealed):
-    replace(sealed / RUN / "report.md", "HOLD", "EXIT")
+    replace(sealed / RUN / "report.md", "Review of", "Survey of")
     git(sealed, "commit", "--all", "--message", reseal(sealed / RUN))
     assert found(sealed) == [("broken-seal", None), ("edited-after-seal", git(sealed, "rev-parse", "@"))]
 
 
 def test_the_sealing_commit_must_itself_match(sealed):
-    replace(sealed / RUN / "report.md", "HOLD", "EXIT")
+    replace(sealed / RUN / "report.md", "Review of", "Survey of")
     forged = amend(sealed)
     git(sealed, "restore", "--source=HEAD@{1}", RUN)
     assert found(sealed) == [("false-seal", forged)]
@@ -254,7 +254,7 @@ def test_a_shallow_clone_and_a_book_with_no_history_say_so(sealed, tool, tmp_pat
         "no_repository",
         "no_sealing_commit",
     ]
-    replace(sealed / RUN / "report.md", "HOLD", "EXIT")
+    replace(sealed / RUN / "report.md", "Review of", "Survey of")
     assert found(sealed) == [("broken-seal", None)]
 
 

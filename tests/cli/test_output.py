@@ -125,13 +125,50 @@ def test_validate_shows_thirty_findings_and_says_how_to_see_the_rest(book, tool)
     )
 
 
-def test_validate_loads_no_heavy_library(demo):
-    code = "import sys; from tool.cli.main import main; main(['validate']); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], cwd=demo, capture_output=True, text=True
-    ).stdout.split()
-    assert "tool.lint.rules.history" in loaded
-    assert not {"pandas", "httpx", "jinja2", "ruamel.yaml", "git", "rich"} & set(loaded)
+HEAVY = {
+    *(
+        "authlib",
+        "git",
+        "highspy",
+        "holidays",
+        "httpx",
+        "jinja2",
+        "keyring",
+        "lxml",
+        "markdown_it",
+        "msgspec",
+    ),
+    *("numpy", "pandas", "pygls", "rich", "ruamel.yaml", "importlib.metadata", "multiprocessing"),
+}
+
+
+def imported_by(book, words):
+    command = [sys.executable, "-X", "importtime", "-m", "tool", *words.split()]
+    done = subprocess.run(command, cwd=book, capture_output=True, text=True, check=True)
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "validate",
+        "fact show portfolio/value",
+        "thesis status",
+        "position list",
+        "review status",
+        "review list",
+    ],
+)
+def test_a_quick_command_loads_no_heavy_library(demo, words):
+    loaded = imported_by(demo, words)
+    assert "pydantic" in loaded
+    assert not HEAVY & loaded
+
+
+def test_help_loads_no_model(book):
+    loaded = imported_by(book, "--help")
+    assert "click" in loaded
+    assert not {"pydantic", "yaml", *HEAVY} & loaded
 
 
 def test_a_terminal_gets_a_table_in_which_text_stays_text(book, seven_theses):

@@ -105,7 +105,7 @@ def test_the_seal_holds_without_git(holder, final_run):
 
 
 def test_plain_validate_trusts_git_and_all_does_not(holder, final_run):
-    replace(final_run / "report.md", "HOLD", "EXIT")
+    replace(final_run / "report.md", "Review of", "Survey of")
     git(holder, "commit", "--all", "--amend", "--no-edit")
     assert spots(holder) == []
     assert spots(holder, everything=True) == ["run.yaml:1:1 sealed-review"]

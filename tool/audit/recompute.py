@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from multiprocessing import Pool
@@ -51,7 +50,7 @@ def _wrong_decisions(run: runs.Run) -> Iterator[Finding]:
     path = run.path(runs.DECISIONS)
     try:
         recorded = run.book.load(path, Decisions).decisions
-        due = {each.symbol: each for each in replace(Review.of(run), explains=False).decisions.decisions}
+        due = {each.symbol: each for each in Review.of(run, explains=False).decisions.decisions}
     except ToolError as error:
         yield Finding("wrong-decision", path, f"the decisions cannot be worked out again: {error.message}")
         return

@@ -1,10 +1,11 @@
 """`inputs/facts.json`: a JSON array with one fact a line, so that a diff reads well."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, KeysView
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, TypeVar
 
 from tool.book import runs
@@ -59,18 +60,28 @@ def load_charts(run: runs.Run) -> dict[str, Any]:
     return load_input(run, runs.CHARTS, dict) if run.read(runs.CHARTS) else {}
 
 
-def load_facts(run: runs.Run) -> Facts:
-    return load_input(run, runs.FACTS, lambda entries: {entry["id"]: _fact(entry) for entry in entries})
+def load_facts(run: runs.Run, only: Callable[[str], bool] = bool) -> Facts:
+    """`only` picks among them by id."""
+    return load_input(
+        run, runs.FACTS, lambda entries: {each["id"]: _fact(each) for each in entries if only(each["id"])}
+    )
 
 
 class FactLines:
     """A run's facts, each parsed only when asked for: `validate` needs a few hundred of some thousands."""
 
     def __init__(self, run: runs.Run) -> None:
-        lines = run.read(runs.FACTS).decode(errors="replace").splitlines()
-        self._lines = {line.split('"', 4)[3]: line for line in lines if line.startswith('{"id": "')}
+        self._run = run
         self._parsed: dict[str, Fact | None] = {}
-        self.ids = self._lines.keys()
+
+    @cached_property
+    def _lines(self) -> dict[str, str]:
+        lines = self._run.read(runs.FACTS).decode(errors="replace").splitlines()
+        return {line.split('"', 4)[3]: line for line in lines if line.startswith('{"id": "')}
+
+    @property
+    def ids(self) -> KeysView[str]:
+        return self._lines.keys()
 
     def get(self, id: str) -> Fact | None:
         if id in self._parsed:

@@ -7,6 +7,13 @@ from tool.facts.model import Fact, Facts, over_priced, sector_id, value_of
 from tool.ledger.lots import ZERO
 from tool.portfolio.limits import Limit, bars_buying
 
+_OF_A_SYMBOL = ("/price_age", "/wash_days", "/weight", over_priced("/weight"))
+
+
+def may_constrain(id: str) -> bool:
+    """Whether `constraints_on` may read that fact."""
+    return id.startswith("portfolio/") or id.endswith(_OF_A_SYMBOL)
+
 
 def constraints_on(symbol: str, watchlist: Watchlist, facts: Facts, limits: Limits) -> list[Restraint]:
     watched = watchlist.symbols[symbol]

@@ -20,7 +20,7 @@ from tool.facts.model import Fact, Facts
 from tool.facts.store import load_charts, load_facts, load_input
 from tool.lint.carrying import origin_of
 from tool.scoring import actions
-from tool.scoring.constraints import constraints_on
+from tool.scoring.constraints import constraints_on, may_constrain
 from tool.theses.health import healthiest, standing
 from tool.theses.observations import Observation, read_observations, read_prose, without_waivers
 from tool.theses.status import ThesisStatus
@@ -44,22 +44,22 @@ class Review:
     resolutions: dict[str, list[Resolution]] = field(default_factory=dict)
     # Beyond the run's own facts: research, hypotheses and earlier runs.
     citable: Callable[[str], Fact | None] = field(default=lambda _: None)
-    # A decision's flips and citations cost more than its action, and an audit compares neither.
+    # Without it, only what an audit compares is worked out, and only the facts that bear on that are loaded.
     explains: bool = True
 
     @classmethod
-    def of(cls, run: runs.Run) -> "Review":
+    def of(cls, run: runs.Run, *, explains: bool = True) -> "Review":
         book = run.book
         frozen = (
             run.manifest,
             run.policy,
             run.rubric,
             run.watchlist,
-            load_facts(run),
+            load_facts(run) if explains else load_facts(run, may_constrain),
             load_input(run, runs.TAX, dict) if run.is_weekly else {},
         )
         review = cls(run.name, *frozen, book.values(run.score_documents), read_observations(run))
-        review.charts = load_charts(run)
+        review.charts, review.explains = load_charts(run), explains
         review.summary = without_waivers(read_prose(run, run.path(runs.SUMMARY)))
         review.oversight, review.citable = book.load(run.path(runs.OVERSIGHT), Oversight), citable_in(run)
         for symbol, sheet in review.sheets.items():
@@ -126,7 +126,11 @@ class Review:
         rise = thesis.raises_by if thesis else Decimal(0)
         rubric = actions.raised(self.rubric, rise)
         outcome = actions.judge(scores, rubric, constraints)
-        unraised = actions.judge(scores, self.rubric, constraints).action if rise else outcome.action
+        unraised = (
+            actions.judge(scores, self.rubric, constraints).action
+            if rise and self.explains
+            else outcome.action
+        )
         reasons = answers.values() if self.explains and not sheet.carried_from else ()
         cited = cited_ids(" ".join(answer.why for answer in reasons))
         return Decision(

@@ -106,6 +106,7 @@ def parse_share(text: str) -> Decimal:
     return share
 
 
+@lru_cache(maxsize=2**10)
 def parse_score(text: str) -> Decimal | None:
     if text.lower() == "null":
         return None

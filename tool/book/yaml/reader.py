@@ -118,7 +118,10 @@ class _Reader:
                 hint = "; a key must be plain text" if type(key_event) is SequenceStartEvent else ""
                 raise Unreadable("yaml-syntax", f"a key was expected here{hint}", start_of(key_event))
             key = key_event.value
-            value = node(next_event(), key, depth)
+            event = next_event()
+            # Most values are plain words, which need no closer look.
+            is_word = type(event) is ScalarEvent and not (self.may_cut_text or event.anchor or event.tag)
+            value = event.value if is_word and event.value not in _NULLS else node(event, key, depth)
             if value is None:
                 has_blanks = True
                 if start.flow_style and self.lacks_colon(key_event, entries):
