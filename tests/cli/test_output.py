@@ -153,7 +153,7 @@ def imported_by(book, words):
     [
         "validate",
         "fact show portfolio/value",
-        "thesis status",
+        "thesis status grid-buildout",
         "position list",
         "review status",
         "review list",

@@ -3,7 +3,7 @@
 import pytest
 from support import git, replace, score, write
 
-from tool.lint import scope
+from tool.portfolio import holdings
 
 ACCOUNT = "holdings/accounts/main.yaml"
 SALE = "  - {date: 2026-02-02, type: sell, symbol: ACME, shares: 11, price: 90}\n"
@@ -62,9 +62,9 @@ def test_a_new_day_is_a_new_look(holder, tool, open_run, monkeypatch):
 
 
 def test_scoring_replays_nothing_but_finalize_does(holder, tool, open_run, monkeypatch):
-    before, replays, replay = rules(tool), [], scope.readable_household
+    before, replays, replay = rules(tool), [], holdings.readable_household
     assert "stale-account" in dict(before)
-    monkeypatch.setattr(scope, "readable_household", lambda *given: replays.append(1) or replay(*given))
+    monkeypatch.setattr(holdings, "readable_household", lambda *given: replays.append(1) or replay(*given))
     score(open_run, "ACME", 5, 5, 5, 5)
     assert set(before) <= set(rules(tool))
     assert not replays

@@ -28,7 +28,7 @@ def test_two_processes_find_what_one_does(holder, open_run, tool):
     found = json.loads(done.stdout)["data"]
     assert (done.returncode, done.stderr) == (1, "forked")
     assert {"contradicted-claim", "misquoted-figure", "unknown-key"} <= {each["rule"] for each in found}
-    assert found == tool(" ".join(words)).data
+    assert found == tool(" ".join(words)).json["data"]
 
 
 def test_the_work_is_done_in_another_process():
