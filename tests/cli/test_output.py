@@ -3,10 +3,14 @@
 import subprocess
 import sys
 
+import click
 import pytest
 from support import INSTALLED, Tool, account, write
 from support.terminal import on_a_terminal
 from support.yahoo_server import chart
+
+from tool.cli.commands import COMMANDS
+from tool.cli.main import cli
 
 
 @pytest.fixture
@@ -163,6 +167,12 @@ def test_a_quick_command_loads_no_heavy_library(demo, words):
     loaded = imported_by(demo, words)
     assert "pydantic" in loaded
     assert not HEAVY & loaded
+
+
+def test_the_list_of_commands_says_what_their_own_help_does():
+    context = click.Context(cli)
+    own = {name: cli.get_command(context, name).get_short_help_str(300) for name in COMMANDS}
+    assert {name: each.summary for name, each in COMMANDS.items()} == own
 
 
 def test_help_loads_no_model(book):

@@ -12,48 +12,10 @@ import click
 from tool import __version__
 from tool.book.faults import Unreadable
 from tool.cli.call import Call, common_options
+from tool.cli.commands import COMMANDS
 from tool.cli.output import present_error
 from tool.core.actions import ASK_LOG, NextAction
 from tool.core.errors import ToolError, WrongCall
-
-# Each command is imported on use, from the module named here.
-COMMANDS = {
-    "init": "start",
-    "demo": "start",
-    "doctor": "doctor",
-    "kit": "kit",
-    "context": "kit",
-    "import": "accounts",
-    "account": "accounts",
-    "auth": "sync",
-    "sync": "sync",
-    "thesis": "theses",
-    "hypothesis": "hypotheses",
-    "watchlist": "theses",
-    "position": "positions",
-    "prices": "prices",
-    "cash": "trading",
-    "risk": "risk",
-    "performance": "risk",
-    "tax": "tax",
-    "trade": "trading",
-    "review": "reviews",
-    "sleeve": "swing",
-    "card": "swing",
-    "report": "report",
-    "decide": "decide",
-    "verdicts": "decide",
-    "fact": "facts",
-    "filing": "filings",
-    "calibration": "calibration",
-    "audit": "audit",
-    "schedule": "automation",
-    "telegram": "telegram",
-    "validate": "checks",
-    "rule": "checks",
-    "approve": "checks",
-    "lsp": "editor",
-}
 
 
 def _equip_for_completion(command: click.Command, name: str = "") -> None:
@@ -68,7 +30,9 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         members = (
-            vars(import_module(f"tool.cli.{COMMANDS[cmd_name]}")).values() if cmd_name in COMMANDS else ()
+            vars(import_module(f"tool.cli.{COMMANDS[cmd_name].module}")).values()
+            if cmd_name in COMMANDS
+            else ()
         )
         command = next(
             (each for each in members if isinstance(each, click.Command) and each.name == cmd_name), None
@@ -76,6 +40,12 @@ class _LazyGroup(click.Group):
         if command and ctx.resilient_parsing:
             _equip_for_completion(command, cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        listed = {name: click.Command(name, help=each.summary) for name, each in COMMANDS.items()}
+        width = formatter.width - 6 - max(map(len, listed))
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, each.get_short_help_str(width)) for name, each in listed.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if ctx.resilient_parsing:
