@@ -35,13 +35,6 @@ TERMS = Terms("ACME", "Acme", per_second=200, patience=0.31)
 
 
 @pytest.fixture
-def acme(serve):
-    server = serve("ACME")
-    server.otherwise = b"data"
-    return server
-
-
-@pytest.fixture
 def feed(tmp_path):
     return Feed(tmp_path, TERMS, offline=False)
 

@@ -11,13 +11,6 @@ from tool.net.terms import Terms
 TERMS = Terms("ACME", "Acme", per_second=40, patience=0.031)
 
 
-@pytest.fixture
-def acme(serve):
-    server = serve("ACME")
-    server.otherwise = b"data"
-    return server
-
-
 def arrivals(server):
     return sorted(each["time"] for each in server.requests)
 
