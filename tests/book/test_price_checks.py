@@ -190,3 +190,16 @@ def test_exactly_the_days_that_yfinance_repaired_are_refused(name):
         if abs(ours.close / theirs.close - 1) > 0.01
     ]
     assert ([day for flaw in flaws(bad) for day in flaw.days], flaws(fixed)) == (repaired, [])
+
+
+def test_a_funds_unlisted_split_is_told_without_volume():
+    navs = [50] * 6 + [25.1] * 3
+    series = [
+        Bar.from_row(f"{day},{nav},{nav},{nav},{nav},0,,") for day, nav in zip(DAYS, navs, strict=False)
+    ]
+    assert refused(series) == [6, 7, 8]
+
+
+@pytest.mark.parametrize(("volume", "wrong"), [(1500, [6, 7, 8]), (5000, [])])
+def test_a_small_split_is_told_from_a_fall_by_its_volume(volume, wrong):
+    assert refused(bars([50] * 6 + [40.2] * 3, volumes={6: volume})) == wrong

@@ -117,6 +117,26 @@ def test_a_merger_stored_as_a_sale_is_mended_by_its_export(book, load, tool):
     assert (gains(tool), lots(tool)) == ((0, 2000, 0), ["a BIGF 50 5000 2024-03-04"])
 
 
+def test_a_merger_stored_as_a_sale_is_in_doubt_whatever_basis_was_typed(book, tool):
+    typed = STORED.replace("shares: 50,", "shares: 50, basis: 5000, acquired: 2024-03-04,")
+    write(book, {"holdings/accounts/a.yaml": typed})
+    data = tool("tax gains --year 2025").data
+    assert not data["complete"] and "merger into BIGF" in data["doubts"][0]
+    assert any("merger into BIGF" in each for each in tool("performance").data["doubts"])
+    # As a taxable merger: $2,000 and shares worth $6,000, for what cost $5,000.
+    write(book, {"holdings/accounts/a.yaml": typed.replace("amount: 2000", "price: 80")})
+    assert (gains(tool), tool("tax gains --year 2025").data["complete"]) == ((0, 3000, 0), True)
+
+
+def test_a_prior_years_dividend_counts_in_that_year(load, tool):
+    rows = (
+        "01/15/2026,Pr Yr Cash Div,MINW,MINNOW CORP,,,,$30",
+        "02/17/2026,Cash Dividend,MINW,MINNOW CORP,,,,$7",
+    )
+    load([SCHWAB, *reversed(rows), BOUGHT])
+    assert [tool("tax income --year", year).data["total"] for year in (2025, 2026)] == [30, 7]
+
+
 def test_new_shares_listed_as_a_transfer_make_a_cash_merger_no_loss(load, tool):
     rows = ("Journaled Shares,BIGF,BIGFISH INC,50,,,", "Cash Merger,MINW,MINNOW CORP,-100,,,$2000")
     assert load([SCHWAB, *(f"06/02/2025,{row}" for row in rows), BOUGHT]) == ({"BIGF": 50}, -3000)

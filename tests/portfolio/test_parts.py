@@ -393,3 +393,18 @@ def test_a_thesis_says_which_symbols_it_has_only_a_share_of(measure, book, tool)
     measure(*START, row(JAN, "deposit", amount=500), trade(JAN, "buy", 10, 50, "B"))
     text = " ".join(tool("thesis status t --format text").ok().out.split())
     assert "has made $25.00" in text and "Other theses have an equal share of A." in text
+
+
+@pytest.mark.parametrize(
+    ("sold", "gain", "is_sure"),
+    [("price: 132", 320, True), ("price: 1320", 12200, False), ("price: 1320, amount: 13200", 12200, True)],
+)
+def test_a_closed_trade_far_from_its_close_is_in_doubt(measure, tool, sold, gain, is_sure):
+    data = measure(*START, f"date: {JUL}, type: sell, symbol: A, shares: 10, {sold}")
+    assert (data["gain"], not data["doubts"], not data["parts"][0]["doubt"]) == (gain, is_sure, is_sure)
+    assert is_sure or "A closed at $132.00 on 2025-07-01" in data["doubts"][0]
+    assert tool("tax gains").data["complete"] == is_sure
+
+
+def test_closes_adjusted_since_the_sale_are_no_slip(measure):
+    assert measure(*START, trade(JUL, "sell", 10, 132), A=closes(10, 11, 13.2, 16.5))["doubts"] == []

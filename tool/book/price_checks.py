@@ -23,6 +23,9 @@ _SMALLEST_SPLIT = log(1.15)
 _WIDE = log(1.15)
 _SPIKE = log(1.25)
 _SPLITS_OWN_MOVE = log(1.04)
+# Of 3:2, 4:3 and 5:4, which real falls resemble, so the fit must be closer.
+_SMALL_SPLITS = (log(3 / 2), log(4 / 3), log(5 / 4))
+_SMALL_SPLITS_OWN_MOVE = log(1.025)
 _JUMP = log(1.4)
 _LEAP = log(1.8)
 _ABSURD = log(8)
@@ -78,7 +81,19 @@ def leaps(bars: Sequence[Bar]) -> list[Flaw]:
             split = "which its split does not explain" if bar.split else "with no split"
             why = f"leaps from {before.close:f} to {bar.close:f} on {bar.date}, {split}"
             found.append(Flaw("leap", [before.date, bar.date], why))
+    for index in closes.larger_than(_SMALLEST_SPLIT):
+        if closes.is_small_split(index, without_volume=True):
+            found.append(Flaw("leap", [bars[index - 1].date, bars[index].date], _as_at_a_split(bars, index)))
     return found
+
+
+def _as_at_a_split(bars: Sequence[Bar], index: int) -> str:
+    before, bar = bars[index - 1], bars[index]
+    return f"steps from {before.close:f} to {bar.close:f} on {bar.date}, as at a split, but lists none"
+
+
+def _small_split_of(move: float) -> float | None:
+    return next((size for size in _SMALL_SPLITS if abs(move + size) < _SMALL_SPLITS_OWN_MOVE), None)
 
 
 def flaws_since(
@@ -125,7 +140,9 @@ def may_have_flaws(history: PriceHistory, since: date) -> bool:
 
 def may_leap(history: PriceHistory, first: date, last: date) -> bool:
     start = history.latest(first)
-    return _steps_by(history.between(start.date if start else first, last), _LEAP)
+    return _steps_by(
+        history.between(start.date if start else first, last), _SMALL_SPLITS[-1] - _SMALL_SPLITS_OWN_MOVE
+    )
 
 
 def _steps_by(rows: list[str], size: float) -> bool:
@@ -187,6 +204,15 @@ class _Closes:
         """A move that is rare for this stock, on a day whose volume is known and ordinary."""
         times, move = self.times_usual_volume(index), self.moves[index]
         return times is not None and times < _STIR and abs(move) > _JUMP and self.is_unusual(index, move)
+
+    def is_small_split(self, index: int, *, without_volume: bool = False) -> bool:
+        """A rare fall of just that size, on a quiet day. With no volume, falls of a quarter or less are too common."""
+        bar, size = self.bars[index], _small_split_of(self.moves[index])
+        if not size or bar.split or bar.dividend or bar.close < 1 or self.follows_a_gap(index):
+            return False
+        times = self.times_usual_volume(index)
+        is_quiet = times < _STIR if times else without_volume and size == _SMALL_SPLITS[0]
+        return is_quiet and self.is_unusual(index, size) and not _fell_in_the_day(bar)
 
     def times_usual_volume(self, index: int) -> float | None:
         usual = median(point.volume for point in self._points[max(0, index - _NEARBY) : index])
@@ -304,6 +330,16 @@ def _traded_its_way(before: Bar, bar: Bar) -> bool:
     return abs(log(bar.open / before.close)) > _WIDE and log(bar.high / bar.low) > _WIDE
 
 
+def _fell_in_the_day(bar: Bar) -> bool:
+    """A split happens overnight."""
+    return bool(bar.low and bar.high and log(bar.high / bar.low) > _WIDE)
+
+
+def _is_of_a_fund(bar: Bar) -> bool:
+    """It has one price a day, and no volume."""
+    return bar.low == bar.close == bar.high and not (bar.volume or bar.dividend)
+
+
 def _changes_of_unit(closes: _Closes) -> Iterator[Flaw]:
     """As from pounds to pence. Nothing says which side is right."""
     for index in closes.larger_than(_ABSURD):
@@ -322,7 +358,9 @@ def _unlisted_splits(closes: _Closes) -> Iterator[Flaw]:
         if not is_exact or bar.split or max(before.close, bar.close) < 1 or closes.follows_a_gap(index):
             continue
         is_real = closes.is_market_move(index) or _traded_its_way(before, bar)
-        # With no volume, nothing could speak for a real crash.
-        if not is_real and closes.times_usual_volume(index) and closes.is_unusual(index, size):
-            why = f"steps from {before.close:f} to {bar.close:f} on {bar.date}, as at a split, but lists none"
-            yield Flaw("leap", [each.date for each in bars[index:]], why)
+        # With no volume, nothing could speak for a stock's real crash.
+        can_tell = closes.times_usual_volume(index) or (_is_of_a_fund(before) and _is_of_a_fund(bar))
+        if not is_real and can_tell and closes.is_unusual(index, size):
+            yield Flaw("leap", [each.date for each in bars[index:]], _as_at_a_split(bars, index))
+    for index in filter(closes.is_small_split, closes.larger_than(_SMALLEST_SPLIT)):
+        yield Flaw("leap", [each.date for each in bars[index:]], _as_at_a_split(bars, index))

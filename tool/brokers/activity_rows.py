@@ -20,6 +20,8 @@ _DIVIDENDS = {
     Action.SHORT_TERM_GAIN: "short_term_gain",
     Action.EXEMPT_INTEREST: "exempt",
 }
+# How Schwab marks what belongs on the last year's Form 1099.
+_PRIOR_YEAR = "pr yr "
 _NOT_ANALYSED = (Action.OPTION, Action.BOND, Action.OTHER_ASSET)
 _TRADES = (Action.BUY, Action.SELL, Action.REINVESTED_BUY, Action.VEST)
 
@@ -140,6 +142,8 @@ def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
         more = {"refund": "true"} if action in (Action.FEE, Action.WITHHOLDING) and amount > 0 else {}
         if action is Action.WITHHOLDING and is_foreign_tax(f"{activity.word}; {activity.description}"):
             more["foreign"] = "true"
+    if kind in ("dividend", "withholding") and activity.word.lower().startswith(_PRIOR_YEAR):
+        more["prior_year"] = "true"
     # Formats disagree on whether cash is a dividend, interest or a fee, and on naming its symbol.
     return draft(
         activity.source, activity.date, kind, same_if=("cash", amount), symbol=symbol, amount=amount, **more

@@ -98,10 +98,13 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     Example:
       tool tax gains --year 2025
     """
+    from tool.portfolio.prices import Prices
+    from tool.portfolio.slips import doubts_of_sales
     from tool.portfolio.tax.gains import Gains, listed_row
 
     today = clock.today()
     report = Gains(load_household(call.book, today), call.book.tax, year or today.year)
+    report.doubts += doubts_of_sales(report.sales, Prices(call.book, today))
     meta: dict[str, object] = {"warnings": list(report.warnings())}
     if csv_file == "-" and call.format != "json":
         call.format = "text"

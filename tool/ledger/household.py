@@ -19,12 +19,13 @@ from tool.book.models.account import (
     Transfer,
 )
 from tool.core.unquoted import unquoted
-from tool.ledger import corporate, doubts, option_washes, snapshots, split_day, time_of_day
+from tool.ledger import corporate, doubts, option_washes, snapshots, special_rules, split_day, time_of_day
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.advised_sales import Advised
 from tool.ledger.espp import Discount
 from tool.ledger.lots import ZERO, Lot
 from tool.ledger.market_splits import MarketSplit, SplitPrices, market_splits
+from tool.ledger.merger_sales import doubt_merger_sales
 from tool.ledger.options import Expiry, Options
 from tool.ledger.reconcile import Choice, Reconciler, last_count
 from tool.ledger.sales import Sale
@@ -130,7 +131,13 @@ class Household:
         for reconciler in self._reconcilers.values():
             reconciler.finish(through)
         option_washes.doubt_losses(self.ledgers, self.sales, self.options.still_open(), self.washes.group_of)
+        paired = {into.key for _, into in self.transfers.pairs}
+        for ledger in self.ledgers.values():
+            doubt_merger_sales(ledger, self.sales, paired)
         doubts.spread(self.ledgers, self.sales, self.washes.group_of)
+        special_rules.doubt_losses_after_exempt_dividends(self.ledgers, self.sales)
+        if self.options.symbols:
+            special_rules.doubt_calls_in_the_money(self.ledgers, self.sales, self._closes)
 
     def alone(self, name: str) -> "Household":
         """One account as its broker sees it."""

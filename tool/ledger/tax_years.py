@@ -54,7 +54,7 @@ class TaxYears:
                 if type(row) is not CashRow or row.date > household.through:
                     continue
                 if row.kind == "long_term_gain":
-                    self.distributions[row.date.year] += row.amount
+                    self.distributions[row.tax_year] += row.amount
                 elif doubt := doubts.of_unread_row(ledger.name, row):
                     self._unread[row.date.year].append(doubt)
         self._first_year = min([*self.sales, *self.distributions, *policy.carryover], default=9999)

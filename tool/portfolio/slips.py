@@ -1,15 +1,21 @@
 """Trades whose figures look mistyped. A slipped decimal point makes cost, gain and cash all wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import NamedTuple
 
+from tool.book.models.account import OptionTrade, Trade
 from tool.book.prices import split_ratio
+from tool.core.doubts import Doubt
 from tool.core.figures import money
+from tool.core.unquoted import unquoted
 from tool.ledger.account_ledger import Ledger, Problem
+from tool.ledger.sales import Sale
 from tool.portfolio.prices import Prices
 from tool.portfolio.splits import price_of, sold_out_doubt
 
 # Few stocks ever trade at half or twice their close of the same day.
-_FAR = 2
+_FAR = Decimal(2)
 
 
 def slip_summaries(prices: Prices) -> Iterator[tuple[str, str]]:
@@ -26,26 +32,85 @@ def vanished(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
             yield Problem("missing-split", doubt.row, "date", doubt.message)
 
 
+class Slip(NamedTuple):
+    trade: Trade
+    problem: Problem
+    # Nothing speaks for its figure, so what is built on it is in doubt.
+    is_unvouched: bool
+
+    def doubt(self, account: str) -> Doubt:
+        remedy = f"correct that row of {account}"
+        if self.trade.price is None or self.trade.amount is None:
+            remedy += ", or give it both `price` and `amount` if it is right"
+        return Doubt(self.problem.message, remedy)
+
+
 def slips(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
-    for symbol in ledger.held:
-        history = prices.filed(symbol)
-        for change in ledger.changes[symbol]:
-            index, row = change.row, change.trade
-            if row is None:
-                continue
-            paid = row.net_amount
-            if row.amount is not None and row.price:
-                gross = row.shares * row.price
-                if abs(paid - gross) > row.fees + gross / 20 + 25:
-                    message = f"the amount, which counts, is {money(paid)}, but shares times price is {money(gross)}"
-                    yield Problem("unlikely-price", index, "amount", message)
-                    continue
-            each = price_of(row)
-            close = history.close_on(row.date) if each and history.currency == "USD" else None
-            if close and not close / _FAR < each < close * _FAR:
-                restated = each * split_ratio(history.splits, row.date)
-                if not close / _FAR < restated < close * _FAR:
-                    message = (
-                        f"{symbol} closed at {money(close)} on {row.date}, but this trade is at {money(each)}"
-                    )
-                    yield Problem("unlikely-price", index, "price" if row.price else "amount", message)
+    held = ledger.held
+    for symbol in ledger.changes:
+        found = _slips_in(ledger, symbol, prices)
+        yield from (each.problem for each in found if each.is_unvouched or symbol in held)
+
+
+def mistyped(ledger: Ledger, symbols: Iterable[str], prices: Prices) -> Iterator[Slip]:
+    return (each for symbol in symbols for each in _slips_in(ledger, symbol, prices) if each.is_unvouched)
+
+
+def doubts_of_sales(sales: Iterable[Sale], prices: Prices) -> Iterator[Doubt]:
+    """Of the rows that sold or bought these shares."""
+    by_holding: dict[tuple[str, str], list[Sale]] = {}
+    for sale in sales:
+        by_holding.setdefault((sale.lot.holder.account, sale.lot.holder.symbol), []).append(sale)
+    for (name, symbol), own in by_holding.items():
+        for slip in mistyped(prices.household.ledgers[name], [symbol], prices):
+            is_sale, day = slip.trade.type == "sell", slip.trade.date
+            if any(each.row == slip.problem.row if is_sale else each.lot.acquired == day for each in own):
+                yield slip.doubt(name)
+
+
+def _slips_in(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
+    changes = ledger.changes.get(symbol, [])
+    is_held = bool(changes and changes[-1].left)
+    if not changes or (not is_held and (unquoted(symbol) or not prices.book.readable_prices(symbol))):
+        return []
+    history = prices.filed(symbol)
+    has_closes = bool(history.rows) and history.currency == "USD"
+    found: list[Slip] = []
+    # Each trade's price over its day's close.
+    ratios: list[Decimal] = []
+    for change in changes:
+        index, row = change.row, change.trade
+        if row is None or (row.id and not is_held):
+            continue
+        paid, has_both = row.net_amount, row.amount is not None and bool(row.price)
+        if has_both and abs(paid - (gross := row.shares * (row.price or 0))) > row.fees + gross / 20 + 25:
+            message = (
+                f"the amount of the {row.type} of {symbol} on {row.date}, which counts, is {money(paid)}, "
+                f"but shares times price is {money(gross)}"
+            )
+            found.append(Slip(row, Problem("unlikely-price", index, "amount", message), not row.id))
+            continue
+        if not (has_closes and (each := price_of(row)) and (close := history.close_on(row.date))):
+            continue
+        ratios.append(ratio := each / close)
+        if _is_near(ratio) or _is_near(ratio * split_ratio(history.splits, row.date)):
+            continue
+        message = f"{symbol} closed at {money(close)} on {row.date}, but this trade is at {money(each)}"
+        problem = Problem("unlikely-price", index, "price" if row.price else "amount", message)
+        is_explained = row.id or has_both or _is_at_a_set_price(ledger, row)
+        is_adjusted = _is_near(ratio / prices.split_ratio(symbol, row.date))
+        found.append(Slip(row, problem, not (is_explained or is_adjusted)))
+    # Where every trade is off alike, it is the closes that are of other shares.
+    if ratios[1:] and len(found) == len(ratios) and _is_near(max(ratios) / min(ratios)):
+        return [each._replace(is_unvouched=False) for each in found]
+    return found
+
+
+def _is_near(ratio: Decimal) -> bool:
+    return 1 / _FAR < ratio < _FAR
+
+
+def _is_at_a_set_price(ledger: Ledger, row: Trade) -> bool:
+    """A stock plan's price, or an option's strike."""
+    options = (each for each in ledger.account.transactions if type(each) is OptionTrade)
+    return row.is_espp or any((each.symbol, each.terms.strike) == (row.symbol, row.price) for each in options)

@@ -1,4 +1,4 @@
-"""A spin-off or a rename that one account lists and another, which held the shares too, does not.
+"""A spin-off, a merger or a rename that one account lists and another, which held the shares too, does not.
 
 Bought at $100, then a spin-off that takes 40% of the basis: with no row for it, a close of $70 would show a loss of
 $30 where there is a gain of $10.
@@ -6,6 +6,7 @@ $30 where there is a gain of $10.
 
 from datetime import date, timedelta
 
+from tool.book.models.account import Exchange, is_mutual_fund
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.market_splits import SAME_SPLIT_DAYS
 from tool.portfolio.price_events import spinoffs
@@ -37,7 +38,24 @@ def unlisted_event(prices: Prices, symbol: str, account: str) -> CountDoubt | No
                     f"{symbol} spun off {row.to} on {row.date}, which only another account lists; "
                     f"add a spinoff row like that of {other}",
                 )
+        merger = _merger(prices, symbol, ledgers[other], changes[other])
+        if merger and (held := _held_since(ledger, own, merger.date)):
+            return CountDoubt(
+                held.row,
+                f"{symbol} merged into {merger.to} on {merger.date}, which only another account lists; "
+                f"add a merger row like that of {other}, or an `opening` row if you still hold {symbol} here",
+            )
     return None
+
+
+def _merger(prices: Prices, symbol: str, ledger: Ledger, changes: list[Change]) -> Exchange | None:
+    """One that ended the company. A fund's change of class, or an offer to exchange, leaves the rest trading."""
+    last, rows = changes[-1], ledger.account.transactions
+    row = rows[last.row] if rows else None
+    if type(row) is not Exchange or (row.type, row.symbol, row.date) != ("merger", symbol, last.date):
+        return None
+    later = prices.filed(symbol).earliest(row.date + _DELIVERY)
+    return None if is_mutual_fund(symbol) or (later and later.volume) else row
 
 
 def _held_since(ledger: Ledger, changes: list[Change], day: date) -> Change | None:

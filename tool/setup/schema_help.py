@@ -205,6 +205,7 @@ HELP: dict[type, dict[str, str]] = {
         "fraction": "The part of a share that a cash_in_lieu paid for.",
         "refund": "True if a fee or a withholding was given back.",
         "foreign": "True if a withholding is another country's tax.",
+        "prior_year": "True if a dividend or a withholding belongs to the tax year before its date.",
         "word": "The broker's word, if no reader knew it. Such an adjustment is in doubt until `treat` explains it.",
     },
     account.Trade: {

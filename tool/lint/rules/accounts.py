@@ -209,7 +209,8 @@ def double_dividend(scope: Scope) -> Iterator[Fault]:
 def unlikely_price(scope: Scope) -> Iterator[Fault]:
     """A trade is at under half or over twice that day's close, or its `amount` is far from shares times price.
 
-    Usually a decimal point has slipped. Only trades in symbols still held are checked.
+    Usually a decimal point has slipped. In a symbol that is sold out, an imported row is believed, and so is one whose
+    `price` and `amount` agree.
     """
     for account, ledger in scope.ledgers.items():
         yield from (fault_of(account, problem) for problem in slips(ledger, scope.prices))
@@ -217,7 +218,7 @@ def unlikely_price(scope: Scope) -> Iterator[Fault]:
 
 @rule("warning", of_ledger=True)
 def missing_split(scope: Scope) -> Iterator[Fault]:
-    """The prices, or another account, show a split, a spin-off or a rename that this account does not list.
+    """The prices, or another account, show a split, spin-off, merger or rename that this account does not list.
 
     Until it does, the holding is marked provisional, and is valued as if a split had given it new shares.
     Price sources record a spin-off as a split too. It gives no new shares of the parent, so list it as a

@@ -18,7 +18,7 @@ from tool.portfolio.holdings import not_analysed
 from tool.portfolio.performance.flows import Flows
 from tool.portfolio.performance.past_values import PastValues
 from tool.portfolio.prices import Prices
-from tool.portfolio.slips import vanished
+from tool.portfolio.slips import mistyped, vanished
 from tool.portfolio.valuation import Portfolio
 
 # From its ex-date, a dividend is paid within about this long.
@@ -83,7 +83,10 @@ def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[Doubted]:
     for day, closed in flows.unseen_closes.items():
         if day >= start:
             yield from (Doubted(each.doubt, [each.symbol]) for each in closed)
-    for ledger in flows.ledgers.values():
+    for name, ledger in flows.ledgers.items():
+        for slip in mistyped(ledger, ledger.changes, prices):
+            if slip.trade.date >= start:
+                yield Doubted(slip.doubt(name), [slip.trade.symbol])
         for each in ledger.unsettled:
             if "shares" in each.about or ("returns" in each.about and each.day >= start):
                 yield Doubted(each.doubt, [each.symbol] if each.symbol else None)

@@ -82,9 +82,13 @@ def _doubts(household: Household, year: int) -> list[Doubt]:
 
 
 def _earnings(ledger: Ledger, year: int, through: date) -> Iterator[tuple[str, Decimal, str | None]]:
-    rows = (row for row in ledger.account.transactions if row.date.year == year and row.date <= through)
+    rows = (row for row in ledger.account.transactions if _tax_year(row) == year and row.date <= through)
     yield from filter(None, map(_income_of, rows))
     yield from (("interest", amount, symbol) for day, symbol, amount in ledger.discounts if day.year == year)
+
+
+def _tax_year(row: Transaction) -> int:
+    return row.tax_year if type(row) is CashRow else row.date.year
 
 
 def _income_of(row: Transaction) -> tuple[str, Decimal, str | None] | None:

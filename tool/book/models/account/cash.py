@@ -33,6 +33,7 @@ class CashRow(Row):
     refund: Flag = False
     fraction: Positive | None = None
     foreign: Flag = False
+    prior_year: Flag = False
     word: str = ""
 
     @model_validator(mode="after")
@@ -48,9 +49,16 @@ class CashRow(Row):
             raise ValueError("only a dividend has a kind")
         if self.foreign and self.type != "withholding":
             raise ValueError("only a withholding can be foreign")
+        if self.prior_year and self.type not in ("dividend", "withholding"):
+            raise ValueError("only a dividend or a withholding can be of the prior_year")
         if self.refund and self.type not in ("fee", "withholding"):
             raise ValueError("only a fee or a withholding can be a refund")
         return self
+
+    @property
+    def tax_year(self) -> int:
+        """What a fund declares in the last quarter and pays in January is income of the old year (IRC 852(b)(7))."""
+        return self.date.year - self.prior_year
 
     @property
     def cash_change(self) -> Decimal:
