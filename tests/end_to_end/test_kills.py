@@ -271,7 +271,8 @@ def test_two_at_once(job):
 def test_a_real_disk_with_each_amount_of_room(job):
     disk = Path(SMALL_DISK)
     assert shutil.disk_usage(disk).total <= 64 * 2**20
-    for pages in (*range(0, 12), *range(12, 2000, max(1, 40 // POINTS))):
+    # The room doubles in POINTS steps.
+    for pages in sorted({int(2 ** (step / POINTS)) - 1 for step in range(11 * POINTS)}):
         book = job.copy()
         with (disk / "filler").open("wb") as filler, suppress(OSError):
             filler.write(bytes(shutil.disk_usage(disk).free - pages * 4096))

@@ -6,6 +6,7 @@ This is a guard rail, not a lock. Whoever can write to the book can also run `to
 from pathlib import Path
 
 from tool.book import layout
+from tool.book.git.query import blobs
 from tool.book.models.run import Oversight, Waived
 from tool.book.reader import Book
 from tool.core import clock
@@ -38,12 +39,20 @@ def approve(root: Path) -> dict[str, str]:
             "its changes are approved",
         )
         if changes:
-            record = book.text(layout.APPROVALS).rstrip("\n") or "# Written by `tool approve`."
             line = f"- {{approved: '{clock.now().isoformat()}', files: [{', '.join(changes)}]}}"
             with changing(book.files) as change:
-                change.write(layout.APPROVALS, f"{record}\n{line}\n")
+                change.write(layout.APPROVALS, f"{_record(book)}\n{line}\n")
                 message = (
                     f"Approve changes to {some_of(map(layout.stem, changes), 3)}\n\nThesisbook-Step: approve"
                 )
                 repository.commit(repository.uncommitted(layout.APPROVALS, *changes), message)
     return changes
+
+
+def _record(book: Book) -> str:
+    """Without the line of an approval that was killed before its commit, and so never took effect."""
+    committed = blobs(book.root, "HEAD", [layout.APPROVALS])[layout.APPROVALS] or b""
+    lines = book.text(layout.APPROVALS).rstrip("\n").splitlines()
+    if lines and lines[-1].startswith("- {approved:") and lines[-1].encode() not in committed:
+        lines.pop()
+    return "\n".join(lines) or "# Written by `tool approve`."
