@@ -5,6 +5,7 @@ import io
 import re
 from contextlib import suppress
 from datetime import date
+from functools import partial
 
 import pytest
 import test_chase
@@ -30,6 +31,7 @@ from tool.book.reader import Book
 from tool.brokers.export import Export
 from tool.brokers.importing import Options, import_files
 from tool.brokers.recognise import read_statements
+from tool.brokers.statement import NotUnderstood
 from tool.core.errors import ToolError
 
 EXPORTS = {
@@ -135,18 +137,17 @@ def test_a_damaged_export_is_read_or_refused(bring, export, monkeypatch, data):
         assert "could not be kept" not in str(error)
 
 
-@pytest.mark.parametrize("piece", [" ", "1", "A ", "("])
-def test_a_long_cell_takes_no_more_than_its_share_of_time(export, piece):
+def test_a_long_cell_takes_no_more_than_its_share_of_time(export):
     def read(text):
-        with suppress(ToolError):
+        with suppress(NotUnderstood):
             read_statements(Export("export", text.encode()))
 
-    last_rows = export.index("\n", len(export) // 2) if "\n" in export[len(export) // 2 :] else 0
-    for cell in list(re.finditer(r"[A-Za-z][^,<>\"\n]*", export[last_rows:]))[:4]:
-        at = last_rows + cell.end()
-        assert_linear(
-            read, lambda length, at=at: f"{export[:at]}{piece * (length // len(piece))}x{export[at:]}"
-        )
+    def text_of(at, piece, length):
+        return f"{export[:at]}{piece * (length // len(piece))}x{export[at:]}"
+
+    for cell in list(re.finditer(r'[A-Za-z][^,<>"\n]*', export))[-4:]:
+        for piece in (" ", "1", "A ", "("):
+            assert_linear(read, partial(text_of, cell.end(), piece))
 
 
 @examples(60)

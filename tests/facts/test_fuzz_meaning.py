@@ -44,8 +44,9 @@ def check(tmp_path_factory):
 
     def checked(text):
         list(misquotes(text, citable))
-        for each in contradictions(text, citable, "NORV"):
-            assert 0 <= each.start <= each.end <= len(text)
+        found = list(contradictions(text, citable, "NORV"))
+        assert all(0 <= each.start <= each.end <= len(text) for each in found)
+        return found
 
     return checked
 
@@ -90,3 +91,8 @@ def test_any_formula_can_be_cited(check, formula, words, figure):
 def test_a_long_text_takes_its_share_of_time(check, piece):
     end = " revenue grew 38% [NORV/revenue_yoy]."
     assert_linear(check, lambda length: f"Its {piece * (length // len(piece))}{end}", 16_000)
+
+
+def test_a_sentence_too_long_to_check_is_not_passed(check):
+    [found] = check(f"It is {'very ' * 400}cheap [NORV/pe].")
+    assert "cannot be checked" in found.truth

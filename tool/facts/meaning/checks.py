@@ -18,6 +18,8 @@ from tool.facts.meaning.superlative import extremes, superlatives
 from tool.facts.meaning.trends import trends
 
 Check = Callable[[Sentence], Iterable[Contradiction]]
+# A check reads the whole sentence for each claim in it, so its time grows with the square of this.
+LONGEST = 2000
 
 # Of two that fault the same words, the earlier is reported.
 CHECKS: list[Check] = [
@@ -44,6 +46,10 @@ CHECKS: list[Check] = [
 def contradictions(text: str, citable: Citable, symbol: str | None = None) -> Iterator[Contradiction]:
     """`symbol` is that of the score file that the text is in."""
     for sentence in citing_sentences(text, citable, symbol):
+        if sentence.end - sentence.start > LONGEST:
+            truth = f"a sentence of more than {LONGEST:,} characters cannot be checked"
+            yield Contradiction(sentence.start, sentence.start + 30, truth, "split it into several")
+            continue
         found: list[Contradiction] = []
         for each in (each for check in CHECKS for each in check(sentence)):
             if not any(each.start < other.end and other.start < each.end for other in found):

@@ -27,6 +27,8 @@ _OTHER_INVESTING = re.compile(
     r"|(of|in) .*investments|distribution|contribution|equity|\bfunds?\b|\bnotes\b|trust|\bcash\b|grant|licen"
 )
 _COST = re.compile(r"(?i)costs? of (?!.*(debt|financ|capital))")
+# No subtotal of a balance sheet has more lines.
+_MOST_PARTS = 100
 
 
 class _Shown(NamedTuple):
@@ -128,7 +130,7 @@ def _is_main(line: Line) -> bool:
 def _first_part(lines: list[Line], total: Decimal, *, is_total: bool) -> int | None:
     """A line that equals the one before is its total only if it says so."""
     running, counted = Decimal(0), 0
-    for index in range(len(lines) - 1, -1, -1):
+    for index in reversed(range(len(lines))[-_MOST_PARTS:]):
         running, counted = running + lines[index].value, counted + bool(lines[index].value)
         # Each line is rounded on its own.
         if total and abs(running - total) <= abs(total) / 5000 * is_total and (is_total or counted > 1):
