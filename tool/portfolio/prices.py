@@ -306,6 +306,7 @@ class _Company:
         self._path = prices.book.price_path(symbol)
         self._checked_from = date.max
         self._flaws: list[Doubted] = []
+        self._may_leap: dict[tuple[date, date], bool] = {}
 
     @cached_property
     def filed(self) -> PriceHistory:
@@ -432,7 +433,9 @@ class _Company:
         """A sign of one since the shares were last counted: by selling out, or by a broker's statement."""
         open_changes = [_since_counted(changes, day) for changes in self.changes.values()]
         since = min((changes[0].date for changes in open_changes if changes), default=on - WATCHED)
-        if may_leap(self.filed, since, on):
+        if (since, on) not in self._may_leap:
+            self._may_leap[since, on] = may_leap(self.filed, since, on)
+        if self._may_leap[since, on]:
             for each in reversed(self.doubted(min(since, on), on)):
                 if each.kind == "leap":
                     return each.doubt

@@ -3,7 +3,7 @@
 import json
 import re
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
@@ -31,7 +31,12 @@ class Markdown(str):
 def escaped(value: object) -> str:
     if isinstance(value, Markdown):
         return value
-    return "" if value is None else _SYNTAX.sub(r"\\\g<0>", _BREAKS.sub(" ", printable(str(value))))
+    return "" if value is None else _escaped_text(str(value))
+
+
+@lru_cache(maxsize=4096)
+def _escaped_text(text: str) -> str:
+    return _SYNTAX.sub(r"\\\g<0>", _BREAKS.sub(" ", printable(text)))
 
 
 def prose(text: str) -> Markdown:
@@ -89,6 +94,11 @@ def optional_money(amount: Decimal | None) -> str:
     return "" if amount is None else figures.money(amount)
 
 
+def compiled_templates() -> FileSystemBytecodeCache:
+    """Compiling them would take a fifth of a gather. One whose source has changed is compiled again."""
+    return FileSystemBytecodeCache(pattern=f"thesisbook-{__version__}-%s")
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -98,8 +108,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        # Compiling the templates would take a fifth of a gather.
-        bytecode_cache=FileSystemBytecodeCache(pattern=f"thesisbook-{__version__}-%s"),
+        bytecode_cache=compiled_templates(),
     )
     environment.filters.update(
         quote=quote,

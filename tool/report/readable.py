@@ -16,6 +16,8 @@ from tool.swing.level_words import whose
 _KEY_OR_ID = re.compile(
     rf"(?:\bthe )?\b(?P<key>{'|'.join(words.LIMITS)})\b|(?<![\w/.-])[\w.^-]+/[\w~]+(?![\w/])"
 )
+# Far quicker to look for, and most text has neither.
+_SIGN_OF_ONE = re.compile("|".join(["/", *words.LIMITS]))
 # What is to be typed keeps its keys.
 _TYPED = re.compile(r"`([\w .=:$/-]+)`")
 
@@ -26,7 +28,7 @@ def in_words(sentence: str, fact_of: FactOf) -> str:
             return f"the {words.limit(found['key'])}"
         return whose(fact.id, fact) if (fact := fact_of(found[0])) else found[0]
 
-    return _KEY_OR_ID.sub(said, sentence)
+    return _KEY_OR_ID.sub(said, sentence) if _SIGN_OF_ONE.search(sentence) else sentence
 
 
 def readable(blocks: Iterable[Block], fact_of: FactOf) -> list[Block]:

@@ -13,6 +13,9 @@ from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
 from tool.scoring.review import Review
 
+# A command line holds only so many.
+_MOST_NAMED = 50
+
 
 def closed_manifest(run: runs.Run, status: str) -> str:
     text = run.book.text(run.path(seal.MANIFEST)).rstrip("\n")
@@ -25,11 +28,12 @@ def reopened_manifest(run: runs.Run) -> str:
     return re.sub(r"(?m)^status:.*", "status: open", text, count=1)
 
 
-def commit_gather(book: Book, repository: Repository, review: Review) -> None:
+def commit_gather(book: Book, repository: Repository, review: Review, closed: Iterable[str] = ()) -> None:
+    """`closed` names the runs that this gather has abandoned."""
     if ignored := ignored_files(book.root, layout.run_folder(review.name)):
         message = f"git ignores {some_of(sorted(ignored), 2)}, so the review could not be kept whole. "
         raise ToolError("ignored_by_git", message + "Find the rule with `git check-ignore -v` and remove it.")
-    changes = repository.uncommitted(*layout.FOLDERS)
+    changes = repository.uncommitted(*_may_have_changed(book, [review.name, *closed]))
     touched = set(filter(None, map(layout.run_of, changes)))
     abandoned = {run for run in touched if runs.Run(book, run).status == "abandoned"}
     # A daily run that is not in git is one whose gather was killed before the commit.
@@ -66,6 +70,15 @@ def commit_gather(book: Book, repository: Repository, review: Review) -> None:
     repository.commit(
         _kept(changes, is_wanted), message, lambda: run.input_hashes() == review.manifest.hashes
     )
+
+
+def _may_have_changed(book: Book, written: list[str]) -> list[str]:
+    """The book's folders, less the runs that were clean when the gather began: they are nearly all of its files."""
+    earlier = (layout.run_of(path) for path, state in book.history.states.items() if state != "!!")
+    names = {*written, *filter(None, earlier)}
+    if len(names) > _MOST_NAMED:
+        return list(layout.FOLDERS)
+    return [*(each for each in layout.FOLDERS if each != layout.REVIEWS), *map(layout.run_folder, names)]
 
 
 def commit_final(repository: Repository, run: runs.Run, outcomes: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ from tool.book.derived import is_newer
 from tool.book.verdicts import VERDICTS
 from tool.book.writes import write_file
 from tool.core.errors import ToolError
+from tool.report.markdown import compiled_templates
 from tool.report.model import Block, Drawing, Report
 from tool.report.page.body import WEB, Body, page_address, unbroken
 from tool.report.page.charts import Charts
@@ -23,6 +24,7 @@ from tool.report.sealed import has_places
 from tool.report.shown import report_of
 
 _MOST_EARLIER = 3
+_OPENING, _LATER = b'<div class="opening">\n', b'<p class="later">'
 _TEMPLATES = Environment(
     loader=PackageLoader("tool.report.page"),
     undefined=StrictUndefined,
@@ -30,6 +32,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    bytecode_cache=compiled_templates(),
 )
 _TEMPLATES.tests["web"] = WEB.match
 _TEMPLATES.filters["unbroken"] = lambda words: Markup(unbroken(words))
@@ -70,8 +73,21 @@ def link_forward(run: runs.Run) -> None:
         if later and has_page(later.name) and has_page(earlier.name):
             with suppress(ToolError, OSError):
                 if page_address(later.name).encode() not in earlier.read(runs.PAGE):
-                    page = page_of(earlier, report_of(earlier).report)
-                    write_file(run.book.files, earlier.path(runs.PAGE), page.encode())
+                    write_file(run.book.files, earlier.path(runs.PAGE), _leading_on(earlier, later))
+
+
+def _leading_on(run: runs.Run, later: runs.Run) -> bytes:
+    """Its page with the link to the later one. A page that lacks nothing else is not drawn again."""
+    top, opening, rest = run.read(runs.PAGE).partition(_OPENING)
+    if not (opening and _is_current(run)) or rest.startswith(_LATER):
+        return page_of(run, report_of(run).report).encode()
+    return top + opening + _link_to_later(later).encode() + rest
+
+
+def _link_to_later(run: runs.Run) -> Markup:
+    return Markup(_LATER.decode() + 'There is a later report: <a href="{}">{}</a>.</p>\n').format(
+        page_address(run.name), run.date
+    )
 
 
 def _is_current(run: runs.Run) -> bool:
@@ -117,7 +133,7 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
         contents=body.contents,
         holdings=body.holdings,
         earlier=earlier[::-1],
-        later=Anchor(page_address(later.name), str(later.date)) if later and has_page(later.name) else None,
+        later=_link_to_later(later) if later and has_page(later.name) else "",
         notes=notes.cited.values(),
     )
 

@@ -19,15 +19,16 @@ from tool.review.gather.triage import has_moved
 from tool.sources.context import Context, Services
 from tool.sources.lanes import Lanes, Progress
 from tool.sources.price_update import PriceUpdate, update_prices
-from tool.sources.sample import SamplePrices
-from tool.sources.sample_context import sample_context
-from tool.sources.sample_funds import sample_funds
 
 
 def fetch(book: Book, plan: Plan, progress: Progress, *, offline: bool) -> tuple[PriceUpdate, Context]:
     through, manual = last_close_by(plan.day), companies(book, plan.day).priced_by_hand
     with closing(Lanes(progress)) as lanes:
         if book.policy.sample:
+            from tool.sources.sample import SamplePrices
+            from tool.sources.sample_context import sample_context
+            from tool.sources.sample_funds import sample_funds
+
             prices = update_prices(book, plan.needed_from, through, [SamplePrices()], lanes, manual)
             context = sample_context(_stocks(book, plan, prices.securities), plan.day, plan.ask)
             market = Prices(book, plan.day, fetched=prices.histories, securities=prices.securities)

@@ -106,7 +106,7 @@ def _gather(
                 refuse_if_saved(book.files, *book.files.read_in(run.folder))
                 change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))
             change.add_folder(layout.run_folder(plan.run), files)
-            commits.commit_gather(book, repository, review)
+            commits.commit_gather(book, repository, review, [run.name for run in plan.to_abandon])
     return Gathered(
         plan.run,
         len(review.watchlist.symbols),
