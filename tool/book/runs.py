@@ -215,8 +215,14 @@ def before(name: str, runs: Iterable[Run]) -> Iterator[Run]:
 
 def open_runs(book: Book, kind: str | None = "weekly") -> list[Run]:
     """Of each kind one at most, unless two clones were merged. The weekly come first, and of those one with scores."""
-    opened = [run for run in run_folders(book) if kind in (None, run.kind) and run.status == "open"]
+    opened = list(_each_open(book, kind))
     return sorted(opened, key=lambda run: (not run.is_weekly, not run.has_scores)) if opened[1:] else opened
+
+
+def _each_open(book: Book, kind: str | None) -> Iterator[Run]:
+    """Newest first. A manifest that lacks the word is not worth parsing."""
+    of_kind = (run for run in run_folders(book) if kind in (None, run.kind))
+    return (run for run in of_kind if b"open" in run.read(seal.MANIFEST) and run.status == "open")
 
 
 def open_run(book: Book, kind: str = "weekly") -> Run:
@@ -249,7 +255,7 @@ def next_steps(book: Book) -> list[NextAction]:
     """For a valid book, what its state calls for."""
     if repository_top(book.root) is None:
         return [actions.MAKE_REPOSITORY]
-    if open_runs(book):
+    if any(_each_open(book, "weekly")):
         return [actions.STATUS]
     if open_runs(book, "card"):
         return [actions.FINALIZE_CARD]
