@@ -135,7 +135,7 @@ def test_finalize_commits_the_judgement_and_shows_it_again(holder, tool, open_ru
     tool("review finalize").ok()
 
     files = (
-        "run.yaml oversight.yaml report.md decisions.yaml trade_plan.yaml summary.md"
+        "run.yaml oversight.yaml report.md report.json decisions.yaml trade_plan.yaml summary.md"
         " observations/anvils.md scores/ACME.yaml"
     )
     assert committed(holder) == {
