@@ -1,11 +1,17 @@
+import compileall
 import contextlib
+import gc
 import os
 import shutil
 import signal
+import tempfile
+from pathlib import Path
 
 import pytest
-from support import Tool, git, write
+from support import PROJECT, Tool, git, write
 from support.cards import swing  # noqa: F401
+from support.citation_book import citable  # noqa: F401
+from support.copies import compact, without_hook
 from support.fake_schedulers import put_on_path
 from support.loopback import Loopback
 from support.telegram_server import CHAT, TOKEN, TelegramServer
@@ -18,18 +24,43 @@ SERVICES = ("YAHOO", "TIINGO", "NASDAQ", "FINNHUB", "FRED", "SEC", "ETRADE", "SC
 # Those whose 429s are waited out, by default for a minute.
 PATIENT = ("YAHOO", "FINNHUB", "FRED", "ETRADE", "SCHWAB")
 
+# After each commit, git would start another process to see whether to tidy up.
+GIT_SETTINGS = "[maintenance]\nauto = false\n"
+
+
+def pytest_sessionstart():
+    # As an install does. Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile it all again.
+    compileall.compile_dir(PROJECT / "tool", quiet=2)
+
+
+def pytest_collection():
+    # The command itself never collects garbage. At Python's usual pace, that takes an eighth of the tests' time.
+    gc.set_threshold(200_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """Pytest gives a removed folder's name out again, and the tool keeps some state by a book's path."""
+    return Path(tempfile.mkdtemp(prefix="", dir=tmp_path))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def sealed_off(tmp_path_factory):
     """No test sees the developer's git settings, and none can reach a real service or scheduler."""
     # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    git_settings = tmp_path_factory.mktemp("git") / "config"
+    git_settings.write_text(GIT_SETTINGS)
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(("GIT_", "TOOL_", "SSL_CERT_")) or name.lower().endswith("_proxy"):
                 patch.delenv(name)
         settings = {
-            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_GLOBAL": str(git_settings),
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_TEST_FSYNC": "0",
             "GIT_AUTHOR_NAME": "Test",
@@ -102,10 +133,9 @@ def proxied(monkeypatch):
 @pytest.fixture(scope="session")
 def _new_book(tmp_path_factory):
     root = tmp_path_factory.mktemp("new") / "book"
-    Tool(root.parent)("init", root).ok()
-    # Most tests are not about the hook, and it costs a process for each commit.
-    (root / ".git/hooks/pre-commit").unlink()
-    return root
+    with without_hook():
+        Tool(root.parent)("init", root).ok()
+    return compact(root)
 
 
 @pytest.fixture
@@ -146,9 +176,10 @@ def open_run(holder, tool):
 @pytest.fixture(scope="session")
 def _demo(tmp_path_factory):
     root = tmp_path_factory.mktemp("demo") / "book"
-    build_demo(root)
+    with without_hook():
+        build_demo(root)
     assert not git(root, "status", "--porcelain")
-    return root
+    return compact(root)
 
 
 @pytest.fixture
@@ -159,8 +190,9 @@ def demo(_demo, tmp_path):
 @pytest.fixture(scope="session")
 def _swing_demo(tmp_path_factory):
     root = tmp_path_factory.mktemp("swing") / "book"
-    build_swing_demo(root)
-    return root
+    with without_hook():
+        build_swing_demo(root)
+    return compact(root)
 
 
 @pytest.fixture

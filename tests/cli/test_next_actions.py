@@ -2,9 +2,12 @@
 
 import re
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from support import Tool, account, score, write
+from support.copies import Copies
 
 from scripts.reference.command_page import commands
 
@@ -190,8 +193,9 @@ def follow(folder, call, tried, copy, is_broken=False):
 
 
 @pytest.fixture
-def copy(tmp_path_factory):
-    return lambda folder: shutil.copytree(folder, tmp_path_factory.mktemp("state"), dirs_exist_ok=True)
+def copy(tmp_path):
+    with TemporaryDirectory(dir=tmp_path.parent) as scratch:
+        yield Copies(Path(scratch))
 
 
 @pytest.mark.parametrize("state", STATES)

@@ -8,6 +8,7 @@ import tomllib
 import click
 import pytest
 from support import PROJECT, Tool, spots, write
+from support.copies import Copies
 from support.yahoo_server import weekdays
 
 from benchmarks.generate import generate
@@ -56,7 +57,8 @@ def test_every_command_has_help_with_an_example_that_runs(demo, swing_demo, tmp_
     monkeypatch.setenv("TOOL_NOW", "2026-03-29")
     Tool(demo)("review gather").ok()
     write(demo, {"export.csv": "date,type,amount\n2026-02-02,deposit,5\n"})
-    for number, (path, command) in enumerate(commands()):
+    copy = Copies(tmp_path)
+    for path, command in commands():
         description, example = help_parts(command)
         assert description
         assert example.startswith(path)
@@ -72,7 +74,7 @@ def test_every_command_has_help_with_an_example_that_runs(demo, swing_demo, tmp_
             if is_swing
             else demo
         )
-        reply = Tool(shutil.copytree(book, tmp_path / str(number)))(example.removeprefix("tool "))
+        reply = Tool(copy(book))(example.removeprefix("tool "))
         if path in REFUSALS:
             reply.refused(REFUSALS[path])
         else:

@@ -2,7 +2,6 @@
 
 import pytest
 from support import needs_shared
-from support.citation_book import citable_in_new_book
 from support.claim_corpus import FALSE, HONEST
 
 from tool.facts.meaning.checks import contradictions
@@ -11,8 +10,7 @@ pytestmark = needs_shared
 
 
 @pytest.fixture(scope="module")
-def check(tmp_path_factory):
-    citable = citable_in_new_book(tmp_path_factory.mktemp("citations") / "book")
+def check(citable):
     return lambda text: list(contradictions(text, citable))
 
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 from support import needs_shared
-from support.citation_book import citable_in_new_book
 from support.meaning_corpus import FALSE, HONEST
 
 from tool.facts.meaning.checks import contradictions
@@ -13,9 +12,7 @@ pytestmark = needs_shared
 
 
 @pytest.fixture(scope="module")
-def faulted(tmp_path_factory):
-    citable = citable_in_new_book(tmp_path_factory.mktemp("citations") / "book")
-
+def faulted(citable):
     def words_at_fault(line):
         symbol, text = line.replace("*", "").split(" ", 1)
         return [text[each.start : each.end] for each in contradictions(text, citable, symbol)]

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from support import PROJECT, Tool, findings, git, replace, set_hook, spots, write
+from support.copies import without_hook
 
 from scripts.example_book import write_example
 from tool.book.layout import FOLDERS
@@ -108,5 +109,6 @@ def test_the_example_book_is_current(tmp_path):
         paths = (path for folder in FOLDERS for path in (root / folder).rglob("*") if path.is_file())
         return {str(path.relative_to(root)): path.read_text() for path in paths}
 
-    write_example(tmp_path)
+    with without_hook():
+        write_example(tmp_path)
     assert files(PROJECT) == files(tmp_path), "run `make example`"
