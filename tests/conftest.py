@@ -26,6 +26,16 @@ PATIENT = ("YAHOO", "FINNHUB", "FRED", "ETRADE", "SCHWAB")
 
 # After each commit, git would start another process to see whether to tidy up.
 GIT_SETTINGS = "[maintenance]\nauto = false\n"
+MEMORY = Path("/dev/shm")
+
+
+def pytest_configure():
+    """Books are thousands of small files, so they are kept in memory unless TMPDIR names a place."""
+    if "TMPDIR" not in os.environ and MEMORY.is_dir():
+        # A container's is often tiny, or runs no hook.
+        has_room = shutil.disk_usage(MEMORY).free > 2**31
+        if has_room and not os.statvfs(MEMORY).f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
 
 
 def pytest_sessionstart():

@@ -31,7 +31,8 @@ def run(*words, cwd):
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_install_runs_the_demo(tmp_path, source, way):
+def test_an_install_runs_the_demo(tmp_path, source, way, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     if way == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", cwd=source)
         (wanted,) = (tmp_path / "dist").glob("*.whl")

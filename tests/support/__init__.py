@@ -90,6 +90,15 @@ def account(*rows, kind="taxable", **keys):
     return f"kind: {kind}\ntransactions:\n" + "".join(f"  - {{{row}}}\n" for row in rows) + tail
 
 
+def price_file(closes):
+    """As a gather writes it, which is far quicker to read than a typed one."""
+    return "date,open,high,low,close,volume,dividend,split\n" + price_rows(closes)
+
+
+def price_rows(closes):
+    return "".join(f"{day},,,,{close},,,\n" for day, close in closes.items())
+
+
 def score(run, symbol, *scores, why="A reason."):
     lines = [
         f"  {name}: {{score: {'null' if value is None else value}, why: {json.dumps(why)}}}\n"

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 import yaml
 
-from support import account, findings, write
+from support import account, findings, price_file, write
 from support.yahoo_server import search, stamp, weekdays
 from tool.core.calendar import is_trading_day
 
@@ -16,9 +16,7 @@ ACCOUNT = "holdings/accounts/main.yaml"
 
 
 def ending_at(last, step, days=DAYS):
-    return "date,close\n" + "".join(
-        f"{day},{last - step * back:.2f}\n" for back, day in reversed(list(enumerate(reversed(days))))
-    )
+    return price_file({day: f"{last - step * (len(days) - count):.2f}" for count, day in enumerate(days, 1)})
 
 
 @pytest.fixture

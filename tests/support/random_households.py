@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
 
-from support import Tool, account, git, score, write
+from support import Tool, account, git, price_file, score, write
 from tool.core import clock
 from tool.core.calendar import is_trading_day
 
@@ -177,8 +177,7 @@ class Household:
         for symbol, closes in self.closes.items():
             profile = f"sector: {STOCKS[symbol]}\n" if symbol in STOCKS else "role: core\n"
             files[f"holdings/symbols/{symbol}.yaml"] = profile
-            lines = "".join(f"{day},{close}\n" for day, close in closes.items())
-            files[f"holdings/prices/{symbol}.csv"] = "date,close\n" + lines
+            files[f"holdings/prices/{symbol}.csv"] = price_file(closes)
         return files
 
 

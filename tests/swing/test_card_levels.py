@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 import pytest
-from support import account, git, write
+from support import account, git, price_rows, write
 from support.cards import ACCOUNT, FRIDAY, Card, ending_at
 
 from tool.automation.alerts import alerts_of
@@ -31,7 +31,7 @@ class Trader:
 
     def closes(self, *closes):
         """From the card's Friday on. It is then the evening of the last."""
-        rows = "".join(f"{day},{close}\n" for day, close in zip(WEEK, closes, strict=False))
+        rows = price_rows(dict(zip(WEEK, closes, strict=False)))
         write(self.book, {"holdings/prices/AMD.csv": ending_at(270, 0.1) + rows})
         if closes:
             self._monkeypatch.setenv("TOOL_NOW", f"{WEEK[len(closes) - 1]}T18:00")
@@ -131,7 +131,7 @@ def test_it_follows_a_rename(trader):
     trader.card("AMD/close < $259")
     trader.rows("date: 2025-10-13, type: rename, symbol: AMD, to: AMX")
     trader.closes(268, 1)
-    write(trader.book, {"holdings/prices/AMD.csv": ending_at(270, 0.1) + f"{FRIDAY},268\n"})
+    write(trader.book, {"holdings/prices/AMD.csv": ending_at(270, 0.1) + price_rows({FRIDAY: 268})})
     write(trader.book, {"holdings/prices/AMX.csv": "date,close\n2025-10-13,250\n"})
     assert trader.states() == [("AMX", 259, "passed", "2025-10-13")]
 

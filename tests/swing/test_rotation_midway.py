@@ -32,10 +32,7 @@ def split(day, ratio):
 def close(book, symbol, *rows):
     """Each row is a date, a close and a split."""
     path = book / f"holdings/prices/{symbol}.csv"
-    text = path.read_text()
-    if "split" not in text:
-        text = text.replace("\n", ",\n").replace("close,", "close,split")
-    path.write_text(text + "".join(f"{row}\n" for row in rows))
+    path.write_text(path.read_text() + "".join("{},,,,{},,,{}\n".format(*row.split(",")) for row in rows))
 
 
 @pytest.fixture
@@ -381,7 +378,7 @@ def test_the_last_hook_follows_a_rename(swing, tool, monkeypatch):
 
 
 def test_a_price_in_doubt_passes_no_gate_and_gives_no_trade(swing, tool):
-    replace(swing / "holdings/prices/NEW.csv", "2025-10-09,150.00", "2025-10-09,300.00")
+    replace(swing / "holdings/prices/NEW.csv", "2025-10-09,,,,150.00", "2025-10-09,,,,300.00")
     assert "list the split" in tool("sleeve plan --main NEW").refused("no_price")
     new = next(each for each in tool("sleeve rank").data["names"] if each["symbol"] == "NEW")
     assert any(each.startswith("NEW/gate_1 is not known to pass") for each in new["bars"])
