@@ -145,7 +145,7 @@ class TestSoftening:
         tool("review finalize --allow-unscored").ok()
         report = (open_run / "report.md").read_text()
         assert (
-            "summary.md:5, misquoted-figure ($103 does not match ACME/close, which is $100.00): an intraday"
+            "summary.md:5, misquoted-figure ($103 does not match ACME's close, which is $100.00): an intraday"
             in report
         )
 

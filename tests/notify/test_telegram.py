@@ -136,7 +136,7 @@ def test_finalize_sends_the_summary_and_the_report(phone, open_run, tool):
     score(open_run, "ACME", 1, 1, 1, 1)
     assert tool("review finalize").ok().json["meta"]["warnings"] == []
     ((text,), ((name, page),)) = phone.texts, phone.documents
-    assert ("Exit ACME" in text, len(text) < 1500) == (True, True)
+    assert ("1. Sell all 10 ACME" in text, "its scores say exit" in text, len(text) < 1500) == (True,) * 3
     assert (name, b"<html" in page, b"ACME" in page) == ("2026-03-15-weekly.html", True, True)
 
 

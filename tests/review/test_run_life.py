@@ -166,7 +166,7 @@ def test_finalize_commits_the_judgement_and_shows_it_again(holder, tool, open_ru
     ]
     report = (open_run / "report.md").read_text()
     assert "Weight [ACME/weight]: 10.00% on 2026-03-15" in report
-    assert "the composite is 0.685, under 0.7" in report
+    assert "the overall score is 0.685, under 0.7" in report
 
 
 @pytest.mark.parametrize("edit", ["thresholds: {buy_more: 0.99}", "thresholds: [half typed"])
