@@ -3,6 +3,7 @@ trades:
   side: sell
   symbol: QUILL
   shares: 14
+  sells_all: false
   price: 124.99
   amount: 1749.86
   lots:
@@ -10,6 +11,7 @@ trades:
   day: 2026-03-23
   gain: 428.68
   tax: 64.3
+  carried: 0
   why: QUILL is over the limit
   aims: [breach]
   replaces: null
@@ -19,10 +21,12 @@ trades:
   lost_for_good: 0
   waiting: []
   do_not_buy_through: null
+  buy_back_from: null
 - account: brokerage
   side: sell
   symbol: FERRO
   shares: 30
+  sells_all: false
   price: 62.69
   amount: 1880.7
   lots:
@@ -30,6 +34,7 @@ trades:
   day: 2026-03-23
   gain: -344.4
   tax: -51.66
+  carried: 0
   why: the review says to trim it
   aims: [trim]
   replaces: null
@@ -39,16 +44,19 @@ trades:
   lost_for_good: 0
   waiting: []
   do_not_buy_through: 2026-04-22
+  buy_back_from: null
 - account: brokerage
   side: buy
   symbol: VOLTA
   shares: 20
+  sells_all: false
   price: 96.01
   amount: 1920.2
   lots: []
   day: 2026-03-23
   gain: 0
   tax: 0
+  carried: 0
   why: the review says to buy more
   aims: [buy]
   replaces: null
@@ -58,6 +66,7 @@ trades:
   lost_for_good: 0
   waiting: []
   do_not_buy_through: null
+  buy_back_from: null
 tax: 12.64
 year: 2026
 carried: 0
