@@ -120,7 +120,7 @@ class _Reader:
             key = key_event.value
             event = next_event()
             # Most values are plain words, which need no closer look.
-            is_word = type(event) is ScalarEvent and not (self.may_cut_text or event.anchor or event.tag)
+            is_word = type(event) is ScalarEvent and not (event.anchor or event.tag or key in _PROSE_KEYS)
             value = event.value if is_word and event.value not in _NULLS else node(event, key, depth)
             if value is None:
                 has_blanks = True
