@@ -21,11 +21,6 @@ FIRST, _, LAST = os.environ.get("PLAN_SEEDS", "12").rpartition("-")
 SEEDS = range(int(FIRST or 0), int(LAST))
 WINDOW = timedelta(30)
 MIN_TRADE = 200
-# Households in which a second plan finds work, and why.
-LEFT_OVER = {
-    (9, "--raise"): "what was sold for the cash is bought back for a target, in a sheltered account",
-    (11, "--harvest"): "a sale clears a wash that only the next plan sees",
-}
 
 
 def as_row(trade):
@@ -222,11 +217,18 @@ def the_ledger_agrees(trial):
         assert any(alike(sale.symbol) & recent for sale in trial.sales)
 
 
-def a_second_plan_has_nothing_to_do(trial):
+def was_put_off(trial, trade):
+    """No plan buys what it sells, so a target that wants a symbol back is listed, and left to the next."""
+    reasons = [each["why"] for each in trial.plan["unmet"] if each["aim"] == "drift"]
+    is_listed = any(f"{trade['symbol']} is being sold" in why for why in reasons)
+    return trade["side"] == "buy" and trade["aims"] == ["drift"] and is_listed
+
+
+def a_second_plan_has_nothing_new_to_do(trial):
     # A second `--invest` would be more new cash, and a plain plan has the other accounts' cash to spend.
     if trial.option != "--invest":
         second = ask(trial.root, trial.last_day, trial.line)
-        assert not second["trades"], listing(second)
+        assert all(was_put_off(trial, trade) for trade in second["trades"]), listing(second)
 
 
 PROMISES = (
@@ -238,6 +240,7 @@ PROMISES = (
     what_is_asked_is_done_or_listed,
     the_same_book_gives_the_same_plan,
     the_ledger_agrees,
+    a_second_plan_has_nothing_new_to_do,
 )
 
 
@@ -250,15 +253,12 @@ def written(request, _new_book, tmp_path_factory):
 
 
 @pytest.mark.parametrize("option", ["", "--harvest", "--invest", "--raise"])
-def test_a_plan_keeps_every_promise(written, option, tmp_path, request):
+def test_a_plan_keeps_every_promise(written, option, tmp_path):
     seed, home, root = written
     trial = Trial(home, shutil.copytree(root, tmp_path / "book"), option, random.Random(seed))
     print(trial.line, listing(trial.plan), sep="\n")
     for promise in PROMISES:
         promise(trial)
-    if reason := LEFT_OVER.get((seed, option)):
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
-    a_second_plan_has_nothing_to_do(trial)
 
 
 def ways_to_sell(home):

@@ -109,6 +109,20 @@ def test_a_harvest_sells_without_a_partner_and_bars_the_purchase_of_a_twin():
     ]
 
 
+def test_a_harvest_goes_on_once_a_trim_has_used_up_the_purchase_that_washes():
+    lots = lot("A", 10, 150), lot("B", 3, 90, "ira", RECENT)
+    wishes = [wish("trim", "A", 400), wish("harvest", "A", 1000)]
+    found = solve(problem(*lots, assets={"B": {"group": "A"}}, wishes=wishes))
+    assert trades(found) == ["main sell 10 A"]
+
+
+def test_a_harvest_follows_the_exit_that_sells_the_purchase_that_washes():
+    lots = lot("A", 10, 150), lot("B", 3, 90, day=RECENT)
+    wishes = [wish("exit", "B", 300), wish("harvest", "A", 1000)]
+    found = solve(problem(*lots, assets={"B": {"group": "A"}}, wishes=wishes))
+    assert (trades(found), unmet(found)) == (["main sell 3 B", "main sell 10 A"], [])
+
+
 def test_a_past_purchase_bars_a_harvest_but_not_an_exit():
     lots = lot("A", 10, 150), lot("B", 3, 90, "ira", RECENT)
     assets = {"B": {"group": "A"}}

@@ -48,6 +48,7 @@ class Model:
         self.sales = [
             sale for purse in needs.purses for asset in self.assets if (sale := self._sale(purse, asset))
         ]
+        self.sales.sort(key=self._waits_for_an_exit)
         self.piles = Piles(self.program, self.problem, self.sales, needs.exits)
         self.buys = [buy for purse in needs.purses for buy in self._buys(purse)]
         # What is missing of each aim, in dollars. Also `swap`, the harvests not put into a partner; `band`, the drift
@@ -98,6 +99,12 @@ class Model:
             return None
         most = max(*asked, problem.min_trade) + step_of(asset) * asset.price + 1
         return Trade(self.program, purse, asset, most, problem.min_trade, needs.held[purse.name, symbol])
+
+    def _waits_for_an_exit(self, sale: Trade) -> bool:
+        """Whether an exit sells a recent purchase that would wash its losses, and it has none of its own to sell."""
+        if not sale.purse.is_taxable or any(lot.unused for lot in sale.lots):
+            return False
+        return sale.asset.group in self.needs.cleared_by_exits
 
     def _buys(self, purse: Purse) -> list[Trade]:
         needs, problem = self.needs, self.problem
@@ -272,10 +279,17 @@ class Model:
         ]
         cut = max([ZERO + trimmed, *excesses])
         cleared = {sale: self.piles.recent_gains(sale) if cut else Sum() for sale in sales}
+        for sale in sales if trimmed else ():
+            # A trim's washed losses use such a purchase up, which clears the rest as well.
+            cleared[sale] += total(shares for _, shares, _ in self.piles.washed[sale])
         for sale in sales:
             clean, reason = self.piles.harvested(sale), sale.reason("harvest")
             self.harvested[sale] = clean * sale.price
             sale.parts.append(self.harvested[sale])
+            if trimmed and cleared[sale].weights:
+                # A harvest that goes past the trim answers for the trim's shares too.
+                sale.parts.append(program.amount(cut + CENT))
+                program.at_most(sale.parts[-1], reason * (cut + CENT))
             program.at_most(sale.shares, clean + cleared[sale], when=reason)
             program.at_most(total(cleared.values()) * sale.price, cut + CENT, when=reason)
             partners = [buy for buy in swaps if buy.purse is sale.purse]
