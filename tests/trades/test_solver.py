@@ -191,6 +191,16 @@ def test_a_search_that_is_at_its_limit_says_so(monkeypatch):
     assert unmet(found) == [("trim", "A", 300, "the search stopped before it found a way")]
 
 
+@pytest.mark.parametrize(("work", "is_best"), [(1, False), (10**6, True)])
+def test_work_stops_a_search_that_is_under_way(monkeypatch, work, is_best):
+    monkeypatch.setattr(solver_program, "WORK", work)
+    program = solver_program.Program()
+    spent = total(program.switch() * (100 + 7 * each**0.5) for each in range(2, 8))
+    program.at_most(spent, 400)
+    program.improve(spent * -1 + 400, 0.0)
+    assert program.is_best == is_best
+
+
 @pytest.mark.parametrize(("unit", "is_best"), [(0.001, True), (1000, False)])
 def test_a_search_that_stops_cents_from_its_bound_is_the_best(monkeypatch, unit, is_best):
     monkeypatch.setattr(solver_program, "NODES", 2)

@@ -23,6 +23,8 @@ _OPTIONS: Options = {
     "mip_detect_symmetry": False,
     "mip_pscost_minreliable": 0,
 }
+# Before it branches, a step is a round of cuts, which takes about as long as this many nodes.
+_NODES_A_ROUND = 20
 
 
 class Found(NamedTuple):
@@ -32,7 +34,7 @@ class Found(NamedTuple):
     bound: float
     is_within_gap: bool
     nodes: int
-    # Simplex iterations times rows, which is roughly in proportion to the time taken.
+    # The rows, times the steps after which HiGHS asked whether to go on.
     work: int
 
 
@@ -44,6 +46,7 @@ def minimise(
     fixed: Mapping[int, float],
     start: list[float],
     options: Options,
+    most_work: int,
 ) -> Found:
     """Each row is at most zero, and each column is `fixed` or runs from zero to its top."""
     model, columns, kinds = highspy.HighsLp(), range(len(tops)), highspy.HighsVarType
@@ -65,6 +68,14 @@ def minimise(
     highs.passModel(model)
     if start:
         highs.setSolution(len(start), list(range(len(start))), start)
+    work = 0
+
+    def go_on(event: highspy.HighsCallbackEvent) -> None:
+        nonlocal work
+        work += len(rows) // _NODES_A_ROUND if event.data_out.mip_node_count else len(rows)
+        event.interrupt(work > most_work)
+
+    highs.cbMipInterrupt.subscribe(go_on)
     highs.run()
     info = highs.getInfo()
     is_feasible = info.primal_solution_status == highspy.kSolutionStatusFeasible
@@ -73,5 +84,5 @@ def minimise(
         bound=(info.mip_dual_bound if whole else info.objective_function_value) + objective.constant,
         is_within_gap=highs.getModelStatus() == highspy.HighsModelStatus.kOptimal,
         nodes=info.mip_node_count,
-        work=info.simplex_iteration_count * len(rows),
+        work=work,
     )

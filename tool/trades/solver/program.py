@@ -7,8 +7,8 @@ from math import ceil, inf
 from tool.trades.solver.highs import Found, Options, minimise
 from tool.trades.solver.sums import Sum, Term
 
-# Nodes end one search, and `Found.work` ends the searching of the whole program, after some twenty seconds of it.
-NODES, WORK = 300, 300_000_000
+# The most nodes and `Found.work` of one run, and the most work of them all, which is some twenty seconds of it.
+NODES, _WORK_OF_A_RUN, WORK = 300, 300_000, 1_200_000
 _NOISE, _TINY = 1e-4, 1e-7
 # A search that stops this near to its bound has left nothing that a plan in whole dollars would show.
 _CENTS = 0.5
@@ -162,10 +162,9 @@ class Program:
         yield forks | {column: 0 for column in alike if column in self._sizes and not round(best[column])}
 
     def _search_all(self, objective: Sum, gap: float, presolve: str) -> bool:
-        if self._work >= WORK:
-            return False
         found = self._run(objective, {"mip_abs_gap": gap, "presolve": presolve}, self._whole, {})
-        if presolve == "on" and not found.nodes and not self._is_better(found, objective):
+        was_stopped = found.work > _WORK_OF_A_RUN
+        if presolve == "on" and not (found.nodes or was_stopped or self._is_better(found, objective)):
             return self._search_all(objective, gap, "off")
         if found.values:
             self._values = found.values
@@ -174,8 +173,10 @@ class Program:
         return found.is_within_gap
 
     def _run(self, objective: Sum, options: Options, whole: set[int], held: Mapping[int, float]) -> Found:
+        if (most := min(_WORK_OF_A_RUN, WORK - self._work)) <= 0:
+            return Found([], -inf, is_within_gap=False, nodes=0, work=0)
         fixed, options = {**held, **self._fixed}, {"mip_max_nodes": NODES} | options
-        found = minimise(objective, self._rows, self._tops, whole, fixed, self._values, options)
+        found = minimise(objective, self._rows, self._tops, whole, fixed, self._values, options, most)
         self._work += found.work
         return found
 
