@@ -10,6 +10,8 @@ from tool.book import layout
 from tool.book.cache import cache_folder
 from tool.book.models.security import Batch
 
+_LONGEST_HEAD = 8192
+
 
 class Recording(NamedTuple):
     url: str
@@ -30,10 +32,11 @@ class ReplyCache:
 
     def get(self, key: str) -> Recording | None:
         try:
-            head, _, body = (
-                (self._root / layout.CACHE / self._source / f"{key}.reply").read_bytes().partition(b"\n")
-            )
-            stored = json.loads(head)
+            # Unbuffered, so that a body of many megabytes is never held twice.
+            with (self._root / layout.CACHE / self._source / f"{key}.reply").open("rb", buffering=0) as file:
+                head = file.read(_LONGEST_HEAD).partition(b"\n")[0]
+                file.seek(len(head) + 1)
+                stored, body = json.loads(head), file.read()
             recording = Recording(stored["url"], datetime.fromisoformat(stored["fetched"]), body)
         except (OSError, ValueError, KeyError, TypeError):
             return None

@@ -85,12 +85,13 @@ class Edgar:
                 and not company.why_no_trades
             ]
             with ThreadPoolExecutor(_WORKERS) as pool:
-                figures = pool.submit(attempt, self.figures.added_to, company, symbol, replies)
                 pending = [pool.submit(self.form4, each) for each in forms]
+                # Not in the pool, since each thread that has held a large reply keeps that much memory.
+                found = attempt(self.figures.added_to, company, symbol, replies)
         has_moved = _is_successor(company.filings) and not any(
             each.form in ANNUAL for each in company.filings
         )
-        if isinstance(found := figures.result(), Unavailable):
+        if isinstance(found, Unavailable):
             failure = Unavailable(*_MOVED) if has_moved else found
             company = company._replace(why_no_statements=str(_MOVED if has_moved else found))
             company.gaps.append(failure.costing("no reported figures"))
