@@ -266,6 +266,12 @@ def test_two_at_once(job):
     job.assert_done(book)
 
 
+def test_init_finishes_a_repository_that_git_left_half_made(book, tool):
+    write(book, {"inner/.git/description": b""})
+    tool("init inner").ok()
+    assert git(book / "inner", "log", "--format=%s") == "Start the book"
+
+
 @pytest.mark.skipif(not SMALL_DISK, reason="SMALL_DISK names no file system to fill")
 @each_job
 def test_a_real_disk_with_each_amount_of_room(job):

@@ -64,7 +64,11 @@ def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, 
     repository = Repository(root)
     # Inside some other project's repository, a book gets its own, so that it is never pushed with that project.
     top = repository_top(root)
-    if top is None or (top != root and not ask_paths(root, "ls-files", "--", layout.POLICY)):
+    if (
+        top is None
+        or _is_half_made(root / ".git")
+        or (top != root and not ask_paths(root, "ls-files", "--", layout.POLICY))
+    ):
         repository.run("init", "--quiet")
     for key, value in {**_MERGE_DRIVER, **git_settings}.items():
         repository.run("config", key, value)
@@ -89,6 +93,11 @@ def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, 
         repository.commit(changes, upgrade if rest <= for_agents.keys() else "Start the book")
     kept = [path for path in texts if path not in created + refreshed]
     return NewBook(created, refreshed, kept, notes)
+
+
+def _is_half_made(git_dir: Path) -> bool:
+    """A full disk or a kill can stop `git init`. Git then overlooks the folder, and uses any repository above."""
+    return git_dir.is_dir() and not all((git_dir / part).exists() for part in ("HEAD", "refs", "objects"))
 
 
 def _commit_copied_book(repository: Repository) -> list[str]:
