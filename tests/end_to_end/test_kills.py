@@ -6,6 +6,7 @@ SMALL_DISK names an empty file system of a few megabytes to fill.
 
 import os
 import random
+import re
 import shutil
 import signal
 import time
@@ -264,6 +265,24 @@ def test_two_at_once(job):
     codes = [wait(pid) for pid in [start(book, job.command) for _ in range(2)]]
     assert sorted(codes) in ([0, 0], [0, 1])
     job.assert_done(book)
+
+
+@pytest.mark.parametrize("job", ["revise"], indirect=True)
+def test_a_kill_between_a_revisions_two_files(job):
+    renames = [number for number, what in enumerate(job.points) if what.startswith("os.rename")]
+    book = job.copy()
+    assert kill_at(book, job.command, renames[-1]) == -signal.SIGKILL
+    job.assert_finishes(book)
+
+
+@pytest.mark.parametrize("job", ["repair"], indirect=True)
+def test_no_room_between_adding_a_file_and_committing_it(job):
+    notes = [
+        number for number, what in enumerate(job.points) if re.match(r"open\t.*thesisbook-paths.*~", what)
+    ]
+    book = job.copy()
+    assert fill_up_at(book, job.command, notes[-1]) == 1
+    job.assert_finishes(book)
 
 
 def test_init_finishes_a_repository_that_git_left_half_made(book, tool):

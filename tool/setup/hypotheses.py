@@ -54,6 +54,9 @@ def revise(book: Book, id: str, resolution: str, changes: Terms) -> tuple[str, s
             )
         terms = {key: getattr(old, key) for key in _TERMS} | {"bear": old.is_bear, **changes}
         successor, text = _new_file(book, slug, terms)
+        # A revision that was killed between its two files has written this successor already.
+        others = book.hypothesis_documents(slug).keys() - {name}
+        successor = next((each for each in others if book.text(_path(slug, each)) == text), successor)
         ended = _ended(book, _path(slug, name), "revised", resolution, replaced_by=successor)
         _write(book, {_path(slug, successor): text, _path(slug, name): ended})
     return f"{slug}/{name}", f"{slug}/{successor}"

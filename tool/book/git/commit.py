@@ -133,7 +133,8 @@ class Repository:
             if len(changes) >= _MANY:
                 self._pack(changes)
             if new:
-                self.run_on(new, "add", "--intent-to-add")
+                # If there is no room for the commit's note, this one lets the next command unstage them.
+                self.run_on(new, "add", "--intent-to-add", keeps_note=True)
             options = ("--quiet", "--only", "--cleanup=whitespace", "--message", message)
             self.run_on(changes, "commit", *options, env=signature)
         except (ToolError, OSError) as error:
@@ -165,10 +166,12 @@ class Repository:
             # If this fails, the commit stores them itself or says why it cannot.
             self._git.execute(command, istream=blobs, with_exceptions=False)
 
-    def run_on(self, paths: Collection[str], *words: str, env: dict[str, str] | None = None) -> None:
+    def run_on(
+        self, paths: Collection[str], *words: str, env: dict[str, str] | None = None, keeps_note: bool = False
+    ) -> None:
         """Run a command that locks the index, leaving a note of it for as long as it runs."""
         listing = b"\0".join(os.fsencode(self._prefix + path) for path in paths)
-        with stale_locks.new_note(self.git_dir, listing) as note:
+        with stale_locks.new_note(self.git_dir, listing, stays=keeps_note) as note:
             self.run(*words, paths=note, env=env)
 
     def _unstage(self, paths: Collection[str]) -> None:

@@ -25,14 +25,17 @@ _CAN_TELL = sys.platform != "win32"
 
 
 @contextmanager
-def new_note(git_dir: Path, listing: bytes) -> Iterator[BinaryIO]:
-    """Leave a note of the paths for as long as the block runs. It stays if the block fails."""
+def new_note(git_dir: Path, listing: bytes, *, stays: bool = False) -> Iterator[BinaryIO]:
+    """Leave a note of the paths for as long as the block runs. It stays if asked to, or if the block fails."""
     _wait_for_index(git_dir / _INDEX_LOCK)
     disk.put(git_dir / _NOTE, listing)
     with (git_dir / _NOTE).open("rb", buffering=0) as note:
         _lock(note)
         yield note
-    drop_note(git_dir)
+    if stays:
+        disown_locks(note)
+    else:
+        drop_note(git_dir)
 
 
 def disown_locks(note: BinaryIO) -> None:
