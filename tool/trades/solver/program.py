@@ -127,9 +127,9 @@ class Program:
             return True
         if not self.is_large:
             return self._search_all(objective, gap, "off")
-        return self._search_near_a_sketch(objective, gap) or self._search_all(objective, gap, "on")
+        return self._search_from_a_sketch(objective, gap)
 
-    def _search_near_a_sketch(self, objective: Sum, gap: float) -> bool:
+    def _search_from_a_sketch(self, objective: Sum, gap: float) -> bool:
         """A sketch is the best solution in which only the forks are whole. It is quick to find, and none is better.
 
         So a solution that comes within `gap` of it ends the search, and there is usually one close by.
@@ -138,7 +138,7 @@ class Program:
             objective, _SKETCH | {"mip_abs_gap": gap / 4}, self._forks - self._fixed.keys(), {}
         )
         if not sketch.values or not sketch.is_within_gap:
-            return False
+            return self._search_all(objective, gap, "on")
         is_count = all(column in self._whole and not w % 1 for column, w in objective.weights.items())
         enough = gap + (ceil(sketch.bound - _NOISE) if is_count and not objective.constant else sketch.bound)
 
@@ -151,7 +151,10 @@ class Program:
             found = self._run(objective, _NEARBY | {"mip_abs_gap": gap / 4}, self._whole, held)
             if self._is_better(found, objective):
                 self._values = found.values
-        return is_near()
+            if found.work > _WORK_OF_A_RUN and self._is_solved:
+                # A wider search would be harder still.
+                return is_near()
+        return is_near() or self._search_all(objective, gap, "on")
 
     def _neighbourhoods(self, sketch: list[float]) -> Iterator[dict[int, float]]:
         """Columns to hold with the sketch's forks: all on which it agrees with the best, then trades of neither."""
