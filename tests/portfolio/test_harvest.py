@@ -291,3 +291,11 @@ class TestInTheReview:
         report = self.report(book, tool, 9, 9, 9, 9)
         assert "Buy more held back: a purchase in the next 18 days would wash a recent loss" in report
         assert "**Do not buy ACME through 2026-04-01**" in report
+
+
+@pytest.mark.parametrize(("paid", "loss", "status"), [(110, 100, "clear"), (1100, 10000, "unknown")])
+def test_a_loss_that_comes_of_a_mistyped_price_is_not_clear(book, tool, paid, loss, status):
+    write(book, {"holdings/prices/ACME.csv": "date,close\n2025-09-02,110\n2026-03-13,100\n"})
+    set_account(book, "a", CASH, buy("2025-01-06", 1, 90), buy("2025-09-02", 10, paid), **CURRENT)
+    assert (first(tool)["loss"], first(tool)["status"]) == (loss, status)
+    assert tool("position list").data[0]["provisional"] == (status == "unknown")

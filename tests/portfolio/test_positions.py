@@ -5,6 +5,10 @@ from decimal import Decimal
 import pytest
 from support import account, findings, replace, spots, write
 
+from tool.book.models.security import Security
+from tool.book.reader import Book
+from tool.portfolio.watchlist import watched_symbols
+
 ACCOUNT = "holdings/accounts/a.yaml"
 PRICES = "holdings/prices/ACME.csv"
 DEPOSIT = "date: 2024-01-02, type: deposit, amount: 100000"
@@ -283,3 +287,9 @@ def test_a_backdated_review_values_the_shares_of_its_day(book, tool):
     write(book, {ACCOUNT: account(DEPOSIT, BOUGHT, split("2025-06-10", 4)), PRICES: SPLIT_IN_JUNE})
     tool("review gather --offline --date 2025-06-09").ok()
     assert [tool.fact(f"ACME/{name}") for name in ("shares", "close", "value")] == [100, 400, 40000]
+
+
+@pytest.mark.parametrize(("symbol", "role"), [("VTSAX", "core"), ("VMFXX", "cash"), ("ACME", "stock")])
+def test_a_mutual_fund_is_told_by_its_ticker_where_the_source_gives_no_type(book, symbol, role):
+    fetched = {symbol: Security.model_construct(name="", type="")}
+    assert watched_symbols(Book(book), [symbol], fetched)[symbol].role == role

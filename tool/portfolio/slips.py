@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from tool.book.models.account import OptionTrade, Trade
 from tool.book.prices import split_ratio
@@ -10,6 +11,7 @@ from tool.core.doubts import Doubt
 from tool.core.figures import money
 from tool.core.unquoted import unquoted
 from tool.ledger.account_ledger import Ledger, Problem
+from tool.ledger.lots import Lot, Lots
 from tool.ledger.sales import Sale
 from tool.portfolio.prices import Prices
 from tool.portfolio.splits import price_of, sold_out_doubt
@@ -45,6 +47,10 @@ class Slip(NamedTuple):
         return Doubt(self.problem.message, remedy)
 
 
+# The values, the returns and the warnings all ask.
+_FOUND: WeakKeyDictionary[Prices, dict[tuple[Ledger, str], list[Slip]]] = WeakKeyDictionary()
+
+
 def slips(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
     held = ledger.held
     for symbol in ledger.changes:
@@ -68,7 +74,24 @@ def doubts_of_sales(sales: Iterable[Sale], prices: Prices) -> Iterator[Doubt]:
                 yield slip.doubt(name)
 
 
+def doubts_of_lots(lots: Lots, prices: Prices) -> dict[Lot, Doubt]:
+    """Of the rows that bought these open lots."""
+    return {
+        lot: slip.doubt(lots.account)
+        for slip in mistyped(prices.household.ledgers[lots.account], [lots.symbol], prices)
+        if slip.trade.type != "sell"
+        for lot in lots.bought_on(slip.trade.date)
+    }
+
+
 def _slips_in(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
+    found = _FOUND.setdefault(prices, {})
+    if (ledger, symbol) not in found:
+        found[ledger, symbol] = _look_for_slips(ledger, symbol, prices)
+    return found[ledger, symbol]
+
+
+def _look_for_slips(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
     changes = ledger.changes.get(symbol, [])
     is_held = bool(changes and changes[-1].left)
     if not changes or (not is_held and (unquoted(symbol) or not prices.book.readable_prices(symbol))):

@@ -16,6 +16,7 @@ from tool.ledger.sales import listed_together
 from tool.ledger.trades_only import missing_cash
 from tool.portfolio.carried import Carried, carried
 from tool.portfolio.prices import NO_PRICE, Close, Prices
+from tool.portfolio.slips import doubts_of_lots
 from tool.portfolio.splits import CountDoubt, count_shares
 from tool.portfolio.unlisted import unlisted_event
 
@@ -60,6 +61,8 @@ class Position:
     close: Close | None
     # What the accounts leave in doubt about its count.
     unsettled: list[Doubt] = field(default_factory=list)
+    # The lots whose purchase looks mistyped.
+    mistyped: dict[Lot, Doubt] = field(default_factory=dict)
 
     @property
     def doubt(self) -> Doubt | None:
@@ -94,6 +97,7 @@ class Position:
     @cached_property
     def doubt_of_basis(self) -> Doubt | None:
         found = distinct(lot.doubt for holding in self.holdings for lot in holding.lots.open)
+        found += distinct(self.mistyped.values())
         return all_of(found) if found else None
 
     @property
@@ -212,4 +216,9 @@ def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: b
             unvalued = "the shares cannot be squared with the splits"
         value = count.shares * bar.close if bar and not unvalued else None
         holdings.append(Holding(name, lots, value, count.doubt or unlisted_event(prices, symbol, name)))
-    return Position(symbol, holdings, unvalued, close, of_shares(prices.household.ledgers.values(), symbol))
+    position = Position(
+        symbol, holdings, unvalued, close, of_shares(prices.household.ledgers.values(), symbol)
+    )
+    for lots in accounts.values() if checked else ():
+        position.mistyped |= doubts_of_lots(lots, prices)
+    return position

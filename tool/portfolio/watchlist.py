@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import date
 
+from tool.book.models.account import is_money_fund, is_mutual_fund
 from tool.book.models.run import Watched
 from tool.book.models.security import Profile, Role, Security
 from tool.book.models.thesis import Hypothesis, Thesis
@@ -28,6 +29,9 @@ def _role(symbol: str, profile: Profile, security: Security | None) -> Role:
     if kind := unquoted(symbol):
         usual: Role = "cash" if kind in (Unquoted.BILL, Unquoted.CD) else "core"
         return _ROLES.get(profile.role or "", usual)
+    if security and not security.type and not profile.role and is_mutual_fund(symbol):
+        # Tiingo does not say what is a fund.
+        return "cash" if is_money_fund(symbol) else "core"
     return _ROLES.get(profile.role or (security.type if security else ""), "stock")
 
 

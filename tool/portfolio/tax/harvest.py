@@ -84,7 +84,11 @@ class Harvest:
 
     @cached_property
     def doubts_of_losers(self) -> list[Doubt]:
-        return distinct(pick.lot.doubt for pick in self.losers)
+        return distinct(self._doubt_of(pick.lot) for pick in self.losers)
+
+    def _doubt_of(self, lot: Lot) -> Doubt | None:
+        position = self.portfolio.positions.get(lot.holder.symbol)
+        return lot.doubt or (position.mistyped.get(lot) if position else None)
 
     @cached_property
     def losing_lots(self) -> list[list[Pick]]:
@@ -111,7 +115,7 @@ class Harvest:
             unseen += of_shares(self.household.ledgers.values(), *group)
             self._risks[symbol] = wash_risks.undated_lots(self.household, group), unseen
         undated, unseen = self._risks[symbol]
-        doubts = distinct([*(lot.doubt for lot in sold), *unseen, *(each.doubt for each in self.out_of_date)])
+        doubts = distinct([*map(self._doubt_of, sold), *unseen, *(each.doubt for each in self.out_of_date)])
         for name in sorted({lot.holder.account for lot in undated if lot not in sold}):
             cause = f"{name} holds shares with no purchase date"
             doubts.append(Doubt(cause, "import its lots or its recent transactions"))
