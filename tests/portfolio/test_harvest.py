@@ -282,7 +282,7 @@ class TestInTheReview:
         set_price(book, 100, day="2026-10-28")
         set_account(book, "a", *WINNER_AND_LOSER)
         report = self.report(book, tool, 5, 5, 5, 5)
-        assert "| ACME | a | 2025-09-02 | 40 | $2,000.00 | $480.00 | not ruled out |" in report
+        assert "| ACME | a | 2025-09-02 | 40 | $2,000.00 | $480.00 | **not ruled out** |" in report
         assert ("By 2026-12-31, for the loss to count in 2026" in report.partition("\n---")[0]) == is_on_top
         assert (tool.fact("tax/harvestable_loss"), tool.fact("ACME/harvestable_loss")) == (2000, 2000)
 

@@ -65,7 +65,7 @@ def test_the_trades_are_said_once_with_their_reasons_and_their_day(review):
     run = review(SECOND, confirmed=True, BIG=(8, 8, 8, 8), MID=(4, 4, 3, 3), TINY=(1, 1, 1, 1))
     plan = section(run, "The plan")
     trades = {line.split("**")[1]: line.partition("Why: ")[2] for line in plan if line[:1].isdigit()}
-    assert {name.split()[2]: why for name, why in trades.items()} == {
+    assert {name.split()[-1]: why for name, why in trades.items()} == {
         "TINY": "its scores say exit (overall score 0.100).",
         "MID": "its scores say trim (overall score 0.365).",
         "BIG": "its scores say buy more (overall score 0.800).",
