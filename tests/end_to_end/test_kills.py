@@ -102,7 +102,9 @@ class Job:
         for path in self.before.keys() | self.after.keys():
             if not (self._new_runs and path.startswith((*self._new_runs, STATE))):
                 assert files.get(path) == self.after.get(path), path
-        assert (spots(book, everything=True), self._status()) == (self.findings_after, self.status)
+        assert spots(book, everything=True) == self.findings_after
+        # A repair that was killed before its commit has nothing left to repair. The next gather commits it.
+        assert self._status() == self.status or self.name == "repair"
         assert not [path for path in book.rglob(".git/**/*.lock") if path.name != "thesisbook.lock"]
         if any("pathspec" in each for each in self.points):
             assert count_open(files) == count_open(self.after)

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import claim_corpus, meaning_corpus, needs_shared
-from support.citation_book import citable_in_new_book
 from support.fuzzing import assert_linear, damaged, examples, jumbles
 
 from tool.facts.meaning.checks import contradictions
@@ -39,9 +38,7 @@ FORMULAS = st.recursive(
 
 
 @pytest.fixture(scope="module")
-def check(tmp_path_factory):
-    citable = citable_in_new_book(tmp_path_factory.mktemp("citations") / "book")
-
+def check(citable):
     def checked(text):
         list(misquotes(text, citable))
         found = list(contradictions(text, citable, "NORV"))
