@@ -35,7 +35,15 @@ SLOW = (
         "review show",
         "verdicts",
     ),
-    *("trade plan", "trade check sell SYMBOL 1", "tax harvest", "tax gains", "tax lots", "risk", "cash"),
+    *(
+        "trade plan",
+        "trade check buy SYMBOL 1 --account joint",
+        "tax harvest",
+        "tax gains",
+        "tax lots",
+        "risk",
+        "cash",
+    ),
     *("performance", "performance --by symbol"),
 )
 PEER = ["check-jsonschema", "--schemafile", HERE / "scores.schema.json"]

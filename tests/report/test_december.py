@@ -114,7 +114,13 @@ def test_a_reader_sees_no_key_and_no_fact_id(december, tool, demo):
 def test_each_thing_is_asked_for_once_with_a_day_that_is_true_of_it(december, tool):
     text = sealed(tool, december())
     plan = {line.split("**")[1]: line for line in lines_of(text, "## The plan", "\n## ") if line[0].isdigit()}
-    assert list(plan) == ["Sell all 50 DOWN", "Sell all 110 UP", "Sell 67 HUGE", "Sell all 36 DRIP", "Buy 21 GOOD"]
+    assert list(plan) == [
+        "Sell all 50 DOWN",
+        "Sell all 110 UP",
+        "Sell 67 HUGE",
+        "Sell all 36 DRIP",
+        "Buy 21 GOOD",
+    ]
     # UP has a lot at a loss, but its sale is a gain.
     for_a_loss = [name for name, line in plan.items() if "By 2026-12-31, for the loss" in line]
     assert for_a_loss == ["Sell all 50 DOWN", "Sell all 36 DRIP"]
