@@ -50,5 +50,5 @@ def test_an_install_runs_the_demo(tmp_path, source, way, monkeypatch):
 
     assert run(python, "-c", "import tool; print(tool.__file__)", cwd=tmp_path).startswith(str(env))
     shown = json.loads(run(env / "bin/tool", "demo", "sample", cwd=tmp_path))["data"]
-    assert "**Buy more VOLTA**" in shown["report"]
+    assert "**Buy 20 VOLTA**" in shown["report"]
     run(env / "bin/tool", "-C", "sample", "validate", "--all", cwd=tmp_path)

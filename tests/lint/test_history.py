@@ -156,5 +156,6 @@ def test_the_hook_judges_what_is_staged(tmp_path):
 
 
 def test_the_hook_blocks_deleting_a_final_review(demo):
+    Tool(demo)("init .").ok()
     git(demo, "rm", "-r", "reviews/2026-03-01-weekly")
     assert "sealed-review" in git(demo, "commit", "--message", "Forget", check=False).stderr

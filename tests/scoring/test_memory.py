@@ -76,7 +76,7 @@ def test_the_next_packets_recall_scores_prices_and_notes(book, tool, week):
     assert "- CATALYST_STATE: PRICED_IN | MID's launch" in thesis
     assert "Evidence of 2026-02-01 supports it: Orders." in thesis
     assert (
-        "## Policy suggestions\n\n- **t**, POLICY: Hold less cash."
+        "## Policy suggestions\n\n- **t**, policy: Hold less cash."
         in (book / "reviews" / FIRST / "report.md").read_text()
     )
 
