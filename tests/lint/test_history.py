@@ -155,7 +155,8 @@ def test_the_hook_judges_what_is_staged(tmp_path):
     assert git(book, "show", "HEAD:theses/t.yaml") == "title: T"
 
 
-def test_the_hook_blocks_deleting_a_final_review(demo):
-    Tool(demo)("init .").ok()
+def test_the_hook_blocks_deleting_a_final_review(tmp_path):
+    Tool(tmp_path)("demo sample").ok()
+    demo = tmp_path / "sample"
     git(demo, "rm", "-r", "reviews/2026-03-01-weekly")
     assert "sealed-review" in git(demo, "commit", "--message", "Forget", check=False).stderr
