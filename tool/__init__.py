@@ -1,3 +1,3 @@
 """Thesisbook: a linter for investment reasoning."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
