@@ -59,14 +59,15 @@ def test_a_holding_up_4_percent_rose_by_that_though_its_file_lacks_the_event(boo
 
 
 @pytest.mark.parametrize(
-    ("close", "cause"),
+    ("close", "cause", "basis"),
     [
-        (step(100, 25), "leaps from 100 to 25"),
-        (lambda day: 10 if day == FRIDAY else 100, "10"),
-        (25, "adjusted"),
+        (step(100, 25), "leaps from 100 to 25", {"OLD/cost_basis"}),
+        (lambda day: 10 if day == FRIDAY else 100, "10", {"OLD/cost_basis"}),
+        # It may as well be the price of the purchase that is wrong.
+        (25, "adjusted", set()),
     ],
 )
-def test_a_leap_a_bad_last_tick_or_adjusted_closes_give_no_gain(book, tool, close, cause):
+def test_a_leap_a_bad_last_tick_or_adjusted_closes_give_no_gain(book, tool, close, cause, basis):
     hold(book)
     closes(book, "OLD", close)
     held = position(tool)
@@ -78,7 +79,15 @@ def test_a_leap_a_bad_last_tick_or_adjusted_closes_give_no_gain(book, tool, clos
     assert cause in tool("risk").data["missing"]["beta"]
     facts = gathered(book, tool)
     known = [id for id, fact in facts.items() if fact.get("value") is not None and not fact.get("doubt")]
-    assert {id for id in known if id.startswith("OLD/")} == {"OLD/shares", "OLD/cost_basis", "OLD/price_age"}
+    assert {id for id in known if id.startswith("OLD/")} == {"OLD/shares", "OLD/price_age", *basis}
+
+
+def test_a_purchase_far_from_its_close_is_one_doubt_which_one_step_settles(book, tool):
+    hold(book)
+    closes(book, "OLD", 25)
+    assert position(tool)["note"].count("$100.00") == 1
+    write(book, {"holdings/prices/OLD.csv": f"date,close,split\n2025-01-06,25,1\n{FRIDAY},25,\n"})
+    assert (position(tool)["gain"], position(tool)["provisional"]) == (-7500, False)
 
 
 def test_a_fall_that_is_vouched_for_is_a_loss(book, tool):

@@ -8,11 +8,11 @@ from tool.core.names import some_of
 from tool.facts.declared import declared
 from tool.facts.model import Fact, thesis_fact_id
 from tool.portfolio.holdings import not_analysed
+from tool.portfolio.mistyped_trades import vanished
 from tool.portfolio.performance.parts import Part, Parts
 from tool.portfolio.performance.rows import Performance, Period
 from tool.portfolio.performance.thesis_parts import by_thesis
 from tool.portfolio.prices import Prices
-from tool.portfolio.slips import vanished
 from tool.portfolio.valuation import Portfolio
 from tool.portfolio.watchlist import active_theses
 

@@ -77,7 +77,7 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
         term = term_of(lot, positions.day)
         position = positions.portfolio.positions[holding.lots.symbol]
         where = {"account": holding.account, "symbol": position.symbol}
-        is_provisional = bool(position.doubt or lot.doubt)
+        is_provisional = bool(position.doubt or positions.portfolio.doubt_of(lot))
         return {**where, **holding.lot_row(lot), **term, "provisional": is_provisional}
 
     every = [(holding, lot) for holding in holdings for lot in holding.listed_lots(positions.day)]
@@ -98,8 +98,8 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     Example:
       tool tax gains --year 2025
     """
+    from tool.portfolio.mistyped_trades import doubts_of_sales
     from tool.portfolio.prices import Prices
-    from tool.portfolio.slips import doubts_of_sales
     from tool.portfolio.tax.gains import Gains, listed_row
 
     today = clock.today()

@@ -18,8 +18,8 @@ from tool.ledger.lots import total
 from tool.portfolio.drift import Drift, drifts
 from tool.portfolio.holdings import load_household, not_analysed
 from tool.portfolio.limits import SectorNames
+from tool.portfolio.mistyped_trades import slip_summaries
 from tool.portfolio.prices import Prices
-from tool.portfolio.slips import slip_summaries
 from tool.portfolio.valuation import Position, value_portfolio
 from tool.portfolio.watchlist import watched_symbols
 
@@ -186,7 +186,7 @@ class Positions:
         watched, close = self.watched[position.symbol], position.close
         own = self.prices.own_rows(position.symbol)
         stale = str(close.stale) if close and close.stale else None
-        of_basis = str(position.doubt_of_basis or "")
+        notes = [position.unvalued, stale, *position.doubts, str(position.doubt_of_basis or "")]
         return PositionRow(
             symbol=position.symbol,
             name=watched.name or (own.name if own else None) or None,
@@ -203,5 +203,5 @@ class Positions:
             theses=watched.theses,
             accounts=[holding.account for holding in position.holdings],
             provisional=bool(position.doubt or position.doubt_of_basis),
-            note="; ".join(filter(None, [position.unvalued, stale, *position.doubts, of_basis])) or None,
+            note="; ".join(dict.fromkeys(filter(None, notes))) or None,
         )

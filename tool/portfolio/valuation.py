@@ -15,8 +15,8 @@ from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
 from tool.ledger.trades_only import missing_cash
 from tool.portfolio.carried import Carried, carried
+from tool.portfolio.mistyped_trades import doubts_of_lots
 from tool.portfolio.prices import NO_PRICE, Close, Prices
-from tool.portfolio.slips import doubts_of_lots
 from tool.portfolio.splits import CountDoubt, count_shares
 from tool.portfolio.unlisted import unlisted_event
 
@@ -28,6 +28,8 @@ class Holding(NamedTuple):
     lots: Lots
     value: Decimal | None
     doubt: CountDoubt | None
+    # The purchases that look mistyped, by their day.
+    mistyped: dict[date | None, Doubt]
 
     @property
     def price(self) -> Decimal | None:
@@ -61,8 +63,6 @@ class Position:
     close: Close | None
     # What the accounts leave in doubt about its count.
     unsettled: list[Doubt] = field(default_factory=list)
-    # The lots whose purchase looks mistyped.
-    mistyped: dict[Lot, Doubt] = field(default_factory=dict)
 
     @property
     def doubt(self) -> Doubt | None:
@@ -97,7 +97,7 @@ class Position:
     @cached_property
     def doubt_of_basis(self) -> Doubt | None:
         found = distinct(lot.doubt for holding in self.holdings for lot in holding.lots.open)
-        found += distinct(self.mistyped.values())
+        found += distinct(doubt for holding in self.holdings for doubt in holding.mistyped.values())
         return all_of(found) if found else None
 
     @property
@@ -164,6 +164,16 @@ class Portfolio:
         found = [*self.unsettled, *self.cash_doubts.values(), *(each.doubt for each in self.open_positions)]
         return all_of(found) if found else None
 
+    def doubt_of(self, lot: Lot) -> Doubt | None:
+        """About the basis or date of an open lot, or of a part of one."""
+        if lot.doubt:
+            return lot.doubt
+        position = self.positions.get(lot.holder.symbol)
+        for holding in position.holdings if position else ():
+            if holding.mistyped and holding.account == lot.holder.account:
+                return holding.mistyped.get(lot.acquired)
+        return None
+
     def value_of(self, symbols: Iterable[str]) -> Decimal:
         """Of those that have one."""
         return sum((self.positions[symbol].value or ZERO for symbol in symbols), ZERO)
@@ -215,10 +225,10 @@ def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: b
         if count.shares <= 0:
             unvalued = "the shares cannot be squared with the splits"
         value = count.shares * bar.close if bar and not unvalued else None
-        holdings.append(Holding(name, lots, value, count.doubt or unlisted_event(prices, symbol, name)))
-    position = Position(
-        symbol, holdings, unvalued, close, of_shares(prices.household.ledgers.values(), symbol)
-    )
-    for lots in accounts.values() if checked else ():
-        position.mistyped |= doubts_of_lots(lots, prices)
-    return position
+        mistyped = doubts_of_lots(lots, prices) if checked else {}
+        if close and close.flaw:
+            # Either the trade or the closes may be wrong, so there is one thing to settle.
+            mistyped = dict.fromkeys(mistyped, close.flaw)
+        doubt = count.doubt or unlisted_event(prices, symbol, name)
+        holdings.append(Holding(name, lots, value, doubt, mistyped))
+    return Position(symbol, holdings, unvalued, close, of_shares(prices.household.ledgers.values(), symbol))

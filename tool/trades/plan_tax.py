@@ -57,7 +57,8 @@ class PlanTax:
         ]
         if not self._sales:
             return distinct(doubts)
-        doubts += [*(sale.doubt for sale in self._sales), *self._years.all_doubts(self.year)]
+        doubts += [sale.doubt or self._harvest.portfolio.doubt_of(sale.lot) for sale in self._sales]
+        doubts += self._harvest.doubts_of_year
         if unknown := self._years.unknown(self.year):
             cause = (
                 f"{self.year}'s gains leave out sales of {some_of(sorted({each.symbol for each in unknown}))}"

@@ -68,7 +68,8 @@ class Tradable:
     def lots(self, symbol: str, price: Decimal | None) -> Iterator[OpenLot]:
         day = self._harvest.what_if.day
         for lot, shares in self._free.get(symbol, {}).items():
-            basis = None if lot.doubt or price is None else lot.basis_if_sold(day, lot.shares * price)
+            doubt = self._positions.portfolio.doubt_of(lot)
+            basis = None if doubt or price is None else lot.basis_if_sold(day, lot.shares * price)
             if not lot.acquired and shares != lot.shares:
                 basis = None
             is_recent = lot.acquired is not None and lot.acquired >= day - WINDOW

@@ -100,7 +100,7 @@ class TradeCheck:
         wash = self._wash_of_sale(best)
         self.warnings += self._sale_warnings(wash, best)
         if self.ledger.is_taxable:
-            others = dict.fromkeys([*default.doubts, *self.harvest.years.all_doubts(what_if.year)])
+            others = dict.fromkeys([*default.doubts, *self.harvest.doubts_of_year])
             self.warnings += [
                 f"The tax may differ, because {doubt}."
                 for doubt in others

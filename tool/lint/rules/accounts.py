@@ -13,7 +13,7 @@ from tool.ledger.differences import Differences
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, fault_of
-from tool.portfolio.slips import slips, vanished
+from tool.portfolio.mistyped_trades import slips, vanished
 from tool.portfolio.valuation import value_portfolio
 
 

@@ -15,10 +15,10 @@ from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
 from tool.portfolio.holdings import not_analysed
+from tool.portfolio.mistyped_trades import mistyped, vanished
 from tool.portfolio.performance.flows import Flows
 from tool.portfolio.performance.past_values import PastValues
 from tool.portfolio.prices import Prices
-from tool.portfolio.slips import mistyped, vanished
 from tool.portfolio.valuation import Portfolio
 
 # From its ex-date, a dividend is paid within about this long.

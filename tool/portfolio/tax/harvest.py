@@ -18,6 +18,7 @@ from tool.ledger.sales import listed_together
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.identical import in_todays_tickers
+from tool.portfolio.mistyped_trades import doubts_of_sales
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax import open_options, wash_risks
 from tool.portfolio.tax.promised_sales import promised_sales
@@ -59,7 +60,7 @@ class Harvest:
         self.policy = in_todays_tickers(prices.book.tax, prices.identity)
         self.day = prices.day
         self.years = TaxYears(household, self.policy)
-        self.what_if = WhatIf(household, self.years)
+        self.what_if = WhatIf(household, self.years, portfolio.doubt_of)
         self.out_of_date = stale_accounts(household)
         self.reinvestments = list(wash_risks.expected_reinvestments(prices))
         self.promised = list(promised_sales(prices, portfolio))
@@ -84,11 +85,13 @@ class Harvest:
 
     @cached_property
     def doubts_of_losers(self) -> list[Doubt]:
-        return distinct(self._doubt_of(pick.lot) for pick in self.losers)
+        return distinct(self.portfolio.doubt_of(pick.lot) for pick in self.losers)
 
-    def _doubt_of(self, lot: Lot) -> Doubt | None:
-        position = self.portfolio.positions.get(lot.holder.symbol)
-        return lot.doubt or (position.mistyped.get(lot) if position else None)
+    @cached_property
+    def doubts_of_year(self) -> list[Doubt]:
+        """About the gains so far, on which the tax of any further sale depends."""
+        year = self.what_if.year
+        return distinct([*self.years.all_doubts(year), *doubts_of_sales(self.years.sales[year], self.prices)])
 
     @cached_property
     def losing_lots(self) -> list[list[Pick]]:
@@ -115,7 +118,9 @@ class Harvest:
             unseen += of_shares(self.household.ledgers.values(), *group)
             self._risks[symbol] = wash_risks.undated_lots(self.household, group), unseen
         undated, unseen = self._risks[symbol]
-        doubts = distinct([*map(self._doubt_of, sold), *unseen, *(each.doubt for each in self.out_of_date)])
+        doubts = distinct(
+            [*map(self.portfolio.doubt_of, sold), *unseen, *(each.doubt for each in self.out_of_date)]
+        )
         for name in sorted({lot.holder.account for lot in undated if lot not in sold}):
             cause = f"{name} holds shares with no purchase date"
             doubts.append(Doubt(cause, "import its lots or its recent transactions"))
@@ -243,7 +248,7 @@ class Harvest:
             found.append(Caveat(Doubt(cause)))
         found += [
             Caveat(doubt, "the saving may differ")
-            for doubt in self.years.all_doubts(self.what_if.year)
+            for doubt in self.doubts_of_year
             if doubt not in self.doubts_of_losers
         ]
         for group in self.policy.identical:

@@ -1,6 +1,6 @@
 """What a sale would do, worked out without changing the ledger."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -100,7 +100,10 @@ def tax_of_sale_on(day: date) -> str:
 
 
 class WhatIf:
-    def __init__(self, household: Household, years: TaxYears) -> None:
+    def __init__(
+        self, household: Household, years: TaxYears, doubt_of: Callable[[Lot], Doubt | None]
+    ) -> None:
+        self._doubt_of = doubt_of
         self.washes = household.washes
         self.years = years
         self.trade_day = trade_day(household.through)
@@ -111,6 +114,8 @@ class WhatIf:
     def sell(self, chosen: Iterable[Pick]) -> Outcome:
         chosen = list(chosen)
         sales = [Sale(lot.part(shares), self.day, shares * price) for lot, shares, price, _ in chosen]
+        for sale in sales:
+            sale.doubt = sale.doubt or self._doubt_of(sale.lot)
         if chosen and chosen[0].lot.holder.kind != "taxable":
             return Outcome(sales, [], cents(ZERO), cents(ZERO))
         washing: dict[Lot, Decimal] = {}

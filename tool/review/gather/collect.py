@@ -27,13 +27,13 @@ from tool.ledger import doubts
 from tool.net.feed import OFFLINE
 from tool.portfolio.drift import drifts
 from tool.portfolio.holdings import not_analysed
+from tool.portfolio.mistyped_trades import slip_summaries
 from tool.portfolio.performance.parts import Parts
 from tool.portfolio.performance.rows import Performance
 from tool.portfolio.performance.summary import Measured, benchmarks_of
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
 from tool.portfolio.prices import Prices
-from tool.portfolio.slips import slip_summaries
 from tool.portfolio.watchlist import active_theses, watched_symbols
 from tool.review.gather import chart_inputs
 from tool.review.gather.context_facts import ContextFacts

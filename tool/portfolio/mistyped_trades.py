@@ -1,17 +1,18 @@
 """Trades whose figures look mistyped. A slipped decimal point makes cost, gain and cash all wrong."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from tool.book.models.account import OptionTrade, Trade
-from tool.book.prices import split_ratio
+from tool.book.prices import PriceHistory, split_ratio
 from tool.core.doubts import Doubt
 from tool.core.figures import money
 from tool.core.unquoted import unquoted
 from tool.ledger.account_ledger import Ledger, Problem
-from tool.ledger.lots import Lot, Lots
+from tool.ledger.lots import Lots
 from tool.ledger.sales import Sale
 from tool.portfolio.prices import Prices
 from tool.portfolio.splits import price_of, sold_out_doubt
@@ -74,13 +75,12 @@ def doubts_of_sales(sales: Iterable[Sale], prices: Prices) -> Iterator[Doubt]:
                 yield slip.doubt(name)
 
 
-def doubts_of_lots(lots: Lots, prices: Prices) -> dict[Lot, Doubt]:
-    """Of the rows that bought these open lots."""
+def doubts_of_lots(lots: Lots, prices: Prices) -> dict[date | None, Doubt]:
+    """Of the rows that bought these open lots, by their day."""
     return {
-        lot: slip.doubt(lots.account)
+        slip.trade.date: slip.doubt(lots.account)
         for slip in mistyped(prices.household.ledgers[lots.account], [lots.symbol], prices)
-        if slip.trade.type != "sell"
-        for lot in lots.bought_on(slip.trade.date)
+        if slip.trade.type != "sell" and lots.bought_on(slip.trade.date)
     }
 
 
@@ -120,7 +120,9 @@ def _look_for_slips(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
             continue
         message = f"{symbol} closed at {money(close)} on {row.date}, but this trade is at {money(each)}"
         problem = Problem("unlikely-price", index, "price" if row.price else "amount", message)
-        is_explained = row.id or has_both or _is_at_a_set_price(ledger, row)
+        is_explained = (
+            row.id or has_both or _is_at_a_set_price(ledger, row) or _is_vouched_for(history, row.date)
+        )
         is_adjusted = _is_near(ratio / prices.split_ratio(symbol, row.date))
         found.append(Slip(row, problem, not (is_explained or is_adjusted)))
     # Where every trade is off alike, it is the closes that are of other shares.
@@ -131,6 +133,12 @@ def _look_for_slips(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
 
 def _is_near(ratio: Decimal) -> bool:
     return 1 / _FAR < ratio < _FAR
+
+
+def _is_vouched_for(history: PriceHistory, day: date) -> bool:
+    """A `split` of 1 says that the day's prices are real."""
+    bar = history.latest(day)
+    return bar is not None and bar.split == 1
 
 
 def _is_at_a_set_price(ledger: Ledger, row: Trade) -> bool:
