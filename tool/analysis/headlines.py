@@ -5,6 +5,7 @@ from datetime import timedelta
 from enum import IntEnum
 
 RETOLD_WITHIN = timedelta(3)
+STORIES_KEPT = 5
 _NEGATIONS = {"no", "not", "t", "never", "denies"}
 _COMMON_WORDS = {
     *("advanced", "american", "business", "energy", "financial", "first", "general", "global", "health"),

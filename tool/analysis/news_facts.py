@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from tool.analysis.headlines import RETOLD_WITHIN, Weight, names_of, says_the_same, weight_of, words_of
+from tool.analysis.headlines import (
+    RETOLD_WITHIN,
+    STORIES_KEPT,
+    Weight,
+    names_of,
+    says_the_same,
+    weight_of,
+    words_of,
+)
 from tool.book.prices import split_ratio
 from tool.core import calendar, clock
 from tool.core.names import counted, short_hash
@@ -15,7 +23,6 @@ from tool.portfolio.prices import Prices
 from tool.sources.context import NEWS_WINDOW
 from tool.sources.records import News, Story
 
-STORIES_KEPT = 5
 _HEADLINE_LENGTH = 120
 _EVENTS_FIRST = 2
 

@@ -34,8 +34,13 @@ class _TooLittle(Exception):
     """The message says what the history lacks."""
 
 
-def price_facts(symbol: str, prices: Prices, day: date | None = None, why_none: str = NO_PRICE) -> list[Fact]:
-    """As of `day`, by default today. Each has the last close's doubt, and none reaches back across an earlier one."""
+def price_facts(
+    symbol: str, prices: Prices, day: date | None = None, why_none: str = NO_PRICE, *, only: str | None = None
+) -> list[Fact]:
+    """As of `day`, by default today. Each has the last close's doubt, and none reaches back across an earlier one.
+
+    With `only`, no other metric is worked out.
+    """
     day = day or prices.day
     close, last = prices.close(symbol, day), prices.filed(symbol).latest(day)
     if close is None or last is None:
@@ -55,6 +60,8 @@ def price_facts(symbol: str, prices: Prices, day: date | None = None, why_none: 
         facts.append(fact("volume", last.volume))
     closes = _Closes(symbol, prices, close, day)
     for name, compute in closes.metrics():
+        if only not in (None, name):
+            continue
         try:
             facts.append(fact(name, compute()))
         except _TooLittle as reason:

@@ -5,6 +5,7 @@ from datetime import date
 
 from tool.analysis.headlines import (
     RETOLD_WITHIN,
+    STORIES_KEPT,
     Weight,
     is_reworded,
     names_of,
@@ -12,7 +13,6 @@ from tool.analysis.headlines import (
     weight_of,
     words_of,
 )
-from tool.analysis.news_facts import STORIES_KEPT
 from tool.book.models.run import Change
 from tool.book.runs import Run
 from tool.facts.model import Fact

@@ -120,6 +120,9 @@ class Evaluator:
         for day in self._days(first, due):
             figures = from_run | dict(self._priced(priced, day, hypothesis.created))
             holds = test.evaluate(figures)
+            # Until it is due only a day that meets it matters, and the holidays are slow to load.
+            if (holds or due <= self._today) and not calendar.is_trading_day(day):
+                continue
             last = Evaluation(bool(holds), figures, day, None if is_pure else run)
             if holds:
                 return last
@@ -206,7 +209,7 @@ class Evaluator:
         if first is None:
             return [calendar.trading_day_through(due)] if due <= self._today else []
         count = (min(due, self._today) - first).days + 1
-        return [day for step in range(count) if calendar.is_trading_day(day := first + timedelta(step))]
+        return [day for step in range(count) if (day := first + timedelta(step)).weekday() < 5]
 
     def _priced(self, ids: list[str], day: date, created: date | None) -> Iterator[tuple[str, Figure]]:
         for id in ids:
@@ -217,17 +220,17 @@ class Evaluator:
             close = history.close_on(day)
             value, unit = close, history.currency
             if close is not None and name != "close":
-                fact = self._computed(symbol, day).get(f"{symbol}/{name}")
+                fact = self._computed(symbol, name, day)
                 value, unit = (fact.value, fact.unit or "") if fact and not fact.doubt else (None, "")
             if value is not None and (factor := self._split_factor(id, created, day)):
                 yield id, Figure(value * factor, unit)
 
-    def _computed(self, symbol: str, day: date) -> dict[str, Fact]:
-        benchmark = self._book.policy.benchmark
-        facts = {
-            fact.id: fact for each in (symbol, benchmark) for fact in price_facts(each, self.prices, day)
-        }
-        return facts | by_id(benchmark_facts(symbol, benchmark, facts))
+    def _computed(self, symbol: str, name: str, day: date) -> Fact | None:
+        benchmark, metric = self._book.policy.benchmark, name.replace("excess_", "return_")
+        facts = by_id(
+            fact for each in (symbol, benchmark) for fact in price_facts(each, self.prices, day, only=metric)
+        )
+        return (facts | by_id(benchmark_facts(symbol, benchmark, facts))).get(f"{symbol}/{name}")
 
     @cached_property
     def _runs(self) -> list[str]:
