@@ -10,8 +10,7 @@ import sys
 from pathlib import Path
 from tempfile import gettempdir
 
-from benchmarks.generate import LAST_REVIEW
-from benchmarks.timing import PEAKS, race
+from benchmarks.timing import costs
 
 HERE = Path(__file__).resolve().parent
 BOOKS = {
@@ -20,123 +19,139 @@ BOOKS = {
     "ten-times": "--symbols 470 --weeks 2 --transactions 20000 --filings",
     "typed": "--symbols 47 --weeks 1 --transactions 940 --days-before 730 --no-sales",
 }
-# SYMBOL stands for the book's first.
-QUICK = (
-    *("validate", "review lookup thesis-0", "audit why SYMBOL", "thesis status thesis-0"),
-    *("fact show portfolio/value", "fact sheet SYMBOL", "position list", "review status", "review list"),
-)
-SLOW = (
-    *(
-        "validate --all",
-        "audit verify",
-        "audit log SYMBOL",
-        "calibration",
-        "report",
-        "review show",
-        "verdicts",
-    ),
-    *(
-        "trade plan",
-        "trade check buy SYMBOL 1 --account joint",
-        "tax harvest",
-        "tax gains",
-        "tax lots",
-        "risk",
-        "cash",
-    ),
-    *("performance", "performance --by symbol"),
-)
+OPEN, EVERY = "check-jsonschema, open review", "check-jsonschema, every review"
+COLD, METRICS = "validate, first of the day", "quantstats, five metrics"
+GATHER, FINALIZE, NEXT = "review gather --offline", "review finalize", "review next"
 PEER = ["check-jsonschema", "--schemafile", HERE / "scores.schema.json"]
-COLD, OPEN, EVERY = (
-    "validate, first of the day",
-    "check-jsonschema, open review",
-    "check-jsonschema, every review",
+# SYMBOL stands for the book's first.
+LOOK_UPS = (
+    "review lookup thesis-0",
+    "audit why SYMBOL",
+    "thesis status thesis-0",
+    "fact show portfolio/value",
+    "fact sheet SYMBOL",
+    "position list",
 )
-GATHER, FINALIZE, METRICS = "review gather --offline", "review finalize", "quantstats, five metrics"
-NEXT = "review next"
-RATIOS = [
+QUICK = ("validate", *LOOK_UPS, "review status", "review list")
+SLOW = (
+    "validate --all",
+    "audit verify",
+    "audit log SYMBOL",
+    "calibration",
+    "report",
+    "review show",
+    "verdicts",
+    "trade plan",
+    "trade check buy SYMBOL 1 --account joint",
+    "tax harvest",
+    "tax gains",
+    "tax lots",
+    "risk",
+    "cash",
+    "performance",
+    "performance --by symbol",
+)
+RATIOS = (
     ("validate", OPEN),
     (COLD, OPEN),
     ("validate --all", EVERY),
     (GATHER, METRICS),
-    *((name, "validate") for name in (*QUICK[1:7], NEXT, "trade plan")),
+    *((name, "validate") for name in (*LOOK_UPS, NEXT, "trade plan")),
     *((name, "validate --all") for name in ("audit verify", "calibration")),
-]
+)
+AGAINST_NEW = ("validate", COLD, GATHER, FINALIZE)
 
 
-def measure(root, rounds, cpu, *, only_changes):
-    scores = sorted(
-        path.relative_to(root) for path in root.glob(f"reviews/{LAST_REVIEW}-weekly/scores/*.yaml")
-    )
+class Bench:
+    """A generated book, whose last review is open and scored."""
+
+    def __init__(self, root, cpu):
+        self.root, self.cpu = root, cpu
+        self.review = max(root.glob("reviews/*-weekly"))
+        self.scores = sorted(self.review.glob("scores/*.yaml"))
+
+    def reading(self, rounds, few):
+        def forget(name):
+            if name == COLD:
+                (self.root / ".cache/worked-out/ledger").unlink(missing_ok=True)
+
+        first = {OPEN: self._peer(self.review.name), COLD: ["tool", "validate"]}
+        found = self._costs(first | self._commands(QUICK), rounds, forget)
+        found |= self._costs(self._commands(SLOW), few)
+        # `validate --all` has just read its files.
+        return found | self._costs({EVERY: self._peer("*")}, 1, warm_up=False)
+
+    def writing(self, names, rounds):
+        """With the hook on. The book is put back before each, and only finalize has scores."""
+        head, written = self._git("rev-parse", "HEAD"), {path: path.read_bytes() for path in self.scores}
+
+        def restore(name):
+            self._git("reset", "--hard", head)
+            (self.review / "draft.yaml").unlink(missing_ok=True)
+            for path, content in written.items():
+                path.unlink(missing_ok=True)
+                if name not in (GATHER, NEXT):
+                    path.parent.mkdir(exist_ok=True)
+                    path.write_bytes(content)
+
+        peer = {METRICS: ["python", HERE / "five_metrics.py", "holdings/prices/SPY.csv"]}
+        try:
+            return self._costs(self._commands(names) | peer, rounds, restore)
+        finally:
+            restore(None)
+
+    def _commands(self, names):
+        return {name: ["tool", *name.replace("SYMBOL", self.scores[0].stem).split()] for name in names}
+
+    def _peer(self, reviews):
+        paths = self.root.glob(f"reviews/{reviews}/scores/*.yaml")
+        return [*PEER, *sorted(os.path.relpath(path, self.root) for path in paths)]
+
+    def _costs(self, commands, rounds, reset=None, *, warm_up=True):
+        day = self.review.name.removesuffix("-weekly")
+        return costs(commands, rounds, self.root, day, reset, self.cpu, warm_up=warm_up)
+
+    def _git(self, *words):
+        return subprocess.check_output(["git", *words], cwd=self.root, text=True).strip()
+
+
+def measure(name, bench, rounds, *, only_changes):
+    if name == "typed":
+        return bench.writing([GATHER], rounds)
     few = max(1, rounds // 3)
-    if only_changes:
-        return measure_changes(root, scores, rounds, cpu)
-
-    def commands(names):
-        return {name: ["tool", *name.replace("SYMBOL", scores[0].stem).split()] for name in names}
-
-    def forget(name):
-        if name == COLD:
-            (root / ".cache/worked-out/ledger").unlink(missing_ok=True)
-
-    first = {OPEN: [*PEER, *scores], COLD: ["tool", "validate"]}
-    times = race(first | commands(QUICK), rounds, root, LAST_REVIEW, forget, cpu)
-    times |= race(commands(SLOW), few, root, LAST_REVIEW, cpu=cpu)
-    every_score = sorted(path.relative_to(root) for path in root.glob("reviews/*/scores/*.yaml"))
-    times |= race({EVERY: [*PEER, *every_score]}, 1, root, LAST_REVIEW, cpu=cpu)
-    return times | measure_changes(root, scores, few, cpu)
+    found = {} if only_changes else bench.reading(rounds, few)
+    return found | bench.writing([NEXT, FINALIZE, GATHER], few)
 
 
-def measure_changes(root, scores, rounds, cpu):
-    """The commands that write, with the hook on. The book is put back before each, and only finalize has scores."""
-
-    def git(*words):
-        return subprocess.run(
-            ["git", *words], cwd=root, check=True, capture_output=True, text=True
-        ).stdout.strip()
-
-    head = git("rev-parse", "HEAD")
-    written = {root / path: (root / path).read_bytes() for path in scores}
-
-    def restore(name):
-        git("reset", "--hard", head)
-        (root / f"reviews/{LAST_REVIEW}-weekly/draft.yaml").unlink(missing_ok=True)
-        for path, content in written.items():
-            path.unlink(missing_ok=True)
-            if name not in (GATHER, NEXT):
-                path.parent.mkdir(exist_ok=True)
-                path.write_bytes(content)
-
-    commands = {name: ["tool", *name.split()] for name in (NEXT, FINALIZE, GATHER)}
-    commands[METRICS] = ["python", HERE / "five_metrics.py", "holdings/prices/SPY.csv"]
-    try:
-        return race(commands, rounds, root, LAST_REVIEW, restore, cpu)
-    finally:
-        restore(None)
-
-
-def show(times, peaks):
-    def table(title, rows):
-        print(f"| {title} | {' | '.join(times)} |\n|---|{'--:|' * len(times)}")
-        for name, cells in rows.items():
-            print(f"| {name} | {' | '.join(cells.get(book, '') for book in times)} |")
-        print()
-
-    def cells(results, name, form):
-        return {book: format(each[name], form) for book, each in results.items() if name in each}
-
-    names = dict.fromkeys(name for each in times.values() for name in each)
-    table("Median, ms", {name: cells(times, name, ",.0f") for name in names})
-    table("Most memory, MB", {name: cells(peaks, name, ".0f") for name in names})
-    ratios = {
-        book: {f"{ours} / {other}": each[ours] / each[other] for ours, other in RATIOS if other in each}
-        for book, each in times.items()
+def ratios_of(times, new):
+    ratios = {f"{ours} / {other}": times[ours] / times[other] for ours, other in RATIOS if other in times}
+    return ratios | {
+        f"{name} / in the new book": times[name] / new[name] for name in AGAINST_NEW if name in new
     }
-    for book in ("five-years", "ten-times") if "new" in times else ():
-        for name in ("validate", COLD, GATHER, FINALIZE) if book in times else ():
-            if name in times[book]:
-                ratios[book][f"{name} / in the new book"] = times[book][name] / times["new"][name]
-    table("Ratio", {name: cells(ratios, name, ".2f") for each in ratios.values() for name in each})
+
+
+def memory_of(found, names):
+    ours = {name: cost.megabytes or 0 for name, cost in found.items() if name not in (OPEN, EVERY, METRICS)}
+    others = [megabytes for name, megabytes in ours.items() if name not in names]
+    return {name: ours.get(name) for name in names} | {"any other command": max(others, default=None)}
+
+
+def print_table(title, by_book, form):
+    print(f"| {title} | {' | '.join(by_book)} |\n|---|{'--:|' * len(by_book)}")
+    for name in dict.fromkeys(name for figures in by_book.values() for name in figures if figures[name]):
+        cells = (format(each[name], form) if each.get(name) else "" for each in by_book.values())
+        print(f"| {name} | {' | '.join(cells)} |")
+    print()
+
+
+def show(by_book):
+    times = {book: {name: cost.ms for name, cost in found.items()} for book, found in by_book.items()}
+    new = times.get("new", {})
+    ratios = {book: ratios_of(each, {} if book in ("new", "typed") else new) for book, each in times.items()}
+    memory = {book: memory_of(found, (GATHER, FINALIZE, "report")) for book, found in by_book.items()}
+    print_table("Median, ms", times, ",.0f")
+    print_table("Most memory, MB", memory, ".0f")
+    print_table("Ratio", ratios, ".2f")
 
 
 def main():
@@ -150,20 +165,20 @@ def main():
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a busy machine")
     parser.add_argument("--changes", action="store_true", help="time only the commands that write")
     arguments = parser.parse_args()
+    if unknown := set(arguments.books) - set(BOOKS):
+        parser.error(f"no such book: {', '.join(sorted(unknown))}")
     for name in [each for each in os.environ if each.startswith("TOOL_")]:
         del os.environ[name]
     os.environ["TOOL_CONFIG"] = os.devnull
-    times, peaks = {}, {}
+    by_book = {}
     for name in arguments.books or BOOKS:
         root = arguments.keep.resolve() / f"{name}-{arguments.seed}"
-        # In its own process, since a child's peak memory starts from its parent's.
+        # Not imported, since a child's peak memory starts from its parent's.
         words = [sys.executable, "-m", "benchmarks.generate", root, f"--seed={arguments.seed}"]
         subprocess.run([*words, *BOOKS[name].split()], check=True, stdout=subprocess.DEVNULL)
-        PEAKS.clear()
-        only_changes = arguments.changes or name == "typed"
-        times[name] = measure(root, arguments.rounds, arguments.cpu, only_changes=only_changes)
-        peaks[name] = dict(PEAKS)
-    show(times, peaks)
+        bench = Bench(root, arguments.cpu)
+        by_book[name] = measure(name, bench, arguments.rounds, only_changes=arguments.changes)
+    show(by_book)
 
 
 if __name__ == "__main__":
