@@ -32,7 +32,7 @@ def _prove_from(run: Run, edgar: Edgar, id: str, sources: dict[str, Source]) -> 
                 return dict.fromkeys(sources, Doubt("in a sample book, only an earnings release has a text"))
             filing, sections = invented
         elif known := _known_filing(run, edgar, symbol, name):
-            filing, (sections, gaps) = known, read_filing(run.book.root, edgar, known)
+            filing, (sections, gaps) = known, read_filing(edgar.site, known)
         else:
             cause = f"the cached list of {symbol}'s filings up to {run.date} has no {name}"
             return dict.fromkeys(sources, Doubt(cause, f"see `tool filing list {symbol} --date {run.date}`"))

@@ -16,11 +16,12 @@ from tool.core.actions import NextAction
 from tool.core.errors import ToolError, WrongCall
 from tool.core.names import parse_slug, parse_symbol, quoted, some_of
 from tool.net.terms import Offline, Unavailable
-from tool.sources.sec.company import Company, Filing, NotAFiler
-from tool.sources.sec.edgar import Edgar, NoContact
+from tool.sources.sec.company import OWN_FORMS, Company, Filing, NotAFiler
+from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.events import subject_of
-from tool.sources.sec.reading import READABLE_FORMS, find_filing, is_of_form, read_filing
+from tool.sources.sec.reading import find_filing, is_of_form, read_filing
 from tool.sources.sec.sections import Section, find_section
+from tool.sources.sec.site import NoContact
 
 _SYMBOL = click.argument("symbol", type=Parsed("symbol", parse_symbol))
 _OFFLINE = click.option("--offline", is_flag=True, help="Use the cache; open no connection.")
@@ -53,7 +54,7 @@ def list_filings(call: Call, symbol: str, form: str | None, day: date | None, of
     found = [
         each
         for each in company.filings
-        if (form == "all" or is_of_form(each, form) if form else each.base_form in READABLE_FORMS)
+        if (form == "all" or is_of_form(each, form) if form else each.base_form in OWN_FORMS)
     ]
 
     def view(terminal: Terminal, rows: list[dict[str, Any]]) -> None:
@@ -113,7 +114,7 @@ def read(
     with _edgar(call, symbol, offline) as edgar:
         company = _company(call, edgar, symbol, day)
         found = _filing(company, symbol, which, options)
-        sections, gaps = read_filing(call.root, edgar, found)
+        sections, gaps = read_filing(edgar.site, found)
     again = ("filing", "read", symbol, found.id, *options)
     heading = {"company": company.name, **_described(found)}
     if name is None:
@@ -157,7 +158,7 @@ def search_filings(
         gaps, failures = list(map(str, company.gaps)), []
         for each in current_filings(company.filings):
             try:
-                sections, missing = read_filing(call.root, edgar, each)
+                sections, missing = read_filing(edgar.site, each)
             except Unavailable as failure:
                 failures.append(failure)
                 missing = [f"It was not searched: {failure}."]
@@ -194,7 +195,7 @@ def diff(call: Call, symbol: str, name: str, day: date | None, offline: bool) ->
     """
     from tool.cli.filing_views import comparison_result
     from tool.sources.sec.comparison import compare
-    from tool.sources.sec.risk_factors import annual_before, latest_annual
+    from tool.sources.sec.risk_factors import annual_before
 
     if call.book.policy.sample:
         return _in_sample_book({"added": [], "removed": [], "changed": []})
@@ -202,7 +203,7 @@ def diff(call: Call, symbol: str, name: str, day: date | None, offline: bool) ->
     options = _repeated(day, offline)
     with _edgar(call, symbol, offline) as edgar:
         company = _company(call, edgar, symbol, day)
-        later = latest_annual(company)
+        later = company.latest_annual
         earlier = later and annual_before(edgar, symbol, _cik(call, symbol), later)
         if not (later and earlier):
             lack = f"{symbol}'s filings up to {company.through} have fewer than two annual reports."
@@ -214,7 +215,7 @@ def diff(call: Call, symbol: str, name: str, day: date | None, offline: bool) ->
         sections = []
         for each in (later, earlier):
             again = ("filing", "read", symbol, each.id, *options)
-            chosen = _section(each, name, *read_filing(call.root, edgar, each, wanted=name), again)
+            chosen = _section(each, name, *read_filing(edgar.site, each, wanted=name), again)
             if chosen.gap:
                 message = f"{chosen.name} of the {each.form} of {each.filed} cannot be compared. {chosen.gap}"
                 raise ToolError("unavailable", message, NextAction(again, "See its sections"))
@@ -278,7 +279,7 @@ def quote(
     options = _repeated(run.date, offline)
     with _edgar(call, symbol, offline) as edgar:
         found = _filing(_company(call, edgar, symbol, run.date), symbol, which, options)
-        sections, gaps = read_filing(call.root, edgar, found)
+        sections, gaps = read_filing(edgar.site, found)
     again = ("filing", "read", symbol, found.id, *options)
     chosen = _section(found, part, sections, gaps, again)
     if not (passage := passage_at(chosen, line, last)):

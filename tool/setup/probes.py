@@ -12,6 +12,8 @@ from tool.sources.nasdaq import Nasdaq
 from tool.sources.quotes import PriceSource
 from tool.sources.records import attempt
 from tool.sources.sec.edgar import Edgar, Listed
+from tool.sources.sec.figures import with_figures
+from tool.sources.sec.insiders import fetch_form4
 from tool.sources.source import Client, EarningsSource, IndustrySource, MacroSource, NewsSource, ReleaseSource
 from tool.sources.yahoo import Yahoo
 
@@ -63,13 +65,13 @@ def _of_sec(edgar: Edgar, day: date) -> Iterator[Probe]:
 
     def figures() -> None:
         company, replies = listed()
-        edgar.figures.added_to(company, _STOCK, replies)
+        with_figures(edgar.site, company, _STOCK, replies)
         if company.gaps:
             raise Unavailable(*company.gaps[0])
 
     def document() -> object:
         if form := next((each for each in listed()[0].filings if each.base_form == "4"), None):
-            return edgar.form4(form)
+            return fetch_form4(edgar.site, form)
         raise Unavailable(f"SEC lists no Form 4 of {_STOCK} to try")
 
     yield "tickers", ciks

@@ -1,6 +1,6 @@
 """All that a gather asks of the outside besides prices. Every service is at work at once, within its own limit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
@@ -73,7 +73,6 @@ class Services:
 
     def __init__(self, root: Path, lanes: Lanes, day: date, ask: Ask, *, offline: bool) -> None:
         self._lanes, self._day, self._ask = lanes, day, ask
-        self._root = root
         self._backdated = day < clock.today()
         clients = registry.connect(root, offline=offline)
         self._feeds = [client.feed for client in clients.values()]
@@ -91,7 +90,7 @@ class Services:
         nasdaq = next(each for each in ranked if isinstance(each, Nasdaq))
         calendars = [each for each in ranked if isinstance(each, EarningsSource)]
         self._earnings = Earnings(nasdaq, calendars, day, ask.days_ahead)
-        self._fund_reports = FundReports(root, self._edgar, day)
+        self._fund_reports = FundReports(self._edgar, day)
         self._companies: dict[str, Pending[Company]] = {}
         self._peers: dict[str, Pending[Company]] = {}
         self._risks: dict[str, Pending[RiskChanges | None]] = {}
@@ -107,19 +106,15 @@ class Services:
         """`ciks` are those that profiles give."""
         submit, day, in_depth = self._lanes.submit, self._day, self._ask.in_depth
         for symbol in stocks:
-            self._companies[symbol] = submit(
-                "sec", partial(self._company, symbol, ciks.get(symbol)), workers=5
-            )
+            self._companies[symbol] = self._of_sec(partial(self._company, symbol, ciks.get(symbol)))
             if not self._backdated:
                 self._next[symbol] = submit("earnings", partial(self._earnings.next_report, symbol))
-        self._risks = {each: submit("sec", partial(self._new_risks, each, ciks.get(each))) for each in stocks}
+        self._risks = {each: self._of_sec(partial(self._new_risks, each, ciks.get(each))) for each in stocks}
         if self._ask.macro:
             self._series = {id: submit("fred", partial(self._macro, id)) for id in fred.PUBLISHED}
         self._ask_news((symbol for symbol in stocks if symbol in in_depth), unclassified)
         self._past = {symbol: submit("earnings", partial(self._past_reports, symbol)) for symbol in stocks}
-        self._earnings_releases = {
-            symbol: submit("sec", partial(self._release, symbol), workers=5) for symbol in stocks
-        }
+        self._earnings_releases = {symbol: self._of_sec(partial(self._release, symbol)) for symbol in stocks}
         if self._schedules and not self._backdated:
             last = day + timedelta(self._ask.days_ahead)
             self._releases = [submit("fred", partial(self._coming, id, last)) for id in fred.RELEASES]
@@ -127,7 +122,7 @@ class Services:
     def ask_of_peers(self, peers: list[str], ciks: Mapping[str, int]) -> None:
         for symbol in peers:
             fetch = partial(self._edgar.figures_of, symbol, self._day, ciks.get(symbol))
-            self._peers[symbol] = self._lanes.submit("sec", fetch, workers=5)
+            self._peers[symbol] = self._of_sec(fetch)
 
     def finish(self, in_the_news: list[str], unclassified: list[str]) -> Context:
         self._ask_news(in_the_news, ())
@@ -180,6 +175,9 @@ class Services:
         for feed in self._feeds:
             feed.stop()
 
+    def _of_sec(self, fetch: Callable[[], T]) -> Pending[T]:
+        return self._lanes.submit("sec", fetch, workers=5)
+
     def _ask_news(self, in_the_news: Iterable[str], unclassified: Iterable[str]) -> None:
         for symbol in in_the_news if self._newswires else ():
             if symbol not in self._news:
@@ -207,12 +205,12 @@ class Services:
         if isinstance(company, Unavailable):
             return None
         filing = release_filing(company, in_depth=symbol in self._ask.in_depth)
-        return fetch_release(self._root, self._edgar, filing) if filing else None
+        return fetch_release(self._edgar.site, filing) if filing else None
 
     def _new_risks(self, symbol: str, cik: int | None) -> RiskChanges | None:
         company = self._companies[symbol].result()
         report = None if isinstance(company, Unavailable) else new_annual(company, self._ask.new_since)
-        return report and risk_changes(self._root, self._edgar, symbol, cik, report)
+        return report and risk_changes(self._edgar, symbol, cik, report)
 
     def _macro(self, id: str) -> Series:
         return first_answer(partial(each.series, id, self._day) for each in self._statistics)

@@ -13,12 +13,16 @@ from tool.net.terms import Unavailable
 
 # How far back 8-Ks and insiders' trades are counted.
 RECENT = timedelta(90)
+# The longest from one annual report to the next, if that is late.
+REPORTING_YEAR = timedelta(460)
 PERIODIC = ("10-K", "10-Q", "10-KT", "10-QT")
 FOREIGN_ANNUAL = ("20-F", "40-F")
 FOREIGN = (*FOREIGN_ANNUAL, "6-K")
 ANNUAL = ("10-K", "10-KT", *FOREIGN_ANNUAL)
 # The forms that hold statements.
 REPORTS = (*PERIODIC, *FOREIGN_ANNUAL)
+# What a company says of itself, as against insiders' forms and prospectuses.
+OWN_FORMS = (*PERIODIC, *FOREIGN, "8-K")
 
 
 class NotAFiler(Unavailable):
@@ -42,6 +46,14 @@ class Filing(NamedTuple):
     @property
     def base_form(self) -> str:
         return self.form.removesuffix("/A")
+
+    @property
+    def submission(self) -> str:
+        """The link to all its documents in one file, which alone says which is which exhibit."""
+        return self.link_to(f"{self.accession}.txt")
+
+    def link_to(self, file: str) -> str:
+        return f"{(self.link or '').rpartition('/')[0]}/{file}"
 
 
 class Reported(NamedTuple):
@@ -132,9 +144,8 @@ class Company(NamedTuple):
     segments_last_year: Sequence[Segment] = ()
 
     def with_own_reports_only(self) -> "Company":
-        """Insiders' forms and prospectuses are most of a list of filings, and give no fact."""
-        forms = (*PERIODIC, *FOREIGN, "8-K")
-        return self._replace(filings=[each for each in self.filings if each.base_form in forms])
+        """The other forms are most of a list of filings, and give no fact."""
+        return self._replace(filings=[each for each in self.filings if each.base_form in OWN_FORMS])
 
     def unpacked(self) -> "Company":
         """With its statements quick to read, and many times as large."""
@@ -143,6 +154,10 @@ class Company(NamedTuple):
     @property
     def latest_report(self) -> Filing | None:
         return next((each for each in self.filings if each.form in REPORTS), None)
+
+    @property
+    def latest_annual(self) -> Filing | None:
+        return next((each for each in self.filings if each.form in ANNUAL), None)
 
     @property
     def is_receipt(self) -> bool:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from statistics import median_low
 
 from tool.core import calendar
-from tool.sources.sec.company import PERIODIC, Filing
+from tool.sources.sec.company import PERIODIC, REPORTS, Filing
 
 RESULTS = "2.02"
 EXHIBITS = "9.01"
@@ -47,8 +47,7 @@ def subject_of(filing: Filing) -> str:
     """Empty for a form that has neither items nor a period."""
     if filing.base_form == "8-K":
         return "; ".join(_ITEMS.get(item, f"item {item}") for item in filing.items if item != EXHIBITS)
-    is_report = filing.base_form in (*PERIODIC, "20-F", "40-F")
-    return f"period to {filing.period}" if is_report and filing.period else ""
+    return f"period to {filing.period}" if filing.base_form in REPORTS and filing.period else ""
 
 
 def last_earnings(filings: Sequence[Filing]) -> date | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache, partial
-from pathlib import Path
 from typing import TypeVar
 
 from dateutil.relativedelta import relativedelta
@@ -15,18 +14,18 @@ from tool.book.funds import Fund, FundReport
 from tool.core.doubts import Doubt
 from tool.core.figures import rounded
 from tool.core.sectors import SECTORS
-from tool.net.feed import Freshness, for_good, same_day, within
+from tool.net.cache import Recording
+from tool.net.feed import for_good, same_day
 from tool.net.terms import TRY_LATER, Refused, Unavailable
 from tool.sources.records import attempt
 from tool.sources.sec import nport
 from tool.sources.sec.company import NotAFiler
 from tool.sources.sec.edgar import Edgar
-from tool.sources.sec.listings import WEBSITE
-from tool.sources.sec.parsed import parsed_once
+from tool.sources.sec.listings import archive_link
+from tool.sources.sec.site import THIS_WEEK
 
 T = TypeVar("T")
 _NO_REPORT = "it had filed no report of its holdings with SEC"
-_THIS_WEEK = within(timedelta(7))
 # How long after its half of a month a list of failed deliveries is out.
 _LIST_DELAY = timedelta(20)
 _TICKER = re.compile(r"[A-Z]{1,6}(\.[A-Z])?")
@@ -41,8 +40,8 @@ class FundsFound:
 class FundReports:
     """For one thread. What several funds need is asked for once, even if that fails."""
 
-    def __init__(self, root: Path, edgar: Edgar, day: date) -> None:
-        self._root, self._edgar, self._day = root, edgar, day
+    def __init__(self, edgar: Edgar, day: date) -> None:
+        self._edgar, self._site, self._day = edgar, edgar.site, day
         self._series = cache(partial(self._list, "funds", "company_tickers_mf", nport.read_series))
         self._names = cache(partial(self._list, "tickers", "company_tickers", nport.read_names))
         self._cusips = cache(lambda held_on: attempt(self._read_cusips, held_on))
@@ -107,7 +106,7 @@ class FundReports:
             path = (
                 f"/cgi-bin/browse-edgar?action=getcompany&CIK={series}&type={nport.FORM}&count=40&output=atom"
             )
-            filings = self._read(f"series-{series}", path, nport.read_feed, same_day)
+            filings = self._site.listing(f"series-{series}", path, nport.read_feed, same_day)
         else:
             try:
                 cik = self._edgar.identify(symbol, None, self._day)[0][0]
@@ -120,22 +119,16 @@ class FundReports:
         filed, accession = max(known)
         if not series and [day for day, _ in known].count(filed) > 1:
             raise NotAFiler("SEC does not say which of its trust's reports is this fund's")
-        return (
-            filed,
-            f"{WEBSITE}/Archives/edgar/data/{cik}/{accession.replace('-', '')}/primary_doc.xml",
-            series,
-        )
+        return filed, archive_link(cik, accession, "primary_doc.xml"), series
 
     def _holdings(self, link: str, series: str) -> tuple[nport.Holdings, str]:
         """With the hash of the report."""
 
-        def parse() -> tuple[nport.Holdings, str]:
-            return self._edgar.document(
-                link, lambda reply: (nport.read_holdings(reply.body.lstrip()), reply.batch("sec").sha256)
-            )
+        def parse(reply: Recording) -> tuple[nport.Holdings, str]:
+            return nport.read_holdings(reply.body.lstrip()), reply.batch("sec").sha256
 
-        address = self._edgar.feed.terms.url(WEBSITE, link.removeprefix(WEBSITE))
-        holdings, digest = parsed_once(self._root, address, "holdings", tuple[nport.Holdings, str], parse)
+        read = partial(self._site.document, link, parse)
+        holdings, digest = self._site.parsed(link, "holdings", tuple[nport.Holdings, str], read)
         if series and holdings.series not in ("", series):
             raise Unavailable("the report that SEC lists is another fund's", TRY_LATER)
         return holdings, digest
@@ -158,7 +151,11 @@ class FundReports:
     def _read_cusips(self, held_on: date) -> dict[str, str]:
         *newer, oldest = (
             partial(
-                self._read, name, f"/files/data/fails-deliver-data/{name}.zip", nport.read_cusips, for_good
+                self._site.listing,
+                name,
+                f"/files/data/fails-deliver-data/{name}.zip",
+                nport.read_cusips,
+                for_good,
             )
             for name in _lists_through(min(held_on + timedelta(3), self._day - _LIST_DELAY))
         )
@@ -171,10 +168,7 @@ class FundReports:
         return oldest()
 
     def _list(self, key: str, name: str, parse: Callable[[bytes], T]) -> T | Unavailable:
-        return attempt(self._read, key, f"/files/{name}.json", parse, _THIS_WEEK)
-
-    def _read(self, key: str, path: str, parse: Callable[[bytes], T], fresh: Freshness) -> T:
-        return self._edgar.listing(key, path, lambda reply: parse(reply.body), fresh)
+        return attempt(self._site.listing, key, f"/files/{name}.json", parse, THIS_WEEK)
 
 
 def _lists_through(day: date) -> Iterator[str]:

@@ -73,6 +73,10 @@ def read_page(body: bytes, cik: int) -> list[Filing]:
     return _filings(msgspec.json.decode(body, type=_Columns), cik)
 
 
+def archive_link(cik: int, accession: str, file: str) -> str:
+    return f"{WEBSITE}/Archives/edgar/data/{cik}/{accession.replace('-', '')}/{file}"
+
+
 def _filings(columns: _Columns, cik: int) -> list[Filing]:
     forms = {form: outside_text(form, 20) for form in set(columns.form)}
     return [
@@ -82,8 +86,7 @@ def _filings(columns: _Columns, cik: int) -> list[Filing]:
             filed,
             date.fromisoformat(period) if period else None,
             tuple(item for item in items.split(",") if item.replace(".", "").isdecimal()),
-            f"{WEBSITE}/Archives/edgar/data/{cik}/{accession.replace('-', '')}/"
-            + (quote(document) or f"{accession}.txt"),
+            archive_link(cik, accession, quote(document) or f"{accession}.txt"),
         )
         for accession, form, filed, period, items, document in zip(
             *msgspec.structs.astuple(columns), strict=True

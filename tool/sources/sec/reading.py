@@ -4,20 +4,17 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from tool.net.cache import Recording
 from tool.net.terms import Unavailable
-from tool.sources.sec.company import FOREIGN, PERIODIC, Filing
-from tool.sources.sec.edgar import Edgar
+from tool.sources.sec.company import OWN_FORMS, REPORTS, Filing
 from tool.sources.sec.events import EXHIBITS, RESULTS
-from tool.sources.sec.listings import WEBSITE
 from tool.sources.sec.outline import Outline
-from tool.sources.sec.parsed import parsed_once, require_whole
+from tool.sources.sec.parsed import require_whole
 from tool.sources.sec.plain_text import Paragraph, paragraphs_of
 from tool.sources.sec.sections import Divided, Section, sections_of
+from tool.sources.sec.site import Site
 
-READABLE_FORMS = (*PERIODIC, *FOREIGN, "8-K")
 _PICTURE = re.compile(r"<img\b", re.IGNORECASE)
 # In characters. With less for each picture, the pictures are the pages.
 _TEXT_OF_A_PAGE = 100
@@ -31,16 +28,14 @@ def is_of_form(filing: Filing, form: str) -> bool:
 def find_filing(filings: Sequence[Filing], asked: str | None) -> Filing | None:
     """By default the latest annual or quarterly report. A form's name means the latest original of it."""
     if asked is None:
-        return next((each for each in filings if each.form in (*PERIODIC, "20-F", "40-F")), None)
+        return next((each for each in filings if each.form in REPORTS), None)
     wanted = _letters(re.sub(r".*/(?=filing_)", "", asked))
     return next(
         (each for each in filings if wanted in map(_letters, (each.form, each.id, each.accession))), None
     )
 
 
-def read_filing(
-    root: Path, edgar: Edgar, filing: Filing, *, wanted: str = ""
-) -> tuple[list[Section], list[str]]:
+def read_filing(site: Site, filing: Filing, *, wanted: str = "") -> tuple[list[Section], list[str]]:
     """Its sections, and what is missing from them. A filing is parsed once, and then read from the book's cache.
 
     No exhibit is fetched if the main document has the whole of the section that is `wanted`.
@@ -48,32 +43,28 @@ def read_filing(
     link = filing.link or ""
     if not link.lower().endswith((".htm", ".html", ".txt", ".xml")):
         raise Unavailable("this filing is not text; open its link in a browser")
-    form, folder = filing.base_form, link.rpartition("/")[0]
-    # Only the whole submission says which file is which exhibit.
-    submission = f"{folder}/{filing.accession}.txt"
+    form = filing.base_form
 
     @cache
     def outline() -> Outline:
-        return edgar.document(link, lambda reply: _main_text(filing, reply))
+        return site.document(link, lambda reply: _main_text(filing, reply))
 
     def with_annual_report(file: str) -> Divided:
-        report = _annual_report(edgar, f"{folder}/{file}" if file else "", submission)
+        report = _annual_report(site, filing, file)
         # Some filings bind the report into the main document.
         sections = sections_of(form, outline(), report or outline()).sections
         return Divided([*sections, _exhibit("13", report)] if report else sections)
 
-    address = edgar.feed.terms.url(WEBSITE, link.removeprefix(WEBSITE))
-    main = parsed_once(root, address, "main", Divided, lambda: sections_of(form, outline()))
+    main = site.parsed(link, "main", Divided, lambda: sections_of(form, outline()))
     if any(each.name == wanted and not each.gap for each in main.sections):
         return main.sections, []
     try:
         if main.needs_exhibit:
-            return parsed_once(
-                root, address, "whole", Divided, lambda: with_annual_report(main.exhibit_file)
-            ).sections, []
+            whole = site.parsed(link, "whole", Divided, lambda: with_annual_report(main.exhibit_file))
+            return whole.sections, []
         if form == "6-K" or not {RESULTS, EXHIBITS}.isdisjoint(filing.items):
-            releases = parsed_once(
-                root, address, "exhibits", Divided, lambda: edgar.document(submission, _releases)
+            releases = site.parsed(
+                link, "exhibits", Divided, lambda: site.document(filing.submission, _releases)
             )
             return main.sections + releases.sections, []
     except Unavailable as failure:
@@ -84,7 +75,7 @@ def read_filing(
 def _main_text(filing: Filing, reply: Recording) -> Outline:
     paragraphs = _whole_document(reply)
     opening = _letters("".join(each.text for each in paragraphs[:1000])[:20_000])
-    if filing.base_form in READABLE_FORMS and _letters(f"form{filing.base_form[:4]}") not in opening:
+    if filing.base_form in OWN_FORMS and _letters(f"form{filing.base_form[:4]}") not in opening:
         raise ValueError("not the filing")
     return Outline(paragraphs)
 
@@ -97,13 +88,13 @@ def _whole_document(reply: Recording) -> list[Paragraph]:
     return paragraphs
 
 
-def _annual_report(edgar: Edgar, link: str, submission: str) -> Outline | None:
+def _annual_report(site: Site, filing: Filing, file: str) -> Outline | None:
     """Exhibit 13, by its own link if possible: a 10-K's whole submission is many times its size."""
-    if link:
+    if file:
         with suppress(Unavailable):
-            return Outline(edgar.document(link, _whole_document))
-    parts = edgar.document(
-        submission, lambda reply: [paragraphs_of(text) for _, text in exhibits_in(reply, b"13")]
+            return Outline(site.document(filing.link_to(file), _whole_document))
+    parts = site.document(
+        filing.submission, lambda reply: [paragraphs_of(text) for _, text in exhibits_in(reply, b"13")]
     )
     return Outline([each for part in parts for each in part]) if parts else None
 
@@ -113,7 +104,7 @@ def _releases(reply: Recording) -> Divided:
 
 
 def _release(number: str, document: str) -> Section:
-    if document.lstrip().startswith(("<PDF>", "begin 6")):
+    if not is_text(document):
         return _exhibit(number, Outline([]))._replace(
             gap=f"Exhibit {number} is not text; open it in a browser."
         )
@@ -137,6 +128,11 @@ def exhibits_in(reply: Recording, kind: bytes) -> list[tuple[str, str]]:
         raise ValueError("not a whole submission")
     found = re.findall(rb"<TYPE>EX-(%b(?:\.[.\d]*)?)\s.*?<TEXT>(.*?)</TEXT>" % kind, reply.body, re.DOTALL)
     return [(number.decode(), _decoded(body)) for number, body in found]
+
+
+def is_text(document: str) -> bool:
+    """A PDF or a picture is uuencoded in a submission."""
+    return not re.match(r"\s*(<PDF>|begin 6)", document)
 
 
 def _decoded(body: bytes) -> str:

@@ -1,22 +1,18 @@
 """A company's latest earnings release: the first exhibit 99 of the 8-K that gave its results."""
 
-import re
 from datetime import timedelta
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from tool.book.models.security import Batch
 from tool.net.cache import Recording
 from tool.net.terms import Unavailable
 from tool.sources.sec.company import Company, Filing
-from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.events import RESULTS
-from tool.sources.sec.listings import WEBSITE
-from tool.sources.sec.parsed import parsed_once
 from tool.sources.sec.plain_text import paragraphs_of
-from tool.sources.sec.reading import exhibits_in
+from tool.sources.sec.reading import exhibits_in, is_text
 from tool.sources.sec.release_text import opening_and_outlook
+from tool.sources.sec.site import Site
 
 # An outlook stands until the next quarter's results. A triage or a card asks only for what is news.
 _STANDS, _IS_NEWS = timedelta(100), timedelta(7)
@@ -38,20 +34,17 @@ def release_filing(company: Company, *, in_depth: bool) -> Filing | None:
     return next((each for each in of_that_day if RESULTS in each.items), None)
 
 
-def fetch_release(root: Path, edgar: Edgar, filing: Filing) -> EarningsRelease:
+def fetch_release(site: Site, filing: Filing) -> EarningsRelease:
     """One request, whose reply `filing read` uses too."""
     if not filing.link:
         raise Unavailable("SEC lists no document for it")
-    submission = f"{filing.link.rpartition('/')[0]}/{filing.accession}.txt"
-    address = edgar.feed.terms.url(WEBSITE, submission.removeprefix(WEBSITE))
-    read = partial(edgar.document, submission, _read)
-    batch, opening, outlook = parsed_once(root, address, "release", tuple[dict[str, Any], str, str], read)
+    read = partial(site.document, filing.submission, _read)
+    batch, opening, outlook = site.parsed(filing.submission, "release", tuple[dict[str, Any], str, str], read)
     return EarningsRelease(Batch(**batch), opening, outlook)
 
 
 def quoted_release(document: str, batch: Batch) -> EarningsRelease:
-    is_text = not re.match(r"\s*(<PDF>|begin 6)", document)
-    return EarningsRelease(batch, *opening_and_outlook(paragraphs_of(document) if is_text else []))
+    return EarningsRelease(batch, *opening_and_outlook(paragraphs_of(document) if is_text(document) else []))
 
 
 def _read(reply: Recording) -> tuple[dict[str, Any], str, str]:
