@@ -100,9 +100,9 @@ def _save_tax_nearly(model: Model, gap: float, count: Sum) -> _Tax:
     elif tax.is_at_floor:
         if program.is_large:
             program.fix_forks()
-        program.search(count, _FEW_MORE_TRADES)
+        program.break_tie(count, _FEW_MORE_TRADES)
         program.fix([count])
-        program.search(tax.gains, gap * 5)
+        program.break_tie(tax.gains, gap * 5)
     return tax
 
 

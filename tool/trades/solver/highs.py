@@ -36,6 +36,7 @@ class Found(NamedTuple):
     nodes: int
     # The rows, times the steps after which HiGHS asked whether to go on.
     work: int
+    is_out_of_work: bool
 
 
 def minimise(
@@ -85,4 +86,5 @@ def minimise(
         is_within_gap=highs.getModelStatus() == highspy.HighsModelStatus.kOptimal,
         nodes=info.mip_node_count,
         work=work,
+        is_out_of_work=work > most_work,
     )

@@ -127,18 +127,27 @@ class Program:
             return True
         if not self.is_large:
             return self._search_all(objective, gap, "off")
-        return self._search_from_a_sketch(objective, gap)
+        is_least = self._search_near_a_sketch(objective, gap)
+        return self._search_all(objective, gap, "on") if is_least is None else is_least
 
-    def _search_from_a_sketch(self, objective: Sum, gap: float) -> bool:
-        """A sketch is the best solution in which only the forks are whole. It is quick to find, and none is better.
+    def break_tie(self, objective: Sum, gap: float) -> None:
+        """For a mere preference, a search of all of a large program takes long and seldom finds more."""
+        if self.is_large and self._is_solved and objective.weights:
+            self._search_near_a_sketch(objective, gap)
+        else:
+            self.search(objective, gap)
 
+    def _search_near_a_sketch(self, objective: Sum, gap: float) -> bool | None:
+        """Whether the least was found, or None if a search of everything may yet find it.
+
+        A sketch is the best solution in which only the forks are whole. It is quick to find, and none is better.
         So a solution that comes within `gap` of it ends the search, and there is usually one close by.
         """
         sketch = self._run(
             objective, _SKETCH | {"mip_abs_gap": gap / 4}, self._forks - self._fixed.keys(), {}
         )
         if not sketch.values or not sketch.is_within_gap:
-            return self._search_all(objective, gap, "on")
+            return None
         is_count = all(column in self._whole and not w % 1 for column, w in objective.weights.items())
         enough = gap + (ceil(sketch.bound - _NOISE) if is_count and not objective.constant else sketch.bound)
 
@@ -151,10 +160,10 @@ class Program:
             found = self._run(objective, _NEARBY | {"mip_abs_gap": gap / 4}, self._whole, held)
             if self._is_better(found, objective):
                 self._values = found.values
-            if found.work > _WORK_OF_A_RUN and self._is_solved:
+            if found.is_out_of_work and self._is_solved:
                 # A wider search would be harder still.
                 return is_near()
-        return is_near() or self._search_all(objective, gap, "on")
+        return is_near() or None
 
     def _neighbourhoods(self, sketch: list[float]) -> Iterator[dict[int, float]]:
         """Columns to hold with the sketch's forks: all on which it agrees with the best, then trades of neither."""
@@ -166,18 +175,18 @@ class Program:
 
     def _search_all(self, objective: Sum, gap: float, presolve: str) -> bool:
         found = self._run(objective, {"mip_abs_gap": gap, "presolve": presolve}, self._whole, {})
-        was_stopped = found.work > _WORK_OF_A_RUN
-        if presolve == "on" and not (found.nodes or was_stopped or self._is_better(found, objective)):
+        is_better = self._is_better(found, objective)
+        if presolve == "on" and not (found.nodes or found.is_out_of_work or is_better):
             return self._search_all(objective, gap, "off")
-        if found.values:
+        if not found.values:
+            return False
+        if is_better or found.is_within_gap:
             self._values = found.values
-            if found.nodes and self.value(objective) - found.bound < _CENTS:
-                return True
-        return found.is_within_gap
+        return found.is_within_gap or (found.nodes > 0 and self.value(objective) - found.bound < _CENTS)
 
     def _run(self, objective: Sum, options: Options, whole: set[int], held: Mapping[int, float]) -> Found:
         if (most := min(_WORK_OF_A_RUN, WORK - self._work)) <= 0:
-            return Found([], -inf, is_within_gap=False, nodes=0, work=0)
+            return Found([], -inf, is_within_gap=False, nodes=0, work=0, is_out_of_work=True)
         fixed, options = {**held, **self._fixed}, {"mip_max_nodes": NODES} | options
         found = minimise(objective, self._rows, self._tops, whole, fixed, self._values, options, most)
         self._work += found.work
