@@ -14,14 +14,16 @@ from tool.trades.problem import Asset, Band, OpenLot, Problem, Purse, Wish
 from tool.trades.solver import program, solve
 
 TODAY = date(2026, 6, 1)
+# The days since each purchase that a lot may be of. Recent ones wash each other's losses.
+ANY_AGE, MOSTLY_RECENT = (9, 20, 100, 200, 400, 500, 600), (3, 9, 20, 25, 400)
 
 
-def household(seed):
+def household(seed, ages):
     """A and B share a limit. C, which nobody holds, may have a buy."""
     draw = random.Random(seed)
     prices = {symbol: D(draw.randrange(300, 1500, 7)) for symbol in "ABC"}
     lots = []
-    for number, age in enumerate(sorted(draw.sample([9, 20, 100, 200, 400, 500, 600], 4), reverse=True)):
+    for number, age in enumerate(sorted(draw.sample(ages, 4), reverse=True)):
         symbol, shares = draw.choice("AB"), D(draw.randint(1, 3))
         basis = prices[symbol] * draw.randint(20, 220) / 100
         account = draw.choice(["brokerage", "brokerage", "ira"]) if age > 30 else "brokerage"
@@ -106,12 +108,19 @@ def score(problem, sold, bought):
     return *short, unbought, netted.tax, trades, sum(netted.carried_forward)
 
 
-@pytest.mark.parametrize(("seed", "is_large"), [*product(range(60), [False]), *product(range(20), [True])])
-def test_no_plan_is_better(seed, is_large, monkeypatch):
+@pytest.mark.parametrize(
+    ("seed", "ages", "is_large"),
+    [
+        *product([*range(60), 1150], [ANY_AGE], [False]),
+        *product(range(20), [ANY_AGE], [True]),
+        *product(range(40), [MOSTLY_RECENT], [False]),
+    ],
+)
+def test_no_plan_is_better(seed, ages, is_large, monkeypatch):
     if is_large:
         # So that it is searched from a sketch, as a large household is.
         monkeypatch.setattr(program, "_FEW_WHOLE_COLUMNS", 0)
-    problem = household(seed)
+    problem = household(seed, ages)
     scores = (
         score(problem, dict(zip(problem.lots, counts, strict=True)), {"brokerage": here, "ira": there})
         for *counts, here, there in product(

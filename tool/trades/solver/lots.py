@@ -50,8 +50,7 @@ class Piles:
         days: defaultdict[date | None, list[OpenLot]] = defaultdict(list)
         for lot in sale.lots:
             days[lot.acquired].append(lot)
-        losers = sum(lot.basis is not None and lot.basis > sale.price for lot in sale.lots)
-        is_followed = sale.asset.group in self.recent and losers <= _MOST_FOLLOWED
+        is_followed = sale.asset.group in self.recent and _is_followed(sale)
         alike: defaultdict[tuple[bool, bool], list[OpenLot]] = defaultdict(list)
         piles = []
         for pieces in days.values():
@@ -75,9 +74,11 @@ class Piles:
         ]
         program.equal(total(pile.shares for pile in piles), sale.shares)
         short = [pile for pile in piles if not pile.lots[0].is_long_term]
-        if 0 < len(short) < len(piles) and sale.step >= 1 and not any(lot.shares % 1 for lot in sale.lots):
-            # Or a share would be split between the terms, to net one of them to zero.
-            program.equal(total(pile.shares for pile in short), program.amount(sale.held, is_whole=True))
+        if len(piles) > 1 and sale.step >= 1 and not any(lot.shares % 1 for lot in sale.lots):
+            # Or a share would be split between two lots, to net a term to zero or to dodge half a wash.
+            wholes = [[pile] for pile in piles if pile.lots[0].unused and is_followed]
+            for some in [*wholes, short] if 0 < len(short) < len(piles) else wholes:
+                program.equal(total(pile.shares for pile in some), program.amount(sale.held, is_whole=True))
         return sorted(piles, key=lambda pile: pile.lots[0].acquired or date.min)
 
     def _pile(self, sale: Trade, lots: list[OpenLot]) -> Pile:
@@ -107,6 +108,8 @@ class Piles:
         program, recent = self.program, self.recent[group]
         left = [Sum(constant=float(lot.unused)) for lot in recent]
         used = Sum()
+        # By purchase: what its own losses have used.
+        used_by: dict[int, Sum] = {}
         for sale in sales:
             for index, lot in enumerate(recent):
                 if (lot.account, lot.symbol) == (sale.purse.name, sale.symbol):
@@ -124,7 +127,38 @@ class Piles:
                 program.at_most(pile.shares, washed, when=is_used_up.off)
                 program.at_most(total(others), used, when=is_used_up)
                 self.washed[sale].append((pile, washed, first.basis - sale.price))
+                if any(lot.purchase == first.purchase for lot in recent) and _is_followed(sale):
+                    used_by[first.purchase] = washed + used_by.get(first.purchase, 0)
+                    self._pass_over_own(
+                        first, list(zip(recent, left, strict=True)), used, used_by, is_used_up
+                    )
         program.at_most(used, sum(lot.unused for lot in recent))
+
+    def _pass_over_own(
+        self,
+        sold: OpenLot,
+        left: list[tuple[OpenLot, Sum]],
+        used: Sum,
+        used_by: dict[int, Sum],
+        is_used_up: Sum,
+    ) -> None:
+        """No purchase washes its own loss, so not all that was `used` went to those that could wash this one."""
+        program, own = self.program, used_by[sold.purchase]
+        # Other losses reach a later purchase only once they have used this one up, and then all are used.
+        later = {lot.purchase for lot, _ in left if (lot.acquired or date.min) > (sold.acquired or date.max)}
+        is_all_used = program.switch() if later else Sum()
+
+        def left_of(purchases: set[int]) -> Sum:
+            return total(each for lot, each in left if lot.purchase in purchases)
+
+        if later:
+            program.at_most(total(each for _, each in left), used, when=is_all_used)
+            program.at_most(left_of(later), own, when=is_used_up - is_all_used)
+        for other in sorted(used_by.keys() - {sold.purchase}):
+            by_the_rest = used - used_by[other]
+            program.at_most(left_of({other}), by_the_rest, when=is_used_up)
+            if later:
+                program.at_most(left_of({other} | later), by_the_rest, when=is_used_up - is_all_used)
 
     def at_a_loss(self, sale: Trade) -> Sum:
         """In shares, with those that might be."""
@@ -193,6 +227,10 @@ class Piles:
                     days[lot.acquired] += min(shares, lot.shares)
                     shares -= lot.shares
         return tuple(sorted(days.items(), key=lambda day: day[0] or date.min))
+
+
+def _is_followed(sale: Trade) -> bool:
+    return sum(lot.basis is not None and lot.basis > sale.price for lot in sale.lots) <= _MOST_FOLLOWED
 
 
 def tax_on(program: Program, problem: Problem, short: Sum, long: Sum) -> Sum:
