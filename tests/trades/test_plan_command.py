@@ -45,6 +45,23 @@ def test_the_text_says_what_to_tell_the_broker(tool):
     assert "Waiting until 2026-04-09, when the gain is long-term, would save $27" in text
 
 
+def test_a_gift_that_had_fallen_has_no_loss_to_harvest_or_to_prefer(book, tool):
+    # It cost the donor $150 a share and was worth $80, so at $100 it neither gains nor loses.
+    keys = {"shares": 50, "basis": 7500, "value": 4000, "acquired": "2020-02-03", "received_as": "gift"}
+    gift = row("transfer_in", "2025-03-03", "ACME", **keys)
+    set_account(
+        book,
+        "a",
+        row("deposit", "2024-01-02", amount=5500),
+        buy("2024-01-08", 50, 110),
+        gift,
+        complete_through="2026-03-16",
+    )
+    for option in ("--harvest", "--raise 5000"):
+        (trade,) = tool("trade plan", *option.split()).data["trades"]
+        assert (trade["lots"], trade["gain"]) == ([{"lot": "2024-01-08", "shares": 50}], -500)
+
+
 def test_too_much_gives_the_most_that_can_be_raised(tool):
     plan = tool("trade plan --raise 50000").data
     assert [each["amount"] for each in plan["trades"]] == [20000]

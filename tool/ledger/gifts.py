@@ -5,11 +5,10 @@ $12,000 it gains $2,000, for $7,000 it loses $1,000 counted from the day of the 
 An inheritance has its value at death as its basis, and is long-term however soon it is sold.
 """
 
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 
 from tool.book.models.account import Transfer
-from tool.core.doubts import Doubt
 from tool.ledger.lots import ZERO, Gift, Lot
 
 _OVER_A_YEAR = timedelta(367)
@@ -41,19 +40,10 @@ def as_sold(lot: Lot, gift: Gift, proceeds: Decimal) -> Lot:
     """A copy of a given lot, with the basis and dates that those proceeds call for."""
     sold = lot.part(lot.shares)
     sold.gift = None
-    if lot.basis is None or proceeds >= lot.basis:
-        return sold
-    if gift.worth is None:
-        sold.basis, sold.doubt = None, _no_value(lot.holder.symbol, gift.day)
-    elif proceeds < (value := lot.basis * gift.worth):
-        sold.basis, sold.acquired, sold.held_since = value, gift.day, gift.day
-    else:
-        sold.basis = proceeds
+    if lot.basis is not None:
+        sold.basis = gift.basis_for(lot.basis, proceeds)
+        if sold.basis is None:
+            sold.doubt = gift.doubt(lot.holder.symbol)
+        elif proceeds < sold.basis:
+            sold.acquired = sold.held_since = gift.day
     return sold
-
-
-def _no_value(symbol: str, day: date) -> Doubt:
-    return Doubt(
-        f"a loss on the {symbol} given on {day} depends on what it was worth that day",
-        "put that in the transfer_in as `value`",
-    )

@@ -37,6 +37,18 @@ class Gift(NamedTuple):
     day: date
     worth: Decimal | None
 
+    def basis_for(self, donors: Decimal, proceeds: Decimal) -> Decimal | None:
+        """A gain counts from the donor's basis and a loss from the worth. In between there is neither."""
+        if proceeds >= donors:
+            return donors
+        return None if self.worth is None else max(proceeds, donors * self.worth)
+
+    def doubt(self, symbol: str) -> Doubt:
+        return Doubt(
+            f"a loss on the {symbol} given on {self.day} depends on what it was worth that day",
+            "put that in the transfer_in as `value`",
+        )
+
 
 class Lot:
     """What is not known is None. `held_since` is earlier than `acquired` once a wash sale has added to it."""
@@ -80,6 +92,8 @@ class Lot:
         self.is_inherited = False
 
     def basis_if_sold(self, day: date, proceeds: Decimal) -> Decimal | None:
+        if self.gift and self.basis is not None:
+            return self.gift.basis_for(self.basis, proceeds)
         if not self.discount or self.basis is None:
             return self.basis
         wages = self.discount.wages(self.basis - self.deferred, day, proceeds)

@@ -277,6 +277,12 @@ class Harvest:
                 if lot.discount and lot.basis_if_sold(self.what_if.day, lot.shares * price) is None
             ]:
                 why = unsure[0].doubt(position.symbol, self.what_if.day)
+            elif gifts := [
+                lot.gift
+                for lot in holding.lots.open
+                if lot.gift and lot.basis_if_sold(self.what_if.day, lot.shares * price) is None
+            ]:
+                why = gifts[0].doubt(position.symbol)
             else:
                 continue
             found.setdefault(why, []).append(f"{position.symbol} in {holding.account}")
