@@ -2,7 +2,7 @@
 
 import pytest
 from support import write
-from support.ledgers import buy, gains, lots, row, sell, set_account
+from support.ledgers import buy, gains, lots, row, sell, set_account, set_price
 
 
 def is_complete(tool, year=2025):
@@ -60,6 +60,29 @@ class TestCashInLieu:
         set_account(book, "a", buy("2023-01-03", 3, 1), buy("2025-03-04", 10, 22, "OLD"), merger, self.CASH)
         assert (gains(tool), is_complete(tool)) == ((5, 0, 0), True)
         assert sorted(lots(tool)) == ["a ACME 3 3 2023-01-03", "a ACME 5 200 2025-03-04"]
+
+    @pytest.mark.parametrize("paid", ["2025-06-06", "2025-06-12", "2025-07-14"])
+    def test_the_brokers_report_dates_it_by_the_split(self, book, tool, paid):
+        report = row(
+            "realized", "2025-06-09", "ACME", shares=0.5, acquired="2024-03-04", proceeds=25, basis=20
+        )
+        rows = row("split", "2025-06-09", "ACME", added=7), row("cash_in_lieu", paid, "ACME", amount=25)
+        set_account(book, "a", buy("2024-03-04", 15, 60), *rows, report)
+        assert (gains(tool), is_complete(tool)) == ((0, 5, 0), True)
+        assert len(tool("tax gains --year 2025 --csv").out.splitlines()) == 2
+
+    def test_it_stays_in_its_year_when_the_split_is_dated_in_the_next(self, book, tool):
+        cash, split = (
+            row("cash_in_lieu", "2025-12-31", "ACME", amount=25),
+            row("split", "2026-01-05", "ACME", added=7),
+        )
+        other = (
+            buy("2024-03-04", 2, 10, "B"),
+            sell("2025-06-02", 1, 110, "B"),
+            sell("2026-01-02", 1, 1010, "B"),
+        )
+        set_account(book, "a", buy("2024-03-04", 15, 60), *other, cash, split)
+        assert (gains(tool), gains(tool, 2026)) == ((0, 105, 0), (0, 1000, 0))
 
     def test_with_no_action_it_is_doubted(self, book, tool):
         set_account(book, "a", buy("2024-03-04", 15, 60), self.CASH)
@@ -127,6 +150,17 @@ class TestGifts:
     def test_the_example_of_publication_551(self, book, tool, price, short, long):
         set_account(book, "a", self.given(value=8000), sell("2025-06-02", 100, price))
         assert (gains(tool), is_complete(tool)) == ((short, long, 0), True)
+
+    @pytest.mark.parametrize(("price", "losses"), [(90, []), (70, [1000])])
+    def test_a_harvest_counts_the_loss_from_the_value(self, book, tool, price, losses):
+        set_account(book, "a", self.given(value=8000))
+        set_price(book, price)
+        assert [each["loss"] for each in tool("tax harvest").data] == losses
+
+    def test_a_harvest_asks_for_the_value(self, book, tool):
+        set_account(book, "a", self.given())
+        set_price(book, 70)
+        assert "depends on what it was worth" in " ".join(tool("tax harvest --format text").out.split())
 
     def test_the_value_follows_a_split_and_a_part_sold(self, book, tool):
         split = row("split", "2025-04-01", "ACME", ratio=2)

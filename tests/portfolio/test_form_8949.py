@@ -129,3 +129,15 @@ def test_foreign_tax_in_a_real_ofx_file(tool):
     tool("import --account main --kind taxable", SHARED / "samples/brokers/ofx/etrade_2023.qfx").ok()
     data = tool("tax income --year 2023").data
     assert (data["foreign_tax"], data["withholding"]) == (Decimal("21.89"), 0)
+
+
+def test_a_money_funds_reported_sale_needs_no_row(book, tool):
+    set_account(book, "main", DEPOSIT, row("realized", SOLD, "SWVXX", shares=100, proceeds=100, basis=100))
+    assert compared(tool) == (True, [([], None)])
+
+
+def test_a_report_of_more_shares_than_were_sold_is_one_doubt(book, tool):
+    rows = buy("2025-01-06", 10, 100), sell(SOLD, 6, 120)
+    set_account(book, "main", DEPOSIT, *rows, reported("2025-01-06", 10, 1200, 1000))
+    (doubt,) = tool("tax gains --year 2025").data["doubts"]
+    assert "it has 10 shares, and we have 6" in doubt

@@ -18,6 +18,7 @@ from tool.core.figures import cents, money, quantity
 from tool.core.names import some_of
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
+from tool.ledger.in_lieu import DAYS_AFTER, DAYS_BEFORE
 from tool.ledger.lots import ZERO, total
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW
@@ -27,7 +28,7 @@ _CENT = Decimal("0.01")
 # Brokers print shares to three places or more.
 _SAME_SHARES = Decimal("0.001")
 # The cash for a fraction or of a merger comes days after the sale that a broker reports.
-_PAID_AFTER = range(1, 46)
+_PAID_AFTER = sorted(range(-DAYS_BEFORE, DAYS_AFTER + 1), key=abs)
 
 
 class Figures(NamedTuple):
@@ -125,15 +126,6 @@ class Differences:
         found = [each for pairs in self._pairs(year, sales) for each in self._of_day(pairs)]
         return sorted(found, key=lambda each: each.pair.sold)
 
-    def doubts(self, compared: list[Compared]) -> Iterator[tuple[Pair, Doubt]]:
-        """But for the sales that an account lacks, where its ledger says so itself."""
-        for each in compared:
-            pair, unsettled = each.pair, self._household.ledgers[each.pair.account].unsettled
-            if each.doubt and (
-                pair.sales or not any(one.day == pair.sold and "gains" in one.about for one in unsettled)
-            ):
-                yield pair, each.doubt
-
     def _pairs(self, year: int, sales: Iterable[Sale], only: str | None = None) -> Iterator[list[Pair]]:
         reported = self._reported.get(year, {})
         home = {id(row): key for key, rows in reported.items() for row in rows}
@@ -142,8 +134,11 @@ class Differences:
             lots = sale.lot.holder
             key = home.get(id(sale.reported), (lots.account, lots.symbol, sale.sold))
             if sale.what and key not in reported:
-                earlier = ((lots.account, lots.symbol, sale.sold - timedelta(days)) for days in _PAID_AFTER)
-                key = next((each for each in earlier if each in reported and each not in by_day), key)
+                near = ((lots.account, lots.symbol, sale.sold - timedelta(days)) for days in _PAID_AFTER)
+                free = (
+                    each for each in near if each in reported and all(other.what for other in by_day[each])
+                )
+                key = next(free, key)
             by_day[key].append(sale)
         for key, rows in reported.items():
             if only in (None, key[0]):

@@ -129,7 +129,7 @@ class Household:
                 lots.average()
         self._actions.doubt_unmatched_cash()
         for reconciler in self._reconcilers.values():
-            reconciler.finish(through)
+            reconciler.finish()
         option_washes.doubt_losses(self.ledgers, self.sales, self.options.still_open(), self.washes.group_of)
         paired = {into.key for _, into in self.transfers.pairs}
         for ledger in self.ledgers.values():

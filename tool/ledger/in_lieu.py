@@ -14,7 +14,7 @@ from tool.ledger.lots import DUST, ZERO, Lot, reach, shares_in
 from tool.ledger.sales import Sale
 
 # The cash comes once the fractions have been sold, which can take weeks. A broker may date the shares a little later.
-_DAYS_AFTER, _DAYS_BEFORE = 45, 5
+DAYS_AFTER, DAYS_BEFORE = 45, 5
 # They are not sold at the close.
 _PRICE_OFF = Decimal("0.08")
 
@@ -25,7 +25,7 @@ def action_paid_for(rows: Sequence[Transaction], cash: CashRow) -> int | None:
         (abs(days), index)
         for index, row in enumerate(rows)
         if (type(row) is Split or (type(row) is Exchange and row.type != "rename"))
-        and -_DAYS_BEFORE <= (days := (cash.date - row.date).days) <= _DAYS_AFTER
+        and -DAYS_BEFORE <= (days := (cash.date - row.date).days) <= DAYS_AFTER
         and cash.symbol in (row.symbol, getattr(row, "to", None))
     ]
     return min(near)[1] if near else None

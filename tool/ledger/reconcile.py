@@ -74,9 +74,9 @@ class Reconciler:
         self._reports = ReportedSales(ledger, reported, sales)
         self.has_reports = bool(reported)
 
-    def finish(self, through: date) -> None:
+    def finish(self) -> None:
         if self.has_reports:
-            self._reports.finish(through, self._counted_on)
+            self._reports.finish(self._counted_on)
         doubt_history(self.ledger, self._dividends, self.sales)
 
     def note_cash(self, row: CashRow) -> None:

@@ -1,4 +1,7 @@
-"""The `realized` rows of an account: the lots that each sale took, as the broker reports them."""
+"""The `realized` rows of an account: the lots that each sale took, as the broker reports them.
+
+A row that no sale takes is left to `differences.py`, which says whether the account lacks it.
+"""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -6,18 +9,15 @@ from decimal import Decimal
 
 from tool.book.models.account import Exchange, Realized, Split, Trade, Transaction, Transfer
 from tool.core.doubts import Doubt
-from tool.core.figures import quantity
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.lot_choices import cost_of_one, distance
 from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in
-from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
 from tool.ledger.stated_basis import FEW_CENTS, restate
 from tool.ledger.washes import WINDOW
 
-# A typed sale may bear the day that it settled, and cash for a fraction comes weeks after the fraction was sold.
+# A typed sale may bear the day that it settled.
 _DAYS_OFF = timedelta(5)
-_PAID_LATER = timedelta(21)
 
 
 class ReportedSales:
@@ -91,7 +91,7 @@ class ReportedSales:
                 lots.refile()
         return taken, fits
 
-    def finish(self, through: date, counted_on: dict[str, date]) -> None:
+    def finish(self, counted_on: dict[str, date]) -> None:
         """Link each sale to its row. `counted_on` is the last day on which the broker gave a symbol's lots."""
         own = [sale for sale in self._sales if sale.lot.holder.account == self._ledger.name]
         by_row: dict[int, list[Sale]] = {}
@@ -103,8 +103,6 @@ class ReportedSales:
         for row in self._rows:
             if row.disallowed and (pieces := by_row.get(id(row))):
                 self._disallow(row, pieces, unreported, counted_on.get(row.symbol, date.min))
-            if self._left[id(row)] > SAME_COUNT and row.date <= through and self._ledger.is_taxable:
-                self._doubt_missing(row, unreported)
 
     def _disallow(self, row: Realized, pieces: list[Sale], unreported: list[Sale], counted_on: date) -> None:
         """The broker saw a replacement that the rows do not show, so some basis here may lack that loss."""
@@ -131,21 +129,6 @@ class ReportedSales:
         for sale in unreported:
             if is_near(sale.lot) and sale.sold >= row.date and not row.date <= counted_on < sale.sold:
                 sale.doubt = sale.doubt or doubt
-
-    def _doubt_missing(self, row: Realized, unreported: list[Sale]) -> None:
-        # A report also lists fractions, mergers and short sales, which are not sales of lots here.
-        if not any(
-            (sale.what or isinstance(sale.lot.holder, OpenPosition))
-            and sale.symbol == row.symbol
-            and -_DAYS_OFF <= sale.sold - row.date <= _PAID_LATER
-            for sale in unreported
-        ):
-            doubt = Doubt(
-                f"the broker reports a sale of {quantity(row.shares)} {row.symbol} on {row.date} that matches "
-                f"none in {self._ledger.name}",
-                "import that day's transactions and the whole of its realized gains",
-            )
-            self._ledger.doubt(row.date, doubt, "gains")
 
 
 def bought(lots: Lots, day: date | None, cost: Decimal | None) -> list[Lot]:

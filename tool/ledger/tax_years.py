@@ -1,11 +1,8 @@
 """Realised gains by year, each year's loss carrying into the next."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date
 from decimal import Decimal
-from operator import attrgetter
 
 from tool.book.models.account import CashRow
 from tool.book.models.tax import TaxPolicy
@@ -40,11 +37,8 @@ class TaxYears:
     def __init__(self, household: Household, policy: TaxPolicy) -> None:
         self.policy = policy
         self.sales: defaultdict[int, list[Sale]] = defaultdict(list)
-        sales, start = household.sales, 0
-        while start < len(sales):
-            year = sales[start].sold.year
-            end = bisect_right(sales, date(year, 12, 31), key=attrgetter("sold"))
-            self.sales[year], start = sales[start:end], end
+        for sale in household.sales:
+            self.sales[sale.sold.year].append(sale)
         # A fund's long-term distributions net with sales. Its short-term ones are taxed as dividends.
         self.distributions: defaultdict[int, Decimal] = defaultdict(Decimal)
         self._ledgers = household.ledgers.values()
@@ -82,7 +76,7 @@ class TaxYears:
     def doubts(self, year: int) -> list[Doubt]:
         """Why the year's own gains may be wrong, apart from the sales that are `unknown`."""
         of_sales = [sale.doubt for sale in self.sales[year] if sale.doubt and not sale.is_of_money_fund]
-        of_sales += [doubt for _, doubt in self._differences.doubts(self.compared(year))]
+        of_sales += filter(None, (each.doubt for each in self.compared(year)))
         return doubts.distinct(
             [*of_sales, *doubts.of_year(self._ledgers, "gains", year), *self._unread[year]]
         )

@@ -148,7 +148,7 @@ def ledger_doubt(scope: Scope) -> Iterator[Fault]:
     found = [each for each in doubts.every(scope.ledgers, sales) if each.doubt not in said]
     for year in differences.years:
         compared = differences.of_year(year, [sale for sale in sales if sale.sold.year == year])
-        for pair, doubt in differences.doubts(compared):
+        for pair, doubt in ((each.pair, each.doubt) for each in compared if each.doubt):
             found.append(doubts.Placed(pair.account, doubt, pair.sales[0].row if pair.sales else None))
     for account, doubt, row in dict.fromkeys(found):
         yield Fault(
