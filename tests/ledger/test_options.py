@@ -370,6 +370,11 @@ def test_once_all_is_closed_the_gains_are_the_cash(seed):
         {"a": Account.model_validate({"kind": "taxable", "transactions": rows})}, date(2030, 1, 1)
     )
     ledger = household.ledgers["a"]
-    assert (ledger.cash, ledger.held, ledger.problems, household.options.still_open()) == (cash, {}, [], [])
+    assert (ledger.cash, ledger.held, ledger.problems, household.options.lots.still_open()) == (
+        cash,
+        {},
+        [],
+        [],
+    )
     assert abs(sum(sale.gain for sale in household.sales) - cash) < Decimal("1e-9")
     assert [sale.sold for sale in household.sales] == sorted(sale.sold for sale in household.sales)

@@ -95,6 +95,10 @@ class Ledger:
     def doubt(self, day: date, doubt: Doubt, *about: Subject, symbol: str | None = None) -> None:
         self.unsettled.append(Unsettled(day, doubt, about, symbol))
 
+    def doubt_gains(self, day: date, doubt: Doubt) -> None:
+        if self.is_taxable:
+            self.doubt(day, doubt, "gains")
+
     def take(
         self, index: int, symbol: str, shares: Decimal, bought: date | None = None, key: str = "lot"
     ) -> list[Lot]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from tool.book.models.account import Trade, is_mutual_fund
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Ledger
-from tool.ledger.lots import DUST, Lot, Lots, shares_in
+from tool.ledger.lots import DUST, Lot, Lots, cast_doubt, shares_in
 
 # A sale to cover is made within a few trading days of its vest.
 COVER_DAYS = timedelta(5)
@@ -35,8 +35,8 @@ def take_for_sale(ledger: Ledger, index: int, row: Trade) -> list[Lot]:
         elif ledger.may_average and is_mutual_fund(row.symbol):
             doubt = _doubt_of_method(ledger, lots)
     sold = ledger.take(index, row.symbol, row.shares)
-    for lot in (*sold, *lots.open) if doubt and ledger.is_taxable else ():
-        lot.doubt = lot.doubt or doubt
+    if doubt and ledger.is_taxable:
+        cast_doubt(doubt, (*sold, *lots.open))
     return sold
 
 

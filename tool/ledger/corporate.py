@@ -11,13 +11,13 @@ from tool.core.figures import quantity
 from tool.ledger import in_lieu, spinoffs
 from tool.ledger.account_ledger import SAME_COUNT, Change, Ledger, Problem
 from tool.ledger.counts import scaled
-from tool.ledger.lots import DUST, ZERO, Lot, Lots, detached, shares_in
+from tool.ledger.lots import DUST, ZERO, Lot, Lots, cast_doubt, detached, shares_in
 from tool.ledger.sales import Sale
 from tool.ledger.spinoffs import Closes
 from tool.ledger.washes import Washes
 
 
-class Actions:
+class CorporateActions:
     """Plays the rows that need another row, another account or a price to be understood."""
 
     def __init__(self, ledgers: Mapping[str, Ledger], washes: Washes, closes: Closes, through: date) -> None:
@@ -190,8 +190,8 @@ def _of_unknown_parent(ledger: Ledger, index: int, row: Exchange) -> None:
     ledger.lots_of(row.to).add(child)
     ledger.note(row.to, index, row.date, child.shares)
     if ledger.is_taxable:
-        for lot in (child, *(lot for lots in spinoffs.possible_parents(ledger, row) for lot in lots.open)):
-            lot.doubt = lot.doubt or spinoffs.undivided(row)
+        parents = (lot for lots in spinoffs.possible_parents(ledger, row) for lot in lots.open)
+        cast_doubt(spinoffs.undivided(row), (child, *parents))
 
 
 def _has_the_shares(ledger: Ledger, index: int, row: Exchange | Split, lots: Lots) -> bool:

@@ -53,43 +53,34 @@ class Household:
         closes: SplitPrices = lambda _: None,
         advised: Advised = lambda symbol, day: False,
     ) -> None:
-        identical = list(identical)
+        self._accounts, self.identical, self._advised = accounts, list(identical), advised
+        self._prices, self._closes = prices, closes
         # What a broker says later also tells which lots a sale took.
         counted = max(through, last_count(accounts.values()))
-        self._play(accounts, counted, identical, prices, closes, advised, {})
+        self._play(counted, {})
         choices = {name: each.learned for name, each in self._reconcilers.items() if each.learned}
         if choices or counted > through:
-            self._play(accounts, through, identical, prices, closes, advised, choices)
+            self._play(through, choices)
 
-    def _play(
-        self,
-        accounts: Mapping[str, Account],
-        through: date,
-        identical: list[list[str]],
-        prices: SplitPrices,
-        closes: SplitPrices,
-        advised: Advised,
-        choices: dict[str, dict[int, Choice]],
-    ) -> None:
-        self.through = through
-        self._accounts, self._advised, self._choices = accounts, advised, choices
+    def _play(self, through: date, choices: dict[str, dict[int, Choice]]) -> None:
+        """From the start. `choices` are the lots that sales are known to have taken, by account and row."""
+        self.through, self._choices = through, choices
+        accounts, prices = self._accounts, self._prices
         self._plans = stock_plans(accounts)
         accounts = {**accounts, **{name: plan.account for name, plan in self._plans.items()}}
         accounts = split_day.with_splits_on_first_days(with_unlabelled_splits(accounts), prices)
         self.ledgers = {name: Ledger(name, account) for name, account in accounts.items()}
         self.sales: list[Sale] = []
-        self.identical, self._closes = identical, closes
         self.washes = Washes(self.identical)
         self._reconcilers = {
-            name: Reconciler(ledger, self.sales, choices.get(name, {}), advised)
+            name: Reconciler(ledger, self.sales, choices.get(name, {}), self._advised)
             for name, ledger in self.ledgers.items()
         }
         self._new_purchase = count(1).__next__
         self._purchases: dict[tuple[str, date, str, str], int] = {}
         self._unfinished_orders: dict[tuple[str, date, str, str], list[Sale]] = {}
         self._timeline = timeline = Timeline(market_splits(accounts, prices), through, prices)
-        self._prices = prices
-        self._actions = corporate.Actions(self.ledgers, self.washes, closes, through)
+        self._actions = corporate.CorporateActions(self.ledgers, self.washes, self._closes, through)
 
         for ledger in self.ledgers.values():
             self._start(ledger, timeline.add(ledger, has_plan=ledger.name in self._plans))
@@ -130,7 +121,9 @@ class Household:
         self._actions.doubt_unmatched_cash()
         for reconciler in self._reconcilers.values():
             reconciler.finish()
-        option_washes.doubt_losses(self.ledgers, self.sales, self.options.still_open(), self.washes.group_of)
+        option_washes.doubt_losses(
+            self.ledgers, self.sales, self.options.lots.still_open(), self.washes.group_of
+        )
         paired = {into.key for _, into in self.transfers.pairs}
         for ledger in self.ledgers.values():
             doubt_merger_sales(ledger, self.sales, paired)
@@ -146,15 +139,7 @@ class Household:
     def after(self, trades: Iterable[tuple[str, Trade]]) -> "Household":
         """A copy in which these accounts go on to make these trades, and nothing else happens."""
         later = copy(self)
-        later._play(
-            self._accounts,
-            self.through,
-            self.identical,
-            self._prices,
-            self._closes,
-            self._advised,
-            self._choices,
-        )
+        later._play(self.through, self._choices)
         places = {name: place for place, name in enumerate(later.ledgers)}
         # In the order in which they would be played from the accounts' files.
         for name, row in sorted(trades, key=lambda each: (each[1].date, places[each[0]])):

@@ -10,7 +10,7 @@ from decimal import Decimal
 from tool.book.models.account import CashRow, Exchange, Split, Transaction
 from tool.core.doubts import Doubt
 from tool.ledger.counts import ratios_giving, scaled
-from tool.ledger.lots import DUST, ZERO, Lot, reach, shares_in
+from tool.ledger.lots import DUST, ZERO, Lot, cast_doubt, shares_in, take_first
 from tool.ledger.sales import Sale
 
 # The cash comes once the fractions have been sold, which can take weeks. A broker may date the shares a little later.
@@ -44,15 +44,12 @@ def sell_fraction(
     else:
         fraction, doubt = _fraction_withheld(cash, action, held, got, price)
     if not fraction or fraction < DUST or (action.ratio and fraction > got):
-        for lot in lots:
-            lot.doubt = lot.doubt or doubt
+        cast_doubt(doubt, lots)
         return []
     if not action.ratio:
         for lot in lots:
             lot.shares *= (got + fraction) / got
-    whole, rest = reach(lots, fraction)
-    sold = [*lots[:whole], *([lots[whole].cut(rest)] if rest else [])]
-    del lots[:whole]
+    sold = take_first(lots, fraction)
     if lots:
         # Thirds must not leave the count a hair off the broker's.
         lots[-1].shares += (got - fraction if action.ratio else got) - shares_in(lots)

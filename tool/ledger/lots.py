@@ -31,6 +31,10 @@ class Wages(Protocol):
     def doubt(self, symbol: str, sold: date) -> Doubt: ...
 
 
+class Doubtable(Protocol):
+    doubt: Doubt | None
+
+
 class Gift(NamedTuple):
     """Of shares that were, or may have been, `worth` less than their basis when given: that part of it."""
 
@@ -220,17 +224,13 @@ class Lots:
         A lot that goes whole is returned itself, and is still listed as one that could wash a loss.
         """
         self.average()
-        lots = self.open if among is None else among
-        whole, rest = reach(lots, shares)
-        taken = lots[:whole]
-        cut = [lots[whole].cut(rest)] if rest else []
-        if among is None:
-            del lots[:whole]
-        else:
-            for lot in taken:
+        left = self.open if among is None else list(among)
+        taken = take_first(left, shares)
+        if among is not None:
+            for lot in among[: len(among) - len(left)]:
                 self.unfile(lot)
         self.shares = self.shares - shares if self.open else ZERO
-        return taken + cut
+        return taken
 
 
 def reach(lots: Sequence[Lot], shares: Decimal) -> tuple[int, Decimal]:
@@ -241,6 +241,20 @@ def reach(lots: Sequence[Lot], shares: Decimal) -> tuple[int, Decimal]:
             return (count + 1, ZERO) if left > _MINUS_DUST else (count, shares)
         shares = left
     return len(lots), ZERO
+
+
+def take_first(lots: list[Lot], shares: Decimal) -> list[Lot]:
+    """Remove that many shares from the front of the list."""
+    whole, rest = reach(lots, shares)
+    taken = [*lots[:whole], lots[whole].cut(rest)] if rest else lots[:whole]
+    del lots[:whole]
+    return taken
+
+
+def cast_doubt(doubt: Doubt | None, on: Iterable[Doubtable]) -> None:
+    """A lot or a sale keeps its first doubt."""
+    for each in on if doubt else ():
+        each.doubt = each.doubt or doubt
 
 
 def detached(lots: list[Lot]) -> list[Lot]:

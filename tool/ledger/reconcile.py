@@ -19,7 +19,7 @@ from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.advised_sales import Advised, advised_lots
 from tool.ledger.assumed_lots import take_for_sale
 from tool.ledger.lot_choices import Gone, Purchase, Selling, Shares, cost_of_one
-from tool.ledger.lots import DUST, ZERO, Lot, Lots, detached, shares_in
+from tool.ledger.lots import DUST, ZERO, Lot, Lots, cast_doubt, detached, shares_in
 from tool.ledger.missing_history import doubt_history, unexplained_dividend
 from tool.ledger.reported_sales import ReportedSales, bought
 from tool.ledger.sales import Sale
@@ -117,7 +117,7 @@ class Reconciler:
         taken, fits = self._reports.take(lots, row, count)
         if not fits and self.ledger.is_taxable:
             cause = f"the {row.symbol} that the broker sold on {row.date} is no lot of {self.ledger.name} at that cost"
-            _doubt(lots.open, Doubt(cause, _LOTS))
+            cast_doubt(Doubt(cause, _LOTS), lots.open)
             self._doubt_sales(self._assumed.get(row.symbol, []), Doubt(cause, _REPORT))
         return taken
 
@@ -137,9 +137,8 @@ class Reconciler:
                 "import its lots or its realized gains, or put `lot` on the sale; if you named no lot, run "
                 f"`tool account confirm {ledger.name} --lots`",
             )
-            _doubt(named, doubt)
-        if doubt:
-            _doubt(taken, doubt)
+            cast_doubt(doubt, named)
+        cast_doubt(doubt, taken)
         sale = _Assumed(index, row, taken, len(ledger.changes[symbol]), named)
         self._assumed.setdefault(symbol, []).append(sale)
         if not lots.open:
@@ -221,7 +220,7 @@ class Reconciler:
                 f"on {day} the broker's basis for {lots.symbol} in {self.ledger.name} is {money(stated)}, "
                 f"and the rows give {money(basis)}"
             )
-            _doubt(lots.open, Doubt(cause, _LOTS))
+            cast_doubt(Doubt(cause, _LOTS), lots.open)
             self._doubt_sales(sales, Doubt(cause, "import the account's lots or its realized gains"))
             return
         self._forget(lots.symbol, sales)
@@ -315,11 +314,6 @@ class Reconciler:
         for each in {symbol, *(sale.row.symbol for sale in sales)}:
             self._assumed.pop(each, None)
             self._unsure.pop(each, None)
-
-
-def _doubt(lots: list[Lot], doubt: Doubt) -> None:
-    for lot in lots:
-        lot.doubt = lot.doubt or doubt
 
 
 def _leave(lots: Lots, purchases: list[Purchase], gone: Gone, day: date) -> None:

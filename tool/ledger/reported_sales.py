@@ -11,7 +11,7 @@ from tool.book.models.account import Exchange, Realized, Split, Trade, Transacti
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.lot_choices import cost_of_one, distance
-from tool.ledger.lots import DUST, ZERO, Lot, Lots, shares_in
+from tool.ledger.lots import DUST, ZERO, Lot, Lots, cast_doubt, shares_in
 from tool.ledger.sales import Sale
 from tool.ledger.stated_basis import FEW_CENTS, restate
 from tool.ledger.washes import WINDOW
@@ -124,8 +124,8 @@ class ReportedSales:
         def is_near(lot: Lot) -> bool:
             return lot.holder.symbol == row.symbol and abs((lot.acquired or date.min) - row.date) <= WINDOW
 
-        for lot in filter(is_near, self._ledger.lots_of(row.symbol).open if counted_on < row.date else ()):
-            lot.doubt = lot.doubt or doubt
+        if counted_on < row.date:
+            cast_doubt(doubt, (lot for lot in self._ledger.lots_of(row.symbol).open if is_near(lot)))
         for sale in unreported:
             if is_near(sale.lot) and sale.sold >= row.date and not row.date <= counted_on < sale.sold:
                 sale.doubt = sale.doubt or doubt

@@ -15,6 +15,7 @@ from tool.book.prices import PriceHistory
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.counts import USUAL_RATIOS, Counted, before, is_usual_split
+from tool.ledger.lots import cast_doubt
 from tool.ledger.market_splits import SplitPrices
 from tool.ledger.sales import Sale
 
@@ -103,8 +104,7 @@ def in_new_shares(
 
 def raise_doubt(ledger: Ledger, split: Split, doubt: Doubt, sales: list[Sale]) -> None:
     lots = ledger.lots_of(split.symbol)
-    for lot in lots.open:
-        lot.doubt = lot.doubt or doubt
+    cast_doubt(doubt, lots.open)
     for sale in sales:
         if sale.sold == split.date and sale.lot.holder is lots:
             sale.doubt = sale.doubt or doubt

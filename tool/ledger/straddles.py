@@ -5,7 +5,7 @@ from datetime import date
 
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Ledger
-from tool.ledger.lots import Lots
+from tool.ledger.lots import Lots, cast_doubt
 from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import term_on
 
@@ -35,8 +35,7 @@ def mark(positions: list[OpenPosition], ledgers: dict[str, Ledger], symbol: str,
         ledgers[falling.account].doubt(day, doubt, "gains")
         options = (lot for each in (falling, *rising) for lot in each.open)
         young = (lot for lots in hedged for lot in lots.open if term_on(lot.held_since, day) != "long")
-        for lot in (*options, *young):
-            lot.doubt = lot.doubt or doubt
+        cast_doubt(doubt, (*options, *young))
 
 
 def unqualified_call(position: OpenPosition, written: date, ledgers: dict[str, Ledger]) -> Doubt | None:

@@ -15,7 +15,7 @@ from tool.book.models.account import CashRow, Count, OptionTrade, ShortTrade, Tr
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.counts import Counted, before
-from tool.ledger.lots import ZERO
+from tool.ledger.lots import ZERO, cast_doubt
 
 CLOSE = time(16)
 _MIDDAY = time(12, 45)
@@ -198,8 +198,7 @@ def raise_doubts(ledger: Ledger, day: date, found: Unshown) -> None:
         ledger.doubt(day, doubt, "returns")
         if symbol:
             ledger.doubt(day, doubt, "shares", symbol=symbol)
-            for lot in ledger.lots_of(symbol).open:
-                lot.doubt = lot.doubt or doubt
+            cast_doubt(doubt, ledger.lots_of(symbol).open)
 
 
 def at_end_of_day(ledger: Ledger, count: Count) -> Count:

@@ -12,7 +12,7 @@ from tool.core.names import did_you_mean, quoted
 from tool.ledger import gifts
 from tool.ledger.account_ledger import SAME_COUNT, Ledger, Problem
 from tool.ledger.counts import Counted, before, ratios_giving
-from tool.ledger.lots import ZERO, Lot, detached, reach
+from tool.ledger.lots import ZERO, Lot, detached, take_first
 from tool.ledger.washes import Washes
 
 # A transfer between brokers takes about a week.
@@ -99,10 +99,7 @@ class Transfers:
                     f"the {row.symbol} that left on {piece.out.row.date} went to several accounts, in unknown lots",
                     "import the lots of those accounts",
                 )
-        whole, rest = reach(lots, piece.shares)
-        handed = [*lots[:whole], *([lots[whole].cut(rest)] if rest else [])]
-        del lots[:whole]
-        return handed
+        return take_first(lots, piece.shares)
 
     def _arrive(self, ledger: Ledger, index: int, row: Transfer, sent: list[Lot]) -> None:
         # Basis does not follow shares into or out of a sheltered account.

@@ -26,10 +26,10 @@ class Carried(NamedTuple):
 
 def carried(prices: Prices) -> Iterator[Carried]:
     household = prices.household
-    for each in household.options.still_open():
+    for each in household.options.lots.still_open():
         if not household.ledgers[each.account].starts_on:
             yield _contract(each) if each.contract else _short_sale(each, prices)
-    for what in household.options.only_listed():
+    for what in household.options.lots.only_listed():
         cause = f"{what} is left out of the value, since its premium is not known"
         yield Carried(what, ZERO, Doubt(cause, "import the history that opened it"))
 

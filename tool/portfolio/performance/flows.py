@@ -46,7 +46,7 @@ class Flows:
         self.unseen: dict[str, set[str]] = {}
         self.carried = [
             PastCarried(each, self.joined[each.account], prices)
-            for each in household.options.ever_open()
+            for each in household.options.lots.ever_open()
             if each.account in self.ledgers
         ]
         self._underlying = {(each.position.account, each.symbol) for each in self.carried}
@@ -56,7 +56,7 @@ class Flows:
                 self._arrivals[day].append(each)
         # What no row opened comes in at the price that closed it, since none of that was gained or lost here.
         self.unseen_closes: defaultdict[date, list[UnseenClose]] = defaultdict(list)
-        for close in household.options.unseen_closes:
+        for close in household.options.lots.unseen_closes:
             if close.day > self.joined.get(close.account, date.max):
                 self.unseen_closes[close.day].append(close)
         self._prices = prices

@@ -13,7 +13,7 @@ from tool.portfolio.prices import Prices
 def written_calls(household: Household, lots: Lots) -> list[OpenPosition]:
     return [
         each
-        for each in household.options.still_open(lots.symbol)
+        for each in household.options.lots.still_open(lots.symbol)
         if each.is_written_call and each.account == lots.account
     ]
 
@@ -28,7 +28,7 @@ def uncovered_by(household: Household, lots: Lots, sold: Decimal) -> list[str]:
 def cash_set_aside(prices: Prices, account: str) -> Decimal:
     """What it would cost to take the shares of the account's written puts, and to cover its short sales."""
     needed = ZERO
-    for each in prices.household.options.still_open():
+    for each in prices.household.options.lots.still_open():
         if each.account != account or not each.is_short or each.is_written_call:
             continue
         if each.contract:
@@ -44,7 +44,7 @@ def warning(lots: Lots, contracts: list[str]) -> str:
 
 def risks_to_a_loss(household: Household, symbols: list[str]) -> Iterator[Doubt]:
     """Shares from an assigned put are a purchase (IRC 1091(a)), and an offsetting position defers a loss (1092(a))."""
-    for each in (position for symbol in symbols for position in household.options.still_open(symbol)):
+    for each in (position for symbol in symbols for position in household.options.lots.still_open(symbol)):
         if each.is_short and each.gains_on_a_rise:
             yield Doubt(f"{each} would wash it if assigned within 30 days")
         elif each.kind == "taxable" and not (each.gains_on_a_rise or each.is_written_call):
