@@ -55,6 +55,17 @@ def test_positions():
     )
 
 
+def test_a_bad_lot_stops_only_its_own_account():
+    own, other = read(
+        """
+        Account name,Account number,Asset Class,Asset Strategy,Description,Ticker,Quantity,Value,Cost
+        Joint,...0417,Equity,US,ACME CORP,ACME,4,200,100
+        Roth IRA,...0999,Equity,US,ACME CORP,ACME,six,300,330
+        """
+    )
+    assert (own.refusal, held(own), other.refusal.source.line) == (None, ["ACME 4 100 -"], 3)
+
+
 def test_lots():
     found = read_one(
         """

@@ -204,7 +204,7 @@ def synced_at_schwab(kind, description, effect, contracts, cash):
         "transferItems": [item | {"positionEffect": effect}],
     }
     transaction = schwab_rows.Transaction.model_validate(record)
-    return transaction.translate(schwab_rows.Names([]), transaction.row)
+    return transaction.translate(schwab_rows.Tickers([]), transaction.row)
 
 
 @pytest.mark.parametrize(

@@ -52,3 +52,9 @@ def test_each_report_gives_the_same_lot(broker):
     ]
     assert statement.broker == broker
     assert statement.number[-3:] == ("" if broker == "fidelity" else "417")
+
+
+def test_a_bad_lot_stops_only_its_own_account():
+    bad = "12345999,ACME,ACME,12/08/2025,05/05/2025,Sell,SpecID,ten,$50.00,$35.00,-$15.00,-,-"
+    own, other = read_statements(Export("gains.csv", (REPORTS["vanguard"] + bad).encode()))
+    assert (own.refusal, len(own.realized), other.refusal.source.line) == (None, 1, 3)

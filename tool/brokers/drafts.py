@@ -14,6 +14,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from tool.book.models.account import Account, Transaction
 from tool.book.schema_faults import schema_faults
+from tool.brokers.securities import masked
 from tool.brokers.statement import NotUnderstood, Source
 from tool.core.figures import plain
 from tool.core.text import one_line
@@ -70,8 +71,7 @@ def with_ids(drafts: list[Draft]) -> list[Draft]:
 
 
 def note_from(description: str) -> str:
-    """Long runs of digits may be account numbers."""
-    return re.sub(r"\d[\d-]{3,}\d", "#", one_line(description))[:60].strip()
+    return masked(one_line(description))[:60].strip()
 
 
 def _text(value: object) -> Any:

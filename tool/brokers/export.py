@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -20,7 +20,7 @@ from tool.book.spellings import (
     refuse_if_grouped,
     with_decimal_point,
 )
-from tool.brokers.statement import NotUnderstood, Source
+from tool.brokers.statement import Day, NotUnderstood, Source
 from tool.core.names import parse_symbol
 
 _NO_VALUE = frozenset(("", "-", "--", "n/a"))
@@ -95,7 +95,7 @@ class Table(NamedTuple):
 class Sheet:
     """`rows` are all that are not blank: titles, headers, data and footers."""
 
-    def __init__(self, text: str, delimiter: str) -> None:
+    def __init__(self, text: str = "", delimiter: str = ",") -> None:
         _refuse_if(why_too_long(text))
         self.delimiter = delimiter
         self.rows: list[Row] = []
@@ -110,6 +110,11 @@ class Sheet:
         except csv.Error:
             # Not CSV with this delimiter: with no rows it has no header, so no format takes it.
             self.rows = []
+
+    def row_of(self, source: Source, record: Mapping[str, str]) -> "Row":
+        """A record that is no line of CSV, so that the same rules read it."""
+        names = {column_key(column): index for index, column in enumerate(record)}
+        return Row(self, source, [cell.strip() for cell in record.values()], names)
 
     def has_header(self, *columns: str) -> bool:
         return any(row.is_header(*columns) for row in self._worded)
@@ -137,12 +142,15 @@ class Sheet:
                 above, rows = rows, []
                 tables.append(Table(above, rows))
             else:
-                rows.append(Row(self, row.source, row.cells, names))
+                rows.append(row.named(names))
         return tables
 
     def under(self, *columns: str) -> Iterator["Row"]:
         """Each row after the first header with these columns, its cells named by the nearest such header above."""
         return (row for table in self.tables(columns) for row in table.rows)
+
+    def data_under(self, *columns: str) -> Iterator["Row"]:
+        return (row for row in self.under(*columns) if row.is_data)
 
     @cached_property
     def read_date(self) -> Callable[[str], date]:
@@ -185,6 +193,9 @@ class Row:
         self.cells = cells
         self.names = names or {}
 
+    def named(self, names: dict[str, int]) -> "Row":
+        return Row(self.sheet, self.source, self.cells, names)
+
     def is_header(self, *columns: str) -> bool:
         return not self.cells[0][:1].isdigit() and set(map(column_key, columns)) <= set(
             map(column_key, self.cells)
@@ -212,6 +223,10 @@ class Row:
     @property
     def is_total(self) -> bool:
         return bool(_TOTAL.fullmatch(self.cells[0]))
+
+    @property
+    def is_data(self) -> bool:
+        return not self.is_total and not self.is_note
 
     def check_width(self) -> None:
         """A cell past the last column means that those before it are under the wrong names."""
@@ -251,6 +266,9 @@ class Row:
     def date(self, *columns: str) -> date:
         return self.as_date(self.text(*columns), columns[0])
 
+    def date_or_none(self, column: str) -> Day | None:
+        return self.date(column) if self.text(column) else None
+
     def security(self, *columns: str) -> str:
         """Whatever stands for the security: a ticker, a CUSIP or an option's contract."""
         cell = self.text(*columns)
@@ -260,12 +278,6 @@ class Row:
         """None for no symbol, and for a CUSIP in its place."""
         cell = self.text(*columns)
         return as_symbol(cell, self.source) if cell else None
-
-    def is_prose(self, date_column: str, *figure_columns: str) -> bool:
-        """A title or a legal footer: it has no date, and no figure where one belongs."""
-        has_date = re.fullmatch(r"(\w{3,9}[ -])?\d.{4,30}", self.text(date_column))
-        figures = (_FIGURE.fullmatch(self.text(column)) for column in figure_columns)
-        return not has_date and not any(figures)
 
     def refusal(self, reason: str) -> NotUnderstood:
         return NotUnderstood(self.source, reason)

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tool.brokers.export import Row, as_symbol
-from tool.brokers.securities import Asset, as_cusip, label_of
+from tool.brokers.securities import Asset, as_cusip, label_of, masked
 from tool.brokers.statement import Action, Activity, Day, Source, Statement
 from tool.core.contracts import find_contract
 
+T = TypeVar("T")
 BY_HAND = "delete the row from the file and enter it in the account by hand"
 SWEEP_MOVE = "a move between cash and the sweep fund"
 INTERNAL_MOVE = "a move within the account"
@@ -38,7 +39,6 @@ class Refuse(NamedTuple):
 
 
 Meaning = Action | Skip | Refuse
-SHORT_SALE = Action.SHORT_SALE
 _UNSAID = Refuse("this row does not say what happened")
 
 
@@ -51,6 +51,11 @@ def vocabulary(words: dict[Meaning, str]) -> dict[str, Meaning]:
 
 def look_up(words: str, table: Mapping[str, Meaning]) -> Meaning:
     return table.get(" ".join(words.lower().split())) or Action.UNKNOWN
+
+
+def described(text: str, patterns: Mapping[str, T]) -> T | None:
+    """For a word that covers several things, which only the text tells apart. The first that fits decides."""
+    return next((meaning for pattern, meaning in patterns.items() if re.search(pattern, text)), None)
 
 
 @dataclass(slots=True)
@@ -75,7 +80,7 @@ class Entry:
     listed: Meaning = _UNSAID
     posted: Day | None = None
 
-    def meaning(self, meaning: Meaning) -> Activity | Skip:
+    def read_as(self, meaning: Meaning) -> Activity | Skip:
         """Raises NotUnderstood if the figures do not fit what the row's words mean."""
         self.row.check_width()
         self.listed = meaning
@@ -158,9 +163,7 @@ class Entry:
         if not self.word:
             raise self.row.refusal(f"{_UNSAID.reason}; fill that in, or {BY_HAND}")
         activity = self._activity(Action.UNKNOWN, self.shares or None, self.amount, self.price or None)
-        # A word is stored, and a long number in it may be an account's.
-        word = re.sub(r"\d[\d-]{3,}\d", "#", self.word)
-        return activity._replace(word=word, security=self.security, asset=self.asset)
+        return activity._replace(word=masked(self.word), security=self.security, asset=self.asset)
 
     def _cash(self, action: Action) -> Activity | Skip:
         if self.amount:
@@ -282,7 +285,7 @@ class History:
         self._posted.append(posted)
         self._statements[id(statement)] = statement
         if isinstance(outcome, Skip):
-            statement.skipped.append((source, outcome.reason))
+            statement.skip(source, outcome.reason)
         else:
             statement.activities.append(outcome)
 
@@ -304,7 +307,7 @@ def _skip_journal_pairs(statement: Statement) -> None:
             if opposites := waiting[leg.date, leg.symbol, -leg.shares]:
                 for source in (opposites.pop(), leg.source):
                     paired.add(id(source))
-                    statement.skipped.append((source, INTERNAL_MOVE))
+                    statement.skip(source, INTERNAL_MOVE)
             else:
                 waiting[leg.date, leg.symbol, leg.shares].append(leg.source)
     statement.activities = [each for each in statement.activities if id(each.source) not in paired]

@@ -14,8 +14,7 @@ from tool.brokers.statement import Action, Activity, Statement
 from tool.brokers.titles import effective_date, written_date
 
 # The names that a broker has given one column. The first that the file has is read.
-Names = tuple[str, ...]
-Outcome = Activity | Skip
+Column = tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,39 +22,39 @@ class Layout:
     words: Mapping[str, Meaning]
     # True where the word only starts a sentence. The longest that fits decides.
     words_start_sentences: bool = False
-    posted: Names = ("Date",)
-    word: Names = ("Action",)
-    symbol: Names = ("Symbol",)
-    cusip: Names = ("Cusip",)
-    description: Names = ("Description",)
-    shares: Names = ("Quantity",)
-    price: Names = ("Price",)
-    amount: Names = ("Amount",)
+    posted: Column = ("Date",)
+    word: Column = ("Action",)
+    symbol: Column = ("Symbol",)
+    cusip: Column = ("Cusip",)
+    description: Column = ("Description",)
+    shares: Column = ("Quantity",)
+    price: Column = ("Price",)
+    amount: Column = ("Amount",)
     # These columns are added up.
-    fees: Names = ()
+    fees: Column = ()
     # The column that may say "as of DATE".
-    as_of: Names = ()
+    as_of: Column = ()
     sweeps: frozenset[str] = frozenset()
     is_usually_newest_first: bool = True
     amount_is_sure: bool = False
     # Settles or refuses a row whose columns cannot be read in the usual way. None lets it through.
-    screen: Callable[[Row, date], Outcome | None] = lambda row, posted: None
-    # Corrects the entry where the broker is odd, and ends in `entry.meaning(...)`.
-    interpret: Callable[[Entry], Outcome] = lambda entry: entry.meaning(entry.listed)
+    screen: Callable[[Row, date], Activity | Skip | None] = lambda row, posted: None
+    # Corrects the entry where the broker is odd, and ends in `entry.read_as(...)`.
+    interpret: Callable[[Entry], Activity | Skip] = lambda entry: entry.read_as(entry.listed)
 
     def read(self, rows: Iterable[Row], owner: Statement | Callable[[Row], Statement]) -> None:
         """Add each row to its statement. One that is not understood stops only the import of its own account."""
         history = History(is_usually_newest_first=self.is_usually_newest_first)
         for row in rows:
             if row.is_total and isinstance(owner, Statement):
-                owner.skipped.append((row.source, "a total"))
-            elif not row.is_total and not row.is_note:
+                owner.skip(row.source, "a total")
+            elif row.is_data:
                 statement = owner if isinstance(owner, Statement) else owner(row)
                 with statement.keeping_refusal():
                     history.add(statement, row.source, *self.translate(row))
         history.finish()
 
-    def translate(self, row: Row) -> tuple[date, Outcome]:
+    def translate(self, row: Row) -> tuple[date, Activity | Skip]:
         """A row's posting date, and what it means."""
         first, is_late, _ = row.text(*self.posted).lower().partition(" as of ")
         posted = written_date(first, row.source) if is_late else row.date(*self.posted)

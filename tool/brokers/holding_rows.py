@@ -1,5 +1,6 @@
 """From a row of positions or lots to a part of a snapshot: the rules that hold for every broker."""
 
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ from tool.book.models.account import LotMethod
 from tool.brokers.debts import debt_of, face_value
 from tool.brokers.export import Row, as_symbol
 from tool.brokers.securities import Asset, as_cusip, asset_of, label_of
-from tool.brokers.statement import Held, Snapshot
+from tool.brokers.statement import Held, Snapshot, Statement
 
 _METHODS: dict[str, LotMethod] = {
     **dict.fromkeys(("avgcost", "averagecost", "average", "avg", "acsc"), "average"),
@@ -19,6 +20,20 @@ _UNKNOWN = frozenset(("", "incomplete", "unknown", "various", "not available", "
 _WHAT = {Asset.OPTION: "an option", Asset.BOND: "a bond or CD"}
 _VALUE = ("Current Value", "Total Value", "Market Value", "Mkt Val (Market Value)", "Mkt Val", "Value")
 _CENT = Decimal("0.01")
+
+
+def read_positions(
+    rows: Iterable[Row],
+    owner: Callable[[Row], Statement],
+    add: Callable[[Snapshot, Row], None],
+    empty: Callable[[], Snapshot] = lambda: Snapshot(None),
+) -> None:
+    """Add each row to its account's snapshot. One that is not understood stops only the import of that account."""
+    for row in rows:
+        statement = owner(row)
+        statement.snapshot = statement.snapshot or empty()
+        with statement.keeping_refusal():
+            add(statement.snapshot, row)
 
 
 def add_cash(snapshot: Snapshot, row: Row, amount: Decimal | None) -> None:

@@ -14,7 +14,6 @@ from tool.brokers.export import is_cusip, read_money
 from tool.brokers.statement import NotUnderstood, Source, Statement, unless_refused
 from tool.core.names import parse_symbol
 
-ZERO = Decimal(0)
 DOWNLOAD_AGAIN = "download the file again"
 ENTER_BY_HAND = "delete this record from a copy of the file, import the copy, and enter the record by hand"
 NO_SHORT_SALES = f"a short position cannot be transferred; {ENTER_BY_HAND}"
@@ -28,18 +27,19 @@ _TAG_AND_TEXT = re.compile(r"<(/?)([A-Za-z][\w.]*+)([^<>]*+)>([^<]*+(?:<(?![/A-Z
 _LIKE_AN_ACCOUNT_NUMBER = re.compile(r"\d[\d-]{4,}\d")
 # A record is quoted by these fields alone, since others hold names and account numbers (Fidelity's FITID does).
 _QUOTED = (
+    *("DTTRADE", "DTPOSTED", "UNIQUEID", "TRNTYPE", "INCOMETYPE", "TFERACTION", "UNITS", "UNITPRICE"),
     *(
-        "DTTRADE",
-        "DTPOSTED",
-        "UNIQUEID",
-        "TRNTYPE",
-        "INCOMETYPE",
-        "TFERACTION",
-        "UNITS",
-        "UNITPRICE",
         "TOTAL",
+        "TRNAMT",
+        "tradeDate",
+        "dateTime",
+        "date",
+        "type",
+        "buySell",
+        "symbol",
+        "quantity",
+        "position",
     ),
-    *("TRNAMT", "tradeDate", "dateTime", "date", "type", "buySell", "symbol", "quantity", "position"),
     *("tradePrice", "price", "netCash", "amount", "currency"),
 )
 

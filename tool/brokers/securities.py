@@ -47,6 +47,11 @@ def as_cusip(text: str) -> str:
     return text.zfill(9) if text.isdigit() else text
 
 
+def masked(text: str) -> str:
+    """For a text that is stored: long runs of digits may be account numbers."""
+    return re.sub(r"\d[\d-]{3,}\d", "#", text)
+
+
 def label_of(security: str, description: str) -> str:
     """A few words for something that is not analysed."""
     return " ".join((description or security).split())[:80].rstrip()

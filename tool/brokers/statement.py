@@ -1,5 +1,6 @@
 """What a broker's file says about one account, in terms that no longer depend on the broker."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -194,6 +195,12 @@ class Snapshot:
     # The New York time at which it was taken, if the file says.
     taken: datetime | None = None
 
+    def shares_by_symbol(self) -> defaultdict[str, Decimal]:
+        shares = defaultdict[str, Decimal](Decimal)
+        for each in self.held:
+            shares[each.symbol] += each.shares
+        return shares
+
 
 @dataclass
 class Statement:
@@ -229,6 +236,9 @@ class Statement:
     shows_no_cash: bool = False
     # The first row that was not understood. It stops the import of this account, and of no other in the file.
     refusal: NotUnderstood | None = None
+
+    def skip(self, source: Source, reason: str) -> None:
+        self.skipped.append((source, reason))
 
     @contextmanager
     def keeping_refusal(self) -> Iterator[None]:

@@ -7,10 +7,10 @@ from functools import lru_cache
 from tool.book.models.account import AccountKind
 from tool.book.spellings import DateReader
 from tool.brokers.export import Row
-from tool.brokers.statement import NotUnderstood, Source, Statement, holdings_day
+from tool.brokers.statement import NotUnderstood, Snapshot, Source, Statement, holdings_day
 
 DATE = r"(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/]\d{2,4}|[A-Za-z]{3}[- ]\d\d?,?[- ]\d{4})"
-_TIME = re.compile(r"\b([01]?\d|2[0-3]):([0-5]\d)(?::\d\d)? ?(?:([ap])\.?m)?", re.IGNORECASE)
+_TIME = re.compile(r"\b([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))? ?(?:([ap])\.?m)?", re.IGNORECASE)
 _NUMBER_LAST = re.compile(r"(.*?)[ _]*-?((?:[X#.*…]+-?|\b[A-Z])?\d[\d-]{2,}|(?<=-)\w{4})")
 # The first that fits decides: a "Roth IRA" is no traditional one, and an "Individual 401(k)" is not taxable.
 _KINDS: tuple[tuple[str, AccountKind | None], ...] = (
@@ -60,24 +60,27 @@ def effective_date(text: str, source: Source) -> date | None:
     return written_date(found[1], source) if found else None
 
 
-def timestamp(title: Row, *, otherwise: time) -> datetime | None:
-    """The date in a title, at its time of day if it has one."""
-    day, clock = re.search(rf"\b{DATE}", title.sentence), _TIME.search(title.sentence)
-    if not day:
+def time_in(text: str) -> time | None:
+    if not (found := _TIME.search(text)):
         return None
-    if clock:
-        hour = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
-        otherwise = time(hour, int(clock[2]))
-    return datetime.combine(written_date(day[0], title.source), otherwise)
+    hour, minute, second = (int(part or 0) for part in found.groups()[:3])
+    return time(hour % 12 + 12 * (found[4].lower() == "p") if found[4] else hour, minute, second)
 
 
-def snapshot_time(title: Row | None) -> datetime | None:
-    return timestamp(title, otherwise=time.max) if title else None
+def timestamp(title: Row, *, otherwise: time) -> datetime | None:
+    """The date in a title, at its minute if it has one."""
+    if not (day := re.search(rf"\b{DATE}", title.sentence)):
+        return None
+    clock = time_in(title.sentence)
+    return datetime.combine(
+        written_date(day[0], title.source), clock.replace(second=0) if clock else otherwise
+    )
 
 
-def snapshot_day(title: Row | None) -> date | None:
-    taken = snapshot_time(title)
-    return holdings_day(taken) if taken else None
+def titled_snapshot(title: Row | None) -> Snapshot:
+    """An empty one, as of the time in the title."""
+    taken = timestamp(title, otherwise=time.max) if title else None
+    return Snapshot(holdings_day(taken) if taken else None, taken=taken)
 
 
 class Accounts:

@@ -12,7 +12,7 @@ from tool.book.models.account import CashRow
 from tool.book.models.treatments import Treatment, treatment_of
 from tool.brokers.activity_rows import drafts_of
 from tool.brokers.drafts import typed_draft
-from tool.brokers.export import Row, Sheet
+from tool.brokers.export import Sheet
 from tool.brokers.history_rows import Entry, Skip
 from tool.brokers.merging import Rows
 from tool.brokers.securities import Asset
@@ -47,7 +47,7 @@ def explain_share_rows(
             unread.append((activity, error))
             continue
         if isinstance(outcome, Skip):
-            statement.skipped.append((activity.source, outcome.reason))
+            statement.skip(activity.source, outcome.reason)
         else:
             kept.append(outcome)
     statement.activities = kept
@@ -75,7 +75,7 @@ def _explained(activity: Activity, treat: Treat, before: Treat) -> Activity | Sk
     if treatment in ("transfer_in", "transfer_out"):
         shares = abs(shares) if treatment == "transfer_in" else -abs(shares)
     entry = Entry(
-        Row(Sheet("", ","), activity.source, [""], {"": 0}),
+        Sheet().row_of(activity.source, {"": ""}),
         activity.date,
         activity.asset or (Asset.SHARES if activity.symbol else Asset.NO_TICKER),
         activity.symbol or activity.security,
@@ -88,7 +88,7 @@ def _explained(activity: Activity, treat: Treat, before: Treat) -> Activity | Sk
         word=word,
         posted=activity.posted,
     )
-    return entry.meaning(_action(treatment))
+    return entry.read_as(_action(treatment))
 
 
 def mend_cash_rows(rows: Rows, treat: Treat, before: Treat) -> Iterator[str]:

@@ -1,10 +1,8 @@
 """A snapshot's plan funds, bills, CDs and bonds as ordinary counts, with the statement's prices."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 from datetime import date
-from decimal import Decimal
 
 from tool.book.models.account import Count
 from tool.brokers.debts import Debt
@@ -83,9 +81,7 @@ def restates_unquoted(snapshot: Snapshot, ledger: Ledger) -> bool:
 
     So must one whose only difference is bonds that its rows never bought.
     """
-    stated: defaultdict[str, Decimal] = defaultdict(Decimal)
-    for each in snapshot.held:
-        stated[each.symbol] += each.shares
+    stated = snapshot.shares_by_symbol()
     counts = {symbol: lots.shares for symbol, lots in ledger.held.items()}
     differing = [
         unquoted(symbol)

@@ -8,11 +8,11 @@ from tool.brokers.export import Export, Sheet
 from tool.brokers.history_rows import (
     BY_HAND,
     INTERNAL_MOVE,
-    SHORT_SALE,
     Entry,
     Meaning,
     Refuse,
     Skip,
+    described,
     vocabulary,
 )
 from tool.brokers.history_table import Layout
@@ -26,7 +26,7 @@ _TYPES = vocabulary(
     {
         Action.BUY: "Bought",
         Action.SELL: "Sold",
-        SHORT_SALE: "Sold Short, Bought To Cover",
+        Action.SHORT_SALE: "Sold Short, Bought To Cover",
         Action.REINVESTED_BUY: "Dividend Reinvestment",
         Action.DIVIDEND: "Dividend",
         Action.QUALIFIED_DIVIDEND: "Qualified Dividend",
@@ -54,7 +54,6 @@ _DISTRIBUTIONS = frozenset(
         *(Action.LONG_TERM_GAIN, Action.SHORT_TERM_GAIN),
     )
 )
-# Some types cover several things, which only the description tells apart. The first that fits decides.
 _WITH_SHARES: dict[Meaning, dict[str, Meaning]] = {
     Action.EXCHANGE: {"CASH MERGER|EXCHANGE FOR CASH": Action.CASH_MERGER, "SPIN.?OFF": Action.SPINOFF},
     Action.ADJUSTMENT: {"FREE (REC|DEL)": Action.TRANSFER},
@@ -98,7 +97,7 @@ def _titled(sheet: Sheet) -> Statement:
 
 def _interpret(entry: Entry) -> Activity | Skip:
     entry.asset = _asset(entry)
-    outcome = entry.meaning(_meaning(entry))
+    outcome = entry.read_as(_meaning(entry))
     stated = _SPLIT_RATIO.search(entry.description)
     if stated and isinstance(outcome, Activity) and outcome.action is Action.SPLIT:
         # The ratio is certain, while the quantity is not known to be the added shares.
@@ -135,9 +134,10 @@ def _meaning(entry: Entry) -> Meaning:
         meaning in _DISTRIBUTIONS or (meaning, entry.asset) == (Action.INTEREST, Asset.SWEEP)
     ):
         return Action.REINVESTED_BUY
-    for pattern, refined in (_WITH_SHARES if shares else _WITHOUT_SHARES).get(meaning, {}).items():
-        if re.search(pattern, entry.description):
-            return refined
+    if refined := described(
+        entry.description, (_WITH_SHARES if shares else _WITHOUT_SHARES).get(meaning, {})
+    ):
+        return refined
     # Sweep and money funds repeat the amount as a quantity.
     if meaning in _DISTRIBUTIONS and shares and abs(shares) != abs(amount):
         return Refuse(f"this distribution has shares, but is no reinvestment; {BY_HAND}")
@@ -152,7 +152,7 @@ def skip_repeated_ratios(statement: Statement) -> None:
     kept = []
     for activity in statement.activities:
         if activity.ratio and (activity.date, activity.symbol, activity.ratio) in seen:
-            statement.skipped.append((activity.source, "a second row of the same split"))
+            statement.skip(activity.source, "a second row of the same split")
             continue
         if activity.ratio:
             seen.add((activity.date, activity.symbol, activity.ratio))

@@ -8,7 +8,7 @@ from tool.brokers.export import Export, Row, Sheet
 from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date, stated_cost
 from tool.brokers.securities import ETRADE_SWEEPS
 from tool.brokers.statement import Snapshot, Statement
-from tool.brokers.titles import name_and_number, snapshot_day, snapshot_time, statement_for
+from tool.brokers.titles import name_and_number, statement_for, titled_snapshot
 
 _QUANTITY = ("Quantity", "Qty")
 _SUMMARY = ("Account", "Net Account Value")
@@ -41,18 +41,18 @@ def _portfolio(sheet: Sheet, header: tuple[str, ...]) -> Statement:
     label = accounts[0].text("Account") if accounts else ""
     statement = statement_for("etrade", "E*TRADE portfolio", *name_and_number(label))
     footer, _ = sheet.find(re.compile("Generated at ")) or (None, None)
-    statement.snapshot = Snapshot(snapshot_day(footer), taken=snapshot_time(footer))
+    statement.snapshot = titled_snapshot(footer)
     for position, *lots in _with_lots(sheet.under(*header)):
         security, shares = position.security("Symbol"), position.number(*_QUANTITY)
         if position.is_total or security == "TOTAL":
-            statement.skipped.append((position.source, "a total"))
+            statement.skip(position.source, "a total")
         # CASH is a ticker too.
         elif security in ETRADE_SWEEPS or (security == "CASH" and shares is None):
             add_cash(statement.snapshot, position, position.number("Value", "Market Value"))
             statement.skipped += [(lot.source, "a part of the cash") for lot in lots]
         elif lots:
             _add_lots(statement.snapshot, position, lots)
-            statement.skipped.append((position.source, "the total of its lots"))
+            statement.skip(position.source, "the total of its lots")
         else:
             add_holding(statement.snapshot, position, security, "", shares, _basis(position))
     return statement

@@ -1,9 +1,9 @@
 """E*TRADE's stock plan: Gains & Losses, and the sellable lots of Holdings by Status."""
 
-from datetime import date
 from decimal import Decimal
 
 from tool.brokers.export import Export, Row
+from tool.brokers.history_rows import BY_HAND
 from tool.brokers.statement import NotUnderstood, PlanKind, PlanReport, PlanShares, Statement
 
 _HEADER = ("Record Type", "Symbol", "Plan Type", "Date Acquired")
@@ -23,7 +23,7 @@ def read(export: Export) -> list[Statement] | None:
     for row in sheet.under(*_HEADER):
         record = row.text("Record Type").lower()
         if record == "summary" or "total" in record:
-            statement.skipped.append((row.source, "a total"))
+            statement.skip(row.source, "a total")
         elif not row.is_note:
             row.check_width()
             columns = ("Quantity", "Qty.", "Qty") if row.has("Date Sold") else ("Sellable Qty.",)
@@ -32,24 +32,21 @@ def read(export: Export) -> list[Statement] | None:
             elif shares is None:
                 raise row.refusal("this row has no quantity; fill it in, or delete the row from the file")
             else:
-                statement.skipped.append((row.source, "no shares"))
+                statement.skip(row.source, "no shares")
     return [statement]
 
 
 def _lot(row: Row, shares: Decimal) -> PlanShares:
     plan = row.text("Plan Type")
     if plan.lower() not in (*_VESTS, "espp"):
-        raise row.refusal(
-            f"only restricted stock and ESPP shares are read, not {plan!r}; delete the row from the file and enter "
-            "it in the account by hand"
-        )
+        raise row.refusal(f"only restricted stock and ESPP shares are read, not {plan!r}; {BY_HAND}")
     kind: PlanKind = "espp" if plan.lower() == "espp" else "vest"
     lot = PlanShares(row.source, row.symbol("Symbol"), kind, row.date("Date Acquired"), shares)
     if kind == "vest":
         return lot
     return lot._replace(
         purchase_value=row.number("Purchase Date Fair Mkt. Value", "Purchase Date FMV") or None,
-        offered=_day(row, "Grant Date"),
+        offered=row.date_or_none("Grant Date"),
         offering_value=row.number("Grant Date FMV") or None,
     )
 
@@ -70,7 +67,3 @@ def _held(row: Row, shares: Decimal) -> PlanShares:
     # The estimated basis of ESPP shares may hold the wages already.
     each = row.number("Est. Cost Basis (per share):" if lot.kind == "vest" else "Purchase Price")
     return lot._replace(cost=each * shares if each else None, is_open=True)
-
-
-def _day(row: Row, column: str) -> date | None:
-    return row.date(column) if row.text(column) else None

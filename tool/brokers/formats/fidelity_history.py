@@ -7,7 +7,6 @@ from tool.brokers.export import Export, Row
 from tool.brokers.history_rows import (
     BY_HAND,
     INTERNAL_MOVE,
-    SHORT_SALE,
     SWEEP_MOVE,
     Entry,
     Meaning,
@@ -28,7 +27,7 @@ _STARTS = vocabulary(
         Action.BUY: "YOU BOUGHT",
         Action.SELL: "YOU SOLD",
         Action.VEST: "CONVERSION SHARES DEPOSITED",
-        SHORT_SALE: "YOU SOLD SHORT SALE, YOU BOUGHT SHORT COVER, SHORT SALE, SHORT COVER",
+        Action.SHORT_SALE: "YOU SOLD SHORT SALE, YOU BOUGHT SHORT COVER, SHORT SALE, SHORT COVER",
         Action.CANCELLED_BUY: "BUY CANCEL",
         Action.CANCELLED_SELL: "SELL CANCEL",
         Action.REINVESTED_BUY: "REINVESTMENT",
@@ -112,7 +111,7 @@ def _interpret(entry: Entry) -> Activity | Skip:
         entry.amount = None
     if reorganisation := _REORGANISATION.search(words):
         entry.group = reorganisation[1]
-    outcome = entry.meaning(meaning)
+    outcome = entry.read_as(meaning)
     if meaning is Action.SPINOFF and isinstance(outcome, Activity) and (parent := _PARENT.search(words)):
         return outcome._replace(parent=fidelity_ticker(parent[1]))
     return outcome
@@ -134,7 +133,7 @@ def _check_columns(row: Row) -> None:
 def _meaning(words: str, entry: Entry) -> Meaning:
     meaning = entry.listed
     if meaning in (Action.BUY, Action.SELL) and entry.row.text("Type", "Security Type") == "Short":
-        return SHORT_SALE
+        return Action.SHORT_SALE
     if meaning is Action.BUY and words.upper().startswith("YOU BOUGHT RSU") and not entry.amount:
         return Action.VEST
     if (core := _NEW_CORE.match(words)) and entry.asset is Asset.SWEEP and is_fidelity_sweep(core[1], ""):

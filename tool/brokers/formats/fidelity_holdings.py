@@ -3,10 +3,10 @@
 import re
 
 from tool.brokers.export import Export, Row
-from tool.brokers.holding_rows import add_cash, add_holding, stated_cost
+from tool.brokers.holding_rows import add_cash, add_holding, read_positions, stated_cost
 from tool.brokers.securities import fidelity_ticker, is_fidelity_sweep
 from tool.brokers.statement import Snapshot, Statement
-from tool.brokers.titles import DATE, Accounts, snapshot_day, snapshot_time, written_date
+from tool.brokers.titles import DATE, Accounts, titled_snapshot, written_date
 
 _HEADER = ("Symbol", "Description", "Quantity", "Last Price", "Current Value")
 
@@ -16,16 +16,17 @@ def read(export: Export) -> list[Statement] | None:
         return None
     footer, _ = sheet.find(re.compile("Date downloaded")) or (None, None)
     in_name = re.match(rf"Portfolio_Positions_({DATE})", export.file_name)
-    day = snapshot_day(footer) or (written_date(in_name[1], None) if in_name else None)
     accounts = Accounts("fidelity", "Fidelity positions")
-    for row in sheet.under(*_HEADER):
-        if not row.is_note and not row.is_total:
-            statement = accounts.get(
-                row.text("Account Name"), row.text("Account Number", "Account Name/Number")
-            )
-            statement.snapshot = statement.snapshot or Snapshot(day, taken=snapshot_time(footer))
-            with statement.keeping_refusal():
-                _add_position(statement.snapshot, row)
+
+    def owner(row: Row) -> Statement:
+        return accounts.get(row.text("Account Name"), row.text("Account Number", "Account Name/Number"))
+
+    def empty() -> Snapshot:
+        snapshot = titled_snapshot(footer)
+        snapshot.date = snapshot.date or (written_date(in_name[1], None) if in_name else None)
+        return snapshot
+
+    read_positions(sheet.data_under(*_HEADER), owner, _add_position, empty)
     return accounts.statements
 
 

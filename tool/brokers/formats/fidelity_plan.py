@@ -25,7 +25,7 @@ def read(export: Export) -> list[Statement] | None:
         raise footer[0].refusal(
             "only dollars are supported; choose USD at NetBenefits, and download it again"
         )
-    lots = [_lot(row) for row in sheet.under(*header) if not row.is_note and not row.is_total]
+    lots = [_lot(row) for row in sheet.data_under(*header)]
     return [Statement("fidelity", "Fidelity stock plan lots", plan=PlanReport(lots))]
 
 
@@ -37,7 +37,7 @@ def _lot(row: Row) -> PlanShares:
     acquired = row.as_date(_dashed(row.text("Date acquired")), "Date acquired")
     lot = PlanShares(row.source, None, kind, acquired, shares, stated_cost(row, "Cost basis"))
     if not row.has(_SOLD):
-        offered = row.date("Grant date") if kind == "espp" and row.text("Grant date") else None
+        offered = row.date_or_none("Grant date") if kind == "espp" else None
         return lot._replace(is_open=True, offered=offered)
     if not (proceeds := row.number("Proceeds")):
         raise row.refusal("these shares were transferred, not sold; delete the row from the file")

@@ -8,12 +8,12 @@ from decimal import Decimal
 from functools import partial
 
 from tool.brokers.export import Export, Row, Sheet, read_money
-from tool.brokers.history_rows import SHORT_SALE, Entry, Meaning, Skip, vocabulary
-from tool.brokers.history_table import Layout, Outcome
+from tool.brokers.history_rows import Entry, Meaning, Skip, vocabulary
+from tool.brokers.history_table import Layout
 from tool.brokers.holding_rows import add_cash, add_holding, lot_date, stated_cost
 from tool.brokers.nearby_cash import NearbyCash
 from tool.brokers.securities import Asset
-from tool.brokers.statement import Action, NotUnderstood, Snapshot, Statement
+from tool.brokers.statement import Action, Activity, NotUnderstood, Snapshot, Statement
 from tool.brokers.titles import Accounts
 
 _SYMBOL = ("Symbol/CUSIP", "Symbol/ CUSIP")
@@ -27,7 +27,7 @@ _WORDS = vocabulary(
         Action.CANCELLED_SELL: "Sale Cancel, Cancel Sale",
         Action.REINVESTED_BUY: "Reinvestment Share",
         _COST: "Reinvestment Program",
-        SHORT_SALE: "Short Sale, Sale Short, Cover Short",
+        Action.SHORT_SALE: "Short Sale, Sale Short, Cover Short",
         Action.DIVIDEND: "Dividend, Foreign Dividend",
         Action.LONG_TERM_GAIN: "Long Term Capital Gain",
         Action.SHORT_TERM_GAIN: "Short Term Capital Gain",
@@ -91,13 +91,13 @@ def _holding(row: Row) -> tuple[str, str]:
     return row.text("Account"), row.security(*_SYMBOL)
 
 
-def _screen(row: Row, posted: date) -> Outcome | None:
+def _screen(row: Row, posted: date) -> Activity | Skip | None:
     if row.text("Pending/Settled").lower() == "pending" and not row.number("Quantity"):
         return Skip("cash that is still pending")
     return None
 
 
-def _interpret(costs: NearbyCash, entry: Entry) -> Outcome:
+def _interpret(costs: NearbyCash, entry: Entry) -> Activity | Skip:
     if not entry.row.has("Description 1") and (action := _ACTION.match(entry.word)):
         entry.word, entry.description = action[0].strip(), entry.word[action.end() :]
     if _SWEEP.fullmatch(entry.security):
@@ -108,7 +108,7 @@ def _interpret(costs: NearbyCash, entry: Entry) -> Outcome:
     if entry.listed is Action.REINVESTED_BUY:
         paid, stated = costs.take(_holding(entry.row), entry.date), _in_text(_STATED_COST, entry)
         entry.amount = entry.amount or (-stated if stated else paid)
-    return entry.meaning(_meaning(entry))
+    return entry.read_as(_meaning(entry))
 
 
 def _contract(symbol: str) -> str | None:
@@ -150,19 +150,22 @@ _LAYOUT = Layout(
 
 
 def _holdings(sheet: Sheet) -> list[Statement]:
+    """A bad row stops the whole file: its account comes after its description, so it may be another's."""
     accounts = Accounts("merrill", "Merrill holdings")
-    for row in sheet.under(*_HOLDINGS):
-        if row.is_note or row.is_total:
-            continue
+    for row in sheet.data_under(*_HOLDINGS):
         statement = _owner(accounts, row)
-        snapshot = statement.snapshot = statement.snapshot or Snapshot(row.date("COB Date"))
-        security, description = row.security("Symbol") or row.text("CUSIP"), row.text("Security Description")
-        value, gain = row.number("Value"), row.number("Unrealized Gain/Loss")
-        if _SWEEP.fullmatch(security):
-            add_cash(snapshot, row, value)
-        else:
-            implied = None if value is None or gain is None else value - gain or None
-            basis = stated_cost(row, "Cost Basis") if row.has("Cost Basis") else implied
-            shares, acquired = row.number("Quantity"), lot_date(row, "Acquisition Date")
-            add_holding(snapshot, row, _contract(security) or security, description, shares, basis, acquired)
+        statement.snapshot = statement.snapshot or Snapshot(row.date("COB Date"))
+        _add_position(statement.snapshot, row)
     return accounts.statements
+
+
+def _add_position(snapshot: Snapshot, row: Row) -> None:
+    security, description = row.security("Symbol") or row.text("CUSIP"), row.text("Security Description")
+    value, gain = row.number("Value"), row.number("Unrealized Gain/Loss")
+    if _SWEEP.fullmatch(security):
+        add_cash(snapshot, row, value)
+    else:
+        implied = None if value is None or gain is None else value - gain or None
+        basis = stated_cost(row, "Cost Basis") if row.has("Cost Basis") else implied
+        shares, acquired = row.number("Quantity"), lot_date(row, "Acquisition Date")
+        add_holding(snapshot, row, _contract(security) or security, description, shares, basis, acquired)

@@ -4,6 +4,7 @@ import re
 from datetime import date, datetime
 
 from tool.brokers.export import Export, Row, Sheet
+from tool.brokers.history_rows import BY_HAND
 from tool.brokers.statement import PlanReport, PlanShares, Statement
 
 _HEADER = ("Order Number", "Plan", "Type", "Price", "Quantity", "Net Share Proceeds")
@@ -17,14 +18,12 @@ def read(export: Export) -> list[Statement] | None:
     report, split = PlanReport(), _split_day(sheet)
     statement = Statement("", "Morgan Stanley stock plan", plan=report)
     plans: set[str] = set()
-    for row in sheet.under(*_HEADER):
-        if row.is_note or row.is_total:
-            continue
+    for row in sheet.data_under(*_HEADER):
         # The report of net shares ends in two columns of one name.
         if row.text("Type").lower() != "released shares":
             row.check_width()
         if row.text("Plan").lower() == "cash":
-            statement.skipped.append((row.source, "the plan's cash"))
+            statement.skip(row.source, "the plan's cash")
             continue
         plans.add(row.text("Plan"))
         if len(plans) > 1:
@@ -39,7 +38,7 @@ def read(export: Export) -> list[Statement] | None:
         if piece.shares:
             report.shares.append(piece)
         else:
-            statement.skipped.append((row.source, "every share went to tax"))
+            statement.skip(row.source, "every share went to tax")
     return [statement]
 
 
@@ -55,10 +54,7 @@ def _piece(row: Row) -> PlanShares:
         net = quantity if kind == "released shares" else row.number("Net Share Proceeds")
         if kind in ("release", "released shares") and net is not None and not row.number("Net Cash Proceeds"):
             return PlanShares(row.source, None, "vest", day, net, price * net if price else None)
-    raise row.refusal(
-        "only completed sales, and releases paid in shares, are read; delete the row from the file and enter it in "
-        "the account by hand"
-    )
+    raise row.refusal(f"only completed sales, and releases paid in shares, are read; {BY_HAND}")
 
 
 def _split_day(sheet: Sheet) -> date | None:

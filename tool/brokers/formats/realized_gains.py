@@ -58,14 +58,15 @@ def _statements(sheet: Sheet, layout: _Layout) -> list[Statement]:
             row.text("Account Name") or name, row.text("Account Number", "Account") or number
         )
         ticker = fidelity_ticker(security) if layout.broker == "fidelity" else security
-        if row.is_total or (layout.broker == "etrade" and not row.text("Date Sold")):
-            statement.skipped.append((row.source, "a total"))
-        elif security.lower().startswith("wash sale"):
-            _add_wash(statement, row)
-        elif asset_of(ticker, row.text(*_NAME)) is not Asset.SHARES:
-            statement.skipped.append((row.source, "not shares with a ticker"))
-        else:
-            _add_lot(statement, row, ticker)
+        with statement.keeping_refusal():
+            if row.is_total or (layout.broker == "etrade" and not row.text("Date Sold")):
+                statement.skip(row.source, "a total")
+            elif security.lower().startswith("wash sale"):
+                _add_wash(statement, row)
+            elif asset_of(ticker, row.text(*_NAME)) is not Asset.SHARES:
+                statement.skip(row.source, "not shares with a ticker")
+            else:
+                _add_lot(statement, row, ticker)
     return accounts.statements
 
 
@@ -89,7 +90,7 @@ def _under_symbols(rows: Iterator[Row]) -> Iterator[tuple[Row, str]]:
             "date acquired": row.names["cost/share"] - 1,
             "date sold": row.names["total cost"] + 1,
         }
-        named = Row(row.sheet, row.source, row.cells, names)
+        named = row.named(names)
         if not named.text("Date Sold") or not row.text("Symbol").lower().startswith(("sell", "buy")):
             security = row.security("Symbol")
         yield named, security
@@ -97,11 +98,8 @@ def _under_symbols(rows: Iterator[Row]) -> Iterator[tuple[Row, str]]:
 
 def _add_lot(statement: Statement, row: Row, ticker: str) -> None:
     row.check_width()
-    sold, shares, symbol = (
-        row.date(*filter(row.has, _SOLD)),
-        row.number("Quantity"),
-        as_symbol(ticker, row.source),
-    )
+    sold, shares = row.date(*filter(row.has, _SOLD)), row.number("Quantity")
+    symbol = as_symbol(ticker, row.source)
     acquired = next((lot_date(row, column) for column in _ACQUIRED if row.has(column)), None)
     basis = stated_cost(row, *_BASIS)
     if shares is None:
@@ -111,9 +109,9 @@ def _add_lot(statement: Statement, row: Row, ticker: str) -> None:
     if (acquired and acquired > sold) or (
         re.search("short|cover", row.cells[0], re.IGNORECASE) and " " in row.cells[0]
     ):
-        statement.skipped.append((row.source, "a short sale, whose gain its trades give"))
+        statement.skip(row.source, "a short sale, whose gain its trades give")
     elif not symbol or not shares:
-        statement.skipped.append((row.source, "not shares with a ticker"))
+        statement.skip(row.source, "not shares with a ticker")
     else:
         if (method := stated_method(row)) and is_mutual_fund(symbol):
             statement.lot_methods[symbol] = method
@@ -129,7 +127,7 @@ def _add_wash(statement: Statement, row: Row) -> None:
     if not statement.realized or len(amounts) != 1:
         raise row.refusal("this wash sale follows no lot, or gives no one amount")
     statement.realized[-1] = statement.realized[-1]._replace(disallowed=amounts[0])
-    statement.skipped.append((row.source, "a wash sale, kept with its lot"))
+    statement.skip(row.source, "a wash sale, kept with its lot")
 
 
 def _term(row: Row) -> Literal["short", "long"] | None:

@@ -3,7 +3,7 @@
 import re
 
 from tool.brokers.export import Export
-from tool.brokers.history_rows import SHORT_SALE, Entry, Skip, vocabulary
+from tool.brokers.history_rows import Entry, Skip, vocabulary
 from tool.brokers.history_table import Layout
 from tool.brokers.securities import Asset, asset_of
 from tool.brokers.statement import Action, Activity, Statement
@@ -15,7 +15,7 @@ _CODES = vocabulary(
         Action.SELL: "Sell",
         Action.CANCELLED_BUY: "BCXL",
         Action.CANCELLED_SELL: "SCXL",
-        SHORT_SALE: "SS, BC",
+        Action.SHORT_SALE: "SS, BC",
         Action.DIVIDEND: "CDIV",
         # Paid in place of a dividend on shares that were lent out.
         Action.NONQUALIFIED_DIVIDEND: "MDIV",
@@ -64,7 +64,7 @@ def _interpret(entry: Entry) -> Activity | Skip:
     elif meaning is Action.BUY and entry.shares and not entry.price and not entry.amount:
         # Gift stock.
         meaning = Action.TRANSFER
-    return entry.meaning(meaning)
+    return entry.read_as(meaning)
 
 
 _LAYOUT = Layout(

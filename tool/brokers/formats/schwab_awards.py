@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from tool.brokers.export import Export, Row, Sheet, column_key
+from tool.brokers.export import Export, Row, Sheet
 from tool.brokers.history_rows import BY_HAND
 from tool.brokers.statement import Action, Activity, NotUnderstood, PlanReport, PlanShares, Source, Statement
 
@@ -45,7 +45,7 @@ def read(export: Export) -> list[Statement] | None:
             paid = Activity(row.source, row.date("Date"), _INCOME[action], row.symbol("Symbol"))
             report.income.append(paid._replace(amount=row.number("Amount")))
         elif action in _CASH and not row.number("Quantity"):
-            statement.skipped.append((row.source, "the plan's cash"))
+            statement.skip(row.source, "the plan's cash")
         else:
             raise row.refusal(f"{row.text('Action')!r} is not an action that this reader knows; {BY_HAND}")
     deposited = {
@@ -53,7 +53,7 @@ def read(export: Export) -> list[Statement] | None:
     }
     for each in lapses:
         if (each.symbol, each.acquired) in deposited:
-            statement.skipped.append((each.source, "a lapse that repeats a deposit"))
+            statement.skip(each.source, "a lapse that repeats a deposit")
         else:
             report.shares.append(each)
     report.shares = [each for each in report.shares if each.shares]
@@ -69,7 +69,7 @@ def _from_csv(sheet: Sheet) -> list[Transaction]:
             transactions.append((row, []))
         elif transactions and not row.text("Date"):
             transactions[-1][1].append(row)
-        elif not row.is_note and not row.is_total:
+        elif row.is_data:
             raise row.refusal(
                 "these details follow no transaction; download the file again, and do not sort it"
             )
@@ -77,12 +77,11 @@ def _from_csv(sheet: Sheet) -> list[Transaction]:
 
 
 def _from_json(export: Export) -> list[Transaction]:
-    sheet = Sheet("", ",")
+    sheet = Sheet()
 
     def as_row(record: dict[str, object]) -> Row:
         cells = {key: value.strip() for key, value in record.items() if isinstance(value, str)}
-        names = {column_key(key): index for index, key in enumerate(cells)}
-        sheet.rows.append(Row(sheet, Source(1, json.dumps(cells)), list(cells.values()), names))
+        sheet.rows.append(sheet.row_of(Source(1, json.dumps(cells)), cells))
         return sheet.rows[-1]
 
     try:
@@ -154,7 +153,7 @@ def _lot(row: Row, detail: Row, shares: Decimal) -> PlanShares:
         shares,
         price and price * shares,
         purchase_value=(detail.number("PurchaseFairMarketValue") or None) if is_espp else None,
-        offered=detail.date("SubscriptionDate") if offered else None,
+        offered=detail.date_or_none("SubscriptionDate"),
         offering_value=detail.number("SubscriptionFairMarketValue") or None,
     )
 
@@ -165,9 +164,8 @@ def _refuse_mixed_shares(pieces: list[PlanShares]) -> None:
     for each in sorted(pieces, key=lambda each: bool(each.sold)):
         if each.cost:
             price = each.cost / each.shares
-            if abs(prices.setdefault((each.symbol, each.acquired, each.kind), price) / price - 1) > Decimal(
-                "0.3"
-            ):
+            of_its_lot = prices.setdefault((each.symbol, each.acquired, each.kind), price)
+            if abs(of_its_lot / price - 1) > Decimal("0.3"):
                 raise NotUnderstood(
                     each.source, f"this is in shares from before a split, and its lot is not; {BY_HAND}"
                 )

@@ -4,8 +4,8 @@ import json
 import re
 from datetime import datetime, time
 
-from tool.brokers.export import Export, Row, Sheet, column_key
-from tool.brokers.history_rows import SHORT_SALE, Entry, Skip, vocabulary
+from tool.brokers.export import Export, Sheet
+from tool.brokers.history_rows import Entry, Skip, vocabulary
 from tool.brokers.history_table import Layout
 from tool.brokers.securities import asset_of
 from tool.brokers.statement import Action, Activity, NotUnderstood, Source, Statement, last_whole_day
@@ -17,7 +17,7 @@ _ACTIONS = vocabulary(
     {
         Action.BUY: "Buy",
         Action.SELL: "Sell",
-        SHORT_SALE: "Sell Short, Buy to Cover",
+        Action.SHORT_SALE: "Sell Short, Buy to Cover",
         Action.CANCELLED_BUY: "Cancel Buy",
         Action.CANCELLED_SELL: "Cancel Sell",
         Action.REINVESTED_BUY: "Reinvest Shares, Reinvestment Adj",
@@ -79,10 +79,9 @@ def _read_json(export: Export) -> list[Statement]:
     try:
         document = json.loads(export.text, parse_float=str, parse_int=str)
         records = [
-            {column: each.get(column) or "" for column in _COLUMNS}
+            {column: (each.get(column) or "").strip() for column in _COLUMNS}
             for each in document["BrokerageTransactions"]
         ]
-        cells = [[cell.strip() for cell in record.values()] for record in records]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise NotUnderstood(None, f"this Schwab JSON file is damaged ({error}); download it again") from None
     lines = [
@@ -90,10 +89,10 @@ def _read_json(export: Export) -> list[Statement]:
         for number, line in enumerate(export.text.split("\n"), 1)
         for _ in range(line.count('"Action"'))
     ]
-    sheet, names = Sheet("", ","), {column_key(column): index for index, column in enumerate(_COLUMNS)}
+    sheet = Sheet()
     for index, record in enumerate(records):
         source = Source(lines[index] if len(lines) == len(records) else 1, json.dumps(record))
-        sheet.rows.append(Row(sheet, source, cells[index], names))
+        sheet.rows.append(sheet.row_of(source, record))
 
     statement = _named_by_file(export)
     statement.first_day, statement.last_day = (
@@ -121,7 +120,7 @@ def _interpret(entry: Entry) -> Activity | Skip:
         meaning = Action.EXEMPT_INTEREST
     elif meaning is Action.EXCHANGE:
         entry.group = entry.word.lower()
-    return entry.meaning(meaning)
+    return entry.read_as(meaning)
 
 
 _LAYOUT = Layout(words=_ACTIONS, fees=("Fees & Comm",), as_of=("Date",), interpret=_interpret)

@@ -5,7 +5,7 @@ import re
 from tool.brokers.export import Export, Row, Sheet, Table
 from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date, stated_cost
 from tool.brokers.statement import NotUnderstood, Snapshot, Statement
-from tool.brokers.titles import DATE, name_and_number, snapshot_day, snapshot_time, statement_for
+from tool.brokers.titles import DATE, name_and_number, statement_for, titled_snapshot
 
 _QUANTITY = ("Quantity", "Qty (Quantity)", "Qty")
 _VALUE = ("Market Value", "Mkt Val (Market Value)", "Mkt Val")
@@ -34,10 +34,10 @@ def _positions(sheet: Sheet, tables: list[Table]) -> list[Statement]:
     for table in tables:
         label = found[1] if found and found[1] else _account_line(table)
         statement = statement_for("schwab", "Schwab positions", *name_and_number(label))
-        statement.snapshot = Snapshot(snapshot_day(title), taken=snapshot_time(title))
+        statement.snapshot = titled_snapshot(title)
         for row in table.rows:
             if row.is_total:
-                statement.skipped.append((row.source, "a total"))
+                statement.skip(row.source, "a total")
             elif not row.is_note:
                 with statement.keeping_refusal():
                     _add_position(statement.snapshot, row)
@@ -69,10 +69,11 @@ def _lots(sheet: Sheet) -> Statement:
             None, "these Schwab lot details have lost the title that names their symbol; download them again"
         )
     statement = statement_for("schwab", "Schwab lot details", *name_and_number(found[2]))
-    statement.snapshot = Snapshot(snapshot_day(title), taken=snapshot_time(title), is_whole_account=False)
+    snapshot = statement.snapshot = titled_snapshot(title)
+    snapshot.is_whole_account = False
     for row in sheet.under(*_LOTS):
         if row.is_total:
-            statement.skipped.append((row.source, "a total"))
+            statement.skip(row.source, "a total")
         elif _LOTS_TITLE.match(row.sentence):
             raise row.refusal("a second symbol's lots start here; import each symbol's file on its own")
         elif not row.is_note:
@@ -81,14 +82,6 @@ def _lots(sheet: Sheet) -> Statement:
             # After a wash sale, Open Date is moved back and Transaction Open has the real day.
             opened = lot_date(row, "Open Date")
             bought = lot_date(row, "Transaction Open") if row.text("Transaction Open") else opened
-            add_holding(
-                statement.snapshot,
-                row,
-                found[1],
-                "",
-                shares,
-                basis,
-                bought,
-                opened if opened != bought else None,
-            )
+            held_since = opened if opened != bought else None
+            add_holding(snapshot, row, found[1], "", shares, basis, bought, held_since)
     return statement

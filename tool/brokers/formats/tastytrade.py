@@ -8,11 +8,11 @@ from decimal import Decimal
 from functools import partial
 
 from tool.brokers.export import Export, Row
-from tool.brokers.history_rows import SHORT_SALE, Entry, Meaning, Skip, look_up, vocabulary
-from tool.brokers.history_table import Layout, Outcome
+from tool.brokers.history_rows import Entry, Meaning, Skip, described, look_up, vocabulary
+from tool.brokers.history_table import Layout
 from tool.brokers.nearby_cash import NearbyCash
 from tool.brokers.securities import Asset
-from tool.brokers.statement import Action, NotUnderstood, Statement
+from tool.brokers.statement import Action, Activity, NotUnderstood, Statement
 from tool.brokers.titles import Accounts, name_and_number
 from tool.core.clock import NEW_YORK
 
@@ -22,7 +22,7 @@ _WORDS = vocabulary(
     {
         Action.BUY: "Buy to Open, Buy",
         Action.SELL: "Sell to Close, Sell",
-        SHORT_SALE: "Sell to Open, Buy to Close",
+        Action.SHORT_SALE: "Sell to Open, Buy to Close",
         Action.DIVIDEND: "Dividend",
         Action.INTEREST: "Credit Interest, Fully Paid Stock Lending Income",
         Action.FEE: "Debit Interest, Fee, Balance Adjustment",
@@ -34,11 +34,11 @@ _WORDS = vocabulary(
     }
 )
 # These outrank the Sub Type, which calls interest a deposit or a withdrawal.
-_DESCRIBED = (
-    (re.compile(r"interest on credit", re.IGNORECASE), "Credit Interest"),
-    (re.compile(r"from \d\d/\d\d thru", re.IGNORECASE), "Debit Interest"),
-    (re.compile(r"wire funds", re.IGNORECASE), "Transfer"),
-)
+_DESCRIBED = {
+    "^interest on credit": "Credit Interest",
+    r"^from \d\d/\d\d thru": "Debit Interest",
+    "^wire funds": "Transfer",
+}
 _IN_PLACE_OF_SUB_TYPE = re.compile(
     r"(?:forward|reverse) split|symbol change|stock merger|mark to market|\bacat\b"
     r"|(?<=due to )(?:expiration|assignment|exercise)|(?<=via )dividend|\bfee\b|(?<=ach )deposit|(?<=ach )disbursement",
@@ -71,9 +71,7 @@ def read(export: Export) -> list[Statement] | None:
 
 def _word(row: Row) -> str:
     kind, description = row.text("Type", "Transaction Code").lower(), row.text("Description")
-    if described := next((word for pattern, word in _DESCRIBED if pattern.match(description)), None):
-        return described
-    if stated := row.text("Sub Type", "Transaction Subcode"):
+    if stated := described(description.lower(), _DESCRIBED) or row.text("Sub Type", "Transaction Subcode"):
         return stated
     if kind == "money movement" and row.text("Instrument Type") == "Equity":
         return "Dividend"
@@ -84,13 +82,13 @@ def _word(row: Row) -> str:
     return description
 
 
-def _interpret(costs: NearbyCash, dividends: NearbyCash, entry: Entry) -> Outcome:
+def _interpret(costs: NearbyCash, dividends: NearbyCash, entry: Entry) -> Activity | Skip:
     row, listed_on = entry.row, entry.date
     if _REINVESTED.search(entry.description):
-        return entry.meaning(Skip("the cost of reinvested shares, which counts with the shares"))
+        return entry.read_as(Skip("the cost of reinvested shares, which counts with the shares"))
     _read_columns(entry)
     meaning = look_up(entry.word, _WORDS)
-    if entry.asset is Asset.NO_TICKER and meaning is SHORT_SALE:
+    if entry.asset is Asset.NO_TICKER and meaning is Action.SHORT_SALE:
         meaning = Action.OTHER_ASSET
     elif meaning is Action.DIVIDEND and entry.shares:
         meaning, entry.amount = Action.REINVESTED_BUY, entry.amount or costs.take(entry.security, listed_on)
@@ -101,7 +99,7 @@ def _interpret(costs: NearbyCash, dividends: NearbyCash, entry: Entry) -> Outcom
         entry.amount = None
     elif meaning is Action.TRANSFER and entry.shares and not row.text("Action", "Buy/Sell"):
         raise row.refusal("this transfer does not say whether the shares came or left; fill in its Action")
-    return entry.meaning(meaning)
+    return entry.read_as(meaning)
 
 
 def _charged(entry: Entry, paid: Decimal | None) -> Meaning:

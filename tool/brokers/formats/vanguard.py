@@ -5,18 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from tool.brokers.export import Export, Row, Sheet
-from tool.brokers.history_rows import (
-    BY_HAND,
-    SHORT_SALE,
-    SWEEP_MOVE,
-    Entry,
-    Refuse,
-    Skip,
-    plan_activity,
-    vocabulary,
-)
+from tool.brokers.history_rows import BY_HAND, SWEEP_MOVE, Entry, Refuse, Skip, plan_activity, vocabulary
 from tool.brokers.history_table import Layout
-from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date
+from tool.brokers.holding_rows import add_cash, add_holding, lot_basis, lot_date, read_positions
 from tool.brokers.securities import Asset
 from tool.brokers.statement import Action, Activity, Snapshot, Statement
 from tool.brokers.titles import Accounts, name_and_number
@@ -33,7 +24,7 @@ _TYPES = vocabulary(
     {
         Action.BUY: "Buy, Buy (exchange)",
         Action.SELL: "Sell, Sell (exchange)",
-        SHORT_SALE: "Sell short, Buy to cover",
+        Action.SHORT_SALE: "Sell short, Buy to cover",
         Action.REINVESTED_BUY: "Reinvestment, Reinvestment (LT gain), Reinvestment (ST gain)",
         Action.DIVIDEND: "Dividend",
         Action.LONG_TERM_GAIN: "Capital gain (LT)",
@@ -66,21 +57,14 @@ def read(export: Export) -> list[Statement] | None:
 
 
 def _download(sheet: Sheet) -> list[Statement]:
-    rows = [
-        row for table in sheet.tables(*_TABLES) for row in table.rows if not row.is_note and not row.is_total
-    ]
+    rows = [row for table in sheet.tables(*_TABLES) for row in table.rows if row.is_data]
     accounts, class_changes = Accounts("vanguard", "Vanguard download"), _share_class_changes(rows)
 
     def owner(row: Row) -> Statement:
         number = row.text("Account Number", "Plan Number", "Fund Account Number")
         return accounts.get(row.text("Plan Name"), number)
 
-    for row in rows:
-        if not row.has("Trade Date"):
-            statement = owner(row)
-            statement.snapshot = statement.snapshot or Snapshot(None)
-            with statement.keeping_refusal():
-                _add_position(statement.snapshot, row)
+    read_positions((row for row in rows if not row.has("Trade Date")), owner, _add_position)
     layout = replace(_LAYOUT, interpret=lambda entry: _interpret(entry, entry.row in class_changes))
     layout.read((row for row in rows if row.has("Trade Date")), owner)
     return accounts.statements
@@ -140,7 +124,7 @@ def _interpret(entry: Entry, changes_class: bool) -> Activity | Skip:
         meaning, entry.amount = Action.EXCHANGE, None
     elif meaning in _CASH_ONLY and entry.shares and entry.asset is Asset.SHARES:
         meaning = Refuse(f"this row was paid in shares, not cash; {BY_HAND}")
-    return entry.meaning(meaning)
+    return entry.read_as(meaning)
 
 
 def _add_position(snapshot: Snapshot, row: Row) -> None:
@@ -153,21 +137,18 @@ def _add_position(snapshot: Snapshot, row: Row) -> None:
 
 def _lots(sheet: Sheet) -> list[Statement]:
     accounts = Accounts("vanguard", "Vanguard lots")
-    for row in sheet.under(*_LOTS):
-        if row.is_note or row.is_total:
-            continue
-        statement = accounts.get(*name_and_number(row.text("Account")))
-        # The settlement fund has no lots, and the file may have been made for some holdings only.
-        snapshot = statement.snapshot = statement.snapshot or Snapshot(None, is_whole_account=False)
-        with statement.keeping_refusal():
-            security, name, shares = (
-                row.security("Symbol/CUSIP"),
-                row.text("Description"),
-                row.number("Quantity"),
-            )
-            if _is_sweep(security, name):
-                statement.skipped.append((row.source, "the sweep fund, which is cash"))
-            else:
-                basis = lot_basis(row, "Total cost", "Cost per share", shares)
-                add_holding(snapshot, row, security, name, shares, basis, lot_date(row, "Acquired date"))
+
+    def owner(row: Row) -> Statement:
+        return accounts.get(*name_and_number(row.text("Account")))
+
+    def add_lot(snapshot: Snapshot, row: Row) -> None:
+        security, name, shares = row.security("Symbol/CUSIP"), row.text("Description"), row.number("Quantity")
+        if _is_sweep(security, name):
+            owner(row).skip(row.source, "the sweep fund, which is cash")
+        else:
+            basis = lot_basis(row, "Total cost", "Cost per share", shares)
+            add_holding(snapshot, row, security, name, shares, basis, lot_date(row, "Acquired date"))
+
+    # The settlement fund has no lots, and the file may have been made for some holdings only.
+    read_positions(sheet.data_under(*_LOTS), owner, add_lot, lambda: Snapshot(None, is_whole_account=False))
     return accounts.statements

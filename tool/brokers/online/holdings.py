@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 from datetime import date
-from decimal import Decimal
 
 from tool.brokers.statement import Action, Activity, Held, NotUnderstood, Snapshot
 from tool.core.figures import cents, money, quantity
@@ -14,9 +13,7 @@ _PURCHASES = (Action.BUY, Action.REINVESTED_BUY)
 
 
 def differences(snapshot: Snapshot, ledger: Ledger) -> list[str]:
-    stated = defaultdict[str, Decimal](Decimal)
-    for held in snapshot.held:
-        stated[held.symbol] += held.shares
+    stated = snapshot.shares_by_symbol()
     counts = ((each, stated[each], ledger.lots_of(each).shares) for each in sorted({*stated, *ledger.held}))
     found = [
         f"{quantity(theirs)} {symbol} where the ledger has {quantity(ours)}"

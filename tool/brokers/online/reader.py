@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
-from tool.brokers.export import Row, Sheet, column_key
+from tool.brokers.export import Row, Sheet
 from tool.brokers.history_rows import History, Skip
 from tool.brokers.markup import ticker, without_account_numbers
 from tool.brokers.statement import Activity, NotUnderstood, Snapshot, Source, Statement
@@ -47,11 +47,8 @@ class Reader(Protocol):
         """As they are now. Lots may cost a request for each position."""
 
 
-_NO_FILE = Sheet("", ",")
-
-
 def as_row(cells: dict[str, str | Decimal | date | None]) -> Row:
-    """A record as a row of an export, so that the same rules read it. Its text is fit to be shown."""
+    """Its text is fit to be shown."""
     texts = [
         plain(each) if isinstance(each, Decimal) else one_line(str(each or "")) for each in cells.values()
     ]
@@ -60,8 +57,7 @@ def as_row(cells: dict[str, str | Decimal | date | None]) -> Row:
         for cell, text in zip(cells.values(), texts, strict=True)
         if cell and not isinstance(cell, date)
     )
-    names = {column_key(column): index for index, column in enumerate(cells)}
-    return Row(_NO_FILE, Source(0, " ".join(shown)[:160]), texts, names)
+    return Sheet().row_of(Source(0, " ".join(shown)[:160]), dict(zip(cells, texts, strict=True)))
 
 
 def add_rows(account: Remote, rows: Iterable[tuple[date, Row, Callable[[Row], Activity | Skip]]]) -> None:

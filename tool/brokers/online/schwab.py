@@ -9,7 +9,7 @@ from pydantic import Field
 from tool.brokers.holding_rows import add_holding, hold_without_ticker
 from tool.brokers.online.reader import KEY_PATTERN, Remote, add_rows, as_row, require_own
 from tool.brokers.online.replies import Figure, Record, Several, parsed
-from tool.brokers.online.schwab_rows import TYPES, Instrument, Names, Transaction
+from tool.brokers.online.schwab_rows import TYPES, Instrument, Tickers, Transaction
 from tool.brokers.online.schwab_session import SchwabSession
 from tool.brokers.securities import Asset, label_of
 from tool.brokers.statement import Held, Snapshot
@@ -89,8 +89,8 @@ class Schwab:
             found |= {each.activity_id: each for each in rows}
             account.first_day = end = start
         in_order = sorted(found.values(), key=lambda each: (each.day, each.time, each.activity_id))
-        names = self._names(account, in_order)
-        add_rows(account, ((each.day, each.row, partial(each.translate, names)) for each in in_order))
+        tickers = self._tickers(account, in_order)
+        add_rows(account, ((each.day, each.row, partial(each.translate, tickers)) for each in in_order))
 
     def holdings(self, account: Remote, *, with_lots: bool) -> Snapshot:
         reply = self._account(account)
@@ -117,12 +117,12 @@ class Schwab:
         require_own(account, reply.account_number, _NAME)
         return reply
 
-    def _names(self, account: Remote, rows: list[Transaction]) -> Names:
+    def _tickers(self, account: Remote, rows: list[Transaction]) -> Tickers:
         """Of what was traded. The holdings cost a request, so they are added only if a dividend needs a name."""
         instruments = [item.instrument for each in rows for item in each.securities]
         if any(each.gives_only_a_name for each in rows):
             instruments += [each.instrument for each in self._account(account).positions]
-        return Names(instruments)
+        return Tickers(instruments)
 
     def _between(self, account: Remote, start: datetime, end: datetime) -> list[Transaction]:
         """There are no pages, so a reply that is full is asked for again in halves."""

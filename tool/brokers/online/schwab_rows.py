@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from pydantic import AwareDatetime, Field
 
 from tool.brokers.export import Row
-from tool.brokers.history_rows import INTERNAL_MOVE, SHORT_SALE, SWEEP_MOVE, Entry, Meaning, Refuse, Skip
+from tool.brokers.history_rows import INTERNAL_MOVE, SWEEP_MOVE, Entry, Meaning, Refuse, Skip, described
 from tool.brokers.online.reader import as_row
 from tool.brokers.online.replies import Figure, Record
 from tool.brokers.securities import Asset, asset_of
@@ -29,7 +29,7 @@ _WITH_TICKERS = ("EQUITY", "COLLECTIVE_INVESTMENT", "MUTUAL_FUND")
 _ASSETS = {"OPTION": Asset.OPTION, "FIXED_INCOME": Asset.BOND, "CASH_EQUIVALENT": Asset.SWEEP}
 _TICKER = re.compile(r"~([A-Z][A-Z./]{0,6})$")
 _UNCLEAR = Refuse("Schwab does not say what this is")
-# The first that fits decides. A description may be just a fund's name, so single words are not enough.
+# A description may be just a fund's name, so single words are not enough.
 _CHARGES: dict[str, Meaning] = {
     r"WITHHOLDING|FOREIGN TAX|\bNRA TAX": Action.WITHHOLDING,
     r"MARGIN INT|\bFEE\b": Action.FEE,
@@ -66,7 +66,7 @@ class Instrument(Record):
         return _ASSETS.get(self.asset_type, Asset.NO_TICKER)
 
 
-class Names:
+class Tickers:
     """Tickers by the names that Schwab gives them. Only a whole name counts, since funds' names start alike."""
 
     def __init__(self, instruments: Iterable[Instrument]) -> None:
@@ -75,7 +75,7 @@ class Names:
             if each.asset is Asset.SHARES and (name := _letters(each.description)):
                 self._tickers.setdefault(name, set()).add(each.symbol)
 
-    def ticker_of(self, name: str) -> str:
+    def of(self, name: str) -> str:
         """Empty unless just one has that name."""
         found = self._tickers.get(_letters(name), set())
         return next(iter(found)) if len(found) == 1 else ""
@@ -125,30 +125,30 @@ class Transaction(Record):
         what = {"Type": self.type, "Symbol": item.instrument.symbol}
         return as_row({**what, "Quantity": item.amount, "Amount": self.net_amount, "Text": self.description})
 
-    def payer(self, names: Names) -> str:
+    def payer(self, tickers: Tickers) -> str:
         """The ticker of a row whose only item is its cash. It follows a tilde, or only the company's name is given."""
         if given := _TICKER.search(self.description):
             return given[1]
-        return names.ticker_of(self.description.rpartition("~")[2]) if self.gives_only_a_name else ""
+        return tickers.of(self.description.rpartition("~")[2]) if self.gives_only_a_name else ""
 
     @property
     def gives_only_a_name(self) -> bool:
         is_dividend = self.is_income and self._described(_INCOME) is not Action.INTEREST
         return is_dividend and not (self.securities or _TICKER.search(self.description))
 
-    def translate(self, names: Names, row: Row) -> Activity | Skip:
+    def translate(self, tickers: Tickers, row: Row) -> Activity | Skip:
         if self.status != "VALID":
             return Skip("pending, or voided by Schwab")
         if self.type in _MARGIN_NOTES:
             return Skip("a note of margin")
         if self.securities[1:] and any(item.instrument.asset is not Asset.OPTION for item in self.securities):
             raise row.refusal("it moves several securities at once")
-        entry = self._entry(names, row)
-        return entry.meaning(self._meaning(entry))
+        entry = self._entry(tickers, row)
+        return entry.read_as(self._meaning(entry))
 
-    def _entry(self, names: Names, row: Row) -> Entry:
+    def _entry(self, tickers: Tickers, row: Row) -> Entry:
         if not self.securities:
-            symbol = self.payer(names)
+            symbol = self.payer(tickers)
             return Entry(
                 row, self.day, asset_of(symbol, ""), symbol, self.description, amount=self.net_amount
             )
@@ -195,7 +195,7 @@ class Transaction(Record):
         if entry.asset is Asset.SHARES and self.securities[0].position_effect == (
             "CLOSING" if is_purchase else "OPENING"
         ):
-            return SHORT_SALE
+            return Action.SHORT_SALE
         if not is_purchase:
             return Action.SELL
         return Action.REINVESTED_BUY if "REINVEST" in self.description.upper() else Action.BUY
@@ -208,5 +208,4 @@ class Transaction(Record):
         return stated or (Action.QUALIFIED_DIVIDEND if self.qualified_dividend else Action.DIVIDEND)
 
     def _described(self, meanings: dict[str, Meaning]) -> Meaning | None:
-        words = self.description.upper()
-        return next((meaning for pattern, meaning in meanings.items() if re.search(pattern, words)), None)
+        return described(self.description.upper(), meanings)

@@ -21,22 +21,21 @@ from tool.brokers.formats.ibkr.records import (
     stated,
 )
 from tool.brokers.formats.ibkr.trades import accrued_interest, dollar_leg, trade_activity, transfer_activity
-from tool.brokers.markup import (
-    ZERO,
-    Element,
-)
+from tool.brokers.history_rows import described
+from tool.brokers.markup import Element
 from tool.brokers.statement import Action, Activity, Statement
+from tool.ledger.lots import ZERO
 
-NOT_SHARES = {
+_NOT_SHARES = {
     **dict.fromkeys(("OPT", "FOP", "FSFOP", "FSOPT"), Action.OPTION),
     **dict.fromkeys(("BOND", "BILL"), Action.BOND),
 }
-DIVIDEND_KINDS = (
-    (r"\(RETURN OF CAPITAL\)", Action.RETURN_OF_CAPITAL),
-    (r"\(LONG.TERM CAP[^()]*\)", Action.LONG_TERM_GAIN),
-    (r"\(SHORT.TERM CAP[^()]*\)", Action.SHORT_TERM_GAIN),
-    (r"\((TAX.)?EXEMPT[^()]*\)", Action.EXEMPT_INTEREST),
-)
+_DIVIDEND_KINDS = {
+    r"\(RETURN OF CAPITAL\)": Action.RETURN_OF_CAPITAL,
+    r"\(LONG.TERM CAP[^()]*\)": Action.LONG_TERM_GAIN,
+    r"\(SHORT.TERM CAP[^()]*\)": Action.SHORT_TERM_GAIN,
+    r"\((TAX.)?EXEMPT[^()]*\)": Action.EXEMPT_INTEREST,
+}
 _EVENTS = frozenset((*TRADES, "CashTransaction", "CorporateAction", "Transfer"))
 _BALANCES = frozenset(("OpenPosition", "CashReportCurrency"))
 _REPEATS_TRADES = frozenset(("Order", "SymbolSummary", "AssetSummary", "Lot", "WashSale", "OptionEAE"))
@@ -101,9 +100,6 @@ class FlexAccount:
             statement.activities += self._activities(event, day)
         statement.snapshot = Positions(self.account, self.days, statement).snapshot()
 
-    def _skip(self, record: Element, reason: str) -> None:
-        self.statement.skipped.append((record.source, reason))
-
     def _moment(self, event: Element) -> tuple[date, date, str]:
         """The day it counts for, then when it took place: an overnight trade counts for the next day."""
         # A trade's settlement or report date would move its holding period and its wash window.
@@ -128,35 +124,29 @@ class FlexAccount:
             elif is_sold_lot(record):
                 self.statement.realized.append(closed_lot(record, self.days, has_washes=has_washes))
             elif record.tag in _EVENTS or record.tag in _REPEATS_TRADES:
-                self._skip(record, REPEATED)
+                self.statement.skip(record.source, REPEATED)
             elif record.tag == "TradeTransfer":
                 raise record.unknown("a trade handed to or from another broker")
             elif record.tag not in _BALANCES and record is not self.information:
-                self._skip(record, f"{record.tag} records are not read")
+                self.statement.skip(record.source, f"{record.tag} records are not read")
 
     def _activities(self, event: Element, day: date) -> list[Activity]:
         # What is known so far. As it stands, it is a record that is not analysed and moves no cash.
         listing = Activity(
             event.source,
             day,
-            NOT_SHARES.get(event.text("assetCategory"), Action.OTHER_ASSET),
+            _NOT_SHARES.get(event.text("assetCategory"), Action.OTHER_ASSET),
             amount=ZERO,
             description=description_of(event),
             cusip=event.text("cusip"),
             order=event.text("ibOrderID", "orderID"),
         )
         if event.tag in TRADES and stated(event, "assetCategory") == "CASH":
-            return [
-                listing._replace(
-                    amount=dollar_leg(event), description=f"currency trade {event.text('symbol')}"
-                )
-            ]
+            description = f"currency trade {event.text('symbol')}"
+            return [listing._replace(amount=dollar_leg(event), description=description)]
         if (currency := stated(event, "currency")) != "USD":
-            return [
-                listing._replace(
-                    action=Action.OTHER_ASSET, description=f"{listing.description} (in {currency})"
-                )
-            ]
+            description = f"{listing.description} (in {currency})"
+            return [listing._replace(action=Action.OTHER_ASSET, description=description)]
         if event.tag in TRADES:
             return [trade_activity(event, listing), *accrued_interest(event, listing)]
         if event.tag == "CashTransaction":
@@ -173,8 +163,7 @@ class FlexAccount:
         )
         symbol = share_ticker(written) if is_share else None
         if action is Action.DIVIDEND:
-            words = listing.description.upper()
-            action = next((each for pattern, each in DIVIDEND_KINDS if re.search(pattern, words)), action)
+            action = described(listing.description.upper(), _DIVIDEND_KINDS) or action
         if action is Action.RETURN_OF_CAPITAL and not symbol:
             action = listing.action
         return listing._replace(action=action, symbol=symbol, amount=figure(record, "amount"))

@@ -4,6 +4,7 @@ import re
 
 from tool.brokers.export import Export, Row, column_key, is_cusip
 from tool.brokers.formats.ibkr.records import record_from
+from tool.brokers.history_rows import described
 from tool.brokers.markup import Element
 from tool.brokers.titles import written_date
 
@@ -35,21 +36,23 @@ _CASH_SECTIONS = {
     "Bond Interest Paid": "Bond Interest Paid",
 }
 _MOVING = frozenset((*_CASH_SECTIONS, "Trades", "Corporate Actions", "Transfers"))
-_DESCRIBED_CASH = (
-    ("Dividends", "payment in lieu", "Payment In Lieu Of Dividends"),
-    ("Interest", "debit interest|borrow fee|loan interest", "Broker Interest Paid"),
-    ("Interest", "purchase accrued interest", "Bond Interest Paid"),
-)
-_ACTION_TYPES = (
-    (r"\) ?spinoff", "SO"),
-    (r"\) ?merged", "TC"),
-    (r"\) ?tendered", "TO"),
-    (r"\) ?stock dividend", "SD"),
-    (r"\) ?(cusip/isin|name|symbol) change", "IC"),
-    (r"\) ?delisted", "DW"),
-    (r"rights issue|expire dividend right", "RI"),
-    (r"maturity", "BM"),
-)
+_DESCRIBED_CASH = {
+    "Dividends": {"payment in lieu": "Payment In Lieu Of Dividends"},
+    "Interest": {
+        "debit interest|borrow fee|loan interest": "Broker Interest Paid",
+        "purchase accrued interest": "Bond Interest Paid",
+    },
+}
+_ACTION_TYPES = {
+    r"\) ?spinoff": "SO",
+    r"\) ?merged": "TC",
+    r"\) ?tendered": "TO",
+    r"\) ?stock dividend": "SD",
+    r"\) ?(cusip/isin|name|symbol) change": "IC",
+    r"\) ?delisted": "DW",
+    r"rights issue|expire dividend right": "RI",
+    r"maturity": "BM",
+}
 _BEFORE_TIME = re.compile(r",? (?=\d\d?:\d\d)")
 _SPLIT = re.compile(r"\) ?split +(\d{1,9}) for (\d{1,9})")
 _PAYER = re.compile(r"([A-Z0-9. ]{1,20}?) ?\([A-Z0-9]{9,12}\)")
@@ -91,7 +94,7 @@ def statement_accounts(export: Export) -> list[Element] | None:
             if section == "Statement" and accounts[-1].element.fields:
                 accounts.append(_Account())
         elif kind == "Data" and names:
-            accounts[-1].add(section, Row(sheet, row.source, row.cells, names))
+            accounts[-1].add(section, row.named(names))
         elif (
             any(cell in _MOVING for cell in row.cells)
             and row.has_figure
@@ -223,12 +226,8 @@ def _other(section: str, row: Row) -> Element:
 def _cash(section: str, row: Row) -> Element:
     record = _record(row, "CashTransaction", {"amount": "Amount"}, "Date", "Settle Date")
     description = row.text("Description")
-    described = (
-        kind
-        for name, words, kind in _DESCRIBED_CASH
-        if name == section and re.search(words, description.lower())
-    )
-    record.fields["type"] = next(described, _CASH_SECTIONS[section])
+    kind = described(description.lower(), _DESCRIBED_CASH.get(section, {}))
+    record.fields["type"] = kind or _CASH_SECTIONS[section]
     if payer := _PAYER.match(description):
         record.fields["symbol"] = payer[1]
     return record
@@ -238,7 +237,7 @@ def _corporate_action(row: Row) -> Element:
     """The statement says the kind, and the leg's own symbol, only in the description."""
     leg = _record(row, "CorporateAction", _CORPORATE, "Date/Time", "Report Date")
     description = row.text("Description")[:400]
-    kind = next((kind for words, kind in _ACTION_TYPES if re.search(words, description.lower())), "not known")
+    kind = described(description.lower(), _ACTION_TYPES) or "not known"
     if split := _SPLIT.search(description.lower()):
         kind = "FS" if int(split[1]) > int(split[2]) else "RS"
     if not (named := _LEG.search(description)):

@@ -4,18 +4,10 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from tool.brokers.formats.ibkr.records import (
-    codes_of,
-    figure,
-    share_ticker,
-    stated,
-    symbol_of,
-)
-from tool.brokers.markup import (
-    ZERO,
-    Element,
-)
+from tool.brokers.formats.ibkr.records import codes_of, figure, share_ticker, stated, symbol_of
+from tool.brokers.markup import Element
 from tool.brokers.statement import Action, Activity
+from tool.ledger.lots import ZERO
 
 _PARENT = re.compile(r"([A-Z0-9. ]+?) ?\(")
 _SPLIT_RATIO = re.compile(r"SPLIT +([1-9]\d{0,8}) FOR ([1-9]\d{0,8}) ")

@@ -81,7 +81,7 @@ def flex_accounts(export: Export) -> list[Element] | None:
             )
             sections.add(section)
         elif names and not (row.is_note and len(names) > 2) and not row.is_total:
-            record = _record(Row(sheet, row.source, row.cells, names), tag)
+            record = _record(row.named(names), tag)
             number = record.text("accountId") or number
             account = accounts.setdefault(
                 number, Element("FlexStatement", record.line, {"accountId": number, **period})

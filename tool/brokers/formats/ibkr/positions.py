@@ -10,9 +10,7 @@ from tool.brokers.formats.ibkr.records import (
     symbol_of,
 )
 from tool.brokers.holding_rows import hold_without_ticker
-from tool.brokers.markup import (
-    Element,
-)
+from tool.brokers.markup import Element
 from tool.brokers.statement import Held, Snapshot, Statement
 
 
@@ -23,9 +21,6 @@ class Positions:
         self.statement = statement
         self.records = list(records_in(account))
         self.information = account.child("AccountInformation")
-
-    def _skip(self, record: Element, reason: str) -> None:
-        self.statement.skipped.append((record.source, reason))
 
     def snapshot(self) -> Snapshot | None:
         positions = [record for record in self.records if record.tag == "OpenPosition"]
@@ -57,10 +52,12 @@ class Positions:
         in_lots, in_summary = (sum(figure(row, "position") for row in each) for each in (lots, summary))
         if summary and in_lots != in_summary:
             for lot in lots:
-                self._skip(lot, "the lots do not add up to the position, so the position is taken whole")
+                self.statement.skip(
+                    lot.source, "the lots do not add up to the position, so the position is taken whole"
+                )
             return summary
         for row in summary if lots else ():
-            self._skip(row, REPEATED)
+            self.statement.skip(row.source, REPEATED)
         return lots or summary
 
     def _hold(self, position: Element, snapshot: Snapshot) -> None:
@@ -70,7 +67,7 @@ class Positions:
         elif shares < 0 and position.text("currency") == "USD" and (short := symbol_of(position)):
             snapshot.shorts[position.source] = short, -shares
         if not shares:
-            self._skip(position, "a position of no shares")
+            self.statement.skip(position.source, "a position of no shares")
         elif (currency := stated(position, "currency")) != "USD":
             snapshot.not_analysed.append((position.source, f"{name} (in {currency})"))
         elif shares < 0:
@@ -101,7 +98,7 @@ class Positions:
             elif cash and abs(cash) >= 1 and currency not in ("USD", "BASE_SUMMARY", ""):
                 snapshot.not_analysed.append((row.source, f"cash (in {currency})"))
             else:
-                self._skip(row, "not the account's balance in dollars")
+                self.statement.skip(row.source, "not the account's balance in dollars")
 
     def _is_all_in_dollars(self) -> bool:
         """Only then is BASE_SUMMARY, the sum of all currencies in the base currency, dollar cash."""

@@ -8,34 +8,27 @@ from functools import cache
 
 from tool.book.spellings import DateReader
 from tool.brokers.export import Row
-from tool.brokers.markup import (
-    Element,
-    ticker,
-    without_account_numbers,
-)
+from tool.brokers.markup import Element, ticker, without_account_numbers
 from tool.brokers.statement import Action, NotUnderstood
 
 _DATE_FIELDS = (
     *("fromDate", "toDate", "whenGenerated", "reportDate", "tradeDate", "dateTime", "date", "settleDate"),
     *("openDateTime", "holdingPeriodDateTime"),
 )
-_FIGURES = frozenset(
-    (
-        *(
-            "quantity",
-            "position",
-            "tradePrice",
-            "price",
-            "proceeds",
-            "taxes",
-            "tax",
-            "ibCommission",
-            "commission",
-        ),
-        *("netCash", "amount", "accruedInt", "cashTransfer", "cost", "costBasisMoney", "endingCash"),
-        *("fxRateToBase", "fifoPnlRealized", "value", "positionValue"),
-    )
-)
+_FIGURES = {
+    *("quantity", "position", "tradePrice", "price", "proceeds", "taxes", "tax", "ibCommission"),
+    *(
+        "commission",
+        "netCash",
+        "amount",
+        "accruedInt",
+        "cashTransfer",
+        "cost",
+        "costBasisMoney",
+        "endingCash",
+    ),
+    *("fxRateToBase", "fifoPnlRealized", "value", "positionValue"),
+}
 # The time follows a semicolon, a comma, a space or nothing.
 _DAY_AND_TIME = re.compile(r"(\d{8}|\d{4}-\d\d-\d\d|[^;, ]*)[;, T]*(.*)", re.DOTALL)
 # Around a corporate action a symbol is marked for a while, as in ABC.OLD or 20250818172441ABC.

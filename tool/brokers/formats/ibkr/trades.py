@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from tool.brokers.formats.ibkr.records import CASH_TYPES, codes_of, figure, missing, stated, symbol_of
-from tool.brokers.markup import (
-    NO_SHORT_SALES,
-    ZERO,
-    Element,
-)
+from tool.brokers.markup import NO_SHORT_SALES, Element
 from tool.brokers.statement import Action, Activity
 from tool.core.names import quoted
+from tool.ledger.lots import ZERO
 
 # The proceeds of these are the value of the contract, which is never paid.
 _NOTIONAL = frozenset(("FUT", "CFD", "FXCFD", "FSFOP", "FSOPT"))
