@@ -21,6 +21,7 @@ BOOKS = {
 }
 OPEN, EVERY = "check-jsonschema, open review", "check-jsonschema, every review"
 COLD, METRICS = "validate, first of the day", "quantstats, five metrics"
+EDITED = "validate, one score file edited"
 GATHER, FINALIZE, NEXT = "review gather --offline", "review finalize", "review next"
 PEER = ["check-jsonschema", "--schemafile", HERE / "scores.schema.json"]
 # SYMBOL stands for the book's first.
@@ -53,13 +54,14 @@ SLOW = (
 )
 RATIOS = (
     ("validate", OPEN),
+    (EDITED, OPEN),
     (COLD, OPEN),
     ("validate --all", EVERY),
     (GATHER, METRICS),
     *((name, "validate") for name in (*LOOK_UPS, NEXT, "trade plan")),
     *((name, "validate --all") for name in ("audit verify", "calibration")),
 )
-AGAINST_NEW = ("validate", COLD, GATHER, FINALIZE)
+AGAINST_NEW = ("validate", EDITED, COLD, GATHER, FINALIZE)
 
 
 class Bench:
@@ -71,12 +73,18 @@ class Bench:
         self.scores = sorted(self.review.glob("scores/*.yaml"))
 
     def reading(self, rounds, few):
-        def forget(name):
-            if name == COLD:
-                (self.root / ".cache/worked-out/ledger").unlink(missing_ok=True)
+        written = self.scores[0].read_bytes()
 
-        first = {OPEN: self._peer(self.review.name), COLD: ["tool", "validate"]}
-        found = self._costs(first | self._commands(QUICK), rounds, forget)
+        def prepare(name):
+            if name == COLD:
+                for kept in ("records", "prose"):
+                    (self.root / ".cache/worked-out" / kept).unlink(missing_ok=True)
+                self.scores[0].write_bytes(written + b"\n")
+            elif name == EDITED:
+                self.scores[0].write_bytes(written)
+
+        first = {OPEN: self._peer(self.review.name), COLD: ["tool", "validate"], EDITED: ["tool", "validate"]}
+        found = self._costs(first | self._commands(QUICK), rounds, prepare)
         found |= self._costs(self._commands(SLOW), few)
         # `validate --all` has just read its files.
         return found | self._costs({EVERY: self._peer("*")}, 1, warm_up=False)

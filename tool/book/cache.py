@@ -34,18 +34,29 @@ def remembered(
 
     `work_out` is called once, with the keys that are new.
     """
-    wanted = list(dict.fromkeys(keys))
-    kept: dict[str, Any] = {}
-    with suppress(OSError):
-        stamp, _, body = (root / layout.CACHE / _FOLDER / name).read_bytes().partition(b"\n")
-        kept = json.loads(body) if stamp == _stamp(body) else {}
+    wanted, kept = list(dict.fromkeys(keys)), recall(root, name)
     if new := [key for key in wanted if key not in kept]:
         kept |= work_out(new)
-    if new and not READ_ONLY.get():
-        body = json.dumps({key: kept[key] for key in wanted}, separators=(",", ":")).encode()
+    values = {key: kept[key] for key in wanted}
+    if new:
+        keep(root, name, values)
+    return values
+
+
+def recall(root: Path, name: str) -> dict[str, Any]:
+    with suppress(OSError):
+        stamp, _, body = (root / layout.CACHE / _FOLDER / name).read_bytes().partition(b"\n")
+        if stamp == _stamp(body):
+            return dict(json.loads(body))
+    return {}
+
+
+def keep(root: Path, name: str, values: Mapping[str, Any]) -> None:
+    """In place of all that was kept under that name."""
+    if not READ_ONLY.get():
+        body = json.dumps(values, separators=(",", ":")).encode()
         with suppress(OSError):
             (cache_folder(root, _FOLDER) / name).write_bytes(_stamp(body) + b"\n" + body)
-    return {key: kept[key] for key in wanted}
 
 
 def _stamp(body: bytes) -> bytes:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,17 +15,19 @@ from tool.book.copies import Copy, copies_outside_runs
 from tool.book.faults import Fault, Unreadable
 from tool.book.files import Index, WorkTree, decode_lines
 from tool.book.git.status import History
-from tool.book.models.account import Account
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.security import Batch, Profile, Sectors, Securities, Security
 from tool.book.models.tax import TaxPolicy
 from tool.book.models.thesis import Hypothesis, Thesis
 from tool.book.prices import HEADER, PriceHistory, read_as_stored
-from tool.book.twins import is_own_account, twin_faults
 from tool.book.yaml import reader as yaml_reader
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import counted, parse_symbol
+
+# The models of an account take a twentieth of a quick command's time to load, and few of those read one.
+if TYPE_CHECKING:
+    from tool.book.models.account import Account
 
 M = TypeVar("M", bound=BaseModel)
 V = TypeVar("V")
@@ -82,7 +84,9 @@ class Book:
 
             return Document(path, None, faults + schema_faults(path, model, error), raw)
         # A ledger's raw rows would double its memory.
-        return Document(path, None if faults else value, faults, None if model is Account else raw)
+        return Document(
+            path, None if faults else value, faults, None if layout.within(path, layout.ACCOUNTS) else raw
+        )
 
     def text(self, path: str) -> str:
         if path in self.texts_read:
@@ -146,9 +150,14 @@ class Book:
     def _is_own_account(self, copy: Copy) -> bool:
         if not copy.may_be_an_account:
             return False
-        return is_own_account(
-            copy, *(self.document(path, Account).value for path in (copy.path, copy.original))
-        )
+        from tool.book.twins import is_own_account
+
+        return is_own_account(copy, *(self._account(path).value for path in (copy.path, copy.original)))
+
+    def _account(self, path: str) -> Document["Account"]:
+        from tool.book.models.account import Account
+
+        return self.document(path, Account)
 
     def refuse_copies(self, *more: Copy) -> None:
         """Until a copy is dealt with, nobody knows which of the two files is right."""
@@ -157,6 +166,8 @@ class Book:
 
     @cached_property
     def twin_faults(self) -> list[Fault]:
+        from tool.book.twins import twin_faults
+
         documents = self.account_documents.items()
         return list(twin_faults({name: each.value for name, each in documents if each.value}))
 
@@ -217,11 +228,11 @@ class Book:
         return self._documents_in(layout.THESES, Thesis)
 
     @cached_property
-    def account_documents(self) -> dict[str, Document[Account]]:
-        return self._documents_in(layout.ACCOUNTS, Account)
+    def account_documents(self) -> dict[str, Document["Account"]]:
+        return {layout.stem(path): self._account(path) for path in self.paths_in(layout.ACCOUNTS)}
 
     @property
-    def accounts(self) -> dict[str, Account]:
+    def accounts(self) -> dict[str, "Account"]:
         # An account that was passed over, or counted twice, would make every total wrong.
         self.refuse_copies()
         if faults := self.misnamed(layout.ACCOUNTS) or self.twin_faults:

@@ -87,7 +87,9 @@ class Run:
 
     def says(self, key: str) -> str:
         """One of those, or nothing. The manifest is read no further: a book has hundreds of runs."""
-        return next((value for name, value in top_values(self.read(seal.MANIFEST)) if name == key), "")
+        content = self.read(seal.MANIFEST)
+        values = top_values(content) if key.encode() in content else ()
+        return next((value for name, value in values if name == key), "")
 
     @cached_property
     def status(self) -> str:

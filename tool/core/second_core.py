@@ -8,8 +8,10 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def has_second_core() -> bool:
-    return hasattr(os, "fork") and (os.cpu_count() or 1) > 1
+def _has_second_core() -> bool:
+    # A container may be given fewer than the machine has.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return hasattr(os, "fork") and cores > 1
 
 
 def start(work: Callable[[], T]) -> Callable[[], T]:
@@ -17,6 +19,8 @@ def start(work: Callable[[], T]) -> Callable[[], T]:
 
     It forks directly, since importing `multiprocessing` takes a third of the time that is saved.
     """
+    if not _has_second_core():
+        return work
     reading, writing = os.pipe()
     try:
         child = os.fork()

@@ -11,9 +11,9 @@ from tool.book.faults import Fault, Keys, Unreadable
 from tool.book.models.run import Answer
 from tool.book.reader import Book
 from tool.facts.citable import Citable
-from tool.facts.quoting import Misquote, misquotes
 
 if TYPE_CHECKING:
+    from tool.facts.quoting import Misquote
     from tool.lint.cards import OpenCard
 
 
@@ -51,15 +51,23 @@ class Reason(NamedTuple):
     answer: Answer
     passage: Passage
 
+    def fault(self, message: str) -> Fault:
+        return Fault(self.passage.path, message, self.passage.keys)
+
 
 class Passages:
     def __init__(
-        self, book: Book, open_runs: list[runs.Run], changed: set[str] | None, only: str | None = None
+        self, book: Book, open_runs: list[runs.Run], changed: set[str] | None, only: set[str] | None = None
     ) -> None:
         """`changed` holds the paths that differ from the last valid commit, or is None if any may."""
         self._book, self._open_runs, self._changed = book, open_runs, changed
         self._only = only
         self._citables: dict[str, Citable] = {}
+
+    def narrowed(self, only: set[str]) -> "Passages":
+        narrow = Passages(self._book, self._open_runs, self._changed, only)
+        narrow._citables = self._citables
+        return narrow
 
     def citable(self, run: runs.Run) -> Citable:
         if run.name not in self._citables:
@@ -81,19 +89,25 @@ class Passages:
         ]
 
     @cached_property
-    def every(self) -> list[Passage]:
-        found = [
+    def written(self) -> list[Passage]:
+        return [
             *(reason.passage for reason in self.reasons),
             *self._files(),
             *(passage for card in self.cards for passage in self.of_card(card)),
             *self._resolutions(),
         ]
-        found = [passage for passage in found if self._only in (None, passage.path)]
+
+    @cached_property
+    def every(self) -> list[Passage]:
+        """Those that are to be checked."""
+        found = (each for each in self.written if self._only is None or each.path in self._only)
         # With its facts unreadable, a run has a fault of its own, and nothing can be said of its prose.
         return [passage for passage in found if passage.text and passage.citable.facts.ids]
 
     @cached_property
-    def misquotes(self) -> list[tuple[Passage, Misquote]]:
+    def misquotes(self) -> list[tuple[Passage, "Misquote"]]:
+        from tool.facts.quoting import misquotes
+
         with_digits = (passage for passage in self.every if re.search(r"\d", passage.text))
         return [
             (passage, each)

@@ -4,7 +4,8 @@ Git is the cache. Gather and finalize commit only a valid book, so the price fil
 changed since the last such commit need no second look.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -30,13 +31,25 @@ if TYPE_CHECKING:
 
 
 class Scope:
-    def __init__(self, book: Book, *, everything: bool = False, only: str | None = None) -> None:
-        """With `only`, no finding is wanted but those in that file, so a rule may pass over the others."""
+    def __init__(self, book: Book, *, everything: bool = False, only: set[str] | None = None) -> None:
+        """With `only`, no finding is wanted but those in these files, so a rule may pass over the others."""
         self.book = book
         self.only = only
         self.everything = everything
         self.today = clock.today()
         self.are_accounts_sound = False
+
+    def narrowed(self, only: set[str]) -> "Scope":
+        narrow = copy(self)
+        narrow.only, narrow.passages = only, self.passages.narrowed(only)
+        return narrow
+
+    @cached_property
+    def severities(self) -> dict[str | None, Mapping[str, str]]:
+        """The policy's, and by name those of each open run, which keeps its own so that it cannot loosen them."""
+        paths = {None: layout.POLICY} | {run.name: run.path(runs.POLICY) for run in self.open_runs}
+        policies = {run: self.book.document(path, Policy).value for run, path in paths.items()}
+        return {run: policy.severity if policy else {} for run, policy in policies.items()}
 
     @cached_property
     def sealing_commits(self) -> dict[str, RunCommit]:
@@ -59,7 +72,7 @@ class Scope:
         )
 
     @cached_property
-    def _differing(self) -> set[str] | None:
+    def differing(self) -> set[str] | None:
         """Paths that differ from the base. None when everything must be read."""
         history, base = self.book.history, self.base
         # Whether the book is a sample decides what every other file may be.
@@ -71,13 +84,13 @@ class Scope:
     @cached_property
     def changed(self) -> set[str] | None:
         """Of those, the ones that a seal would cover."""
-        paths = self._differing
+        paths = self.differing
         return paths and {path for path in paths if path.rpartition("/")[2] not in seal.UNSEALED}
 
     @cached_property
     def verdict_documents(self) -> list[tuple[runs.Run, Document["Verdicts"]]]:
         """Of the runs whose verdicts have changed."""
-        paths = self._differing
+        paths = self.differing
         if paths is None:
             paths = {f"{run.folder}/verdicts.yaml" for run in runs.all_runs(self.book)}
         names = {layout.run_of(path) for path in paths if path.endswith("/verdicts.yaml")}

@@ -1,24 +1,19 @@
-"""Running the rules."""
+"""Checking a book: from the faults that the rules find to the findings that are shown."""
 
-from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from tool.book import layout, runs
+from tool.book import layout
 from tool.book.faults import Fault
-from tool.book.models.policy import Policy
 from tool.book.reader import Book
-from tool.core import actions, second_core
+from tool.core import actions
 from tool.core.errors import ToolError
 from tool.core.names import counted
-from tool.lint.finding import Finding
-from tool.lint.ledger_memory import ledger_faults
-from tool.lint.rule import Rule
-from tool.lint.rules import OF_PROSE, all_rules, rules_in
+from tool.lint.finding import Finding, Severity
+from tool.lint.memory import Memory
+from tool.lint.rules import MODULES, OF_PROSE, OF_RECORDS, OTHERS, all_rules
+from tool.lint.running import faults_of
 from tool.lint.scope import Scope
 from tool.lint.waivers import Waiver, waiver_for, waivers_in
-
-# With fewer passages than this, a second process costs more than it saves.
-_FEWEST_TO_SHARE = 40
 
 
 class Checked(NamedTuple):
@@ -40,83 +35,38 @@ def check(
     may_fork: bool = False,
 ) -> Checked:
     """With `only`, the findings in that one file, for much less work."""
-    scope = Scope(book, everything=everything, only=only)
-    # An open run is judged by the policy that it was gathered with, so it cannot be loosened from within.
-    policies = {None: layout.POLICY} | {run.name: run.path(runs.POLICY) for run in scope.open_runs}
-    settings = {
-        run: policy.severity
-        for run, path in policies.items()
-        if (policy := book.document(path, Policy).value)
-    }
-
-    def severity(rule: Rule, run: str | None) -> str:
-        return rule.severity if rule.locked else settings.get(run, {}).get(rule.name, rule.severity)
-
-    wanted = ("error",) if errors_only else ("error", "warning")
-
-    def is_wanted(rule: Rule) -> bool:
-        return (only is None or rule.bears_on(only)) and any(
-            severity(rule, run) in wanted for run in policies
-        )
-
-    found = _faults_by_rule(scope, is_wanted, cached=cached, may_fork=may_fork)
-    rules = all_rules()
-    faults = [
-        fault._replace(rule=rule.name)
-        for rule in filter(is_wanted, rules.values())
-        for fault in found[rule.name]
-        if only in (None, fault.path)
-        and severity(rule, layout.run_of(fault.path)) in wanted
-        and not (errors_only and fault.only_warns)
-    ]
+    scope = Scope(book, everything=everything, only=None if only is None else {only})
+    if cached:
+        faults = _with_memory(scope, errors_only=errors_only, may_fork=may_fork)
+    else:
+        modules = (*OTHERS, *OF_PROSE) if only and layout.run_of(only) else MODULES
+        faults = faults_of(modules, scope, errors_only=errors_only)
     checked = Checked([], [], [], {})
     waivers: dict[str, list[Waiver]] = {}
-    for fault in book.placed(faults) if faults else []:
-        rule = rules[fault.rule]
-        is_error = severity(rule, layout.run_of(fault.path)) == "error" and not fault.only_warns
-        finding = Finding(
-            fault.path,
-            *(fault.position or (1, 1)),
-            "error" if is_error else "warning",
-            rule.name,
-            fault.message,
-        )
-        if not rule.locked and fault.path not in waivers:
+    for fault in book.placed(each for each in faults if not (errors_only and each.only_warns)):
+        severity: Severity = "warning" if fault.only_warns else "error"
+        finding = Finding(fault.path, *(fault.position or (1, 1)), severity, fault.rule, fault.message)
+        if fault.path not in waivers:
             waivers[fault.path] = list(waivers_in(book, fault.path))
-        if not rule.locked and (waiver := waiver_for(fault, waivers[fault.path])):
+        if (waiver := waiver_for(fault, waivers[fault.path])) and not all_rules()[fault.rule].locked:
             checked.waived.append((finding, waiver))
         else:
             checked.findings.append(finding)
             checked.causes[finding] = fault
-            checked.repairable.extend([fault] if fault.fix is not None else [])
+            if fault.fix is not None:
+                checked.repairable.append(fault)
     checked.findings.sort(key=lambda finding: finding.severity)
     return checked
 
 
-def _faults_by_rule(
-    scope: Scope, is_wanted: Callable[[Rule], bool], *, cached: bool, may_fork: bool
-) -> dict[str, list[Fault]]:
-    def run(rules: Iterable[Rule]) -> dict[str, list[Fault]]:
-        return {rule.name: list(rule.check(scope)) for rule in rules if is_wanted(rule)}
-
-    def of_prose() -> dict[str, list[Fault]]:
-        return run(rules_in(OF_PROSE).values())
-
-    prose_faults: Callable[[], dict[str, list[Fault]]] = of_prose
-    if may_fork and second_core.has_second_core() and len(scope.passages.every) >= _FEWEST_TO_SHARE:
-        # Two processes cannot share one answer from git.
-        scope.book.history.finish_asking()
-        prose_faults = second_core.start(of_prose)
-    elsewhere = rules_in(OF_PROSE)
-    rules = [rule for name, rule in all_rules().items() if name not in elsewhere]
-    kept = ledger_faults(scope, rules) if cached else None
-    scope.are_accounts_sound = kept is not None
-    found = {
-        rule.name: [fault for fault in kept if fault.rule == rule.name]
-        for rule in rules
-        if rule.of_ledger and kept is not None
-    }
-    return found | run(rule for rule in rules if rule.name not in found) | prose_faults()
+def _with_memory(scope: Scope, *, errors_only: bool, may_fork: bool) -> list[Fault]:
+    memory = Memory(scope)
+    of_prose = memory.start_on_prose(may_fork=may_fork)
+    of_records = memory.faults_of_records()
+    scope.are_accounts_sound = of_records is not None
+    if of_records is None:
+        of_records = faults_of(OF_RECORDS, scope, errors_only=errors_only)
+    return [*of_records, *faults_of(OTHERS, scope, errors_only=errors_only), *of_prose()]
 
 
 def validate(book: Book, *, everything: bool = False, errors_only: bool = False) -> list[Finding]:

@@ -72,6 +72,10 @@ class History:
         return head, states
 
     @property
+    def head(self) -> str:
+        return self._status[0]
+
+    @property
     def states(self) -> dict[str, str]:
         """Each path that differs from HEAD, with git's letters for the index and the work tree.
 

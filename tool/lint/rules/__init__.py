@@ -7,8 +7,17 @@ from importlib import import_module
 
 from tool.lint.rule import Rule
 
-# The modules whose rules read an open run's prose, and no account. They are half of the work of `validate`.
-OF_PROSE = ("citations", "meaning")
+# What a module's rules read decides how long their findings can be kept.
+# These read nothing that a scorer writes in an open run, and find no fault in any run.
+OF_RECORDS = ("accounts", "hypotheses", "portfolio", "triggers")
+# What these find in one file of prose depends on no other.
+OF_PROSE = ("citations", "meaning", "reasoning")
+OTHERS = tuple(
+    name
+    for file in sorted(os.listdir(__path__[0]))  # noqa: PTH208
+    if file.endswith(".py") and (name := file.removesuffix(".py")) not in ("__init__", *OF_RECORDS, *OF_PROSE)
+)
+MODULES = (*OF_RECORDS, *OTHERS, *OF_PROSE)
 
 
 def rules_in(modules: Iterable[str]) -> dict[str, Rule]:
@@ -18,5 +27,4 @@ def rules_in(modules: Iterable[str]) -> dict[str, Rule]:
 
 @cache
 def all_rules() -> dict[str, Rule]:
-    files = sorted(os.listdir(__path__[0]))  # noqa: PTH208
-    return rules_in(file[:-3] for file in files if file.endswith(".py") and file[0] != "_")
+    return rules_in(sorted(MODULES))

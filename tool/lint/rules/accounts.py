@@ -22,7 +22,7 @@ def _problems(scope: Scope, name: str) -> Iterator[Fault]:
         yield from (fault_of(account, problem) for problem in ledger.problems if problem.rule == name)
 
 
-@rule("error", locked=True, of_ledger=True)
+@rule("error", locked=True)
 def oversold(scope: Scope) -> Iterator[Fault]:
     """A sale, a transfer or a merger is of more shares than the account held at that moment.
 
@@ -31,7 +31,7 @@ def oversold(scope: Scope) -> Iterator[Fault]:
     return _problems(scope, "oversold")
 
 
-@rule("error", locked=True, of_ledger=True)
+@rule("error", locked=True)
 def unknown_lot(scope: Scope) -> Iterator[Fault]:
     """A sale names a lot that does not have that many shares left.
 
@@ -40,13 +40,13 @@ def unknown_lot(scope: Scope) -> Iterator[Fault]:
     return _problems(scope, "unknown-lot")
 
 
-@rule("error", locked=True, of_ledger=True)
+@rule("error", locked=True)
 def repeated_split(scope: Scope) -> Iterator[Fault]:
     """One account lists the same split twice, which would multiply its shares twice."""
     return _problems(scope, "repeated-split")
 
 
-@rule("error", of_ledger=True)
+@rule("error")
 def balance_mismatch(scope: Scope) -> Iterator[Fault]:
     """A `balance` row differs from what the transactions give at the end of that day.
 
@@ -56,13 +56,13 @@ def balance_mismatch(scope: Scope) -> Iterator[Fault]:
     return _problems(scope, "balance-mismatch")
 
 
-@rule("error", locked=True, of_ledger=True)
+@rule("error", locked=True)
 def unknown_account(scope: Scope) -> Iterator[Fault]:
     """A transfer's `to` is not the name of another account of the book."""
     return _problems(scope, "unknown-account") if scope.has_every_ledger else iter(())
 
 
-@rule("error", locked=True, of_ledger=True)
+@rule("error", locked=True)
 def duplicate_account(scope: Scope) -> Iterator[Fault]:
     """Two account files have the same rows or the same `name`, so the same money would count twice.
 
@@ -74,7 +74,7 @@ def duplicate_account(scope: Scope) -> Iterator[Fault]:
     return iter(scope.book.twin_faults)
 
 
-@rule("error", locked=True, of_ledger=True)
+@rule("error", locked=True)
 def future_complete_through(scope: Scope) -> Iterator[Fault]:
     """An account's `complete_through` is after today in New York. Often its year is mistyped.
 
@@ -85,7 +85,7 @@ def future_complete_through(scope: Scope) -> Iterator[Fault]:
             yield Fault(account_path(account), str(doubt), ("complete_through",))
 
 
-@rule("error", locked=True, of_ledger=True)
+@rule("error", locked=True)
 def closed_account(scope: Scope) -> Iterator[Fault]:
     """A transaction is dated after the day on which its account was `closed`, or the account still holds shares.
 
@@ -106,7 +106,7 @@ def closed_account(scope: Scope) -> Iterator[Fault]:
             yield Fault(account_path(account), message, ("closed",))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def incomplete_action(scope: Scope) -> Iterator[Fault]:
     """A corporate action lacks what its basis depends on, or is of a symbol that the account never traded.
 
@@ -136,7 +136,7 @@ def _is_still_doubted(scope: Scope, doubt: Doubt) -> bool:
     return any(each.doubt == doubt for each in doubts.every(scope.ledgers, scope.household.sales))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def ledger_doubt(scope: Scope) -> Iterator[Fault]:
     """An account's rows leave a lot, a sale, a count of shares or some income in doubt, or differ from its report.
 
@@ -156,7 +156,7 @@ def ledger_doubt(scope: Scope) -> Iterator[Fault]:
         )
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def negative_cash(scope: Scope) -> Iterator[Fault]:
     """An account's cash is below zero today.
 
@@ -169,7 +169,7 @@ def negative_cash(scope: Scope) -> Iterator[Fault]:
             yield Fault(account_path(account), message, ("transactions", ledger.overdrawn_since))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def future_transaction(scope: Scope) -> Iterator[Fault]:
     """A transaction is dated after today, so it does not count yet. Often its year is mistyped."""
     for account, ledger in scope.ledgers.items():
@@ -179,7 +179,7 @@ def future_transaction(scope: Scope) -> Iterator[Fault]:
                 yield Fault(account_path(account), message, ("transactions", index, "date"))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def double_dividend(scope: Scope) -> Iterator[Fault]:
     """A dividend is listed both as `dividend` and as `reinvest`, so it counts twice.
 
@@ -205,7 +205,7 @@ def double_dividend(scope: Scope) -> Iterator[Fault]:
                 yield Fault(account_path(account), message, ("transactions", index))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def unlikely_price(scope: Scope) -> Iterator[Fault]:
     """A trade is at under half or over twice that day's close, or its `amount` is far from shares times price.
 
@@ -216,7 +216,7 @@ def unlikely_price(scope: Scope) -> Iterator[Fault]:
         yield from (fault_of(account, problem) for problem in slips(ledger, scope.prices))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def missing_split(scope: Scope) -> Iterator[Fault]:
     """The prices, or another account, show a split, spin-off, merger or rename that this account does not list.
 

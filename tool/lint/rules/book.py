@@ -124,7 +124,7 @@ def sample_data(scope: Scope) -> Iterator[Fault]:
                 document.path, "these are invented sample prices, and this is a real book; delete the file"
             )
     for run in scope.touched_runs:
-        if run.head.get("sample") == "true":
+        if run.says("sample") == "true":
             yield Fault(
                 run.path("run.yaml"), "this is a sample review, and this is a real book; delete its folder"
             )

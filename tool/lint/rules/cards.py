@@ -13,7 +13,6 @@ from tool.facts.model import Fact
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.lint.sized_purchases import sized_purchases
-from tool.portfolio.companies import companies
 
 if TYPE_CHECKING:
     from tool.lint.cards import OpenCard
@@ -257,6 +256,7 @@ def unapproved_thesis(scope: Scope) -> Iterator[Fault]:
     """
     for each in scope.passages.cards:
         from tool.lint.approvals import unapproved_changes
+        from tool.portfolio.companies import companies
 
         changed = {} if each.card.is_blank else unapproved_changes(scope.book)
         places: dict[str, Keys] = {symbol: ("names", symbol) for symbol in each.card.names}

@@ -54,7 +54,7 @@ def sealed_review(scope: Scope) -> Iterator[Fault]:
     """
     for run in scope.touched_runs:
         commit = scope.sealing_commit(run.name)
-        recorded = run.head.get("seal")
+        recorded = run.says("seal")
         if not (commit or recorded or run.status == "final"):
             continue
         expected = commit.digest if commit else recorded

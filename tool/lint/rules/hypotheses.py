@@ -1,6 +1,5 @@
 """Forecasts that can fail, and that end honestly."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -12,7 +11,6 @@ from tool.core.calendar import trading_day_through
 from tool.core.errors import ToolError
 from tool.core.names import counted, did_you_mean, quoted
 from tool.facts.catalog import SUBJECTS, is_reported
-from tool.facts.citations import EVIDENCE
 from tool.facts.conditions import parse_condition, usable_condition, waits_for_ever, why_unusable
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
@@ -109,26 +107,6 @@ def unreadable_horizon(scope: Scope) -> Iterator[Fault]:
                 f"{quoted(thesis.time_horizon)} is not a span such as 12-18 months, or an end such as by 2028"
             )
             yield Fault(document.path, message, ("time_horizon",))
-
-
-@rule("warning")
-def unlinked_evidence(scope: Scope) -> Iterator[Fault]:
-    """An `EVIDENCE:` observation does not start with a hypothesis of its thesis and `supports` or `contradicts`.
-
-    EVIDENCE: Orders are up [NVDA/revenue_yoy]                  # before
-    EVIDENCE: H1 supports | Orders are up [NVDA/revenue_yoy]    # after; or `other-thesis/H1`
-    """
-    for passage in (each for each in scope.passages.every if not each.keys):
-        for prefix in re.finditer(r"(?m)^(EVIDENCE):\s+", passage.text):
-            found = EVIDENCE.match(passage.text, prefix.end())
-            if found is None:
-                yield passage.fault(
-                    "start with the hypothesis, as in `H1 supports |` or `H1 contradicts |`", *prefix.span(1)
-                )
-            elif not passage.citable(
-                id := found[1] if "/" in found[1] else f"{layout.stem(passage.path)}/{found[1]}"
-            ):
-                yield passage.fault(f"there is no hypothesis {id}", *found.span(1))
 
 
 @rule("error")

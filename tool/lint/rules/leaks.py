@@ -39,7 +39,9 @@ def _paths(scope: Scope) -> list[str]:
             return bool(is_wanted) and not layout.passes_through_litter(path)
         return state != "!!" and not path.startswith(ignored_folders)
 
-    return sorted(path for path in paths if scope.only in (None, path) and is_bound_for_git(path))
+    return sorted(
+        path for path in paths if (scope.only is None or path in scope.only) and is_bound_for_git(path)
+    )
 
 
 def _texts(scope: Scope) -> Iterator[tuple[str, str]]:

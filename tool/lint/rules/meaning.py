@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from tool.book.faults import Fault
 from tool.core.names import quoted
+from tool.facts import triggers
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
+from tool.lint.trigger_claims import claims
 
 
 @rule("error")
@@ -28,3 +30,20 @@ def contradicted_claim(scope: Scope) -> Iterator[Fault]:
         for start, end, truth, remedy, fix in contradictions(passage.text, passage.citable, passage.symbol):
             words = quoted(" ".join(passage.text[start:end].split()), 60)
             yield passage.strict_fault(f"{words} does not fit: {truth}; {remedy}", start, end, fix)
+
+
+@rule("error", locked=True)
+def unfired_trigger(scope: Scope) -> Iterator[Fault]:
+    """Prose says that a trigger has fired, or a gate passed, and the run's fact says otherwise.
+
+    It is checked where the clause cites the trigger, or anywhere on a card names its kind. A clause that denies,
+    supposes or instructs is no claim.
+
+        why: "The stop has fired [NVDA/emergency_1]."           # before: it has not
+        why: "The stop has not fired [NVDA/emergency_1]."       # after
+    """
+    for passage in scope.passages.every:
+        for span, groups in claims(passage):
+            if untrue := next((group for group in groups if not any(map(triggers.holds, group))), None):
+                truth = "; ".join(f"{each.id} is {each.shown if each.text else 'unknown'}" for each in untrue)
+                yield passage.fault(truth, *span)

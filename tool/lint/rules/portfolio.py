@@ -44,7 +44,7 @@ def _at_first_row(scope: Scope, account: str, symbol: str, message: str) -> Faul
     return Fault(account_path(account), message, next(named, ()))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def no_thesis(scope: Scope) -> Iterator[Fault]:
     """A stock is held, but is in no active thesis and has no `core_thesis` in its profile.
 
@@ -118,7 +118,7 @@ def target_past_limit(scope: Scope) -> Iterator[Fault]:
             yield Fault(layout.POLICY, message, ("sector_targets", name))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def doubted_price(scope: Scope) -> Iterator[Fault]:
     """A holding's last close cannot be believed: a bad tick, a leap with no split, adjusted closes or no currency.
 
@@ -136,7 +136,7 @@ def doubted_price(scope: Scope) -> Iterator[Fault]:
             yield _at_first_row(scope, account, symbol, message)
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def limit_breached(scope: Scope) -> Iterator[Fault]:
     """A stock or a sector weighs more than the policy allows, or cash less, at the latest stored prices.
 
@@ -161,7 +161,7 @@ def limit_breached(scope: Scope) -> Iterator[Fault]:
         yield Fault(layout.POLICY, f"{breach.text}; {remedy}, or change the limit", ("limits", breach.limit))
 
 
-@rule("warning", of_ledger=True)
+@rule("warning")
 def stale_account(scope: Scope) -> Iterator[Fault]:
     """An account is not known to be complete within the policy's `stale_account_days`, 35 by default.
 

@@ -1,4 +1,4 @@
-"""Reasoning that is thin, copied, or out of date."""
+"""Reasoning that is thin, borrowed, or out of date."""
 
 import re
 from collections.abc import Iterator
@@ -8,17 +8,15 @@ from tool.book import layout, runs
 from tool.book.faults import Fault
 from tool.book.models.policy import Policy
 from tool.core.calendar import trading_day_after
-from tool.core.names import counted, did_you_mean
+from tool.core.names import counted
 from tool.facts import prose
-from tool.facts.citations import cited_ids
+from tool.facts.citations import EVIDENCE, cited_ids
 from tool.facts.meaning.clauses import clause_at, denies
 from tool.facts.model import Fact
 from tool.lint.passages import Passage, Reason
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
-# Shorter than this, two scorers could write the same words in good faith.
-_SHORTEST_PASTE = 40
 _NEWS = r"research/|[^/]+/(news|filing|lead)_"
 _FRESH = r"(?m)^CATALYST_STATE:\s*(?:[A-Z.]+ *\|? +)?(FRESH|NEW)\b(?s:.*?)(?=\n\s*\n|\n[A-Z_]{4,}:|\Z)"
 _CALLED_FRESH = (
@@ -40,10 +38,6 @@ def _is_hearsay(id: str, passage: Passage) -> bool:
     return "/news_" in id
 
 
-def _fault(reason: Reason, message: str) -> Fault:
-    return Fault(reason.passage.path, message, reason.passage.keys)
-
-
 @rule("warning")
 def headline_only(scope: Scope) -> Iterator[Fault]:
     """A score other than `news_sentiment` rests on nothing but headlines or unverified research.
@@ -54,8 +48,8 @@ def headline_only(scope: Scope) -> Iterator[Fault]:
     for reason in scope.passages.reasons:
         ids = _cited(reason) if reason.dimension != "news_sentiment" else []
         if ids and all(_is_hearsay(id, reason.passage) for id in ids):
-            yield _fault(
-                reason, f"{reason.dimension} rests only on headlines or research; cite a gathered figure too"
+            yield reason.fault(
+                f"{reason.dimension} rests only on headlines or research; cite a gathered figure too"
             )
 
 
@@ -74,31 +68,7 @@ def borrowed_facts(scope: Scope) -> Iterator[Fault]:
             and reason.symbol.replace("-", ".") not in subjects
         ):
             others = ", ".join(sorted(subjects))
-            yield _fault(reason, f"{reason.dimension} of {reason.symbol} rests only on facts about {others}")
-
-
-@rule("warning")
-def pasted_rationale(scope: Scope) -> Iterator[Fault]:
-    """A reason is word for word that of another symbol, or of the same symbol in the last final review.
-
-    Say what is particular to this symbol, this week. A `why` that explains a null score is not checked.
-    """
-    first_use: dict[str, str] = {}
-    last = next(runs.final_reviews(scope.book), None) if scope.passages.reasons else None
-    before: dict[str, str] = {}
-    for reason in scope.passages.reasons:
-        words = " ".join(reason.answer.why.split())
-        if reason.answer.score is None or len(words) < _SHORTEST_PASTE:
-            continue
-        other = first_use.setdefault(words.replace(reason.symbol, ""), reason.symbol)
-        if last and reason.symbol not in before:
-            before[reason.symbol] = " ".join(
-                last.read(f"{runs.SCORES}/{reason.symbol}.yaml").decode(errors="replace").split()
-            )
-        if other != reason.symbol:
-            yield _fault(reason, f"this is word for word the reason given for {other}")
-        elif last and words in before[reason.symbol]:
-            yield _fault(reason, f"this is word for word the reason given in {last.name}")
+            yield reason.fault(f"{reason.dimension} of {reason.symbol} rests only on facts about {others}")
 
 
 def _fresh_catalysts(scope: Scope) -> Iterator[tuple[Passage, tuple[int, int], list[Fact]]]:
@@ -170,31 +140,21 @@ def undated_catalyst(scope: Scope) -> Iterator[Fault]:
             yield passage.fault("cite the news or research that makes this fresh", *span)
 
 
-@rule("error", locked=True)
-def future_research(scope: Scope) -> Iterator[Fault]:
-    """Research is dated after its review, so the review could not have known it."""
-    for run in scope.open_runs:
-        for name, source in (scope.passages.citable(run).research or {}).items():
-            if source.date and source.date.isoformat() > run.name[:10]:
-                message = (
-                    f"{source.date} is after this review's date, {run.name[:10]}; keep it for the next review"
-                )
-                yield Fault(run.path(runs.RESEARCH), message, (name, "date"))
-
-
 @rule("warning")
-def stray_observation(scope: Scope) -> Iterator[Fault]:
-    """A file in `observations/` is not Markdown, or is not named after a thesis or a symbol of the run.
+def unlinked_evidence(scope: Scope) -> Iterator[Fault]:
+    """An `EVIDENCE:` observation does not start with a hypothesis of its thesis and `supports` or `contradicts`.
 
-    observations/clod.txt                       # before
-    observations/cloud.md                       # after
+    EVIDENCE: Orders are up [NVDA/revenue_yoy]                  # before
+    EVIDENCE: H1 supports | Orders are up [NVDA/revenue_yoy]    # after; or `other-thesis/H1`
     """
-    for run, watchlist, _ in scope.runs_to_score:
-        for path in scope.book.paths_in(run.path(runs.OBSERVATIONS), ""):
-            name = layout.stem(path)
-            if not path.endswith(".md"):
-                yield Fault(path, "only files that end in .md reach the report")
-            elif name not in watchlist.theses and name not in watchlist.symbols:
-                yield Fault(
-                    path, f"this run has no thesis named {name}{did_you_mean(name, watchlist.theses)}"
+    for passage in (each for each in scope.passages.every if not each.keys):
+        for prefix in re.finditer(r"(?m)^(EVIDENCE):\s+", passage.text):
+            found = EVIDENCE.match(passage.text, prefix.end())
+            if found is None:
+                yield passage.fault(
+                    "start with the hypothesis, as in `H1 supports |` or `H1 contradicts |`", *prefix.span(1)
                 )
+            elif not passage.citable(
+                id := found[1] if "/" in found[1] else f"{layout.stem(passage.path)}/{found[1]}"
+            ):
+                yield passage.fault(f"there is no hypothesis {id}", *found.span(1))

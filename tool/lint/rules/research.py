@@ -49,3 +49,15 @@ def filing_by_url(scope: Scope) -> Iterator[Fault]:
 def _filer(citable: Citable, cik: str) -> str | None:
     filings = filter(None, (citable(id) for id in citable.facts.ids if "/filing_" in id))
     return next((each.subject for each in filings if f"/data/{cik}/" in (each.link or "")), None)
+
+
+@rule("error", locked=True)
+def future_research(scope: Scope) -> Iterator[Fault]:
+    """Research is dated after its review, so the review could not have known it."""
+    for run in scope.open_runs:
+        for name, source in (scope.passages.citable(run).research or {}).items():
+            if source.date and source.date.isoformat() > run.name[:10]:
+                message = (
+                    f"{source.date} is after this review's date, {run.name[:10]}; keep it for the next review"
+                )
+                yield Fault(run.path(runs.RESEARCH), message, (name, "date"))

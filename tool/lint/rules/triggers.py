@@ -1,4 +1,4 @@
-"""Gates and triggers: that they can be decided, and that prose reports them truly."""
+"""Gates and triggers that can be decided."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,6 @@ from tool.facts import triggers
 from tool.facts.conditions import waits_for_ever
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
-from tool.lint.trigger_claims import claims
 
 
 @rule("error")
@@ -48,20 +47,3 @@ def _unsound(scope: Scope) -> Iterator[tuple[Fault, bool]]:
                 earlier = [(each, words.split()) for each, _, words in triggers.written(was)] if was else []
                 keys = ("gates", number - 1) if kind == "gate" else ("triggers", kind, number - 1)
                 yield Fault(document.path, reason, keys), (kind, text.split()) in earlier
-
-
-@rule("error", locked=True)
-def unfired_trigger(scope: Scope) -> Iterator[Fault]:
-    """Prose says that a trigger has fired, or a gate passed, and the run's fact says otherwise.
-
-    It is checked where the clause cites the trigger, or anywhere on a card names its kind. A clause that denies,
-    supposes or instructs is no claim.
-
-        why: "The stop has fired [NVDA/emergency_1]."           # before: it has not
-        why: "The stop has not fired [NVDA/emergency_1]."       # after
-    """
-    for passage in scope.passages.every:
-        for span, groups in claims(passage):
-            if untrue := next((group for group in groups if not any(map(triggers.holds, group))), None):
-                truth = "; ".join(f"{each.id} is {each.shown if each.text else 'unknown'}" for each in untrue)
-                yield passage.fault(truth, *span)
