@@ -1,7 +1,7 @@
 """Earnings dates and surprises, from Nasdaq's calendar and from Finnhub."""
 
 import json
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
@@ -178,3 +178,22 @@ def test_past_results_are_asked_for_again_only_if_a_report_may_have_come(
         reports = earnings.past_reports("ACME", filed and date.fromisoformat(filed), with_undated=True)
         assert [each.actual for each in reports] == [2]
     assert len(finnhub.asked_for("/api/v1/stock/earnings")) == requests
+
+
+def test_results_that_were_late_are_had_before_the_calendar_forgets_them(
+    tmp_path, nasdaq, serve, monkeypatch
+):
+    finnhub, reported = serve("FINNHUB"), date(2026, 3, 2)
+    last = {"symbol": "ACME", "year": 2025, "quarter": 4, "period": "2025-12-31", "actual": 3}
+    before = last | {"quarter": 3, "period": "2025-09-30", "actual": 2}
+    coming = {"symbol": "ACME", "year": 2026, "quarter": 1, "date": "2026-06-01"}
+    for days in (7, 14, 21, 28, 35):
+        listed = [coming, last | {"date": str(reported), "epsActual": 3}] if days < 30 else [coming]
+        finnhub.replies = {
+            "/api/v1/calendar/earnings": json.dumps({"earningsCalendar": listed}).encode(),
+            "/api/v1/stock/earnings": json.dumps([last, before] if days > 7 else [before]).encode(),
+        }
+        day = reported + timedelta(days)
+        monkeypatch.setenv("TOOL_NOW", str(day))
+        earnings = Earnings(Nasdaq(tmp_path, offline=False), [Finnhub(tmp_path, "k", offline=False)], day, 45)
+        assert [each.actual for each in earnings.past_reports("ACME", reported, with_undated=True)] == [3, 2]

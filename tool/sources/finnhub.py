@@ -20,8 +20,9 @@ T = TypeVar("T")
 _HOST = "https://finnhub.io"
 _HOURS = {"bmo": "before the open", "amc": "after the close", "dmh": "during the day"}
 _A_QUARTER = timedelta(100)
-# A report's results are filled in within days, and seldom corrected.
-_SETTLED, _RESULTS_KEEP = timedelta(7), timedelta(30)
+# A report's results are filled in within days. Should they be later, the calendar has them for a month, so the two
+# spans together must be shorter than that.
+_SETTLED, _RESULTS_KEEP = timedelta(7), timedelta(20)
 
 
 class _Item(msgspec.Struct):
