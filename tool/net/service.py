@@ -157,6 +157,9 @@ class Service:
         if status == 429:
             cause = f"{self.name} is refusing requests (HTTP 429)"
             remedy = f"{TRY_LATER}, and if it lasts lower TOOL_{terms.key}_RATE or set TOOL_{terms.key}_AGENT"
+            if terms.blocks_above:
+                # It is a block, which lasts for as long as the service says.
+                remedy = terms.remedy_for_refusal()
         pause = _pause_asked(reply.headers)
         if pause > MAX_PAUSE_SECONDS:
             raise Barred(cause, remedy)

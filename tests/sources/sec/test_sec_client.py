@@ -161,8 +161,9 @@ def test_the_first_refusal_ends_the_run_s_requests(sec, tmp_path, code):
     sec.replies[list_path(1)] = status(code, b"<html>Blocked</html>")
     edgar = Edgar(tmp_path, offline=False)
     for _ in range(3):
-        with pytest.raises(Unavailable, match=f"HTTP {code}"):
+        with pytest.raises(Unavailable, match=f"HTTP {code}") as raised:
             edgar.company("ACME", DAY)
+        assert raised.value.remedy.startswith("wait ten minutes")
     assert asked(sec) == [TICKERS, list_path(1)]
 
 
