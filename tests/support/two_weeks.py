@@ -18,7 +18,7 @@ LAST_RESULTS, RESULTS = "2025-07-31", "2025-10-30"
 SPLIT_DAY = AMENDED_ON = "2025-11-03"
 FIRST_LISTED, MOVED_TO = "2025-11-20", "2025-11-12"
 # Of the quarter to 28 June.
-RESTATED_REVENUE = 90_000_000_000
+RESTATED_REVENUE, RESTATED_IPHONE = 90_000_000_000, 40_546_000_000
 _AMENDMENT = "0000320193-25-900000"
 _SESSIONS = [day for day in weekdays("2019-06-03", WEEK_LATER) if is_trading_day(date.fromisoformat(day))]
 
@@ -36,11 +36,12 @@ class TwoWeeks:
     """Set `today` to WEEK_LATER, and the week has happened.
 
     In it the first company splits two for one, the second restates a quarter, the third moves its earnings date, and
-    the fourth and every tenth after it report. Each files up to two insider forms.
+    the fourth and every tenth after it report. Each files up to two insider forms. While `data_lags`, SEC's data
+    has nothing of the week.
     """
 
     def __init__(self, names, servers):
-        self.names, self.today = names, DAY
+        self.names, self.today, self.data_lags = names, DAY, False
         self.splitting, self.restating, self.moving = names[:3]
         self.reporting = names[3::10]
         self._as_usual = servers["SEC"].otherwise
@@ -48,6 +49,9 @@ class TwoWeeks:
             True: recorded("sec/documents/AAPL_10-K_2024-11-01.htm.gz"),
             False: recorded("sec/documents/AAPL_10-Q_2025-08-01.htm.gz"),
         }
+        self._amendment = (
+            self._reports[False].replace(b">94,036<", b">90,000<").replace(b">44,582<", b">40,546<")
+        )
         self._listing = json.loads(recorded("sec/submissions/AAPL.json"))
         self._figures = {
             False: _figures_through(DAY),
@@ -80,14 +84,17 @@ class TwoWeeks:
         # A report that is not among the recordings is stood in for by the one of its form that is.
         if report := re.search(r"aapl-\d{4}(\d\d)\d\d\.htm", handler.path):
             return status(200, self._reports[report[1] == "09"])(handler)
+        if handler.path.endswith("/amendment.htm"):
+            return status(200, self._amendment)(handler)
         if not (filer := re.search(r"CIK(\d+)\.json", handler.path)):
             return self._as_usual(handler)
         name, has_passed = self.names[int(filer[1]) - 1], self.today == WEEK_LATER
         if "/submissions/" in handler.path:
             return status(200, self._filings(name, has_passed))(handler)
-        if has_passed and name == self.restating:
+        is_current = has_passed and not self.data_lags
+        if is_current and name == self.restating:
             return status(200, self._restated)(handler)
-        return status(200, self._figures[has_passed and name in self.reporting])(handler)
+        return status(200, self._figures[is_current and name in self.reporting])(handler)
 
     def _filings(self, name, has_passed):
         recent = self._listing["filings"]["recent"]
@@ -101,7 +108,7 @@ class TwoWeeks:
                 rows.insert(0, latest["4"] | {"accessionNumber": accession, "filingDate": "2025-11-03"})
             if name == self.restating:
                 changed = {"accessionNumber": _AMENDMENT, "filingDate": AMENDED_ON, "form": "10-Q/A"}
-                rows.insert(0, latest["10-Q"] | changed)
+                rows.insert(0, latest["10-Q"] | changed | {"primaryDocument": "amendment.htm"})
         columns = {key: [row[key] for row in rows] for key in recent}
         return json.dumps(
             self._listing | {"filings": self._listing["filings"] | {"recent": columns}}

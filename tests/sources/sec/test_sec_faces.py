@@ -1,5 +1,6 @@
 """Statements that mislead, as made-up inline XBRL. Each line is a label, a tag and millions."""
 
+import json
 from datetime import date
 
 import pytest
@@ -71,6 +72,52 @@ def read(serve, monkeypatch, tmp_path):
         return Edgar(tmp_path, offline=False).company("ACME", DAY)
 
     return run
+
+
+@pytest.fixture
+def amended(serve, monkeypatch, tmp_path):
+    """The 10-K and these amendments, of which SEC's data has only the 10-K's revenue."""
+    sec = start(serve, monkeypatch)
+
+    def run(*amendments):
+        invent(sec, ("10-K", "2026-01-30", report()), *(("10-K/A", *each) for each in amendments))
+        row = {"start": "2025-01-01", "end": "2025-12-31", "val": 5e9, "form": "10-K", "filed": "2026-01-30"}
+        sec.replies[facts_path(1)] = json.dumps(
+            {"facts": {"us-gaap": {"Revenues": {"units": {"USD": [row]}}}}}
+        ).encode()
+        return Edgar(tmp_path, offline=False).company("ACME", DAY)
+
+    return run
+
+
+RESTATED = report(
+    income=[("Revenue", "Revenues", 4200)], later=[("Long-term debt", "LongTermDebtNoncurrent", 1500)]
+)
+ON_DIRECTORS = b"<html><p>Form 10-K/A, Part III</p></html>"
+
+
+@pytest.mark.parametrize(
+    ("amendments", "revenue", "debt", "cited"),
+    [
+        ([("2026-02-10", RESTATED)], 4200, 1500, 1),
+        ([("2026-02-10", RESTATED), ("2026-03-02", ON_DIRECTORS)], 4200, 1500, 1),
+        ([("2026-02-10", report()), ("2026-02-10", RESTATED)], 4200, 1500, 2),
+        ([("2026-02-10", ON_DIRECTORS)], 5000, 1000, 0),
+        ([("2026-03-14", RESTATED)], 5000, 1000, 0),
+    ],
+    ids=["restated", "then directors", "twice in a day", "only directors", "after the day"],
+)
+def test_an_amendment_counts_before_sec_s_data_has_it(amended, amendments, revenue, debt, cited):
+    company = amended(*amendments)
+    facts = facts_of(company, DAY)
+    assert (facts["revenue_ttm"].value, facts["debt"].value) == (revenue * 10**6, debt * 10**6)
+    assert company.batches["report:ACME"].url.endswith(f"{cited:06}/main.htm")
+    assert company.gaps == []
+
+
+def test_an_amendment_that_cannot_be_had_is_told(amended):
+    (gap,) = amended(("2026-02-10", status(500))).gaps
+    assert gap.cause.startswith("the 10-K/A itself was not read, so figures may be out of date")
 
 
 def millions(company, name):

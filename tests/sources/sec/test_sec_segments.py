@@ -6,10 +6,13 @@ from decimal import Decimal
 
 import pytest
 from support import SHARED, needs_shared
+from support.edgar_site import invent, start
+from support.loopback import recorded
 
 from tool.analysis.segment_facts import segment_facts
 from tool.facts.segments import largest_segments, segment_name
 from tool.sources.sec.company import Company, Filing, Reported, Segment
+from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.inline import read_inline
 from tool.sources.sec.segments import read_segments
 
@@ -87,6 +90,22 @@ def test_a_year_never_stands_in_for_a_quarter(earlier, reason):
     facts = facts_from("10-K", YEARS, **earlier)
     assert facts.keys() == {"cloud_fy", "cloud_fy_yoy", "segments"}
     assert reason in facts["segments"].missing
+
+
+@needs_shared
+@pytest.mark.parametrize(("form", "iphone"), [("8-K", [44_582]), ("10-Q/A", [40_000]), ("10-K/A", [])])
+def test_a_fourth_quarter_takes_the_amended_10_q_and_no_amended_10_k(
+    serve, monkeypatch, tmp_path, form, iphone
+):
+    quarter, year = (
+        recorded(f"sec/documents/AAPL_{name}.htm.gz") for name in ("10-Q_2025-08-01", "10-K_2024-11-01")
+    )
+    last = year if form == "10-K/A" else quarter.replace(b">44,582<", b">40,000<")
+    filings = ("10-Q", "2025-08-01", quarter), ("10-K", "2025-11-03", year), (form, "2025-12-01", last)
+    invent(start(serve, monkeypatch), *filings)
+    company = Edgar(tmp_path, offline=False).company("ACME", DAY)
+    rows = [row for each in company.segments_last_quarter if each.name == "iphone" for row in each.rows]
+    assert [row.value / 10**6 for row in rows if row.start == date(2025, 3, 30)] == iphone
 
 
 def test_every_ending_gives_the_same_name():

@@ -48,6 +48,10 @@ class Filing(NamedTuple):
         return self.form.removesuffix("/A")
 
     @property
+    def is_amendment(self) -> bool:
+        return self.form.endswith("/A")
+
+    @property
     def submission(self) -> str:
         """The link to all its documents in one file, which alone says which is which exhibit."""
         return self.link_to(f"{self.accession}.txt")

@@ -7,14 +7,14 @@ from tool.net.cache import Recording
 from tool.net.feed import Freshness
 from tool.net.terms import Unavailable
 from tool.sources.sec import tags
-from tool.sources.sec.company import REPORTS, Company, Filing, NotAFiler
+from tool.sources.sec.company import REPORTS, Company, Filing, NotAFiler, Reported
 from tool.sources.sec.own_tags import OwnTags
 from tool.sources.sec.packed import Packed
 from tool.sources.sec.report import TaggedReport
 from tool.sources.sec.site import Site, data_url
 from tool.sources.sec.xbrl import CompanyFacts, company_facts_in
 
-# An amendment may have no figures at all, so SEC's data is awaited only so long.
+# An amendment's figures may be in an exhibit, which only SEC's data has. Or it has none, so the wait is bounded.
 _LONGEST_LAG = timedelta(14)
 # A 404 may have been a passing fault.
 _ABSENCE_KEEPS = timedelta(30)
@@ -34,24 +34,37 @@ def with_figures(
     if not (facts or reports):
         raise Unavailable("SEC has no tagged figures for this company")
     currency = (reports[0] if reports and (reports[0].has_statements or not facts) else facts[0]).currency
-    statements = Packed({})
-    sources: list[CompanyFacts | TaggedReport] = [*facts, *reports]
-    for source in sources:
-        # SEC's data can lag a report by days, and never has a company's own tags.
-        for tag in source.by_tag:
-            if source.currency == currency or tag in tags.SHARES_ON_COVER:
-                statements.add_filings(tag, source.by_tag)
-    company = company._replace(statements=statements, currency=currency)
+    company = company._replace(statements=_statements(facts, reports, currency), currency=currency)
     if not reports:
         return company, []
     latest = reports[0]
     company = company._replace(face=latest.face, reports_read=frozenset(each.filed for each in reports))
     if latest.segments and latest.currency == currency:
-        quarter, year = own_tags.earlier_segments()
+        quarter, year = own_tags.earlier_segments(latest)
         company = company._replace(
             segments=latest.segments, segments_last_quarter=quarter, segments_last_year=year
         )
     return company, reports
+
+
+def _statements(facts: list[CompanyFacts], reports: list[TaggedReport], currency: str) -> Packed:
+    """SEC's data, and the reports' own rows for the days of filing that it lacks."""
+
+    def tags_of(source: CompanyFacts | TaggedReport) -> list[str]:
+        return [tag for tag in source.by_tag if source.currency == currency or tag in tags.SHARES_ON_COVER]
+
+    statements = Packed({})
+    for each in facts:
+        for tag in tags_of(each):
+            statements.add_filings(tag, each.by_tag)
+    # Taken together, since a restatement's amendments are often filed on one day.
+    inline: dict[str, list[Reported]] = {}
+    for report in reversed(reports):
+        for tag in tags_of(report):
+            inline.setdefault(tag, []).extend(report.by_tag[tag])
+    for tag in inline:
+        statements.add_filings(tag, inline)
+    return statements
 
 
 def _company_facts(

@@ -28,6 +28,8 @@ class Listing(NamedTuple):
 
 class TaggedReport(NamedTuple):
     filed: date
+    # The day of its balance sheet, or of its filing if it has none.
+    end: date
     currency: str
     by_tag: dict[str, list[Reported]]
     # By the class's member, then by tag.
@@ -49,6 +51,11 @@ class TaggedReport(NamedTuple):
         is_given = any(by_tag.keys() - {*tags.SHARES_ON_COVER} for by_tag in self.by_class.values())
         return is_given and self.by_tag.keys().isdisjoint(tags.EPS)
 
+    @property
+    def has_own_lines(self) -> bool:
+        """Lines that SEC's data never has."""
+        return self.has_eps_by_class or not self.by_tag.keys().isdisjoint(tags.OWN_SPENDING)
+
 
 def tagged_report(report: Inline, filed: date) -> TaggedReport:
     currencies = Counter(each.unit for each in report.figures if is_currency(each.unit))
@@ -66,6 +73,7 @@ def tagged_report(report: Inline, filed: date) -> TaggedReport:
     end = max((row.end for tag in tags.ASSETS for row in by_tag.get(tag, ())), default=filed)
     return TaggedReport(
         filed,
+        end,
         currency,
         by_tag,
         by_class,
