@@ -13,9 +13,10 @@ from tool.brokers import ownership, snapshot_times
 from tool.brokers.activity_rows import drafts_of
 from tool.brokers.cancels import CANCELS, apply_cancels
 from tool.brokers.coverage import Coverage
-from tool.brokers.drafts import Draft, typed_draft, with_ids
+from tool.brokers.drafts import Draft, Entry, refuse_if_late, typed_draft, with_ids
 from tool.brokers.legs import PAIRED, Legs
-from tool.brokers.merging import Entry, Merged, Rows
+from tool.brokers.matching import twins_among
+from tool.brokers.merging import Merged, Rows
 from tool.brokers.payouts import with_cash_on_exchanges
 from tool.brokers.plan_words import with_plan_keys
 from tool.brokers.remarks import remarks
@@ -23,7 +24,7 @@ from tool.brokers.snapshot_rows import merge_snapshot
 from tool.brokers.statement import Action, NotUnderstood, Statement
 from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
 from tool.brokers.unquoted_holdings import note_unvalued, restates_unquoted, state_prices, with_unquoted
-from tool.brokers.unquoted_names import Names
+from tool.brokers.unquoted_names import UnquotedNames
 from tool.brokers.unquoted_rows import UnquotedRows
 from tool.core import clock
 from tool.core.brokers import BROKERS, Broker
@@ -82,7 +83,7 @@ class AccountImport:
     def add_history(self, statement: Statement, file: str) -> Merged:
         for _, refusal in explain_share_rows(statement, self.account.treat, self.before.treat):
             raise refusal
-        names = Names(self.rows.rows, self.others.values())
+        names = UnquotedNames(self.rows.rows, self.others.values())
         is_plan = self._is_plan(statement, names)
         if is_plan and statement.snapshot:
             # The positions have the funds' full names and their tickers.
@@ -99,12 +100,9 @@ class AccountImport:
                 self.keys[key] = value
         typed = [typed_draft(source, fields) for source, fields in statement.typed]
         days = [each.row.date for each in (*drafts, *typed)]
-        if late := next((each for each in (*drafts, *typed) if each.row.date > clock.today()), None):
-            raise NotUnderstood(late.source, f"this is dated {late.row.date}, which is after today")
-        first, last = (
-            statement.first_day or min(days, default=None),
-            statement.last_day or max(days, default=None),
-        )
+        refuse_if_late([*drafts, *typed])
+        first = statement.first_day or min(days, default=None)
+        last = statement.last_day or max(days, default=None)
         if first and last:
             self._coverage.histories.append((first, last))
             if not typed:
@@ -112,17 +110,13 @@ class AccountImport:
                 spans.append((first, last))
         if typed:
             # The dates of one day do not show that its newest row comes first, but a sale of nothing does.
-            if (
-                first == last
-                and unsound(self.ledger(extra=typed))
-                and not unsound(self.ledger(extra=typed[::-1]))
-            ):
+            if first == last and self._oversells(typed) and not self._oversells(typed[::-1]):
                 typed.reverse()
             return self.rows.merge_typed(typed)
         own.replace_cash_rows(self.rows, drafts)
         covers = (first or date.max, last or date.min)
         may_differ = self.account.sync or BROKERS.get(statement.broker, Broker("")).sums_fills
-        twins = set(map(id, self.rows.twins_among(drafts, covers))) if may_differ else set()
+        twins = set(map(id, twins_among(drafts, self.rows.entries, covers))) if may_differ else set()
         drafts = [each for each in drafts if each.row.date >= statement.adds_from]
         merged = self.rows.merge_imported([each for each in drafts if id(each) not in twins], covers)
         merged.already_there += sum(id(each) in twins for each in drafts)
@@ -130,7 +124,10 @@ class AccountImport:
             self.notes.append(f"{counted(cancelled, 'trade')} cancelled by the broker will have no effect.")
         return merged
 
-    def _is_plan(self, statement: Statement, names: Names) -> bool:
+    def _oversells(self, extra: list[Draft]) -> bool:
+        return bool(unsound(self.ledger(extra=extra)))
+
+    def _is_plan(self, statement: Statement, names: UnquotedNames) -> bool:
         has_units = any(each.action is Action.PLAN_UNITS for each in statement.activities)
         return has_units or names.has_plan_funds or "401k" in (statement.kind, self.before.kind)
 
@@ -174,7 +171,7 @@ class AccountImport:
             day <= other for other in self._coverage.snapshot_days
         )
         starts = as_opening or is_first or bool(openings and day <= min(openings))
-        names = Names(self.rows.rows, self.others.values())
+        names = UnquotedNames(self.rows.rows, self.others.values())
         is_plan = self._is_plan(statement, names)
         snapshot = with_unquoted(snapshot, names, is_plan=is_plan)
         if is_plan and snapshot.cash is None and (statement.shows_no_cash or snapshot.funds):
@@ -219,7 +216,7 @@ class AccountImport:
         """A key, not rows: the shares are worked out at each reading, so older history can still take their place."""
         if self._coverage.histories and unsound(self.ledger()):
             # A download made during the day has rows after the last day that it covers.
-            new_days = [entry.row.date for entry in self.rows.entries if entry.draft]
+            new_days = [each.row.date for each in self.rows.drafts]
             last = max([last for _, last in self._coverage.histories] + new_days)
             self.keys["earlier_shares_through"] = max(last, self.before.earlier_shares_through or last)
             self.notes.append(

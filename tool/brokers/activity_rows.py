@@ -9,7 +9,7 @@ from tool.brokers.foreign_tax import is_foreign_tax
 from tool.brokers.option_rows import option_fields
 from tool.brokers.securities import Asset
 from tool.brokers.statement import Action, Activity, NotUnderstood
-from tool.core.figures import cents
+from tool.core.figures import cents, cents_or_none
 from tool.core.text import one_line
 
 _DIVIDENDS = {
@@ -34,14 +34,9 @@ def drafts_of(activity: Activity) -> Iterator[Draft]:
     elif action is Action.SHORT_SALE:
         yield _short_draft(activity)
     elif action in (Action.OPTION, Action.OTHER_ASSET) and (option := option_fields(activity)):
+        kind, fields = option
         # It is the same row as one that holds only its cash.
-        yield draft(
-            source,
-            day,
-            option[0],
-            same_if=(action.name.lower(), None, None, option[1]["amount"]),
-            **option[1],
-        )
+        yield draft(source, day, kind, same_if=(action.name.lower(), None, None, fields["amount"]), **fields)
     elif action is Action.SPLIT:
         size = {"added": activity.shares} if activity.shares else {"ratio": activity.ratio}
         yield draft(source, day, "split", same_if=("split", activity.symbol), symbol=activity.symbol, **size)
@@ -84,7 +79,7 @@ def trade_drafts(activity: Activity) -> Iterator[Draft]:
         shares=shares,
         price=price,
         fees=abs(activity.fees) if activity.fees else None,
-        amount=None if amount is None else cents(amount),
+        amount=cents_or_none(amount),
         order=activity.order or None,
         reinvested="true" if activity.action is Action.REINVESTED_BUY else None,
     )
@@ -109,19 +104,13 @@ def _short_draft(activity: Activity) -> Draft:
 
 
 def transfer_draft(activity: Activity, symbol: str | None) -> Draft:
-    shares = activity.shares or Decimal(0)
+    source, day, shares = activity.source, activity.date, activity.shares or Decimal(0)
     if symbol is None:
-        return draft(
-            activity.source,
-            activity.date,
-            "other_asset",
-            amount="0",
-            note=note_from(activity.description) or None,
-        )
+        return draft(source, day, "other_asset", amount="0", note=note_from(activity.description) or None)
     if shares < 0:
-        return draft(activity.source, activity.date, "transfer_out", symbol=symbol, shares=-shares)
-    known = {"basis": activity.basis, "acquired": activity.acquired}
-    return draft(activity.source, activity.date, "transfer_in", symbol=symbol, shares=shares, **known)  # type: ignore[arg-type]
+        return draft(source, day, "transfer_out", symbol=symbol, shares=-shares)
+    basis, acquired = activity.basis, activity.acquired
+    return draft(source, day, "transfer_in", symbol=symbol, shares=shares, basis=basis, acquired=acquired)
 
 
 def _cash_draft(activity: Activity, amount: Decimal) -> Draft:

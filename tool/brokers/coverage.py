@@ -4,12 +4,11 @@ from datetime import date, timedelta
 
 from tool.book.models.account import Account, Transaction
 from tool.brokers.drafts import is_imported
+from tool.brokers.matching import Span
 from tool.brokers.snapshot_times import known_through
 from tool.brokers.statement import last_whole_day
 from tool.core import clock
 from tool.core.calendar import trading_day_after
-
-Span = tuple[date, date]
 
 
 class Coverage:

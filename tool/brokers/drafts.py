@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -16,9 +17,11 @@ from tool.book.models.account import Account, Transaction
 from tool.book.schema_faults import schema_faults
 from tool.brokers.securities import masked
 from tool.brokers.statement import NotUnderstood, Source
+from tool.core import clock
 from tool.core.figures import plain
 from tool.core.text import one_line
 
+NO_LINE = Source(1, "")
 _IMPORTED_ID = re.compile("b[0-9a-f]{12}")
 
 
@@ -37,9 +40,29 @@ class Draft:
         return Draft(self.source, self.fields, self.row, old.identity, old.fields)
 
     def changed(self, **fields: object) -> "Draft":
-        return Draft(
-            self.source, *_checked(self.source, self.fields | as_text(fields)), self.identity, self.was
-        )
+        changed = self.fields | as_text(fields)
+        return Draft(self.source, changed, _checked(self.source, changed), self.identity, self.was)
+
+
+@dataclass(eq=False)
+class Entry:
+    """A row of the account. `origin` is its place in the file, and `draft` is set if it is to be written."""
+
+    row: Transaction
+    fields: dict[str, Any]
+    origin: int | None = None
+    draft: Draft | None = None
+
+    @classmethod
+    def new(cls, draft: Draft) -> "Entry":
+        return cls(draft.row, draft.fields, draft=draft)
+
+    @property
+    def source(self) -> Source:
+        return self.draft.source if self.draft else NO_LINE
+
+    def becomes(self, draft: Draft) -> None:
+        self.row, self.draft, self.fields = draft.row, draft, draft.fields
 
 
 def draft(
@@ -47,11 +70,11 @@ def draft(
 ) -> Draft:
     fields = as_text({"date": day, "type": type, **values})
     parts = same_if or (type, fields.get("symbol"), fields.get("shares"), fields.get("amount"))
-    return Draft(source, *_checked(source, fields), repr((str(day), *map(_text, parts))))
+    return Draft(source, fields, _checked(source, fields), repr((str(day), *map(_text, parts))))
 
 
 def typed_draft(source: Source, fields: dict[str, Any]) -> Draft:
-    return Draft(source, *_checked(source, fields))
+    return Draft(source, fields, _checked(source, fields))
 
 
 def is_imported(row: Transaction) -> bool:
@@ -68,6 +91,12 @@ def with_ids(drafts: list[Draft]) -> list[Draft]:
         )
         each.row = each.row.model_copy(update={"id": each.fields["id"]})
     return drafts
+
+
+def refuse_if_late(drafts: Iterable[Draft]) -> None:
+    today = clock.today()
+    if late := next((each for each in drafts if each.row.date > today), None):
+        raise NotUnderstood(late.source, f"this is dated {late.row.date}, which is after today")
 
 
 def note_from(description: str) -> str:
@@ -91,9 +120,9 @@ def _adapter() -> TypeAdapter[Transaction]:
     return TypeAdapter(Annotated[Transaction, Field(discriminator="type")])
 
 
-def _checked(source: Source, fields: dict[str, Any]) -> tuple[dict[str, Any], Transaction]:
+def _checked(source: Source, fields: dict[str, Any]) -> Transaction:
     try:
-        return fields, _adapter().validate_python(fields)
+        return _adapter().validate_python(fields)
     except ValidationError:
         pass
     try:

@@ -6,30 +6,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tool.book.faults import Fault, Unreadable
-from tool.book.files import MAX_FILE_BYTES, decode_lines
+from tool.book.files import MAX_FILE_BYTES
 from tool.book.models.account import Account, AccountKind
 from tool.book.models.treatments import Treatment
 from tool.book.reader import Book
-from tool.book.writes import write_file
-from tool.book.yaml import reader as yaml_reader
-from tool.book.yaml.edit_account import AccountText, flow
+from tool.book.yaml.edit_account import flow
 from tool.brokers import ownership
-from tool.brokers.account_import import AccountImport
+from tool.brokers.account_file import open_account, save_account
+from tool.brokers.drafts import Entry
 from tool.brokers.export import Export
 from tool.brokers.lot_methods import evident_methods
-from tool.brokers.merging import Entry, Merged
+from tool.brokers.merging import Merged
 from tool.brokers.plan_rows import merge_plan
 from tool.brokers.realized_rows import merge_realized
 from tool.brokers.recognise import read_statements
 from tool.brokers.statement import NotUnderstood, Statement
-from tool.core import actions
 from tool.core.errors import ToolError, WrongCall
 from tool.core.text import one_line
-from tool.ledger.completeness import future_date
-from tool.portfolio.holdings import NOT_ANALYSED, account_path, require_account
+from tool.portfolio.holdings import NOT_ANALYSED, require_account
 
 
 class Options(NamedTuple):
@@ -110,10 +106,10 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
     ):
         with _reading(file):
             work.take_methods(statement.lot_methods)
-            closed = merge_realized(work.rows, statement.realized)
-            merged = work.add_snapshot(statement, options.as_of, as_opening=options.opening)
-        summary.added += merged.added + closed.added
-        summary.already_there += merged.already_there + closed.already_there
+            merged = merge_realized(work.rows, statement.realized)
+            merged += work.add_snapshot(statement, options.as_of, as_opening=options.opening)
+        summary.added += merged.added
+        summary.already_there += merged.already_there
     work.take_methods(evident_methods(work.account))
     if options.earlier_shares:
         work.assume_earlier_shares()
@@ -129,7 +125,7 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
         work.mark_trades_only()
 
     save_account(book, work, dry_run=options.dry_run)
-    new = [entry.draft for entry in work.rows.entries if entry.draft]
+    new = work.rows.drafts
     return Imported(
         account=name,
         kind=work.before.kind,
@@ -147,46 +143,6 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
         notes=work.notes,
         rows=[flow(each.fields) for each in new],
     )
-
-
-def open_account(
-    book: Book, name: str, statements: list[Statement], kind: AccountKind | None
-) -> AccountImport:
-    """The account to merge these statements into, which is new if the book has none of that name."""
-    path, others = account_path(name), book.accounts
-    account = others.pop(name, None) or Account(kind=kind or _kind_of(statements, name))
-    if kind not in (None, account.kind):
-        raise WrongCall("wrong_kind", f"{name} is {account.kind}, not {kind}. To change that, edit {path}.")
-    if doubt := future_date(name, account):
-        # It decides from which day a sync reads, and it would outlast this import.
-        raise book.refusal([Fault(path, str(doubt), ("complete_through",))])
-    raw_rows = (yaml_reader.parse(path, book.text(path))[0] or {}).get("transactions", [])
-    return AccountImport(name, account, raw_rows, others)
-
-
-def save_account(book: Book, work: AccountImport, *, dry_run: bool) -> None:
-    path = account_path(work.name)
-    closed = work.before.closed
-    if closed and (
-        late := [each.row.date for each in work.rows.entries if each.draft and each.row.date > closed]
-    ):
-        message = (
-            f"{work.name} was closed on {closed}, but this has a row of {max(late)}, so nothing was written."
-        )
-        raise ToolError("account_closed", f"{message} Correct `closed` in {path}, or delete it.")
-    before = book.files.read(path)
-    content = _edited(before or f"kind: {work.before.kind}\n".encode(), work, is_new=not before)
-    if not dry_run and content != before:
-        write_file(book.files, path, content)
-
-
-def confirm_account(book: Book, name: str, through: date, key: str = "complete_through") -> None:
-    require_account(book, name)
-    path = account_path(name)
-    book.load(path, Account)
-    text = AccountText(book.files.read(path) or b"")
-    text.set(key, through.isoformat())
-    write_file(book.files, path, text.to_bytes())
 
 
 @contextmanager
@@ -215,16 +171,6 @@ def _statement_of(file: Path, account: Account | None, options: Options) -> Stat
     return statement
 
 
-def _kind_of(statements: list[Statement], name: str) -> AccountKind:
-    if kind := next((statement.kind for statement in statements if statement.kind), None):
-        return kind
-    raise WrongCall(
-        "kind_needed",
-        f"{name} is a new account, and the broker does not say how it is taxed. Add --kind with one of "
-        f"{', '.join(actions.ACCOUNT_KINDS)}: an IRA taken for a taxable account would offer false harvests.",
-    )
-
-
 def _snapshot_order(statement: Statement) -> tuple[date, bool]:
     snapshot = statement.snapshot
     return (snapshot.date or date.max, not snapshot.is_whole_account) if snapshot else (date.max, True)
@@ -233,50 +179,14 @@ def _snapshot_order(statement: Statement) -> tuple[date, bool]:
 def _accounting(file: str, statement: Statement, merged: Merged) -> FileRead:
     snapshot = statement.snapshot
     held, not_analysed = (snapshot.held, snapshot.not_analysed) if snapshot else ([], [])
+    rows = statement.activities, statement.plan or (), statement.typed, statement.realized
     return FileRead(
         file=file,
         format=statement.format,
-        transactions=len(statement.activities)
-        + len(statement.plan or ())
-        + len(statement.typed)
-        + len(statement.realized),
+        transactions=sum(map(len, rows)),
         holdings=len(held) + len(not_analysed),
         holdings_not_analysed=[one_line(what)[:80] for _, what in not_analysed],
         skipped=dict(Counter(reason for _, reason in statement.skipped)),
         added=merged.added,
         already_there=merged.already_there,
     )
-
-
-def _edited(content: bytes, work: AccountImport, *, is_new: bool) -> bytes:
-    if not (is_new or work.keys or any(entry.draft for entry in work.rows.entries)):
-        return content
-    text = AccountText(content)
-    if not work.before.name:
-        text.set("name", work.name)
-    for key, value in work.keys.items():
-        text.set(key, value if isinstance(value, dict) else str(value or "null"))
-    after = None
-    waiting: dict[int | None, list[dict[str, Any]]] = {}
-    for entry in work.rows.entries:
-        if entry.origin is not None:
-            after = entry.origin
-        if entry.draft and entry.origin is None:
-            waiting.setdefault(after, []).append(entry.draft.fields)
-        elif entry.draft and entry.origin is not None:
-            text.replace_row(entry.origin, entry.draft.fields)
-    for index, rows in waiting.items():
-        text.insert_rows(index, rows)
-    edited = text.to_bytes()
-    # Parsed again, because a layout that the editing did not foresee must not cost a row.
-    try:
-        raw, faults = yaml_reader.parse("", decode_lines(edited))
-    except Unreadable:
-        raw, faults = {}, []
-    if faults or raw.get("transactions", []) != [entry.fields for entry in work.rows.entries]:
-        message = (
-            f"The layout of {account_path(work.name)} could not be kept, so "
-            "nothing was written. List its rows one a line."
-        )
-        raise ToolError("cannot_edit", message)
-    return edited

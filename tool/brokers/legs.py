@@ -1,6 +1,6 @@
 """Corporate actions that brokers write as two rows, the old shares often under a CUSIP or no symbol at all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 
@@ -52,13 +52,8 @@ class Legs:
             yield from self._exchanged(out, into)
         for each in (leg, partner):
             if each and each.amount:
-                yield draft(
-                    each.source,
-                    each.date,
-                    "adjustment",
-                    amount=each.amount,
-                    note="paid in an exchange of shares",
-                )
+                note = "paid in an exchange of shares"
+                yield draft(each.source, each.date, "adjustment", amount=each.amount, note=note)
 
     def _take(self, leg: Activity) -> None:
         self._waiting = [each for each in self._waiting if each is not leg]
@@ -79,7 +74,7 @@ class Legs:
             and completes(other)
         ]
         near.sort(key=likeness, reverse=True)
-        if len(near) > 1 and likeness(near[0]) == likeness(near[1]) and near[0][2:6] != near[1][2:6]:
+        if len(near) > 1 and likeness(near[0]) == likeness(near[1]) and _moves(near[0]) != _moves(near[1]):
             raise NotUnderstood(leg.source, f"several rows could be the other half of this one; {_BY_HAND}")
         if near:
             self._take(near[0])
@@ -137,11 +132,8 @@ class Legs:
             )
 
     def _bought_out(self, leg: Activity) -> Iterator[Draft]:
-        other = (
-            None
-            if leg.shares and leg.amount
-            else self._partner(leg, lambda each: bool(each.shares) != bool(leg.shares))
-        )
+        is_whole = leg.shares and leg.amount
+        other = None if is_whole else self._partner(leg, lambda each: bool(each.shares) != bool(leg.shares))
         with_shares, with_cash = (leg, other or leg) if leg.shares else (other or leg, leg)
         if not with_shares.shares or with_cash.amount is None:
             raise NotUnderstood(leg.source, f"this cash merger lacks its shares or its cash; {_BY_HAND}")
@@ -163,14 +155,12 @@ class Legs:
         by_count = {
             symbol for symbol, held in self._holdings(out.date).items() if abs(held - count) <= SAME_COUNT
         }
-        by_name = {
-            each.symbol for each in earlier if each.symbol and company(out) and company(each) == company(out)
-        }
-        same = (
-            {into.symbol}
-            if into and into.symbol and company(out) and company(into) == company(out)
-            else set()
-        )
+        name = company(out)
+
+        def named_alike(rows: Iterable[Activity | None]) -> set[str]:
+            return {each.symbol for each in rows if each and each.symbol and name and company(each) == name}
+
+        by_name, same = named_alike(earlier), named_alike([into])
         for found in (by_count & by_name, by_count & same, by_name, by_count, same):
             if len(found) == 1:
                 return found.pop()
@@ -181,3 +171,7 @@ class Legs:
             )
         # A holding from before the export began is known by nothing else.
         return out.cusip or None
+
+
+def _moves(leg: Activity) -> object:
+    return leg.symbol, leg.shares, leg.price

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from tool.book.models.account import PlanLot, PlanSale
 from tool.brokers.activity_rows import drafts_of
-from tool.brokers.drafts import Draft, draft, with_ids
-from tool.brokers.merging import Entry, Merged, Rows
+from tool.brokers.drafts import Draft, Entry, draft, refuse_if_late, typed_draft, with_ids
+from tool.brokers.merging import Merged, Rows
 from tool.brokers.statement import NotUnderstood, PlanReport, PlanShares
 from tool.core import clock
 from tool.core.figures import cents
@@ -23,8 +23,7 @@ def merge_plan(rows: Rows, report: PlanReport, symbol: str | None, as_of: date |
     pieces = [each._replace(symbol=each.symbol or symbol) for each in report.shares]
     lots = with_ids(list(_lots(pieces, as_of or clock.today())))
     others = with_ids([*(_sale(each) for each in pieces if each.sold), *_income(report)])
-    if late := next((each for each in (*lots, *others) if each.row.date > clock.today()), None):
-        raise NotUnderstood(late.source, f"this is dated {late.row.date}, which is after today")
+    refuse_if_late([*lots, *others])
     known, result = rows.by_id(), Merged()
     for lot in lots:
         if entry := known.get(lot.row.id):
@@ -37,7 +36,7 @@ def merge_plan(rows: Rows, report: PlanReport, symbol: str | None, as_of: date |
     new = [each for each in others if each.row.id not in known]
     _refuse_recut_sales(rows, new, others)
     rows.insert(new)
-    return Merged(result.added + len(new), result.already_there + len(others) - len(new))
+    return result + Merged(len(new), len(others) - len(new))
 
 
 def _lots(pieces: list[PlanShares], as_of: date) -> Iterator[Draft]:
@@ -70,7 +69,7 @@ def _lots(pieces: list[PlanShares], as_of: date) -> Iterator[Draft]:
 
 def _update(entry: Entry, new: Draft) -> bool:
     """Add what a stored lot lacks. A count of all its shares outranks one of those left, and a later an earlier."""
-    old, lot, fields = entry.row, new.row, dict(entry.fields or {})
+    old, lot, fields = entry.row, new.row, dict(entry.fields)
     if type(old) is not PlanLot or type(lot) is not PlanLot:
         return False
     fields |= {key: new.fields[key] for key in _DETAILS if key in new.fields and key not in fields}
@@ -80,14 +79,14 @@ def _update(entry: Entry, new: Draft) -> bool:
         fields |= {key: new.fields[key] for key in ("shares", "held") if key in new.fields}
     if fields == entry.fields:
         return False
-    entry.becomes(Draft(new.source, fields, lot).changed())
+    entry.becomes(typed_draft(new.source, fields))
     return True
 
 
 def _insert_first_of_its_day(rows: Rows, lot: Draft) -> None:
     """Its shares may be sold that very day."""
     later = (index for index, entry in enumerate(rows.entries) if entry.row.date >= lot.row.date)
-    rows.entries.insert(next(later, len(rows.entries)), Entry(lot.row, None, lot, lot.fields))
+    rows.entries.insert(next(later, len(rows.entries)), Entry.new(lot))
 
 
 def _sale(piece: PlanShares) -> Draft:

@@ -1,17 +1,18 @@
 """A broker's closed lots as `realized` rows."""
 
 from tool.book.models.account import Realized
-from tool.brokers.drafts import Draft, draft, with_ids
+from tool.brokers.drafts import Draft, draft, refuse_if_late, with_ids
 from tool.brokers.merging import Merged, Rows
-from tool.brokers.statement import ClosedLot, NotUnderstood
-from tool.core import clock
-from tool.core.figures import cents
+from tool.brokers.statement import ClosedLot
+from tool.core.figures import cents, cents_or_none
 
 
 def merge_realized(rows: Rows, closed: list[ClosedLot]) -> Merged:
     """A report lists every lot of a day's sales of a symbol, so it takes the place of an earlier one's."""
     by_sale: dict[object, list[Draft]] = {}
-    for each in with_ids([_draft(lot) for lot in closed]):
+    listed = with_ids([_draft(lot) for lot in closed])
+    refuse_if_late(listed)
+    for each in listed:
         by_sale.setdefault((each.row.date, each.row.symbol), []).append(each)
     before: dict[object, list[Realized]] = {}
     for row in rows.rows:
@@ -36,14 +37,12 @@ def _says_less(drafts: list[Draft], old: list[Realized]) -> bool:
 
 
 def _draft(lot: ClosedLot) -> Draft:
-    if lot.sold > clock.today():
-        raise NotUnderstood(lot.source, f"this is dated {lot.sold}, which is after today")
     values = {
         "symbol": lot.symbol,
         "shares": abs(lot.shares),
         "acquired": lot.acquired,
-        "proceeds": None if lot.proceeds is None else cents(lot.proceeds),
-        "basis": None if lot.basis is None else cents(lot.basis),
+        "proceeds": cents_or_none(lot.proceeds),
+        "basis": cents_or_none(lot.basis),
         "disallowed": cents(abs(lot.disallowed)) if lot.disallowed else None,
         "term": lot.term,
         "covered": None if lot.covered is None else str(lot.covered).lower(),

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tool.book.models.account import CashRow, Trade
-from tool.brokers.coverage import Span
 from tool.brokers.drafts import is_imported
+from tool.brokers.matching import Span
 from tool.brokers.merging import Rows
 from tool.core.names import some_of
 from tool.ledger.account_ledger import Ledger
@@ -25,7 +25,7 @@ def remarks(ledger: Ledger, rows: Rows, covered: list[Span]) -> Iterator[str]:
         and not is_imported(row)
         and any(first <= row.date <= last for first, last in covered)
     ]
-    if unmatched and any(is_imported(entry.row) for entry in rows.entries if entry.draft):
+    if unmatched and any(is_imported(each.row) for each in rows.drafts):
         yield f"Typed by hand, and not in the export for those days: {some_of(unmatched)}."
     unknown = Counter(
         lots.symbol

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from tool.book.models.account import Count
-from tool.brokers.drafts import Draft, as_text, draft, note_from, with_ids
+from tool.brokers.drafts import NO_LINE, Draft, as_text, draft, note_from, with_ids
 from tool.brokers.merging import Merged, Rows
 from tool.brokers.open_rows import is_open_position, open_drafts
-from tool.brokers.statement import Held, Snapshot, Source
-from tool.core.figures import cents
+from tool.brokers.statement import Held, Snapshot
+from tool.core.figures import cents_or_none
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.lots import ZERO, total
 from tool.ledger.unquoted import FOREIGN_CASH
-
-_NO_LINE = Source(1, "")
 
 
 def merge_snapshot(
@@ -37,9 +36,9 @@ def merge_snapshot(
         if before and not _says_more(drafts, before):
             result.already_there += len(drafts)
             continue
-        result.added += min(len(before), len(drafts)) if drafts[0].row.type == "opening" else 0
         # The day's earlier count of this symbol gives way, so that the two do not add up.
         if drafts[0].row.type == "opening":
+            result.added += min(len(before), len(drafts))
             drafts = rows.overwrite(before, drafts)
         elif same := [row for row in before if row.id == drafts[0].row.id]:
             result.added += 1
@@ -75,39 +74,30 @@ def _unpriced(rows: Rows, snapshot: Snapshot, day: date, ledger: Ledger, starts_
 def _drafts(
     snapshot: Snapshot, by_symbol: dict[str, list[Held]], day: date, ledger: Ledger, starts_account: bool
 ) -> Iterator[tuple[str | None, list[Draft]]]:
-    cash = None if snapshot.cash is None else cents(snapshot.cash)
+    cash = cents_or_none(snapshot.cash)
     if starts_account and snapshot.is_whole_account:
-        yield None, with_ids([draft(_NO_LINE, day, "opening", amount=cash)])
+        yield None, with_ids([draft(NO_LINE, day, "opening", amount=cash)])
     elif cash is not None and not starts_account:
-        yield None, with_ids([draft(_NO_LINE, day, "balance", amount=cash)])
+        yield None, with_ids([draft(NO_LINE, day, "balance", amount=cash)])
     for symbol, listed in by_symbol.items():
         shares = sum((held.shares for held in listed), ZERO)
         if starts_account or _fills_a_gap(listed, shares, ledger, is_whole=snapshot.is_whole_account):
-            drafts = [
-                draft(
-                    held.source,
-                    day,
-                    "opening",
-                    symbol=symbol,
-                    shares=held.shares,
-                    basis=held.basis,
-                    acquired=held.acquired,
-                    held_since=held.held_since,
-                )
-                for held in listed
-            ]
+            drafts = [draft(held.source, day, "opening", symbol=symbol, **_lot(held)) for held in listed]
         else:
             drafts = [_balance(symbol, listed, shares, day)]
         yield symbol, with_ids(drafts)
 
 
+def _lot(held: Held) -> dict[str, Any]:
+    return {key: getattr(held, key) for key in ("shares", "basis", "acquired", "held_since")}
+
+
 def _balance(symbol: str, listed: list[Held], shares: Decimal, day: date) -> Draft:
     if not any(held.acquired for held in listed):
         basis = total(held.basis for held in listed) if listed else None
-        source = listed[0].source if listed else _NO_LINE
+        source = listed[0].source if listed else NO_LINE
         return draft(source, day, "balance", symbol=symbol, shares=shares, basis=basis)
-    keys = ("acquired", "shares", "basis", "held_since")
-    lots = [as_text({key: getattr(held, key) for key in keys}) for held in listed]
+    lots = [as_text({"acquired": held.acquired} | _lot(held)) for held in listed]
     return draft(listed[0].source, day, "balance", symbol=symbol, shares=shares, lots=lots)
 
 
@@ -138,9 +128,8 @@ def _adds_only_older_shares(listed: list[Held], ledger: Ledger) -> bool:
 
 
 def _detail(rows: list[Count]) -> tuple[bool, bool]:
-    return any(row.acquired or row.lots for row in rows), all(
-        row.basis is not None or row.amount is not None or row.lots for row in rows
-    )
+    has_dates = any(row.acquired or row.lots for row in rows)
+    return has_dates, all(row.basis is not None or row.amount is not None or row.lots for row in rows)
 
 
 def _says_more(drafts: list[Draft], before: list[Count]) -> bool:
@@ -150,12 +139,8 @@ def _says_more(drafts: list[Draft], before: list[Count]) -> bool:
         return not openings or _detail(now) > _detail(openings)
     # A second balance for one day is news only if it differs, or adds a basis or lots.
     stated = [(row.shares, row.amount) for row in before if row.type == "balance"]
-    stated.append(
-        (
-            sum((row.shares or ZERO for row in openings), ZERO) if now[0].symbol else None,
-            next((row.amount for row in openings), None),
-        )
-    )
+    opening_shares = sum((row.shares or ZERO for row in openings), ZERO) if now[0].symbol else None
+    stated.append((opening_shares, next((row.amount for row in openings), None)))
     if (now[0].shares, now[0].amount) not in stated:
         return True
     return all(_detail(now) > _detail([row]) for row in before) and now[0].symbol is not None

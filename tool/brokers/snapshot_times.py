@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from tool.book.models.account import Count, Transaction
 from tool.brokers.drafts import Draft, is_imported, typed_draft
 from tool.brokers.merging import Rows
-from tool.brokers.statement import Snapshot, Source, last_whole_day
+from tool.brokers.statement import Snapshot, last_whole_day
 from tool.core.figures import cents
 from tool.ledger.counts import Counted
 from tool.ledger.time_of_day import CLOSE
@@ -40,11 +40,10 @@ def keep_time(rows: Rows, snapshot: Snapshot, day: date, listed: list[Transactio
     counts = [row for row in rows.rows if type(row) is Count and row.date == day and is_imported(row)]
     for entry in rows.entries:
         row = entry.row
-        if type(row) is not Count or not entry.fields or not any(row is count for count in counts):
+        if type(row) is not Count or not any(row is count for count in counts):
             continue
         if (taken <= row.taken if row.taken else is_over) or not _gives(snapshot, row, counts):
             continue
-        source = entry.draft.source if entry.draft else Source(1, "")
         shown = [
             each.id
             for each in listed
@@ -53,7 +52,7 @@ def keep_time(rows: Rows, snapshot: Snapshot, day: date, listed: list[Transactio
             and Counted(row.symbol).is_moved_by(each)
         ]
         fields = entry.fields | {"shows": shown} if shown else entry.fields
-        entry.becomes(typed_draft(source, fields | {"taken": f"{taken:%Y-%m-%d %H:%M}"}))
+        entry.becomes(typed_draft(entry.source, fields | {"taken": f"{taken:%Y-%m-%d %H:%M}"}))
 
 
 def _gives(snapshot: Snapshot, row: Count, counts: list[Count]) -> bool:

@@ -16,7 +16,7 @@ from tool.brokers.export import Sheet
 from tool.brokers.history_rows import Entry, Skip
 from tool.brokers.merging import Rows
 from tool.brokers.securities import Asset
-from tool.brokers.statement import Action, Activity, NotUnderstood, Source, Statement
+from tool.brokers.statement import Action, Activity, NotUnderstood, Statement
 from tool.core.errors import WrongCall
 from tool.core.names import quoted
 
@@ -110,7 +110,7 @@ def mend_cash_rows(rows: Rows, treat: Treat, before: Treat) -> Iterator[str]:
             message = f"{quoted(row.word)} cannot be {treatment}: the row of {row.date} {why}."
             raise WrongCall("wrong_treatment", message)
         amount = Decimal(0) if treatment == "ignore" else row.cash_change
-        source, stored = entry.draft.source if entry.draft else Source(0, ""), entry.fields or {}
+        source, stored = entry.source, entry.fields
         (new,) = drafts_of(Activity(source, row.date, _action(treatment), row.symbol, amount=amount))
         fields = {key: stored[key] for key in stored if key not in ("kind", "refund", "foreign")} | new.fields
         if "note" in stored:

@@ -6,10 +6,10 @@ from datetime import date
 
 from tool.book.models.account import Count
 from tool.brokers.debts import Debt
-from tool.brokers.drafts import Draft, draft, is_imported, note_from, with_ids
+from tool.brokers.drafts import draft, is_imported, note_from, typed_draft, with_ids
 from tool.brokers.merging import Rows
 from tool.brokers.statement import Held, Snapshot
-from tool.brokers.unquoted_names import Names, is_linked_account
+from tool.brokers.unquoted_names import UnquotedNames, is_linked_account
 from tool.brokers.unquoted_rows import no_effect
 from tool.core.figures import rounded
 from tool.core.text import one_line
@@ -18,7 +18,7 @@ from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.lots import ZERO
 
 
-def with_unquoted(snapshot: Snapshot, names: Names, *, is_plan: bool) -> Snapshot:
+def with_unquoted(snapshot: Snapshot, names: UnquotedNames, *, is_plan: bool) -> Snapshot:
     """The snapshot with its plan funds held, and its bonds under the symbols that the account has for them."""
     held = []
     for each in snapshot.held:
@@ -43,13 +43,13 @@ def state_prices(rows: Rows, snapshot: Snapshot, day: date) -> None:
     unvalued = [each for each in described.values() if unquoted(each.symbol)]
     for entry in rows.entries if described else ():
         row = entry.row
-        if row.date != day or not entry.fields:
+        if row.date != day:
             continue
         if type(row) is Count and (held := described.get(row.symbol or "")):
             price = rounded(held.value / held.shares, 10) if held.value and unquoted(row.symbol) else None
             more = {"price": price, "matures": held.matures, "name": one_line(held.name)[:80] or None}
             if more := {key: value for key, value in more.items() if value and key not in entry.fields}:
-                entry.becomes(Draft(held.source, entry.fields, row).changed(**more))
+                entry.becomes(typed_draft(held.source, entry.fields).changed(**more))
         elif row.type == "other_asset" and is_imported(row) and not entry.draft and not row.amount:
             noted = [each for each in unvalued if _is_note_of(row.note, each)]
             if noted:

@@ -15,7 +15,7 @@ _LONGEST = 18
 _OPTIONAL = frozenset(("VANGUARD", "FIDELITY", "FUND", "SHARES", "CLASS", "PORTFOLIO"))
 
 
-class Names:
+class UnquotedNames:
     def __init__(self, rows: Iterable[Transaction], others: Iterable[Account]) -> None:
         self._funds: dict[tuple[str, ...], str] = {}
         self._debts: dict[str, Debt] = {}

@@ -9,10 +9,11 @@ from decimal import Decimal
 from tool.book.models.account import CashRow
 from tool.brokers.activity_rows import drafts_of
 from tool.brokers.debts import Debt, debt_of, face_value
-from tool.brokers.drafts import Draft, draft, is_imported
-from tool.brokers.merging import Entry, Rows
+from tool.brokers.drafts import Draft, Entry, draft, is_imported, typed_draft
+from tool.brokers.merging import Rows
+from tool.brokers.payouts import DAYS_APART
 from tool.brokers.statement import Action, Activity, Held
-from tool.brokers.unquoted_names import Names, is_linked_account
+from tool.brokers.unquoted_names import UnquotedNames, is_linked_account
 from tool.core.figures import cents
 from tool.core.text import one_line
 from tool.core.unquoted import unquoted
@@ -23,7 +24,6 @@ _FEE = re.compile(r"\bFEES?\b|EXPENSE|RECORDKEEP", re.IGNORECASE)
 _INCOME = re.compile(r"DIVIDEND|INTEREST|EARNINGS|REVENUE|CAP\w* GAIN|REINVEST", re.IGNORECASE)
 _LOAN = re.compile("LOAN", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r"MARKET VALUE|GAIN/LOSS", re.IGNORECASE)
-_DAYS_APART = 5
 
 
 class UnquotedRows:
@@ -33,7 +33,7 @@ class UnquotedRows:
     """
 
     def __init__(
-        self, activities: list[Activity], names: Names, *, is_plan: bool, holds_no_cash: bool
+        self, activities: list[Activity], names: UnquotedNames, *, is_plan: bool, holds_no_cash: bool
     ) -> None:
         self.others: list[Activity] = []
         self.drafts: list[Draft] = []
@@ -146,7 +146,7 @@ class UnquotedRows:
         return bool(shares)
 
     def _are_legs(self, one: Activity, other: Activity) -> bool:
-        return self._debt(one) == self._debt(other) and abs((one.date - other.date).days) <= _DAYS_APART
+        return self._debt(one) == self._debt(other) and abs((one.date - other.date).days) <= DAYS_APART
 
     def _bond_moved(self, leg: Activity) -> None:
         debt = self._debt(leg)
@@ -163,22 +163,15 @@ class UnquotedRows:
         `drafts` are all of the file's.
         """
         known, current = rows.by_id(), {each.row.id for each in drafts}
-        for each in drafts:
-            old = (
-                known.get(each.row.id) if each.row.type == "interest" and unquoted(each.row.symbol) else None
-            )
-            if old and old.fields and old.row.type == "interest" and not old.row.symbol:
-                old.becomes(Draft(each.source, old.fields, old.row).changed(symbol=each.row.symbol))
+        for coupon in (each for each in drafts if each.row.type == "interest" and unquoted(each.row.symbol)):
+            if (old := known.get(coupon.row.id)) and old.row.type == "interest" and not old.row.symbol:
+                old.becomes(typed_draft(coupon.source, old.fields | {"symbol": coupon.row.symbol}))
         stored: defaultdict[tuple[date, Decimal], list[Entry]] = defaultdict(list)
         for entry in rows.entries if self._taken else ():
             row = entry.row
-            is_cash_only = type(row) is CashRow and row.type in ("bond", "other_asset")
-            if (
-                type(row) is CashRow
-                and is_cash_only
-                and row.id not in current
-                and (row.amount or is_imported(row))
-            ):
+            if type(row) is not CashRow or row.type not in ("bond", "other_asset"):
+                continue
+            if row.id not in current and (row.amount or is_imported(row)):
                 stored[row.date, row.amount].append(entry)
         for activity, made in self._taken:
             if same := stored[activity.date, cents(activity.amount or ZERO)]:

@@ -220,7 +220,7 @@ def confirm(call: Call, name: str, through: date | None, lots: bool) -> Result:
       tool account confirm brokerage
     """
     from tool.book.writes import exclusive_if_in_git
-    from tool.brokers.importing import confirm_account
+    from tool.brokers.account_file import confirm_account
 
     day = through or clock.today()
     clock.refuse_future(day)

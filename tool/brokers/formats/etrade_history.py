@@ -48,12 +48,10 @@ _TYPES = vocabulary(
             Option Expiration, Option Assigned, Option Assignment, Option Exercised, Option Exercise""",
     }
 )
-_DISTRIBUTIONS = frozenset(
-    (
-        *(Action.DIVIDEND, Action.QUALIFIED_DIVIDEND, Action.NONQUALIFIED_DIVIDEND),
-        *(Action.LONG_TERM_GAIN, Action.SHORT_TERM_GAIN),
-    )
-)
+_DISTRIBUTIONS = {
+    *(Action.DIVIDEND, Action.QUALIFIED_DIVIDEND, Action.NONQUALIFIED_DIVIDEND),
+    *(Action.LONG_TERM_GAIN, Action.SHORT_TERM_GAIN),
+}
 _WITH_SHARES: dict[Meaning, dict[str, Meaning]] = {
     Action.EXCHANGE: {"CASH MERGER|EXCHANGE FOR CASH": Action.CASH_MERGER, "SPIN.?OFF": Action.SPINOFF},
     Action.ADJUSTMENT: {"FREE (REC|DEL)": Action.TRANSFER},

@@ -21,7 +21,6 @@ from tool.brokers.statement import Action, Activity, Statement
 from tool.brokers.titles import Accounts, name_and_number
 
 _HEADER = ("Run Date", "Action", "Symbol", "Amount")
-# An action is a sentence. The longest of these that starts it decides.
 _STARTS = vocabulary(
     {
         Action.BUY: "YOU BOUGHT",
@@ -146,11 +145,8 @@ def _meaning(words: str, entry: Entry) -> Meaning:
 
 def _shows_a_value(words: str, meaning: Meaning, entry: Entry) -> bool:
     """Where only shares move, Amount holds what they were worth."""
-    if entry.row.text("Type", "Security Type") == "Shares" or meaning in (
-        Action.SPLIT,
-        Action.SPINOFF,
-        Action.VEST,
-    ):
+    is_in_shares = entry.row.text("Type", "Security Type") == "Shares"
+    if is_in_shares or meaning in (Action.SPLIT, Action.SPINOFF, Action.VEST):
         return True
     return meaning is Action.EXCHANGE and bool(entry.shares and re.search(r" (FROM|TO) ", words.upper()))
 

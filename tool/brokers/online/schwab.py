@@ -100,14 +100,12 @@ class Schwab:
             row = as_row({"Symbol": security.symbol, "Quantity": shares})
             if security.asset is Asset.SHARES:
                 add_holding(snapshot, row, security.symbol, "", shares, position.basis)
-            elif security.asset is Asset.BOND and shares > 0:
-                held = Held(row.source, "", shares, name=security.description, value=position.market_value)
-                if not hold_without_ticker(snapshot, held, security.symbol, is_debt=True):
-                    snapshot.not_analysed.append(
-                        (row.source, label_of(security.symbol, security.description))
-                    )
             elif security.asset is not Asset.SWEEP:
-                snapshot.contracts[row.source] = security.symbol
+                held = Held(row.source, "", shares, name=security.description, value=position.market_value)
+                if security.asset is not Asset.BOND or shares <= 0:
+                    snapshot.contracts[row.source] = security.symbol
+                elif hold_without_ticker(snapshot, held, security.symbol, is_debt=True):
+                    continue
                 snapshot.not_analysed.append((row.source, label_of(security.symbol, security.description)))
         return snapshot
 

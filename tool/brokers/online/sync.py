@@ -15,9 +15,9 @@ from tool.book.models.treatments import how_to_treat
 from tool.book.reader import Book
 from tool.book.yaml.edit_account import flow
 from tool.brokers import ownership
+from tool.brokers.account_file import open_account, save_account
 from tool.brokers.account_import import AccountImport
-from tool.brokers.importing import open_account, save_account
-from tool.brokers.merging import DAYS_OFF
+from tool.brokers.matching import DAYS_OFF
 from tool.brokers.online.holdings import at_end_of, differences
 from tool.brokers.online.logins import log_in_action
 from tool.brokers.online.reader import Reader, Remote, Unread, hold_back_trades, reason_of
@@ -167,7 +167,7 @@ def _sync(book: Book, name: str, reader: Reader, remotes: list[Remote], options:
     if not found and not remote.withheld:
         _advance(work, outcome.not_understood)
     save_account(book, work, dry_run=options.dry_run)
-    outcome.rows = [flow(entry.draft.fields) for entry in work.rows.entries if entry.draft]
+    outcome.rows = [flow(each.fields) for each in work.rows.drafts]
     outcome.replaced, outcome.notes = len(work.rows.replaced), work.notes
     outcome.complete_through, outcome.reconciled = work.account.complete_through, not found
     if outcome.not_understood:
