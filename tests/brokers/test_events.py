@@ -4,6 +4,8 @@ import pytest
 from support import findings, write
 from support.ledgers import gains, lots
 
+from tool.book.reader import Book
+
 SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
 FIDELITY = "Run Date,Action,Symbol,Description,Type,Price ($),Quantity,Commission ($),Fees ($),Amount ($)"
 BOUGHT = "03/04/2024,Buy,MINW,MINNOW CORP,100,$50.00,,-$5000.00"
@@ -279,3 +281,25 @@ def test_shares_bought_on_the_day_of_a_dividend_do_not_explain_it(load, tool):
     paid = "03/04/2024,Cash Dividend,MINW,MINNOW CORP,,,,$40.00"
     load(schwab(BOUGHT, paid, "06/02/2025,Sell,MINW,MINNOW CORP,20,$60.00,,$1200.00"))
     assert "had a dividend from MINW" in tool("tax gains --year 2025").data["doubts"][0]
+
+
+def two_takeovers(first_name, second_name):
+    return schwab(
+        f"01/06/2025,Buy,ACME,{first_name},10,$5.00,,-$50.00",
+        f"01/06/2025,Buy,BOLT,{second_name},30,$20.00,,-$600.00",
+        f"03/03/2025,Cash Merger Adj,ACME,{first_name},-10,,,",
+        f"03/03/2025,Cash Merger Adj,BOLT,{second_name},-30,,,",
+        f"03/03/2025,Cash Merger,222222222,{second_name},,,,$900.00",
+        f"03/03/2025,Cash Merger,111111111,{first_name},,,,$100.00",
+    )
+
+
+def test_two_takeovers_of_one_day_each_get_their_own_cash(load, book):
+    load(two_takeovers("FIRST TRUST ACME", "FIRST TRUST BOLT"))
+    rows = Book(book).accounts["a"].transactions
+    assert [(row.symbol, row.amount) for row in rows if row.type == "sell"] == [("ACME", 100), ("BOLT", 900)]
+
+
+def test_cash_that_could_be_either_takeovers_is_not_guessed(book, tool):
+    (book / "export.csv").write_text("\n".join(two_takeovers("FIRST TRUST", "FIRST TRUST")))
+    assert "the other half" in tool("import export.csv --account a --kind taxable").refused("not_understood")

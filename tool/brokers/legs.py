@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
+from functools import partial
 
 from tool.book.models.account import Transaction, Transfer
 from tool.brokers.activity_rows import trade_drafts, transfer_draft
@@ -59,13 +60,6 @@ class Legs:
         self._waiting = [each for each in self._waiting if each is not leg]
 
     def _partner(self, leg: Activity, completes: Callable[[Activity], bool]) -> Activity | None:
-        def likeness(other: Activity) -> tuple[bool, ...]:
-            same_security = bool(leg.symbol and leg.symbol == other.symbol) or bool(
-                leg.cusip and leg.cusip == other.cusip
-            )
-            same_count = abs(other.shares or 0) == abs(leg.shares or 0)
-            return other.date == leg.date, same_security, company(other, 1) == company(leg, 1), same_count
-
         near = [
             other
             for other in self._waiting
@@ -73,8 +67,13 @@ class Legs:
             and abs((other.date - leg.date).days) <= DAYS_APART
             and completes(other)
         ]
+        likeness = partial(_likeness, leg)
         near.sort(key=likeness, reverse=True)
-        if len(near) > 1 and likeness(near[0]) == likeness(near[1]) and _moves(near[0]) != _moves(near[1]):
+        if (
+            len(near) > 1
+            and likeness(near[0]) == likeness(near[1])
+            and _what_moves(near[0]) != _what_moves(near[1])
+        ):
             raise NotUnderstood(leg.source, f"several rows could be the other half of this one; {_BY_HAND}")
         if near:
             self._take(near[0])
@@ -173,5 +172,16 @@ class Legs:
         return out.cusip or None
 
 
-def _moves(leg: Activity) -> object:
-    return leg.symbol, leg.shares, leg.price
+def _likeness(leg: Activity, other: Activity) -> tuple[int, ...]:
+    """The surest sign comes first."""
+    same_symbol, same_cusip = (
+        leg.symbol and leg.symbol == other.symbol,
+        leg.cusip and leg.cusip == other.cusip,
+    )
+    shared_words = sum(company(leg, words) == company(other, words) for words in range(1, 5))
+    same_count = abs(other.shares or 0) == abs(leg.shares or 0)
+    return other.date == leg.date, bool(same_symbol or same_cusip), shared_words > 0, same_count, shared_words
+
+
+def _what_moves(leg: Activity) -> object:
+    return leg.symbol or leg.cusip or company(leg), leg.shares, leg.price
