@@ -57,7 +57,7 @@ def test_a_losing_lot_inside_a_winning_position(book, tool):
         "disallowed": 0,
     }
     assert (reply["meta"]["last_trading_day"], reply["meta"]["rates"]["assumed"]) == ("2026-12-31", True)
-    assert "FIFO would sell from 2023-01-03, realising $2,000.00" in " ".join(
+    assert "FIFO would sell from 2023-01-03, realizing $2,000.00" in " ".join(
         tool("tax harvest --format text").out.split()
     )
 

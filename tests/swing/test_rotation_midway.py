@@ -71,7 +71,7 @@ def test_a_split_after_the_last_close_changes_no_value(swing, tool):
         plan = tool(f"sleeve plan --main NEW {words}").data
         assert planned(plan) == [(FRIDAY, "sell", "OLD", 1200), (TUESDAY, "buy", "NEW", 400)]
         # 1,200 at $50 less $54,000, at 24%.
-        assert "realises $6,000.00, and changes this year's tax by $1,440.00" in plan["notes"][0]
+        assert "realizes $6,000.00, and changes this year's tax by $1,440.00" in plan["notes"][0]
     assert "$50.00 after the split" in tool("sleeve status --price OLD=99").refused("usage", 2)
     assert tool("sleeve status --price OLD=50").data["past_your_price"] == []
 

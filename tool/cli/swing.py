@@ -198,7 +198,7 @@ def rank(call: Call, prices: tuple[tuple[str, Decimal], ...]) -> Result:
                 "an unknown amount" if switch[key] is None else money(switch[key]) for key in ("gain", "tax")
             )
             terminal.paragraph(
-                f"Leaving {data['incumbent']} realises {gain} and changes {tax_of_sale_on(clock.today())} by {tax}. "
+                f"Leaving {data['incumbent']} realizes {gain} and changes {tax_of_sale_on(clock.today())} by {tax}. "
                 f"Its proceeds can be spent on {switch['settles']}."
             )
             terminal.warnings(switch["notes"])

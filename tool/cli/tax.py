@@ -90,9 +90,9 @@ def lots(call: Call, account: str | None, symbol: str | None) -> Result:
 @csv_option("Write every sale in Form 8949's columns")
 @presented
 def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
-    """Total a year's realised gains, after wash sales, netting and carryover.
+    """Total a year's realized gains, after wash sales, netting and carryover.
 
-    With a broker's realised-gain report imported, its figures are set beside ours.
+    With a broker's realized-gain report imported, its figures are set beside ours.
 
     \b
     Example:

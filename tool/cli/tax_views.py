@@ -64,7 +64,7 @@ def _if_incomplete(data: Row) -> str:
 
 
 def gains(terminal: Terminal, data: Row) -> None:
-    terminal.line(f"Realised in taxable accounts in {data['year']}{_if_incomplete(data)}", bold=True)
+    terminal.line(f"Realized in taxable accounts in {data['year']}{_if_incomplete(data)}", bold=True)
     rows = [
         {"what": "Sales, after washes", **data},
         {"what": "Funds' distributions", "short_term": None, "long_term": data["long_term_distributions"]},
@@ -211,10 +211,10 @@ def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
         result += f" after {money(default['disallowed'])} is washed" if default["disallowed"] else ""
         days = some_of((str(day or "the shares with no date") for day in default["lots"]), 3)
         if default["method"] == "average":
-            yield f"At average cost the older shares go first: so many would come from {days}, realising {result}."
+            yield f"At average cost the older shares go first: so many would come from {days}, realizing {result}."
         else:
             method = default["method"].upper()
-            yield f"Name this lot at the broker: {method} would sell from {days}, realising {result}."
+            yield f"Name this lot at the broker: {method} would sell from {days}, realizing {result}."
     if row["washed_by"]:
         purchases = some_of(
             f"{quantity(each['shares'])} {each['symbol']} bought in {each['account']} on {each['acquired']}"

@@ -86,7 +86,7 @@ def _may_be_a_loss(sale: Sale) -> Doubt:
     return Doubt(
         f"the basis of {lots.symbol} sold in {lots.account} on {sale.sold} is not known, and a loss would raise "
         "that of the shares bought within 30 days",
-        "import the broker's realised-gain report",
+        "import the broker's realized-gain report",
     )
 
 
@@ -120,7 +120,7 @@ def of_shares(ledgers: Iterable[Ledger], *symbols: str) -> list[Doubt]:
 
 
 def of_unread_row(account: str, row: CashRow) -> Doubt | None:
-    """A row kept only for its cash may hide a gain. Buying a bond or another asset realises none."""
+    """A row kept only for its cash may hide a gain. Buying a bond or another asset realizes none."""
     if row.type not in _UNREAD or (row.type != "option" and row.amount <= 0):
         return None
     return Doubt(

@@ -39,7 +39,7 @@ def doubt_losses_after_exempt_dividends(ledgers: Mapping[str, Ledger], sales: li
             sale.doubt = sale.doubt or Doubt(
                 f"the loss on {lot.holder.symbol} of {sale.sold} is disallowed up to the exempt dividends on those "
                 "shares, which were held six months or less",
-                "take them off that loss on Form 8949, or import the broker's realised-gain report",
+                "take them off that loss on Form 8949, or import the broker's realized-gain report",
             )
 
 

@@ -46,7 +46,7 @@ def written_card(run: runs.Run) -> str:
         cross_view=f"Over a month VOLTA returned {cited('VOLTA/return_1m')}, and FERRO {cited('FERRO/return_1m')}.",
         alignment="VOLTA's trend agrees with the market's. FERRO has none to hold for weeks.",
         actions=[each.model_copy(update={"why": standing(each.symbol)}) for each in planned],
-        risk_check=f"The sale realises {cited('sleeve/switch_gain')}. "
+        risk_check=f"The sale realizes {cited('sleeve/switch_gain')}. "
         f"The purchase waits {cited('sleeve/switch_days')} for its cash. "
         f"VOLTA's daily range is {cited('VOLTA/atr_pct')} of its price.",
         warnings="VOLTA and QUILL sell to the same utilities, so both sleeves would be one bet. "

@@ -199,7 +199,7 @@ class Sleeves:
                 "an unknown amount" if each is None else money(each) for each in (sale.gain, sale.tax)
             )
             whose = tax_of_sale_on(self._positions.day)
-            yield f"Selling {quantity(shares)} {symbol} realises {gain}, and changes {whose} by {tax}."
+            yield f"Selling {quantity(shares)} {symbol} realizes {gain}, and changes {whose} by {tax}."
         yield from sale_warnings(self._swing, symbol, shares)
 
     def state(self) -> AccountState:

@@ -66,8 +66,8 @@ PORTFOLIO = (
 )
 
 TAX = (
-    _tax("short_term", "Realised this year, short-term", USD, "short-term", means="Short-term gain realised in taxable accounts, after washes"),
-    _tax("long_term", "Realised this year, long-term", USD, "long-term", means="Likewise long-term"),
+    _tax("short_term", "Realized this year, short-term", USD, "short-term", means="Short-term gain realized in taxable accounts, after washes"),
+    _tax("long_term", "Realized this year, long-term", USD, "long-term", means="Likewise long-term"),
     _tax("harvestable_loss", "Losses in taxable lots", USD, "harvestable loss", period=None, is_size=True),
     _tax("harvest_saving", "Tax saved {when} by harvesting them", USD, "saving, tax saved", period=None),
 )

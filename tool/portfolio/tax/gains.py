@@ -1,4 +1,4 @@
-"""A year's realised gains, and the rows of Form 8949."""
+"""A year's realized gains, and the rows of Form 8949."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -125,7 +125,7 @@ class Gains:
             symbols = some_of(dict.fromkeys(sale.lot.holder.symbol for sale in unknown))
             yield (
                 f"Left out of the totals: {counted(len(unknown), 'sale')} of "
-                f"{symbols}, whose basis or term is not known. Import the broker's realised gains, lot by lot."
+                f"{symbols}, whose basis or term is not known. Import the broker's realized gains, lot by lot."
             )
         if lacking := sorted({sale.symbol for sale in unknown if sale.lot.behind}):
             yield f"The account lacks a split of {some_of(lacking)} that came before those sales; see tool validate."

@@ -51,7 +51,7 @@ def _total(context: Context) -> Text:
     return [
         f"{counted(totals.lots, 'taxable lot')} {'hold' if totals.lots > 1 else 'holds'} ",
         Strong(money(totals.loss) + caution),
-        f" of losses. Realised by {totals.last_trading_day}, ",
+        f" of losses. Realized by {totals.last_trading_day}, ",
         f"they are worth {money(totals.tax_saving)}{caution} of {context.tax_of_a_sale}{tax.at_rates}",
         f", and carry {money(totals.carried_forward)} forward." if totals.carried_forward else ".",
         f" {money(totals.disallowed)} would be washed if all were sold today." if totals.disallowed else "",

@@ -14,8 +14,8 @@ def blocks(context: Context) -> Iterator[Block]:
         fact for fact in context.about("tax").at("TAX") if fact.id in ("tax/short_term", "tax/long_term")
     ]
     found = parts.fact_table("Taxable accounts", gains)
-    if (realised := context.facts.get("tax/short_term")) and realised.missing:
-        found.append(Paragraph(f"This year's realised gains are missing, because {realised.missing}."))
+    if (realized := context.facts.get("tax/short_term")) and realized.missing:
+        found.append(Paragraph(f"This year's realized gains are missing, because {realized.missing}."))
     for each in context.tax.income:
         total, dividends, sheltered = (
             optional_money(amount) or "an unknown amount"
