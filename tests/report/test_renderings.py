@@ -1,11 +1,15 @@
 """One report gives the same words as Markdown, as a page and on the phone, and again once it is read back."""
 
+from datetime import date
+
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tool.book import runs
-from tool.book.models.run import Gap
+from tool.book.models.run import Gap, Notice
 from tool.book.reader import Book
+from tool.core.doubts import Doubt
+from tool.facts.declared import declared
 from tool.report.model import (
     PLAN_TITLE,
     Column,
@@ -24,6 +28,7 @@ from tool.report.parts import missing_or_stale
 from tool.report.phone import brief
 from tool.report.sealed import read_report, tells
 from tool.report.to_markdown import report_markdown
+from tool.report.topics import Topics
 
 OUTSIDE = [
     "AT&T <b>up</b> &amp; more",
@@ -72,6 +77,13 @@ def test_a_symbol_of_one_letter_is_a_link_in_a_list(words, linked):
 def test_what_is_told_of_one_symbol_is_not_told_of_a_shorter_one():
     assert tells("provisional: A has no close.", "A has no close")
     assert not tells("NVDA has no close, and BRK.A has no close", "A has no close")
+
+
+def test_a_notice_on_one_account_does_not_hide_the_doubt_of_a_shorter_named_one():
+    doubt = Doubt("ira is not up to date")
+    topics = Topics([declared("ACME/close").measured(1.0, date(2026, 3, 13), doubt=doubt)])
+    assert topics.doubts([Notice(subject="roth-ira", text="roth-ira is not up to date")]) == [doubt]
+    assert topics.doubts([Notice(subject="ira", text="ira is not up to date")]) == []
 
 
 def test_a_bear_case_is_named_in_words(demo):

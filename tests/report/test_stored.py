@@ -89,3 +89,15 @@ def test_a_run_with_only_markdown_has_folded_holdings_charts_and_a_summary(folde
     assert page.css_first("li a").attributes["href"] == "#holding-FERRO"
     assert page.css("details > #holding-FERRO + .fold figure")
     assert brief(read_report(text)) == "Review\n\nNeeds a decision\n1. Trim FERRO"
+
+
+def test_a_run_with_only_markdown_leads_to_earlier_pages_and_to_no_file(folder):
+    (folder / "report.json").unlink()
+    earlier = sorted(folder.parent.glob("*-weekly"))[-2].name
+    (folder / "report.md").write_text(
+        f"# Review\n\nSince [then](../{earlier}/report.md), see [it](theses/grid.md).\n"
+    )
+    assert (
+        LexborHTMLParser(page_in(folder)).css_first("p a").attributes["href"] == f"../{earlier}/report.html"
+    )
+    assert "see it." in page_in(folder)

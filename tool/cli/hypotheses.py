@@ -110,7 +110,7 @@ def revise(call: Call, id: str, resolution: str, **terms: Any) -> Result:
 
 
 def _result(call: Call, id: str, words: str, **more: str) -> Result:
-    from tool.scoring.wording import standing_text
+    from tool.scoring.wording import health_text
     from tool.setup.hypotheses import path_of
     from tool.theses.segments import why_unreported
     from tool.theses.status import ThesisStatus
@@ -135,7 +135,7 @@ def _result(call: Call, id: str, words: str, **more: str) -> Result:
         terminal.line(words, "green")
         if detail:
             terminal.paragraph(f"Its test: {detail}.")
-        terminal.paragraph(f"{slug} is {standing_text(standing)}.")
+        terminal.paragraph(f"{slug} is {health_text(standing)}.")
 
     steps = [NextAction(("thesis", "status", slug), "See the thesis and all its hypotheses")]
     return Result(data, view, steps + ([actions.STATUS] if open_runs(book) else []))

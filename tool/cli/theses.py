@@ -106,7 +106,7 @@ def thesis_status(call: Call, slug: str) -> Result:
     """
     from tool.portfolio.performance.thesis_parts import thesis_record
     from tool.scoring.theses import hypothesis_states
-    from tool.scoring.wording import standing_text
+    from tool.scoring.wording import health_text
     from tool.theses.observations import observations_on
     from tool.theses.status import ThesisStatus
 
@@ -128,7 +128,7 @@ def thesis_status(call: Call, slug: str) -> Result:
     def view(terminal: Terminal, shown: dict[str, Any]) -> None:
         terminal.line(f"{slug}: {found.title}", bold=True)
         terminal.paragraph(
-            f"It is {standing_text(standing)}." + ("" if span else " It has no horizon that can be read.")
+            f"It is {health_text(standing)}." + ("" if span else " It has no horizon that can be read.")
         )
         _show_gain(terminal, shown)
         for row in shown["hypotheses"]:
@@ -146,7 +146,9 @@ def thesis_status(call: Call, slug: str) -> Result:
 
 
 def _resolve_action(id: str, result: str | None) -> NextAction:
-    status = {"met": "confirmed", "failed": "invalidated"}.get(result or "", "{status}")
+    from tool.scoring.wording import ENDINGS
+
+    status = ENDINGS.get(result or "", "{status}")
     params: dict[str, dict[str, object]] = {
         "resolution": {"description": "What happened, and what you learned"}
     }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tool.facts.model import Fact, Facts
 from tool.report.markdown import shown
 from tool.report.model import Column, Table, figures
+from tool.report.sealed import sector_of
 
 _OF_SECTOR = "portfolio/target_sector_"
 
@@ -37,8 +38,7 @@ def _sector_row(target: Fact, facts: Facts) -> list[str]:
     drift = facts[target.id.replace("/target_", "/drift_")]
     weight = facts.get(target.id.replace("/target_", "/"))
     return [
-        # A fact keeps its sector's name only in its label.
-        target.label.removeprefix("Target weight of ").removesuffix(" stocks"),
+        sector_of(target),
         shown(target),
         shown(weight) or (shown(drift) if drift.missing else "not held"),
         shown(drift),

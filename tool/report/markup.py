@@ -15,6 +15,8 @@ from tool.report.model import Block, Text
 
 _CITE = "citation"
 _MARK = re.compile(rf"\[{model.UNVERIFIED}: ([a-z ]{{1,40}})\]")
+_EARLIER_REPORT = re.compile(r"\.\./([\w-]+)/report\.md")
+_THESIS_PACKET = re.compile(r"theses/(.+)\.md")
 
 
 @cache
@@ -66,7 +68,7 @@ def text_of(node: Node) -> Text:
         case "em":
             return model.Emphasis(inner)
         case "link":
-            return model.Link(inner, str(node.attrs["href"]))
+            return _link(inner, str(node.attrs["href"]))
         case "code_inline":
             return model.Code(node.content)
         case "citation":
@@ -78,6 +80,14 @@ def text_of(node: Node) -> Text:
         case "text" | "text_special":
             return node.content
     return inner
+
+
+def _link(words: Text, target: str) -> Text:
+    """Only a report that a run holds as Markdown links to files: prose has lost such links before it gets here."""
+    if thesis := _THESIS_PACKET.fullmatch(target):
+        return model.Ref(words, model.Place("thesis", thesis[1]))
+    earlier = _EARLIER_REPORT.fullmatch(target)
+    return model.Link(words, target, earlier[1] if earlier else "")
 
 
 def blocks_of(nodes: Sequence[Node], lines: Sequence[str], *, is_quoted: bool = False) -> Iterator[Block]:

@@ -58,6 +58,8 @@ class Link:
 
     text: "Text"
     target: str
+    # The run whose report the target is. A page leads to that run's page instead.
+    run: str = ""
     tag: Literal["link"] = "link"
 
 

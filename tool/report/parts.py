@@ -84,7 +84,7 @@ def holding_refs(symbols: Sequence[str], most: int | None = None) -> Text:
 
 
 def report_link(words: str, run_name: str) -> Link:
-    return Link(words, f"../{run_name}/{runs.REPORT}")
+    return Link(words, f"../{run_name}/{runs.REPORT}", run_name)
 
 
 def waivers(review: Review) -> Iterator[Block]:

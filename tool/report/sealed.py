@@ -87,10 +87,15 @@ def tells(text: str, clause: str) -> bool:
     return bool(re.search(rf"(?<![\w.&-]){re.escape(clause)}(?![\w-]|\.\w)", text))
 
 
-def lead_of(lead: Fact) -> tuple[str, date | None]:
-    """The fund that `portfolio/ahead` compares with, and the first day of the comparison."""
-    fund, _, since = lead.label.partition(" deposits in ")[2].partition(" (")[0].partition(" since ")
-    return fund, date.fromisoformat(since) if since else None
+def first_day_of(lead: Fact) -> date | None:
+    """The day from which `portfolio/ahead` compares."""
+    found = re.search(r" since (\d{4}-\d\d-\d\d)", lead.label)
+    return date.fromisoformat(found[1]) if found else None
+
+
+def sector_of(target: Fact) -> str:
+    """A sector's target keeps the sector's own spelling only in its label."""
+    return target.label.removeprefix("Target weight of ").removesuffix(" stocks")
 
 
 def left_out_of(gain: Fact) -> str:

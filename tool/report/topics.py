@@ -10,6 +10,7 @@ from tool.facts import catalog
 from tool.facts.catalog.entry import Place
 from tool.facts.model import Fact
 from tool.facts.segments import Shown, largest_segments
+from tool.report.sealed import tells
 
 
 class Topics:
@@ -53,7 +54,7 @@ class Topics:
         said = " ".join(notice.text for notice in notices)
         shown = (fact for fact in self._facts if not fact.estimated and catalog.entry(fact.id).places)
         return list(
-            dict.fromkeys(fact.doubt for fact in shown if fact.doubt and fact.doubt.cause not in said)
+            dict.fromkeys(fact.doubt for fact in shown if fact.doubt and not tells(said, fact.doubt.cause))
         )
 
     def missing(self, most: int = 6, above: Iterable[Doubt] = ()) -> dict[str, str]:

@@ -13,8 +13,6 @@ from tool.scoring import wording
 if TYPE_CHECKING:
     from tool.scoring.theses import ToEnd
 
-_ENDINGS = {"met": "confirmed", "failed": "invalidated"}
-
 
 class Caution(NamedTuple):
     text: str
@@ -63,7 +61,7 @@ def not_ended(run: runs.Run) -> list[Caution]:
 
 
 def _not_ended(hypothesis: "ToEnd") -> Caution:
-    id, ending = hypothesis.id, _ENDINGS.get(hypothesis.result or "")
+    id, ending = hypothesis.id, wording.ENDINGS.get(hypothesis.result or "")
     state = f"decided ({wording.result_text(hypothesis.result)})" if ending else "due"
     text = (
         f"{id} is {state} but not ended, so these actions take no account of it. End it with "

@@ -1,6 +1,6 @@
 """What a review is told of the ones before it: their scores, what prices did next, and what the scorer noted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -41,6 +41,13 @@ class Scored(NamedTuple):
     decision: Decision
 
 
+def recorded_in(reviews: Iterable[runs.Run]) -> Iterator[Scored]:
+    """A run that cannot be read is passed over. It has lost its seal, which `validate` reports."""
+    for run in reviews:
+        if recorded := run.book.document(run.path(runs.DECISIONS), Decisions).value:
+            yield from (Scored(run, decision) for decision in recorded.decisions)
+
+
 class Memory:
     def __init__(self, book: Book, day: date, prices: Prices) -> None:
         self._book, self._day, self._prices = book, day, prices
@@ -49,14 +56,12 @@ class Memory:
 
     @cached_property
     def _decisions(self) -> dict[str, list[Scored]]:
-        """By symbol, newest first. A run that cannot be read has lost its seal, which `validate` reports."""
+        """By symbol, newest first."""
         found: dict[str, list[Scored]] = {}
-        for run in self.runs:
-            recorded = self._book.document(run.path(runs.DECISIONS), Decisions).value
-            for decision in recorded.decisions if recorded else ():
-                symbol = self._companies.named(decision.symbol, run.date)
-                if symbol and decision.scores:
-                    found.setdefault(symbol, []).append(Scored(run, decision))
+        for each in recorded_in(self.runs):
+            symbol = self._companies.named(each.decision.symbol, each.run.date)
+            if symbol and each.decision.scores:
+                found.setdefault(symbol, []).append(each)
         return found
 
     def scores(self, symbol: str) -> list[Scored]:

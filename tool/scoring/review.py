@@ -77,7 +77,7 @@ class Review:
         self.resolutions = {slug: status.resolutions(slug, self.name) for slug in self.watchlist.theses}
 
     @cached_property
-    def standings(self) -> dict[str, Standing]:
+    def health_by_thesis(self) -> dict[str, Standing]:
         day, horizons = self.manifest.date, self.watchlist.horizons
         return {
             slug: standing(each, horizons.get(slug), day, self.rubric.health)
@@ -109,7 +109,7 @@ class Review:
             min_weight_scored=rubric.min_weight_scored,
             broken_thesis_score=rubric.broken_thesis_score,
             unscored_counts_as=rubric.unscored_counts_as,
-            theses=self.standings,
+            theses=self.health_by_thesis,
             decisions=[self._decide(symbol) for symbol in symbols],
         )
 
@@ -121,36 +121,36 @@ class Review:
         if sheet.carried_from:
             age = self.manifest.date - date.fromisoformat(sheet.carried_from[:10])
             constraints.insert(0, Restraint(cause="carried", value=Decimal(age.days)))
-        slug = healthiest(watched.theses, self.standings)
-        thesis = self.standings[slug] if slug else None
+        slug = healthiest(watched.theses, self.health_by_thesis)
+        thesis = self.health_by_thesis[slug] if slug else None
         rise = thesis.raises_by if thesis else Decimal(0)
         rubric = actions.raised(self.rubric, rise)
-        outcome = actions.judge(scores, rubric, constraints)
+        judgement = actions.judge(scores, rubric, constraints)
         unraised = (
             actions.judge(scores, self.rubric, constraints).action
             if rise and self.explains
-            else outcome.action
+            else judgement.action
         )
         reasons = answers.values() if self.explains and not sheet.carried_from else ()
         cited = cited_ids(" ".join(answer.why for answer in reasons))
         return Decision(
             symbol=symbol,
-            action=outcome.action,
-            composite=None if outcome.composite is None else rounded(outcome.composite, 6),
+            action=judgement.action,
+            composite=None if judgement.composite is None else rounded(judgement.composite, 6),
             held=watched.held,
             theses=watched.theses,
             thesis=slug,
             health=thesis.health if thesis else None,
             time_pressure=thesis.time_pressure if thesis else None,
             raised_by=rise,
-            unraised=None if unraised == outcome.action else unraised,
+            unraised=None if unraised == judgement.action else unraised,
             scorer=outside_text(sheet.scorer, 60),
             carried_from=sheet.carried_from,
             scores=scores,
             weight_scored=rounded(actions.weight_scored(scores, rubric), 6),
             thresholds=Bars(**dict(rubric.thresholds)),
-            held_back=outcome.held_back,
-            causes=list(outcome.causes),
+            held_back=judgement.held_back,
+            causes=list(judgement.causes),
             flips=actions.flips(scores, rubric, constraints) if self.explains else [],
             cites=[id for id in cited if self.citable(id)],
         )

@@ -103,7 +103,7 @@ def _has_stayed(verdict: GivenVerdict, now: Decision, day: date) -> bool:
     return True
 
 
-def trade_notes(book: Book, household: Household) -> list[dict[str, object]]:
+def unexplained_trades(book: Book, household: Household) -> list[dict[str, object]]:
     """The trades that are new since the last weekly review, and have no verdict or go against one."""
     day = household.through
     last = next((run for run in runs.final_reviews(book) if run.date <= day), None)

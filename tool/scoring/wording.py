@@ -12,6 +12,8 @@ from tool.book.models.run import Manifest
 from tool.core.figures import percent, plain, rounded
 from tool.core.names import counted, some_of
 
+# How a hypothesis ends, by the result of its test.
+ENDINGS = {"met": "confirmed", "failed": "invalidated"}
 _URGENCY = ("EXIT", "TRIM", "BUY_MORE", "HOLD", "UNSCORED")
 _IF_NOT_HELD = {"BUY_MORE": "buy", "HOLD": "watch", "TRIM": "avoid", "EXIT": "avoid", "UNSCORED": "UNSCORED"}
 _CAUSES = {
@@ -89,7 +91,7 @@ def cause_text(restraint: Restraint, say: Vocabulary = READERS) -> str:
     )
 
 
-def standing_text(standing: Standing) -> str:
+def health_text(standing: Standing) -> str:
     health = standing.health + (
         ""
         if standing.score is None

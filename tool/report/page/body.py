@@ -17,8 +17,6 @@ from tool.report.page.tables import phone_widths
 from tool.report.plain_text import names_hypothesis, plain_text
 
 WEB = re.compile(r"https?://", re.IGNORECASE)
-_EARLIER_REPORT = re.compile(rf"\.\./([\w-]+)/{re.escape(runs.REPORT)}")
-_THESIS_PACKET = re.compile(r"theses/(.+)\.md")
 _SPACES = re.compile(r"\s+")
 _HYPHENATED = re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<!\w)-\$?\d[\d,.]{0,20}%?|(?<!\S)--[a-z-]{1,20}")
 _FEW_HOLDINGS = 8
@@ -183,7 +181,7 @@ class Body:
                 return self._cite(id)
             case model.Link() | model.Ref():
                 link = self._may_link and (
-                    self._to_place(text.place) if isinstance(text, model.Ref) else self._to(text.target)
+                    self._to_place(text.place) if isinstance(text, model.Ref) else self._to(text)
                 )
                 return f"<a {link}>{self._unlinked(text.text)}</a>" if link else self.text(text.text)
             case model.Prose():
@@ -219,10 +217,7 @@ class Body:
         own = self._places.depart(self._within[0], target) if self._within else None
         return f'href="#{target}"' + (f' id="{own}"' if own else "")
 
-    def _to(self, target: str) -> str:
-        if WEB.match(target):
-            return f'href="{escape(target)}" rel="noopener noreferrer"'
-        if (found := _EARLIER_REPORT.fullmatch(target)) and self._has_page(found[1]):
-            return f'href="{page_address(found[1])}"'
-        found = _THESIS_PACKET.fullmatch(target)
-        return self._to_place(Place("thesis", found[1])) if found else ""
+    def _to(self, link: model.Link) -> str:
+        if WEB.match(link.target):
+            return f'href="{escape(link.target)}" rel="noopener noreferrer"'
+        return f'href="{page_address(link.run)}"' if link.run and self._has_page(link.run) else ""

@@ -3,17 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from tool.book import runs
-from tool.book.models.decision import Decision, Decisions
 from tool.book.verdicts import GivenVerdict, verdict_document
 from tool.report.run_inputs import REVIEWS_CHARTED, Renamed
-
-
-class Decided(NamedTuple):
-    run: runs.Run
-    decision: Decision
+from tool.scoring.memory import Scored, recorded_in
 
 
 class Earlier:
@@ -32,16 +26,13 @@ class Earlier:
         return self._renamed.get((run.name, ticker), ticker)
 
     @cached_property
-    def _decisions(self) -> dict[str | None, list[Decided]]:
-        """A run that cannot be read has lost its seal, which `validate` reports."""
-        found: dict[str | None, list[Decided]] = {}
-        for run in self._runs:
-            recorded = run.book.document(run.path(runs.DECISIONS), Decisions).value
-            for decision in recorded.decisions if recorded else ():
-                found.setdefault(self._symbol(run, decision.symbol), []).append(Decided(run, decision))
+    def _decisions(self) -> dict[str | None, list[Scored]]:
+        found: dict[str | None, list[Scored]] = {}
+        for each in recorded_in(self._runs):
+            found.setdefault(self._symbol(each.run, each.decision.symbol), []).append(each)
         return found
 
-    def decisions(self, symbol: str) -> list[Decided]:
+    def decisions(self, symbol: str) -> list[Scored]:
         return self._decisions.get(symbol, [])
 
     def verdicts(self, symbol: str) -> Iterator[GivenVerdict]:

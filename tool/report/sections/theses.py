@@ -52,9 +52,9 @@ def blocks(context: Context) -> Iterator[Block]:
 def _thesis(context: Context, slug: str, title: str) -> Section:
     review = context.review
     symbols = [each for each in by_size(review) if slug in review.watchlist.symbols[each].theses]
-    standing, gains = review.standings.get(slug), gains_of_thesis(context, slug)
+    standing, gains = review.health_by_thesis.get(slug), gains_of_thesis(context, slug)
     found: list[Block] = [KeyFigures(gains.figures), *doubt_of(gains.made, gains.ahead)] if gains else []
-    health = f", is {wording.standing_text(standing)}." if standing else "."
+    health = f", is {wording.health_text(standing)}." if standing else "."
     found.append(Paragraph(["This thesis, ", Link(slug, f"theses/{slug}.md"), health]))
     document = context.book.thesis_documents.get(slug)
     if document and document.value and document.value.narrative.strip():

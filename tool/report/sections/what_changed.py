@@ -101,7 +101,7 @@ def _changes(context: Context, last: runs.Run, recorded: Decisions, watchlist: W
         yield line
     if others := moved[_MOST_MOVED:]:
         yield ["Also changed: ", parts.holding_refs([each.symbol for each in others]), "."]
-    for slug, standing in review.standings.items():
+    for slug, standing in review.health_by_thesis.items():
         if slug in recorded.theses and recorded.theses[slug].health != standing.health:
             yield [thesis_ref(slug), f" was {recorded.theses[slug].health}, and is {standing.health}."]
     for id, hypothesis in context.ended.items():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tool.facts.model import over_priced
 from tool.portfolio.performance.returns import too_short
+from tool.portfolio.performance.summary import benchmarks_of
 from tool.report import parts, sealed
 from tool.report.context import IN_DOUBT, Context
 from tool.report.markdown import shown
@@ -37,7 +38,7 @@ def _lead(context: Context) -> Iterator[KeyFigure]:
     if lead.value is None:
         yield KeyFigure("Against the index fund", "not known", ["because ", parts.why_missing(context, lead)])
         return
-    fund, since = sealed.lead_of(lead)
+    fund, since = benchmarks_of(context.review.policy)[0], sealed.first_day_of(lead)
     side = "Level with" if abs(lead.value) < 1 else "Ahead of" if lead.value > 0 else "Behind"
     note: list[Text] = [f"against the same deposits in {fund}", f" since {since}" if since else ""]
     note += [sealed.left_out_of(lead), sealed.price_only_in(lead)]

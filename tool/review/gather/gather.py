@@ -30,7 +30,7 @@ from tool.review.gather.triage import Triage, triage
 from tool.review.gather.triage_report import triage_report
 from tool.scoring.approvals import oversight
 from tool.scoring.review import Review
-from tool.scoring.verdict_notes import trade_notes
+from tool.scoring.verdict_notes import unexplained_trades
 from tool.sources.lanes import Progress
 from tool.swing.card_request import Request
 
@@ -167,7 +167,7 @@ def _inputs(
             runs.TAX: tax_json(
                 collection.positions.harvest,
                 {
-                    "unexplained": trade_notes(book, collection.household),
+                    "unexplained": unexplained_trades(book, collection.household),
                     "flows": [each.model_dump() for each in flows],
                 },
             ),
