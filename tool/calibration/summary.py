@@ -4,21 +4,32 @@ from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from statistics import median
-from typing import Any
 
 from tool.calibration import forecast_scores as scores
 from tool.calibration.call_scores import SPANS
 from tool.calibration.findings import BIAS_LEVEL, biased_scorers, falls_short, findings
 from tool.calibration.hypotheses import Bet
 from tool.calibration.record import Record, Table
+from tool.calibration.rows import (
+    Band,
+    BearCases,
+    Bias,
+    Counts,
+    Fate,
+    ForecastBias,
+    Hypotheses,
+    Judged,
+    Return,
+    ScorerBias,
+    Summary,
+)
 from tool.calibration.significance import TOO_FEW, UNCLEAR, mean
 from tool.core.figures import rounded
 
-Data = dict[str, Any]
 RETURNS_BY: tuple[Table, ...] = ("action", "dimension", "thesis", "scorer", "rubric")
 
 
-def summary(record: Record) -> Data:
+def summary(record: Record) -> Summary:
     forecasts, digests = record.forecasts, [each.digest for each in record.reviews]
     calls, citing = (
         sum(len(each["fresh"]) for each in digests),
@@ -29,7 +40,7 @@ def summary(record: Record) -> Data:
         "date": record.day,
         "benchmark": record.book.policy.benchmark,
         "sample": record.book.policy.sample,
-        "findings": [each._asdict() for each in findings(record)],
+        "findings": [{"name": name, "text": text} for name, text in findings(record)],
         "reviews": {
             "n": len(digests),
             "calls": calls,
@@ -57,7 +68,7 @@ def _figure(number: Fraction | float, places: int = 6) -> Decimal:
     return rounded(Fraction(number), places)
 
 
-def _hypotheses(record: Record) -> Data:
+def _hypotheses(record: Record) -> Hypotheses:
     forecasts, fates = record.forecasts, Counter(bet.fate for bet in record.bets)
     counts = scores.tally(forecasts) if forecasts else None
     return {
@@ -67,12 +78,14 @@ def _hypotheses(record: Record) -> Data:
         "base_rate": _figure(counts.observed) if counts else None,
         "base_rate_brier": _figure(scores.brier_of_base_rate(forecasts)) if counts else None,
         "no_probability": sum(bet.is_resolved for bet in record.bets) - len(forecasts),
-        **{fate: fates[fate] for fate in ("active", "overdue", "withdrawn")},
+        "active": fates["active"],
+        "overdue": fates["overdue"],
+        "withdrawn": fates["withdrawn"],
         "left_out": dict(sorted(record.bets_left_out.items())),
     }
 
 
-def _tally(counts: scores.Tally) -> Data:
+def _tally(counts: scores.Tally) -> Counts:
     return {
         "n": counts.n,
         "effective_n": _figure(counts.effective_n, 1),
@@ -81,8 +94,9 @@ def _tally(counts: scores.Tally) -> Data:
     }
 
 
-def reliability(forecasts: list[scores.Forecast]) -> list[Data]:
-    bands, rows = scores.by_band(forecasts), []
+def reliability(forecasts: list[scores.Forecast]) -> list[Band]:
+    bands = scores.by_band(forecasts)
+    rows: list[Band] = []
     for (low, high), counts in bands.items():
         chance = 2 * min(counts.chance_of_so_few, counts.chance_of_so_many)
         miss = "too high" if counts.stated > counts.observed else "too low"
@@ -91,24 +105,32 @@ def reliability(forecasts: list[scores.Forecast]) -> list[Data]:
     return rows
 
 
-def _judged(found: bool | None) -> Data:
+def _judged(found: bool | None) -> Judged:
     return {"found": found, "reading": {True: "leans bullish", False: "no bias shown", None: TOO_FEW}[found]}
 
 
-def _bias(record: Record) -> Data:
+def _bias(record: Record) -> Bias:
     biased, sided = biased_scorers(record), scores.for_the_thesis(record.forecasts)
-    calls = [
-        {"scorer": scorer, "n": each.n, "weeks": each.weeks, "symbols": each.symbols}
-        | {"bullish": _figure(each.bullish), "beat": _figure(each.beat), **_judged(biased[scorer])}
+    calls: list[ScorerBias] = [
+        {
+            "scorer": scorer,
+            "n": each.n,
+            "weeks": each.weeks,
+            "symbols": each.symbols,
+            "bullish": _figure(each.bullish),
+            "beat": _figure(each.beat),
+            **_judged(biased[scorer]),
+        }
         for scorer, each in sorted(record.leanings.items(), key=lambda entry: (-entry[1].n, entry[0] or ""))
     ]
     in_forecasts = falls_short(sided)
     told = [found for found in (*biased.values(), in_forecasts) if found is not None]
-    forecasts = (_tally(scores.tally(sided)) if sided else {"n": 0}) | _judged(in_forecasts)
-    return _judged(any(told) if told else None) | {"calls": calls, "forecasts": forecasts}
+    counts = _tally(scores.tally(sided)) if sided else Counts(n=0)
+    forecasts: ForecastBias = {**counts, **_judged(in_forecasts)}
+    return {**_judged(any(told) if told else None), "calls": calls, "forecasts": forecasts}
 
 
-def _table(record: Record, by: Table) -> list[Data]:
+def _table(record: Record, by: Table) -> list[Return]:
     return [
         {
             "group": row.group,
@@ -124,7 +146,7 @@ def _table(record: Record, by: Table) -> list[Data]:
     ]
 
 
-def _catalysts(record: Record) -> list[Data]:
+def _catalysts(record: Record) -> list[Return]:
     """A state does not say whether the news is good, so the size of the move is given too."""
     samples, rows = record.samples("catalyst"), _table(record, "catalyst")
     for row in rows:
@@ -133,11 +155,11 @@ def _catalysts(record: Record) -> list[Data]:
     return rows
 
 
-def _bear_cases(bears: list[Bet]) -> Data:
+def _bear_cases(bears: list[Bet]) -> BearCases:
     days: dict[str, list[int]] = {}
     for bet in bears:
         days.setdefault(bet.fate, []).append(bet.days)
-    fates = [
+    fates: list[Fate] = [
         {"fate": fate, "n": len(each), "median_days": median(each)} for fate, each in sorted(days.items())
     ]
     ended = sum(bet.is_resolved for bet in bears)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from tool.book import layout
-from tool.book.models.fields import parse_date
 from tool.book.models.treatments import parse_treatment
 from tool.book.runs import next_steps
 from tool.cli.call import Call, Parsed
+from tool.cli.options import A_DATE, A_SYMBOL
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
-from tool.core.names import counted, parse_slug, parse_symbol, some_of
+from tool.core.names import counted, parse_slug, some_of
 from tool.ledger.completeness import completeness
 from tool.portfolio.holdings import account_path
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from tool.brokers.importing import Imported
 
 _KIND = click.Choice(actions.ACCOUNT_KINDS, case_sensitive=False)
-_DATE = Parsed("date", parse_date)
 
 
 @click.command("import")
@@ -39,10 +38,8 @@ _DATE = Parsed("date", parse_date)
     metavar="TEXT",
     help="In a file of several accounts: its name, or the end of its number.",
 )
-@click.option(
-    "--symbol", type=Parsed("symbol", parse_symbol), help="The symbol of a stock plan file that names none."
-)
-@click.option("--as-of", type=_DATE, help="The day of holdings that the file does not date.")
+@click.option("--symbol", type=A_SYMBOL, help="The symbol of a stock plan file that names none.")
+@click.option("--as-of", type=A_DATE, help="The day of holdings that the file does not date.")
 @click.option(
     "--opening",
     is_flag=True,
@@ -189,7 +186,7 @@ def list_accounts(call: Call) -> Result:
         for name, each in call.book.accounts.items()
     ]
 
-    def view(terminal: Terminal, shown: Any) -> None:
+    def view(terminal: Terminal, shown: list[ListedAccount]) -> None:
         about = Column("Account", "account"), Column("Kind", "kind"), Column("Broker", "broker")
         through = Column("Complete through", "complete_through", if_none="not confirmed")
         closed = [Column("Closed", "closed", if_none="")] if any(row.closed for row in rows) else []
@@ -198,14 +195,12 @@ def list_accounts(call: Call) -> Result:
             terminal.line("There is no account yet.")
 
     steps = [actions.import_into(row.account) for row in rows if not row.up_to_date][:1]
-    return Result(
-        rows, view, steps if rows else [actions.IMPORT, actions.NEW_ACCOUNT], expand=ListedAccount._asdict
-    )
+    return Result(rows, view, steps if rows else [actions.IMPORT, actions.NEW_ACCOUNT])
 
 
 @account.command()
 @click.argument("name")
-@click.option("--through", type=_DATE, help="The last day that you vouch for. Default: today.")
+@click.option("--through", type=A_DATE, help="The last day that you vouch for. Default: today.")
 @click.option(
     "--lots", is_flag=True, help="Say instead that sales with no `lot` took the lots of lot_method."
 )

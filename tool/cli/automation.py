@@ -1,7 +1,7 @@
 """`review run` and `schedule`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -66,7 +66,7 @@ def run_unattended(call: Call, depth: "Depth", offline: bool, wait: bool) -> Res
       tool review run
     """
     from tool.automation.unattended import Unattended
-    from tool.cli.review_views import show_troubles, troubles_of
+    from tool.cli.gather_views import show_troubles, troubles_of
     from tool.setup.context import system_prompt
 
     unattended = Unattended(_root(call), depth)
@@ -74,9 +74,9 @@ def run_unattended(call: Call, depth: "Depth", offline: bool, wait: bool) -> Res
         gathered = unattended.run(system_prompt, progress, offline=offline, wait=wait)
     outcome = unattended.outcome
 
-    def view(terminal: Terminal, data: dict[str, Any]) -> None:
+    def view(terminal: Terminal, _: object) -> None:
         # Fired triggers are among the alerts.
-        show_troubles(terminal, data["gathered"] | {"emergencies": []})
+        show_troubles(terminal, gathered._replace(emergencies=[]))
         _show_outcome(terminal, outcome)
 
     steps = [NextAction(("report", str(outcome.run)), "Read the report")]
@@ -107,8 +107,7 @@ def _daily(text: str) -> "Slot | None":
 
 def _show_times(terminal: Terminal, found: "Status") -> None:
     terminal.line(f"Scheduled with {found.scheduler}, on this machine's clock.", "green")
-    rows = [each.model_dump() for each in found.runs]
-    terminal.table(rows, Column("Run", "kind"), Column("When", "when"), Column("Next", "next"))
+    terminal.table(found.runs, Column("Run", "kind"), Column("When", "when"), Column("Next", "next"))
 
 
 @schedule.command()

@@ -1,11 +1,9 @@
 """What the Telegram bot says to each command."""
 
-import inspect
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from tool.audit.why import why
 from tool.automation.agent import run_agent
@@ -19,8 +17,8 @@ from tool.cli import tax
 from tool.cli.asked import SKILL
 from tool.cli.audit import evidence_lines
 from tool.cli.call import Call
-from tool.cli.output import ITEMS_SHOWN
-from tool.cli.terminal import Column, Terminal
+from tool.cli.output import ITEMS_SHOWN, clipped
+from tool.cli.terminal import Column, Terminal, with_marks
 from tool.core import clock, config
 from tool.core.figures import money, plain
 from tool.core.names import counted, parse_symbol, some_of
@@ -56,7 +54,7 @@ class _Phone(Terminal):
     def paragraph(self, text: str, indent: int = 0, colour: str | None = None) -> None:
         self.line(one_line(text))
 
-    def table(self, rows: Sequence[Mapping[str, Any]], *columns: Column) -> None:
+    def table(self, rows: Sequence[object], *columns: Column) -> None:
         for row in rows:
             self.paragraph("• " + "; ".join(f"{each.title} {each.cell(row)}" for each in columns))
 
@@ -86,7 +84,7 @@ def _status(call: Call, _: str) -> Answer:
         lines.append(f"{run.name} is open{left}.")
     last = next(runs.final_reviews(call.book), None)
     lines.append(
-        f"The last final review is {_titled(last.name, marks(last.manifest))}, {age_text(last.name, clock.today())}."
+        f"The last final review is {with_marks(last.name, marks(last.manifest))}, {age_text(last.name, clock.today())}."
         if last
         else "No review is final yet."
     )
@@ -115,12 +113,12 @@ def _plan(call: Call, _: str) -> Answer:
 
 def _harvest(call: Call, _: str) -> Answer:
     """The command's own figures and words, so that the phone loses none of its cautions."""
-    result = inspect.unwrap(tax.harvest.callback)(call, day=None)  # type: ignore[arg-type]
+    result = tax.harvest_result(call, None)
     screen = io.StringIO()
     phone = _Phone(screen, result.meta)
     shown = f", the best {ITEMS_SHOWN} of {len(result.data)} lots" if result.data[ITEMS_SHOWN:] else ""
     phone.line(f"Losses to harvest on {result.meta['date']}{shown}")
-    result.view(phone, list(map(result.expand, result.data[:ITEMS_SHOWN])))
+    result.view(phone, clipped(call, result)[0])
     return Answer(screen.getvalue())
 
 
@@ -132,7 +130,7 @@ def _why(call: Call, symbol: str) -> Answer:
     found = why(call.book, symbol)
     run, decision = found.run, found.decision
     action = action_word(decision.action, decision.held)
-    lines = [f"{symbol}: {action} in {_titled(run.name, marks(run.manifest))}"]
+    lines = [f"{symbol}: {action} in {with_marks(run.name, marks(run.manifest))}"]
     if found.matches_seal is False:
         lines.append("This review no longer matches its seal. `tool audit verify` says what changed.")
     elif run.status == "open":
@@ -174,10 +172,6 @@ def _uncommitted(root: Path) -> set[tuple[str, int]]:
     """Each with the time that it was saved. `tool` cannot stop an agent's own editor."""
     paths = Book(root).history.states
     return {(path, file.stat().st_mtime_ns if (file := root / path).exists() else 0) for path in paths}
-
-
-def _titled(run: str, run_marks: list[str]) -> str:
-    return f"{run} ({', '.join(run_marks)})" if run_marks else run
 
 
 _COMMANDS: dict[str, Callable[[Call, str], Answer]] = {

@@ -1,17 +1,16 @@
 """`calibration`."""
 
-from collections.abc import Sequence
 from decimal import Decimal
-from operator import methodcaller
-from typing import Any
+from typing import NamedTuple
 
 import click
 
 from tool.book.runs import next_steps
 from tool.calibration.call_scores import SPANS
+from tool.calibration.rows import Return, Summary
 from tool.calibration.significance import TOO_FEW, UNCLEAR
 from tool.cli.call import Call
-from tool.cli.output import Data, Result, presented
+from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
@@ -55,7 +54,7 @@ def calibration(call: Call) -> Result:
     return Result(data, lambda terminal, data: _page(terminal, data, most), steps)
 
 
-def _page(terminal: Terminal, data: Data, most: int | None) -> None:
+def _page(terminal: Terminal, data: Summary, most: int | None) -> None:
     reviews = data["reviews"]
     terminal.heading(f"Calibration on {data['date']}", ["sample"] if data["sample"] else [])
     terminal.line(
@@ -92,14 +91,15 @@ def _whole(share: Decimal) -> str:
     return f"{share:.0%}"
 
 
-def _forecasts(terminal: Terminal, data: Data) -> None:
+def _forecasts(terminal: Terminal, data: Summary) -> None:
     counts = data["hypotheses"]
     terminal.line("\nHypotheses", bold=True)
-    if data["brier"] is None:
+    if data["brier"] is None or counts["base_rate"] is None:
         terminal.line(f"No Brier score yet: {TOO_FEW}.")
     else:
+        caveat = f": {TOO_FEW}" if counts["too_few"] else ""
         terminal.paragraph(
-            f"Brier score {data['brier']:.3f} over {_hypotheses(counts['n'])}{f': {TOO_FEW}' * counts['too_few']}. "
+            f"Brier score {data['brier']:.3f} over {_hypotheses(counts['n'])}{caveat}. "
             f"Always saying the base rate, {_whole(counts['base_rate'])}, scores {counts['base_rate_brier']:.3f}. "
             "Lower is better."
         )
@@ -116,7 +116,7 @@ def _forecasts(terminal: Terminal, data: Data) -> None:
         terminal.warnings([f"Overdue and unresolved: {counts['overdue']}. {why}"])
 
 
-def _bias(terminal: Terminal, data: Data) -> None:
+def _bias(terminal: Terminal, data: Summary) -> None:
     bias, forecasts = data["bias"], data["bias"]["forecasts"]
     terminal.line(f"\nBullish bias: {bias['reading']}", bold=True)
     terminal.table(
@@ -135,30 +135,35 @@ def _bias(terminal: Terminal, data: Data) -> None:
         )
 
 
-def _tables(data: Data) -> list[tuple[str, Sequence[Data]]]:
+def _tables(data: Summary) -> list[tuple[str, list[Return]]]:
     titles = {"dimension": "High less low scores"}
     tables = [(titles.get(by, by.capitalize()), rows) for by, rows in data["returns"].items()]
     return [*tables, ("Catalyst state", data["catalysts"]), ("Verdict on a buy or sale", data["verdicts"])]
 
 
-def _groups(rows: Sequence[Data]) -> list[dict[Any, Any]]:
-    """A line for each group, with its rows by weeks. The largest come first."""
-    groups: dict[str, dict[Any, Any]] = {}
+class _Line(NamedTuple):
+    name: str
+    by_weeks: dict[int, Return]
+
+
+def _groups(rows: list[Return]) -> list[_Line]:
+    """The largest come first."""
+    groups: dict[str, list[Return]] = {}
     for row in rows:
-        groups.setdefault(row["group"], {"name": row["group"], "n": row["n"]})[row["weeks"]] = row
-    return sorted(groups.values(), key=lambda group: -group["n"])
+        groups.setdefault(row["group"], []).append(row)
+    largest = sorted(groups.items(), key=lambda group: -group[1][0]["n"])
+    return [_Line(f"· {name}", {row["weeks"]: row for row in own}) for name, own in largest]
 
 
-def _returns(terminal: Terminal, data: Data, most: int | None) -> None:
-    lines: list[Data] = []
+def _returns(terminal: Terminal, data: Summary, most: int | None) -> None:
+    lines = []
     for title, rows in _tables(data):
-        groups = _groups(rows)
-        lines += [{"name": title}] if groups else []
-        lines += [group | {"name": f"· {group['name']}"} for group in groups[:most]]
-        lines += [{"name": f"· and {len(groups) - most} more"}] if most and groups[most:] else []
+        if groups := _groups(rows):
+            lines += [_Line(title, {}), *groups[:most]]
+        if most and groups[most:]:
+            lines.append(_Line(f"· and {len(groups) - most} more", {}))
     terminal.line(f"\nReturn over {data['benchmark']}" + ("" if lines else f": {TOO_FEW}"), bold=True)
-    spans = (Column(counted(weeks, "week"), methodcaller("get", weeks), _cell, True) for weeks in SPANS)
-    terminal.table(lines, Column("By", "name"), *spans)
+    terminal.table(lines, Column("By", "name"), *map(_span, SPANS))
     if lines:
         terminal.paragraph(
             f"In brackets: calls, and the independent periods that they are worth. ? {TOO_FEW}; = {UNCLEAR}; "
@@ -166,13 +171,17 @@ def _returns(terminal: Terminal, data: Data, most: int | None) -> None:
         )
 
 
-def _cell(row: Data) -> str:
+def _span(weeks: int) -> Column:
+    return Column(counted(weeks, "week"), lambda line: line.by_weeks.get(weeks), _cell, True)
+
+
+def _cell(row: Return) -> str:
     mark = {TOO_FEW: "?", UNCLEAR: "="}.get(row["reading"], "*")
     sign = "+" if row["excess"] >= Decimal("0.00005") else ""
     return f"{sign}{percent(row['excess'], fixed=True)} ({row['n']}, {int(row['effective_n'])}) {mark}"
 
 
-def _habits(terminal: Terminal, data: Data) -> None:
+def _habits(terminal: Terminal, data: Summary) -> None:
     bears, research = data["bear_cases"], data["research"]
     if bears["n"] or research["n"]:
         terminal.line("\nHabits", bold=True)
@@ -187,7 +196,7 @@ def _habits(terminal: Terminal, data: Data) -> None:
         terminal.line(f"Research was cited in {research['cited']} of {counted(research['n'], 'call')}.")
 
 
-def _left_out(terminal: Terminal, data: Data) -> None:
+def _left_out(terminal: Terminal, data: Summary) -> None:
     reviews, hypotheses = data["reviews"], data["hypotheses"]
     counts = [
         *((n, _reviews, _WHY_LEFT_OUT[why]) for why, n in reviews["left_out"].items()),

@@ -21,7 +21,7 @@ COMMANDS = {
     ),
     "import": Listed("accounts", "Add a broker's export to an account."),
     "account": Listed("accounts", "Your accounts."),
-    "auth": Listed("sync", "Your logins to E*TRADE and Schwab, which are kept in the system's keyring."),
+    "auth": Listed("auth", "Your logins to E*TRADE and Schwab, which are kept in the system's keyring."),
     "sync": Listed("sync", "Bring accounts up to date from E*TRADE and Schwab."),
     "thesis": Listed("theses", "Your reasons for owning things."),
     "hypothesis": Listed("hypotheses", "Forecasts that test a thesis."),
@@ -34,8 +34,8 @@ COMMANDS = {
     "tax": Listed("tax", "Lots, gains, income and losses to harvest, by US rules."),
     "trade": Listed("trading", "Plan your trades, or check one."),
     "review": Listed("reviews", "The weekly review: gather, score, finalize."),
-    "sleeve": Listed("swing", "Swing rotation: the main, scout and cash sleeves."),
-    "card": Listed("swing", "Swing rotation: a checked answer to which name deserves the main sleeve."),
+    "sleeve": Listed("sleeves", "Swing rotation: the main, scout and cash sleeves."),
+    "card": Listed("cards", "Swing rotation: a checked answer to which name deserves the main sleeve."),
     "report": Listed("report", "Show a review's report, and write it as a web page."),
     "decide": Listed(
         "decide", "Record that you follow, refuse or defer a review's decision, and commit that."

@@ -1,32 +1,29 @@
 """`decide` and `verdicts`."""
 
-from collections.abc import Iterator
-
 import click
 
 from tool.book import runs
 from tool.book.models.verdict import PAST_TENSE, Verdict
 from tool.book.reader import Book
 from tool.book.verdicts import VERDICTS, GivenVerdict
+from tool.cli import verdict_views as views
 from tool.cli.call import Call, Parsed
-from tool.cli.output import Data, Result, presented
-from tool.cli.terminal import Column, Terminal
+from tool.cli.options import A_SYMBOL
+from tool.cli.output import Result, presented
+from tool.cli.terminal import Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError
-from tool.core.figures import money, quantity
-from tool.core.names import counted, parse_symbol, quoted
+from tool.core.names import quoted
 from tool.core.records import as_data
 from tool.core.text import one_line
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax.rows import Barred
-from tool.scoring.wording import action_word
+from tool.scoring.verdict_notes import note_on, verdict_record, verdict_state
 
 _LIST = NextAction(("verdicts",), "List your verdicts, and the trades that followed")
-_OUTCOMES = {"awaited": "no trade yet", "not_traded": "never traded", "against": "against it: "}
-_NOUNS = {"buy": "purchase", "sell": "sale"}
 
 
 def _parse_verdict(text: str) -> str:
@@ -37,7 +34,7 @@ def _parse_verdict(text: str) -> str:
 
 
 @click.command()
-@click.argument("symbol", type=Parsed("symbol", parse_symbol), required=False)
+@click.argument("symbol", type=A_SYMBOL, required=False)
 @click.argument(
     "word", metavar="[follow|refuse|defer]", type=Parsed("verdict", _parse_verdict), required=False
 )
@@ -65,7 +62,6 @@ def decide(
       tool decide FERRO follow --why "The freight recovery is not coming"
     """
     from tool.scoring import decide as deciding
-    from tool.scoring.verdict_notes import verdict_state
     from tool.setup.editors import with_schema_line
 
     if plan and (symbol or harvest):
@@ -86,15 +82,16 @@ def decide(
         "path": call.path(verdict.run.path(VERDICTS)),
         "replaced": replaced and replaced.verdict,
         "do_not_buy": barred,
-        "follows": list(_what_follows(verdict)),
+        "follows": list(views.what_follows(verdict)),
         "warnings": warnings,
     }
-    return Result(data, _show_verdict, [_LIST])
+    return Result(
+        data, lambda terminal, _: views.show_verdict(terminal, verdict, replaced, warnings), [_LIST]
+    )
 
 
 def _follow_plan(call: Call, why: str, name: str | None, heading: str) -> Result:
     from tool.scoring.decide import follow_plan
-    from tool.scoring.verdict_notes import verdict_state
 
     run, recorded, kept = follow_plan(call.root, why, name, heading=heading)
     barred, warnings = _barred(Book(call.root), recorded)
@@ -102,24 +99,18 @@ def _follow_plan(call: Call, why: str, name: str | None, heading: str) -> Result
         f"You {each.verdict} {symbol}, and that stands. The other trades may count on it: see `tool trade plan`."
         for symbol, each in kept.items()
     ]
+    states = list(map(verdict_state, recorded))
     data = {
         "run": run.name,
         "path": call.path(run.path(VERDICTS)),
-        "verdicts": [verdict_state(each)._asdict() for each in recorded],
+        "verdicts": as_data(states),
         "kept": list(kept),
         "do_not_buy": barred,
         "warnings": warnings,
     }
-    return Result(data, _show_followed, [_LIST])
-
-
-def _show_followed(terminal: Terminal, data: Data) -> None:
-    terminal.line(
-        f"The plan of {data['run']}: {counted(len(data['verdicts']), 'verdict')} recorded.", bold=True
+    return Result(
+        data, lambda terminal, _: views.show_followed(terminal, run.name, states, warnings), [_LIST]
     )
-    said = Column("Action", _action), Column("Verdict", "verdict")
-    terminal.table(data["verdicts"], Column("Symbol", "symbol"), *said)
-    terminal.warnings(data["warnings"])
 
 
 def _barred(book: Book, given: list[GivenVerdict]) -> tuple[list[Barred], list[str]]:
@@ -141,35 +132,6 @@ def _barred(book: Book, given: list[GivenVerdict]) -> tuple[list[Barred], list[s
     ]
 
 
-def _what_follows(verdict: GivenVerdict) -> Iterator[str]:
-    if verdict.promised:
-        yield f"A {_NOUNS[verdict.promised]} made by {verdict.lapses} is matched to this verdict once you import it."
-    if verdict.given.verdict == "refused":
-        yield (
-            f"Reports show it as refused until {verdict.lapses}, unless the action or a material fact changes first."
-        )
-    elif verdict.given.verdict == "deferred":
-        yield "The next review will raise it again if its scores call for it."
-
-
-def _action(row: Data) -> str:
-    words = [action_word(row["action"], row["held"])] if row["action"] else []
-    if row["harvest"]:
-        words.append("harvest")
-    elif row["trade"]:
-        words.append(f"planned {_NOUNS[row['trade']]}")
-    return ", ".join(words)
-
-
-def _show_verdict(terminal: Terminal, data: Data) -> None:
-    instead = f" This replaces your earlier verdict, {data['replaced']}." if data["replaced"] else ""
-    subject = f"{data['symbol']} {_action(data)}".rstrip()
-    terminal.line(f"{subject} in {data['run']}: {data['verdict']}.{instead}", bold=True)
-    terminal.warnings(data["warnings"])
-    for text in data["follows"]:
-        terminal.paragraph(text)
-
-
 @click.command()
 @presented
 def verdicts(call: Call) -> Result:
@@ -180,7 +142,6 @@ def verdicts(call: Call) -> Result:
       tool verdicts
     """
     from tool.scoring.verdict_gains import VerdictGains
-    from tool.scoring.verdict_notes import note_on, verdict_record
 
     book = call.book
     record = verdict_record(book, load_household(book, clock.today()))
@@ -202,50 +163,13 @@ def verdicts(call: Call) -> Result:
             {**each.trade._asdict(), "fit": each.fit, "note": note_on(each)} for each in record.unmatched
         ],
     }
+
+    def view(terminal: Terminal, shown: dict[str, list[object]]) -> None:
+        views.show_verdicts(terminal, record.verdicts[: len(shown["verdicts"])], gains)
+        views.show_unmatched(terminal, record.unmatched[: len(shown["trades"])])
+
     latest = next(runs.final_reviews(book), None)
     steps = [NextAction(("review", "show", latest.name), "Show the latest decisions")] if latest else []
     if any(each.outcome == "awaited" for each in record.verdicts):
         steps.append(actions.LIST_ACCOUNTS)
-    return Result(data, _show_record, steps or runs.next_steps(book), clip=["verdicts", "trades"])
-
-
-def _trades_text(row: Data) -> str:
-    made = (f"{each['side']} {quantity(each['shares'])} on {each['date']}" for each in row["trades"])
-    return _OUTCOMES.get(row["outcome"], "") + ", ".join(made)
-
-
-def _show_gains(terminal: Terminal, data: Data) -> None:
-    for key, doing in (("followed", "Following"), ("refused", "Refusing")):
-        tally = data[key]
-        if (gain := tally["gain"]) is not None:
-            text = f"{doing} has {'lost' if gain < 0 else 'gained'} {money(abs(gain))}"
-            text += " (provisional)" if tally["provisional"] else ""
-            text += f" over {tally['measured']} of {counted(tally['verdicts'], 'verdict')}."
-            terminal.paragraph(f"{text} {tally['too_short'].capitalize()}." if tally["too_short"] else text)
-    if any(data[key]["measured"] for key in ("followed", "refused")):
-        terminal.paragraph(data["method"])
-    elif data["verdicts"]:
-        terminal.paragraph(
-            "No verdict has a gain yet: that takes a trade, made or refused, and a later close."
-        )
-    rows = data["verdicts"]
-    notes = [
-        f"{row['symbol']} has no gain: {row['missing']}." for row in rows if row["size"] and row["missing"]
-    ]
-    notes += [f"The gain of {row['symbol']} is provisional: {row['doubt']}." for row in rows if row["doubt"]]
-    terminal.warnings(dict.fromkeys(notes))
-
-
-def _show_record(terminal: Terminal, data: Data) -> None:
-    day, symbol = Column("Date", "date"), Column("Symbol", "symbol")
-    if not data["verdicts"]:
-        terminal.line("There is no verdict yet. After a review, record one with `tool decide`.")
-    said = Column("Action", _action), Column("Verdict", "verdict")
-    came = Column("Trades", _trades_text), Column("Gained", "gain", money, is_number=True, if_none="")
-    terminal.table(data["verdicts"], day, symbol, *said, *came, Column("Why", "why"))
-    _show_gains(terminal, data)
-    if data["trades"]:
-        terminal.line("\nTrades with no verdict, or against one", bold=True)
-    shares = Column("Shares", "shares", quantity, is_number=True)
-    where = Column("Account", "account"), Column("Side", "side")
-    terminal.table(data["trades"], day, *where, symbol, shares, Column("Note", "note"))
+    return Result(data, view, steps or runs.next_steps(book), clip=["verdicts", "trades"])

@@ -1,6 +1,6 @@
 """`doctor`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -38,7 +38,7 @@ def doctor(call: Call, offline: bool) -> Result:
         book = None
     checks = examine(book, offline=offline)
 
-    def view(terminal: Terminal, rows: list[dict[str, Any]]) -> None:
+    def view(terminal: Terminal, rows: list[object]) -> None:
         terminal.table(rows, Column("Check", "check"), Column("Status", "status"), Column("Detail", "detail"))
         terminal.paragraph(f"Settings come from the environment, or from {terminal.meta['config']}.")
 

@@ -55,7 +55,7 @@ def list_facts(call: Call, subject: str | None, name: str | None) -> Result:
         )
         step = NextAction(("fact", "show", found[0].id, "--run", run.name), "Trace it to its source")
 
-    def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
+    def view(terminal: Terminal, shown: list[object]) -> None:
         terminal.heading(run.name, marks(run.manifest))
         terminal.table(shown, *columns)
 

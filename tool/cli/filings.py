@@ -1,32 +1,23 @@
 """`filing`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
-from typing import Any
 
 import click
 
+from tool.cli import filing_views as views
 from tool.cli.call import Call, Parsed
-from tool.cli.output import LINES_SHOWN, Result, presented
-from tool.cli.tax import DATE_OPTION
-from tool.cli.terminal import Column, Terminal
-from tool.core import actions, clock
-from tool.core.actions import NextAction
-from tool.core.errors import ToolError, WrongCall
-from tool.core.names import parse_slug, parse_symbol, quoted, some_of
-from tool.net.terms import Offline, Unavailable
-from tool.sources.sec.company import OWN_FORMS, Company, Filing, NotAFiler
-from tool.sources.sec.edgar import Edgar
-from tool.sources.sec.events import subject_of
-from tool.sources.sec.reading import find_filing, is_of_form, read_filing
-from tool.sources.sec.sections import Section, find_section
-from tool.sources.sec.site import NoContact
+from tool.cli.filer import asking_about
+from tool.cli.options import A_SYMBOL, DATE_OPTION
+from tool.cli.output import Result, presented
+from tool.core import actions
+from tool.core.errors import WrongCall
+from tool.core.names import parse_slug
+from tool.sources.sec.company import OWN_FORMS
+from tool.sources.sec.reading import is_of_form, read_each
 
-_SYMBOL = click.argument("symbol", type=Parsed("symbol", parse_symbol))
+_SYMBOL = click.argument("symbol", type=A_SYMBOL)
 _OFFLINE = click.option("--offline", is_flag=True, help="Use the cache; open no connection.")
 _SAMPLE = "A sample book's companies are fictional, so SEC has no filings of theirs to list or read."
-_READ_FIRST = ("exhibit-99.1", "mda", "risk-factors")
 
 
 @click.group()
@@ -49,31 +40,13 @@ def list_filings(call: Call, symbol: str, form: str | None, day: date | None, of
     """
     if call.book.policy.sample:
         return _in_sample_book([])
-    with _edgar(call, symbol, offline) as edgar:
-        company = _company(call, edgar, symbol, day)
-    found = [
-        each
-        for each in company.filings
-        if (form == "all" or is_of_form(each, form) if form else each.base_form in OWN_FORMS)
-    ]
-
-    def view(terminal: Terminal, rows: list[dict[str, Any]]) -> None:
-        terminal.heading(company.name, [f"filed by {company.through}"])
-        titles = ("Filed", "Form", "Id", "About")
-        terminal.table(rows, *(Column(title, title.lower()) for title in titles))
-        terminal.warnings([*map(str, company.gaps), *([] if rows else ["There is no such filing."])])
-
-    options = _repeated(day, offline)
-    if found:
-        step = NextAction(("filing", "read", symbol, found[0].id, *options), "See the sections of the latest")
-    else:
-        step = NextAction(("filing", "list", symbol, "--form", "all", *options), "List every form")
-    meta: dict[str, object] = {
-        "company": company.name,
-        "through": company.through,
-        "warnings": list(map(str, company.gaps)),
-    }
-    return Result(found, view, [step], meta, expand=_described)
+    with asking_about(call, symbol, day, offline) as filer:
+        found = [
+            each
+            for each in filer.company.filings
+            if (form == "all" or is_of_form(each, form) if form else each.base_form in OWN_FORMS)
+        ]
+    return views.list_result(filer, found)
 
 
 @filing.command()
@@ -110,20 +83,11 @@ def read(
         raise WrongCall("usage", "--from needs --section.")
     if call.book.policy.sample:
         return _in_sample_book({"sections": []})
-    options = _repeated(day, offline)
-    with _edgar(call, symbol, offline) as edgar:
-        company = _company(call, edgar, symbol, day)
-        found = _filing(company, symbol, which, options)
-        sections, gaps = read_filing(edgar.site, found)
-    again = ("filing", "read", symbol, found.id, *options)
-    heading = {"company": company.name, **_described(found)}
+    with asking_about(call, symbol, day, offline) as filer:
+        document = filer.read(filer.filing(which))
     if name is None:
-        gaps += [f"{each.name}: {each.gap}" for each in sections if each.gap]
-        return _overview({**heading, "warnings": gaps}, sections, again)
-    chosen = _section(found, name, sections, gaps, again)
-    if chosen.gap:
-        gaps.append(chosen.gap)
-    return _page({**heading, "warnings": gaps}, chosen, first or 1, call.limit, again)
+        return views.sections_result(filer, document)
+    return views.section_result(filer, document, filer.section(document, name), first or 1, call.limit)
 
 
 @filing.command("search")
@@ -143,7 +107,6 @@ def search_filings(
     Example:
       tool filing search NVDA data center revenue
     """
-    from tool.cli.filing_views import hits_result
     from tool.sources.sec.search import Query, current_filings, search
 
     query = Query(" ".join(words))
@@ -151,25 +114,9 @@ def search_filings(
         raise WrongCall("usage", "Give a word or a number to search for.")
     if call.book.policy.sample:
         return _in_sample_book([])
-    day = day or _review_day(call)
-    documents = []
-    with _edgar(call, symbol, offline) as edgar:
-        company = _company(call, edgar, symbol, day)
-        gaps, failures = list(map(str, company.gaps)), []
-        for each in current_filings(company.filings):
-            try:
-                sections, missing = read_filing(edgar.site, each)
-            except Unavailable as failure:
-                failures.append(failure)
-                missing = [f"It was not searched: {failure}."]
-            else:
-                documents.append((each, sections))
-                missing += [part.gap for part in sections if part.gap and part.name.startswith("exhibit-")]
-            gaps += [f"{each.form} of {each.filed}: {gap}" for gap in missing]
-        if failures and not documents:
-            raise failures[0]
-    searched = [each for each, _ in documents]
-    return hits_result(symbol, company, searched, search(query, documents), gaps, _repeated(day, offline))
+    with asking_about(call, symbol, day or _review_day(call), offline) as filer:
+        documents, gaps = read_each(filer.edgar.site, current_filings(filer.company.filings))
+    return views.hits_result(filer, [each for each, _ in documents], search(query, documents), gaps)
 
 
 @filing.command()
@@ -193,47 +140,15 @@ def diff(call: Call, symbol: str, name: str, day: date | None, offline: bool) ->
     Example:
       tool filing diff NVDA --section business
     """
-    from tool.cli.filing_views import comparison_result
     from tool.sources.sec.comparison import compare
-    from tool.sources.sec.risk_factors import annual_before
 
     if call.book.policy.sample:
         return _in_sample_book({"added": [], "removed": [], "changed": []})
-    day = day or _review_day(call)
-    options = _repeated(day, offline)
-    with _edgar(call, symbol, offline) as edgar:
-        company = _company(call, edgar, symbol, day)
-        later = company.latest_annual
-        earlier = later and annual_before(edgar, symbol, _cik(call, symbol), later)
-        if not (later and earlier):
-            lack = f"{symbol}'s filings up to {company.through} have fewer than two annual reports."
-            raise ToolError(
-                "unknown_filing",
-                " ".join([lack, *map(str, company.gaps)]),
-                NextAction(("filing", "list", symbol, *options), "List its filings"),
-            )
-        sections = []
-        for each in (later, earlier):
-            again = ("filing", "read", symbol, each.id, *options)
-            chosen = _section(each, name, *read_filing(edgar.site, each, wanted=name), again)
-            if chosen.gap:
-                message = f"{chosen.name} of the {each.form} of {each.filed} cannot be compared. {chosen.gap}"
-                raise ToolError("unavailable", message, NextAction(again, "See its sections"))
-            sections.append(chosen)
-            name = chosen.name
-    comparison = compare(sections[1], sections[0])
-    return comparison_result(symbol, company, (earlier, later), name, comparison, options)
-
-
-def _section(
-    found: Filing, name: str, sections: list[Section], gaps: list[str], again: tuple[str, ...]
-) -> Section:
-    chosen = find_section(sections, name)
-    if chosen is None:
-        names = some_of((each.name for each in sections), 30)
-        lack = f"The {found.form} of {found.filed} has no section {quoted(name)}. It has: {names}."
-        raise ToolError("unknown_section", " ".join([lack, *gaps]), NextAction(again, "See its sections"))
-    return chosen
+    with asking_about(call, symbol, day or _review_day(call), offline) as filer:
+        earlier, later = filer.last_two_annual_reports()
+        new = filer.whole_section(later, name)
+        old = filer.whole_section(earlier, new.name)
+    return views.comparison_result(filer, (earlier, later), old.name, compare(old, new))
 
 
 @filing.command()
@@ -267,7 +182,6 @@ def quote(
       tool filing quote NVDA filing_3f2a9c --section mda --line 120
     """
     from tool.book import runs
-    from tool.cli.filing_views import quotation_result
     from tool.review.quoting import add_quotation
     from tool.sources.sec.quotations import passage_at
 
@@ -276,26 +190,14 @@ def quote(
     if last and last < line:
         raise WrongCall("usage", "--to cannot be before --line.")
     run = next(iter(runs.open_runs(call.book, None)), None) or runs.open_run(call.book)
-    options = _repeated(run.date, offline)
-    with _edgar(call, symbol, offline) as edgar:
-        found = _filing(_company(call, edgar, symbol, run.date), symbol, which, options)
-        sections, gaps = read_filing(edgar.site, found)
-    again = ("filing", "read", symbol, found.id, *options)
-    chosen = _section(found, part, sections, gaps, again)
+    with asking_about(call, symbol, run.date, offline) as filer:
+        document = filer.read(filer.filing(which))
+    chosen = filer.section(document, part)
     if not (passage := passage_at(chosen, line, last)):
         raise WrongCall("usage", f"{chosen.name} ends at line {len(chosen.lines)}.")
-    return quotation_result(add_quotation(run, f"{symbol}/{found.id}", passage, name), run.name)
-
-
-def _filing(company: Company, symbol: str, which: str | None, options: tuple[str, ...]) -> Filing:
-    found = find_filing(company.filings, which)
-    if found is None:
-        raise ToolError(
-            "unknown_filing",
-            f"{symbol}'s filings up to {company.through} have no {quoted(which) if which else 'report'}.",
-            NextAction(("filing", "list", symbol, "--form", "all", *options), "List its filings"),
-        )
-    return found
+    return views.quotation_result(
+        add_quotation(run, f"{symbol}/{document.filing.id}", passage, name), run.name
+    )
 
 
 def _review_day(call: Call) -> date | None:
@@ -304,99 +206,5 @@ def _review_day(call: Call) -> date | None:
     return next((run.date for run in open_runs(call.book)), None)
 
 
-def _company(call: Call, edgar: Edgar, symbol: str, day: date | None) -> Company:
-    return edgar.company(symbol, day or clock.today(), cik=_cik(call, symbol), filings_only=True)
-
-
-def _cik(call: Call, symbol: str) -> int | None:
-    from tool.portfolio.companies import companies
-
-    profile = companies(call.book).profiles.get(symbol)
-    return profile.cik if profile else None
-
-
-@contextmanager
-def _edgar(call: Call, symbol: str, offline: bool) -> Iterator[Edgar]:
-    try:
-        yield Edgar(call.root, offline=offline)
-    except NotAFiler as reason:
-        raise ToolError("not_a_filer", f"{symbol}: {reason}.") from None
-    except NoContact as reason:
-        raise WrongCall("bad_setting", f"{reason.doubt}.") from None
-    except Offline:
-        raise ToolError(
-            "unavailable", f"{symbol}: that is not in the cache; run it without --offline."
-        ) from None
-    except Unavailable as reason:
-        raise ToolError("unavailable", f"{symbol}: {reason.doubt}.") from None
-
-
-def _repeated(day: date | None, offline: bool) -> tuple[str, ...]:
-    """The options that a next action needs to see the same filings."""
-    dated = ("--date", str(day)) if day else ()
-    return (*dated, "--offline") if offline else dated
-
-
 def _in_sample_book(data: object) -> Result:
     return Result(data, lambda terminal, _: terminal.warnings([_SAMPLE]), [actions.INIT], {"note": _SAMPLE})
-
-
-def _described(found: Filing) -> dict[str, object]:
-    return {"id": found.id, **found._asdict(), "about": subject_of(found)}
-
-
-def _show_heading(terminal: Terminal, data: dict[str, Any]) -> None:
-    terminal.heading(f"{data['company']} {data['form']}", [f"filed {data['filed']}", data["id"]])
-    terminal.warnings(data["warnings"])
-
-
-def _overview(heading: dict[str, object], sections: list[Section], again: tuple[str, ...]) -> Result:
-    def view(terminal: Terminal, data: dict[str, Any]) -> None:
-        _show_heading(terminal, data)
-        terminal.line(data["link"])
-        columns = (Column(title, title.lower()) for title in ("Name", "Item", "Title"))
-        terminal.table(data["sections"], *columns, Column("Lines", "lines", is_number=True))
-
-    rows = [
-        {
-            "name": each.name,
-            "item": each.item,
-            "title": each.title,
-            "lines": len(each.lines),
-            "note": each.note,
-        }
-        for each in sections
-    ]
-    readable = [each for each in sections if each.paragraphs]
-    likely = [each for each in readable if each.name in _READ_FIRST] or readable[1:2] or readable
-    steps = [NextAction((*again, "--section", each.name), f"Read {each.name}") for each in likely]
-    return Result({**heading, "sections": rows}, view, steps)
-
-
-def _page(
-    heading: dict[str, object], chosen: Section, first: int, limit: int | None, again: tuple[str, ...]
-) -> Result:
-    whole = chosen.lines
-    total, here = len(whole), (*again, "--section", chosen.name)
-    if first > max(total, 1):
-        raise WrongCall(
-            "usage", f"{chosen.name} ends at line {total}.", NextAction(here, "Read from its start")
-        )
-    lines = whole[first - 1 :][: LINES_SHOWN if limit is None else limit or None]
-    last = first + len(lines) - 1
-
-    def view(terminal: Terminal, data: dict[str, Any]) -> None:
-        _show_heading(terminal, data)
-        if chosen.note:
-            terminal.line(chosen.note)
-        terminal.line(f"{chosen.name}, lines {first} to {last} of {total}" if total else data["link"])
-        # The margin sets the company's words apart from the tool's.
-        for number, line in enumerate(lines, first):
-            terminal.line(f"{number:>{len(str(last))}} > {line}")
-
-    steps = [NextAction(again, "See the other sections")]
-    if last < total:
-        size = ("--limit", str(limit)) if limit else ()
-        steps.insert(0, NextAction((*here, "--from", str(last + 1), *size), "Read on"))
-    data = {**heading, "section": chosen.name, "from": first, "text": "\n".join(lines), "note": chosen.note}
-    return Result(data, view, steps, {"showing": len(lines), "total": total, "truncated": len(lines) < total})

@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from tool.book.models.fields import parse_date, parse_share
+from tool.book.models.fields import parse_share
 from tool.book.reader import Book
 from tool.book.runs import open_runs
 from tool.cli.call import Call, F, Parsed
+from tool.cli.options import A_DATE
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 from tool.core import actions, clock
@@ -26,9 +27,7 @@ _RESOLUTION = click.option(
 def _terms(*, required: bool) -> Callable[[F], F]:
     options = (
         click.option("--claim", required=required, help="A forecast that could turn out false."),
-        click.option(
-            "--due", required=required, type=Parsed("date", parse_date), help="The day by which it is judged."
-        ),
+        click.option("--due", required=required, type=A_DATE, help="The day by which it is judged."),
         click.option("--invalidated-if", help="What would show it to be wrong."),
         click.option(
             "--probability", type=Parsed("share", parse_share), help="How likely it is, as 0.7 or 70%."

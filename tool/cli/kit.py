@@ -1,7 +1,5 @@
 """`kit update` and `context`."""
 
-from typing import Any
-
 import click
 
 from tool.cli.call import Call, common_options
@@ -31,10 +29,10 @@ def update(call: Call) -> Result:
 
     found = agent_kit.update(call.book.root)
 
-    def view(terminal: Terminal, rows: list[dict[str, Any]]) -> None:
-        for row in rows:
-            reason = f" ({row['reason']})" if row["reason"] else ""
-            terminal.line(f"  {row['state']:10}{row['path']}{reason}")
+    def view(terminal: Terminal, rows: list[object]) -> None:
+        for each in found[: len(rows)]:
+            reason = f" ({each.reason})" if each.reason else ""
+            terminal.line(f"  {each.state:10}{each.path}{reason}")
         changed = terminal.meta["changed"]
         terminal.line("Read the changes, then commit them with git." if changed else "Nothing was changed.")
 

@@ -13,13 +13,12 @@ import click
 from tool.cli.call import Call, common_options
 from tool.core.actions import NextAction
 from tool.core.errors import ToolError
+from tool.core.records import as_data
 from tool.core.text import printable
 
 if TYPE_CHECKING:
     from tool.cli.terminal import Terminal
 
-# A result as `--format json` prints it, which is what a view gets.
-Data = dict[str, Any]
 ITEMS_SHOWN = 5
 LINES_SHOWN = 30
 _NEED_NO_BOOK = (("init", "{dir}"), ("demo",))
@@ -27,7 +26,10 @@ _NEED_NO_BOOK = (("init", "{dir}"), ("demo",))
 
 @dataclass
 class Result:
-    """`data` is a list, or a dict in which `clip` names the lists and texts to cut short, the main one first."""
+    """`data` is a list, or a dict or named tuple in which `clip` names the lists and texts to cut short.
+
+    The main one comes first. The view gets `data` with them cut, and JSON has a named tuple as an object.
+    """
 
     data: Any
     view: Callable[["Terminal", Any], None]
@@ -53,33 +55,32 @@ def presented(function: Callable[..., Result]) -> Callable[..., int]:
 
 
 def present(call: Call, result: Result) -> int:
-    data, counts = _clipped(call, result)
+    data, counts = clipped(call, result)
     cut = [(showing, total) for showing, total in counts if showing < total]
     showing, total = (cut or counts or [(1, 1)])[0]
     meta = {"showing": showing, "total": total, "truncated": bool(cut), **result.meta}
     next_actions = list(result.next_actions)
     if cut:
-        unit = " lines" if result.clip and isinstance(result.data[result.clip[0]], str) else ""
+        unit = " lines" if result.clip and isinstance(_fields(result.data)[result.clip[0]], str) else ""
         words = (
             *(result.again or call.own_words),
             "--limit",
             str(max(count for _, count in cut)),
         )
         next_actions.insert(0, NextAction(words, f"Show all {total}{unit}, not just {showing}"))
+    steps = [_described(call, each) for each in next_actions]
     if call.asked:
         from tool.cli.asked import note
 
-        note(call.asked, [data, result.meta])
+        note(call.asked, [_plain(data), result.meta])
     if call.wants_json:
-        _write_json(
-            {"data": data, "meta": meta, "next_actions": [_described(call, each) for each in next_actions]}
-        )
+        _write_json({"data": _plain(data), "meta": meta, "next_actions": steps})
     else:
         from tool.cli.terminal import Terminal
 
         terminal = Terminal(sys.stdout, meta)
         result.view(terminal, data)
-        terminal.next_steps([_described(call, each) for each in next_actions])
+        terminal.next_steps(steps)
     return result.exit_code
 
 
@@ -96,7 +97,8 @@ def present_error(call: Call, error: ToolError) -> int:
     return error.exit_code
 
 
-def _clipped(call: Call, result: Result) -> tuple[Any, list[tuple[int, int]]]:
+def clipped(call: Call, result: Result) -> tuple[Any, list[tuple[int, int]]]:
+    """The data as it is shown, and for each list or text how much of how much that is."""
     counts = []
 
     def clip(whole: Any) -> Any:
@@ -109,7 +111,18 @@ def _clipped(call: Call, result: Result) -> tuple[Any, list[tuple[int, int]]]:
 
     if isinstance(result.data, list):
         return clip(result.data), counts
-    return result.data | {key: clip(result.data[key]) for key in result.clip}, counts
+    cut = {key: clip(_fields(result.data)[key]) for key in result.clip}
+    return result.data | cut if isinstance(result.data, dict) else result.data._replace(**cut), counts
+
+
+def _fields(data: Any) -> Any:
+    return data if isinstance(data, dict) else data._asdict()
+
+
+def _plain(data: Any) -> Any:
+    """Rows that are dicts are plain already, and may be too many to walk through again."""
+    first = data[0] if isinstance(data, list) and data else data
+    return as_data(data) if isinstance(first, tuple) else data
 
 
 def _described(call: Call, action: NextAction) -> dict[str, Any]:

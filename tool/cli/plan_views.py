@@ -2,7 +2,6 @@
 
 from tool.book.models.trade_plan import PlannedTrade, TradePlan
 from tool.book.runs import next_steps as review_steps
-from tool.cli.output import Data
 from tool.cli.terminal import Terminal
 from tool.core import actions
 from tool.core.actions import NextAction
@@ -13,12 +12,12 @@ from tool.trades import wording
 from tool.trades.problem import Request
 
 
-def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> None:
+def show(plan: TradePlan, request: Request, terminal: Terminal, _: object) -> None:
     terminal.line(_headline(plan))
     if plan.trades and request.invest:
         terminal.paragraph(f"First deposit {money(request.invest)} in {plan.trades[0].account}.")
     day = None
-    for number, trade in enumerate(plan.trades[: len(data["trades"])], 1):
+    for number, trade in enumerate(plan.trades[: terminal.meta["showing"]], 1):
         if trade.day != day:
             day = trade.day
             terminal.line(f"\n{day:%A} {day}", bold=True)
@@ -37,9 +36,7 @@ def show(plan: TradePlan, request: Request, terminal: Terminal, data: Data) -> N
         terminal.line("\nNot met", bold=True)
     for unmet in plan.unmet:
         terminal.paragraph(wording.unmet_words(unmet), indent=2)
-    if warnings := [*([] if plan.is_best else [wording.NOT_THE_BEST]), *terminal.meta["warnings"]]:
-        terminal.line()
-        terminal.warnings(warnings)
+    terminal.closing_warnings([*([] if plan.is_best else [wording.NOT_THE_BEST]), *terminal.meta["warnings"]])
     if path := terminal.meta.get("full_output"):
         terminal.line(f"\nWrote {path}")
 

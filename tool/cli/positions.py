@@ -1,34 +1,28 @@
 """`position`."""
 
-from functools import partial
-from typing import Any
-
 import click
 
 from tool.book.runs import next_steps
-from tool.cli.call import Call, Parsed
+from tool.cli.call import Call
+from tool.cli.columns import ACCOUNT, BOUGHT, SHARES, SYMBOL, amount, share
+from tool.cli.options import A_SYMBOL
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core.actions import NextAction
-from tool.core.figures import money, percent, quantity
-from tool.core.names import parse_symbol, some_of
-from tool.portfolio.positions import NO_SECTOR, Positions
+from tool.core.figures import money
+from tool.core.names import some_of
+from tool.portfolio.positions import NO_SECTOR, PositionRow, Positions, SectorRow
 
-_SHARES = Column("Shares", "shares", quantity, is_number=True)
-_VALUE = Column("Value", "value", money, is_number=True, if_none="missing")
-_WEIGHT = Column("Weight", "weight", partial(percent, fixed=True), is_number=True)
-_COST = Column("Basis", "basis", money, is_number=True, if_none="unknown")
-_DOUBT = Column(
-    "Note", lambda row: "provisional" if row["provisional"] and row["value"] else None, if_none=""
-)
+_VALUE, _WEIGHT = amount("Value", "value", "missing"), share("Weight", "weight", "")
+_DOUBT = Column("Note", lambda row: "provisional" if row.provisional and row.value else None)
 _POSITION = (
-    Column("Symbol", "symbol"),
-    _SHARES,
-    Column("Price", lambda row: row["price"] and money(row["price"], row["currency"]), is_number=True),
+    SYMBOL,
+    SHARES,
+    Column("Price", lambda row: row.price and money(row.price, row.currency), is_number=True),
     Column("As of", "price_date"),
     _VALUE,
     _WEIGHT,
-    Column("Gain", "gain", money, is_number=True),
+    amount("Gain", "gain", ""),
     _DOUBT,
 )
 
@@ -57,7 +51,7 @@ def list_positions(call: Call, sector: str | None) -> Result:
     positions = Positions(call.book)
     portfolio = positions.portfolio
     held = positions.in_sector(sector) if sector else positions.rows()
-    rows = [row._asdict() for row in (positions.by_sector() if sector == "" else held)]
+    rows = positions.by_sector() if sector == "" else held
     by_sector = (
         Column("Sector", "sector", if_none=NO_SECTOR),
         _VALUE,
@@ -74,7 +68,7 @@ def list_positions(call: Call, sector: str | None) -> Result:
         "warnings": positions.warnings(),
     }
 
-    def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
+    def view(terminal: Terminal, shown: list[PositionRow | SectorRow]) -> None:
         terminal.table(shown, *(by_sector if sector == "" else _POSITION))
         total = "not known" if portfolio.value is None else money(portfolio.value)
         if portfolio.value is not None and portfolio.is_provisional:
@@ -88,12 +82,12 @@ def list_positions(call: Call, sector: str | None) -> Result:
 
     steps = next_steps(call.book) if portfolio.unvalued or positions.stale() or not rows else []
     if rows and sector != "":
-        steps.append(NextAction(("position", "detail", rows[0]["symbol"]), "Show its lots"))
+        steps.append(NextAction(("position", "detail", held[0].symbol), "Show its lots"))
     return Result(rows, view, steps, meta)
 
 
 @position.command()
-@click.argument("symbol", type=Parsed("symbol", parse_symbol))
+@click.argument("symbol", type=A_SYMBOL)
 @presented
 def detail(call: Call, symbol: str) -> Result:
     """Show one position and its lots.
@@ -103,26 +97,18 @@ def detail(call: Call, symbol: str) -> Result:
       tool position detail QUILL
     """
 
-    def view(terminal: Terminal, data: dict[str, Any]) -> None:
-        about = [data["name"], data["sector"], data["role"], f"theses: {', '.join(data['theses']) or 'none'}"]
+    positions = Positions(call.book)
+    row = positions.row(symbol)
+
+    def view(terminal: Terminal, shown: dict[str, list[object]]) -> None:
+        about = [row.name, row.sector, row.role, f"theses: {', '.join(row.theses) or 'none'}"]
         terminal.line("; ".join(filter(None, about)), bold=True)
-        terminal.table([data], *_POSITION)
+        terminal.table([row], *_POSITION)
         terminal.line()
-        terminal.table(
-            data["lots"],
-            Column("Account", "account"),
-            Column("Bought", "acquired", if_none="unknown"),
-            _SHARES,
-            _COST,
-            _VALUE,
-        )
-        if data["note"]:
-            terminal.line(f"{symbol}: {data['note']}", "yellow")
+        terminal.table(shown["lots"], ACCOUNT, BOUGHT, SHARES, amount("Basis", "basis"), _VALUE)
+        if row.note:
+            terminal.line(f"{symbol}: {row.note}", "yellow")
 
     steps = [NextAction(("thesis", "list", "--symbol", symbol), "Recall why you own it")]
-    positions = Positions(call.book)
-    data = {
-        **positions.row(symbol)._asdict(),
-        "lots": positions.portfolio.positions[symbol].lot_rows(positions.day),
-    }
-    return Result(data, view, steps, clip=["lots"])
+    lots = positions.portfolio.positions[symbol].lot_rows(positions.day)
+    return Result({**row._asdict(), "lots": lots}, view, steps, clip=["lots"])

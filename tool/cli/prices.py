@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tool.book.runs import next_steps
-from tool.cli.call import Call, Parsed
+from tool.cli.call import Call
+from tool.cli.options import A_SYMBOL
 from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal, progress_bar
-from tool.core.names import counted, parse_symbol, some_of
+from tool.core.names import counted, some_of
 
 if TYPE_CHECKING:
     from tool.sources.price_repair import FileRepair
@@ -29,7 +30,7 @@ def prices() -> None:
 
 
 @prices.command()
-@click.argument("symbols", metavar="[SYMBOL]...", nargs=-1, type=Parsed("symbol", parse_symbol))
+@click.argument("symbols", metavar="[SYMBOL]...", nargs=-1, type=A_SYMBOL)
 @click.option("--typed", is_flag=True, help="Also replace rows that you wrote or edited in the named files.")
 @click.option("--accept", is_flag=True, help="Store the named symbols' prices even where they fail a check.")
 @click.option("--dry-run", is_flag=True, help="Fetch and show what would change, and change nothing.")

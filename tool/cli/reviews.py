@@ -1,4 +1,4 @@
-"""`review`."""
+"""`review`, and its commands from gather to finalize."""
 
 from datetime import date
 from typing import TYPE_CHECKING
@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING
 import click
 
 from tool.book import layout, runs
-from tool.book.models.fields import parse_date
 from tool.book.runs import next_steps
+from tool.cli import gather_views
 from tool.cli import review_views as views
 from tool.cli.automation import run_unattended
-from tool.cli.call import Call, Parsed, remember
-from tool.cli.output import Data, Result, presented
+from tool.cli.call import Call
+from tool.cli.options import A_DATE, A_SYMBOL
+from tool.cli.output import Result, presented
+from tool.cli.past_reviews import list_runs, lookup, read_report, show
 from tool.cli.terminal import Column, Terminal, progress_bar
 from tool.core import actions
 from tool.core.actions import NextAction
-from tool.core.names import counted, parse_symbol
+from tool.core.names import counted
 from tool.core.records import as_data
 from tool.report import listing
 from tool.scoring import wording
@@ -26,22 +28,17 @@ if TYPE_CHECKING:
     from tool.review.gather.plan import Depth
 
 
-def _read_report(run: str) -> NextAction:
-    return NextAction(("report", run), "Read the report")
-
-
 @click.group()
 def review() -> None:
     """The weekly review: gather, score, finalize."""
 
 
-review.add_command(run_unattended)
+for command in (run_unattended, list_runs, show, lookup):
+    review.add_command(command)
 
 
 @review.command()
-@click.option(
-    "--date", "day", type=Parsed("date", parse_date), help="Review a past day; the run is marked backdated."
-)
+@click.option("--date", "day", type=A_DATE, help="Review a past day; the run is marked backdated.")
 @click.option(
     "--depth",
     type=click.Choice(["light", "full"]),
@@ -61,39 +58,39 @@ def gather(call: Call, day: date | None, depth: "Depth", offline: bool, dry_run:
       tool review gather
     """
     from tool.review.gather import gather as gathering
-    from tool.review.gather.plan import plan_gather
 
     if dry_run:
-        plan = plan_gather(call.book, day, depth)
-        fetches = (
-            []
-            if offline
-            else [{"symbol": symbol, "from": start} for symbol, start in plan.fetches(call.book).items()]
-        )
-        data = {
-            "run": plan.run,
-            "path": call.path(layout.run_folder(plan.run)),
-            "dry_run": True,
-            "fetch": fetches,
-        }
-        data["abandoned"] = [run.name for run in plan.to_abandon]
-        words = list(actions.GATHER.words)
-        if day:
-            words += ["--date", str(day)]
-        if depth == "light":
-            words += ["--depth", depth]
-        if offline:
-            words.append("--offline")
-        return Result(data, views.show_plan, [NextAction(tuple(words), "Do it")], clip=["fetch"])
+        return _dry_run(call, day, depth, offline)
     with progress_bar("Fetching") as progress:
         gathered = gathering.gather(call.book.root, day, depth=depth, offline=offline, progress=progress)
-    data = {**gathered._asdict(), "path": call.path(layout.run_folder(gathered.run))}
-    data["triage"] = as_data(gathered.triage)
-    data |= views.troubles_of(gathered)
-    steps = [*([] if gathered.triage else [actions.STATUS]), _read_report(gathered.run)]
-    return Result(
-        data, views.show_gathered, steps + ([actions.DOCTOR] if gathered.gaps and not offline else [])
+    path = call.path(layout.run_folder(gathered.run))
+    data = {**as_data(gathered), "path": path, **gather_views.troubles_of(gathered)}
+    steps = [*([] if gathered.triage else [actions.STATUS]), read_report(gathered.run)]
+    if gathered.gaps and not offline:
+        steps.append(actions.DOCTOR)
+    return Result(data, lambda terminal, _: gather_views.show_gathered(terminal, gathered, path), steps)
+
+
+def _dry_run(call: Call, day: date | None, depth: "Depth", offline: bool) -> Result:
+    from tool.review.gather.plan import plan_gather
+
+    plan = plan_gather(call.book, day, depth)
+    fetches = {} if offline else plan.fetches(call.book)
+    data = gather_views.DryRun(
+        run=plan.run,
+        path=call.path(layout.run_folder(plan.run)),
+        dry_run=True,
+        fetch=[{"symbol": symbol, "from": start} for symbol, start in fetches.items()],
+        abandoned=[run.name for run in plan.to_abandon],
     )
+    words = list(actions.GATHER.words)
+    if day:
+        words += ["--date", str(day)]
+    if depth == "light":
+        words += ["--depth", depth]
+    if offline:
+        words.append("--offline")
+    return Result(data, gather_views.show_dry_run, [NextAction(tuple(words), "Do it")], clip=["fetch"])
 
 
 @review.command()
@@ -108,36 +105,32 @@ def status(call: Call) -> Result:
     opened = runs.open_runs(call.book)
     if not opened:
         runs.refuse_if_half_final(call.book)
-        data: Data = {"run": None, "status": None, "ready": False} | {
+        nothing: dict[str, object] = {"run": None, "status": None, "ready": False} | {
             key: [] for key in ("hypotheses", "queue", "quiet", "to_do")
         }
-        return Result(data, lambda terminal, _: terminal.line("No review is open."), next_steps(call.book))
+        return Result(nothing, lambda terminal, _: terminal.line("No review is open."), next_steps(call.book))
     run = opened[0]
     progress = Progress(run)
-    left = {each.symbol for each in progress.to_do}
-    broken = {symbol for symbol, document in run.score_documents.items() if document.faults}
-    data = {
-        "run": run.name,
-        "status": run.status,
-        "overview": call.path(run.path(runs.OVERVIEW)),
-        "required": len(progress.required),
-        "scored": len((set(progress.required) - left) - broken),
-        "errors": len(progress.errors),
-        "warnings": progress.warnings,
-        "ready": not (left or progress.errors or run.drafts),
-        "hypotheses": as_data(left_to_end(run)),
-        "queue": [each._asdict() for each in progress.queue],
-        "quiet": [each.symbol for each in progress.quiet],
-        "to_do": [
-            {key: getattr(each, key) for key in ("symbol", "dimensions", "packet", "scores")}
-            for each in progress.to_do
-        ],
-    }
+    data = views.Status(
+        run=run.name,
+        status=run.status,
+        overview=call.path(run.path(runs.OVERVIEW)),
+        required=len(progress.required),
+        scored=len(progress.scored),
+        errors=len(progress.errors),
+        warnings=progress.warnings,
+        ready=progress.is_ready,
+        hypotheses=left_to_end(run),
+        queue=progress.queue,
+        quiet=[each.symbol for each in progress.quiet],
+        to_do=[views.Left(each.symbol, each.dimensions, each.packet, each.scores) for each in progress.to_do],
+    )
     steps = [
-        NextAction(("thesis", "status", each["thesis"]), f"See why {each['id']} is to be ended")
-        for each in data["hypotheses"][:1]
+        NextAction(("thesis", "status", each.thesis), f"See why {each.id} is to be ended")
+        for each in data.hypotheses[:1]
     ]
-    steps += [actions.CARRY] if progress.quiet and not data["hypotheses"] else []
+    if progress.quiet and not data.hypotheses:
+        steps.append(actions.CARRY)
     if progress.queue and not (progress.errors or run.drafts):
         steps.append(actions.NEXT)
         steps.append(NextAction(("validate",), "Check your scores as you write them"))
@@ -145,7 +138,7 @@ def status(call: Call) -> Result:
 
 
 @review.command("next")
-@click.argument("symbols", nargs=-1, metavar="[SYMBOL]...", type=Parsed("symbol", parse_symbol))
+@click.argument("symbols", nargs=-1, metavar="[SYMBOL]...", type=A_SYMBOL)
 @click.option("--start", is_flag=True, help="Give the overview and rubric, even if the review is begun.")
 @presented
 def next_to_score(call: Call, symbols: tuple[str, ...], start: bool) -> Result:
@@ -173,7 +166,7 @@ def next_to_score(call: Call, symbols: tuple[str, ...], start: bool) -> Result:
 
 
 @review.command()
-@click.argument("symbols", nargs=-1, metavar="[SYMBOL]...", type=Parsed("symbol", parse_symbol))
+@click.argument("symbols", nargs=-1, metavar="[SYMBOL]...", type=A_SYMBOL)
 @presented
 def carry(call: Call, symbols: tuple[str, ...]) -> Result:
     """Let quiet symbols keep their last scores; without SYMBOL, all of them.
@@ -191,35 +184,12 @@ def carry(call: Call, symbols: tuple[str, ...]) -> Result:
         for each in carrying.carry(call.book.root, symbols)
     ]
 
-    def view(terminal: Terminal, shown: list[Data]) -> None:
+    def view(terminal: Terminal, shown: list[object]) -> None:
         terminal.table(shown, Column("Symbol", "symbol"), Column("Carried from", "carried_from"))
         if not shown:
             terminal.line("No symbol with a blank score file is quiet.")
 
     return Result(rows, view, [actions.STATUS], items_shown=len(rows), again=actions.STATUS.words)
-
-
-@review.command()
-@click.argument("subject", metavar="SLUG")
-@click.option("--prefix", metavar="P", help="Only those with this prefix, such as REFLECTION.")
-@presented
-def lookup(call: Call, subject: str, prefix: str | None) -> Result:
-    """List the observations on a thesis, or a symbol, across reviews, newest first.
-
-    \b
-    Example:
-      tool review lookup freight-recovery --prefix REFLECTION
-    """
-    rows = listing.looked_up(call.book, subject, prefix)
-
-    def view(terminal: Terminal, shown: list[Data]) -> None:
-        for row in shown:
-            terminal.line(", ".join(filter(None, (row["run"], row["prefix"]))), bold=True)
-            terminal.paragraph(row["text"], indent=2)
-        if not shown:
-            terminal.line("Nothing of the kind has been noted.")
-
-    return Result(rows, view, next_steps(call.book))
 
 
 @review.command()
@@ -243,22 +213,22 @@ def finalize(call: Call, allow_unscored: bool) -> Result:
     decisions = [listing.decision_row(each) for each in decided]
     trades = run.book.load(run.path(runs.TRADE_PLAN), TradePlan).trades
 
-    def view(terminal: Terminal, data: Data) -> None:
+    def view(terminal: Terminal, shown: dict[str, list[object]]) -> None:
         terminal.line(f"Sealed and committed {run.name}.", "green")
-        terminal.table(data["decisions"], *views.DECISION)
+        terminal.table(shown["decisions"], *views.DECISION)
         if any(map(wording.asks_for_trade, decided)):
             terminal.line("Record what you decide with `tool decide SYMBOL follow|refuse|defer`.")
         if trades:
             terminal.line(
                 f"The report has a plan of {counted(len(trades), 'trade')}. `tool decide --plan follow` follows it."
             )
-        for warning in terminal.meta["warnings"]:
+        for warning in warnings:
             terminal.paragraph(warning, colour="yellow")
 
     return Result(
         {"run": run.name, "path": call.path(run.folder), "seal": run.head["seal"], "decisions": decisions},
         view,
-        [_read_report(run.name), *dict.fromkeys(each.step for each in progress.cautions)],
+        [read_report(run.name), *dict.fromkeys(each.step for each in progress.cautions)],
         {"full_output": call.path(run.path(runs.REPORT)), "warnings": warnings},
         clip=["decisions"],
         again=("review", "show", run.name),
@@ -285,64 +255,4 @@ def abandoned_result(call: Call, kind: str) -> Result:
         {"run": run.name, "status": "abandoned", "path": call.path(run.folder)},
         lambda terminal, _: terminal.line(f"Abandoned {run.name}. Its files are kept."),
         next_steps(call.book),
-    )
-
-
-@review.command("list")
-@click.option(
-    "-n",
-    "limit",
-    type=click.IntRange(0),
-    metavar="N",
-    callback=remember,
-    expose_value=False,
-    help="The same as --limit.",
-)
-@presented
-def list_runs(call: Call) -> Result:
-    """List the reviews, newest first.
-
-    \b
-    Example:
-      tool review list -n 10
-    """
-
-    def view(terminal: Terminal, shown: list[Data]) -> None:
-        tally = Column(
-            "Actions",
-            "actions",
-            lambda counts: ", ".join(f"{count} {word}" for word, count in counts.items()),
-        )
-        terminal.table(
-            shown,
-            Column("Review", "run"),
-            Column("Status", "status"),
-            tally,
-            Column("Marks", "marks", ", ".join),
-        )
-        if not shown:
-            terminal.line("There is no review yet.")
-
-    every = runs.all_runs(call.book)
-    steps = [NextAction(("review", "show", run.name), "Show its scores and decisions") for run in every[:1]]
-    return Result(every, view, steps + next_steps(call.book), expand=listing.run_row)
-
-
-@review.command()
-@click.argument("name", metavar="[RUN]", required=False)
-@presented
-def show(call: Call, name: str | None) -> Result:
-    """Show a review's decisions, scores and observations. RUN is its name or date; default: the latest.
-
-    \b
-    Example:
-      tool review show 2026-03-22
-    """
-    run = runs.find_run(call.book, name, weekly=True)
-    return Result(
-        listing.run_in_full(run),
-        views.show_run,
-        [_read_report(run.name), *([actions.STATUS] if run.status == "open" else [])],
-        {"full_output": call.path(run.path(runs.REPORT))},
-        clip=["decisions", "observations", "summary", "notices"],
     )

@@ -4,12 +4,11 @@ from datetime import date
 
 import click
 
-from tool.book.models.fields import parse_date
 from tool.book.runs import next_steps
-from tool.cli import risk_views
-from tool.cli.call import Call, Parsed
+from tool.cli.call import Call
+from tool.cli.options import A_DATE, DATE_OPTION
 from tool.cli.output import Result, presented
-from tool.cli.tax import DATE_OPTION
+from tool.cli.terminal import Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
 from tool.core.errors import WrongCall
@@ -36,6 +35,7 @@ def risk(call: Call, day: date | None) -> Result:
     Example:
       tool risk
     """
+    from tool.cli import risk_views
     from tool.report.risk_summary import risk_summary
 
     positions = _positions(call, day)
@@ -46,9 +46,7 @@ def risk(call: Call, day: date | None) -> Result:
 
 
 @click.command()
-@click.option(
-    "--since", type=Parsed("date", parse_date), help="From this day's close. Default: the first deposit."
-)
+@click.option("--since", type=A_DATE, help="From this day's close. Default: the first deposit.")
 @DATE_OPTION
 @click.option("--account", help="Only this account.")
 @click.option("--by", type=click.Choice(["symbol", "thesis"]), help="Also show who made the money.")
@@ -62,6 +60,7 @@ def performance(
     Example:
       tool performance --by thesis
     """
+    from tool.cli import performance_views as views
     from tool.portfolio.performance.parts import Parts
     from tool.portfolio.performance.summary import Measured, benchmarks_of
     from tool.portfolio.performance.thesis_parts import RULE, by_thesis
@@ -78,15 +77,23 @@ def performance(
         warnings.append(f"The period ends on {positions.day}, with the stored prices.")
     measured = Measured(positions.prices, benchmarks_of(book.policy), since, account)
     data = measured.summary()
-    shown = {**data, "account": account, "warnings": [*warnings, *positions.ledger_warnings()]}
+    warnings += positions.ledger_warnings()
+    shown, parts = {**data, "account": account, "warnings": warnings}, []
     del shown["path"]
     if by:
         parts = Parts(measured, positions.portfolio).by_symbol
         if by == "thesis":
             parts, shown["rule"] = by_thesis(parts, positions.prices), RULE
         shown |= {"by": by, "parts": [part.row() for part in parts]}
+
+    def view(terminal: Terminal, _: object) -> None:
+        views.show_returns(terminal, data, account or "You")
+        if by and parts:
+            views.show_parts(terminal, data, by, parts)
+        terminal.closing_warnings([*views.notes_on(data), *warnings])
+
     is_whole = not data["missing"] and not any(fund["missing"] for fund in data["benchmarks"])
     steps = [] if is_whole and not positions.stale() else next_steps(book)
     if not by:
         steps.append(NextAction((*call.own_words, "--by", "symbol"), "See who made the money"))
-    return Result(shown, risk_views.performance, [*steps, actions.LIST_POSITIONS])
+    return Result(shown, view, [*steps, actions.LIST_POSITIONS])

@@ -1,42 +1,28 @@
-"""How `risk` and `performance` look on a terminal."""
+"""How `risk` looks on a terminal."""
 
 from decimal import Decimal
+from typing import Literal
 
-from tool.cli.tax_views import ACCOUNT, SHARES, SYMBOL, Row, amount
+from tool.cli.columns import ACCOUNT, SHARES, SYMBOL, amount, share
 from tool.cli.terminal import Column, Terminal
 from tool.core.figures import money, percent, quantity, rounded
 from tool.core.names import some_of
+from tool.report.risk_rows import LookThroughSummary, Metrics, RiskSummary, SectorDrift, TradeRow
+
+Metric = Literal["beta", "volatility", "sharpe", "max_drawdown"]
 
 
-def _share(title: str, key: str, if_none: str = "missing") -> Column:
-    return Column(title, key, lambda ratio: percent(ratio, fixed=True), is_number=True, if_none=if_none)
-
-
-def _section(terminal: Terminal, title: str, rows: list[Row], *columns: Column) -> None:
-    if rows:
-        terminal.line()
-        terminal.line(title, bold=True)
-        terminal.table(rows, *columns)
-
-
-def _closing(terminal: Terminal, texts: list[str]) -> None:
-    if texts:
-        terminal.line()
-    terminal.warnings(texts)
-
-
-def risk(terminal: Terminal, data: Row) -> None:
+def risk(terminal: Terminal, data: RiskSummary) -> None:
     terminal.line(f"Today's weights over the 252 daily returns through {data['returns_through']}", bold=True)
     _year(terminal, data)
     if data["concentration"]:
         equal = rounded(1 / data["concentration"], 1)
         terminal.paragraph(f"The stocks are as concentrated as {equal} of equal weight.")
-    _section(
-        terminal,
+    terminal.titled_table(
         f"Exposure, as a share of {data['weights_of']}",
         data["exposures"],
         Column("Group", lambda row: f"{row['kind']} {row['name']}"),
-        _share("Weight", "weight"),
+        share("Weight", "weight"),
         amount("Value", "value", "missing"),
         Column("Holdings", "symbols", some_of),
     )
@@ -48,10 +34,10 @@ def risk(terminal: Terminal, data: Row) -> None:
         terminal.line("No limit is breached.")
     _sector_drift(terminal, data["sector_drift"])
     _drift(terminal, data)
-    _closing(terminal, data["warnings"])
+    terminal.closing_warnings(data["warnings"])
 
 
-def _look_through(terminal: Terminal, seen: Row, whole: str, *, is_clear: bool) -> None:
+def _look_through(terminal: Terminal, seen: LookThroughSummary, whole: str, *, is_clear: bool) -> None:
     limits = "No limit is breached by direct holdings" if is_clear else "Limits are on direct holdings"
     terminal.paragraph(f"{limits}. Inside funds, {percent(seen['unseen'], fixed=True)} of {whole} is unseen.")
     terminal.warnings(
@@ -60,51 +46,51 @@ def _look_through(terminal: Terminal, seen: Row, whole: str, *, is_clear: bool) 
         for each in seen["past_limits"]
     )
     terminal.warnings(f"{each['symbol']} is unseen, because {each['why']}." for each in seen["unseen_funds"])
-    weights = _share("Direct", "direct"), _share("In funds", "through_funds"), _share("Exposure", "exposure")
+    weights = share("Direct", "direct"), share("In funds", "through_funds"), share("Exposure", "exposure")
     floor = f", at least: {seen['doubt']}" if seen["doubt"] else ""
-    _section(
-        terminal, f"Largest stocks with funds{floor}", seen["stocks"][:10], Column("Stock", "name"), *weights
+    terminal.titled_table(
+        f"Largest stocks with funds{floor}", seen["stocks"][:10], Column("Stock", "name"), *weights
     )
-    _section(terminal, f"Sectors with funds{floor}", seen["sectors"], Column("Sector", "name"), *weights)
+    terminal.titled_table(f"Sectors with funds{floor}", seen["sectors"], Column("Sector", "name"), *weights)
     if seen["funds"] and seen["no_sector"]:
         terminal.paragraph(
             f"Stocks of no known sector are {percent(seen['no_sector'], fixed=True)} of {whole}."
         )
-    _section(
-        terminal,
+    terminal.titled_table(
         "What the funds hold",
         seen["funds"],
         Column("Fund", "symbol"),
         Column("Holdings of", "held_on", str),
-        _share("Stocks matched", "matched"),
-        _share("Not matched", "unmatched"),
-        _share("Bonds, cash", "bonds"),
-        _share("Derivatives, other", "other"),
+        share("Stocks matched", "matched"),
+        share("Not matched", "unmatched"),
+        share("Bonds, cash", "bonds"),
+        share("Derivatives, other", "other"),
     )
     pair = Column("Funds", "funds", " and ".join)
-    _section(terminal, "Overlap of funds", seen["overlaps"], pair, _share("In common", "share"))
+    terminal.titled_table("Overlap of funds", seen["overlaps"], pair, share("In common", "share"))
 
 
-def _year(terminal: Terminal, data: Row) -> None:
+def _year(terminal: Terminal, data: RiskSummary) -> None:
     bill = data["risk_free"]
     over = f"the bill rate of {percent(bill['rate'])}" if bill else "zero (no recent review has a bill rate)"
 
-    def shown(figures: Row | None, name: str) -> str | None:
+    def shown(figures: Metrics | None, name: Metric) -> str | None:
         if figures is None:
             return None
-        if figures[name] is None:
+        if (figure := figures[name]) is None:
             return "missing"
-        number = Decimal(figures[name])
+        number = Decimal(figure)
         return str(rounded(number, 2)) if name in ("beta", "sharpe") else percent(number, fixed=True)
 
+    labels: dict[Metric, str] = {
+        "beta": f"Beta against {data['market']}",
+        "volatility": "Annualised volatility",
+        "sharpe": f"Sharpe ratio over {over}",
+        "max_drawdown": "Largest fall from a peak",
+    }
     rows = [
         {"label": label, "whole": shown(data, name), "covered": shown(data["covered"], name)}
-        for name, label in (
-            ("beta", f"Beta against {data['market']}"),
-            ("volatility", "Annualised volatility"),
-            ("sharpe", f"Sharpe ratio over {over}"),
-            ("max_drawdown", "Largest fall from a peak"),
-        )
+        for name, label in labels.items()
     ]
     covered = f"The other {money(data['covered']['value'])}" if data["covered"] else ""
     columns = Column("Portfolio", "whole", is_number=True), Column(covered, "covered", is_number=True)
@@ -112,43 +98,42 @@ def _year(terminal: Terminal, data: Row) -> None:
     terminal.warnings(f"Missing: {reason}." for reason in dict.fromkeys(data["missing"].values()))
 
 
-def _sector_drift(terminal: Terminal, rows: list[Row]) -> None:
-    _section(
-        terminal,
+def _sector_drift(terminal: Terminal, rows: list[SectorDrift]) -> None:
+    terminal.titled_table(
         "Drift from sector targets",
         rows,
         Column("Sector", "sector"),
-        _share("Target", "target"),
-        _share("Weight", "weight"),
-        _share("Drift", "drift"),
+        share("Target", "target"),
+        share("Weight", "weight"),
+        share("Drift", "drift"),
         amount("In dollars", "amount", "missing"),
         Column("Holdings", "held", some_of),
     )
-    _doubts_of_drift(terminal, rows, "sector")
+    _doubts_of_drift(terminal, {row["sector"]: row["doubt"] for row in rows})
 
 
-def _doubts_of_drift(terminal: Terminal, rows: list[Row], key: str) -> None:
-    for doubt in dict.fromkeys(row["doubt"] for row in rows if row["doubt"]):
-        names = some_of(row[key] for row in rows if row["doubt"] == doubt)
+def _doubts_of_drift(terminal: Terminal, doubts: dict[str, str | None]) -> None:
+    for doubt in dict.fromkeys(filter(None, doubts.values())):
+        names = some_of(name for name, own in doubts.items() if own == doubt)
         terminal.warnings([f"The drift of {names} is in doubt: {doubt}."])
 
 
-def _drift(terminal: Terminal, data: Row) -> None:
-    _section(
-        terminal,
+def _drift(terminal: Terminal, data: RiskSummary) -> None:
+    terminal.titled_table(
         "Drift from targets",
         data["drift"],
         Column("Symbol", lambda row: " + ".join(dict.fromkeys([row["symbol"], *row["held"]]))),
-        _share("Target", "target"),
-        _share("Weight", "weight"),
-        _share("Drift", "drift"),
+        share("Target", "target"),
+        share("Weight", "weight"),
+        share("Drift", "drift"),
         amount("In dollars", "amount", "missing"),
-        _share("After trades", "drift_after", ""),
+        share("After trades", "drift_after", ""),
     )
-    _doubts_of_drift(terminal, [row for row in data["drift"] if row["doubt"] != row["why"]], "symbol")
+    _doubts_of_drift(
+        terminal, {row["symbol"]: row["doubt"] for row in data["drift"] if row["doubt"] != row["why"]}
+    )
     terminal.warnings(f"{row['symbol']} is not mended: {row['why']}." for row in data["drift"] if row["why"])
-    _section(
-        terminal,
+    terminal.titled_table(
         "The plan's trades, in order",
         data["trades"],
         ACCOUNT,
@@ -166,70 +151,10 @@ def _drift(terminal: Terminal, data: Row) -> None:
         terminal.paragraph("Where a wash is unknown, `tool trade check` says what is lacking.")
 
 
-def _taxable_sale(trade: Row) -> str:
+def _taxable_sale(trade: TradeRow) -> str:
     lots = some_of(f"{quantity(lot['shares'])} of {lot['acquired'] or 'no date'}" for lot in trade["lots"])
-    gain, tax = ("unknown" if trade[key] is None else money(trade[key]) for key in ("gain", "tax"))
+    gain, tax = ("unknown" if each is None else money(each) for each in (trade["gain"], trade["tax"]))
     barred = trade["do_not_buy_through"]
     return f"{trade['symbol']} in {trade['account']}: sell the lots {lots}. Gain {gain}, tax {tax}." + (
         f" Do not buy it back through {barred}." if barred else ""
     )
-
-
-def performance(terminal: Terminal, data: Row) -> None:
-    _period(terminal, data, data["account"] or "You")
-    if data["recent"]:
-        terminal.line()
-        terminal.line("The longest period with every price:")
-        _period(terminal, data["recent"], data["account"] or "You")
-    if data["too_short"]:
-        terminal.paragraph(f"{data['too_short'].capitalize()}.")
-    if data.get("parts"):
-        _parts(terminal, data)
-    notes = [*(f"Provisional: {text}." for text in data["doubts"]), *(f"{text}." for text in data["caveats"])]
-    _closing(terminal, [*notes, *data["warnings"]])
-
-
-def _parts(terminal: Terminal, data: Row) -> None:
-    parts, fund = data["parts"], data["benchmarks"][0]["symbol"]
-
-    def note(part: Row) -> str:
-        marks = (("doubt", "provisional"), ("too_short", "too short to tell"))
-        return ", ".join(text for key, text in marks if part[key])
-
-    _section(
-        terminal,
-        f"By {data['by']}, against the same money in {fund} on the same days",
-        parts,
-        Column(data["by"].capitalize(), "name"),
-        amount("Gain", "gain", "missing"),
-        amount(f"Lead over {fund}", "ahead", "missing"),
-        Column("Since", "since"),
-        Column("Note", note),
-    )
-    if "rule" in data:
-        terminal.paragraph(data["rule"])
-    terminal.warnings(f"Missing: {why}." for why in dict.fromkeys(part["missing"] for part in parts) if why)
-    unsaid = (part["doubt"] for part in parts if part["doubt"] and part["doubt"] not in data["doubts"])
-    terminal.warnings(f"Provisional: {doubt}." for doubt in dict.fromkeys(unsaid))
-
-
-def _period(terminal: Terminal, period: Row, owner: str) -> None:
-    if period["since"]:
-        rates = "returns are yearly" if period["annualised"] else "returns are for the period, not yearly"
-        terminal.heading(f"{period['since']} to {period['date']}", [rates])
-    if period["gain"] is not None:
-        terminal.paragraph(
-            f"Started with {money(period['start_value'])}; deposits less withdrawals were "
-            f"{money(period['net_deposits'])}."
-        )
-        terminal.table(
-            [{**period, "symbol": owner, "ahead": None}, *period["benchmarks"]],
-            Column("", "symbol"),
-            amount("Value", "value", "missing"),
-            amount("Gain", "gain", "missing"),
-            _share("Time-weighted", "twr"),
-            _share("Money-weighted", "mwr"),
-            amount("Your lead", "ahead", ""),
-        )
-    reasons = [*period["missing"].values(), *(fund["missing"] for fund in period["benchmarks"])]
-    terminal.warnings(f"Missing: {reason}." for reason in dict.fromkeys(reasons) if reason)

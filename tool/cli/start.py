@@ -1,7 +1,6 @@
 """`init` and `demo`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -40,15 +39,15 @@ def init(call: Call, directory: str, template: str) -> Result:
     made = init_book(root, template)
     _move_to(call, root)
 
-    def view(terminal: Terminal, data: dict[str, Any]) -> None:
-        is_new = any(path.startswith("policy/") for path in data["created"])
+    def view(terminal: Terminal, _: object) -> None:
+        is_new = any(path.startswith("policy/") for path in made.created)
         terminal.line(f"{'Started' if is_new else 'There is already'} a book in {root}", "green")
-        for word in ("created", "refreshed", "kept"):
-            for path in data[word]:
+        for word, paths in (("created", made.created), ("refreshed", made.refreshed), ("kept", made.kept)):
+            for path in paths:
                 terminal.line(f"  {word:10}{path}")
-        for note in data["notes"]:
+        for note in made.notes:
             terminal.line(note, "yellow")
-        terminal.line(data["advice"])
+        terminal.line(advice)
 
     wanted = "list your tracklist" if template == "swing" else "set your limits"
     advice = f"Say who you are in policy/soul.yaml, and {wanted} in policy/policy.yaml."

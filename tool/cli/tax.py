@@ -1,44 +1,24 @@
 """`tax`."""
 
-from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 import click
 
-from tool.book.models.fields import parse_date
 from tool.cli import tax_views
-from tool.cli.call import Call, F, Parsed
+from tool.cli.call import Call
+from tool.cli.options import A_SYMBOL, DATE_OPTION, csv_option, save_csv
 from tool.cli.output import Result, presented
 from tool.core import actions, clock
 from tool.core.actions import NextAction
-from tool.core.errors import ToolError
 from tool.core.figures import plain
-from tool.core.names import parse_symbol
 from tool.ledger.lots import Lot, shares_in
 from tool.portfolio.holdings import load_household, require_account
 
-DATE_OPTION = click.option(
-    "--date", "day", type=Parsed("date", parse_date), help="As of this day. Default: today."
-)
 _YEAR_OPTION = click.option(
     "--year", type=click.IntRange(1900, 2199), metavar="YEAR", help="Default: this year."
 )
-
-
-def csv_option(what: str) -> Callable[[F], F]:
-    words = f"{what}, to a new FILE or to standard output."
-    return click.option("--csv", "csv_file", is_flag=False, flag_value="-", metavar="[FILE]", help=words)
-
-
-def save_csv(call: Call, name: str, text: str) -> str:
-    """Write a new file, and return its path."""
-    from tool.book.writes import create
-
-    path = call.resolve(name)
-    if not create(path.parent, path.name, text):
-        raise ToolError("already_exists", f"{path} is already there, and was left as it is.")
-    return str(path)
 
 
 @click.group()
@@ -48,7 +28,7 @@ def tax() -> None:
 
 @tax.command()
 @click.option("--account", help="Only this account.")
-@click.option("--symbol", type=Parsed("symbol", parse_symbol), help="Only this symbol.")
+@click.option("--symbol", type=A_SYMBOL, help="Only this symbol.")
 @presented
 def lots(call: Call, account: str | None, symbol: str | None) -> Result:
     """List the open lots, with wash sales in their basis and dates.
@@ -149,7 +129,13 @@ def income(call: Call, year: int | None) -> Result:
     data |= {"complete": not earned.doubts, "doubts": list(map(str, earned.doubts))}
     meta: dict[str, object] = {"warnings": [doubt.sentence for doubt in earned.doubts]}
     steps = [NextAction(("tax", "gains", "--year", str(earned.year)), "Show that year's gains")]
-    return Result(data, tax_views.income, steps, meta, clip=["payers"])
+    return Result(
+        data,
+        lambda terminal, shown: tax_views.income(terminal, earned, shown["payers"]),
+        steps,
+        meta,
+        clip=["payers"],
+    )
 
 
 @tax.command()
@@ -164,6 +150,10 @@ def harvest(call: Call, day: date | None) -> Result:
     Example:
       tool tax harvest
     """
+    return harvest_result(call, day)
+
+
+def harvest_result(call: Call, day: date | None) -> Result:
     from tool.book.runs import next_steps
     from tool.portfolio.positions import Positions
 
@@ -183,6 +173,6 @@ def harvest(call: Call, day: date | None) -> Result:
         steps.append(
             NextAction(("trade", "plan", "--harvest"), "Plan the whole harvest, with what to buy instead")
         )
-    return Result(
-        found.ranked, tax_views.harvest, steps, {**found.summary, "warnings": warnings}, expand=found.row
-    )
+    summary = found.summary.copy()
+    summary["warnings"] = warnings
+    return Result(found.ranked, partial(tax_views.harvest, summary), steps, dict(summary), expand=found.row)

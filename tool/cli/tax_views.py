@@ -1,9 +1,10 @@
 """How the `tax` commands look on a terminal."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from tool.cli.columns import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, amount
 from tool.cli.terminal import Column, Terminal
 from tool.core.doubts import Doubt
 from tool.core.figures import money, percent, quantity
@@ -11,19 +12,13 @@ from tool.core.names import counted, some_of
 from tool.core.text import capitalized
 
 if TYPE_CHECKING:
-    from tool.portfolio.tax.rows import LosingLot, TaxRates
+    from tool.portfolio.tax.gains import ComparedRow, GainsSummary, SaleRow
+    from tool.portfolio.tax.income import Income, Payer
+    from tool.portfolio.tax.rows import HarvestSummary, LosingLot, TaxRates
 
-# As the presenter hands it over, with its lists cut short.
-Row = Mapping[str, Any]
-ACCOUNT, SYMBOL = Column("Account", "account"), Column("Symbol", "symbol")
-SHARES = Column("Shares", "shares", quantity, is_number=True)
-BOUGHT = Column("Bought", "acquired", if_none="unknown")
-TERM = Column("Term", "term", if_none="unknown")
-WASHED = Column("Washed", lambda row: row["disallowed"] or None, money, is_number=True)
-
-
-def amount(title: str, key: str, if_none: str = "unknown") -> Column:
-    return Column(title, key, money, is_number=True, if_none=if_none)
+    class ListedGains(GainsSummary):
+        sales: list[SaleRow]
+        compared: list[ComparedRow]
 
 
 def rates_text(rates: "TaxRates") -> str:
@@ -31,7 +26,7 @@ def rates_text(rates: "TaxRates") -> str:
     return f"assumed rates of {text} (set yours in policy/tax.yaml)" if rates["assumed"] else text
 
 
-def lots(terminal: Terminal, rows: list[Row]) -> None:
+def lots(terminal: Terminal, rows: list[object]) -> None:
     washed = Column("Of it washed", lambda row: row["wash_adjustment"] or None, money, is_number=True)
     since = Column(
         "Held since",
@@ -54,18 +49,20 @@ def lots(terminal: Terminal, rows: list[Row]) -> None:
     terminal.warnings(terminal.meta["warnings"])
 
 
-def csv_text(terminal: Terminal, data: Row) -> None:
+def csv_text(terminal: Terminal, data: dict[str, str]) -> None:
     terminal.stream.write(data["csv"])
     Terminal(sys.stderr, {}).warnings(terminal.meta["warnings"])
 
 
-def _if_incomplete(data: Row) -> str:
-    return "" if data["complete"] else " (not complete)"
+def _unless_complete(is_complete: bool) -> str:
+    return "" if is_complete else " (not complete)"
 
 
-def gains(terminal: Terminal, data: Row) -> None:
-    terminal.line(f"Realized in taxable accounts in {data['year']}{_if_incomplete(data)}", bold=True)
-    rows = [
+def gains(terminal: Terminal, data: "ListedGains") -> None:
+    terminal.line(
+        f"Realized in taxable accounts in {data['year']}{_unless_complete(data['complete'])}", bold=True
+    )
+    rows: list[dict[str, object]] = [
         {"what": "Sales, after washes", **data},
         {"what": "Funds' distributions", "short_term": None, "long_term": data["long_term_distributions"]},
         {"what": f"Carried in, from the {data['carryover']['from']}", **data["carryover"]},
@@ -103,11 +100,9 @@ def gains(terminal: Terminal, data: Row) -> None:
         terminal.line(f"Wrote {terminal.meta['full_output']}", "green")
 
 
-def _beside_broker(terminal: Terminal, rows: list[Row]) -> None:
-    if not rows:
-        return
-    terminal.line("\nGains beside the broker's report", bold=True)
-    terminal.table(
+def _beside_broker(terminal: Terminal, rows: list["ComparedRow"]) -> None:
+    terminal.titled_table(
+        "Gains beside the broker's report",
         rows,
         ACCOUNT,
         SYMBOL,
@@ -129,9 +124,9 @@ def _beside_broker(terminal: Terminal, rows: list[Row]) -> None:
         terminal.paragraph(text, indent=2)
 
 
-def income(terminal: Terminal, data: Row) -> None:
-    total = money(data["total"]) + _if_incomplete(data)
-    terminal.line(f"Income in taxable accounts in {data['year']}: {total}", bold=True)
+def income(terminal: Terminal, earned: "Income", payers: list["Payer"]) -> None:
+    total = money(earned.total) + _unless_complete(not earned.doubts)
+    terminal.line(f"Income in taxable accounts in {earned.year}: {total}", bold=True)
     labels = {
         "qualified": "Qualified dividends",
         "nonqualified": "Non-qualified dividends",
@@ -146,51 +141,53 @@ def income(terminal: Terminal, data: Row) -> None:
         "withholding": "Other tax withheld",
         "sheltered": "Earned in sheltered accounts",
     }
-    rows = [{"what": label, "amount": data[key]} for key, label in labels.items() if data[key]]
+    amounts = earned.by_kind | {"treasury_interest": earned.treasury_interest, "sheltered": earned.sheltered}
+    rows = [{"what": label, "amount": amounts[key]} for key, label in labels.items() if amounts[key]]
     terminal.table(rows, Column("Kind", "what"), amount("Amount", "amount"))
-    if data["payers"]:
+    if payers:
         terminal.line()
-        terminal.table(
-            data["payers"], ACCOUNT, Column("From", "symbol", if_none="cash"), amount("Amount", "amount")
-        )
+        terminal.table(payers, ACCOUNT, Column("From", "symbol", if_none="cash"), amount("Amount", "amount"))
         terminal.paragraph("The labels are the brokers' at the time. Your Form 1099-DIV has the final ones.")
     terminal.warnings(terminal.meta["warnings"])
 
 
-def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
+def harvest(summary: "HarvestSummary", terminal: Terminal, rows: list["LosingLot"]) -> None:
     from tool.portfolio.tax.sale_preview import tax_of
 
-    meta = terminal.meta
-    if meta["tax_year"] > meta["date"].year:
+    if summary["tax_year"] > summary["date"].year:
         terminal.paragraph(
-            f"The last close of {meta['date'].year} has passed, so a sale belongs to {meta['tax_year']}."
+            f"The last close of {summary['date'].year} has passed, so a sale belongs to {summary['tax_year']}."
         )
-    whose = tax_of(meta["tax_year"], meta["date"])
-    of_accounts = {str(Doubt(each["cause"], each["remedy"])) for each in meta["out_of_date"]}
+    whose = tax_of(summary["tax_year"], summary["date"])
+    of_accounts = {str(Doubt(each["cause"], each["remedy"])) for each in summary["out_of_date"]}
     # A doubt that the warnings give is not repeated under each lot.
     of_accounts |= {
         doubt
         for row in rows
         for doubt in row["unknown_because"]
-        if any(doubt in text for text in meta["warnings"])
+        if any(doubt in text for text in summary["warnings"])
     }
     if rows:
         lot, saves = Column("Lot", "lot", if_none="no date"), amount("Saves", "tax_saving")
         terminal.table(
             rows, ACCOUNT, SYMBOL, lot, SHARES, amount("Loss", "loss"), saves, Column("Status", "status")
         )
-        carried = f", and carry {money(meta['carried_forward'])} forward" if meta["carried_forward"] else ""
-        washed = f" {money(meta['disallowed'])} of it would be washed today." if meta["disallowed"] else ""
+        carried = (
+            f", and carry {money(summary['carried_forward'])} forward" if summary["carried_forward"] else ""
+        )
+        washed = (
+            f" {money(summary['disallowed'])} of it would be washed today." if summary["disallowed"] else ""
+        )
         terminal.line()
         terminal.paragraph(
-            f"{money(meta['loss'])} of losses in {counted(meta['lots'], 'lot')}.{washed} Selling all by "
-            f"{meta['last_trading_day']} would save {money(meta['tax_saving'])} of {whose}{carried}, at "
-            f"{rates_text(meta['rates'])}. Each row's saving is for selling it alone. After a sale today, do not buy "
-            f"the same symbol in any account through {rows[0]['do_not_buy_through']}."
+            f"{money(summary['loss'])} of losses in {counted(summary['lots'], 'lot')}.{washed} Selling all by "
+            f"{summary['last_trading_day']} would save {money(summary['tax_saving'])} of {whose}{carried}, at "
+            f"{rates_text(summary['rates'])}. Each row's saving is for selling it alone. After a sale today, "
+            f"do not buy the same symbol in any account through {rows[0]['do_not_buy_through']}."
         )
     else:
         terminal.paragraph(
-            f"No taxable lot is known to be at a loss. The last trading day is {meta['last_trading_day']}."
+            f"No taxable lot is known to be at a loss. The last trading day is {summary['last_trading_day']}."
         )
     for row in rows:
         if notes := list(_harvest_notes(row, of_accounts)):
@@ -199,9 +196,7 @@ def harvest(terminal: Terminal, rows: list["LosingLot"]) -> None:
             )
         for note in notes:
             terminal.paragraph(note, indent=2)
-    if general := [*_harvest_dates(meta), *meta["warnings"]]:
-        terminal.line()
-        terminal.warnings(general)
+    terminal.closing_warnings([*_harvest_dates(summary), *summary["warnings"]])
 
 
 def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
@@ -234,15 +229,11 @@ def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
         yield f"To stay invested, buy {' or '.join(row['swap_partners'])}."
 
 
-def _harvest_dates(meta: Mapping[str, Any]) -> Iterator[str]:
-    for each in meta["out_of_date"]:
-        remedy = each["remedy"]
-        yield f"{each['cause']}, so a wash cannot be ruled out. {capitalized(remedy)}."
-    for each in meta["do_not_buy"]:
-        yield f"Do not buy {each['symbol']} through {each['through']}: {each['because']}."
-    for each in meta["turning_long_term"][:5]:
-        gain = "" if each["gain"] is None else f" ({money(each['gain'])})"
-        yield (
-            f"{each['symbol']} in {each['account']}, lot {each['lot']}{gain}, "
-            f"turns long-term on {each['long_term_on']}."
-        )
+def _harvest_dates(summary: "HarvestSummary") -> Iterator[str]:
+    for account in summary["out_of_date"]:
+        yield f"{account['cause']}, so a wash cannot be ruled out. {capitalized(account['remedy'])}."
+    for barred in summary["do_not_buy"]:
+        yield f"Do not buy {barred['symbol']} through {barred['through']}: {barred['because']}."
+    for lot in summary["turning_long_term"][:5]:
+        gain = "" if lot["gain"] is None else f" ({money(lot['gain'])})"
+        yield f"{lot['symbol']} in {lot['account']}, lot {lot['lot']}{gain}, turns long-term on {lot['long_term_on']}."

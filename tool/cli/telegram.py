@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -74,9 +74,9 @@ def test(call: Call) -> Result:
         for each in writers.values()
     ]
 
-    def view(terminal: Terminal, data: dict[str, Any]) -> None:
+    def view(terminal: Terminal, _: object) -> None:
         terminal.table(chats, Column("Chat", "id"), Column("Name", "name"), Column("User name", "username"))
-        terminal.paragraph(terminal.meta["advice"], colour="green" if data["sent"] else None)
+        terminal.paragraph(advice, colour="green" if chat() else None)
 
     if chat():
         advice = f"@{bot} sent a message to chat {chat()}. `tool telegram listen` makes it answer commands."
@@ -122,9 +122,9 @@ def listen(call: Call, once: bool) -> Result:
                     log(f"Answering chat {chat()} from {root}. Ctrl-C stops.")
                     listener.listen()
 
-    def view(terminal: Terminal, data: dict[str, int]) -> None:
+    def view(terminal: Terminal, _: object) -> None:
         terminal.line(
-            f"Answered {counted(data['answered'], 'message')}, and ignored {data['ignored']} from other chats."
+            f"Answered {counted(listener.answered, 'message')}, and ignored {listener.ignored} from other chats."
         )
 
     return Result({"answered": listener.answered, "ignored": listener.ignored}, view)

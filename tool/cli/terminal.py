@@ -30,7 +30,7 @@ _COLOURS = {
 
 
 class Column(NamedTuple):
-    """`key` picks the row's value, or is a function of the row. `show` formats a value that is not None."""
+    """`key` names the row's key or field, or is a function of the row. `show` formats a value that is not None."""
 
     title: str
     key: str | Callable[[Any], object]
@@ -38,8 +38,11 @@ class Column(NamedTuple):
     is_number: bool = False
     if_none: str = ""
 
-    def cell(self, row: Mapping[str, Any]) -> str:
-        value = row[self.key] if isinstance(self.key, str) else self.key(row)
+    def cell(self, row: object) -> str:
+        if callable(self.key):
+            value = self.key(row)
+        else:
+            value = row[self.key] if isinstance(row, dict) else getattr(row, self.key)
         return self.if_none if value is None else printable(self.show(value))
 
 
@@ -67,9 +70,9 @@ class Terminal:
             self.paragraph(text, colour="yellow")
 
     def heading(self, title: str, marks: Sequence[str]) -> None:
-        self.line(f"{title} ({', '.join(marks)})" if marks else title, bold=True)
+        self.line(with_marks(title, marks), bold=True)
 
-    def table(self, rows: Sequence[Mapping[str, Any]], *columns: Column) -> None:
+    def table(self, rows: Sequence[object], *columns: Column) -> None:
         from rich import box
         from rich.table import Table
         from rich.text import Text
@@ -90,6 +93,17 @@ class Terminal:
             table.add_row(*(Text(text, _COLOURS.get(text, "")) for text in row))
         if rows:
             self._console.print(table)
+
+    def titled_table(self, title: str, rows: Sequence[object], *columns: Column) -> None:
+        if rows:
+            self.line()
+            self.line(title, bold=True)
+            self.table(rows, *columns)
+
+    def closing_warnings(self, texts: Sequence[str]) -> None:
+        if texts:
+            self.line()
+        self.warnings(texts)
 
     def _fits(self, cells: Mapping[Column, list[str]]) -> bool:
         words = (
@@ -113,6 +127,10 @@ class Terminal:
             hints = [f"{{{name}}}: {_hint(param)}" for name, param in action.get("params", {}).items()]
             self.line(f"  {action['command']}", "cyan")
             self.line(f"      {action['description']}" + (f" ({'; '.join(hints)})" if hints else ""))
+
+
+def with_marks(title: str, marks: Sequence[str]) -> str:
+    return f"{title} ({', '.join(marks)})" if marks else title
 
 
 def _hint(param: Mapping[str, Any]) -> str:

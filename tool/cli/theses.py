@@ -1,12 +1,14 @@
 """`thesis` and `watchlist`."""
 
 import re
-from typing import Any
+from datetime import date
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tool.book.runs import next_steps
 from tool.cli.call import Call, Parsed
+from tool.cli.options import A_SYMBOL
 from tool.cli.output import ITEMS_SHOWN, Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
@@ -15,6 +17,10 @@ from tool.core.figures import money, percent
 from tool.core.names import parse_slug, parse_symbol
 from tool.portfolio.holdings import held_since, load_household
 from tool.portfolio.watchlist import require_thesis, watched_symbols
+
+if TYPE_CHECKING:
+    from tool.portfolio.performance.thesis_parts import ThesisRecord
+    from tool.scoring.theses import HypothesisState
 
 Groups = tuple[list[str], ...]
 _STATUS_ORDER = ("active", "draft", "archived")
@@ -65,7 +71,7 @@ def new_thesis(call: Call, slug: str, symbols: Groups, more_symbols: Groups, **d
 
 
 @thesis.command("list")
-@click.option("--symbol", type=Parsed("symbol", parse_symbol), help="Only the theses that name this symbol.")
+@click.option("--symbol", type=A_SYMBOL, help="Only the theses that name this symbol.")
 @presented
 def list_theses(call: Call, symbol: str | None) -> Result:
     """List the theses, active ones first.
@@ -83,7 +89,7 @@ def list_theses(call: Call, symbol: str | None) -> Result:
     ]
     rows.sort(key=lambda row: _STATUS_ORDER.index(row["status"]))
 
-    def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
+    def view(terminal: Terminal, shown: list[object]) -> None:
         columns = Column("Slug", "slug"), Column("Status", "status"), Column("Title", "title")
         terminal.table(
             shown, *columns, Column("Symbols", "symbols", ", ".join), Column("Horizon", "time_horizon")
@@ -114,6 +120,7 @@ def thesis_status(call: Call, slug: str) -> Result:
     found, thesis_status = require_thesis(book, slug), ThesisStatus(book, clock.today())
     standing, span = thesis_status.standing(slug, found, book.rubric.health), thesis_status.span(slug, found)
     states = hypothesis_states(book, thesis_status, slug, observations_on(book, slug))
+    record = thesis_record(book, slug)
     data = {
         "slug": slug,
         **found.model_dump(include={"title", "status", "symbols", "time_horizon", "created"}),
@@ -122,17 +129,17 @@ def thesis_status(call: Call, slug: str) -> Result:
         **standing.model_dump(),
         "horizon_ends": span and span.ends,
         "hypotheses": [each.flat() for each in states],
-        **thesis_record(book, slug)._asdict(),
+        **record._asdict(),
     }
 
-    def view(terminal: Terminal, shown: dict[str, Any]) -> None:
+    def view(terminal: Terminal, _: object) -> None:
         terminal.line(f"{slug}: {found.title}", bold=True)
         terminal.paragraph(
             f"It is {health_text(standing)}." + ("" if span else " It has no horizon that can be read.")
         )
-        _show_gain(terminal, shown)
-        for row in shown["hypotheses"]:
-            _show_hypothesis(terminal, row)
+        _show_gain(terminal, record, found.created)
+        for each in states[: terminal.meta["showing"]]:
+            _show_hypothesis(terminal, each.as_written())
 
     steps = [
         _resolve_action(each.id, each.reading.result)
@@ -157,41 +164,36 @@ def _resolve_action(id: str, result: str | None) -> NextAction:
     return NextAction(("hypothesis", "resolve", id, status, "--resolution", "{resolution}"), "End it", params)
 
 
-def _show_gain(terminal: Terminal, shown: dict[str, Any]) -> None:
-    gain, ahead = shown["gain"], shown["ahead"]
+def _show_gain(terminal: Terminal, record: "ThesisRecord", created: date | None) -> None:
+    gain, ahead = record.gain, record.ahead
     if gain is not None:
-        text = f"Since {shown['held_since']} it has {'lost' if gain < 0 else 'made'} {money(abs(gain))}"
+        text = f"Since {record.held_since} it has {'lost' if gain < 0 else 'made'} {money(abs(gain))}"
         if ahead is not None:
             side = "behind" if ahead < 0 else "ahead of"
-            text += f", and is {money(abs(ahead))} {side} the same money in {shown['benchmark']}"
-        short = f" {shown['too_short'].capitalize()}." if shown["too_short"] else ""
+            text += f", and is {money(abs(ahead))} {side} the same money in {record.benchmark}"
+        short = f" {record.too_short.capitalize()}." if record.too_short else ""
         terminal.paragraph(f"{text}.{short}")
-        if shown["shared"]:
-            terminal.paragraph(f"Other theses have an equal share of {', '.join(shown['shared'])}.")
-        if shown["created"] and shown["held_since"] < shown["created"]:
-            terminal.paragraph(
-                f"That includes the time before the thesis was written, on {shown['created']}."
-            )
-    if shown["missing"]:
-        terminal.paragraph(f"It has no {'gain' if gain is None else 'lead'} to show: {shown['missing']}.")
-    terminal.warnings([f"Provisional: {shown['doubt']}."] if shown["doubt"] else [])
+        if record.shared:
+            terminal.paragraph(f"Other theses have an equal share of {', '.join(record.shared)}.")
+        if created and record.held_since and record.held_since < created:
+            terminal.paragraph(f"That includes the time before the thesis was written, on {created}.")
+    if record.missing:
+        terminal.paragraph(f"It has no {'gain' if gain is None else 'lead'} to show: {record.missing}.")
+    terminal.warnings([f"Provisional: {record.doubt}."] if record.doubt else [])
 
 
-def _show_hypothesis(terminal: Terminal, row: dict[str, Any]) -> None:
-    state = (
-        f"{'due since' if row['is_due'] else 'due'} {row['due'] or 'never'}"
-        if row["status"] == "active"
-        else row["resolved"]
-    )
-    odds = "" if row["probability"] is None else f", probability {percent(row['probability'])}"
-    terminal.line(f"\n{row['name']}: {row['status']}, {state}{odds}", bold=True)
-    lines = [row["claim"], row["resolution"], row["replaced_by"] and f"Replaced by {row['replaced_by']}."]
-    if row.get("result"):
-        lines.append(f"Test {row['test']}: {row['result']}; {row['detail']}.")
-    if row.get("counts_as") not in (None, row["status"]):
+def _show_hypothesis(terminal: Terminal, hypothesis: "HypothesisState") -> None:
+    terms, reading = hypothesis.terms, hypothesis.reading
+    when = f"{'due since' if reading.is_due else 'due'} {terms.due or 'never'}" if reading else terms.resolved
+    odds = "" if terms.probability is None else f", probability {percent(terms.probability)}"
+    terminal.line(f"\n{hypothesis.name}: {terms.status}, {when}{odds}", bold=True)
+    lines = [terms.claim, terms.resolution, terms.replaced_by and f"Replaced by {terms.replaced_by}."]
+    if reading and reading.result:
+        lines.append(f"Test {terms.test}: {reading.result}; {reading.detail}.")
+    if hypothesis.counts_as not in (None, terms.status):
         lines.append("It counts as invalidated: it was withdrawn late, while its test was failing.")
     lines += [
-        f"Evidence of {each['run'][:10]} {each['bearing']} it: {each['text']}" for each in row["evidence"][:3]
+        f"Evidence of {each.run[:10]} {each.bearing} it: {each.text}" for each in hypothesis.evidence[:3]
     ]
     for line in filter(None, lines):
         terminal.paragraph(line, indent=2)
@@ -211,7 +213,7 @@ def watchlist(call: Call) -> Result:
     book = call.book
     watched = watched_symbols(book, held_since(load_household(book, clock.today())), book.securities)
 
-    def view(terminal: Terminal, shown: list[dict[str, Any]]) -> None:
+    def view(terminal: Terminal, shown: list[object]) -> None:
         terminal.table(
             shown,
             Column("Symbol", "symbol"),

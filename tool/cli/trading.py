@@ -9,14 +9,14 @@ import click
 
 from tool.book.models.fields import parse_positive
 from tool.cli.call import Call, Parsed
+from tool.cli.columns import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, amount, share
+from tool.cli.options import A_SYMBOL, DATE_OPTION, csv_option, save_csv
 from tool.cli.output import Result, presented
-from tool.cli.tax import DATE_OPTION, csv_option, save_csv
-from tool.cli.tax_views import ACCOUNT, BOUGHT, SHARES, SYMBOL, TERM, WASHED, amount, rates_text
+from tool.cli.tax_views import rates_text
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
-from tool.core.figures import money, percent, quantity
-from tool.core.names import parse_symbol
+from tool.core.figures import money, quantity
 from tool.portfolio.holdings import load_household
 from tool.portfolio.positions import Positions
 from tool.portfolio.tax.sale_preview import tax_of
@@ -126,7 +126,7 @@ def plan(
 
 @trade.command()
 @click.argument("side", type=click.Choice(["buy", "sell"], case_sensitive=False))
-@click.argument("symbol", type=Parsed("symbol", parse_symbol))
+@click.argument("symbol", type=A_SYMBOL)
 @click.argument("size", type=Parsed("size", parse_size), metavar="SHARES|$DOLLARS")
 @click.option("--account", required=True, help="The account to trade in.")
 @click.option("--price", type=_NUMBER, help="A share's price. Default: the last stored close.")
@@ -168,15 +168,14 @@ def _show_check(terminal: Terminal, data: "CheckedPurchase | CheckedSale") -> No
     terminal.paragraph(
         f"Wash sale: {_WASH_WORDS[data['wash']['status']]}. Next earnings: {earnings or 'not known'}."
     )
-    share = partial(percent, fixed=True)
-    after = Column("After", "after", share, is_number=True, if_none="unknown")
     terminal.line()
     terminal.table(
-        data["limits"], Column("Limit", "limit"), Column("Set at", "value", share, is_number=True), after
+        data["limits"],
+        Column("Limit", "limit"),
+        share("Set at", "value", ""),
+        share("After", "after", "unknown"),
     )
-    if data["warnings"]:
-        terminal.line()
-    terminal.warnings(data["warnings"])
+    terminal.closing_warnings(data["warnings"])
 
 
 def _show_sale(terminal: Terminal, data: "CheckedSale") -> None:

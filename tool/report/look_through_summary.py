@@ -5,9 +5,10 @@ from decimal import Decimal
 from tool.analysis.look_through import Exposure, LookThrough
 from tool.book.models.policy import Limits
 from tool.core.figures import rounded, six_digits
+from tool.report.risk_rows import LookThroughSummary, WithFunds
 
 
-def look_through_summary(seen: LookThrough, limits: Limits) -> dict[str, object] | None:
+def look_through_summary(seen: LookThrough, limits: Limits) -> LookThroughSummary | None:
     """None for a book with no fund."""
     if not seen.is_measured:
         return None
@@ -15,7 +16,7 @@ def look_through_summary(seen: LookThrough, limits: Limits) -> dict[str, object]
     def weight(value: Decimal) -> Decimal:
         return six_digits(value / seen.portfolio.priced_value)
 
-    def row(each: Exposure) -> dict[str, object]:
+    def row(each: Exposure) -> WithFunds:
         return {
             "name": each.name,
             "direct": weight(each.direct),
@@ -29,7 +30,7 @@ def look_through_summary(seen: LookThrough, limits: Limits) -> dict[str, object]
         "unseen": weight(seen.unseen),
         "bonds": weight(seen.bonds),
         "no_sector": weight(seen.no_sector),
-        "doubt": seen.doubt and str(seen.doubt),
+        "doubt": str(seen.doubt) if seen.doubt else None,
         "funds": [
             {
                 "symbol": fund,

@@ -2,7 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import TypedDict
+from typing import cast
 
 from tool.analysis.exposure import groups, priced_stocks
 from tool.analysis.look_through import LookThrough
@@ -13,13 +13,19 @@ from tool.book.funds import stored_funds
 from tool.book.models.trade_plan import TradePlan
 from tool.book.reader import Book
 from tool.core.figures import cents_or_none, six_digits
-from tool.facts.model import Fact
 from tool.facts.store import FactLines
 from tool.portfolio.drift import Drift
 from tool.portfolio.limits import breaches, sectors
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
 from tool.report.look_through_summary import look_through_summary
+from tool.report.risk_rows import (
+    BillRate,
+    DriftRow,
+    Exposure,
+    Metrics,
+    RiskSummary,
+)
 from tool.report.risk_trades import drift_after, trade_rows
 from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
@@ -29,37 +35,16 @@ from tool.trades.wording import NOT_THE_BEST
 _BILL_RATE_DAYS = 45
 
 
-class Exposure(TypedDict):
-    kind: str
-    name: str
-    symbols: list[str]
-    value: Decimal | None
-    weight: Decimal | None
-
-
-class DriftRow(TypedDict):
-    """`held` is what counts toward the target."""
-
-    target: Decimal
-    weight: Decimal | None
-    drift: Decimal | None
-    amount: Decimal | None
-    held: list[str]
-    outside_band: bool
-    doubt: str | None
-
-
-def risk_summary(positions: Positions) -> dict[str, object]:
-    """The command's `data`."""
+def risk_summary(positions: Positions) -> RiskSummary:
     book, portfolio = positions.book, positions.portfolio
     watched = watched_symbols(
         book, {*portfolio.positions, *book.policy.targets}, book.securities, day=positions.day
     )
     risk = Risk(portfolio, watched, positions.prices, positions.priced_on)
     bill = _bill_rate(book, positions.day)
-    rate = float(bill.value or 0) if bill else 0.0
+    rate = float(bill["rate"]) if bill else 0.0
     whole = risk.whole(rate)
-    covered = _stored(risk.of_covered(rate)) if risk.left_out else {}
+    covered = _stored(risk.of_covered(rate)) if risk.left_out else None
     stocks = priced_stocks(risk, watched)
 
     def sized(kind: str, name: str, symbols: list[str]) -> Exposure:
@@ -83,19 +68,20 @@ def risk_summary(positions: Positions) -> dict[str, object]:
     index = herfindahl(portfolio.value_of([symbol]) for symbol in stocks) if stocks else None
     seen = LookThrough(book, positions.day, portfolio, positions.watched, book.securities, stored_funds(book))
     plan, plan_warnings = _plan(positions)
+    drifts = sorted(positions.drifts, key=lambda each: -abs(each.drift or Decimal(0)))
     return {
         "date": positions.day,
         "value": portfolio.value,
         **_stored(whole),
         "missing": {name: figure for name, figure in whole.items() if isinstance(figure, str)},
         "covered": {**covered, "value": risk.covered_value}
-        if covered.get("volatility") is not None
+        if covered and covered["volatility"] is not None
         else None,
         "left_out": [{"symbol": symbol, "why": why} for symbol, why in risk.left_out.items()],
         "market": risk.market,
         "returns_from": risk.days[0],
         "returns_through": risk.days[-1],
-        "risk_free": bill and {"rate": bill.value, "as_of": bill.as_of},
+        "risk_free": bill,
         "weights_of": "the priced holdings" if portfolio.unvalued else "the portfolio",
         "concentration": index and six_digits(index),
         "exposures": exposures,
@@ -110,8 +96,24 @@ def risk_summary(positions: Positions) -> dict[str, object]:
             for each in breaches(portfolio, watched, book.policy.limits)
         ],
         "look_through": look_through_summary(seen, book.policy.limits),
-        "drift": _drift_rows(positions, plan, "symbol"),
-        "sector_drift": _drift_rows(positions, plan, "sector"),
+        "drift": [
+            {
+                "symbol": each.target.name,
+                **_drift_row(each),
+                **drift_after(each, plan, portfolio.priced_value),
+            }
+            for each in drifts
+            if each.target.kind == "symbol"
+        ],
+        "sector_drift": [
+            {
+                "sector": each.target.name,
+                **_drift_row(each),
+                **drift_after(each, plan, portfolio.priced_value),
+            }
+            for each in drifts
+            if each.target.kind == "sector"
+        ],
         "trades": trade_rows(plan, positions.harvest),
         "warnings": [*positions.warnings(), *plan_warnings],
     }
@@ -126,17 +128,6 @@ def _plan(positions: Positions) -> tuple[TradePlan, list[str]]:
     return plan, [] if plan.is_best else [NOT_THE_BEST]
 
 
-def _drift_rows(positions: Positions, plan: TradePlan, kind: str) -> list[dict[str, object]]:
-    """The largest drift first, each under the key `symbol` or `sector`."""
-    drifts = sorted(positions.drifts, key=lambda each: -abs(each.drift or Decimal(0)))
-    total = positions.portfolio.priced_value
-    return [
-        {kind: each.target.name, **_drift_row(each), **drift_after(each, plan, total)}
-        for each in drifts
-        if each.target.kind == kind
-    ]
-
-
 def _drift_row(drift: Drift) -> DriftRow:
     return {
         "target": drift.target.share,
@@ -149,15 +140,15 @@ def _drift_row(drift: Drift) -> DriftRow:
     }
 
 
-def _stored(figures: dict[str, Figure]) -> dict[str, Figure | None]:
-    return {name: None if isinstance(figure, str) else figure for name, figure in figures.items()}
+def _stored(figures: dict[str, Figure]) -> Metrics:
+    return cast(Metrics, {name: None if isinstance(each, str) else each for name, each in figures.items()})
 
 
-def _bill_rate(book: Book, day: date) -> Fact | None:
+def _bill_rate(book: Book, day: date) -> BillRate | None:
     """From the latest run that has one, of those in the weeks up to the day."""
     for run in runs.all_runs(book):
         if 0 <= (day - run.date).days <= _BILL_RATE_DAYS:
             fact = FactLines(run).get(RISK_FREE)
             if fact and fact.value is not None:
-                return fact
+                return {"rate": fact.value, "as_of": fact.as_of}
     return None

@@ -1,19 +1,16 @@
 """The plan as `tool risk` gives it: its trades, and what they do to each target."""
 
 from decimal import Decimal
-from typing import TypedDict
+from typing import cast
 
 from tool.book.models.trade_plan import PlannedTrade, TradePlan
 from tool.core.figures import six_digits
 from tool.portfolio.drift import Drift
 from tool.portfolio.tax.harvest import Harvest
-
-
-class DriftAfter(TypedDict):
-    """`why` says what keeps it outside its band."""
-
-    drift_after: Decimal | None
-    why: str | None
+from tool.report.risk_rows import (
+    DriftAfter,
+    TradeRow,
+)
 
 
 def drift_after(drift: Drift, plan: TradePlan, total: Decimal) -> DriftAfter:
@@ -26,14 +23,13 @@ def drift_after(drift: Drift, plan: TradePlan, total: Decimal) -> DriftAfter:
     return {"drift_after": six_digits((drift.amount + added) / total), "why": why}
 
 
-def trade_rows(plan: TradePlan, harvest: Harvest) -> list[dict[str, object]]:
-    """`step` is where the money comes from: idle `cash`, or the sales of a `sheltered` or `taxable` account."""
+def trade_rows(plan: TradePlan, harvest: Harvest) -> list[TradeRow]:
     selling = {each.account for each in plan.trades if each.side == "sell"}
     rows = []
     for trade in plan.trades:
         kind = "taxable" if harvest.household.ledgers[trade.account].is_taxable else "sheltered"
-        row: dict[str, object] = {
-            **trade.model_dump(),
+        row: TradeRow = {
+            **cast(TradeRow, trade.model_dump()),
             "step": kind if trade.account in selling else "cash",
             "gain": trade.gain if trade.lots else None,
             "lots": [{"acquired": each.lot, "shares": each.shares} for each in trade.lots],

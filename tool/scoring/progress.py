@@ -89,6 +89,17 @@ class Progress:
         )
 
     @property
+    def scored(self) -> list[str]:
+        """Of those required, the ones whose file is whole and has no fault."""
+        left = {each.symbol for each in self.to_do}
+        left.update(symbol for symbol, document in self.run.score_documents.items() if document.faults)
+        return [symbol for symbol in self.required if symbol not in left]
+
+    @property
+    def is_ready(self) -> bool:
+        return not (self.to_do or self.errors or self.run.drafts)
+
+    @property
     def queue(self) -> list[ToDo]:
         return [each for each in self.to_do if each.reasons]
 

@@ -37,13 +37,20 @@ class HypothesisState(NamedTuple):
     def id(self) -> str:
         return f"{self.thesis}/{self.name}"
 
+    def as_written(self) -> "HypothesisState":
+        """With each citation in its prose naming the review that it was written in."""
+        resolution = _as_written(self.terms.resolution, self.terms.resolved_in)
+        return self._replace(
+            terms=self.terms.model_copy(update={"resolution": resolution}),
+            evidence=[each._replace(text=_as_written(each.text, each.run)) for each in self.evidence],
+        )
+
     def flat(self) -> dict[str, object]:
-        """As `thesis status` and the packet print it."""
+        """As the JSON of `thesis status` and the packet have it."""
+        written = self.as_written()
         state = self.reading._asdict() if self.reading else {"counts_as": self.counts_as}
         named = {"id": self.id, "name": self.name, "bear": self.terms.is_bear}
-        resolution = _as_written(self.terms.resolution, self.terms.resolved_in)
-        evidence = [each._replace(text=_as_written(each.text, each.run)) for each in self.evidence]
-        return {**named, **dict(self.terms), "resolution": resolution, "evidence": as_data(evidence), **state}
+        return {**named, **dict(written.terms), "evidence": as_data(written.evidence), **state}
 
 
 def _as_written(text: str, run: str) -> str:

@@ -8,6 +8,7 @@ from operator import attrgetter
 from tool.book import layout
 from tool.book.models.card import Action, SleeveAccount
 from tool.book.reader import Book
+from tool.book.writes import write_file
 from tool.core import actions, calendar, clock
 from tool.core.errors import ToolError, WrongCall
 from tool.core.figures import cents, money, quantity, six_digits
@@ -22,7 +23,7 @@ from tool.swing.constitution import Objection, objections, why_not_main
 from tool.swing.facts import Supplied, Swing
 from tool.swing.funding import Funding, plan_trades, shortfalls
 from tool.swing.level_watch import watched_levels
-from tool.swing.pending import pending_actions
+from tool.swing.pending import pending_actions, plan_file
 from tool.swing.plan_progress import readable_plan, steps_of
 from tool.swing.results import (
     AccountState,
@@ -162,6 +163,10 @@ class Sleeves:
             }
             planned = [*(each for each in planned if each.side == "sell"), *last_buys.values()]
         return planned, list(objections(planned, account, policy, self.facts.get))
+
+    def keep(self, planned: list[Action]) -> None:
+        """Make these the pending actions, in place of any earlier plan."""
+        write_file(self.book.files, layout.PLAN, plan_file(self.account, self.book.policy, planned).encode())
 
     def plan_view(self, planned: Sequence[Action], main: str, scout: str | None) -> PlanView:
         account, funding = self.account, Funding(self.account, self.book.policy.sleeves)

@@ -35,6 +35,24 @@ def find_filing(filings: Sequence[Filing], asked: str | None) -> Filing | None:
     )
 
 
+def read_each(site: Site, filings: Sequence[Filing]) -> tuple[list[tuple[Filing, list[Section]]], list[str]]:
+    """Those that can be read, for a search, and what it will miss. It fails only if none can be read."""
+    documents, gaps, failures = [], [], []
+    for each in filings:
+        try:
+            sections, missing = read_filing(site, each)
+        except Unavailable as failure:
+            failures.append(failure)
+            missing = [f"It was not searched: {failure}."]
+        else:
+            documents.append((each, sections))
+            missing += [part.gap for part in sections if part.gap and part.name.startswith("exhibit-")]
+        gaps += [f"{each.form} of {each.filed}: {gap}" for gap in missing]
+    if failures and not documents:
+        raise failures[0]
+    return documents, gaps
+
+
 def read_filing(site: Site, filing: Filing, *, wanted: str = "") -> tuple[list[Section], list[str]]:
     """Its sections, and what is missing from them. A filing is parsed once, and then read from the book's cache.
 
