@@ -12,7 +12,7 @@ from tool.book.verdicts import verdicts_of
 from tool.portfolio.holdings import load_household
 from tool.portfolio.prices import Prices
 from tool.scoring.review import Review
-from tool.scoring.verdict_notes import Refusal, standing_refusals, trade_notes
+from tool.scoring.verdict_notes import Refusal, standing_refusals, unexplained_trades
 
 RUN = "2026-03-15-weekly"
 FILE = f"reviews/{RUN}/verdicts.yaml"
@@ -322,7 +322,7 @@ class TestTrades:
         add(book, trade("03-18", "buy", "BOLT"), trade("03-24", "sell", "ACME"))
         replace(path, "through: 2026-03-17", "through: 2026-03-27")
         on("03-29")
-        notes = trade_notes(Book(book), load_household(Book(book), date(2026, 3, 29)))
+        notes = unexplained_trades(Book(book), load_household(Book(book), date(2026, 3, 29)))
         assert [list(row.values()) for row in notes] == [
             ["2026-03-18", "main", "buy", "BOLT", Decimal(4), "no verdict"],
             ["2026-03-24", "main", "sell", "ACME", 4, "against your verdict: you refused TRIM on 2026-03-15"],
