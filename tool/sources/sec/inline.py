@@ -77,7 +77,12 @@ def read_inline(body: bytes) -> Inline | None:
             reader.take(element)
     except etree.XMLSyntaxError:
         return None
-    return None if events.root is None else reader.result(events.root)
+    if events.root is None:
+        return None
+    inline = reader.result(events.root)
+    # The parser and its tree hold each other, and a command collects no garbage.
+    events.root.clear()
+    return inline
 
 
 class _Reader:

@@ -55,7 +55,9 @@ def paragraphs_of(document: str) -> list[Paragraph]:
     for start in range(0, len(document), _CHUNK):
         parser.feed(document[start : start + _CHUNK])
     parser.close()
-    return reader.paragraphs
+    # The parser holds itself and the reader, and a command collects no garbage.
+    paragraphs, reader.paragraphs = reader.paragraphs, []
+    return paragraphs
 
 
 def _tidy(text: str) -> str:
