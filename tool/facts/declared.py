@@ -1,5 +1,6 @@
 """Making a fact, with the label and the unit that the catalogue gives it."""
 
+import sys
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
@@ -69,6 +70,6 @@ def declared(id: str, aside: str = "", yearly: bool = False, **slots: object) ->
     if entry is catalog.UNDECLARED:
         raise LookupError(f"{id} is not in the catalogue")
     period = Period.FISCAL_YEAR if yearly and entry.period is Period.TTM else None
-    return Declared(
-        id, entry.label.format(period=period or entry.period, **slots) + aside, entry.unit, period
-    )
+    # Interned, since every company's facts have the same labels.
+    label = sys.intern(entry.label.format(period=period or entry.period, **slots) + aside)
+    return Declared(id, label, entry.unit, period)

@@ -1,15 +1,20 @@
 """`inputs/facts.json`: a JSON array with one fact a line, so that a diff reads well."""
 
 import json
-from collections.abc import Callable, Iterable, KeysView
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterable, Iterator, KeysView
+from contextlib import contextmanager, suppress
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
+from io import BytesIO
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from tool.book import runs
 from tool.book.faults import Fault, Unreadable
+from tool.book.files import decode_lines
+from tool.book.reader import Book
 from tool.core.doubts import Doubt
 from tool.core.figures import json_value
 from tool.core.sectors import respelt_id
@@ -18,6 +23,9 @@ from tool.facts.model import ESTIMATED, Fact, Facts, Period
 T = TypeVar("T")
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
 _encode = json.JSONEncoder(default=json_value, ensure_ascii=False).encode
+_day = cache(date.fromisoformat)
+# By run, then by id. The readers of a book share them, since a command has several and the lines are megabytes.
+_LINES: WeakKeyDictionary[Book, dict[str, dict[str, bytes]]] = WeakKeyDictionary()
 
 
 def to_json(facts: Iterable[Fact]) -> str:
@@ -48,10 +56,17 @@ def parse_figures(text: str) -> Any:
 
 
 def load_input(run: runs.Run, file: str, convert: Callable[[Any], T]) -> T:
+    with _as_gathered(run, file) as text:
+        return convert(parse_figures(text))
+
+
+@contextmanager
+def _as_gathered(run: runs.Run, file: str) -> Iterator[str]:
+    """The file's text, which the book does not keep: it may be many megabytes."""
     path = run.path(file)
     try:
-        return convert(parse_figures(run.book.text(path)))
-    except (Unreadable, ValueError, TypeError, KeyError):
+        yield decode_lines(run.book.files.read(path) or b"")
+    except (Unreadable, ValueError, TypeError, KeyError, AttributeError):
         raise run.book.refusal([Fault(path, "this is not the file that gather wrote")]) from None
 
 
@@ -62,9 +77,16 @@ def load_charts(run: runs.Run) -> dict[str, Any]:
 
 def load_facts(run: runs.Run, only: Callable[[str], bool] = bool) -> Facts:
     """`only` picks among them by id."""
-    return load_input(
-        run, runs.FACTS, lambda entries: {each["id"]: _fact(each) for each in entries if only(each["id"])}
-    )
+
+    def converted(entry: dict[str, Any]) -> object:
+        """As each is parsed, since all the entries together are thrice the size of their facts."""
+        if "id" not in entry:
+            return entry
+        return _fact(entry) if only(entry["id"]) else None
+
+    with _as_gathered(run, runs.FACTS) as text:
+        facts = json.loads(text, parse_float=Decimal, parse_int=Decimal, object_hook=converted)
+        return {fact.id: fact for fact in facts if fact is not None}
 
 
 class FactLines:
@@ -75,9 +97,15 @@ class FactLines:
         self._parsed: dict[str, Fact | None] = {}
 
     @cached_property
-    def _lines(self) -> dict[str, str]:
-        lines = self._run.read(runs.FACTS).decode(errors="replace").splitlines()
-        return {line.split('"', 4)[3]: line for line in lines if line.startswith('{"id": "')}
+    def _lines(self) -> dict[str, bytes]:
+        by_run = _LINES.setdefault(self._run.book, {})
+        if self._run.name not in by_run:
+            by_run[self._run.name] = {
+                sys.intern(line.split(b'"', 4)[3].decode(errors="replace")): line
+                for line in BytesIO(self._run.read(runs.FACTS))
+                if line.startswith(b'{"id": "')
+            }
+        return by_run[self._run.name]
 
     @property
     def ids(self) -> KeysView[str]:
@@ -91,14 +119,19 @@ class FactLines:
             return fact._replace(id=id) if fact else None
         if id in self._lines:
             with suppress(ValueError, TypeError):
-                self._parsed[id] = _fact(parse_figures(self._lines[id].rstrip(",")))
+                line = self._lines[id].decode(errors="replace")
+                self._parsed[id] = _fact(parse_figures(line.rstrip(",\r\n")))
         return self._parsed.get(id)
 
 
 def _fact(entry: dict[str, Any]) -> Fact:
     for key in ("as_of", "known", "superseded"):
         if key in entry:
-            entry[key] = date.fromisoformat(entry[key])
+            entry[key] = _day(entry[key])
+    # Each company's facts repeat the same words.
+    for key in ("id", "label", "unit", "batch", "missing"):
+        if key in entry:
+            entry[key] = sys.intern(entry[key])
     if "period" in entry:
         entry["period"] = Period(entry["period"])
     note, is_estimate = entry.pop("note", None) or "", entry.pop("estimated", False)
