@@ -72,7 +72,7 @@ class Bench:
         self.review = max(root.glob("reviews/*-weekly"))
         self.scores = sorted(self.review.glob("scores/*.yaml"))
 
-    def reading(self, rounds, few):
+    def quick(self, rounds):
         written = self.scores[0].read_bytes()
 
         def prepare(name):
@@ -84,12 +84,22 @@ class Bench:
                 self.scores[0].write_bytes(written)
 
         first = {OPEN: self._peer(self.review.name), COLD: ["tool", "validate"], EDITED: ["tool", "validate"]}
-        found = self._costs(first | self._commands(QUICK), rounds, prepare)
-        found |= self._costs(self._commands(SLOW), few)
+        return self._costs(first | self._commands(QUICK), rounds, prepare)
+
+    def slow(self, rounds, *, warm_up):
+        found = self._costs(self._commands(SLOW), rounds, warm_up=warm_up)
         # `validate --all` has just read its files.
         return found | self._costs({EVERY: self._peer("*")}, 1, warm_up=False)
 
-    def writing(self, names, rounds):
+    def closing(self, rounds, *, warm_up):
+        return self._writing(self._commands([NEXT, FINALIZE]), rounds, warm_up=warm_up)
+
+    def gathering(self, rounds):
+        """Always warmed up, since the first gather after a change to the code parses every filing again."""
+        peer = {METRICS: ["python", HERE / "five_metrics.py", "holdings/prices/SPY.csv"]}
+        return self._writing(self._commands([GATHER]) | peer, rounds, warm_up=True)
+
+    def _writing(self, commands, rounds, *, warm_up):
         """With the hook on. The book is put back before each, and only finalize has scores."""
         head, written = self._git("rev-parse", "HEAD"), {path: path.read_bytes() for path in self.scores}
 
@@ -102,9 +112,8 @@ class Bench:
                     path.parent.mkdir(exist_ok=True)
                     path.write_bytes(content)
 
-        peer = {METRICS: ["python", HERE / "five_metrics.py", "holdings/prices/SPY.csv"]}
         try:
-            return self._costs(self._commands(names) | peer, rounds, restore)
+            return self._costs(commands, rounds, restore, warm_up=warm_up)
         finally:
             restore(None)
 
@@ -125,10 +134,13 @@ class Bench:
 
 def measure(name, bench, rounds, *, only_changes):
     if name == "typed":
-        return bench.writing([GATHER], rounds)
-    few = max(1, rounds // 3)
-    found = {} if only_changes else bench.reading(rounds, few)
-    return found | bench.writing([NEXT, FINALIZE, GATHER], few)
+        return bench.gathering(rounds)
+    few, warm_up = max(1, rounds // 3), True
+    if name == "ten-times":
+        # One turn of its slow commands takes minutes.
+        rounds, few, warm_up = few, 1, False
+    found = {} if only_changes else bench.quick(rounds) | bench.slow(few, warm_up=warm_up)
+    return found | bench.closing(few, warm_up=warm_up) | bench.gathering(few)
 
 
 def ratios_of(times, new):
