@@ -20,8 +20,7 @@ from tool.core.text import outside_text
 from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.portfolio.prices import Prices
-from tool.sources.context import NEWS_WINDOW
-from tool.sources.records import News, Story
+from tool.sources.records import NEWS_WINDOW, News, Story
 
 _HEADLINE_LENGTH = 120
 _EVENTS_FIRST = 2

@@ -102,12 +102,17 @@ def valuation_facts(
     ratio = conversion.typed_ratio or _stated_ratio(symbol, company, books)
     rate = _exchange_rate(symbol, company.currency, conversion.rates, day)
     yield from filter(None, (ratio, rate))
-    for name, (needs, formula) in _VALUATIONS.items():
-        fact = declared(f"{symbol}/{name}", yearly=company.reports_yearly)
+    wanted = {name: declared(f"{symbol}/{name}", yearly=company.reports_yearly) for name in _VALUATIONS}
+    try:
+        close = _comparable_close(company, books, history, day)
+    except Lacking as lack:
+        yield from (fact.absent(str(lack)) for fact in wanted.values())
+        return
+    for name, fact in wanted.items():
+        needs, formula = _VALUATIONS[name]
         # A market value in dollars needs no exchange rate.
         factors = [ratio, None if fact.unit == USD else rate]
         try:
-            close = _comparable_close(company, books, history, day)
             shares, dollars = (_value(each) if each else Decimal(1) for each in factors)
             terms = _Terms(close.close / shares, close.close / shares / dollars)
             value = formula(terms, *(_value(reported[each]) for each in needs))

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from tool.book import layout
 from tool.book.cache import cache_folder
@@ -13,14 +14,18 @@ from tool.book.models.security import Batch
 _LONGEST_HEAD = 8192
 
 
-class Recording(NamedTuple):
+@dataclass(frozen=True)
+class Recording:
     url: str
     fetched: datetime
     body: bytes
 
+    @cached_property
+    def _digest(self) -> str:
+        return hashlib.sha256(self.body).hexdigest()
+
     def batch(self, source: str) -> Batch:
-        digest = hashlib.sha256(self.body).hexdigest()
-        return Batch(source=source, url=self.url, fetched=self.fetched.isoformat(), sha256=digest)
+        return Batch(source=source, url=self.url, fetched=self.fetched.isoformat(), sha256=self._digest)
 
 
 class ReplyCache:

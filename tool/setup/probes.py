@@ -7,10 +7,9 @@ from functools import cache, partial
 from tool.core import calendar, clock
 from tool.net.terms import Unavailable
 from tool.sources import fred, yahoo_search
-from tool.sources.context import NEWS_WINDOW
 from tool.sources.nasdaq import Nasdaq
 from tool.sources.quotes import PriceSource
-from tool.sources.records import attempt
+from tool.sources.records import NEWS_WINDOW, attempt
 from tool.sources.sec.edgar import Edgar, Listed
 from tool.sources.sec.figures import with_figures
 from tool.sources.sec.insiders import fetch_form4

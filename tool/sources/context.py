@@ -18,7 +18,7 @@ from tool.sources.exchange_rates import dollars_for_one
 from tool.sources.lanes import Lanes, Pending
 from tool.sources.nasdaq import Nasdaq
 from tool.sources.quotes import PriceSource
-from tool.sources.records import News, Release, Report, Series, first_answer
+from tool.sources.records import NEWS_WINDOW, News, Release, Report, Series, first_answer
 from tool.sources.sec.company import Company
 from tool.sources.sec.edgar import Edgar
 from tool.sources.sec.fund_reports import FundReports, FundsFound
@@ -28,7 +28,6 @@ from tool.sources.source import EarningsSource, IndustrySource, MacroSource, New
 from tool.sources.yahoo import Yahoo
 
 T = TypeVar("T")
-NEWS_WINDOW = timedelta(14)
 
 
 class Ask(NamedTuple):

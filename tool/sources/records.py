@@ -1,7 +1,7 @@
 """What the sources of news, earnings and macro data give, whichever service it came from."""
 
 from collections.abc import Callable, Iterable
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple, ParamSpec, TypeVar
 
@@ -9,6 +9,7 @@ from tool.book.models.security import Batch
 from tool.net.terms import Unavailable
 
 T = TypeVar("T")
+NEWS_WINDOW = timedelta(14)
 P = ParamSpec("P")
 
 

@@ -30,6 +30,8 @@ def test_a_new_reply_and_an_earlier_day_get_their_own_figures(tmp_path):
     assert assets(tmp_path, "2025-09-01", MARCH) == [MARCH]
     assert assets(tmp_path, "2025-09-01", MARCH, JUNE) == [MARCH, JUNE]
     assert assets(tmp_path, "2025-07-31", MARCH, JUNE) == [MARCH]
+    assert assets(tmp_path, "2025-05-01", JUNE, MARCH) == [MARCH]
+    assert assets(tmp_path, "2025-08-01", JUNE, MARCH) == [JUNE, MARCH]
 
 
 def test_a_second_source_adds_only_its_later_filings():

@@ -53,16 +53,18 @@ def is_currency(unit: str) -> bool:
 
 def company_facts_in(root: Path, reply: Recording, day: date) -> tuple[CompanyFacts, Batch]:
     """A reply serves for a quarter, and is parsed once for all the days after its last filing."""
-
-    def parse() -> _Kept:
-        currency, by_tag, last_filed = read_company_facts(reply.body, date.max)
-        return _Kept(currency, Packed.copy_of(by_tag).blobs, last_filed)
-
     batch = reply.batch("sec")
-    currency, blobs, last_filed = parsed_once(root, reply.url, "facts", _Kept, parse, batch.sha256)
-    if day < last_filed:
-        return read_company_facts(reply.body, day), batch
-    return CompanyFacts(currency, Packed(blobs), last_filed), batch
+
+    def known_by(through: date, part: str) -> CompanyFacts:
+        def parse() -> _Kept:
+            currency, by_tag, last_filed = read_company_facts(reply.body, through)
+            return _Kept(currency, Packed.copy_of(by_tag).blobs, last_filed)
+
+        kept = parsed_once(root, reply.url, part, _Kept, parse, f"{batch.sha256} {through}")
+        return CompanyFacts(kept.currency, Packed(kept.blobs), kept.last_filed)
+
+    whole = known_by(date.max, "facts")
+    return (known_by(day, "earlier-facts") if day < whole.last_filed else whole), batch
 
 
 def read_company_facts(body: bytes, day: date) -> CompanyFacts:
