@@ -8,6 +8,8 @@ from support import account, facts_of, gaps, needs_shared, watch, write
 from support.loopback import FAILURES, recorded, status
 from support.yahoo_server import chart
 
+from tool.core import config
+
 KEY = "0123456789abcdef0123456789abcdef01234567"
 BAR = json.dumps([{"date": "2026-03-13T00:00:00.000Z", "close": 10.0}]).encode()
 
@@ -82,6 +84,14 @@ def test_its_allowance_goes_to_the_largest_holdings_and_is_counted_across_gather
     assert "free allowance is used up" in facts_of(book)["S5/close"]["missing"]
     tool("review gather").ok()
     assert len(tiingo.requests) == 50
+
+
+def test_a_damaged_count_of_its_allowance_is_a_gap_with_a_remedy(book, tool, tiingo):
+    tool("thesis new anvils --symbols ACME").ok()
+    tiingo.otherwise = BAR
+    write(config.state_folder(), {"quotas.sqlite": "Torn by a full disk. " * 50})
+    assert "delete quotas.sqlite" in tool("review gather").ok().out
+    assert not tiingo.requests
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """One outside service: its allowance, retries, and giving up on it for the rest of a run."""
 
 import hashlib
+import sqlite3
 import threading
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
@@ -25,6 +26,7 @@ MAX_PAUSE_SECONDS = 30
 _BACK_OFF = tuple(2**step / 31 for step in range(5))
 # Others' successes begin the back-off anew, so one request may meet more 429s than it has steps.
 _MOST_THROTTLED = 12
+_QUOTAS = "quotas.sqlite"
 
 
 class _Throttled(Passing):
@@ -135,7 +137,9 @@ class Service:
             self.stop(failure)
 
     def _draw_on_quota(self) -> None:
-        if self._quota and not self._quota.try_acquire(blocking=False):
+        with _counting(self.name):
+            is_used_up = self._quota and not self._quota.try_acquire(blocking=False)
+        if is_used_up:
             raise Unavailable(
                 f"{self.name}'s free allowance is used up for now", "a later gather fetches the rest"
             )
@@ -196,9 +200,22 @@ def _pause_asked(headers: Mapping[str, str]) -> float:
 def _quota_of(terms: Terms) -> Limiter:
     """One for each key and address, shared by all the user's books."""
     whose = repr((dict(terms.headers), config.setting(terms.key, "URL")))
-    bucket = SQLiteBucket.init_from_file(
-        [Rate(count, seconds * 1000) for count, seconds in terms.quotas],
-        table=f"{terms.key}_{hashlib.sha256(whose.encode()).hexdigest()[:8]}",
-        db_path=str(config.state_folder() / "quotas.sqlite"),
-    )
+    with _counting(terms.name):
+        bucket = SQLiteBucket.init_from_file(
+            [Rate(count, seconds * 1000) for count, seconds in terms.quotas],
+            table=f"{terms.key}_{hashlib.sha256(whose.encode()).hexdigest()[:8]}",
+            db_path=str(config.state_folder() / _QUOTAS),
+        )
     return Limiter(bucket)
+
+
+@contextmanager
+def _counting(name: str) -> Iterator[None]:
+    """A request that cannot be counted is not made."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise Unavailable(
+            f"{name}'s requests cannot be counted against its allowance ({error})",
+            f"free some room on the disk, or delete {_QUOTAS} from the state folder",
+        ) from None
