@@ -115,7 +115,7 @@ def test_classic_layout():
         ("05/02/22,Bought,EQ, ,2,-200,100,0,EXAMPLE", "no ticker symbol"),
         ("05/02/22,Dividend,EQ,EXMP,2,0,0,0,EXAMPLE", "no reinvestment"),
         ("05/02/22,Dividend,EQ,EXMP,0,1,200.00,0,0,EXAMPLE", "more cells than the header"),
-        (",Bought,EQ,EXMP,2,-200,100,0,EXAMPLE", "is not a date"),
+        (",Bought,EQ,EXMP,2,-200,100,0,EXAMPLE", "has no Activity/Trade Date"),
     ],
 )
 def test_a_doubtful_row_is_refused_at_its_line(row, reason):

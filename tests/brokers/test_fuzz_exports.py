@@ -2,10 +2,12 @@
 
 import csv
 import io
+import pkgutil
 import re
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from importlib import import_module
 
 import pytest
 import test_chase
@@ -28,6 +30,7 @@ from support.csv_exports import read_one
 from support.fuzzing import assert_linear, damaged, examples
 
 from tool.book.reader import Book
+from tool.brokers import formats
 from tool.brokers.export import Export
 from tool.brokers.importing import Options, import_files
 from tool.brokers.recognise import read_statements
@@ -46,6 +49,19 @@ EXPORTS = {
         Symbol,Description,Quantity,Price,Market Value,Cost Basis,Security Type
         ACME,ACME,10,$5.00,$50.00,$40.00,Equity
         Cash & Cash Investments,--,--,--,$20.00,--,Cash and Money Market""",
+    "schwab lots": """ACME Lot Details for XXXX-4321 as of 09:00 PM ET, 02/20/2026
+        Open Date,Transaction Open,Quantity,Cost/Share,Cost Basis,Holding Period
+        03/16/2020,03/16/2020,14,$50.00,$700.00,Long Term
+        10/15/2025,02/17/2026,1,$9,$9,Short Term""",
+    "fidelity positions": """Account Number,Symbol,Description,Quantity,Last Price,Current Value,Cost Basis Total
+        Z551,ACME,ACME,10,$5,$50,$40
+        Z551,SPAXX**,HELD IN MONEY MARKET,,,$20,""",
+    "netbenefits": """Date Range,01/01/2026 - 03/09/2026
+        Date,Investment,Transaction Type,Amount,Shares/Unit
+        03/05/2026,STOCK POOL,Exchange Out,-600.00,-5.000
+        03/05/2026,BOND POOL,Exchange In,600.00,60.000
+        03/03/2026,STOCK POOL,Dividend,55.00,0.500
+        03/02/2026,STOCK POOL,Contributions,"1,000.00",10.000""",
     "fidelity": f"""{test_fidelity.HEADER}
         03/05/2026,YOU SOLD ACME,ACME,ACME,Cash,-5,6,,0.02,29.98
         03/03/2026,REINVESTMENT ACME,ACME,ACME,Cash,0.2,6,,,-1.2
@@ -56,6 +72,10 @@ EXPORTS = {
     "etrade positions": f"""{test_etrade.PORTFOLIO.strip()}
         ACME,5,10,4,10,50
         CASH,,,,,4950""",
+    "etrade lots": """Symbol,Last Price $,Quantity,Price Paid $,Total Gain $,Value $
+        ACME,150.00,30,100.00,1500.00,4500.00
+        03/14/2024,150.00,10,80.00,700.00,1500.00
+        05/06/2025,150.00,20,110.00,800.00,3000.00""",
     "robinhood": f"""{test_robinhood.HEADER}
         3/4/2026,ACME,Acme,SPR,1,,
         3/4/2026,ACME,Acme,SPR,10S,,
@@ -81,6 +101,10 @@ EXPORTS = {
         "PurchasePrice": "$85.00", "PurchaseFairMarketValue": "$120.00"}}]}]}""",
     "open lots": plans.OPEN + "Sep-02-2025,9,1350,150,-,RS\nMar-03-2025,5,500,100,-,SP\n" + plans.FOOTER,
     "closed lots": plans.CLOSED + "SEP/02/2025,4,NOV/03/2025,640,600,40,SHORT\n" + plans.FOOTER,
+    "etrade sellable": "Record Type,Symbol,Plan Type,Date Acquired,Sellable Qty.,Est. Cost Basis (per share):,"
+    """Purchase Price,Purchase Date FMV,Grant Date,Grant Date FMV
+        Grant,ACME,Rest. Stock,18-FEB-2025,20,$150.50,,,,
+        Purchase,ACME,ESPP,30-JUN-2025,12,,$85.00,$120.00,02-JAN-2025,$100.00""",
     "etrade plan": plans.GAINS + "Sell,ACME,RS,20,02/18/2025,$0,$3000,02/19/2025,$3020\n",
     "morgan stanley": "Vest Date,Order Number,Plan,Type,Order Status,Price,Quantity,Net Cash Proceeds,"
     "Net Share Proceeds\n25-Mar-2025,R1,GSU,Release,Complete,$150,20,$0,12.5",
@@ -111,7 +135,8 @@ EXPORTS = {
 def bring(book, tmp_path):
     def imported(text):
         (tmp_path / "export").write_bytes(text.encode())
-        options = Options("taxable", as_of=date(2026, 3, 9), earlier_shares=True, dry_run=True, symbol="ACME")
+        kind = "401k" if "Shares/Unit" in text else "taxable"
+        options = Options(kind, as_of=date(2026, 3, 9), earlier_shares=True, dry_run=True, symbol="ACME")
         return import_files(Book(book), [tmp_path / "export"], "main", options)
 
     return imported
@@ -125,6 +150,17 @@ def export(request):
 def test_the_undamaged_export_is_read(bring, export, monkeypatch):
     monkeypatch.setenv("TOOL_NOW", "2026-06-01")
     assert bring(export).rows
+
+
+def test_every_format_has_an_export_here():
+    exports = [Export("export", re.sub(r"\n +", "\n", text).encode()) for text in EXPORTS.values()]
+
+    def takes(module, export):
+        with suppress(NotUnderstood):
+            return import_module(f"{formats.__name__}.{module.name}").read(export)
+
+    modules = pkgutil.iter_modules(formats.__path__)
+    assert [each.name for each in modules if not any(takes(each, export) for export in exports)] == []
 
 
 @examples(15)

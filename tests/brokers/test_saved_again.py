@@ -1,9 +1,13 @@
 """A broker's file that a spreadsheet has saved again is never misread."""
 
+import csv
+import io
+
 import pytest
 from support.csv_exports import read_one, refusal
+from test_chase import POSITIONS
 from test_ibkr_csv import STATEMENT
-from test_stock_plans import OPEN
+from test_stock_plans import CLOSED, OPEN
 
 LOT = OPEN.replace(",", ";") + "Sep-02-2025;9;{};{};-;RS"
 
@@ -23,3 +27,31 @@ def test_another_figure_settles_it(each, cost):
 def test_a_statement_whose_columns_were_moved_is_not_taken_for_an_empty_one():
     moved = "\n".join(f"mine,{line.strip()}" for line in STATEMENT.strip().splitlines())
     assert "no header, data or total" in refusal(moved)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("\r\n", "file: this file is empty; download it again"),
+        (OPEN + ",9,1350,150,-,RS", "2: this row has no Date acquired; fill it in, or delete the row"),
+        (LOT.format("1,350.00", "150,00"), "2: Cost basis: 1,350.00 has a decimal point, and other figures"),
+    ],
+)
+def test_a_refusal_names_its_cause(text, reason):
+    assert refusal(text).startswith(reason)
+
+
+def test_a_row_of_totals_is_no_holding():
+    snapshot = read_one(POSITIONS, "Total,,,,,80.5,1670.5,470.5,,").snapshot
+    assert ([each.symbol for each in snapshot.held], snapshot.funds, snapshot.not_analysed) == (
+        ["ACME"],
+        [],
+        [],
+    )
+
+
+def test_a_header_that_a_spreadsheet_cut_at_the_commas_of_its_html_is_read():
+    saved = io.StringIO()
+    csv.writer(saved).writerows(csv.reader([CLOSED.strip(), "SEP/02/2025,4,NOV/03/2025,640,600,40,SHORT,,"]))
+    (lot,) = read_one(saved.getvalue()).plan.shares
+    assert (lot.shares, lot.cost, lot.proceeds) == (4, 600, 640)

@@ -73,6 +73,8 @@ def refuse_if_grouped(cell: str) -> None:
 
 def with_decimal_point(cell: str, decimal_commas: bool, *, is_count: bool = False) -> str:
     """For a file whose cells are not separated by commas, so that a comma may be the decimal mark."""
+    if decimal_commas and re.search(r",\d+\.", cell):
+        raise ValueError(f"{cell} has a decimal point, and other figures a decimal comma; write all one way")
     if decimal_commas or (is_count and "," not in cell):
         return _GROUPED_BY_POINTS.sub(lambda digits: re.sub(r"\D", "", digits[0]), cell).replace(",", ".")
     if re.fullmatch(r"\D*[1-9]\d{0,2},\d{3}\D*", cell) and not is_count:

@@ -258,6 +258,8 @@ class Row:
             raise self.refusal(f"{what}: {error}") from None
 
     def as_date(self, cell: str, what: str) -> date:
+        if not cell:
+            raise self.refusal(f"this row has no {what}; fill it in, or delete the row from the file")
         try:
             return self.sheet.read_date(cell)
         except ValueError as error:

@@ -13,6 +13,8 @@ _WORKBOOK_STARTS = ("PK\x03\x04", "\ufffd\ufffd\x11")
 
 def read_statements(export: Export) -> list[Statement]:
     """One for each account in the file."""
+    if not export.text.strip():
+        raise NotUnderstood(None, "this file is empty; download it again")
     if export.text.startswith(_WORKBOOK_STARTS):
         raise NotUnderstood(None, "this is a spreadsheet workbook; download or save it as CSV")
     # A broker's file may have the plain CSV's columns among its own.
