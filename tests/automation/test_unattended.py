@@ -12,7 +12,7 @@ import pytest
 from support import DIMENSIONS, INSTALLED, git, replace, score, set_hook, write
 from support.loopback import status
 
-from tool.automation.agent import AgentFailed, run_agent
+from tool.automation.agent import AgentFailed, take_turn
 from tool.automation.agent import command as agent_command
 
 RUN = "reviews/2026-03-15-weekly"
@@ -48,7 +48,7 @@ def test_the_agent_gets_the_prompt_and_the_book_but_no_shell_and_no_keys(tmp_pat
     monkeypatch.setenv("TOOL_CONFIG", str(tmp_path / "c.toml"))
     for name in ("TOOL_FRED_KEY", "TOOL_SCHWAB_SECRET", "TOOL_TELEGRAM_TOKEN"):
         monkeypatch.setenv(name, "hush-hush")
-    printed = run_agent(tmp_path, "Héllo\n")
+    printed = take_turn(tmp_path, "Héllo\n").printed
     assert printed.startswith(f"Héllo\n{tmp_path.resolve()}\n")
     assert printed.endswith("\n$HOME; x\n")
     assert "hush-hush" not in printed
@@ -71,7 +71,7 @@ def test_an_agent_that_fails_gives_a_plain_reason(tmp_path, monkeypatch, command
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TOOL_AGENT_COMMAND", command)
     with pytest.raises(AgentFailed, match=reason):
-        run_agent(tmp_path, "x" * 1_000_000)
+        take_turn(tmp_path, "x" * 1_000_000)
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_without_process_groups_a_slow_agent_is_ended_with_taskkill(
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
     agent("echo $$ > pid; echo stuck >&2; exec sleep 60")
     with pytest.raises(AgentFailed, match=r'ran out of time.*It said: "stuck"'):
-        run_agent(tmp_path, "", timeout=0.5)
+        take_turn(tmp_path, "", timeout=0.5)
     assert (tmp_path / "asked").read_text() == f"/T /F /PID {(tmp_path / 'pid').read_text()}"
     assert has_ended(tmp_path / "pid")
 

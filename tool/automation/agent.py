@@ -15,12 +15,11 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
+from tool.automation.agent_output import remark_in, without_keys
 from tool.core import config
 from tool.core.actions import ASK_LOG
-from tool.core.brokers import ONLINE
 from tool.core.errors import ToolError
 from tool.core.text import outside_text
-from tool.sources.registry import SOURCES
 
 _SECRET_SETTING = re.compile(r"TOOL_\w+_(KEY|SECRET|TOKEN)")
 NONE_SET = (
@@ -29,20 +28,6 @@ NONE_SET = (
 _DEFAULT_SECONDS = 3600
 _SECONDS_TO_TIDY_UP = 3
 _MOST_RETURNED, _MOST_PRINTED = 200_000, 50_000_000
-_SERVICES_WITH_KEYS = (
-    "TELEGRAM",
-    *map(str.upper, ONLINE),
-    *(each.needs[0] for each in SOURCES if each.needs),
-)
-# Anything shorter is a placeholder, and hiding it would garble ordinary words and figures.
-_SHORTEST_KEY = 8
-_KEY_LIKE = re.compile(r"[\w:+=-]{24,}")
-_MOST_QUOTED, _MOST_SEARCHED = 300, 20_000
-_UNTRUSTED = re.compile(rb"workspace\s+has\s+not\s+been\s+trusted")
-_TRUST_IT = (
-    "Claude Code ignored the book's permissions, because this workspace has not been trusted. "
-    "Run `claude` in the book's folder once, and accept its trust dialog."
-)
 
 
 class Turn(NamedTuple):
@@ -90,12 +75,8 @@ def search_path() -> str:
     return os.pathsep.join(dict.fromkeys(each for each in folders if Path(each).is_absolute()))
 
 
-def run_agent(root: Path, prompt: str, *, timeout: float | None = None, ask_log: Path | None = None) -> str:
-    """What it printed on standard output. With `ask_log`, its `tool` only reads, and notes there what it prints."""
-    return take_turn(root, prompt, timeout=timeout, ask_log=ask_log).printed
-
-
 def take_turn(root: Path, prompt: str, *, timeout: float | None = None, ask_log: Path | None = None) -> Turn:
+    """Run the agent to its end. With `ask_log`, its `tool` only reads, and notes there what it prints."""
     words = command(config.setting("AGENT", "COMMAND"))
     try:
         seconds = timeout or config.service_number("AGENT", "TIMEOUT", _DEFAULT_SECONDS)
@@ -125,28 +106,15 @@ def take_turn(root: Path, prompt: str, *, timeout: float | None = None, ask_log:
         try:
             status = _wait(process, seconds, out, err)
         except AgentFailed as failure:
-            raise AgentFailed(f"{failure.message} {_remark(err)}".rstrip()) from None
+            raise AgentFailed(f"{failure.message} {remark_in(err)}".rstrip()) from None
         finally:
             _end_with_children(process)
-        remark = _remark(err) or _remark(out)
+        remark = remark_in(err) or remark_in(out)
         if status:
             ending = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
             raise AgentFailed(f"The agent {ending}. {remark}".rstrip())
         out.seek(0)
-        return Turn(_without_keys(out.read(_MOST_RETURNED).decode(errors="replace")), remark)
-
-
-def _without_keys(text: str) -> str:
-    """An agent can read the config file, and might quote it. A broker's secret is too short to tell by sight."""
-    keys = {
-        # The bot's number, before the colon, is public.
-        config.setting(service, name).rpartition(":")[2]
-        for service in _SERVICES_WITH_KEYS
-        for name in ("KEY", "SECRET", "TOKEN")
-    }
-    for key in sorted(keys, key=len, reverse=True):
-        text = text.replace(key, "…") if len(key) >= _SHORTEST_KEY else text
-    return text
+        return Turn(without_keys(out.read(_MOST_RETURNED).decode(errors="replace")), remark)
 
 
 def _wait(process: subprocess.Popen[bytes], seconds: float, *outputs: IO[bytes]) -> int:
@@ -154,7 +122,7 @@ def _wait(process: subprocess.Popen[bytes], seconds: float, *outputs: IO[bytes])
     while time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
             return process.wait(0.1)
-        if sum(map(_size, outputs)) > _MOST_PRINTED:
+        if sum(os.fstat(each.fileno()).st_size for each in outputs) > _MOST_PRINTED:
             raise AgentFailed(f"The agent printed over {_MOST_PRINTED // 10**6} MB, and was stopped.")
     limit = f"{seconds / 60:g} minutes" if seconds >= 120 else f"{seconds:g} s"
     raise AgentFailed(f"The agent ran out of time after {limit}, and was stopped.")
@@ -183,27 +151,3 @@ def _end_group(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, 0)
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGKILL)
-
-
-def _size(file: IO[bytes]) -> int:
-    return os.fstat(file.fileno()).st_size
-
-
-def _remark(output: IO[bytes]) -> str:
-    said = _last_lines(output)
-    sentences = [f'It said: "{said}".'] if said else []
-    # Claude Code says this as it starts, and then carries on.
-    output.seek(0)
-    if _UNTRUSTED.search(output.read(_MOST_SEARCHED)):
-        sentences.append(_TRUST_IT)
-    return " ".join(sentences)
-
-
-def _last_lines(file: IO[bytes]) -> str:
-    """They go into the book and to the phone, so whatever may be a key is left out."""
-    file.seek(max(0, _size(file) - 4000))
-    text = _KEY_LIKE.sub("…", _without_keys(file.read(4000).decode(errors="replace")))
-    lines = text.strip().split("\n")[-4:]
-    while lines[1:] and len(" ".join(lines)) > _MOST_QUOTED:
-        del lines[0]
-    return outside_text(" ".join(lines), _MOST_QUOTED)

@@ -22,7 +22,7 @@ DEPTHS = {"weekly": "full", "daily": "light"}
 _TIME_TO_START = timedelta(minutes=10)
 
 
-class Outcome(BaseModel):
+class RunRecord(BaseModel):
     kind: str
     started: datetime
     result: Literal["running", "final", "unscored", "triaged", "failed"] = "running"
@@ -37,7 +37,7 @@ class Outcome(BaseModel):
 class Memory(BaseModel):
     """Written only by the run that holds the lock."""
 
-    last: dict[str, Outcome] = {}
+    last: dict[str, RunRecord] = {}
     # By kind, the last time that was told as missed.
     missed_through: dict[str, datetime] = {}
     # The alerts that were sent and still stand, each with the prices that were then lacking.
@@ -121,7 +121,7 @@ def missed_text(kind: str, times: list[datetime]) -> str:
     return f"{which} did not start. The machine may have been off."
 
 
-def mark_cut_short(memory: Memory) -> list[Outcome]:
+def mark_cut_short(memory: Memory) -> list[RunRecord]:
     """For when no run holds the lock."""
     dead = [outcome for outcome in memory.last.values() if outcome.result == "running"]
     for outcome in dead:
@@ -129,5 +129,5 @@ def mark_cut_short(memory: Memory) -> list[Outcome]:
     return dead
 
 
-def failure_text(outcome: Outcome) -> str:
+def failure_text(outcome: RunRecord) -> str:
     return f"The {outcome.kind} run of {shown(outcome.started)} failed. {outcome.reason}"

@@ -7,17 +7,17 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from tool.automation import agent, scoring
+from tool.automation import agent, agents_turn
 from tool.automation.alerts import Alerts, alerts_of, triage_items
 from tool.automation.announce import announce
-from tool.automation.journal import Journal, Memory, Outcome, failure_text, mark_cut_short, missed_text
+from tool.automation.delivery import Delivery
+from tool.automation.journal import Journal, Memory, RunRecord, failure_text, mark_cut_short, missed_text
 from tool.book import layout, runs
 from tool.book.reader import Book
 from tool.book.writes import STOP_SIGNALS
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.text import printable
-from tool.net.terms import Unavailable
 from tool.notify import telegram
 from tool.review.gather.gather import Gathered, gather
 from tool.review.gather.plan import KINDS, Depth
@@ -33,18 +33,15 @@ _SPARED_FOR = timedelta(6)
 
 
 class Unattended:
-    def __init__(self, root: Path, depth: Depth) -> None:
+    def __init__(self, root: Path, depth: Depth, *, offline: bool) -> None:
         self.root, self.depth = root, depth
         self.journal = Journal(root)
         self.memory = Memory()
-        self.outcome = Outcome(kind=KINDS[depth], started=clock.now())
-        self._offline = False
+        self.outcome = RunRecord(kind=KINDS[depth], started=clock.now())
+        self._offline, self._delivery = offline, Delivery(offline=offline)
 
-    def run(
-        self, system_prompt: Callable[[Book], str], progress: Progress, *, offline: bool, wait: bool
-    ) -> Gathered:
+    def run(self, system_prompt: Callable[[Book], str], progress: Progress, *, wait: bool) -> Gathered:
         """A failure is recorded and sent before it is raised."""
-        self._offline = offline
         with ExitStack() as held:
             try:
                 held.enter_context(self.journal.only_run(_LONGEST_WAIT if wait else 1))
@@ -86,7 +83,7 @@ class Unattended:
             raise ToolError("not_a_book", f"There is no book in {self.root} any more.")
         book = Book(self.root)
         book.refuse_newer_format()
-        begun = {each.name: work for each in runs.open_runs(book) if (work := scoring.work_in(each))}
+        begun = {each.name: work for each in runs.open_runs(book) if (work := agents_turn.work_in(each))}
         refusal = self._spare(begun) if self.depth == "full" else None
         # A review that is spared must not cost the alerts.
         depth: Depth = "light" if refusal else self.depth
@@ -104,18 +101,18 @@ class Unattended:
             outcome.result = "triaged"
         else:
             try:
-                scored, outcome.reason = scoring.score(run, system_prompt)
+                scored, outcome.reason = agents_turn.score(run, system_prompt)
             finally:
                 self._note_agents_work(run.name)
             outcome.run, outcome.result = scored.name, "final" if scored.status == "final" else "unscored"
-            if outcome.telegram.startswith("failed"):
+            if self._delivery.failure:
                 # That was before the agent's turn, and Telegram may be back.
-                outcome.telegram = ""
+                self._delivery.failure = None
                 self._alert(run, alerts)
-            for caution in scoring.cautions(scored):
+            for caution in agents_turn.cautions(scored):
                 self._note(caution)
             self._tell_review(scored)
-        outcome.ok = outcome.reason in ("", agent.NONE_SET) and not outcome.telegram.startswith("failed")
+        outcome.ok = outcome.reason in ("", agent.NONE_SET) and not self._delivery.failure
         return gathered
 
     def _spare(self, begun: dict[str, str]) -> ToolError | None:
@@ -133,7 +130,7 @@ class Unattended:
 
     def _note_agents_work(self, name: str) -> None:
         with suppress(ToolError):
-            if agent.is_set() and (work := scoring.work_in(runs.Run(Book(self.root), name))):
+            if agent.is_set() and (work := agents_turn.work_in(runs.Run(Book(self.root), name))):
                 self.memory.spared_until[work] = clock.today()
 
     def _note(self, text: str) -> None:
@@ -185,20 +182,9 @@ class Unattended:
         return self._deliver(partial(telegram.send, text) if lines else None)
 
     def _deliver(self, send: Callable[[], object] | None) -> bool:
-        outcome = self.outcome
-        if self._offline or outcome.telegram.startswith("failed") or not telegram.is_configured():
-            outcome.telegram = "not used, being offline" if self._offline else outcome.telegram
-            return False
-        if send is None:
-            outcome.telegram = "sent" if outcome.telegram == "sent" else "nothing new to send"
-            return True
-        try:
-            send()
-        except Unavailable as error:
-            outcome.telegram = f"failed: {error}"
-            return False
-        outcome.telegram = "sent"
-        return True
+        is_sent = self._delivery.attempt(send)
+        self.outcome.telegram = self._delivery.text
+        return is_sent
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from tool.core.actions import NextAction
 from tool.core.errors import ToolError
 
 if TYPE_CHECKING:
-    from tool.automation.journal import Outcome
+    from tool.automation.journal import RunRecord
     from tool.automation.schedule import Status
     from tool.automation.timetable import Slot
     from tool.review.gather.plan import Depth
@@ -36,7 +36,7 @@ def _root(call: Call) -> Path:
     return call.resolve() if Journal(call.resolve()).launcher.exists() else call.root
 
 
-def _show_outcome(terminal: Terminal, outcome: "Outcome") -> None:
+def _show_outcome(terminal: Terminal, outcome: "RunRecord") -> None:
     colour = "red" if not outcome.ok else "yellow" if outcome.reason else "green"
     terminal.line(_RESULTS[outcome.result].format(run=outcome.run), colour)
     for line in outcome.reason.splitlines():
@@ -69,9 +69,9 @@ def run_unattended(call: Call, depth: "Depth", offline: bool, wait: bool) -> Res
     from tool.cli.gather_views import show_troubles, troubles_of
     from tool.setup.context import system_prompt
 
-    unattended = Unattended(_root(call), depth)
+    unattended = Unattended(_root(call), depth, offline=offline)
     with progress_bar("Reviewing") as progress:
-        gathered = unattended.run(system_prompt, progress, offline=offline, wait=wait)
+        gathered = unattended.run(system_prompt, progress, wait=wait)
     outcome = unattended.outcome
 
     def view(terminal: Terminal, _: object) -> None:

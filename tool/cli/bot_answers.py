@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tool.audit.why import why
-from tool.automation.agent import run_agent
+from tool.automation.agent import take_turn
 from tool.automation.announce import summary_of
 from tool.automation.bot import Answer
 from tool.automation.checked_answer import checked_answer
@@ -152,7 +152,7 @@ def _ask(call: Call, question: str) -> Answer:
     with TemporaryDirectory() as folder:
         (log := Path(folder, "printed")).touch()
         # No other command is answered meanwhile, so a question gets less time than a review.
-        said = run_agent(call.root, prompt, timeout=min(seconds, _ASK_SECONDS), ask_log=log).strip()
+        said = take_turn(call.root, prompt, timeout=min(seconds, _ASK_SECONDS), ask_log=log).printed.strip()
         printed = read_printed(log)
     if len(said) > _MOST_ASK_CHARACTERS:
         said = said[:_MOST_ASK_CHARACTERS].rsplit(maxsplit=1)[0] + "\n(The rest is cut.)"

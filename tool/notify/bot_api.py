@@ -23,6 +23,7 @@ from tool.notify.plain_text import link_guards
 T = TypeVar("T")
 _TERMS = Terms("TELEGRAM", "Telegram", per_second=1, timeout=30)
 _MAX_PAUSE_SECONDS = 60
+_ODD_REPLY = "Telegram's reply was not in the form expected"
 _BAD_TOKEN = "Telegram does not know the bot's token; check TOOL_TELEGRAM_TOKEN"
 _REFUSALS = {
     401: _BAD_TOKEN,
@@ -133,7 +134,7 @@ class BotApi(closing["BotApi"]):
         try:
             return msgspec.convert(retrying(self._try, method, request), shape)
         except msgspec.ValidationError:
-            raise Unavailable("Telegram's reply was not in the form expected") from None
+            raise Unavailable(_ODD_REPLY) from None
 
     def _try(self, method: str, request: dict[str, Any]) -> object:
         try:
@@ -158,7 +159,7 @@ class BotApi(closing["BotApi"]):
         if status >= 500:
             return Unavailable(f"Telegram has a fault (HTTP {status})")
         if status == 200:
-            return Unavailable("Telegram's reply was not in the form expected")
+            return Unavailable(_ODD_REPLY)
         if moved := envelope.parameters.migrate_to_chat_id:
             return Rejected(f"The group has a new id; set TOOL_TELEGRAM_CHAT to {moved}", 403)
         # A gateway may quote the path, with the colon escaped.

@@ -18,7 +18,7 @@ from tool.net.terms import Unavailable
 from tool.notify import telegram
 from tool.notify.bot_api import BotApi
 from tool.setup import kit
-from tool.setup.init import CHECK, hook_of, runs_check
+from tool.setup.hook import CHECK, hook_of, runs_check
 from tool.setup.probes import probes
 from tool.sources.records import attempt
 from tool.sources.registry import SOURCES
@@ -70,13 +70,17 @@ def _git(book: Book | None, errors: int) -> Iterator[Check]:
         yield Check(
             "identity", "warning", "commits are made in Thesisbook's name; set git's user.name and user.email"
         )
-    if book is None:
+    if book:
+        yield from _book(book, repository, errors)
+    else:
         yield Check("book", "skipped", "there is no book here; `tool init DIR` starts one")
-        return
-    yield Check(
-        "book",
-        *(("failed", f"{counted(errors, 'error')}; run `tool validate`") if errors else ("ok", "no errors")),
-    )
+
+
+def _book(book: Book, repository: Repository, errors: int) -> Iterator[Check]:
+    if errors:
+        yield Check("book", "failed", f"{counted(errors, 'error')}; run `tool validate`")
+    else:
+        yield Check("book", "ok", "no errors")
     if repository_top(book.root) is None:
         yield Check("repository", "failed", "the book is not in a git repository; run `tool init .`")
         return

@@ -1,7 +1,5 @@
 """`tool init`: a new book in a new git repository. It never overwrites a file of the user's."""
 
-import shlex
-import sys
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -17,10 +15,9 @@ from tool.book.writes import create, write_file
 from tool.core import actions
 from tool.core.errors import ToolError
 from tool.setup import editors, kit
+from tool.setup.hook import install_hook
 
 TEMPLATES = files("tool.setup") / "templates"
-CHECK = "tool validate --staged"
-_FRAMEWORK_CONFIG = ".pre-commit-config.yaml"
 # For .gitattributes. A driver that does nothing leaves the file as this side has it.
 _MERGE_DRIVER = {"merge.thesisbook-either.driver": "true"}
 _FOLDERS = (layout.THESES, layout.ACCOUNTS, layout.PROFILES, layout.PRICES, layout.REVIEWS)
@@ -83,7 +80,7 @@ def start_book(root: Path, texts: Mapping[str, str], git_settings: Mapping[str, 
     refreshed = [path for path, text in schemas.items() if _refresh(root, path, text)]
     for folder in _FOLDERS:
         (root / folder).mkdir(parents=True, exist_ok=True)
-    notes = _install_hook(repository) + _editor_notes(root) + kit.shortcomings(root)
+    notes = install_hook(repository) + _editor_notes(root) + kit.shortcomings(root)
     notes += _commit_copied_book(repository)
     # Files still exactly as an earlier, interrupted init wrote them are committed too.
     ours = [path for path, text in texts.items() if (root / path).read_bytes() == text.encode()]
@@ -137,40 +134,3 @@ def _editor_notes(root: Path) -> list[str]:
         f"{editors.SETTINGS} was left as it is. For help with keys in every file, move it aside, "
         "run `tool init .`, and copy your own settings into the new one."
     ]
-
-
-def runs_check(hook: Path, root: Path) -> bool:
-    script = hook.read_text(errors="replace")
-    if _FRAMEWORK_CONFIG in script and (root / _FRAMEWORK_CONFIG).is_file():
-        script += (root / _FRAMEWORK_CONFIG).read_text(errors="replace")
-    return CHECK in script or "id: thesisbook" in script
-
-
-def hook_of(repository: Repository) -> Path:
-    return (repository.root / repository.run("rev-parse", "--git-path", "hooks")).resolve() / "pre-commit"
-
-
-def _install_hook(repository: Repository) -> list[str]:
-    hook, common = (
-        hook_of(repository),
-        (repository.root / repository.run("rev-parse", "--git-common-dir")).resolve(),
-    )
-    book = shlex.quote(repository.run("rev-parse", "--show-prefix") or ".")
-    python = shlex.quote(sys.executable)
-    # -P keeps a folder named tool/ in the book from being run in place of the program.
-    script = (
-        f"#!/bin/sh\n# Written by `tool init`: runs `{CHECK}` before each commit.\n"
-        f"if [ -x {python} ]; then exec {python} -P -m tool -C {book} validate --staged; fi\n"
-        f"exec tool -C {book} validate --staged\n"
-    )
-    # A hook runs at the top of the repository, which may be above the book.
-    line = CHECK if book == "." else f"{CHECK} -C {book}"
-    if hook.is_file():
-        has_check = runs_check(hook, repository.root)
-        return [] if has_check else [f"{hook} was left as it is. Add `{line}` to it to check each commit."]
-    if not hook.is_relative_to(common):
-        return [
-            f"core.hooksPath is set, so no hook was installed. Run `{line}` from {hook} to check each commit."
-        ]
-    create(hook.parent, hook.name, script, 0o755)
-    return []

@@ -1,30 +1,22 @@
 """Having the agent score a gathered review, and finalizing it only if all that it left is in order."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from tool.automation import agent
-from tool.automation.journal import Journal
-from tool.book import layout, runs, seal
+from tool.automation.aftermath import Before, tidy_up
+from tool.book import runs, seal
 from tool.book.faults import Unreadable
-from tool.book.git.query import ask_paths
 from tool.book.reader import Book
-from tool.book.writes import exclusive, write_file
+from tool.book.writes import write_file
 from tool.core.errors import ToolError
 from tool.core.names import counted, some_of
-from tool.lint.finding import Finding
-from tool.lint.validate import validate
 from tool.report.shown import report_of
 from tool.review import closing
 from tool.review.drafts import file_draft
-from tool.review.gather.plan import ends_with_run
-from tool.scoring.progress import Progress, blocking
+from tool.scoring.progress import Progress
 
-_GATHERED = re.compile(r"reviews/[^/]+-weekly[^/]*/((inputs|holdings|theses)/.*|overview\.md)")
-# The rest is the investor's, who may be halfway through an edit.
-_AGENTS_GROUND = re.compile(r"reviews/(?!.*/verdicts\.yaml$).+|theses/[^/]+/.+")
 _TASK = """
 # Your task
 
@@ -40,7 +32,7 @@ Then stop. Do not gather, abandon, commit or finalize: the review is checked and
 def score(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[runs.Run, str]:
     """The review as it ends, and what went wrong. Unless it is final, it stays open and holds that reason."""
     root, name = run.book.root, run.name
-    reasons, remark = _agents_turn(run, system_prompt) if agent.is_set() else ([agent.NONE_SET], "")
+    reasons, remark = _take_turn(run, system_prompt) if agent.is_set() else ([agent.NONE_SET], "")
     run = _latest(root, name)
     if run.status == "abandoned":
         reasons.append("The agent abandoned the review.")
@@ -79,80 +71,21 @@ def _latest(root: Path, gathered: str) -> runs.Run:
     return next(each for each in runs.all_runs(book) if each.is_weekly) if run.status == "abandoned" else run
 
 
-def _agents_turn(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[list[str], str]:
+def _take_turn(run: runs.Run, system_prompt: Callable[[Book], str]) -> tuple[list[str], str]:
     """What went wrong, and the agent's last words."""
-    book, reasons, remark = run.book, [], ""
-    start = book.history.recent[0].commit
-    uncommitted, closed = (
-        set(book.history.states),
-        {each.name for each in runs.all_runs(book) if each.status != "open"},
-    )
+    root, before = run.book.root, Before.of(run.book)
+    reasons, remark = [], ""
     try:
-        prompt = system_prompt(book) + _TASK.format(run=run.name, folder=run.folder)
-        remark = agent.take_turn(book.root, prompt).remark
+        prompt = system_prompt(run.book) + _TASK.format(run=run.name, folder=run.folder)
+        remark = agent.take_turn(root, prompt).remark
     except agent.AgentFailed as failure:
         reasons.append(failure.message)
-
-    def is_off_limits(path: str) -> bool:
-        if layout.run_of(path) in closed:
-            return path.rpartition("/")[2] not in seal.UNSEALED
-        return bool(layout.BOOK_FILE.fullmatch(path) or _GATHERED.fullmatch(path))
-
-    if _latest(book.root, run.name).drafts:
+    if _latest(root, run.name).drafts:
         try:
-            file_draft(book.root)
+            file_draft(root)
         except ToolError as error:
             reasons.append(f"The agent left a draft that could not be filed ({error.code}).")
-    run = _latest(book.root, run.name)
-    changed = run.book.history.changed_since(start, staged=False) - uncommitted
-    changed = {path for path in changed if not layout.passes_through_litter(path)}
-    if trespass := sorted(filter(is_off_limits, changed)):
-        reasons.append(f"Files that the agent may not edit changed while it worked: {some_of(trespass)}.")
-    errors = validate(run.book, errors_only=True)
-    if faults := blocking(run, errors):
-        # Without their messages, which may quote a key.
-        places = some_of((f"{each.path}:{each.line} ({each.rule})" for each in faults), 3)
-        reasons.append(f"The book has {counted(len(faults), 'error')} after the agent's turn: {places}.")
-    stoppers = _stopping_later_runs(run, changed, errors)
-    if theirs := [path for path in stoppers if not _AGENTS_GROUND.fullmatch(path)]:
-        reasons.append(f"Later runs cannot start until this is mended: {some_of(theirs)}.")
-    try:
-        reasons += _put_back(run, [path for path in stoppers if path not in theirs])
-    except ToolError as error:
-        reasons.append(error.message)
-    return reasons, remark
-
-
-def _stopping_later_runs(run: runs.Run, changed: set[str], errors: list[Finding]) -> list[str]:
-    lasting = {each.path for each in errors if not ends_with_run(each, run)}
-    cards = [each.name for each in runs.open_runs(run.book, "card")]
-    return sorted(
-        path
-        for path in changed
-        if layout.run_of(path) not in cards and any(layout.within(path, place) for place in lasting)
-    )
-
-
-def _put_back(run: runs.Run, paths: list[str]) -> list[str]:
-    """Undo the changes to these, keeping a copy of each."""
-    if not paths:
-        return []
-    root, journal = run.book.root, Journal(run.book.root)
-    # The gather, or the agent's own finalize.
-    valid = run.book.history.recent[0].commit
-    kept = journal.folder / "set-aside" / run.name
-    with exclusive(root) as repository:
-        committed = ask_paths(root, "ls-tree", "-r", "--name-only", valid, "--", *paths)
-        for path in paths:
-            if (root / path).is_file():
-                journal.put(kept / path, (root / path).read_bytes())
-                (root / path).unlink()
-        repository.run_on(paths, "reset", "--quiet", valid)
-        if committed:
-            repository.run_on(committed, "restore")
-    return [
-        f"Put back as before, so that later runs can start: {some_of(paths)}. The changed copies are in {kept}."
-    ]
+    return reasons + tidy_up(_latest(root, run.name), before), remark
 
 
 def _blanks(run: runs.Run, remark: str) -> list[str]:
