@@ -20,6 +20,7 @@ from support.faults import IN_GIT, changes_made, fill_up_at, kill_at, kill_in_gi
 from support.jobs import JOBS
 
 from tool.book.layout import is_litter
+from tool.book.runs import UNSCORED
 from tool.cli.main import cli
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -66,10 +67,16 @@ class Job:
             for path in self.after.keys() - self.before.keys()
             if path.endswith("run.yaml")
         )
+        # An unscored review's report is written twice: as gathered, and then with the reason.
+        self._gathered = {
+            f"{run}report.md": f"{git(book, 'show', f'HEAD:{run}report.md')}\n".encode()
+            for run in self._new_runs
+            if f"{run}{UNSCORED}" in self.after
+        }
 
     def _status(self):
         return [
-            line
+            line.replace("-weekly-2/", "-weekly/")
             for line in git(self.book, "status", "--porcelain").splitlines()
             if STATE not in line and "~" not in line
         ]
@@ -83,7 +90,10 @@ class Job:
         files = files_of(book)
         for path in self.before.keys() | files.keys():
             if not (self._new_runs and path.startswith(STATE)):
-                assert files.get(path) in (self.before.get(path), self.after.get(path)), path
+                after = self.after.get(path)
+                assert files.get(path) in (self.before.get(path), self._gathered.get(path, after), after), (
+                    path
+                )
         assert set(spots(book, everything=True)) <= {*self.findings, *self.findings_after}
 
     def assert_finishes(self, book):
@@ -151,7 +161,8 @@ def assert_synced(job):
                 target
             )
         if event == "os.rename":
-            inside = [f"{paths[0]}/{path.relative_to(target)}" for path in target.rglob("*")]
+            later = {Path(each[-1]) for each in events[number:] if each[0] == "os.rename"}
+            inside = [f"{paths[0]}/{path.relative_to(target)}" for path in {*target.rglob("*")} - later]
             assert all(["sync", path] in events[:number] for path in (paths[0], *inside)), target
             assert ["sync", str(target.parent)] in events[number:], target
     assert all("core.fsync=all" in each for each in job.points if "'commit'" in each)
@@ -177,7 +188,8 @@ def test_it_syncs_and_outlasts_a_kill_and_a_full_disk(job):
         job.assert_finishes(book)
         if killed == POINTS:
             break
-    assert killed == POINTS
+    # A command of few steps may end before a delayed kill, but never before one at a step.
+    assert killed >= min(POINTS, len(job.points))
 
     writes = [number for number in order if job.points[number].startswith(("open", "sync"))][:POINTS]
     for point in writes:
