@@ -112,7 +112,7 @@ def _before_tax(activities: list[Activity], taxed: dict[Source, Row]) -> Iterato
 def _holdings(sheet: Sheet) -> list[Statement]:
     accounts = Accounts("chase", "Chase positions")
     # The footnotes have a letter and a sentence.
-    rows = (row for row in sheet.under(*_HOLDINGS) if any(row.cells[2:]))
+    rows = (row for row in sheet.under(*_HOLDINGS) if any(row.cells[2:]) and not row.is_total)
     read_positions(rows, partial(_owner, accounts), _add_position)
     return accounts.statements
 
