@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from tool.audit.finding import Finding
 from tool.audit.trails import Step, Trail
 from tool.book import layout, seal
-from tool.book.past import Past, file_hashes
+from tool.book.past import Past
 from tool.book.runs import Run
 from tool.core.names import some_of
 
@@ -20,7 +20,7 @@ def matches_seal(run: Run, trail: Trail) -> bool:
 def broken_seal(run: Run, trail: Trail, committed: Mapping[str, str]) -> Iterator[Finding]:
     if matches_seal(run, trail):
         return
-    present = file_hashes(run.without_ignored(run.contents()))
+    present = seal.file_hashes(run.without_ignored(run.contents()))
     differing = sorted({path for path, _ in present.items() ^ committed.items()}) if committed else []
     message = "its files do not match its seal" if present else "this final review was deleted"
     if present and differing:

@@ -87,11 +87,8 @@ class Past:
                     for path, id in listing.items()
                     if path not in seal.UNSEALED and not layout.is_unread(path)
                 }
-                yield run, seal.seal_of(contents), file_hashes(contents)
-
-
-def file_hashes(contents: Mapping[str, bytes]) -> dict[str, str]:
-    return {path: seal.file_hash(content) for path, content in contents.items()}
+                hashes = seal.file_hashes(contents)
+                yield run, seal.seal_of(contents, hashes), hashes
 
 
 def _parse_tree(id: str, content: bytes) -> Iterator[tuple[bytes, str, str]]:

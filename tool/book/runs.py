@@ -136,7 +136,7 @@ class Run:
         return {path[start:]: self.read(path[start:]) for path in paths if path[start:] not in seal.UNSEALED}
 
     def input_hashes(self) -> dict[str, str]:
-        return {name: seal.file_hash(content) for name, content in self.contents(seal.INPUTS).items()}
+        return seal.file_hashes(self.contents(seal.INPUTS))
 
     @property
     def drafts(self) -> list[str]:

@@ -11,7 +11,8 @@ _SEAL_LINE = re.compile(rb"^seal: .*\n?", re.MULTILINE)
 
 
 def file_hash(content: bytes) -> str:
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+    # Looking for one byte is many times quicker than for two.
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if b"\r" in content else content).hexdigest()
 
 
 def digest_of(hashes: Mapping[str, str]) -> str:
@@ -25,13 +26,19 @@ def seal_line(contents: Mapping[str, bytes]) -> str:
     return f"seal: {seal_of(contents)}\n"
 
 
-def seal_of(contents: Mapping[str, bytes]) -> str:
-    """`contents` is by path within the run. The manifest counts without the line that holds the seal."""
-    hashes = {
-        path: file_hash(_SEAL_LINE.sub(b"", content) if path == MANIFEST else content)
-        for path, content in contents.items()
-    }
-    return digest_of(hashes)
+def file_hashes(contents: Mapping[str, bytes]) -> dict[str, str]:
+    return {path: file_hash(content) for path, content in contents.items()}
+
+
+def seal_of(contents: Mapping[str, bytes], hashes: Mapping[str, str] | None = None) -> str:
+    """`contents` is by path within the run. The manifest counts without the line that holds the seal.
+
+    A caller that has their `file_hashes` may pass them.
+    """
+    sealed = dict(hashes or file_hashes(contents))
+    if MANIFEST in contents:
+        sealed[MANIFEST] = file_hash(_SEAL_LINE.sub(b"", contents[MANIFEST]))
+    return digest_of(sealed)
 
 
 def fingerprint(content: bytes) -> str:
