@@ -4,8 +4,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.fuzzing import examples
 
 from tool.core.doubts import Doubt
 from tool.facts.citations import citations, cited_ids
@@ -105,9 +106,9 @@ def test_its_facts_are_cited_and_are_dated_when_quoted_later():
     assert dated.text == "21% [= 1 - A/close@2026-03-15 / A/sma_50@2026-03-15]"
 
 
-@settings(max_examples=200, deadline=None)
+@examples(200)
 @given(st.lists(st.sampled_from([*FACTS, *"+-*/^()=%$. 0", " ", " ", "7", "9" * 20, "1e9", "NaN", "\0"])))
-def test_any_text_gives_a_value_or_a_cause(pieces):
+def test_any_fuzzed_text_gives_a_value_or_a_cause(pieces):
     for joint in ("", " "):
         found = result(joint.join(pieces))
         assert (found.value is None) == bool(found.missing)
@@ -122,7 +123,7 @@ def _joined(left, operator, right):
     return f"({a} {operator} {b})", value
 
 
-@settings(max_examples=100, deadline=None)
+@examples(100)
 @given(
     st.recursive(
         st.sampled_from([("A/weight", Fraction(1, 4)), ("3", Fraction(3)), ("-0.5", Fraction(-1, 2))]),
@@ -130,6 +131,6 @@ def _joined(left, operator, right):
         max_leaves=6,
     )
 )
-def test_the_arithmetic_is_that_of_fractions(tree):
+def test_fuzzed_arithmetic_is_that_of_fractions(tree):
     text, value = tree
     assert abs(Fraction(result(f"{text} + A/weight").value) - value - Fraction(1, 4)) < 1e-15
