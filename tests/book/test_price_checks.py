@@ -192,6 +192,23 @@ def test_exactly_the_days_that_yfinance_repaired_are_refused(name):
     assert ([day for flaw in flaws(bad) for day in flaw.days], flaws(fixed)) == (repaired, [])
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "volume", "wrong"),
+    [
+        (0.80, 0.40, 2000, [6, 7, 8]),
+        (0.80, 0.40, 30_000, []),
+        (0.05, 0.50, 100, [6, 7, 8]),
+        (0.003, 0.06, 50, [6, 7, 8]),
+        (0.40, 3.00, 100, [6, 7, 8]),
+        (0.05, 0.50, 30_000, []),
+        (0.02, 0.01, 1000, []),
+    ],
+    ids=["2:1", "crash", "1:10", "1:20", "1:10 and a fall", "squeeze", "one cent"],
+)
+def test_a_penny_stocks_unlisted_split_is_told_by_its_volume(before, after, volume, wrong):
+    assert refused(bars([before] * 6 + [after] * 3, volumes={6: volume})) == wrong
+
+
 def test_a_funds_unlisted_split_is_told_without_volume():
     navs = [50] * 6 + [25.1] * 3
     series = [

@@ -37,6 +37,8 @@ def test_orders_alone_leave_cash_and_income_unknown(book, tool, monkeypatch):
     assert tool("tax gains --year 2026").ok().json["data"]["complete"]
     file = book / "holdings/accounts/w.yaml"
     file.write_text(file.read_text().replace("trades_only_since: 2026-03-03\n", ""))
+    (book / "cash.csv").write_text("date,type,amount\n2026-03-02,deposit,50000\n")
+    tool("import cash.csv --account w").ok()
     tool("import orders.csv --account w").ok()
     assert known() == (True, True, True, True)
 

@@ -293,3 +293,4 @@ def test_a_backdated_review_values_the_shares_of_its_day(book, tool):
 def test_a_mutual_fund_is_told_by_its_ticker_where_the_source_gives_no_type(book, symbol, role):
     fetched = {symbol: Security.model_construct(name="", type="")}
     assert watched_symbols(Book(book), [symbol], fetched)[symbol].role == role
+    assert watched_symbols(Book(book), [symbol], {})[symbol].role == role

@@ -28,6 +28,7 @@ _SMALL_SPLITS = (log(3 / 2), log(4 / 3), log(5 / 4))
 _SMALL_SPLITS_OWN_MOVE = log(1.025)
 _JUMP = log(1.4)
 _LEAP = log(1.8)
+_STEEP_RISE = log(4)
 _ABSURD = log(8)
 _HUNDREDFOLD = log(100)
 _LONGEST_SPIKE = 3
@@ -41,6 +42,8 @@ _STIR = 2
 _NEARBY = 20
 # The smallest steps of a stock that trades at a fraction of a cent can double it.
 _FINEST_STEPS = Decimal("0.0002")
+# Under this, a cent or two halves a price.
+_FEW_CENTS = Decimal("0.10")
 _OUT_OF_RANGE = Decimal("1.1")
 
 
@@ -355,7 +358,11 @@ def _unlisted_splits(closes: _Closes) -> Iterator[Flaw]:
     for index in closes.larger_than(_LEAP):
         before, bar, size = bars[index - 1], bars[index], abs(closes.moves[index])
         is_exact = abs(size - log(round(exp(size)))) < _SPLITS_OWN_MOVE
-        if not is_exact or bar.split or max(before.close, bar.close) < 1 or closes.follows_a_gap(index):
+        # A reverse split's own day is often wild, and it is the cheapest stocks that have one.
+        is_split_sized = closes.moves[index] > _STEEP_RISE or (
+            is_exact and max(before.close, bar.close) >= _FEW_CENTS
+        )
+        if not is_split_sized or bar.split or closes.follows_a_gap(index):
             continue
         is_real = closes.is_market_move(index) or _traded_its_way(before, bar)
         # With no volume, nothing could speak for a stock's real crash.

@@ -61,7 +61,7 @@ def list_positions(call: Call, sector: str | None) -> Result:
     )
     meta: dict[str, object] = {
         "value": portfolio.value,
-        "provisional": portfolio.is_provisional,
+        "provisional": bool(portfolio.doubt),
         "cash": portfolio.cash,
         "cash_is_known": not portfolio.cash_doubts,
         "cash_by_account": portfolio.cash_by_account,
@@ -71,7 +71,7 @@ def list_positions(call: Call, sector: str | None) -> Result:
     def view(terminal: Terminal, shown: list[PositionRow | SectorRow]) -> None:
         terminal.table(shown, *(by_sector if sector == "" else _POSITION))
         total = "not known" if portfolio.value is None else money(portfolio.value)
-        if portfolio.value is not None and portfolio.is_provisional:
+        if portfolio.value is not None and portfolio.doubt:
             total += " (provisional)"
         cash = money(portfolio.cash)
         if portfolio.cash_doubts:

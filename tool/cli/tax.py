@@ -78,13 +78,11 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
     Example:
       tool tax gains --year 2025
     """
-    from tool.portfolio.mistyped_trades import doubts_of_sales
     from tool.portfolio.prices import Prices
     from tool.portfolio.tax.gains import Gains, listed_row
 
     today = clock.today()
-    report = Gains(load_household(call.book, today), call.book.tax, year or today.year)
-    report.doubts += doubts_of_sales(report.sales, Prices(call.book, today))
+    report = Gains(load_household(call.book, today), Prices(call.book, today), year or today.year)
     meta: dict[str, object] = {"warnings": list(report.warnings())}
     if csv_file == "-" and call.format != "json":
         call.format = "text"
@@ -122,12 +120,15 @@ def income(call: Call, year: int | None) -> Result:
       tool tax income --year 2025
     """
     from tool.portfolio.tax.income import income as income_of
+    from tool.portfolio.tax.partial_years import early_ends
 
     today = clock.today()
-    earned = income_of(load_household(call.book, today), year or today.year)
+    household = load_household(call.book, today)
+    earned = income_of(household, year or today.year)
     data = {key: value for key, value in earned._asdict().items() if key != "by_kind"} | earned.by_kind
     data |= {"complete": not earned.doubts, "doubts": list(map(str, earned.doubts))}
-    meta: dict[str, object] = {"warnings": [doubt.sentence for doubt in earned.doubts]}
+    warnings = [*(doubt.sentence for doubt in earned.doubts), *early_ends(household, earned.year)]
+    meta: dict[str, object] = {"warnings": warnings}
     steps = [NextAction(("tax", "gains", "--year", str(earned.year)), "Show that year's gains")]
     return Result(
         data,

@@ -141,8 +141,8 @@ class Positions:
             symbols = some_of(symbol for symbol, position in positions.items() if position.unvalued == reason)
             unvalued.append(f"{symbols}: not valued, because {reason}.")
         unvalued += [f"{each.doubt}." for each in self.portfolio.open_positions]
-        overdrafts = [f"{capitalized(text)}." for text in self.portfolio.overdrafts()]
-        return [*unvalued, *self.price_warnings(), *self.ledger_warnings(), *overdrafts]
+        of_cash = [f"{capitalized(text)}." for text in self.portfolio.cash_warnings()]
+        return [*unvalued, *self.price_warnings(), *self.ledger_warnings(), *of_cash]
 
     def sample_warnings(self) -> list[str]:
         return ["SAMPLE DATA: these companies and prices are invented."] if self.book.policy.sample else []

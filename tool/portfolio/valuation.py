@@ -13,8 +13,8 @@ from tool.core.names import some_of
 from tool.ledger.doubts import distinct, of_shares
 from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
-from tool.ledger.trades_only import missing_cash
 from tool.portfolio.carried import Carried, carried
+from tool.portfolio.cash_doubts import cash_doubts
 from tool.portfolio.mistyped_trades import doubts_of_lots
 from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
@@ -150,12 +150,6 @@ class Portfolio:
     def value(self) -> Decimal | None:
         return None if self.unvalued else self.priced_value
 
-    @property
-    def is_provisional(self) -> bool:
-        return bool(self.unsettled or self.open_positions) or any(
-            position.doubt for position in self.positions.values()
-        )
-
     @cached_property
     def doubt(self) -> Doubt | None:
         """About its value, and so about every weight."""
@@ -181,10 +175,9 @@ class Portfolio:
     def weight(self, value: Decimal | None) -> Decimal | None:
         return value / self.value if value is not None and self.value and self.value > 0 else None
 
-    def overdrafts(self) -> list[str]:
+    def cash_warnings(self) -> list[str]:
         return [f"the account {doubt}" for doubt in self.cash_doubts.values()] + [
-            f"cash in {account} is {money(cash)}; if a deposit is missing, the portfolio's value is too low and "
-            "its weights too high"
+            f"cash in {account} is {money(cash)}"
             for account, cash in self.cash_by_account.items()
             if cash < 0 and account not in self.cash_doubts
         ]
@@ -202,15 +195,14 @@ def value_portfolio(prices: Prices, *, checked: bool = True) -> Portfolio:
     positions = [_position(symbol, accounts, prices, checked) for symbol, accounts in holders.items()]
     positions.sort(key=lambda position: (position.value is not None, -(position.value or 0), position.symbol))
     cash = {name: ledger.cash for name, ledger in ledgers.items() if not ledger.is_empty}
+    held = sum((position.value or position.basis or ZERO for position in positions), ZERO)
     return Portfolio(
         {position.symbol: position for position in positions},
         cash,
         unknown,
         of_shares(ledgers.values()),
         open_positions=list(carried(prices)),
-        cash_doubts={
-            name: doubt for name in cash if (doubt := missing_cash(name, ledgers[name].account, prices.day))
-        },
+        cash_doubts=cash_doubts((ledgers[name] for name in cash), prices.day, held),
     )
 
 

@@ -29,10 +29,11 @@ def _role(symbol: str, profile: Profile, security: Security | None) -> Role:
     if kind := unquoted(symbol):
         usual: Role = "cash" if kind in (Unquoted.BILL, Unquoted.CD) else "core"
         return _ROLES.get(profile.role or "", usual)
-    if security and not security.type and not profile.role and is_mutual_fund(symbol):
-        # Tiingo does not say what is a fund.
+    stated = profile.role or (security.type if security else "")
+    if not stated and is_mutual_fund(symbol):
+        # Neither Tiingo nor a typed price file says what is a fund.
         return "cash" if is_money_fund(symbol) else "core"
-    return _ROLES.get(profile.role or (security.type if security else ""), "stock")
+    return _ROLES.get(stated, "stock")
 
 
 def active_theses(book: Book, day: date | None = None) -> dict[str, Thesis]:

@@ -13,7 +13,6 @@ from tool.core.names import some_of
 from tool.ledger import cash
 from tool.ledger.doubts import of_shares
 from tool.ledger.lots import DUST, ZERO, shares_in
-from tool.ledger.trades_only import missing_cash
 from tool.portfolio.companies import companies
 from tool.portfolio.holdings import require_account
 from tool.portfolio.limits import Allocation, limits_on
@@ -62,7 +61,7 @@ class TradeCheck:
             self.warnings.append(f"No gain or weight is given, because {self.price_doubt}.{way_round}")
         self.price = price
         self.size = size
-        self.cash_doubt = missing_cash(account, self.ledger.account, self.day)
+        self.cash_doubt = harvest.portfolio.cash_doubts.get(account)
 
     def _stored_close(self, size: Size) -> Close:
         close = self.harvest.prices.close(self.symbol, account=self.ledger.name)

@@ -160,8 +160,8 @@ def ledger_doubt(scope: Scope) -> Iterator[Fault]:
 def negative_cash(scope: Scope) -> Iterator[Fault]:
     """An account's cash is below zero today.
 
-    Unless you borrow on margin, a deposit is missing. The portfolio's value includes cash, so it is then too low
-    and every weight too high. The finding points at the row after which cash stayed negative.
+    Unless you borrow on margin, a deposit is missing. Past 1% of the holdings, every weight is in doubt until you
+    add it, or state the loan in a `balance` row. The finding points at the row after which cash stayed negative.
     """
     for account, ledger in scope.ledgers.items():
         if ledger.overdrawn_since is not None:

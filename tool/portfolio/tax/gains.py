@@ -6,7 +6,6 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import TypedDict
 
-from tool.book.models.tax import TaxPolicy
 from tool.core.figures import cents, cents_or_none, money, rounded
 from tool.core.names import counted, some_of
 from tool.ledger.completeness import stale_accounts
@@ -17,6 +16,9 @@ from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
+from tool.portfolio.mistyped_trades import doubts_of_sales
+from tool.portfolio.prices import Prices
+from tool.portfolio.tax.partial_years import early_ends, late_starts
 from tool.portfolio.tax.rows import ByTerm, Held, TaxRates, in_cents, rates_of
 
 Source = TypedDict("Source", {"from": str})
@@ -83,14 +85,18 @@ class ComparedRow(Held):
 
 
 class Gains:
-    def __init__(self, household: Household, policy: TaxPolicy, year: int) -> None:
+    def __init__(self, household: Household, prices: Prices, year: int) -> None:
         self.household = household
-        self.policy = policy
+        self.policy = policy = prices.book.tax
         self.year = year
         self.years = TaxYears(household, policy)
         self.sales = joined(self.years.sales[year])
         self.compared = self.years.compared(year)
-        self.doubts = self.years.all_doubts(year)
+        self.doubts = [
+            *self.years.all_doubts(year),
+            *doubts_of_sales(self.sales, prices),
+            *late_starts(household, year),
+        ]
 
     def summary(self) -> GainsSummary:
         years, year = self.years, self.year
@@ -132,6 +138,7 @@ class Gains:
         if any(sale.lot.basis is None for sale in unknown):
             yield "If one of those was at a loss, the basis of shares bought within 30 days of it is higher than shown."
         yield from (doubt.sentence for doubt in self.doubts)
+        yield from early_ends(self.household, self.year)
         if unlisted := self._not_in_report():
             symbols = some_of(dict.fromkeys(sale.lot.holder.symbol for sale in unlisted))
             yield f"Not in the broker's report, and so not compared: {counted(len(unlisted), 'sale')} of {symbols}."

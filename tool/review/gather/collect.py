@@ -239,7 +239,7 @@ class Collection:
         for each in doubts.every(ledgers, self.household.sales):
             if each.doubt in current:
                 yield Notice(subject=each.account, text=str(each.doubt))
-        for text in self.portfolio.overdrafts():
+        for text in self.portfolio.cash_warnings():
             yield Notice(subject="portfolio", text=text)
 
     def _price_notice(self, symbol: str) -> str | None:
