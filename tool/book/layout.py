@@ -92,6 +92,14 @@ def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(f"{folder}/")
 
 
+def is_hypothesis(path: str) -> bool:
+    return bool(THESIS_FILE.fullmatch(path)) and path.count("/") == 2 and not passes_through_litter(path)
+
+
+def is_profile(path: str) -> bool:
+    return path == f"{PROFILES}/{stem(path)}.yaml"
+
+
 def is_gathered(path: str) -> bool:
     return bool(BOOK_FILE.fullmatch(path) or THESIS_FILE.fullmatch(path))
 

@@ -1,6 +1,5 @@
 """A symbol's daily prices as traded, and the file that stores them."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
@@ -10,6 +9,7 @@ from math import prod
 from typing import NamedTuple
 
 from tool.core.figures import plain
+from tool.core.patterns import lazy_pattern
 
 COLUMNS = ("date", "open", "high", "low", "close", "volume", "dividend", "split")
 HEADER = ",".join(COLUMNS)
@@ -21,7 +21,7 @@ WATCHED = timedelta(380)
 
 _NUMBER = r"[0-9]{1,15}+(?:\.[0-9]{1,20}+)?+"
 _POSITIVE = rf"(?=[0.]*+[1-9]){_NUMBER}"
-_STORED_ROWS = re.compile(
+_STORED_ROWS = lazy_pattern(
     rf"(?:(?:19|20)[0-9][0-9]-[0-9][0-9]-[0-9][0-9](?:,(?:{_NUMBER})?+){{3}},{_POSITIVE}"
     rf"(?:,(?:{_NUMBER})?+){{2}},(?:{_POSITIVE})?+\n)*+"
 )

@@ -56,7 +56,7 @@ class Run:
         self.name = name
         self.folder = layout.run_folder(name)
 
-    @property
+    @cached_property
     def date(self) -> datetime.date:
         return datetime.date.fromisoformat(self.name[:10])
 

@@ -32,7 +32,7 @@ class Place(NamedTuple):
 def citable_from(book: Book, path: str) -> Citable | None:
     """A run's files cite that run. A hypothesis cites the run that it names, or else the open review."""
     name = layout.run_of(path)
-    if layout.THESIS_FILE.fullmatch(path) and path.count("/") == 2:
+    if layout.is_hypothesis(path):
         raw = book.document(path, Hypothesis).raw
         named = str(raw.get("resolved_in")) if isinstance(raw, dict) else ""
         name = named if layout.is_run_name(named) else next((run.name for run in runs.open_runs(book)), None)

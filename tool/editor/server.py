@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -195,6 +194,4 @@ def serve() -> None:
     gc.freeze()
     gc.enable()
     cache.READ_ONLY.set(True)
-    # Or `git status` would refresh the index.
-    os.environ["GIT_OPTIONAL_LOCKS"] = "0"
     server.start_io()

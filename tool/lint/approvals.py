@@ -23,11 +23,7 @@ def unapproved_changes(book: Book) -> dict[str, str]:
     if base is None:
         return {}
     changed = history.changed_since(base.commit, staged=False, within=(*_POLICY_FILES, layout.PROFILES))
-    paths = sorted(
-        path
-        for path in changed
-        if path in _POLICY_FILES or (layout.within(path, layout.PROFILES) and path.endswith(".yaml"))
-    )
+    paths = sorted(path for path in changed if path in _POLICY_FILES or layout.is_profile(path))
     diffs = {}
     for path, old in blobs(book.root, base.commit, paths).items():
         before, after = (_guarded(path, content) for content in (old, book.files.read(path)))

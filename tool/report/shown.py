@@ -30,11 +30,10 @@ def report_of(run: runs.Run) -> Shown:
     if run.status == "open" and run.is_weekly:
         from tool.report.build import build_report
         from tool.report.run_plan import review_plan
-        from tool.scoring.progress import Progress
 
         why = one_line(read_prose(run, run.path(runs.UNSCORED))) if run.read(runs.UNSCORED) else ""
         # What a failed agent left behind has passed no check, and nobody is there to see that.
-        if all(each.value for each in run.score_documents.values()) and not (why and Progress(run).errors):
+        if all(each.value for each in run.score_documents.values()) and not (why and _has_errors(run)):
             review = Review.of(run)
             report = build_report(run.book, review, review_plan(run.book, review), final=False)
             report = replace(report, left_open=why)
@@ -42,6 +41,14 @@ def report_of(run: runs.Run) -> Shown:
     stored = (why and _as_gathered(run)) or read_prose(run, run.path(runs.REPORT))
     markdown = sealed.with_left_open(stored, escaped(why)) if why else stored
     return Shown(stored_report(run) or sealed.read_report(markdown), markdown)
+
+
+def _has_errors(run: runs.Run) -> bool:
+    """Trusting no cache, which the agent may have written."""
+    from tool.lint.validate import validate
+    from tool.scoring.progress import blocking
+
+    return bool(blocking(run, validate(run.book, errors_only=True)))
 
 
 def _as_gathered(run: runs.Run) -> str:

@@ -12,11 +12,10 @@ from tool.facts.meaning.mentions import (
     Mention,
     is_stated,
     lists,
-    word_set,
 )
 from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
-from tool.facts.meaning.terms import Kind, Term, measures, terms, words_of
+from tool.facts.meaning.terms import Kind, Term, measures, terms, word_set, words_of
 from tool.facts.model import MULTIPLE, NUMBER, RATIO, USD
 
 # These confirm a fact that has them, but are too common to contradict another.

@@ -5,14 +5,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tool.facts.meaning.sentence import Cited, Sentence
-from tool.facts.meaning.terms import Kind, Term, terms
+from tool.facts.meaning.terms import Kind, Term, terms, word_set
 from tool.facts.prose import Figure
 from tool.facts.quoting import is_figure_of
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
 
 MOVES = word_set(
     "up down rose rise rises risen rising fell fall falls fallen falling grew grow grows grown growing growth gained "

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from tool.core.patterns import lazy_pattern
 from tool.facts.meaning.mentions import MOVES, attached_before
 from tool.facts.meaning.sentence import Cited, Contradiction, Sentence, truth_of
-from tool.facts.meaning.terms import Kind, Term, terms, words_of
+from tool.facts.meaning.terms import Kind, Term, terms, word_set, words_of
 from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, USD
 from tool.facts.prose import BARE, Figure
 from tool.facts.quoting import is_figure_of
@@ -20,6 +20,7 @@ _UNITS = {
     SHARES: r" shares?\b",
     MULTIPLE: r" times\b",
 }
+_BEFORE_ANOTHER_COUNT = word_set("last past first bought sold buy sell add trim added another for")
 _DIFFERENCES = lazy_pattern(r"excess_|strength_|drift|after_|curve_|sector_.*_\dm|.*_change_")
 # With these, the number is a yardstick, and not the fact.
 _A_YARDSTICK = lazy_pattern(
@@ -93,21 +94,7 @@ def _claims(sentence: Sentence, number: Figure, cited: Cited, row: list[Term], a
             and "miss" not in whole
         )
     if unit in _UNITS and re.match(_UNITS[unit], rest):
-        is_other = {
-            "last",
-            "past",
-            "first",
-            "bought",
-            "sold",
-            "buy",
-            "sell",
-            "add",
-            "trim",
-            "added",
-            "another",
-            "for",
-        }
-        return not (at and row[at - 1].key in is_other) and not re.match(
+        return not (at and row[at - 1].key in _BEFORE_ANOTHER_COUNT) and not re.match(
             r" days? (?:ago|after|before|later)", rest
         )
     if unit == NUMBER and cited.entry.name.startswith("insider"):

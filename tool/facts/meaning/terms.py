@@ -36,13 +36,17 @@ class Term(NamedTuple):
     end: int
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _WORD = r"[^\W_]+(?:[/&.][^\W_]+)*"
 _TOKEN = lazy_pattern(rf"(?P<word>{_WORD})(?:'s?(?!\w))?|(?P<cited>{MARK}+)|[,;:()|\u2013\u2014=]| -+ ")
 _PERIOD = lazy_pattern(periods.PHRASE, re.IGNORECASE)
 # These start many names, and many sentences.
-_COMMON = frozenset(
-    "the first general united american advanced international national global new best total target taiwan "  # noqa: SIM905
-    "bank home texas southern public applied digital energy capital dollar real core strong next main".split()
+_COMMON = word_set(
+    "the first general united american advanced international national global new best total target taiwan "
+    "bank home texas southern public applied digital energy capital dollar real core strong next main"
 )
 
 

@@ -56,12 +56,6 @@ def moved_goalposts(scope: Scope) -> Iterator[Fault]:
     yield from {(fault.path, fault.keys): fault for fault in sorted(faults)}.values()
 
 
-def _is_hypothesis(path: str) -> bool:
-    parts = path.split("/")
-    is_in_place = len(parts) == 3 and parts[0] == layout.THESES and path.endswith(".yaml")
-    return is_in_place and not layout.passes_through_litter(path)
-
-
 def _slug(path: str) -> str:
     return path.split("/")[1]
 
@@ -73,14 +67,14 @@ def _folder(slug: str) -> str:
 def _originals(scope: Scope) -> tuple[dict[str, _Original], set[str]]:
     """The first sound version of each hypothesis that may have changed, and the slugs that are not new."""
     book, changed = scope.book, scope.changed
-    if (changed is not None and not any(map(_is_hypothesis, changed))) or not repository_top(book.root):
+    if (changed is not None and not any(map(layout.is_hypothesis, changed))) or not repository_top(book.root):
         return {}, set()
     base = scope.base.commit if scope.base else None
     commits = commits_by_path(book.root, layout.THESES, base)
     if changed is None:
         changed = set(commits) | (book.history.changed_since(base, staged=book.staged) if base else set())
     first = [base] if base else []
-    versions = {path: first + commits.get(path, []) for path in sorted(filter(_is_hypothesis, changed))}
+    versions = {path: first + commits.get(path, []) for path in sorted(filter(layout.is_hypothesis, changed))}
     theses = {slug: at(commit, f"{_folder(slug)}.yaml") for commit in first for slug in book.thesis_documents}
     wanted = [at(commit, path) for path, each in versions.items() for commit in each]
     contents = read_objects(book.root, [*wanted, *theses.values()]) if wanted else {}
@@ -142,7 +136,7 @@ def policy_changed(scope: Scope) -> Iterator[Fault]:
     if not book.staged:
         return
     staged = [path for path, state in book.history.states.items() if state[0] not in ".?!"]
-    standards = [path for path in staged if path in _STANDARDS or _is_profile(path)]
+    standards = [path for path in staged if path in _STANDARDS or layout.is_profile(path)]
     scores = next((path for path in staged if _holds_scores(book, path)), None) if standards else None
     if scores is None:
         return
@@ -158,10 +152,6 @@ def policy_changed(scope: Scope) -> Iterator[Fault]:
                 f"after: git restore --staged -- {shlex.quote(path)}"
             )
             yield Fault(path, message, keys, on_key=True)
-
-
-def _is_profile(path: str) -> bool:
-    return path == f"{layout.PROFILES}/{layout.stem(path)}.yaml"
 
 
 def _holds_scores(book: Book, path: str) -> bool:

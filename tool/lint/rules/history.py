@@ -54,9 +54,9 @@ def sealed_review(scope: Scope) -> Iterator[Fault]:
     """
     for run in scope.touched_runs:
         commit = scope.sealing_commit(run.name)
-        recorded = run.says("seal")
-        if not (commit or recorded or run.status == "final"):
+        if not (commit or run.status == "final" or run.says("seal")):
             continue
+        recorded = run.head.get("seal")
         expected = commit.digest if commit else recorded
         if recorded != expected or not run.has_seal(expected):
             yield from _broken(scope, run, commit)

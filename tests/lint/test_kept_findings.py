@@ -152,3 +152,12 @@ def test_a_forged_memory_passes_nothing_that_counts(holder, tool, open_run):
     assert "misquoted-figure" not in dict(rules(tool))
     for command in ("validate --all", "validate --staged", "review finalize"):
         assert "misquoted-figure" in tool(command).out
+
+
+def test_a_forged_memory_puts_no_failed_agents_prose_in_the_report(holder, tool, open_run):
+    score(open_run, "ACME", 5, 5, 5, 5, why="It closed at $120 [ACME/close].")
+    write(open_run, {"unscored.txt": "The agent's files have 4 errors."})
+    rules(tool)
+    cache.keep(holder, "prose", {key: [] for key in cache.recall(holder, "prose")})
+    assert "misquoted-figure" not in dict(rules(tool))
+    assert "$120" not in tool("report --limit 0").ok().out
