@@ -115,7 +115,7 @@ def search_filings(
     if call.book.policy.sample:
         return _in_sample_book([])
     with asking_about(call, symbol, day or _review_day(call), offline) as filer:
-        documents, gaps = read_each(filer.edgar.site, current_filings(filer.company.filings))
+        documents, gaps = read_each(filer.edgar.site, current_filings(filer.company))
     return views.hits_result(filer, [each for each, _ in documents], search(query, documents), gaps)
 
 

@@ -12,7 +12,6 @@ from dateutil.relativedelta import relativedelta
 from tool.book.models.security import Batch
 from tool.core import calendar, clock
 from tool.core.figures import rounded
-from tool.sources import sample_capital
 from tool.sources.context import Ask, Context
 from tool.sources.fred import PUBLISHED
 from tool.sources.records import News, Report, Series, Story
@@ -76,7 +75,8 @@ _BALANCES = {
     "LongTermDebt": 0.9,
     "CashAndCashEquivalentsAtCarryingValue": 0.4,
     "MarketableSecuritiesCurrent": 0.2,
-    **sample_capital.BALANCES,
+    "InventoryNet": 0.35,
+    "StockholdersEquity": 3.1,
 }
 # Each series' level, and how far it swings.
 _MACRO = {
@@ -177,7 +177,8 @@ def _company(symbol: str, quarters: list[Reported], day: date) -> Company:
         "NetIncomeLoss": business.net_margin,
         "NetCashProvidedByUsedInOperatingActivities": business.net_margin + 0.05,
         "PaymentsToAcquirePropertyPlantAndEquipment": 0.07,
-        **sample_capital.FLOWS,
+        "ShareBasedCompensation": 0.03,
+        "PaymentsForRepurchaseOfCommonStock": 0.025,
     }
     statements = {
         tag: [each._replace(value=rounded(each.value * Decimal(share), 0)) for each in quarters]

@@ -164,19 +164,15 @@ class Chart:
 
     def _bars(self, by_day: dict[date, _Row]) -> list[Bar]:
         result, days = self._result, sorted(by_day)
-
         splits = {
             self._day(split.date): Decimal(str(split.numerator)) / Decimal(str(split.denominator))
             for split in result.events.splits.values()
         }
         unit = Decimal("0.01" if result.meta.currency in _MINOR_UNITS else 1)
 
-        def later_splits(day: date) -> Decimal:
-            return split_ratio(splits, day)
-
         bars = []
         for day in days:
-            factor = later_splits(day)
+            factor = split_ratio(splits, day)
             open_, high, low, close = (self._price(figure, factor, unit) for figure in by_day[day][:4])
             volume = by_day[day][4]
             traded = None if volume is None or volume < 0 else rounded(Decimal(volume) / factor, 0)
@@ -189,7 +185,7 @@ class Chart:
         for dividend in result.events.dividends.values():
             when = self._day(dividend.date)
             if (index := bisect_left(days, when)) < len(days) and days[0] <= when and dividend.amount > 0:
-                paid = rounded(Decimal(str(dividend.amount)) * later_splits(days[index]) * unit, 6)
+                paid = rounded(Decimal(str(dividend.amount)) * split_ratio(splits, days[index]) * unit, 6)
                 bars[index] = bars[index]._replace(dividend=paid + (bars[index].dividend or 0))
         return bars + self._quote_before_a_split(bars, splits, unit)
 

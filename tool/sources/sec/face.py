@@ -89,7 +89,7 @@ def _kind_of_spending(label: str) -> str | None:
 
 def _balance_in(row: Row, end: date, currency: str) -> Tagged | None:
     """Where the columns are the businesses and their total, the total."""
-    figures = (each for each in row.figures if each.setting[:2] == (None, end) and each.unit == currency)
+    figures = (each for each in row.figures if each.setting.period == (None, end) and each.unit == currency)
     return min(figures, key=lambda each: len(each.setting.members), default=None)
 
 
@@ -130,10 +130,11 @@ def _is_main(line: Line) -> bool:
 def _first_part(lines: list[Line], total: Decimal, *, is_total: bool) -> int | None:
     """A line that equals the one before is its total only if it says so."""
     running, counted = Decimal(0), 0
+    # Each line is rounded on its own.
+    slack = abs(total) / 5000 if is_total else 0
     for index in reversed(range(len(lines))[-_MOST_PARTS:]):
         running, counted = running + lines[index].value, counted + bool(lines[index].value)
-        # Each line is rounded on its own.
-        if total and abs(running - total) <= abs(total) / 5000 * is_total and (is_total or counted > 1):
+        if total and abs(running - total) <= slack and (is_total or counted > 1):
             return index
     return None
 

@@ -26,6 +26,10 @@ class Setting(NamedTuple):
     end: date
     members: tuple[tuple[str, str], ...]
 
+    @property
+    def period(self) -> tuple[date | None, date]:
+        return self.start, self.end
+
 
 class Tagged(NamedTuple):
     """A company's own tag keeps its prefix, and a standard one has none."""

@@ -81,7 +81,7 @@ def _mentions(form: str, outline: Outline) -> Iterator[Mention]:
             item = f"ii-{item}"
         elif form == "20-F" and item != "4a" and not item.startswith("16"):
             item = item.rstrip("abcdefghijk")
-        elif form in NAMES and item[:2] == "15":
+        elif form in NAMES and item.startswith("15"):
             item = "15"
         yield Mention(at, item, title.rstrip("."), also, pages[1] if pages else "", remark)
 

@@ -37,6 +37,10 @@ class Rank(NamedTuple):
     bold: bool
     capitals: bool
 
+    @property
+    def font(self) -> tuple[float, bool]:
+        return self.size, self.bold
+
 
 class Heading(NamedTuple):
     at: int
@@ -76,7 +80,9 @@ class Outline:
             for each in self.headings(range(heading.at + 1, stop))
             if not (heading.words.endswith(each.words) or _is_title(name, each))
         ]
-        ends = [each.at for each in later if each.rank[:2] >= heading.rank[:2] and _is_any_title(each, name)]
+        ends = [
+            each.at for each in later if each.rank.font >= heading.rank.font and _is_any_title(each, name)
+        ]
         if name != "financials" and self.statements and heading.at < self.statements.start:
             ends.append(self.statements.start)
         stop = min([stop, *ends])
@@ -142,7 +148,7 @@ class Outline:
         ends = (
             each.at
             for each, its in numbered
-            if each.at > heading.at and its == following and each.rank[:2] == heading.rank[:2]
+            if each.at > heading.at and its == following and each.rank.font == heading.rank.font
         )
         reports = (each.at for each in self.headings(range(heading.at, within.stop)) if _is_report(each))
         return range(heading.at, min(next(ends, within.stop), next(reports, within.stop)))
@@ -165,7 +171,7 @@ class Outline:
             return other.rank.size > max(heading.rank.size, self._body_size)
         # Type so large is kept for chapters, in capitals or not.
         is_large = heading.rank.size >= self._body_size + 3
-        return other.rank[:2] >= heading.rank[:2] if is_large else other.rank >= heading.rank
+        return other.rank.font >= heading.rank.font if is_large else other.rank >= heading.rank
 
     def _are_subheadings(self, peers: list[Heading], heading: Heading, name: str) -> bool:
         """A title is often in the same type as the headings under it."""

@@ -146,8 +146,9 @@ class Quotable:
                     break
             else:
                 # "$180" must not stand for "$180 million".
-                is_cut = place < len(words) and words[place - 1].is_figure and words[place].key in _UNITS
-                yield range(start, place + is_cut)
+                if place < len(words) and words[place - 1].is_figure and words[place].key in _UNITS:
+                    place += 1
+                yield range(start, place)
 
     def _is_same(self, wanted: _Word, word: _Word) -> bool:
         if wanted.key != word.key:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from tool.sources.sec.company import ANNUAL, PERIODIC, Filing
+from tool.sources.sec.company import PERIODIC, Company, Filing
 from tool.sources.sec.events import RESULTS
 from tool.sources.sec.sections import Section, wrapped
 from tool.sources.sec.sentences import line_starts, sentence_spans
@@ -58,14 +58,14 @@ class Query:
         return bool(self._phrase.search(text.lower()))
 
 
-def current_filings(filings: Sequence[Filing]) -> list[Filing]:
+def current_filings(company: Company) -> list[Filing]:
     """The latest annual report, and the reports and earnings releases since. Newest first."""
-    annual = next((each for each in filings if each.form in ANNUAL), None)
+    annual = company.latest_annual
     # The year's own release comes out before the annual report, and holds the outlook that the report lacks.
     year_end = annual and (annual.period or annual.filed)
     return [
         each
-        for each in filings
+        for each in company.filings
         if each is annual
         or (each.base_form in PERIODIC and (not annual or each.filed > annual.filed))
         or (each.base_form == "8-K" and RESULTS in each.items and (not year_end or each.filed > year_end))

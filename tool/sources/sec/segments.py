@@ -57,18 +57,18 @@ def read_segments(report: Inline, filed: date, currency: str) -> list[Segment]:
     if not wholes:
         return []
     # The year, or the year to date, has every part that the quarter has.
-    period = max(wholes, key=lambda each: (each.setting.end, each.value)).setting[:2]
-    totals = {each.tag: each.value for each in wholes if each.setting[:2] == period}
+    period = max(wholes, key=lambda each: (each.setting.end, each.value)).setting.period
+    totals = {each.tag: each.value for each in wholes if each.setting.period == period}
     by_cut: dict[_Cut, list[Tagged]] = defaultdict(list)
     for each in figures:
         if cut := _cut_of(each):
             by_cut[cut].append(each)
     end = period[1]
-    ceilings = {each.setting[:2]: each.value for each in sorted(wholes, key=lambda each: each.value)}
+    ceilings = {each.setting.period: each.value for each in sorted(wholes, key=lambda each: each.value)}
     shares = {
-        cut: max(each.value / ceilings[each.setting[:2]] for each in latest)
+        cut: max(each.value / ceilings[each.setting.period] for each in latest)
         for cut, rows in by_cut.items()
-        if (latest := [e for e in rows if e.setting.end == end and ceilings.get(e.setting[:2], 0) > 0])
+        if (latest := [e for e in rows if e.setting.end == end and ceilings.get(e.setting.period, 0) > 0])
     }
     cuts = [cut for cut in _best_cuts(shares, totals) if _is_a_part(cut, shares[cut])]
     labels = _row_labels(report, cuts)
@@ -76,7 +76,7 @@ def read_segments(report: Inline, filed: date, currency: str) -> list[Segment]:
     found: dict[str, Segment] = {}
     # A segment has the first claim on a name, and then a product that is spelt just so.
     for cut in sorted(cuts, key=lambda cut: (bool(cut.product), len(cut.product), cut)):
-        rows = [Reported(*each.setting[:2], each.value, filed, is_inline=True) for each in by_cut[cut]]
+        rows = [Reported(*each.setting.period, each.value, filed, is_inline=True) for each in by_cut[cut]]
         for words in _names(cut, cuts, wording):
             if (name := "_".join(words).lower()) not in found:
                 label = labels.get(cut) or " ".join(words)

@@ -115,7 +115,9 @@ def _count_of_classes(report: TaggedReport, own: str | None) -> Reported | None:
 
 def _weight(theirs: Sequence[Reported], ours: Sequence[Reported]) -> Decimal | None:
     """How many of our shares one of theirs stands for: the roundest number that the two rounded EPS allow."""
-    pairs = [(a, b) for a in theirs for b in ours if a[:2] == b[:2] and a.value * b.value > 0]
+    pairs = [
+        (a, b) for a in theirs for b in ours if (a.start, a.end) == (b.start, b.end) and a.value * b.value > 0
+    ]
     if not pairs:
         return None
     other, own = max(pairs, key=lambda pair: (pair[0].end, abs(pair[0].value)))
