@@ -3,6 +3,7 @@
 PYTHONPATH=tests python -m benchmarks.fetch
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -42,18 +43,21 @@ def main():
 
         def run(*words):
             environment = own | settings | {"TOOL_CONFIG": os.devnull, "TOOL_NOW": weeks.today}
-            subprocess.run([INSTALLED, *words], cwd=folder, env=environment, check=True, capture_output=True)
+            reply = subprocess.check_output([INSTALLED, *words], cwd=folder, env=environment)
+            return json.loads(reply)["data"]
 
         run("init", ".")
         fill_book(Path(folder), held)
         write(Path(folder), {f"holdings/symbols/{held[-1]}.yaml": f"peers: [{', '.join(peers)}]\n"})
         for title, weeks.today in (("The first gather", DAY), ("A week later", WEEK_LATER)):
             started, cpu = time.monotonic(), cpu_of_children()
-            run("review", "gather")
+            gaps = run("review", "gather")["gaps"]
             print(
                 f"\n{title}: {time.monotonic() - started:.1f} s, and {cpu_of_children() - cpu:.1f} s of CPU.\n"
             )
             print_requests(servers, started)
+            # A gather that gives up on a service is quick too.
+            print("\nGaps:", "; ".join(f"{each['subject']}: {each['text']}" for each in gaps) or "none")
             run("review", "finalize", "--allow-unscored")
 
 
