@@ -8,7 +8,8 @@ from support import account, write
 
 from tool.analysis.performance_facts import performance_facts
 from tool.book.reader import Book
-from tool.portfolio.performance.summary import Measured, benchmarks_of, prices_needed
+from tool.portfolio.performance.needed_prices import prices_needed
+from tool.portfolio.performance.summary import Measured, benchmarks_of
 from tool.portfolio.positions import Positions
 
 JAN, APR, JUL, OCT = "2025-01-02", "2025-04-01", "2025-07-01", "2025-10-01"
@@ -269,7 +270,7 @@ def test_without_a_sold_symbols_prices_only_the_time_weighted_return_is_missing(
         "portfolio/recent_twr": Decimal("0.25"),
     }
     week_before = date(2024, 12, 26)
-    assert prices_needed(held.prices) == {
+    assert prices_needed(held.prices, ("SPY", "QQQ")) == {
         "GONE": week_before,
         "A": date(2025, 9, 24),
         "SPY": week_before,

@@ -21,10 +21,10 @@ from tool.portfolio.splits import price_of, sold_out_doubt
 _FAR = Decimal(2)
 
 
-def slip_summaries(prices: Prices) -> Iterator[tuple[str, str]]:
+def mistyped_rows(prices: Prices) -> Iterator[tuple[str, str]]:
     """A line for each account whose figures are in doubt."""
     for name, ledger in prices.household.ledgers.items():
-        if found := [*ledger.problems, *slips(ledger, prices), *vanished(ledger, prices)]:
+        if found := [*ledger.problems, *unlikely_prices(ledger, prices), *vanished(ledger, prices)]:
             more = f" (and {len(found) - 1} more; see tool validate)" if found[1:] else ""
             yield name, f"a row looks mistyped or missing: {found[0].message}{more}"
 
@@ -35,7 +35,7 @@ def vanished(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
             yield Problem("missing-split", doubt.row, "date", doubt.message)
 
 
-class Slip(NamedTuple):
+class UnlikelyTrade(NamedTuple):
     trade: Trade
     problem: Problem
     # Nothing speaks for its figure, so what is built on it is in doubt.
@@ -49,18 +49,18 @@ class Slip(NamedTuple):
 
 
 # The values, the returns and the warnings all ask.
-_FOUND: WeakKeyDictionary[Prices, dict[tuple[Ledger, str], list[Slip]]] = WeakKeyDictionary()
+_FOUND: WeakKeyDictionary[Prices, dict[tuple[Ledger, str], list[UnlikelyTrade]]] = WeakKeyDictionary()
 
 
-def slips(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
+def unlikely_prices(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
     held = ledger.held
     for symbol in ledger.changes:
-        found = _slips_in(ledger, symbol, prices)
+        found = _unlikely_in(ledger, symbol, prices)
         yield from (each.problem for each in found if each.is_unvouched or symbol in held)
 
 
-def mistyped(ledger: Ledger, symbols: Iterable[str], prices: Prices) -> Iterator[Slip]:
-    return (each for symbol in symbols for each in _slips_in(ledger, symbol, prices) if each.is_unvouched)
+def mistyped(ledger: Ledger, symbols: Iterable[str], prices: Prices) -> Iterator[UnlikelyTrade]:
+    return (each for symbol in symbols for each in _unlikely_in(ledger, symbol, prices) if each.is_unvouched)
 
 
 def doubts_of_sales(sales: Iterable[Sale], prices: Prices) -> Iterator[Doubt]:
@@ -69,36 +69,36 @@ def doubts_of_sales(sales: Iterable[Sale], prices: Prices) -> Iterator[Doubt]:
     for sale in sales:
         by_holding.setdefault((sale.lot.holder.account, sale.lot.holder.symbol), []).append(sale)
     for (name, symbol), own in by_holding.items():
-        for slip in mistyped(prices.household.ledgers[name], [symbol], prices):
-            is_sale, day = slip.trade.type == "sell", slip.trade.date
-            if any(each.row == slip.problem.row if is_sale else each.lot.acquired == day for each in own):
-                yield slip.doubt(name)
+        for unlikely in mistyped(prices.household.ledgers[name], [symbol], prices):
+            is_sale, day = unlikely.trade.type == "sell", unlikely.trade.date
+            if any(each.row == unlikely.problem.row if is_sale else each.lot.acquired == day for each in own):
+                yield unlikely.doubt(name)
 
 
 def doubts_of_lots(lots: Lots, prices: Prices) -> dict[date | None, Doubt]:
     """Of the rows that bought these open lots, by their day."""
     return {
-        slip.trade.date: slip.doubt(lots.account)
-        for slip in mistyped(prices.household.ledgers[lots.account], [lots.symbol], prices)
-        if slip.trade.type != "sell" and lots.bought_on(slip.trade.date)
+        unlikely.trade.date: unlikely.doubt(lots.account)
+        for unlikely in mistyped(prices.household.ledgers[lots.account], [lots.symbol], prices)
+        if unlikely.trade.type != "sell" and lots.bought_on(unlikely.trade.date)
     }
 
 
-def _slips_in(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
+def _unlikely_in(ledger: Ledger, symbol: str, prices: Prices) -> list[UnlikelyTrade]:
     found = _FOUND.setdefault(prices, {})
     if (ledger, symbol) not in found:
-        found[ledger, symbol] = _look_for_slips(ledger, symbol, prices)
+        found[ledger, symbol] = _find_unlikely(ledger, symbol, prices)
     return found[ledger, symbol]
 
 
-def _look_for_slips(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
+def _find_unlikely(ledger: Ledger, symbol: str, prices: Prices) -> list[UnlikelyTrade]:
     changes = ledger.changes.get(symbol, [])
     is_held = bool(changes and changes[-1].left)
     if not changes or (not is_held and (unquoted(symbol) or not prices.book.readable_prices(symbol))):
         return []
     history = prices.filed(symbol)
     has_closes = bool(history.rows) and history.currency == "USD"
-    found: list[Slip] = []
+    found: list[UnlikelyTrade] = []
     # Each trade's price over its day's close.
     ratios: list[Decimal] = []
     for change in changes:
@@ -111,7 +111,7 @@ def _look_for_slips(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
                 f"the amount of the {row.type} of {symbol} on {row.date}, which counts, is {money(paid)}, "
                 f"but shares times price is {money(gross)}"
             )
-            found.append(Slip(row, Problem("unlikely-price", index, "amount", message), not row.id))
+            found.append(UnlikelyTrade(row, Problem("unlikely-price", index, "amount", message), not row.id))
             continue
         if not (has_closes and (each := price_of(row)) and (close := history.close_on(row.date))):
             continue
@@ -124,7 +124,7 @@ def _look_for_slips(ledger: Ledger, symbol: str, prices: Prices) -> list[Slip]:
             row.id or has_both or _is_at_a_set_price(ledger, row) or _is_vouched_for(history, row.date)
         )
         is_adjusted = _is_near(ratio / prices.split_ratio(symbol, row.date))
-        found.append(Slip(row, problem, not (is_explained or is_adjusted)))
+        found.append(UnlikelyTrade(row, problem, not (is_explained or is_adjusted)))
     # Where every trade is off alike, it is the closes that are of other shares.
     if ratios[1:] and len(found) == len(ratios) and _is_near(max(ratios) / min(ratios)):
         return [each._replace(is_unvouched=False) for each in found]

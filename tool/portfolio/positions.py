@@ -18,7 +18,7 @@ from tool.ledger.lots import total
 from tool.portfolio.drift import Drift, drifts
 from tool.portfolio.holdings import load_household, not_analysed
 from tool.portfolio.limits import SectorNames
-from tool.portfolio.mistyped_trades import slip_summaries
+from tool.portfolio.mistyped_trades import mistyped_rows
 from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import Position, value_portfolio
 from tool.portfolio.watchlist import watched_symbols
@@ -168,7 +168,7 @@ class Positions:
         return doubts + self.account_warnings()
 
     def account_warnings(self) -> list[str]:
-        by_account = [*slip_summaries(self.prices), *not_analysed(self.household)]
+        by_account = [*mistyped_rows(self.prices), *not_analysed(self.household)]
         doubts = [each.doubt.sentence for each in of_holdings(self.household.ledgers)]
         return [*(f"{name}: {text}." for name, text in by_account), *doubts]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from tool.core.doubts import Doubt, all_of
 from tool.core.figures import cents, cents_or_none, money, rounded
@@ -19,6 +19,17 @@ from tool.portfolio.mistyped_trades import doubts_of_lots
 from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
 from tool.portfolio.unlisted import unlisted_event
+
+
+class LotRow(TypedDict):
+    account: str
+    acquired: date | None
+    held_since: date | None
+    shares: Decimal
+    basis: Decimal | None
+    wash_adjustment: Decimal
+    value: Decimal | None
+    gain: Decimal | None
 
 
 class Holding(NamedTuple):
@@ -39,7 +50,7 @@ class Holding(NamedTuple):
     def listed_lots(self, day: date) -> list[Lot]:
         return [as_one_lot(pieces) for pieces in listed_together(self.lots.oldest_first, day)]
 
-    def lot_row(self, lot: Lot) -> dict[str, Any]:
+    def lot_row(self, lot: Lot) -> LotRow:
         value = None if self.price is None else self.price * lot.shares
         return {
             "account": self.account,
@@ -110,7 +121,7 @@ class Position:
         """Of one of the holding's shares. None if the close or their count is in doubt."""
         return None if self.close and self.close.doubt else holding.price
 
-    def lot_rows(self, day: date) -> list[dict[str, Any]]:
+    def lot_rows(self, day: date) -> list[LotRow]:
         return [holding.lot_row(lot) for holding in self.holdings for lot in holding.listed_lots(day)]
 
 

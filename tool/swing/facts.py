@@ -28,7 +28,7 @@ from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import price_facts as facts_of_prices
 from tool.portfolio.tax.rows import rates_of
-from tool.portfolio.tax.sale_preview import Outcome, tax_of_sale_on
+from tool.portfolio.tax.sale_preview import Preview, tax_of_sale_on
 from tool.swing.sleeve_account import oldest_price, sleeve_account_of
 from tool.swing.split_levels import Levels
 
@@ -181,7 +181,7 @@ class Swing:
         for fact, value in figures:
             yield fact.measured(value, day, batch=LEDGER_BATCH, doubt=doubt)
 
-    def sale(self, symbol: str, shares: Decimal | None = None) -> Outcome:
+    def sale(self, symbol: str, shares: Decimal | None = None) -> Preview:
         """With the account's own choice of lots."""
         lots = self.positions.household.ledgers[self.account.name].lots_of(symbol)
         return self.positions.harvest.what_if.in_order(

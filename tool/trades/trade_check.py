@@ -21,7 +21,7 @@ from tool.portfolio.prices import Close
 from tool.portfolio.tax import open_options, wash_risks
 from tool.portfolio.tax.harvest import turns_soon
 from tool.portfolio.tax.rows import rates_of
-from tool.portfolio.tax.sale_preview import Outcome
+from tool.portfolio.tax.sale_preview import Preview
 from tool.portfolio.watchlist import watched_symbols
 from tool.trades.checked import CheckedPurchase, CheckedSale, CheckedTrade, LimitAfter, Wash, WashOfSale
 from tool.trades.size import Size
@@ -137,12 +137,12 @@ class TradeCheck:
             return position.close.flaw
         return Doubt(position.split_doubts[0]) if position and position.split_doubts else None
 
-    def hazards_of_sale(self, sale: Outcome) -> list[str]:
+    def hazards_of_sale(self, sale: Preview) -> list[str]:
         """In words: washes, a gain about to turn long-term, and a good-faith violation."""
         self._paid_for_on(sale)
         return [*self._sale_warnings(self._wash_of_sale(sale), sale), *self.warnings]
 
-    def _wash_of_sale(self, sale: Outcome) -> WashOfSale:
+    def _wash_of_sale(self, sale: Preview) -> WashOfSale:
         harvest, is_taxable = self.harvest, self.ledger.is_taxable
         losses = [each.lot for each in sale.sales if (each.disallowed or each.unmatched) and is_taxable]
         sold = [each.lot for each in sale.sales]
@@ -169,7 +169,7 @@ class TradeCheck:
             "do_not_buy_through": harvest.do_not_buy_through if losses else None,
         }
 
-    def _sale_warnings(self, wash: WashOfSale, sale: Outcome) -> Iterator[str]:
+    def _sale_warnings(self, wash: WashOfSale, sale: Preview) -> Iterator[str]:
         lots, sold = self.ledger.lots_of(self.symbol), shares_in(each.lot for each in sale.sales)
         if contracts := open_options.uncovered_by(self.harvest.household, lots, sold):
             yield open_options.warning(lots, contracts)
@@ -202,7 +202,7 @@ class TradeCheck:
         for bought, turns in turning.items():
             yield f"The gain on the lot of {bought} turns long-term on {turns}."
 
-    def _paid_for_on(self, sale: Outcome) -> date | None:
+    def _paid_for_on(self, sale: Preview) -> date | None:
         if self.cash_doubt:
             return None
         unpaid, sold = cash.paid_for_on(self.ledger, self.day), [each.lot for each in sale.sales]

@@ -13,7 +13,7 @@ from tool.ledger.differences import Differences
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.holdings import account_path, fault_of
-from tool.portfolio.mistyped_trades import slips, vanished
+from tool.portfolio.mistyped_trades import unlikely_prices, vanished
 from tool.portfolio.valuation import value_portfolio
 
 
@@ -213,7 +213,7 @@ def unlikely_price(scope: Scope) -> Iterator[Fault]:
     `price` and `amount` agree.
     """
     for account, ledger in scope.ledgers.items():
-        yield from (fault_of(account, problem) for problem in slips(ledger, scope.prices))
+        yield from (fault_of(account, problem) for problem in unlikely_prices(ledger, scope.prices))
 
 
 @rule("warning")

@@ -26,7 +26,7 @@ _PAID_WITHIN = timedelta(45)
 _SLOWEST_TRANSFER = timedelta(90)
 
 
-class Doubted(NamedTuple):
+class DoubtOfGain(NamedTuple):
     """`symbols` are those whose gains it touches: none for the cash alone, and None for every part."""
 
     doubt: Doubt
@@ -66,61 +66,63 @@ def caveats(household: Household, flows: Flows, start: date, account: str | None
             yield f"{name}: options, bonds and other assets are left out; their cash counts as put in or taken out"
 
 
-def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[Doubted]:
+def doubts(flows: Flows, prices: Prices, start: date) -> Iterator[DoubtOfGain]:
     closes = {
         symbol: prices.close(symbol) for symbol, values in flows.symbols.items() if values.is_held(flows.end)
     }
     if stale := [symbol for symbol, close in closes.items() if close and close.stale]:
-        yield Doubted(Doubt(f"the last close of {some_of(stale, 3)} is older than the policy allows"), stale)
+        yield DoubtOfGain(
+            Doubt(f"the last close of {some_of(stale, 3)} is older than the policy allows"), stale
+        )
     for symbol, values in flows.symbols.items():
         if unquoted(symbol) and symbol not in stale and (day := _unpriced_day(flows, values, start)):
             cause = (
                 f"{symbol} has no price within {PRICE_LASTS_DAYS} days of {day}, so a distant one stands in"
             )
-            yield Doubted(Doubt(cause), [symbol])
+            yield DoubtOfGain(Doubt(cause), [symbol])
     yield from _of_accounts(flows, start)
     yield from _slow_transfers(flows, prices.household, start)
     for day, closed in flows.unseen_closes.items():
         if day >= start:
-            yield from (Doubted(each.doubt, [each.symbol]) for each in closed)
+            yield from (DoubtOfGain(each.doubt, [each.symbol]) for each in closed)
     for name, ledger in flows.ledgers.items():
-        for slip in mistyped(ledger, ledger.changes, prices):
-            if slip.trade.date >= start:
-                yield Doubted(slip.doubt(name), [slip.trade.symbol])
+        for unlikely in mistyped(ledger, ledger.changes, prices):
+            if unlikely.trade.date >= start:
+                yield DoubtOfGain(unlikely.doubt(name), [unlikely.trade.symbol])
         for each in ledger.unsettled:
             if "shares" in each.about or ("returns" in each.about and each.day >= start):
-                yield Doubted(each.doubt, [each.symbol] if each.symbol else None)
+                yield DoubtOfGain(each.doubt, [each.symbol] if each.symbol else None)
     if unlisted := _unlisted_dividends(flows, start, beside_unnamed=False):
         cause = (
             f"about {money(cents(sum(unlisted.values(), ZERO)))} of dividends of {some_of(unlisted, 3)} "
             "are in the prices but in no account, so your gain is too low"
         )
-        yield Doubted(Doubt(cause), unlisted)
+        yield DoubtOfGain(Doubt(cause), unlisted)
 
 
-def _of_accounts(flows: Flows, start: date) -> Iterator[Doubted]:
+def _of_accounts(flows: Flows, start: date) -> Iterator[DoubtOfGain]:
     for name, days in flows.overdrawn.items():
         if days[-1] >= start or flows.ledgers[name].cash <= -1:
             cause = (
                 f"{name} was overdrawn, first on {days[0]}; the shortfall counts as a deposit, not as a loan"
             )
-            yield Doubted(Doubt(cause), ())
+            yield DoubtOfGain(Doubt(cause), ())
     for name, days in flows.restated.items():
         if max(days) > start:
             cause = f"{name}: the snapshot of {max(days)} differs from the rows; the difference counts as a deposit"
-            yield Doubted(Doubt(cause))
+            yield DoubtOfGain(Doubt(cause))
     for name, symbols in flows.unseen.items():
         cause = (
             f"{name} lists no shares of {some_of(sorted(symbols), 3)}, so their dividends count as deposits"
         )
-        yield Doubted(Doubt(cause), symbols)
+        yield DoubtOfGain(Doubt(cause), symbols)
     for name, ledger in flows.ledgers.items():
         if ledger.account.earlier_shares_through and flows.joined[name] == date.min:
             cause = f"{name} held shares before its first row, and only those that it later sold are counted"
-            yield Doubted(Doubt(cause))
+            yield DoubtOfGain(Doubt(cause))
 
 
-def _slow_transfers(flows: Flows, household: Household, start: date) -> Iterator[Doubted]:
+def _slow_transfers(flows: Flows, household: Household, start: date) -> Iterator[DoubtOfGain]:
     """Shares that left one account, and came to another too late to be taken for the same."""
     paired = {leg.key for pair in household.transfers.pairs for leg in pair}
     legs = [
@@ -140,27 +142,29 @@ def _slow_transfers(flows: Flows, household: Household, start: date) -> Iterator
                     f"{out.symbol} left {sender} on {out.date} and came to {receiver} on {into.date}, "
                     "and what it made in between is left out"
                 )
-                yield Doubted(
+                yield DoubtOfGain(
                     Doubt(cause, "if they are the same shares, give both rows one date"), [out.symbol]
                 )
 
 
-def of_unnamed_dividends(flows: Flows, start: date) -> Iterator[Doubted]:
+def of_unnamed_dividends(flows: Flows, start: date) -> Iterator[DoubtOfGain]:
     """They are in the whole gain, but in the wrong part of it."""
     if payers := _unlisted_dividends(flows, start, beside_unnamed=True):
         cause = f"dividends that name no symbol count as cash, though {some_of(payers, 3)} paid some"
         doubt = Doubt(cause, "give those rows their `symbol`")
-        yield from (Doubted(doubt, payers), Doubted(doubt, ()))
+        yield from (DoubtOfGain(doubt, payers), DoubtOfGain(doubt, ()))
 
 
-def of_holdings(flows: Flows, portfolio: Portfolio, prices: Prices) -> Iterator[Doubted]:
+def of_holdings(flows: Flows, portfolio: Portfolio, prices: Prices) -> Iterator[DoubtOfGain]:
     """The counts of shares that are in doubt, which the positions explain."""
     for symbol, position in portfolio.positions.items():
         if position.doubts:
-            yield Doubted(Doubt(f"the count of {symbol} is in doubt", "see `tool position list`"), [symbol])
+            yield DoubtOfGain(
+                Doubt(f"the count of {symbol} is in doubt", "see `tool position list`"), [symbol]
+            )
     for name, ledger in flows.ledgers.items():
         if ledger.problems or any(vanished(ledger, prices)):
-            yield Doubted(Doubt(f"the rows of {name} are in doubt", "see `tool validate`"))
+            yield DoubtOfGain(Doubt(f"the rows of {name} are in doubt", "see `tool validate`"))
 
 
 def _unpriced_day(flows: Flows, values: PastValues, start: date) -> date | None:
@@ -178,11 +182,13 @@ def _unlisted_dividends(flows: Flows, start: date, *, beside_unnamed: bool) -> d
     listed = {name: payers for name, payers in listed.items() if (None in payers) == beside_unnamed}
     found: dict[str, Decimal] = {}
     for symbol, values in flows.symbols.items():
-        stakes = [stake for stake in values.stakes if symbol not in listed.get(stake.ledger.name, [symbol])]
-        rows = values.history.between(start + timedelta(1), flows.end - _PAID_WITHIN) if stakes else []
+        holdings = [
+            holding for holding in values.holdings if symbol not in listed.get(holding.ledger.name, [symbol])
+        ]
+        rows = values.history.between(start + timedelta(1), flows.end - _PAID_WITHIN) if holdings else []
         for bar in (Bar.from_row(row) for row in rows if not row.endswith(",,")):
             eve = bar.date - timedelta(1)
-            shares = sum(values.shares(stake, stake.rows_through(eve), bar.date) for stake in stakes)
+            shares = sum(values.shares(holding, holding.rows_through(eve), bar.date) for holding in holdings)
             if shares and bar.dividend:
                 found[symbol] = found.get(symbol, ZERO) + shares * bar.dividend
     return dict(sorted(found.items(), key=lambda entry: -entry[1]))

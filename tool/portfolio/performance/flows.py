@@ -20,12 +20,12 @@ from tool.ledger.lots import ZERO
 from tool.ledger.open_positions import UnseenClose
 from tool.portfolio.holdings import NOT_ANALYSED
 from tool.portfolio.performance.past_carried import PastCarried
-from tool.portfolio.performance.past_values import PastValues, Stake
+from tool.portfolio.performance.past_values import PastHolding, PastValues
 from tool.portfolio.prices import Prices
 
 _FROM_OUTSIDE = ("deposit", "withdrawal", "adjustment", *NOT_ANALYSED)
-# A stake, and how many of its rows had been played before and after shares came or went.
-_Move = tuple[Stake, int, int]
+# A holding, and how many of its rows had been played before and after shares came or went.
+_Move = tuple[PastHolding, int, int]
 
 
 class Flows:
@@ -63,7 +63,7 @@ class Flows:
         self._cash_flows: defaultdict[date, Decimal] = defaultdict(Decimal)
         self.cash_changes: defaultdict[date, Decimal] = defaultdict(Decimal)
         self._moves: defaultdict[date, dict[str, list[_Move]]] = defaultdict(dict)
-        self._purchases: defaultdict[date, list[tuple[Stake, int, Trade]]] = defaultdict(list)
+        self._purchases: defaultdict[date, list[tuple[PastHolding, int, Trade]]] = defaultdict(list)
         self._values: dict[date, Decimal] = {}
         # The ledger takes shares out when the first of the two brokers says so.
         left_on = {out.key: min(out.row.date, into.row.date) for out, into in household.transfers.pairs}
@@ -80,7 +80,7 @@ class Flows:
                     if left_on
                     else changes
                 )
-                self._add_stake(symbol, Stake(ledger, dated, self.joined[name]))
+                self._add_holding(symbol, PastHolding(ledger, dated, self.joined[name]))
         self._add_shares_in_transit(household)
         self._cash_days = sorted(self.cash_changes)
         self._cash = list(accumulate(self.cash_changes[day] for day in self._cash_days))
@@ -121,28 +121,28 @@ class Flows:
             for each in self.carried
         )
 
-    def _add_stake(self, symbol: str, stake: Stake) -> None:
-        if not stake.changes:
+    def _add_holding(self, symbol: str, holding: PastHolding) -> None:
+        if not holding.changes:
             return
         if symbol not in self.symbols:
             self.symbols[symbol] = PastValues(symbol, self._prices)
-        self.symbols[symbol].stakes.append(stake)
-        brought = stake.rows_through(stake.joined)
+        self.symbols[symbol].holdings.append(holding)
+        brought = holding.rows_through(holding.joined)
         if brought:
-            self._moves[stake.joined].setdefault(symbol, []).append((stake, 0, brought))
-        for number, change in enumerate(stake.changes[brought:], brought):
-            trade, day = change.trade, stake.days[number]
+            self._moves[holding.joined].setdefault(symbol, []).append((holding, 0, brought))
+        for number, change in enumerate(holding.changes[brought:], brought):
+            trade, day = change.trade, holding.days[number]
             if trade and trade.type != "sell" and (trade.type != "vest" or trade.net_amount):
-                self._purchases[day].append((stake, number, trade))
+                self._purchases[day].append((holding, number, trade))
                 if trade.type == "vest":
                     self._cash_flows[day] += cents(trade.net_amount)
-            elif trade.type == "vest" if trade else _comes_from_outside(stake, symbol, number):
-                self._moves[day].setdefault(symbol, []).append((stake, number, number + 1))
+            elif trade.type == "vest" if trade else _comes_from_outside(holding, symbol, number):
+                self._moves[day].setdefault(symbol, []).append((holding, number, number + 1))
                 if change.confirmed:
-                    self.restated.setdefault(stake.ledger.name, []).append(day)
+                    self.restated.setdefault(holding.ledger.name, []).append(day)
 
     def _add_shares_in_transit(self, household: Household) -> None:
-        """Between two of the accounts they are still owned, and this stake's two moves cancel the accounts' own."""
+        """Between two of the accounts they are still owned, and this holding's two moves cancel the accounts' own."""
         for out, into in household.transfers.pairs:
             sent, received, shares = out.row.date, into.row.date, out.row.shares
             sender, receiver = (self.joined.get(leg.ledger.name, date.max) for leg in (out, into))
@@ -151,7 +151,7 @@ class Flows:
                     Change(out.number, sent, shares, shares),
                     Change(out.number, received, ZERO, -shares),
                 ]
-                self._add_stake(out.row.symbol, Stake(out.ledger, changes, date.min))
+                self._add_holding(out.row.symbol, PastHolding(out.ledger, changes, date.min))
 
     @cached_property
     def days(self) -> list[date]:
@@ -163,7 +163,9 @@ class Flows:
 
     def _moved_on(self, day: date) -> Iterator[tuple[PastValues, list[_Move]]]:
         for symbol, moves in self._moves.get(day, {}).items():
-            moved = (stake.left_after(after) - stake.left_after(before) for stake, before, after in moves)
+            moved = (
+                holding.left_after(after) - holding.left_after(before) for holding, before, after in moves
+            )
             if abs(sum(moved, ZERO)) > SAME_COUNT:
                 yield self.symbols[symbol], moves
 
@@ -206,11 +208,13 @@ class Flows:
     def gain_of_purchases(self, day: date) -> Decimal:
         """From their prices to that day's close."""
         gain = ZERO
-        for stake, number, trade in self._purchases.get(day, ()):
-            if stake.left_after(stake.rows_through(day)):
+        for holding, number, trade in self._purchases.get(day, ()):
+            if holding.left_after(holding.rows_through(day)):
                 values = self.symbols[trade.symbol]
                 price_day, close = values.close(day)
-                shares = values.shares(stake, number + 1, price_day) - values.shares(stake, number, price_day)
+                shares = values.shares(holding, number + 1, price_day) - values.shares(
+                    holding, number, price_day
+                )
                 gain += shares * close - trade.net_amount
         return gain
 
@@ -218,16 +222,16 @@ class Flows:
 def _worth_of(values: PastValues, moves: list[_Move], day: date) -> Decimal:
     price_day, close = values.close(day)
     shares = (
-        values.shares(stake, after, price_day) - values.shares(stake, before, price_day)
-        for stake, before, after in moves
+        values.shares(holding, after, price_day) - values.shares(holding, before, price_day)
+        for holding, before, after in moves
     )
     return cents(sum(shares, ZERO) * close)
 
 
-def _comes_from_outside(stake: Stake, symbol: str, number: int) -> bool:
+def _comes_from_outside(holding: PastHolding, symbol: str, number: int) -> bool:
     """Of a change that is no trade."""
-    change, rows = stake.changes[number], stake.ledger.account.transactions
-    if change.ratio or abs(change.left - stake.left_after(number)) <= SAME_COUNT:
+    change, rows = holding.changes[number], holding.ledger.account.transactions
+    if change.ratio or abs(change.left - holding.left_after(number)) <= SAME_COUNT:
         return False
     row = rows[change.row] if rows else None
     is_exchange = type(row) is Exchange and row.date == change.date
@@ -243,10 +247,10 @@ def _joins_on(ledger: Ledger, end: date) -> date:
     if cents(ledger.cash_restated.get(first, ZERO)):
         return first
     for symbol, changes in ledger.changes.items():
-        stake = Stake(ledger, changes, date.min)
-        for number, change in enumerate(changes[: stake.rows_through(first)]):
+        holding = PastHolding(ledger, changes, date.min)
+        for number, change in enumerate(changes[: holding.rows_through(first)]):
             row = rows[change.row]
             is_listed = change.trade or (type(row) is Transfer and row.symbol == symbol)
-            if not is_listed and _comes_from_outside(stake, symbol, number):
+            if not is_listed and _comes_from_outside(holding, symbol, number):
                 return first
     return date.min

@@ -18,7 +18,7 @@ from tool.ledger.account_ledger import Ledger
 from tool.ledger.in_lieu import action_paid_for
 from tool.ledger.lots import ZERO
 from tool.portfolio.performance.flows import Flows
-from tool.portfolio.performance.past_values import CLOSE_LASTS, PastValues, Stake, Unpriced
+from tool.portfolio.performance.past_values import CLOSE_LASTS, PastHolding, PastValues, Unpriced
 from tool.portfolio.prices import Prices
 
 
@@ -130,22 +130,22 @@ class MoneyIn:
         old = self._pot(row.symbol, eve)
         old.put_in[day] -= row.amount or ZERO
         values = self._values[row.to]
-        for stake in values.stakes:
-            for number, change in enumerate(stake.changes if stake.ledger is ledger else ()):
+        for holding in values.holdings:
+            for number, change in enumerate(holding.changes if holding.ledger is ledger else ()):
                 if change.row == index and change.moved > 0:
-                    if (worth := _first_worth(values, stake, number, row)) is None:
+                    if (worth := _first_worth(values, holding, number, row)) is None:
                         self.inseparable.append((self._company(row.symbol, eve), self._company(row.to, day)))
                     old.put_in[day] -= worth or ZERO
                     new.put_in[day] += worth or ZERO
 
 
-def _first_worth(values: PastValues, stake: Stake, number: int, row: Exchange) -> Decimal | None:
+def _first_worth(values: PastValues, holding: PastHolding, number: int, row: Exchange) -> Decimal | None:
     first = values.history.earliest(row.date)
     try:
         day, close = values.close(first.date if first and first.date - row.date <= CLOSE_LASTS else row.date)
     except Unpriced:
-        return None if row.price is None else cents(stake.changes[number].moved * row.price)
-    return cents((values.shares(stake, number + 1, day) - values.shares(stake, number, day)) * close)
+        return None if row.price is None else cents(holding.changes[number].moved * row.price)
+    return cents((values.shares(holding, number + 1, day) - values.shares(holding, number, day)) * close)
 
 
 def _known(pot: Pot, worth: Callable[[], Decimal]) -> Decimal:

@@ -25,7 +25,7 @@ class Unpriced(Exception):
         self.day = day
 
 
-class Stake:
+class PastHolding:
     """One account's shares of a symbol, which count from the day `joined`."""
 
     def __init__(self, ledger: Ledger, changes: list[Change], joined: date) -> None:
@@ -56,9 +56,9 @@ class PastValues:
 
     def __init__(self, symbol: str, prices: Prices) -> None:
         self.symbol = symbol
-        self.stakes: list[Stake] = []
+        self.holdings: list[PastHolding] = []
         self._prices = prices
-        self._counts: dict[tuple[Stake, int, int], Decimal] = {}
+        self._counts: dict[tuple[PastHolding, int, int], Decimal] = {}
         self._companies: dict[str, _Closes] = {}
 
     def priced_as(self, day: date) -> str | None:
@@ -81,7 +81,9 @@ class PastValues:
     @property
     def history(self) -> PriceHistory:
         """Of the last company held."""
-        return self._prices.filed(self.priced_as(max(stake.days[-1] for stake in self.stakes)) or self.symbol)
+        return self._prices.filed(
+            self.priced_as(max(holding.days[-1] for holding in self.holdings)) or self.symbol
+        )
 
     def _closes(self, day: date) -> _Closes:
         company = self.priced_as(day)
@@ -92,8 +94,8 @@ class PastValues:
             unmarked, last = prices.unmarked_splits(company), prices.close(company)
             is_suspect = (
                 (last and last.unusable)
-                or prices.doubt(company, min(stake.days[0] for stake in self.stakes))
-                or any(change.ratio == 1 for stake in self.stakes for change in stake.changes)
+                or prices.doubt(company, min(holding.days[0] for holding in self.holdings))
+                or any(change.ratio == 1 for holding in self.holdings for change in holding.changes)
             )
             self._companies[company] = _Closes(
                 company, history, unmarked, sorted(history.splits | unmarked), bool(is_suspect)
@@ -117,25 +119,27 @@ class PastValues:
             return day, Decimal(1)
         raise Unpriced(self.symbol, day, "no close is stored for that week")
 
-    def shares(self, stake: Stake, rows: int, price_day: date) -> Decimal:
-        """After that many of the stake's rows, in the units of that day's price."""
-        left = stake.left_after(rows)
+    def shares(self, holding: PastHolding, rows: int, price_day: date) -> Decimal:
+        """After that many of the holding's rows, in the units of that day's price."""
+        left = holding.left_after(rows)
         if not left:
             return left
-        _, history, unmarked, split_days, _ = self._closes(stake.days[rows - 1])
-        if not (split_days or stake.lists_split):
+        _, history, unmarked, split_days, _ = self._closes(holding.days[rows - 1])
+        if not (split_days or holding.lists_split):
             return left
-        key = stake, rows, bisect_right(split_days, price_day)
+        key = holding, rows, bisect_right(split_days, price_day)
         if key not in self._counts:
-            count = count_shares(stake.changes[:rows], self.symbol, history, unmarked, price_day, price_day)
+            count = count_shares(holding.changes[:rows], self.symbol, history, unmarked, price_day, price_day)
             self._counts[key] = count.shares
         return self._counts[key]
 
     def is_held(self, day: date) -> bool:
-        return any(stake.left_after(stake.rows_through(day)) for stake in self.stakes)
+        return any(holding.left_after(holding.rows_through(day)) for holding in self.holdings)
 
     def shares_on(self, day: date, price_day: date) -> Decimal:
-        return sum((self.shares(stake, stake.rows_through(day), price_day) for stake in self.stakes), ZERO)
+        return sum(
+            (self.shares(holding, holding.rows_through(day), price_day) for holding in self.holdings), ZERO
+        )
 
     def value(self, day: date) -> Decimal:
         if not self.is_held(day):

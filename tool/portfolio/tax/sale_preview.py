@@ -36,7 +36,7 @@ class Pick(NamedTuple):
         return ZERO if self.basis is None else self.basis - self.shares * self.price
 
 
-class Outcome(NamedTuple):
+class Preview(NamedTuple):
     """The changes in the year's `tax` and in the loss `carried` forward are None where a basis is."""
 
     sales: list[Sale]
@@ -111,13 +111,13 @@ class WhatIf:
         # Terms and washes are as of today, unless the sale can only be made next year.
         self.day = household.through if self.year == household.through.year else self.trade_day
 
-    def sell(self, chosen: Iterable[Pick]) -> Outcome:
+    def sell(self, chosen: Iterable[Pick]) -> Preview:
         chosen = list(chosen)
         sales = [Sale(lot.part(shares), self.day, shares * price) for lot, shares, price, _ in chosen]
         for sale in sales:
             sale.doubt = sale.doubt or self._doubt_of(sale.lot)
         if chosen and chosen[0].lot.holder.kind != "taxable":
-            return Outcome(sales, [], cents(ZERO), cents(ZERO))
+            return Preview(sales, [], cents(ZERO), cents(ZERO))
         washing: dict[Lot, Decimal] = {}
         for _, lot, shares in self.washes.preview(sales, {lot: shares for lot, shares, *_ in chosen}):
             washing[lot] = washing.get(lot, ZERO) + shares
@@ -132,16 +132,16 @@ class WhatIf:
             for lot, shares in washing.items()
         ]
         tax, carried = self.years.effect(self.year, sales) or (None, None)
-        return Outcome(sales, washed_by, cents_or_none(tax), cents_or_none(carried))
+        return Preview(sales, washed_by, cents_or_none(tax), cents_or_none(carried))
 
-    def unpriced(self, lots: Lots, shares: Decimal) -> Outcome:
+    def unpriced(self, lots: Lots, shares: Decimal) -> Preview:
         """The lots that the broker would sell, with no word on their gain."""
         sales = self.in_order(lots.open, shares, ZERO).sales
         for sale in sales:
             sale.gain = None
             sale.disallowed = sale.lost = sale.unmatched = ZERO
         tax = None if lots.kind == "taxable" else cents(ZERO)
-        return Outcome(sales, [], tax, tax)
+        return Preview(sales, [], tax, tax)
 
     def clears_on(self, sold: Iterable[Lot]) -> date | None:
         """When every purchase that could wash these lots has left the window, not only the ones that would."""
@@ -154,7 +154,7 @@ class WhatIf:
         last = max(bought, default=None)
         return last and safe_from(last)
 
-    def in_order(self, lots: list[Lot], shares: Decimal, price: Decimal) -> Outcome:
+    def in_order(self, lots: list[Lot], shares: Decimal, price: Decimal) -> Preview:
         whole, rest = reach(lots, shares)
         chosen = [Pick(lot, lot.shares, price) for lot in lots[:whole]]
         return self.sell([*chosen, Pick(lots[whole], rest, price)] if rest else chosen)
@@ -175,7 +175,7 @@ class WhatIf:
 
         return sorted(lots.open, key=tax_each)
 
-    def cheapest(self, lots: Lots, shares: Decimal, price: Decimal) -> Outcome:
+    def cheapest(self, lots: Lots, shares: Decimal, price: Decimal) -> Preview:
         """Washes and netting can undo the ranking by rate, so the other likely orders are tried as well."""
         if lots.method == "average":
             return self.in_order(lots.open, shares, price)

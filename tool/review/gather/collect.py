@@ -27,7 +27,7 @@ from tool.ledger import doubts
 from tool.net.feed import OFFLINE
 from tool.portfolio.drift import drifts
 from tool.portfolio.holdings import not_analysed
-from tool.portfolio.mistyped_trades import slip_summaries
+from tool.portfolio.mistyped_trades import mistyped_rows
 from tool.portfolio.performance.parts import Parts
 from tool.portfolio.performance.rows import Performance
 from tool.portfolio.performance.summary import Measured, benchmarks_of
@@ -231,7 +231,7 @@ class Collection:
                 yield Notice(subject=symbol, text=text)
             for doubt in position.split_doubts:
                 yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
-        for name, text in (*slip_summaries(self.market), *not_analysed(self.household)):
+        for name, text in (*mistyped_rows(self.market), *not_analysed(self.household)):
             yield Notice(subject=name, text=text)
         ledgers, year = self.household.ledgers, self.household.through.year
         current = {each.doubt for each in doubts.of_holdings(ledgers)}

@@ -23,7 +23,8 @@ from tool.lint.validate import refuse_on, validate
 from tool.portfolio.companies import companies
 from tool.portfolio.drift import symbol_targets
 from tool.portfolio.holdings import held_since, load_household
-from tool.portfolio.performance.summary import benchmarks_of, price_spans, prices_needed
+from tool.portfolio.performance.needed_prices import price_spans, prices_needed
+from tool.portfolio.performance.summary import benchmarks_of
 from tool.portfolio.prices import Prices
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import active_theses, watched_symbols
