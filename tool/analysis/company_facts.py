@@ -11,12 +11,13 @@ from tool.analysis.valuations import Conversion
 from tool.book.prices import PriceHistory
 from tool.facts.declared import declared
 from tool.facts.model import Fact
-from tool.sources.sec.company import RECENT, Company
+from tool.sources.sec.company import ANNUAL, RECENT, Company
 from tool.sources.sec.events import GRAVE, RESULTS, subject_of
+from tool.sources.sec.forms import QUARTERLY
 
 _HEADLINES = ("revenue_ttm", "revenue_yoy", "pe")
 _NO_CONVERSION = Conversion()
-_REPORTS = (("10-K", "20-F", "40-F"), ("10-Q",))
+_REPORTS = (ANNUAL, QUARTERLY)
 _MOST_EVENTS = 3
 
 

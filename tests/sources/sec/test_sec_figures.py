@@ -372,3 +372,9 @@ def test_a_restated_half_year_is_mixed_with_its_year_only_if_the_year_s_equity_s
 def test_marketable_shares_count_beside_marketable_debt():
     """NVIDIA's balance sheet of 2026-04-26 has a line for each."""
     assert millions(real("NVDA", "2026-06-01"), "securities") == [37_098 + 30_237]
+
+
+def test_a_transition_report_is_listed_as_the_latest_annual_one():
+    filings = [Filing("2", "10-KT", date(2025, 8, 1)), Filing("1", "10-K", date(2025, 2, 20))]
+    facts = facts_of(acme()._replace(filings=filings), DAY)
+    assert [fact.text for name, fact in facts.items() if name.startswith("filing_")] == ["10-KT"]
