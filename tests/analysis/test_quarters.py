@@ -179,3 +179,20 @@ def test_a_cell_is_shown_cited_and_tested(book, tool, serve, monkeypatch):
         score(run, "NVDA", 0.5, 0.5, 0.5, 0.5, why=why)
         found = {each.rule for each in findings(book)}
         assert found & {"misquoted-figure", "unknown-fact", "uncited-figure"} == rules
+
+
+@pytest.mark.parametrize(("half", "eps"), [("2.41", "4.41"), ("2.42", "4.4")])
+def test_a_year_s_eps_is_its_four_quarters_unless_they_are_a_rounded_cent_off(half, eps):
+    """The quarters come to 4.40, and the years to date to 2.00 more than the half."""
+    facts = invented(
+        EarningsPerShareDiluted=[
+            ("2024-07-01", "2024-09-30", "1", "2024-11-01"),
+            ("2024-01-01", "2024-09-30", "3", "2024-11-01"),
+            ("2024-01-01", "2024-12-31", "4", "2025-02-20"),
+            ("2025-01-01", "2025-03-31", "1.15", "2025-05-01"),
+            ("2025-04-01", "2025-06-30", "1.25", "2025-08-01"),
+            ("2025-01-01", "2025-06-30", half, "2025-08-01"),
+            ("2024-01-01", "2024-06-30", "2", "2025-08-01"),
+        ]
+    )
+    assert facts["eps_ttm"].value == Decimal(eps)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tool.analysis.debt_tags import debt_by_tags, debt_due_soon, has_moved_to_long_term
 from tool.analysis.lines import Column
-from tool.analysis.periods import NOT_REPORTED, Lacking
+from tool.analysis.periods import Lacking, NotReported
 from tool.sources.sec import tags
 from tool.sources.sec.company import Face, Line
 
@@ -71,7 +71,7 @@ class Balances:
         if not wholes and (plain := column.value(tags.PLAIN_CASH)) is not None and not self._face.assets:
             return Amount(plain)
         if not wholes:
-            raise Lacking(NOT_REPORTED)
+            raise NotReported
         is_untold = not restricted and any(
             "restricted" in line.label.lower() for line in _leaves(self._face.assets) if line.value in wholes
         )

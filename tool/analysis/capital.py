@@ -43,8 +43,8 @@ def _now_and_a_year_ago(books: Statements, balances: Series) -> tuple[Figure, Fi
 
 
 def _within_assets(column: Column, row: Reported | None) -> Reported | None:
-    if row and any(row.value > total for total in column.values(tags.ASSETS)):
-        return row._replace(doubt="it is tagged as more than all the assets")
+    if row and (doubt := column.doubt_of_asset(row.value)):
+        return row._replace(doubt=doubt)
     return row
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from tool.analysis.capital import capital_figures
 from tool.analysis.per_share import PerShare
-from tool.analysis.periods import Figure, Lacking
+from tool.analysis.periods import ONLY_YEARLY, Figure, Lacking
 from tool.analysis.quarters import Quarters
 from tool.analysis.statements import Statements
 from tool.analysis.valuations import Conversion, valuation_facts
@@ -43,7 +43,7 @@ def _fact(symbol: str, company: Company, name: str, compute: Callable[[], Figure
     id, yearly = f"{symbol}/{name}", company.reports_yearly
     entry, named = catalog.entry(id), partial(declared, id, yearly=yearly, gaap="" if yearly else "GAAP ")
     if yearly and (entry.period is Period.QUARTER or is_earlier_quarter(name)):
-        return named().absent("a foreign issuer tags only its annual report")
+        return named().absent(ONLY_YEARLY)
     is_of_shares = entry.per_share or entry.unit == SHARES
     aside = " (ordinary shares, not depositary ones)" if company.is_receipt and is_of_shares else ""
     try:

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
+from tool.analysis.periods import CENT
 from tool.sources.sec import tags
 from tool.sources.sec.company import Company, Reported
 
 # Averages of shares are sometimes filed in thousands or in millions.
 _SCALES = (1, 10**3, 10**6)
-_CENT = Decimal("0.01")
 
 
 def is_near(one: Decimal, other: Decimal, within: str = "0.005") -> bool:
@@ -43,6 +43,10 @@ class Column:
 
     def values(self, *groups: Iterable[str]) -> list[Decimal]:
         return [self.rows[tag].value for group in groups for tag in group if tag in self.rows]
+
+    def doubt_of_asset(self, value: Decimal) -> str:
+        is_too_large = any(value > total for total in self.values(tags.ASSETS))
+        return "it is tagged as more than all the assets" if is_too_large else ""
 
 
 Pick = Callable[[Column], Reported | None]
@@ -313,4 +317,4 @@ def _profit_by_eps(column: Column, profit: Decimal) -> bool | None:
     counts = [each * scale for each in averages for scale in _SCALES if each > 0]
     if eps is None or not counts:
         return None
-    return any(abs(profit / count - eps) <= max(abs(eps) * Decimal("0.15"), _CENT) for count in counts)
+    return any(abs(profit / count - eps) <= max(abs(eps) * Decimal("0.15"), CENT) for count in counts)

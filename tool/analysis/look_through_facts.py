@@ -1,11 +1,10 @@
 """Facts about what the funds hold, and the exposure that comes of it."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from tool.analysis.look_through import LookThrough
-from tool.analysis.portfolio_facts import PortfolioFacts
+from tool.analysis.portfolio_facts import PortfolioFacts, portfolio_id
 from tool.book.models.security import Batch
 from tool.core.doubts import Doubt
 from tool.core.names import some_of
@@ -48,10 +47,10 @@ def look_through_facts(seen: LookThrough, weights: PortfolioFacts) -> Iterator[F
         )
     yield from weight(declared("portfolio/exposure_no_sector"), seen.no_sector, None)
     for limit, each in seen.past_limits():
-        fact = declared(_id("exposure_over", limit, each.name), name=each.name, limit=limit)
+        fact = declared(portfolio_id("exposure_over", limit, each.name), name=each.name, limit=limit)
         yield from weight(fact, each.value)
     for (one, other), share in seen.overlaps():
-        fact = declared(_id("overlap", one, other), one=one, other=other)
+        fact = declared(portfolio_id("overlap", one, other), one=one, other=other)
         reports = seen.reports[one], seen.reports[other]
         yield fact.measured(
             share,
@@ -74,7 +73,3 @@ def _of_funds(seen: LookThrough) -> Iterator[Fact]:
         for name, share in parts.items():
             fact = declared(f"{fund}/fund_{name}")
             yield fact.measured(share, report.held_on, known=report.filed, batch=f"fund:{fund}")
-
-
-def _id(*words: str) -> str:
-    return "portfolio/" + re.sub(r"\W+", "_", " ".join(words).lower())

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 
-from tool.analysis.periods import Figure, Lacking, Series, days_in
+from tool.analysis.periods import CENT, NO_QUARTER, NO_YEAR_AGO, Figure, Lacking, Series, days_in
 from tool.analysis.statements import Statements, growth
 from tool.book.prices import is_plain_to_see, split_ratio
 from tool.core.figures import cents
@@ -23,8 +23,8 @@ _ROUNDING_MATTERS = Decimal("0.1")
 _DILUTION_MATTERS = Decimal("0.25")
 # Beyond this, one of two counts was filed in thousands.
 _MOST_CHANGE = Decimal(200)
+# Up to this share of a year's EPS, a cent makes no difference to a multiple.
 _SLIGHT = Decimal("0.003")
-_NO_QUARTER = "no figure for the quarter alone"
 
 
 def _is_split(factor: Decimal) -> bool:
@@ -37,7 +37,7 @@ def _shares_for(eps: Reported, averages: list[Reported]) -> Decimal:
     for row in averages:
         if (row.start, row.end, row.filed) == (eps.start, eps.end, eps.filed):
             return row.value
-    raise Lacking(_NO_QUARTER)
+    raise Lacking(NO_QUARTER)
 
 
 class PerShare:
@@ -86,10 +86,12 @@ class PerShare:
         except Lacking:
             return year
         total = sum((each.value for each in quarters), Decimal(0))
-        # A slight cent between them is rounding, of which the years to date have less.
-        cent = Decimal("0.01") / self._since(max(row.filed for row in year.parts))
-        is_rounding = round(abs(total - year.value) / cent, 2) == 1 and cent <= abs(total) * _SLIGHT
-        return year if is_rounding else year._replace(value=total)
+        return year if self._differ_by_rounding(year, total) else year._replace(value=total)
+
+    def _differ_by_rounding(self, year: Figure, quarters: Decimal) -> bool:
+        """By one slight cent. The years to date then win: all three are filed, and one of the quarters is derived."""
+        cent = CENT / self._since(max(row.filed for row in year.parts))
+        return round(abs(quarters - year.value) / cent, 2) == 1 and cent <= abs(quarters) * _SLIGHT
 
     def _quarter_or_difference(self, end: date) -> Figure:
         try:
@@ -154,7 +156,7 @@ class PerShare:
         series = Series(row for row in averages if row.filed == filed)
         now, before = series.at(end).parts[0], series.at(series.year_ago(end)).parts[0]
         if abs(days_in(now) - days_in(before)) > 14:
-            raise Lacking("no figure for a year earlier")
+            raise Lacking(NO_YEAR_AGO)
         return now, before
 
     def _counts_implied(self) -> Iterator[Decimal]:
@@ -179,13 +181,13 @@ class PerShare:
         shares = _shares_for(year, averages) * quarters - _shares_for(before, averages) * (quarters - 1)
         # It holds only if the year's own EPS comes out this way.
         in_year = _shares_for(year, self._averages)
-        if shares <= 0 or in_year <= 0 or abs(profit.parts[0].value / in_year - year.value) > Decimal("0.01"):
-            raise Lacking(_NO_QUARTER)
+        if shares <= 0 or in_year <= 0 or abs(profit.parts[0].value / in_year - year.value) > CENT:
+            raise Lacking(NO_QUARTER)
         # Companies round it in the shares of the day.
         splits = self._since(year.filed)
         eps = cents(profit.value / shares * splits)
         if not one_sign and eps > _DILUTION_MATTERS:
-            raise Lacking(_NO_QUARTER)
+            raise Lacking(NO_QUARTER)
         return eps / splits
 
     def _since(self, day: date) -> Decimal:

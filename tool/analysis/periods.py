@@ -8,18 +8,23 @@ from typing import NamedTuple
 from tool.sources.sec.company import Reported
 
 # In days. A quarter has 12 to 17 weeks, and a year 52 or 53.
-_QUARTER = range(80, 122)
-_YEAR = range(357, 375)
+QUARTER = range(80, 122)
+YEAR = range(357, 375)
 _DAY = timedelta(1)
 MATERIAL = Decimal("0.02")
-_CENT = Decimal("0.01")
+CENT = Decimal("0.01")
+NO_QUARTER = "no figure for the quarter alone"
+NO_YEAR_AGO = "no figure for a year earlier"
+ONLY_YEARLY = "a foreign issuer tags only its annual report"
 
 
 class Lacking(Exception):
     """The message says why a figure cannot be given."""
 
 
-NOT_REPORTED = "not in the latest report"
+class NotReported(Lacking):
+    def __init__(self) -> None:
+        super().__init__("not in the latest report")
 
 
 class Figure(NamedTuple):
@@ -62,7 +67,7 @@ class Series:
             # A note that repeats one figure of an earlier period cannot show that it is right, or wrong.
             if was and row.doubt and row.value == was.value:
                 continue
-            if was and abs(row.value - was.value) > max(abs(was.value) * material, _CENT):
+            if was and abs(row.value - was.value) > max(abs(was.value) * material, CENT):
                 change = Restatement(was, row)
                 if not (is_harmless and is_harmless(change)):
                     self.restatements.append(change)
@@ -73,43 +78,43 @@ class Series:
         """The balance on that day, or else the shortest period that ends on it."""
         for row in self._ending(end):
             return self._figure(row.value, row)
-        raise Lacking(NOT_REPORTED)
+        raise NotReported
 
     def quarter(self, end: date) -> Figure:
         """As reported, or as the difference of two years to date."""
         rows = self._ending(end)
         for row in rows:
-            if days_in(row) in _QUARTER:
+            if days_in(row) in QUARTER:
                 return self._figure(row.value, row)
         for row in reversed(rows):
             for before in self._latest.values():
-                if before.start == row.start and (end - before.end).days in _QUARTER:
+                if before.start == row.start and (end - before.end).days in QUARTER:
                     return self._figure(row.value - before.value, row, before)
-        raise Lacking("no figure for the quarter alone" if rows else NOT_REPORTED)
+        raise Lacking(NO_QUARTER) if rows else NotReported()
 
     def quarter_before(self, end: date) -> date:
         for row in self._latest.values():
-            if (end - row.end).days in _QUARTER:
+            if (end - row.end).days in QUARTER:
                 return row.end
         raise Lacking("no figure for the quarter before")
 
     def year_ago(self, end: date) -> date:
         for row in self._latest.values():
-            if (end - row.end).days in _YEAR:
+            if (end - row.end).days in YEAR:
                 return row.end
-        raise Lacking("no figure for a year earlier")
+        raise Lacking(NO_YEAR_AGO)
 
     def trailing_year(self, end: date) -> Figure:
         """The last fiscal year, plus this year to date, less the same part of that year."""
         rows = self._ending(end)
         for row in reversed(rows):
-            if days_in(row) in _YEAR:
+            if days_in(row) in YEAR:
                 return self._figure(row.value, row)
             for year in self._ending(row.start - _DAY) if row.start else ():
-                for before in self._latest.values() if days_in(year) in _YEAR else ():
-                    if before.start == year.start and (end - before.end).days in _YEAR:
+                for before in self._latest.values() if days_in(year) in YEAR else ():
+                    if before.start == year.start and (end - before.end).days in YEAR:
                         return self._figure(row.value + year.value - before.value, row, year, before)
-        raise Lacking("the rest of the twelve months is not reported" if rows else NOT_REPORTED)
+        raise Lacking("the rest of the twelve months is not reported") if rows else NotReported()
 
     def require_one_basis(self, parts: Sequence[Reported]) -> None:
         """After a disposal or a split, a new filing restates the periods that it repeats and no others."""

@@ -1,5 +1,6 @@
 """Facts about what is held: values, weights, sectors, and the limits on them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from datetime import date
 from decimal import Decimal
@@ -17,6 +18,10 @@ LEDGER_BATCH = "accounts"
 POLICY_BATCH = "policy"
 _VALUE = "portfolio/value"
 _CASH = "portfolio/cash"
+
+
+def portfolio_id(*words: str) -> str:
+    return "portfolio/" + re.sub(r"\W+", "_", " ".join(words).lower()).strip("_")
 
 
 def policy_facts(policy: Policy, day: date) -> Iterator[Fact]:

@@ -7,8 +7,8 @@ from functools import partial
 
 from tool.analysis.lines import Pick
 from tool.analysis.per_share import PerShare
-from tool.analysis.periods import NOT_REPORTED, Figure, Lacking, Series
-from tool.analysis.statements import Statements
+from tool.analysis.periods import Figure, Lacking, NotReported, Series
+from tool.analysis.statements import Statements, margin_on
 from tool.facts.catalog.entry import QUARTERS, quarters_back
 
 _DAYS_A_QUARTER = 365.25 / 4
@@ -61,8 +61,8 @@ class Quarters:
             raise Lacking(_NOT_TAGGED)
         try:
             return measure(end)
-        except Lacking as lack:
-            raise Lacking(_NOT_TAGGED if str(lack) == NOT_REPORTED else str(lack)) from None
+        except NotReported:
+            raise Lacking(_NOT_TAGGED) from None
 
     def _sales(self, end: date) -> Figure:
         revenue = self._revenue.quarter(end)
@@ -84,11 +84,9 @@ class Quarters:
 
     def _margin(self, line: "_Line", end: date) -> Figure:
         profit, revenue = line.quarter(end), self._sales(end)
-        if revenue.value <= 0:
-            raise Lacking("revenue is not positive")
-        parts = profit.parts + revenue.parts
-        self._books.revenue.require_one_basis(parts)
-        return self._comparable(profit._replace(value=profit.value / revenue.value, parts=parts), line.series)
+        margin = margin_on(revenue, profit)._replace(parts=profit.parts + revenue.parts)
+        self._books.revenue.require_one_basis(margin.parts)
+        return self._comparable(margin, line.series)
 
     def _margin_of_year(self, line: "_Line", end: date) -> Figure:
         margin = self._books.margin(line.series.trailing_year(end))

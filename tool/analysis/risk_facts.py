@@ -1,11 +1,10 @@
 """Facts about risk: the year's figures, concentration, clusters, exposure by thesis, and limit breaches."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 
 from tool.analysis.exposure import groups, priced_stocks
-from tool.analysis.portfolio_facts import PortfolioFacts
+from tool.analysis.portfolio_facts import PortfolioFacts, portfolio_id
 from tool.analysis.risk import CLUSTER_CORRELATION, Figure, Risk, herfindahl
 from tool.book.models.policy import Policy
 from tool.book.models.run import Watched
@@ -65,7 +64,7 @@ def _year(risk: Risk, total_id: str, risk_free: Fact | None) -> Iterator[Fact]:
 
 def _exposures(risk: Risk, weights: PortfolioFacts) -> Iterator[Fact]:
     for group in groups(risk, weights.watched):
-        id, members = _id(group.kind, group.name), some_of(group.symbols, 8)
+        id, members = portfolio_id(group.kind, group.name), some_of(group.symbols, 8)
         fact = declared(id, name=group.name, symbols=members, correlation=CLUSTER_CORRELATION)
         yield from weights.weight(fact, group.symbols)
     if stocks := priced_stocks(risk, weights.watched):
@@ -78,11 +77,7 @@ def _exposures(risk: Risk, weights: PortfolioFacts) -> Iterator[Fact]:
 def _breaches(weights: PortfolioFacts, policy: Policy) -> Iterator[Fact]:
     for breach in breaches(weights.portfolio, weights.watched, policy.limits):
         kind = "priced_breach" if weights.portfolio.unvalued else "breach"
-        id = _id(kind, breach.limit, "" if breach.limit == "min_cash" else breach.name)
+        id = portfolio_id(kind, breach.limit, "" if breach.limit == "min_cash" else breach.name)
         fact = declared(id, name=breach.name, whole=breach.whole, side=breach.side, limit=breach.limit)
         inputs = [weights.total_id, f"policy/{breach.limit}"]
         yield fact.measured(breach.weight, weights.day, inputs=inputs)
-
-
-def _id(*words: str) -> str:
-    return "portfolio/" + re.sub(r"\W+", "_", " ".join(words).lower()).strip("_")

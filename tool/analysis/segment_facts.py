@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
-from tool.analysis.periods import Lacking
+from tool.analysis.periods import ONLY_YEARLY, QUARTER, YEAR, Lacking, days_in
 from tool.facts.declared import declared
 from tool.facts.model import Fact
 from tool.facts.segments import NO_SEGMENTS
 from tool.sources.sec.company import ANNUAL, Company, Reported, Segment
 
 # In days.
-_QUARTER, _NINE_MONTHS, _YEAR = range(80, 122), range(245, 290), range(357, 375)
+_NINE_MONTHS = range(245, 290)
 # A smaller change to an earlier year is rounding.
 _RECAST = Decimal("0.002")
 
@@ -27,11 +27,11 @@ def segment_facts(symbol: str, company: Company) -> Iterator[Fact]:
     end = max(row.end for each in company.segments for row in each.rows)
     if report.form in ANNUAL:
         for segment in company.segments:
-            years = _this_and_last(segment.rows, end, _YEAR)
+            years = _this_and_last(segment.rows, end, YEAR)
             yield from _revenue_and_growth(symbol, company, segment, ("fy", "fy_yoy"), years)
     reasons = []
     for segment in company.segments:
-        quarters, aside = _this_and_last(segment.rows, end, _QUARTER), ""
+        quarters, aside = _this_and_last(segment.rows, end, QUARTER), ""
         try:
             if not quarters and report.form in ANNUAL:
                 quarters, aside = _fourth_quarters(segment, company, end), " (the year less nine months)"
@@ -68,21 +68,21 @@ def _revenue_and_growth(
 
 def _this_and_last(rows: Sequence[Reported], end: date, days: range) -> list[Reported]:
     """The period of that length which ends then, and the same a year earlier if the report gives it."""
-    rows = [row for row in rows if row.start and (row.end - row.start).days + 1 in days]
+    rows = [row for row in rows if days_in(row) in days]
     now = [row for row in rows if row.end == end][:1]
-    return now and now + [row for row in rows if (end - row.end).days in _YEAR][:1]
+    return now and now + [row for row in rows if (end - row.end).days in YEAR][:1]
 
 
 def _fourth_quarters(segment: Segment, company: Company, end: date) -> list[Reported]:
     """Each year less its nine months, unless the two reports may have drawn the segment differently."""
     if company.reports_yearly:
-        raise Lacking("a foreign issuer tags only its annual report")
+        raise Lacking(ONLY_YEARLY)
     if not company.segments_last_quarter:
         raise Lacking("no nine months by segment were read from the last 10-Q")
     before = _same(segment, company.segments_last_quarter)
-    ends = [row.end for row in before if (end - row.end).days in _QUARTER]
+    ends = [row.end for row in before if (end - row.end).days in QUARTER]
     months = _this_and_last(before, ends[0], _NINE_MONTHS) if ends else []
-    years = _this_and_last(segment.rows, end, _YEAR)
+    years = _this_and_last(segment.rows, end, YEAR)
     if not (months and years and months[0].start == years[0].start):
         raise Lacking("the last 10-Q does not give their nine months")
     names = {each.name for each in company.segments}

@@ -29,6 +29,12 @@ def growth(now: Figure, before: Figure) -> Figure:
     return now._replace(value=now.value / before.value - 1)
 
 
+def margin_on(revenue: Figure, profit: Figure) -> Figure:
+    if revenue.value <= 0:
+        raise Lacking("revenue is not positive")
+    return profit._replace(value=profit.value / revenue.value)
+
+
 class Statements:
     """Each figure raises Lacking if the latest report does not give it: an older one would pass for current."""
 
@@ -82,10 +88,7 @@ class Statements:
         return growth(now, before)
 
     def margin(self, profit: Figure) -> Figure:
-        revenue = self.revenue.trailing_year(profit.end)
-        if revenue.value <= 0:
-            raise Lacking("revenue is not positive")
-        return profit._replace(value=profit.value / revenue.value)
+        return margin_on(self.revenue.trailing_year(profit.end), profit)
 
     def require_not_financial(self) -> None:
         _refuse_if(self.is_financial)
@@ -157,8 +160,8 @@ class Statements:
         return {each.period for each in self.series(self.lines.net_income).restatements if is_recast(each)}
 
     def _asset(self, amount: Amount) -> Figure:
-        if any(amount.value > total for total in self.latest_balances.values(tags.ASSETS)):
-            raise Lacking("it is tagged as more than all the assets")
+        if doubt := self.latest_balances.doubt_of_asset(amount.value):
+            raise Lacking(doubt)
         return self._balance(amount)
 
     def _balance(self, amount: Amount) -> Figure:

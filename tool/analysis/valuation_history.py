@@ -31,25 +31,21 @@ class _Week(NamedTuple):
 
 def history_facts(symbol: str, company: Company, prices: Prices, today: Mapping[str, Fact]) -> Iterator[Fact]:
     """`today` are the company's facts, by name."""
-    weeks: list[_Week] = []
-    latest: Mapping[str, Decimal] = {}
     try:
         weeks, latest = _weeks(symbol, company, prices, today)
-        why_none = ""
     except Lacking as lack:
-        why_none = str(lack)
+        for name in COMPARED:
+            yield from _absent(today[name], lack)
+        return
     for name in COMPARED:
         now = today[name]
-        ids = f"{now.id}_median_5y", f"{now.id}_percentile_5y"
         try:
-            if why_none:
-                raise Lacking(why_none)
             _require_one_measure(name, latest, today)
             points = _points(name, weeks)
         except Lacking as lack:
-            yield from (declared(id).absent(now.missing or str(lack)) for id in ids)
+            yield from _absent(now, lack)
             continue
-        median, percentile = (declared(id, f" ({len(points)} weeks)") for id in ids)
+        median, percentile = (declared(id, f" ({len(points)} weeks)") for id in _ids(now))
         yield median.measured(median_of(points, median.unit), prices.day, batch=_batch(symbol, company))
         if now.value is None:
             yield declared(percentile.id).absent(now.missing or "")
@@ -57,6 +53,14 @@ def history_facts(symbol: str, company: Company, prices: Prices, today: Mapping[
             below = sum(each < now.value for each in points) + Decimal(points.count(now.value)) / 2
             inputs = now.id, median.id, f"{symbol}/close"
             yield percentile.measured(below / len(points), now.as_of, known=prices.day, inputs=inputs)
+
+
+def _ids(now: Fact) -> tuple[str, str]:
+    return f"{now.id}_median_5y", f"{now.id}_percentile_5y"
+
+
+def _absent(now: Fact, lack: Lacking) -> list[Fact]:
+    return [declared(id).absent(now.missing or str(lack)) for id in _ids(now)]
 
 
 def _batch(symbol: str, company: Company) -> str:
