@@ -36,7 +36,7 @@ def show_dry_run(terminal: Terminal, plan: DryRun) -> None:
 def troubles_of(gathered: "Gathered") -> dict[str, object]:
     """For JSON."""
     return {
-        "emergencies": gathered.emergencies,
+        "emergencies": [each._asdict() for each in gathered.emergencies],
         "notices": [each.model_dump() for each in gathered.notices],
         "gaps": [each.model_dump() for each in gathered.gaps],
     }
@@ -44,7 +44,7 @@ def troubles_of(gathered: "Gathered") -> dict[str, object]:
 
 def show_troubles(terminal: Terminal, gathered: "Gathered") -> None:
     for each in gathered.emergencies:
-        terminal.paragraph(f"EMERGENCY: {each['id']} {each['text']}", colour="red")
+        terminal.paragraph(f"EMERGENCY: {each.id} {each.text}", colour="red")
     for notice in gathered.notices:
         terminal.line(f"{notice.subject}: {notice.text}.", "yellow")
     for gap in gathered.gaps:

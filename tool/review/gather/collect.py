@@ -20,14 +20,8 @@ from tool.book.yaml.writer import to_yaml
 from tool.calibration.findings import calibration_facts
 from tool.calibration.record import Record
 from tool.calibration.summary import reliability
-from tool.core.names import counted
-from tool.core.unquoted import unquoted
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
-from tool.ledger import doubts
-from tool.net.feed import OFFLINE
 from tool.portfolio.drift import drifts
-from tool.portfolio.holdings import not_analysed
-from tool.portfolio.mistyped_trades import mistyped_rows
 from tool.portfolio.performance.parts import Parts
 from tool.portfolio.performance.rows import Performance
 from tool.portfolio.performance.summary import Measured, benchmarks_of
@@ -35,11 +29,11 @@ from tool.portfolio.positions import Positions
 from tool.portfolio.price_facts import benchmark_facts, price_facts
 from tool.portfolio.prices import Prices
 from tool.portfolio.watchlist import active_theses, watched_symbols
-from tool.review.gather import chart_inputs
+from tool.review.gather import chart_inputs, notices
 from tool.review.gather.context_facts import ContextFacts
 from tool.review.gather.gaps import price_gaps, second_source_gaps
 from tool.review.gather.peers import compared_with_peers
-from tool.review.gather.plan import Plan, last_close_by
+from tool.review.gather.plan import Plan
 from tool.review.gather.policy_fit import fitness_facts
 from tool.review.gather.tax_inputs import tax_facts
 from tool.scoring.memory import Memory
@@ -70,9 +64,8 @@ class Collection:
         day = plan.day
         self.market = Prices(book, day, fetched=prices.histories, securities=prices.securities)
         self.positions = Positions(book, day, self.market)
-        self.household = household = self.market.household
-        self.day = household.through
-        self.ledgers = household.ledgers
+        self.household = self.market.household
+        self.day = self.household.through
         self.portfolio = self.positions.portfolio
         self.watched = watched_symbols(
             book, self.portfolio.positions, prices.securities, self.sectors, self.day
@@ -139,7 +132,11 @@ class Collection:
                 for slug, thesis in theses.items()
                 if (span := self.thesis_status.span(slug, thesis))
             },
-            notices=list(self._notices()),
+            notices=[
+                *self.unsynced,
+                *notices.of_prices(self.prices, self.market, self.plan.reviewed, offline=self.offline),
+                *notices.of_accounts(self.portfolio, self.market),
+            ],
             # Noted as the facts were made.
             gaps=list(self._gaps()),
         )
@@ -209,51 +206,10 @@ class Collection:
         return facts | {id: self._price_facts(id.partition("/")[0])[id] for id in sorted(closes)}
 
     def _price_facts(self, symbol: str) -> Facts:
-        return by_id(price_facts(symbol, self.market, why_none=self._why_no_price(symbol)))
+        return by_id(
+            price_facts(symbol, self.market, why_none=notices.why_no_price(self.prices, symbol, self.day))
+        )
 
     def _gaps(self) -> Iterator[Gap]:
         yield from self.context.gaps(price_gaps(self.prices, self.plan.reviewed, offline=self.offline))
         yield from second_source_gaps(self.prices, self.plan.reviewed, offline=self.offline)
-
-    def _why_no_price(self, symbol: str) -> str:
-        return self.prices.failures.get(symbol, f"there is no close on or before {self.day}")
-
-    def _notices(self) -> Iterator[Notice]:
-        yield from self.unsynced
-        for symbol in sorted(self.plan.reviewed):
-            if text := self._price_notice(symbol):
-                yield Notice(subject=symbol, text=text)
-        for symbol, position in self.portfolio.positions.items():
-            if position.unvalued:
-                text = (
-                    f"held but not valued, because {position.unvalued}; totals cover the priced holdings only"
-                )
-                yield Notice(subject=symbol, text=text)
-            for doubt in position.split_doubts:
-                yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
-        for name, text in (*mistyped_rows(self.market), *not_analysed(self.household)):
-            yield Notice(subject=name, text=text)
-        ledgers, year = self.household.ledgers, self.household.through.year
-        current = {each.doubt for each in doubts.of_holdings(ledgers)}
-        current.update(doubts.of_year(ledgers.values(), "income", year))
-        for each in doubts.every(ledgers, self.household.sales):
-            if each.doubt in current:
-                yield Notice(subject=each.account, text=str(each.doubt))
-        for text in self.portfolio.cash_warnings():
-            yield Notice(subject="portfolio", text=text)
-
-    def _price_notice(self, symbol: str) -> str | None:
-        if unquoted(symbol):
-            close = self.market.close(symbol)
-            return str(close.stale) if close and close.stale else None
-        last = self.prices.histories[symbol].latest(self.day)
-        failure = self.prices.failures.get(symbol)
-        if last is None:
-            return f"no price: {self._why_no_price(symbol)}"
-        if last.date < last_close_by(self.day):
-            age = counted((self.day - last.date).days, "day")
-            why = failure or (OFFLINE.cause if self.offline else "the source has no later close")
-            return f"the stored price is {age} old, from {last.date}: {why}"
-        if symbol in self.prices.mismatched:
-            return f"the stored prices were used unconfirmed: {failure}"
-        return None

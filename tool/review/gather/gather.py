@@ -26,7 +26,7 @@ from tool.review.gather.fetching import fetch
 from tool.review.gather.flow_inputs import flows_since
 from tool.review.gather.plan import KINDS, Depth, Plan, plan_gather
 from tool.review.gather.tax_inputs import tax_json
-from tool.review.gather.triage import Triage, triage
+from tool.review.gather.triage import Fired, Triage, triage
 from tool.review.gather.triage_report import triage_report
 from tool.scoring.approvals import oversight
 from tool.scoring.review import Review
@@ -41,7 +41,7 @@ class Gathered(NamedTuple):
     run: str
     symbols: int
     facts: int
-    emergencies: list[dict[str, str | None]]
+    emergencies: list[Fired]
     notices: list[Notice]
     gaps: list[Gap]
     abandoned: list[str]
@@ -111,7 +111,7 @@ def _gather(
         plan.run,
         len(review.watchlist.symbols),
         sum(not fact.missing for fact in review.facts.values()),
-        [{"id": fact.id, "text": fact.text} for fact in fired(review.facts.values(), "emergency")],
+        [Fired(fact.id, fact.text) for fact in fired(review.facts.values(), "emergency")],
         review.grouped_notices(),
         review.watchlist.gaps,
         [run.name for run in plan.to_abandon],
