@@ -123,6 +123,13 @@ def test_a_harvest_follows_the_exit_that_sells_the_purchase_that_washes():
     assert (trades(found), unmet(found)) == (["main sell 3 B", "main sell 10 A"], [])
 
 
+def test_a_harvest_follows_the_one_in_another_account_that_sells_the_purchase_that_washes():
+    purses = [Purse("first", True, D(0)), Purse("second", True, D(0))]
+    lots = lot("A", 10, 150, "first"), lot("A", 3, 120, "second", RECENT)
+    found = solve(problem(*lots, purses=purses, wishes=[wish("harvest", "A", 1300)]))
+    assert (trades(found), unmet(found)) == (["second sell 3 A", "first sell 10 A"], [])
+
+
 def test_a_past_purchase_bars_a_harvest_but_not_an_exit():
     lots = lot("A", 10, 150), lot("B", 3, 90, "ira", RECENT)
     assets = {"B": {"group": "A"}}

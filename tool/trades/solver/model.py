@@ -48,7 +48,7 @@ class Model:
         self.sales = [
             sale for purse in needs.purses for asset in self.assets if (sale := self._sale(purse, asset))
         ]
-        self.sales.sort(key=self._waits_for_an_exit)
+        self.sales.sort(key=self._may_wait)
         self.piles = Piles(self.program, self.problem, self.sales, needs.exits)
         self.buys = [buy for purse in needs.purses for buy in self._buys(purse)]
         # What is missing of each aim, in dollars. Also `swap`, the harvests not put into a partner; `band`, the drift
@@ -100,11 +100,11 @@ class Model:
         most = max(*asked, problem.min_trade) + step_of(asset) * asset.price + 1
         return Trade(self.program, purse, asset, most, problem.min_trade, needs.held[purse.name, symbol])
 
-    def _waits_for_an_exit(self, sale: Trade) -> bool:
-        """Whether an exit sells a recent purchase that would wash its losses, and it has none of its own to sell."""
+    def _may_wait(self, sale: Trade) -> bool:
+        """Whether another sale may take a recent purchase that would wash its losses, and it has none of its own."""
         if not sale.purse.is_taxable or any(lot.unused for lot in sale.lots):
             return False
-        return sale.asset.group in self.needs.cleared_by_exits
+        return sale.asset.group in self.needs.bought_lately
 
     def _buys(self, purse: Purse) -> list[Trade]:
         needs, problem = self.needs, self.problem

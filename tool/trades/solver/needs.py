@@ -27,8 +27,8 @@ class Needs:
                 self.held[lot.account, lot.symbol].append(lot)
         self.exits = {wish.symbol for wish in problem.wishes if wish.aim == "exit"}
         recent = {lot.symbol for lots in self.held.values() for lot in lots if lot.unused}
-        # The groups of identical symbols in which an exit sells a purchase that could wash a loss.
-        self.cleared_by_exits = {assets[symbol].group for symbol in self.exits & recent}
+        # The groups of identical symbols in which the plan could sell a purchase that would wash a loss.
+        self.bought_lately = {assets[symbol].group for symbol in recent}
         self.cuts = self.exits | {wish.symbol for wish in problem.wishes if wish.aim == "trim"}
         self.wishes = [wish for wish in problem.wishes if wish.symbol in assets]
         taxable = [purse for purse in self.purses if purse.is_taxable]
