@@ -7,6 +7,7 @@ import copy
 import os
 import random
 import shutil
+import time
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import product
@@ -259,6 +260,15 @@ def test_a_plan_keeps_every_promise(written, option, tmp_path):
     print(trial.line, listing(trial.plan), sep="\n")
     for promise in PROMISES:
         promise(trial)
+
+
+def test_a_targets_last_cents_are_not_searched_for(book):
+    # In thousandths of two funds' shares, this household comes within two cents of its target and no nearer.
+    home = household(1028)
+    home.write(book)
+    started = time.process_time()
+    assert ask(book, home.today, "trade plan --harvest")["is_best"]
+    assert time.process_time() - started < 15
 
 
 def ways_to_sell(home):

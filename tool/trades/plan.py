@@ -132,7 +132,7 @@ def _why_sold(aim: Aim, order: Order, problem: Problem) -> str:
             for band in problem.targets:
                 if order.symbol in band.symbols and problem.value_of(band) > (band.target or ZERO):
                     return f"{band.name} is over its target"
-    return "pays for a purchase"
+    return "keeps to the targets"
 
 
 def _why_bought(aim: Aim, order: Order, problem: Problem) -> str:

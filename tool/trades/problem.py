@@ -113,7 +113,7 @@ class Order(NamedTuple):
     side: Side
     symbol: str
     shares: Decimal
-    # Why it is made, the weightiest aim first. A sale that only pays for a purchase has that purchase's.
+    # Why it is made, the weightiest aim first.
     aims: tuple[Aim, ...]
     # Of a taxable sale: each day's lot, and the shares of it.
     lots: tuple[tuple[date | None, Decimal], ...] = ()

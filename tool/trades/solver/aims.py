@@ -4,8 +4,8 @@ from math import inf
 from typing import NamedTuple
 
 from tool.trades.solver.lots import tax_on
-from tool.trades.solver.model import Model
-from tool.trades.solver.program import Program
+from tool.trades.solver.model import Goal, Model
+from tool.trades.solver.program import CENTS
 from tool.trades.solver.sums import Sum, total
 
 _EXACT = 0.004
@@ -13,6 +13,8 @@ _EXACT = 0.004
 # one trade of the best, and that for the tax within a dollar, or this share of what is sold.
 _FEW_TRADES, _TAX_GAP = 16, 0.0002
 _LESS_THAN_A_TRADE, _FEW_MORE_TRADES = 0.99, 3.0
+_NEEDS: tuple[Goal, ...] = ("exit", "breach", "trim", "raise")
+_OF_TARGETS: tuple[Goal, ...] = ("band", "drift", "invest")
 
 
 class _Tax(NamedTuple):
@@ -26,13 +28,13 @@ class _Tax(NamedTuple):
 def meet_aims(model: Model) -> bool:
     """Return whether the tax is as low as any losses could take it."""
     program, missing, trades = model.program, model.missing, model.sales + model.buys
-    needs = [total(missing[aim]) for aim in ("exit", "breach", "trim", "raise")]
+    needs = [total(missing[aim]) for aim in _NEEDS]
     # As a rule all four can be met, and then this one search does for them all.
     program.search(total(needs), _EXACT)
     for need in needs:
         program.settle(need, _EXACT)
     wishes = [total(missing["harvest"]), total(missing["swap"]), *missing["buy"]]
-    wishes += [total(missing[aim]) for aim in ("band", "drift", "invest")]
+    wishes += [total(missing[goal]) for goal in _OF_TARGETS]
     count = total(trade.is_made for trade in trades)
     if len(trades) <= _FEW_TRADES:
         for wish in wishes:
@@ -42,7 +44,7 @@ def meet_aims(model: Model) -> bool:
         tax = _choose_taxable_sales(model)
         # What the gaps left undone would be a second plan's work. With those sales known, it is quick to do.
         for wish in wishes:
-            _come_near(program, wish, _little(model), _little(model))
+            _come_near(model, wish, _little(model), _little(model))
         program.search(count, _LESS_THAN_A_TRADE)
     program.polish(tax.with_gains)
     return tax.is_at_floor
@@ -52,11 +54,14 @@ def _little(model: Model) -> float:
     return max(1.0, float(model.problem.min_trade) / 8)
 
 
-def _come_near(program: Program, wish: Sum, gap: float, slack: float) -> bool:
+def _come_near(model: Model, wish: Sum, gap: float, slack: float) -> bool:
     """Whether the search came within `gap` of the best. Only a wish that cannot be met gets the `slack`."""
+    program = model.program
     is_near = program.value(wish) <= _EXACT or program.search(wish, gap)
-    if _EXACT < program.value(wish) <= gap:
-        # A target that ends a dollar outside its band would have the next plan mend it in full.
+    # A target that ends a cent outside its band would have the next plan mend it in full. Other cents can stay, and
+    # to prove that thousandths of a share cannot make them up may take a minute.
+    enough = _EXACT if program.value(total(model.missing["band"])) > _EXACT else CENTS
+    if enough < program.value(wish) <= gap:
         program.search(wish, _EXACT)
     program.keep(wish, slack if program.value(wish) > _EXACT else 0)
     return is_near
@@ -75,7 +80,7 @@ def _choose_taxable_sales(model: Model) -> _Tax:
         (total(missing["over"]), little, 0),
         (total(missing["under"]), one_trade * 3, one_trade * 3),
     ):
-        program.is_best &= _come_near(program, wish, gap, slack)
+        program.is_best &= _come_near(model, wish, gap, slack)
     gap = max(1.0, _TAX_GAP * sum(program.value(sale.dollars) for sale in model.sales))
     taxable = [sale for sale in model.sales if sale.purse.is_taxable]
     tax = _save_tax_nearly(model, gap, total(sale.is_made for sale in taxable))

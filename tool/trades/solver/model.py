@@ -7,7 +7,7 @@ tax or to pay for a purchase.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tool.book.models.trade_plan import Aim
 from tool.ledger.lots import ZERO
@@ -22,6 +22,10 @@ from tool.trades.solver.trade import Trade
 _NEXT_PARTNER = 0.9
 # A row can only say "at most", so "less than" takes off these dollars.
 _HAIR = 0.002
+
+# Beside the aims: `swap`, to put a harvest into a partner; `band`, to be within the bands; and `over` and `under`,
+# which weigh band and drift together for a large plan.
+Goal = Aim | Literal["swap", "band", "over", "under"]
 
 
 class _Need(NamedTuple):
@@ -51,9 +55,8 @@ class Model:
         self.sales.sort(key=self._may_wait)
         self.piles = Piles(self.program, self.problem, self.sales, needs.exits)
         self.buys = [buy for purse in needs.purses for buy in self._buys(purse)]
-        # What is missing of each aim, in dollars. Also `swap`, the harvests not put into a partner; `band`, the drift
-        # outside the bands; and `over` and `under`, which weigh band and drift together for a large plan.
-        self.missing: defaultdict[str, list[Sum]] = defaultdict(list)
+        # In dollars.
+        self.missing: defaultdict[Goal, list[Sum]] = defaultdict(list)
         self.harvested: dict[Trade, Sum] = {}
         self._met_by_sales: list[_Need] = []
         # By part of a trade: the most that its reason allows all its trades.
@@ -268,16 +271,15 @@ class Model:
         program = self.program
         sales = [sale for sale in _of(self.sales, [wish.symbol]) if sale.purse.is_taxable]
         swaps = [buy for buy in self.buys if buy.replaces == wish.symbol]
-        trimmed = sum(
-            self.needs.size_of(w)
-            for w in self.needs.wishes
-            if w.symbol == wish.symbol and w.aim in ("exit", "trim")
+        cuts = (
+            each for each in self.needs.wishes if each.symbol == wish.symbol and each.aim in ("exit", "trim")
         )
+        trimmed = sum(map(self.needs.size_of, cuts), ZERO)
         # A trim or a breach may take a recent purchase at a gain, and so clear the losses that it would wash.
         excesses = [
             self.problem.value_of(b) - b.most for b in self.needs.breached if wish.symbol in b.symbols
         ]
-        cut = max([ZERO + trimmed, *excesses])
+        cut = max([trimmed, *excesses])
         cleared = {sale: self.piles.recent_gains(sale) if cut else Sum() for sale in sales}
         for sale in sales if trimmed else ():
             # A trim's washed losses use such a purchase up, which clears the rest as well.

@@ -11,7 +11,7 @@ from tool.trades.solver.sums import Sum, Term
 NODES, _WORK_OF_A_RUN, WORK = 300, 300_000, 1_200_000
 _NOISE, _TINY = 1e-4, 1e-7
 # A search that stops this near to its bound has left nothing that a plan in whole dollars would show.
-_CENTS = 0.5
+CENTS = 0.5
 # At our tolerance presolve can cut off every better plan, so a program with few whole columns goes without it.
 _FEW_WHOLE_COLUMNS = 120
 _NEARBY: Options = {"presolve": "on", "mip_max_nodes": 20, "mip_find_analytic_centre": False}
@@ -182,7 +182,7 @@ class Program:
             return False
         if is_better or found.is_within_gap:
             self._values = found.values
-        return found.is_within_gap or (found.nodes > 0 and self.value(objective) - found.bound < _CENTS)
+        return found.is_within_gap or (found.nodes > 0 and self.value(objective) - found.bound < CENTS)
 
     def _run(self, objective: Sum, options: Options, whole: set[int], held: Mapping[int, float]) -> Found:
         if (most := min(_WORK_OF_A_RUN, WORK - self._work)) <= 0:

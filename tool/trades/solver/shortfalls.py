@@ -20,8 +20,8 @@ _STOPPED = Doubt("the search stopped before it found a way", "make these trades,
 
 
 def unmet(needs: Needs, orders: Sequence[Order], is_best: bool) -> list[Shortfall]:
-    outcome = _Outcome(needs, orders, is_best)
-    found = [*outcome.of_wishes(), *outcome.of_limits(), *outcome.of_cash(), *outcome.of_targets()]
+    undone = _Undone(needs, orders, is_best)
+    found = [*undone.of_wishes(), *undone.of_limits(), *undone.of_cash(), *undone.of_targets()]
     return sorted(found, key=lambda shortfall: AIMS.index(shortfall.aim))
 
 
@@ -29,7 +29,9 @@ def _short(aim: Aim, name: str, amount: Decimal, reasons: Sequence[Doubt]) -> Sh
     return Shortfall(aim, name, cents(amount), all_of(reasons))
 
 
-class _Outcome:
+class _Undone:
+    """The accounts as the orders leave them."""
+
     def __init__(self, needs: Needs, orders: Sequence[Order], is_best: bool) -> None:
         self.needs, self.problem, self.orders = needs, needs.problem, orders
         self.assets = needs.problem.assets
