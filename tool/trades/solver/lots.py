@@ -15,6 +15,8 @@ from tool.trades.solver.trade import Trade
 
 # Following the order in which losses are washed takes a switch for each lot. Past this many they are pooled.
 _MOST_FOLLOWED = 12
+# Among more sales than this, the rows that follow one recent loss into another cost the search more than they gain.
+_FEW_SALES = 40
 _GRAIN = Decimal("0.000001")
 
 
@@ -33,6 +35,7 @@ class Piles:
 
     def __init__(self, program: Program, problem: Problem, sales: Sequence[Trade], exits: set[str]) -> None:
         self.program, self.problem, self.exits = program, problem, exits
+        self._is_small = len(sales) <= _FEW_SALES
         self.recent: defaultdict[str, list[OpenLot]] = defaultdict(list)
         for lot in problem.lots:
             if lot.unused > 0 and lot.symbol in problem.assets:
@@ -76,7 +79,7 @@ class Piles:
         short = [pile for pile in piles if not pile.lots[0].is_long_term]
         if len(piles) > 1 and sale.step >= 1 and not any(lot.shares % 1 for lot in sale.lots):
             # Or a share would be split between two lots, to net a term to zero or to dodge half a wash.
-            wholes = [[pile] for pile in piles if pile.lots[0].unused and is_followed]
+            wholes = [[pile] for pile in piles if pile.lots[0].unused and is_followed and self._is_small]
             for some in [*wholes, short] if 0 < len(short) < len(piles) else wholes:
                 program.equal(total(pile.shares for pile in some), program.amount(sale.held, is_whole=True))
         return sorted(piles, key=lambda pile: pile.lots[0].acquired or date.min)
@@ -127,7 +130,7 @@ class Piles:
                 program.at_most(pile.shares, washed, when=is_used_up.off)
                 program.at_most(total(others), used, when=is_used_up)
                 self.washed[sale].append((pile, washed, first.basis - sale.price))
-                if any(lot.purchase == first.purchase for lot in recent) and _is_followed(sale):
+                if self._is_small and _is_followed(sale) and first.purchase in (lot.purchase for lot in recent):
                     used_by[first.purchase] = washed + used_by.get(first.purchase, 0)
                     self._pass_over_own(
                         first, list(zip(recent, left, strict=True)), used, used_by, is_used_up
