@@ -130,7 +130,11 @@ class Piles:
                 program.at_most(pile.shares, washed, when=is_used_up.off)
                 program.at_most(total(others), used, when=is_used_up)
                 self.washed[sale].append((pile, washed, first.basis - sale.price))
-                if self._is_small and _is_followed(sale) and first.purchase in (lot.purchase for lot in recent):
+                if (
+                    self._is_small
+                    and _is_followed(sale)
+                    and first.purchase in (lot.purchase for lot in recent)
+                ):
                     used_by[first.purchase] = washed + used_by.get(first.purchase, 0)
                     self._pass_over_own(
                         first, list(zip(recent, left, strict=True)), used, used_by, is_used_up

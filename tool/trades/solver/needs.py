@@ -26,12 +26,14 @@ class Needs:
             if lot.shares > 0:
                 self.held[lot.account, lot.symbol].append(lot)
         self.exits = {wish.symbol for wish in problem.wishes if wish.aim == "exit"}
-        recent = {lot.symbol for lots in self.held.values() for lot in lots if lot.unused}
-        # The groups of identical symbols in which the plan could sell a purchase that would wash a loss.
-        self.bought_lately = {assets[symbol].group for symbol in recent}
         self.cuts = self.exits | {wish.symbol for wish in problem.wishes if wish.aim == "trim"}
         self.wishes = [wish for wish in problem.wishes if wish.symbol in assets]
         taxable = [purse for purse in self.purses if purse.is_taxable]
+        lots = (
+            lot for purse in taxable for symbol in assets for lot in self.held.get((purse.name, symbol), ())
+        )
+        # The groups of identical symbols in which a taxable sale could take a purchase that would wash a loss.
+        self.bought_lately = {assets[lot.symbol].group for lot in lots if lot.unused}
         self.taxable_cash = sum((purse.cash for purse in taxable), ZERO)
         self.wanted = problem.wanted
         if self.wanted:
