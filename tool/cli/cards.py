@@ -10,7 +10,7 @@ import click
 from tool.book import runs
 from tool.book.models.fields import parse_date
 from tool.cli.call import Call, Parsed
-from tool.cli.options import A_SYMBOL
+from tool.cli.options import A_SYMBOL, OFFLINE_OPTION
 from tool.cli.output import Result, presented
 from tool.cli.sleeves import own_prices
 from tool.cli.terminal import Terminal, progress_bar
@@ -53,7 +53,7 @@ def card() -> None:
     type=Parsed("SYMBOL=TEXT", _parse_lead),
     help="News of your own, marked as yours. Start TEXT with its date.",
 )
-@click.option("--offline", is_flag=True, help="Use stored prices and the cache; open no connection.")
+@OFFLINE_OPTION
 @presented
 def new_card(
     call: Call,

@@ -12,6 +12,9 @@ from tool.core.names import parse_symbol
 A_DATE = Parsed("date", parse_date)
 A_SYMBOL = Parsed("symbol", parse_symbol)
 DATE_OPTION = click.option("--date", "day", type=A_DATE, help="As of this day. Default: today.")
+OFFLINE_OPTION = click.option(
+    "--offline", is_flag=True, help="Use stored prices and the cache; open no connection."
+)
 
 
 def csv_option(what: str) -> Callable[[F], F]:

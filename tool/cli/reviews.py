@@ -11,7 +11,7 @@ from tool.cli import gather_views
 from tool.cli import review_views as views
 from tool.cli.automation import run_unattended
 from tool.cli.call import Call
-from tool.cli.options import A_DATE, A_SYMBOL
+from tool.cli.options import A_DATE, A_SYMBOL, OFFLINE_OPTION
 from tool.cli.output import Result, presented
 from tool.cli.past_reviews import list_runs, lookup, read_report, show
 from tool.cli.terminal import Column, Terminal, progress_bar
@@ -45,7 +45,7 @@ for command in (run_unattended, list_runs, show, lookup):
     default="full",
     help="light is the daily triage, which is not scored. Default: full.",
 )
-@click.option("--offline", is_flag=True, help="Use stored prices and the cache; open no connection.")
+@OFFLINE_OPTION
 @click.option("--dry-run", is_flag=True, help="Say what would be fetched, and change nothing.")
 @presented
 def gather(call: Call, day: date | None, depth: "Depth", offline: bool, dry_run: bool) -> Result:

@@ -94,22 +94,22 @@ def optional_money(amount: Decimal | None) -> str:
     return "" if amount is None else figures.money(amount)
 
 
-def compiled_templates() -> FileSystemBytecodeCache:
-    """Compiling them would take a fifth of a gather. One whose source has changed is compiled again."""
-    return FileSystemBytecodeCache(pattern=f"thesisbook-{__version__}-%s")
+def templates_of(package: str) -> Environment:
+    return Environment(
+        loader=PackageLoader(package),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        # Compiling them would take a fifth of a gather. One whose source has changed is compiled again.
+        bytecode_cache=FileSystemBytecodeCache(pattern=f"thesisbook-{__version__}-%s"),
+    )
 
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("tool.report"),
-        undefined=StrictUndefined,
-        finalize=escaped,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        bytecode_cache=compiled_templates(),
-    )
+    environment = templates_of("tool.report")
+    environment.finalize = escaped
     environment.filters.update(
         quote=quote,
         quoted=lambda text: Markdown(json.dumps(text, ensure_ascii=False)),

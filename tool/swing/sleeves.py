@@ -8,7 +8,6 @@ from operator import attrgetter
 from tool.book import layout
 from tool.book.models.card import Action, SleeveAccount
 from tool.book.reader import Book
-from tool.book.writes import write_file
 from tool.core import actions, calendar, clock
 from tool.core.errors import ToolError, WrongCall
 from tool.core.figures import cents, money, quantity, six_digits
@@ -166,6 +165,8 @@ class Sleeves:
 
     def keep(self, planned: list[Action]) -> None:
         """Make these the pending actions, in place of any earlier plan."""
+        from tool.book.writes import write_file
+
         write_file(self.book.files, layout.PLAN, plan_file(self.account, self.book.policy, planned).encode())
 
     def plan_view(self, planned: Sequence[Action], main: str, scout: str | None) -> PlanView:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import cache
 from itertools import groupby, islice
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tool.book import layout, runs
@@ -13,7 +12,7 @@ from tool.book.derived import is_newer
 from tool.book.verdicts import VERDICTS
 from tool.book.writes import write_file
 from tool.core.errors import ToolError
-from tool.report.markdown import compiled_templates
+from tool.report.markdown import templates_of
 from tool.report.model import Block, Drawing, Report
 from tool.report.page.body import WEB, Body, page_address, unbroken
 from tool.report.page.charts import Charts
@@ -25,15 +24,8 @@ from tool.report.shown import report_of
 
 _MOST_EARLIER = 3
 _OPENING, _LATER = b'<div class="opening">\n', b'<p class="later">'
-_TEMPLATES = Environment(
-    loader=PackageLoader("tool.report.page"),
-    undefined=StrictUndefined,
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-    bytecode_cache=compiled_templates(),
-)
+_TEMPLATES = templates_of("tool.report.page")
+_TEMPLATES.autoescape = True
 _TEMPLATES.tests["web"] = WEB.match
 _TEMPLATES.filters["unbroken"] = lambda words: Markup(unbroken(words))
 

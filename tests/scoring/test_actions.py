@@ -1,3 +1,5 @@
+"""From scores to actions, and the limits that hold a buy back."""
+
 from decimal import Decimal
 from fractions import Fraction
 
