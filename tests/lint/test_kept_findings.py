@@ -87,6 +87,7 @@ def test_scoring_replays_nothing_but_finalize_does(holder, tool, open_run, monke
     assert "stale-account" in dict(before)
     monkeypatch.setattr(holdings, "readable_household", lambda *given: replays.append(1) or replay(*given))
     score(open_run, "ACME", 5, 5, 5, 5)
+    write(open_run, {".replaced/.gitignore": "*\n", ".replaced/1/summary.md": "As a draft leaves it."})
     assert set(before) <= set(rules(tool))
     assert not replays
     tool("review finalize").ok()

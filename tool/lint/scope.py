@@ -79,7 +79,9 @@ class Scope:
         if self.everything or base is None or base.sample != self.is_sample:
             return None
         changed = history.changed_since(base.commit, staged=self.book.staged)
-        return None if any(path.endswith("/") for path in changed) else changed
+        # Git does not look into a folder that it ignores. Nor does any rule, if it is hidden.
+        folders = {path for path in changed if path.endswith("/")}
+        return changed - folders if all(map(layout.is_unread, folders)) else None
 
     @cached_property
     def changed(self) -> set[str] | None:
