@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import exp, sqrt
 from statistics import NormalDist
 
-from tool.calibration.call_scores import SPANS, Sample, Week, leaning, outcome
+from tool.calibration.call_scores import SPANS, Sample, Week, group_score, leaning
 from tool.calibration.findings import BIAS_LEVEL, falls_short
 from tool.calibration.forecast_scores import Forecast, for_the_favourite, for_the_thesis
 from tool.calibration.record import TABLE_LEVEL
@@ -67,7 +67,7 @@ def finds_returns(seed, symbols, weeks, edge):
             over = {name: sum(each[name] for each in returns[week : week + span]) for name in range(symbols)}
             liked.add(week, calls[week], over)
             others.add(week, over.keys() - calls[week], over)
-        rows += [row for row in map(outcome, (liked, others)) if row and row.can_tell]
+        rows += [row for row in map(group_score, (liked, others)) if row and row.can_tell]
     return any(row.reading(TABLE_LEVEL / len(rows)) in ("ahead", "behind") for row in rows)
 
 

@@ -4,7 +4,7 @@ A week has one vote, however many calls it holds, since names move together.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tool.calibration.significance import (
@@ -52,7 +52,7 @@ class GroupScore(NamedTuple):
         return UNCLEAR if self.estimate.chance >= level else "ahead" if self.estimate.mean > 0 else "behind"
 
 
-def outcome(sample: Sample, against: Sample | None = None) -> GroupScore | None:
+def group_score(sample: Sample, against: Sample | None = None) -> GroupScore | None:
     """With `against`, the difference between the two, in the weeks that have both."""
     means = {week: mean(values) for week, values in sample.by_week.items()}
     if against:
@@ -69,8 +69,8 @@ def outcome(sample: Sample, against: Sample | None = None) -> GroupScore | None:
 class Week(NamedTuple):
     """Every name that was judged, with its return over the benchmark a week on, and those scored as buys."""
 
-    returns: Mapping[str, float]
-    bullish: Collection[str]
+    returns: dict[str, float]
+    bullish: set[str]
 
 
 class Leaning(NamedTuple):
@@ -106,7 +106,7 @@ def leaning(weeks: Mapping[int, Week]) -> Leaning:
     gap = estimate({number: bullish[number] - beat[number] for number in weeks}, 1)
     # Scores stick to a name: one that is liked for twelve weeks is nearer to one opinion than to twelve.
     between_names = variance_of_mean([liked[symbol] / judged[symbol] for symbol in judged], len(judged))
-    paid = outcome(buys)
+    paid = group_score(buys)
     return Leaning(
         judged.total(),
         len(weeks),

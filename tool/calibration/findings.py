@@ -45,7 +45,7 @@ def findings(record: Record) -> list[Finding]:
     found = [*_in_calls(record), *_in_forecasts(record.forecasts)]
     for by in _ACTIONABLE:
         if rows := [row for row in record.table(by) if row.reading in ("ahead", "behind")]:
-            clearest = min(rows, key=lambda row: row.outcome.estimate.chance)
+            clearest = min(rows, key=lambda row: row.score.estimate.chance)
             found.append(Finding(by, _of_returns(by, clearest, record.book.policy.benchmark)))
     return found
 
@@ -83,7 +83,7 @@ def _miss(counts: Tally) -> str:
 
 
 def _of_returns(by: str, row: Row, benchmark: str) -> str:
-    estimate = row.outcome.estimate
+    estimate = row.score.estimate
     subject, other = {
         "action": (f"Names marked {row.group}", benchmark),
         "dimension": (
@@ -97,6 +97,6 @@ def _of_returns(by: str, row: Row, benchmark: str) -> str:
     }[by]
     return (
         f"{subject} {'beat' if estimate.mean > 0 else 'trailed'} {other} by {abs(estimate.mean):.2%} over "
-        f"{counted(row.weeks, 'week')} ({counted(row.outcome.n, 'call')}, worth "
+        f"{counted(row.weeks, 'week')} ({counted(row.score.n, 'call')}, worth "
         f"{counted(int(estimate.periods), 'independent period')})."
     )

@@ -23,11 +23,11 @@ from tool.theses.status import ThesisStatus
 _ENDING = ("status", "resolved", "resolved_in")
 
 
-class Bet(NamedTuple):
+class Committed(NamedTuple):
     """`fate` is active, overdue, confirmed, invalidated or withdrawn. `days` runs from its first commit."""
 
     thesis: str
-    hypothesis: Hypothesis
+    terms: Hypothesis
     fate: str
     days: int
 
@@ -37,14 +37,14 @@ class Bet(NamedTuple):
 
     @property
     def forecast(self) -> Forecast | None:
-        probability, resolved = self.hypothesis.probability, self.hypothesis.resolved
+        probability, resolved = self.terms.probability, self.terms.resolved
         if probability is None or resolved is None or not self.is_resolved:
             return None
         cluster = self.thesis, week_of(resolved)
-        return Forecast(Fraction(probability), self.fate == "confirmed", self.hypothesis.is_bear, cluster)
+        return Forecast(Fraction(probability), self.fate == "confirmed", self.terms.is_bear, cluster)
 
 
-def bets(book: Book, prices: Prices, day: date) -> tuple[list[Bet], Counter[str]]:
+def committed_hypotheses(book: Book, prices: Prices, day: date) -> tuple[list[Committed], Counter[str]]:
     """With how many were left out for each reason."""
     status, found, left_out = ThesisStatus(book, day, prices), [], Counter[str]()
     run_of = {each.commit: each.run for each in book.history.every if layout.is_run_name(each.run)}
@@ -72,7 +72,7 @@ def bets(book: Book, prices: Prices, day: date) -> tuple[list[Bet], Counter[str]
             left_out["deleted"] += 1
         else:
             days = ((hypothesis.resolved or day) - committed.date()).days
-            found.append(Bet(known[-1].slug, hypothesis, _fate(hypothesis, status), days))
+            found.append(Committed(known[-1].slug, hypothesis, _fate(hypothesis, status), days))
     return found, left_out
 
 

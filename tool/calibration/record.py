@@ -7,10 +7,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from tool.book.reader import Book
-from tool.calibration import call_scores
-from tool.calibration.call_scores import SPANS, GroupScore, Leaning, Sample, Week
+from tool.calibration.call_scores import SPANS, GroupScore, Leaning, Sample, Week, group_score, leaning
 from tool.calibration.excess import excess_returns
-from tool.calibration.hypotheses import bets
+from tool.calibration.hypotheses import committed_hypotheses
 from tool.calibration.sealed import sealed_reviews
 from tool.calibration.timing import first_close_after, week_of
 from tool.calibration.verdicts import ask_for_verdicts, committed_verdicts
@@ -30,7 +29,7 @@ Samples = dict[tuple[str, int], Sample]
 class Row(NamedTuple):
     group: str
     weeks: int
-    outcome: GroupScore
+    score: GroupScore
     reading: str
 
 
@@ -46,8 +45,8 @@ class Record:
         self.book, self.day = book, day
         self._verdicts_past = ask_for_verdicts(book)
         self.reviews, self.reviews_left_out = sealed_reviews(book, day)
-        self.bets, self.bets_left_out = bets(book, prices, day)
-        self.forecasts = [forecast for bet in self.bets if (forecast := bet.forecast)]
+        self.hypotheses, self.hypotheses_left_out = committed_hypotheses(book, prices, day)
+        self.forecasts = [forecast for each in self.hypotheses if (forecast := each.forecast)]
         self._calls = [(first_close_after(each.committed), each.digest) for each in self.reviews]
         symbols = {
             symbol for _, digest in self._calls for each in digest["advice"].values() for symbol in each
@@ -69,21 +68,21 @@ class Record:
         ]
 
     def table(self, by: Table) -> list[Row]:
-        outcomes = {key: outcome for key, outcome in self._outcomes(by) if outcome}
-        level = TABLE_LEVEL / (sum(each.can_tell for each in outcomes.values()) or 1)
-        return [Row(*key, outcomes[key], outcomes[key].reading(level)) for key in sorted(outcomes)]
+        scores = {key: score for key, score in self._scores(by) if score}
+        level = TABLE_LEVEL / (sum(each.can_tell for each in scores.values()) or 1)
+        return [Row(*key, scores[key], scores[key].reading(level)) for key in sorted(scores)]
 
-    def _outcomes(self, by: Table) -> Iterator[tuple[tuple[str, int], GroupScore | None]]:
+    def _scores(self, by: Table) -> Iterator[tuple[tuple[str, int], GroupScore | None]]:
         if by == "dimension":
             low = self.samples("low")
             for key, high in self.samples("high").items():
-                yield key, call_scores.outcome(high, low[key]) if key in low else None
+                yield key, group_score(high, low[key]) if key in low else None
             return
         samples = self._verdict_samples() if by == "verdict" else self.samples(by)
-        yield from ((key, call_scores.outcome(sample)) for key, sample in samples.items())
+        yield from ((key, group_score(sample)) for key, sample in samples.items())
         for span in SPANS if by == "verdict" else ():
             if ("followed", span) in samples and ("refused", span) in samples:
-                difference = call_scores.outcome(samples["followed", span], samples["refused", span])
+                difference = group_score(samples["followed", span], samples["refused", span])
                 yield (FOLLOWED_LESS_REFUSED, span), difference
 
     def samples(self, by: Grouping) -> Samples:
@@ -109,22 +108,19 @@ class Record:
     @cached_property
     def leanings(self) -> dict[str | None, Leaning]:
         """Of each scorer, and under None of all together, if there are several."""
-        weeks: dict[str | None, dict[int, tuple[dict[str, float], set[str]]]] = defaultdict(dict)
+        weeks: dict[str | None, dict[int, Week]] = defaultdict(dict)
         is_shared = len({scorer for _, digest in self._calls for scorer in digest["scorer"]}) > 1
         for start, digest in self._calls:
             returns = self._returns.get((start, 1), {})
             together = [(None, digest["fresh"])] if is_shared else []
             for scorer, symbols in [*together, *digest["scorer"].items()]:
                 if known := {symbol: returns[symbol] for symbol in symbols if symbol in returns}:
-                    judged, bullish = weeks[scorer].setdefault(week_of(start), ({}, set()))
+                    judged, bullish = weeks[scorer].setdefault(week_of(start), Week({}, set()))
                     # Of two reviews in one week, the later has the last word.
                     judged.update(known)
                     bullish.difference_update(known)
                     bullish.update(known.keys() & digest["bullish"])
-        return {
-            scorer: call_scores.leaning({number: Week(*week) for number, week in each.items()})
-            for scorer, each in weeks.items()
-        }
+        return {scorer: leaning(each) for scorer, each in weeks.items()}
 
     def unpriced(self) -> Counter[int]:
         """By span, the calls whose time is up but whose return cannot be worked out."""

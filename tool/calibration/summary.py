@@ -8,7 +8,7 @@ from statistics import median
 from tool.calibration import forecast_scores as scores
 from tool.calibration.call_scores import SPANS
 from tool.calibration.findings import BIAS_LEVEL, biased_scorers, falls_short, findings
-from tool.calibration.hypotheses import Bet
+from tool.calibration.hypotheses import Committed
 from tool.calibration.record import Record, Table
 from tool.calibration.rows import (
     Band,
@@ -31,10 +31,8 @@ RETURNS_BY: tuple[Table, ...] = ("action", "dimension", "thesis", "scorer", "rub
 
 def summary(record: Record) -> Summary:
     forecasts, digests = record.forecasts, [each.digest for each in record.reviews]
-    calls, citing = (
-        sum(len(each["fresh"]) for each in digests),
-        sum(each["cite_research"] for each in digests),
-    )
+    calls = sum(len(each["fresh"]) for each in digests)
+    citing = sum(each["cite_research"] for each in digests)
     unpriced = record.unpriced()
     return {
         "date": record.day,
@@ -55,7 +53,7 @@ def summary(record: Record) -> Summary:
         "returns": {by: _table(record, by) for by in RETURNS_BY},
         "catalysts": _catalysts(record),
         "verdicts": _table(record, "verdict"),
-        "bear_cases": _bear_cases([bet for bet in record.bets if bet.hypothesis.is_bear]),
+        "bear_cases": _bear_cases([each for each in record.hypotheses if each.terms.is_bear]),
         "research": {
             "n": calls,
             "cited": citing,
@@ -69,7 +67,7 @@ def _figure(number: Fraction | float, places: int = 6) -> Decimal:
 
 
 def _hypotheses(record: Record) -> Hypotheses:
-    forecasts, fates = record.forecasts, Counter(bet.fate for bet in record.bets)
+    forecasts, fates = record.forecasts, Counter(each.fate for each in record.hypotheses)
     counts = scores.tally(forecasts) if forecasts else None
     return {
         "n": len(forecasts),
@@ -77,11 +75,11 @@ def _hypotheses(record: Record) -> Hypotheses:
         "too_few": not counts or counts.effective_n < scores.FEWEST_TO_CLEAR,
         "base_rate": _figure(counts.observed) if counts else None,
         "base_rate_brier": _figure(scores.brier_of_base_rate(forecasts)) if counts else None,
-        "no_probability": sum(bet.is_resolved for bet in record.bets) - len(forecasts),
+        "no_probability": sum(each.is_resolved for each in record.hypotheses) - len(forecasts),
         "active": fates["active"],
         "overdue": fates["overdue"],
         "withdrawn": fates["withdrawn"],
-        "left_out": dict(sorted(record.bets_left_out.items())),
+        "left_out": dict(sorted(record.hypotheses_left_out.items())),
     }
 
 
@@ -135,11 +133,11 @@ def _table(record: Record, by: Table) -> list[Return]:
         {
             "group": row.group,
             "weeks": row.weeks,
-            "excess": _figure(row.outcome.estimate.mean),
-            "n": row.outcome.n,
-            "symbols": row.outcome.symbols,
+            "excess": _figure(row.score.estimate.mean),
+            "n": row.score.n,
+            "symbols": row.score.symbols,
             # Cut, so that 7.96 does not show as the 8 that it falls short of.
-            "effective_n": _figure(int(row.outcome.estimate.periods * 10) / 10, 1),
+            "effective_n": _figure(int(row.score.estimate.periods * 10) / 10, 1),
             "reading": row.reading,
         }
         for row in record.table(by)
@@ -155,12 +153,12 @@ def _catalysts(record: Record) -> list[Return]:
     return rows
 
 
-def _bear_cases(bears: list[Bet]) -> BearCases:
+def _bear_cases(bears: list[Committed]) -> BearCases:
     days: dict[str, list[int]] = {}
-    for bet in bears:
-        days.setdefault(bet.fate, []).append(bet.days)
+    for each in bears:
+        days.setdefault(each.fate, []).append(each.days)
     fates: list[Fate] = [
         {"fate": fate, "n": len(each), "median_days": median(each)} for fate, each in sorted(days.items())
     ]
-    ended = sum(bet.is_resolved for bet in bears)
+    ended = sum(each.is_resolved for each in bears)
     return {"n": len(bears), "too_few": ended < scores.FEWEST_TO_CLEAR, "fates": fates}

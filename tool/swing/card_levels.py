@@ -52,7 +52,7 @@ class Level(NamedTuple):
         return against if self.test.fact.endswith("/close") and isinstance(against, Figure) else None
 
 
-class Standing(NamedTuple):
+class StandingLevel(NamedTuple):
     """A level in today's tickers, or a day on which to look again."""
 
     card: runs.Run
@@ -126,7 +126,7 @@ def _fixed(kind: Kind, text: str, fact_of: FactOf) -> Level:
     return level._replace(test=test._replace(against=Figure(price, fact.unit)), fixed_from=fact)
 
 
-def standing_levels(book: Book, day: date, held: Collection[str], closing: str = "") -> list[Standing]:
+def standing_levels(book: Book, day: date, held: Collection[str], closing: str = "") -> list[StandingLevel]:
     """Of the final cards through `day`, those that no later one has replaced. `held` are the stocks.
 
     A card replaces the rechecks of each subject that it gives one for, and the entry of each of its names. A full
@@ -135,7 +135,7 @@ def standing_levels(book: Book, day: date, held: Collection[str], closing: str =
     """
     known = companies(book, day)
     followed = {*known.tracklist, *held}
-    found: list[Standing] = []
+    found: list[StandingLevel] = []
     rechecked: set[str] = set()
     hooked: set[str] = set()
     newest, has_full = date.min, False
@@ -158,7 +158,7 @@ def standing_levels(book: Book, day: date, held: Collection[str], closing: str =
             if stands:
                 found.append(each)
         if not has_full:
-            found += (Standing(run, each) for each in days_of(card, run.date) if each > newest)
+            found += (StandingLevel(run, each) for each in days_of(card, run.date) if each > newest)
         newest, hooked = max(newest, run.date), hooked | names
         rechecked |= {level.about for _, level in own if level.kind != "entry"}
         if card.depth == "full":
@@ -174,7 +174,7 @@ def facts_read(book: Book, day: date, held: Collection[str]) -> list[str]:
     return [id for each in levels if isinstance(each, Level) for id in each.test.facts]
 
 
-def _in_todays_tickers(run: runs.Run, card: Card, day: date) -> Iterator[tuple[Standing, Level]]:
+def _in_todays_tickers(run: runs.Run, card: Card, day: date) -> Iterator[tuple[StandingLevel, Level]]:
     """Without those of a company that has lost its ticker to another."""
     if not (card.recheck or any(note.condition for note in card.names.values())):
         return
@@ -195,4 +195,7 @@ def _in_todays_tickers(run: runs.Run, card: Card, day: date) -> Iterator[tuple[S
         renamed = level._replace(test=test, name=level.name and today(level.name))
         is_sold = any(each.side == "sell" and each.symbol == level.about for each in card.actions)
         close = facts.get(f"{level.subject}/close")
-        yield Standing(run, renamed, close, account.name, level.about in account.shares, is_sold), renamed
+        yield (
+            StandingLevel(run, renamed, close, account.name, level.about in account.shares, is_sold),
+            renamed,
+        )

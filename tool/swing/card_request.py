@@ -26,18 +26,14 @@ class Request(NamedTuple):
                 message = f"{symbol} is neither on the tracklist nor held{did_you_mean(symbol, known) or '.'}"
                 raise ToolError("not_tracked", message)
         names = tuple(dict.fromkeys(self.symbols or known))
-        fitting: CardDepth = "focused" if self.trade or len(names) == 2 else "quick"
-        depth = self.depth or (
-            "full" if len(names) > 2 or (len(names) == 2 and not self.symbols) else fitting
-        )
+        is_a_choice = len(names) > 2 or (len(names) == 2 and not self.symbols)
+        depth = self.depth or ("full" if is_a_choice else "focused" if self.trade or names[1:] else "quick")
         if depth == "full" and len(names) < 2:
             raise WrongCall(
                 "usage",
                 "A full card is for choosing among names. For one, ask for a quick or a focused card.",
             )
-        if len(names) > {"quick": 1, "focused": 2}.get(depth, len(names)) or (
-            depth == "quick" and self.trade
-        ):
+        if (depth == "quick" and (names[1:] or self.trade)) or (depth == "focused" and names[2:]):
             raise WrongCall(
                 "usage", "A quick card is for one name and no trade, and a focused one for at most two names."
             )

@@ -17,8 +17,7 @@ from tool.core.names import some_of
 from tool.ledger.cash import covered_on, settled_on
 from tool.ledger.lots import ZERO
 
-# A trade of less than this share of the account is not worth making.
-TOO_SMALL = Decimal("0.01")
+_SMALLEST_TRADE = Decimal("0.01")
 
 
 class Funding:
@@ -34,6 +33,11 @@ class Funding:
         sleeve = max(sleeves.cash * self.value - account.cash_funds, ZERO)
         self.reserve = max(sleeve, account.set_aside or ZERO)
         self.pledged_beyond_sleeve = self.reserve - sleeve
+
+    @property
+    def least(self) -> Decimal:
+        """A smaller trade is not worth making."""
+        return _SMALLEST_TRADE * self.value
 
     def size_of(self, sleeve: Sleeve) -> Decimal:
         return (self.sleeves.main if sleeve == "main" else self.sleeves.scout) * self.value
@@ -72,16 +76,12 @@ class Funding:
         return Decimal(max(floor(self.room(action.symbol, action.sleeve)), 0))
 
     def make(self, action: Action) -> Action:
-        shares = self.shares_of(action)
-        amount = shares * self.account.prices[action.symbol]
+        shares = self.shares_of(action) * (1 if action.side == "buy" else -1)
+        cost = shares * self.account.prices[action.symbol]
         if action.side == "sell":
-            self.waiting.append((settlement_day(action.date), amount))
-            self.cash += amount
-        else:
-            self.cash -= amount
-        self.shares[action.symbol] = self.shares.get(action.symbol, ZERO) + (
-            shares if action.side == "buy" else -shares
-        )
+            self.waiting.append((settlement_day(action.date), -cost))
+        self.cash -= cost
+        self.shares[action.symbol] = self.shares.get(action.symbol, ZERO) + shares
         return action
 
 
@@ -94,7 +94,7 @@ def plan_trades(account: SleeveAccount, sleeves: Sleeves, main: str, scout: str 
     """With no `scout`, the present one is left as it is. Outside the sleeves, only a sale begun is finished."""
     funding = Funding(account, sleeves)
     wanted: dict[str, Sleeve] = {**({scout: "scout"} if scout else {}), main: "main"}
-    staying = scout or (account.scout if account.scout != main else None)
+    staying = _staying_scout(account, main, scout)
     actions = [funding.make(each) for each in _sales(funding, wanted, staying)]
     for symbol, sleeve in wanted.items():
         # The scout's money is its own, even while that sleeve is empty.
@@ -103,7 +103,7 @@ def plan_trades(account: SleeveAccount, sleeves: Sleeves, main: str, scout: str 
             shares = floor(
                 min(funding.room(symbol, sleeve), (funding.free(day) - kept) / account.prices[symbol])
             )
-            if shares * account.prices[symbol] >= TOO_SMALL * funding.value and shares > 0:
+            if shares * account.prices[symbol] >= funding.least and shares > 0:
                 actions.append(funding.make(_action("buy", symbol, sleeve, day, shares)))
     return [action for _, action in in_order(actions)]
 
@@ -115,25 +115,24 @@ def shortfalls(
     funding = Funding(account, sleeves)
     for action in plan_trades(account, sleeves, main, scout):
         funding.make(action)
-    staying = scout or (account.scout if account.scout != main else None)
-    least = TOO_SMALL * funding.value
+    staying = _staying_scout(account, main, scout)
     reasons = []
-    if (spare := account.cash_funds - sleeves.cash * funding.value) >= least:
+    if (spare := account.cash_funds - sleeves.cash * funding.value) >= funding.least:
         reasons.append(
             f"{money(spare)} beyond the cash sleeve is in {some_of(cash_funds)}, and pays for nothing until sold"
         )
-    if funding.pledged_beyond_sleeve >= least:
+    if funding.pledged_beyond_sleeve >= funding.least:
         reasons.append(f"{money(funding.reserve)} is set aside for written puts and short sales")
     outside = [
         each for each, held in funding.shares.items() if held and each not in (main, staying, *cash_funds)
     ]
-    if (worth := sum(map(funding.worth, outside), ZERO)) >= least:
+    if (worth := sum(map(funding.worth, outside), ZERO)) >= funding.least:
         reasons.append(f"{money(worth)} is outside the sleeves, in {some_of(outside)}")
-    if (over := funding.worth(staying) - funding.size_of("scout")) >= least:
+    if (over := funding.worth(staying) - funding.size_of("scout")) >= funding.least:
         reasons.append(f"{staying} is {money(over)} over the scout sleeve")
     wanted: dict[str | None, Sleeve] = {main: "main", scout: "scout"}
     for symbol, sleeve in wanted.items():
-        if symbol and (gap := funding.size_of(sleeve) - funding.worth(symbol)) >= least:
+        if symbol and (gap := funding.size_of(sleeve) - funding.worth(symbol)) >= funding.least:
             price = account.prices[symbol]
             why = "; ".join(reasons) if gap >= price else ""
             share, size = (
@@ -147,6 +146,10 @@ def shortfalls(
             yield f"{symbol} {how} the {sleeve} sleeve's {size}: {why or f'one more share costs {money(price)}'}."
 
 
+def _staying_scout(account: SleeveAccount, main: str, scout: str | None) -> str | None:
+    return scout or (account.scout if account.scout != main else None)
+
+
 def _sales(funding: Funding, wanted: dict[str, Sleeve], staying: str | None) -> Iterator[Action]:
     account = funding.account
     present: dict[str | None, Sleeve] = {account.scout: "scout", account.main: "main"}
@@ -155,7 +158,7 @@ def _sales(funding: Funding, wanted: dict[str, Sleeve], staying: str | None) -> 
         held = floor(account.shares.get(symbol, ZERO))
         if symbol in wanted:
             shares = min(ceil(-funding.room(symbol, wanted[symbol])), held)
-            if shares * account.prices[symbol] < TOO_SMALL * funding.value:
+            if shares * account.prices[symbol] < funding.least:
                 continue
         else:
             shares = 0 if symbol == staying else held

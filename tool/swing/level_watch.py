@@ -24,7 +24,7 @@ from tool.portfolio.companies import companies
 from tool.portfolio.positions import Positions
 from tool.portfolio.prices import NO_PRICE
 from tool.swing import level_words as words
-from tool.swing.card_levels import Kind, Level, Standing, holds, standing_levels
+from tool.swing.card_levels import Kind, Level, StandingLevel, holds, standing_levels
 from tool.swing.sleeve_account import oldest_price
 
 State = Literal["passed", "unknown", "not_passed"]
@@ -78,7 +78,7 @@ def left_standing(positions: Positions, fact_of: FactOf, card: str) -> list[Watc
 
 
 def _watched(
-    standing: list[Standing], positions: Positions, fact_of: FactOf, your_prices: Mapping[str, Decimal]
+    standing: list[StandingLevel], positions: Positions, fact_of: FactOf, your_prices: Mapping[str, Decimal]
 ) -> list[WatchedLevel]:
     found: list[WatchedLevel] = []
     for each in standing:
@@ -104,7 +104,7 @@ def _day(card: runs.Run, day: date, today: date) -> WatchedLevel:
 
 
 class _Watch:
-    def __init__(self, positions: Positions, standing: Standing, level: Level, fact_of: FactOf) -> None:
+    def __init__(self, positions: Positions, standing: StandingLevel, level: Level, fact_of: FactOf) -> None:
         self._positions, self._prices, self._day = positions, positions.prices, positions.day
         self._standing, self._level, self._fact_of = standing, level, fact_of
         self._symbol, self._written = level.subject, standing.card.date

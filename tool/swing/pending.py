@@ -13,7 +13,7 @@ from tool.book.reader import Book
 from tool.book.yaml.writer import to_yaml
 from tool.core import calendar, clock
 from tool.ledger.lots import ZERO
-from tool.swing.funding import TOO_SMALL, Funding, in_order
+from tool.swing.funding import Funding, in_order
 from tool.swing.plan_progress import Step, read_plan, recent_splits, steps_of
 
 Progress = Literal["pending", "done", "expired", "unknown"]
@@ -83,7 +83,7 @@ def _left(step: Step, funding: Funding) -> Decimal | None:
         if not account.cash_doubt:
             fits = min(fits, floor(funding.free(date.max) / price))
         fits = fits if left is None else min(fits, floor(left))
-        if step.made and fits != left and fits * price < TOO_SMALL * funding.value:
+        if step.made and fits != left and fits * price < funding.least:
             return ZERO
         if left and not account.cash_doubt:
             # Far short on its day, it is waiting for a late sale, and a smaller order is not the remedy.

@@ -65,11 +65,11 @@ class Sleeves:
     def status(self) -> Status:
         account, facts = self.account, self.facts
         holders = {"main": account.main, "scout": account.scout, "cash": None}
-        unknown = (
-            fact
-            for fact in facts.values()
-            if fact.missing and triggers.kind_of(fact.id) not in (None, "gate")
-        )
+        unknown = [
+            each
+            for each in facts.values()
+            if each.missing and triggers.kind_of(each.id) not in (None, "gate")
+        ]
         return Status(
             sleeves=[self._sleeve(name, symbol) for name, symbol in holders.items()],
             outside=[each for each in account.shares if each not in (*holders.values(), *self._cash_funds)],
@@ -172,12 +172,8 @@ class Sleeves:
     def plan_view(self, planned: Sequence[Action], main: str, scout: str | None) -> PlanView:
         account, funding = self.account, Funding(self.account, self.book.policy.sleeves)
         rows = [priced(funding.make(each), account) for each in planned]
-        notes = [
-            note
-            for each in planned
-            if each.side == "sell"
-            for note in self._sale_notes(each.symbol, each.shares)
-        ]
+        sales = (each for each in planned if each.side == "sell")
+        notes = [note for each in sales for note in self._sale_notes(each.symbol, each.shares)]
         bought = {each.symbol for each in planned if each.side == "buy"}
         notes += [text for symbol, text in purchase_warnings(self._swing).items() if symbol in bought]
         notes += shortfalls(account, self.book.policy.sleeves, main, scout, self._cash_funds)

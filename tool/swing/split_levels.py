@@ -27,9 +27,12 @@ from tool.facts.model import Fact
 from tool.portfolio.companies import companies
 from tool.portfolio.prices import Prices
 
-# A fact's id, and the figure that it is held against.
-Level = tuple[str, Decimal]
 _RESTATE = "give the profile a new figure"
+
+
+class Level(NamedTuple):
+    fact: str
+    figure: Decimal
 
 
 class Version(NamedTuple):
@@ -54,13 +57,13 @@ class Levels:
         )
 
     def _split_since(self, owner: str, known: Mapping[str, Fact], level: Level) -> Doubt | None:
-        subject = level[0].partition("/")[0]
+        subject = level.fact.partition("/")[0]
         if not (splits := self._prices.splits(subject)):
             return None
         on, ratio = max(splits.items())
         first, replaced = self._first_written(owner, level)
         is_restated = is_plain_to_see(ratio) and any(
-            id == level[0] and min(old, level[1]) > 0 and shows_split(old, level[1], ratio)
+            id == level.fact and min(old, level.figure) > 0 and shows_split(old, level.figure, ratio)
             for id, old in replaced
         )
         event = f"{subject} split on {on}"
@@ -141,5 +144,5 @@ def _levels(profile: Profile) -> set[Level]:
 def _level(test: Condition) -> Level | None:
     """No split moves a level of zero."""
     if isinstance(test.against, Figure) and test.against.value and catalog.entry(test.fact).per_share:
-        return test.fact, test.against.value
+        return Level(test.fact, test.against.value)
     return None

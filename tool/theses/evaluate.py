@@ -46,11 +46,7 @@ class Evaluation(NamedTuple):
         figures = (
             f"{id} was {show(value, unit) if unit else value}" for id, (value, unit) in self.figures.items()
         )
-        places = [
-            f"{word} {place}"
-            for word, place in (("on", self.priced_on), ("in", self.run))
-            if place is not None
-        ]
+        places = [f"{word} {at}" for word, at in (("on", self.priced_on), ("in", self.run)) if at is not None]
         return f"{' and '.join(figures)} {' and '.join(places)}"
 
 
@@ -88,11 +84,7 @@ class Evaluator:
     """As known on `today`. `unwritten` holds, by its name, the facts of a run that is being gathered."""
 
     def __init__(
-        self,
-        book: Book,
-        today: date,
-        prices: Prices,
-        unwritten: Mapping[str, Mapping[str, Fact]] = {},
+        self, book: Book, today: date, prices: Prices, unwritten: Mapping[str, Mapping[str, Fact]] = {}
     ) -> None:
         self._book, self._today, self.prices = book, today, prices
         self._companies, self._unwritten = companies(book, prices.day), unwritten
@@ -235,11 +227,9 @@ class Evaluator:
     @cached_property
     def _runs(self) -> list[str]:
         """The weekly ones through today, oldest first."""
-        names = {*self._unwritten, *(run.name for run in runs.all_runs(self._book))}
-        return sorted(
-            (name for name in names if "-weekly" in name and name[:10] <= str(self._today)),
-            key=layout.run_order,
-        )
+        every = [*(runs.Run(self._book, name) for name in self._unwritten), *runs.all_runs(self._book)]
+        names = {run.name for run in every if run.is_weekly and run.date <= self._today}
+        return sorted(names, key=layout.run_order)
 
     def _last_run_by(self, day: date) -> str:
         return next((name for name in reversed(self._runs) if name[:10] <= str(day)), "")
@@ -267,11 +257,9 @@ class Evaluator:
         wait = WAIT_FOR_REPORT if hypothesis.when == "due" else timedelta(0)
         for id in (id for id in test.facts if not catalog.is_priced(id)):
             fact = self._dated_by_its_place(run, id, created)
-            if (
-                fact is None
-                or fact.known is None
-                or not isinstance(value := _decisive(fact, hypothesis), Decimal)
-            ):
+            if fact is None or fact.known is None:
+                continue
+            if not isinstance(value := _decisive(fact, hypothesis), Decimal):
                 continue
             if (created and not self._came_after(fact, created)) or (due and fact.known > due + wait):
                 continue

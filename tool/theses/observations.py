@@ -39,11 +39,9 @@ class Observation(NamedTuple):
     def evidence(self) -> tuple[str, str] | None:
         """The hypothesis that it bears on, as `slug/H1`, and whether it `supports` or `contradicts` it."""
         found = EVIDENCE.match(self.text) if self.prefix == "EVIDENCE" else None
-        return (
-            (found[1] if "/" in found[1] else f"{self.thesis}/{found[1]}", found[2].lower())
-            if found
-            else None
-        )
+        if not found:
+            return None
+        return found[1] if "/" in found[1] else f"{self.thesis}/{found[1]}", found[2].lower()
 
 
 def read_prose(run: runs.Run, path: str) -> str:
@@ -75,5 +73,5 @@ def read_observations(run: runs.Run, subject: str | None = None) -> list[Observa
 def observations_on(book: Book, subject: str) -> Iterator[Observation]:
     """Across every review that was not abandoned, newest first."""
     for run in runs.all_runs(book):
-        found = [] if not run.is_weekly else read_observations(run, subject)
-        yield from found if found and run.status != "abandoned" else ()
+        if run.is_weekly and (found := read_observations(run, subject)) and run.status != "abandoned":
+            yield from found

@@ -59,13 +59,16 @@ class ThesisStatus:
             return Reading(None, is_due, "it has no test, so judge it yourself" if is_due else "", is_due)
         if reason := self.why_no_forecast(hypothesis):
             return Reading("unknown", is_due, reason, is_due)
-        if outcome := self._evaluator.of(hypothesis, test):
-            caveat = "" if outcome.is_settled else ", but a report nearer its date may still come"
-            if test.fact.endswith("/close") and outcome.priced_on:
+        if evaluation := self._evaluator.of(hypothesis, test):
+            caveat = "" if evaluation.is_settled else ", but a report nearer its date may still come"
+            if test.fact.endswith("/close") and evaluation.priced_on:
                 symbol = self._evaluator.symbol(test.fact, hypothesis.created)
-                caveat += f"; cite it as {symbol}/close@{outcome.priced_on}"
+                caveat += f"; cite it as {symbol}/close@{evaluation.priced_on}"
             return Reading(
-                "met" if outcome.holds else "failed", is_due, outcome.evidence + caveat, outcome.is_settled
+                "met" if evaluation.holds else "failed",
+                is_due,
+                evaluation.evidence + caveat,
+                evaluation.is_settled,
             )
         if doubt := self._evaluator.doubt(hypothesis, test):
             return Reading("unknown", is_due, str(doubt), False)
@@ -78,11 +81,9 @@ class ThesisStatus:
             why = doubt.cause if doubt else "the figures for its due date are lacking"
             return Reading("unknown", True, f"{why}, so judge it yourself", True)
         now = self._evaluator.so_far(hypothesis, test, self.day)
-        detail = (
-            f"so far {'true' if now.holds else 'false'}: {now.evidence}"
-            if now
-            else "there is no figure for it yet"
-        )
+        if now is None:
+            return Reading("unknown", False, "there is no figure for it yet", False)
+        detail = f"so far {'true' if now.holds else 'false'}: {now.evidence}"
         return Reading("unknown", False, detail, False)
 
     def why_no_forecast(self, hypothesis: Hypothesis) -> str | None:
@@ -100,8 +101,8 @@ class ThesisStatus:
         test = usable_condition(hypothesis.test)
         if test is None:
             return False
-        outcome = self._evaluator.of(hypothesis, test)
-        return outcome.holds if outcome else self._evaluator.doubt(hypothesis, test) is not None
+        evaluation = self._evaluator.of(hypothesis, test)
+        return evaluation.holds if evaluation else self._evaluator.doubt(hypothesis, test) is not None
 
     def ended_as(self, hypothesis: Hypothesis) -> Literal["confirmed", "invalidated"] | None:
         """One that is withdrawn late, while its test is failing, was wrong."""
@@ -110,14 +111,14 @@ class ThesisStatus:
             return None
         if self.why_no_forecast(hypothesis):
             return None
-        if hypothesis.status in ("confirmed", "invalidated"):
-            return "confirmed" if hypothesis.status == "confirmed" else "invalidated"
+        if hypothesis.status == "confirmed" or hypothesis.status == "invalidated":
+            return hypothesis.status
         is_late = created and due and (resolved - created).days * 4 >= (due - created).days * 3
         if not (is_late and (test := usable_condition(hypothesis.test))):
             return None
         then = Evaluator(self._book, resolved, self._evaluator.prices)
-        outcome = then.of(hypothesis, test) or then.so_far(hypothesis, test, resolved)
-        return "invalidated" if outcome and not outcome.holds else None
+        evaluation = then.of(hypothesis, test) or then.so_far(hypothesis, test, resolved)
+        return "invalidated" if evaluation and not evaluation.holds else None
 
     def resolutions(self, slug: str, run: str = "") -> list[Resolution]:
         """Through the day, and any later ones that were made in `run`."""
