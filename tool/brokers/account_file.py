@@ -68,12 +68,12 @@ def _edited(content: bytes, work: AccountImport, *, is_new: bool) -> bytes:
     after = None
     waiting: dict[int | None, list[dict[str, Any]]] = {}
     for entry in work.rows.entries:
-        if entry.origin is not None:
+        if entry.origin is None:
+            waiting.setdefault(after, []).append(entry.fields)
+        else:
             after = entry.origin
-        if entry.draft and entry.origin is None:
-            waiting.setdefault(after, []).append(entry.draft.fields)
-        elif entry.draft and entry.origin is not None:
-            text.replace_row(entry.origin, entry.draft.fields)
+            if entry.draft:
+                text.replace_row(after, entry.fields)
     for index, rows in waiting.items():
         text.insert_rows(index, rows)
     edited = text.to_bytes()
@@ -83,11 +83,8 @@ def _edited(content: bytes, work: AccountImport, *, is_new: bool) -> bytes:
     except Unreadable:
         raw, faults = {}, []
     if faults or raw.get("transactions", []) != [entry.fields for entry in work.rows.entries]:
-        message = (
-            f"The layout of {account_path(work.name)} could not be kept, so "
-            "nothing was written. List its rows one a line."
-        )
-        raise ToolError("cannot_edit", message)
+        message = f"The layout of {account_path(work.name)} could not be kept, so nothing was written."
+        raise ToolError("cannot_edit", f"{message} List its rows one a line.")
     return edited
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from tool.brokers.drafts import Draft, draft, note_from
+from tool.brokers.drafts import Draft, draft_from, note_from
 from tool.brokers.foreign_tax import is_foreign_tax
 from tool.brokers.option_rows import option_fields
 from tool.brokers.securities import Asset
@@ -28,7 +28,7 @@ _TRADES = (Action.BUY, Action.SELL, Action.REINVESTED_BUY, Action.VEST)
 
 def drafts_of(activity: Activity) -> Iterator[Draft]:
     """For every action but those that need another activity to be understood."""
-    action, source, day = activity.action, activity.source, activity.date
+    action, symbol = activity.action, activity.symbol
     if action in _TRADES:
         yield from trade_drafts(activity)
     elif action is Action.SHORT_SALE:
@@ -36,22 +36,22 @@ def drafts_of(activity: Activity) -> Iterator[Draft]:
     elif action in (Action.OPTION, Action.OTHER_ASSET) and (option := option_fields(activity)):
         kind, fields = option
         # It is the same row as one that holds only its cash.
-        yield draft(source, day, kind, same_if=(action.name.lower(), None, None, fields["amount"]), **fields)
+        yield draft_from(
+            activity, kind, same_if=(action.name.lower(), None, None, fields["amount"]), **fields
+        )
     elif action is Action.SPLIT:
         size = {"added": activity.shares} if activity.shares else {"ratio": activity.ratio}
-        yield draft(source, day, "split", same_if=("split", activity.symbol), symbol=activity.symbol, **size)
+        yield draft_from(activity, "split", same_if=("split", symbol), symbol=symbol, **size)
     elif action is Action.SPINOFF:
-        new = {"to": activity.symbol, "new_shares": activity.shares}
-        yield draft(
-            source, day, "spinoff", same_if=("exchange", activity.symbol), symbol=activity.parent, **new
-        )
+        new = {"to": symbol, "new_shares": activity.shares}
+        yield draft_from(activity, "spinoff", same_if=("exchange", symbol), symbol=activity.parent, **new)
     elif action is Action.TRANSFER and activity.shares:
-        yield transfer_draft(activity, activity.symbol)
+        yield transfer_draft(activity, symbol)
     elif action in _NOT_ANALYSED:
         amount, note = cents(activity.amount or Decimal(0)), note_from(activity.description) or None
-        yield draft(source, day, action.name.lower(), amount=amount, note=note)
+        yield draft_from(activity, action.name.lower(), amount=amount, note=note)
     elif activity.amount is None:
-        raise NotUnderstood(source, "this row moves cash, but has no amount")
+        raise NotUnderstood(activity.source, "this row moves cash, but has no amount")
     else:
         yield _cash_draft(activity, cents(activity.amount))
 
@@ -69,11 +69,10 @@ def trade_drafts(activity: Activity) -> Iterator[Draft]:
         raise NotUnderstood(activity.source, "this purchase has a positive amount, as if it brought cash in")
     elif kind == "sell" and amount and amount < 0:
         # Its fees were more than its proceeds.
-        yield draft(activity.source, activity.date, "fee", symbol=activity.symbol, amount=amount)
+        yield draft_from(activity, "fee", symbol=activity.symbol, amount=amount)
         amount, price = Decimal(0), None
-    yield draft(
-        activity.source,
-        activity.date,
+    yield draft_from(
+        activity,
         kind,
         symbol=activity.symbol,
         shares=shares,
@@ -91,26 +90,18 @@ def _short_draft(activity: Activity) -> Draft:
     shares, amount = abs(activity.shares or Decimal(0)), cents(activity.amount)
     # Another of the broker's formats may call it a plain trade.
     kind, plainly = ("sell_short", "sell") if amount > 0 else ("buy_to_cover", "buy")
-    return draft(
-        activity.source,
-        activity.date,
-        kind,
-        same_if=(plainly, activity.symbol, shares, amount),
-        symbol=activity.symbol,
-        shares=shares,
-        price=activity.price or None,
-        amount=amount,
-    )
+    fields = {"symbol": activity.symbol, "shares": shares, "price": activity.price or None, "amount": amount}
+    return draft_from(activity, kind, same_if=(plainly, activity.symbol, shares, amount), **fields)
 
 
 def transfer_draft(activity: Activity, symbol: str | None) -> Draft:
-    source, day, shares = activity.source, activity.date, activity.shares or Decimal(0)
+    shares = activity.shares or Decimal(0)
     if symbol is None:
-        return draft(source, day, "other_asset", amount="0", note=note_from(activity.description) or None)
+        return draft_from(activity, "other_asset", amount="0", note=note_from(activity.description) or None)
     if shares < 0:
-        return draft(source, day, "transfer_out", symbol=symbol, shares=-shares)
-    basis, acquired = activity.basis, activity.acquired
-    return draft(source, day, "transfer_in", symbol=symbol, shares=shares, basis=basis, acquired=acquired)
+        return draft_from(activity, "transfer_out", symbol=symbol, shares=-shares)
+    known = {"basis": activity.basis, "acquired": activity.acquired}
+    return draft_from(activity, "transfer_in", symbol=symbol, shares=shares, **known)
 
 
 def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
@@ -134,6 +125,4 @@ def _cash_draft(activity: Activity, amount: Decimal) -> Draft:
     if kind in ("dividend", "withholding") and activity.word.lower().startswith(_PRIOR_YEAR):
         more["prior_year"] = "true"
     # Formats disagree on whether cash is a dividend, interest or a fee, and on naming its symbol.
-    return draft(
-        activity.source, activity.date, kind, same_if=("cash", amount), symbol=symbol, amount=amount, **more
-    )
+    return draft_from(activity, kind, same_if=("cash", amount), symbol=symbol, amount=amount, **more)

@@ -16,7 +16,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from tool.book.models.account import Account, Transaction
 from tool.book.schema_faults import schema_faults
 from tool.brokers.securities import masked
-from tool.brokers.statement import NotUnderstood, Source
+from tool.brokers.statement import Activity, NotUnderstood, Source
 from tool.core import clock
 from tool.core.figures import plain
 from tool.core.text import one_line
@@ -71,6 +71,10 @@ def draft(
     fields = as_text({"date": day, "type": type, **values})
     parts = same_if or (type, fields.get("symbol"), fields.get("shares"), fields.get("amount"))
     return Draft(source, fields, _checked(source, fields), repr((str(day), *map(_text, parts))))
+
+
+def draft_from(activity: Activity, type: str, **values: Any) -> Draft:
+    return draft(activity.source, activity.date, type, **values)
 
 
 def typed_draft(source: Source, fields: dict[str, Any]) -> Draft:

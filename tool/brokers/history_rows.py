@@ -101,31 +101,27 @@ class Entry:
             return Skip(SWEEP_MOVE)
         return self._trade(meaning) if meaning in _TRADES else self._corporate_action(meaning)
 
+    def _listing(self, action: Action) -> Activity:
+        return Activity(
+            self.row.source, self.date, action, cusip=self._cusip, word=self.word, posted=self.posted
+        )
+
     def _activity(
         self,
         action: Action,
         shares: Decimal | None = None,
         amount: Decimal | None = None,
-        price: Decimal | None = None,
+        *,
+        priced: bool = False,
     ) -> Activity:
-        source = self.row.source
-        symbol = as_symbol(self.security, source) if self.asset is Asset.SHARES else None
-        fees = abs(self.fees) if self.fees and shares and amount else None
-        description = " ".join(self.description.split())
-        return Activity(
-            source,
-            self.date,
-            action,
-            symbol,
-            shares,
-            price,
-            amount,
-            fees,
-            description,
-            self._cusip,
-            self.group,
-            word=self.word,
-            posted=self.posted,
+        return self._listing(action)._replace(
+            symbol=as_symbol(self.security, self.row.source) if self.asset is Asset.SHARES else None,
+            shares=shares,
+            price=(priced and self.price) or None,
+            amount=amount,
+            fees=abs(self.fees) if self.fees and shares and amount else None,
+            description=" ".join(self.description.split()),
+            group=self.group,
         )
 
     @property
@@ -142,19 +138,12 @@ class Entry:
     def _not_analysed(self, action: Action) -> Activity:
         # An option's symbol says more than its description, unless the symbol is only the underlying's.
         is_contract = action is Action.OPTION and " " in self.security
-        label = label_of(self.security, "" if is_contract else self.description)
-        return Activity(
-            self.row.source,
-            self.date,
-            action,
+        return self._listing(action)._replace(
             shares=self._signed_shares,
             price=self.price or None,
             amount=self.amount or Decimal(0),
             fees=abs(self.fees) if self.fees else None,
-            description=label,
-            cusip=self._cusip,
-            word=self.word,
-            posted=self.posted,
+            description=label_of(self.security, "" if is_contract else self.description),
             security=self.security,
             meant=self.listed if isinstance(self.listed, Action) else None,
         )
@@ -162,7 +151,7 @@ class Entry:
     def _unknown(self) -> Activity:
         if not self.word:
             raise self.row.refusal(f"{_UNSAID.reason}; fill that in, or {BY_HAND}")
-        activity = self._activity(Action.UNKNOWN, self.shares or None, self.amount, self.price or None)
+        activity = self._activity(Action.UNKNOWN, self.shares or None, self.amount, priced=True)
         return activity._replace(word=masked(self.word), security=self.security, asset=self.asset)
 
     def _cash(self, action: Action) -> Activity | Skip:
@@ -194,19 +183,16 @@ class Entry:
         if action is Action.REINVESTED_BUY and shares < 0 < amount:
             action = Action.CANCELLED_BUY
         self._check_figures(action, shares, amount)
-        return self._activity(action, abs(shares), amount, self.price or None)
+        return self._activity(action, abs(shares), amount, priced=True)
 
     def _check_figures(self, action: Action, shares: Decimal, amount: Decimal) -> None:
         price, fees = self.price or Decimal(0), abs(self.fees or Decimal(0))
         worth = abs(shares) * price
+        slack = worth * _PLAUSIBLE_GAP + abs(shares) * _PRICE_ROUNDING + fees + 1
         is_backwards = action in _PURCHASES and (amount > 0 or shares < 0)
         if is_backwards or price < 0 or (action is Action.SELL and amount < -fees):
             problem = f"the signs of {shares} shares at {price} for {amount} do not fit this trade"
-        elif (
-            price
-            and not self.amount_is_sure
-            and abs(worth - abs(amount)) > worth * _PLAUSIBLE_GAP + abs(shares) * _PRICE_ROUNDING + fees + 1
-        ):
+        elif price and not self.amount_is_sure and abs(worth - abs(amount)) > slack:
             problem = f"{abs(shares)} shares at {price} come to {worth:.2f}, but the amount is {abs(amount)}"
         elif action in _PURCHASES and not price and not amount:
             problem = "this purchase has neither a price nor an amount"
@@ -228,13 +214,8 @@ class Entry:
         if self.asset in (Asset.OPTION, Asset.BOND):
             return self._not_analysed(_NOT_ANALYSED[self.asset])
         shares, amount = self.shares or None, self.amount or None
-        if (
-            self.asset is Asset.NO_TICKER
-            and action is Action.CASH_MERGER
-            and shares
-            and abs(shares) == amount
-        ):
-            # Paid back at face value.
+        is_at_face_value = action is Action.CASH_MERGER and shares and abs(shares) == amount
+        if self.asset is Asset.NO_TICKER and is_at_face_value:
             return self._not_analysed(Action.BOND)
         is_paid_out = action is Action.EXCHANGE and (shares or 0) <= 0 < (amount or 0)
         if (action is Action.CASH_MERGER or is_paid_out) and (shares or amount):
@@ -242,10 +223,10 @@ class Entry:
         if amount:
             raise self.row.refusal(f"it is not clear whether this row's amount is cash or a value; {BY_HAND}")
         if action is Action.EXCHANGE and shares:
-            return self._activity(action, shares, price=self.price or None)
+            return self._activity(action, shares, priced=True)
         if self._shares_of_a_ticker() < 0:
             raise self.row.refusal(f"shares should arrive on this row, but they leave; {BY_HAND}")
-        return self._activity(action, shares, price=self.price or None if action is Action.VEST else None)
+        return self._activity(action, shares, priced=action is Action.VEST)
 
 
 def plan_activity(

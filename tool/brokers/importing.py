@@ -106,10 +106,10 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
     ):
         with _reading(file):
             work.take_methods(statement.lot_methods)
-            merged = merge_realized(work.rows, statement.realized)
-            merged += work.add_snapshot(statement, options.as_of, as_opening=options.opening)
-        summary.added += merged.added
-        summary.already_there += merged.already_there
+            closed = merge_realized(work.rows, statement.realized)
+            merged = work.add_snapshot(statement, options.as_of, as_opening=options.opening)
+        summary.added += merged.added + closed.added
+        summary.already_there += merged.already_there + closed.already_there
     work.take_methods(evident_methods(work.account))
     if options.earlier_shares:
         work.assume_earlier_shares()

@@ -7,7 +7,7 @@ from functools import partial
 
 from tool.book.models.account import Transaction, Transfer
 from tool.brokers.activity_rows import trade_drafts, transfer_draft
-from tool.brokers.drafts import Draft, draft
+from tool.brokers.drafts import Draft, draft, draft_from
 from tool.brokers.payouts import DAYS_APART, cash_in_lieu, company
 from tool.brokers.statement import Action, Activity, NotUnderstood
 from tool.ledger.account_ledger import SAME_COUNT
@@ -54,7 +54,7 @@ class Legs:
         for each in (leg, partner):
             if each and each.amount:
                 note = "paid in an exchange of shares"
-                yield draft(each.source, each.date, "adjustment", amount=each.amount, note=note)
+                yield draft_from(each, "adjustment", amount=each.amount, note=note)
 
     def _take(self, leg: Activity) -> None:
         self._waiting = [each for each in self._waiting if each is not leg]
@@ -88,33 +88,16 @@ class Legs:
             yield draft(
                 into.source, day, "split", same_if=("split", old), symbol=old, shares=gone, added=new - gone
             )
+        elif new == gone:
+            yield _exchange("rename", out._replace(symbol=old), into)
         else:
-            kind, size = ("rename", None) if new == gone else ("merger", new)
-            same_if = ("exchange", into.symbol)
-            yield draft(
-                into.source,
-                day,
-                kind,
-                same_if=same_if,
-                symbol=old,
-                to=into.symbol,
-                shares=gone,
-                new_shares=size,
-                price=into.price if size and into.price else None,
+            yield _exchange(
+                "merger", out._replace(symbol=old), into, new_shares=new, price=into.price or None
             )
 
     def _for_cash_and_stock(self, out: Activity, into: Activity) -> Iterator[Draft]:
-        merger = draft(
-            into.source,
-            max(out.date, into.date),
-            "merger",
-            same_if=("exchange", into.symbol),
-            symbol=out.symbol,
-            to=into.symbol,
-            shares=-(out.shares or 0),
-            new_shares=into.shares,
-            amount=out.amount,
-            price=into.price or None,
+        merger = _exchange(
+            "merger", out, into, new_shares=into.shares, amount=out.amount, price=into.price or None
         )
         # Release 0.1.0 stored a sale for the cash, and shares from nowhere.
         arrival = transfer_draft(into, into.symbol)
@@ -126,9 +109,7 @@ class Legs:
             yield from (sale, arrival)
         else:
             yield merger.succeeding(sale)
-            yield draft(into.source, into.date, "adjustment", amount="0", note="part of a merger").succeeding(
-                arrival
-            )
+            yield draft_from(into, "adjustment", amount="0", note="part of a merger").succeeding(arrival)
 
     def _bought_out(self, leg: Activity) -> Iterator[Draft]:
         is_whole = leg.shares and leg.amount
@@ -170,6 +151,11 @@ class Legs:
             )
         # A holding from before the export began is known by nothing else.
         return out.cusip or None
+
+
+def _exchange(kind: str, out: Activity, into: Activity, **more: object) -> Draft:
+    fields = {"symbol": out.symbol, "to": into.symbol, "shares": -(out.shares or 0), **more}
+    return draft(into.source, max(out.date, into.date), kind, same_if=("exchange", into.symbol), **fields)
 
 
 def _likeness(leg: Activity, other: Activity) -> tuple[int, ...]:

@@ -25,9 +25,6 @@ class Merged:
     added: int = 0
     already_there: int = 0
 
-    def __add__(self, other: "Merged") -> "Merged":
-        return Merged(self.added + other.added, self.already_there + other.already_there)
-
 
 class Rows:
     """The account's rows in the order that the file will have them."""

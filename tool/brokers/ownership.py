@@ -21,10 +21,8 @@ def fingerprint(statement: Statement) -> str:
 
 def label(statement: Statement) -> str:
     ending = re.sub(r"[^0-9A-Za-z]", "", statement.number)[-4:]
-    return (
-        " ".join(filter(None, (one_line(statement.name)[:40], ending and f"…{ending}")))
-        or "an account with no name"
-    )
+    parts = one_line(statement.name)[:40], ending and f"…{ending}"
+    return " ".join(filter(None, parts)) or "an account with no name"
 
 
 def pick(
@@ -43,22 +41,17 @@ def pick(
             if each.number.casefold().endswith(ending) or ending in each.name.casefold()
         ]
     elif len(statements) > 1:
-        found = [
-            each
-            for each in statements
-            if account and account.fingerprint and fingerprint(each) == account.fingerprint
-        ]
+        mark = account.fingerprint if account else ""
+        found = [each for each in statements if mark and fingerprint(each) == mark]
     else:
         found = statements
     if len(found) == 1:
         return found[0]
     if not statements:
         raise ToolError("empty_export", f"{file} has no rows.")
-    problem = (
-        f"{quoted(wanted)} does not pick one account of {file}"
-        if wanted
-        else f"{file} holds several accounts"
-    )
+    problem = f"{file} holds several accounts"
+    if wanted:
+        problem = f"{quoted(wanted)} does not pick one account of {file}"
     choices = "; ".join(map(label, statements))
     raise ToolError(
         "several_accounts", f"{problem}: {choices}. Give the end of its number, or its name, with {option}."

@@ -6,20 +6,19 @@ from datetime import date
 from decimal import Decimal
 
 from tool.brokers.activity_rows import drafts_of
-from tool.brokers.drafts import Draft, draft
+from tool.brokers.drafts import Draft, draft_from
 from tool.brokers.statement import Action, Activity
 
 DAYS_APART = 5
 _IN_LIEU_DAYS = 45
 _FRACTION = re.compile(r"\b(?:CIL|LIEU) (?:ON|OF|FOR) (0?\.\d+)", re.IGNORECASE)
+_LEGS = (Action.EXCHANGE, Action.CASH_MERGER)
 _GIVE_SHARES = (Action.EXCHANGE, Action.SPLIT, Action.SPINOFF)
 
 
 def with_cash_on_exchanges(activities: list[Activity]) -> list[Activity]:
     """A payout that came with new shares is no sale. Its cash goes on the leg that leaves."""
-    legs = {
-        at: each for at, each in enumerate(activities) if each.action in (Action.EXCHANGE, Action.CASH_MERGER)
-    }
+    legs = {at: each for at, each in enumerate(activities) if each.action in _LEGS}
     if not legs:
         return activities
     paid_on = {leg.date for leg in legs.values() if leg.action is Action.CASH_MERGER}
@@ -53,11 +52,8 @@ def _unlabelled_arrival(activities: list[Activity], day: date) -> dict[int, Acti
 
 def _join(legs: dict[int, Activity], at: int) -> None:
     cash = legs[at]
-    near = {
-        other: leg
-        for other, leg in legs.items()
-        if other != at and abs((leg.date - cash.date).days) <= DAYS_APART
-    }
+    near = {other: leg for other, leg in legs.items() if abs((leg.date - cash.date).days) <= DAYS_APART}
+    del near[at]
     counts = [
         other
         for other, leg in near.items()
@@ -128,6 +124,6 @@ def cash_in_lieu(cash: Activity, activities: list[Activity]) -> Iterator[Draft]:
     fraction = Decimal(stated[1]) if stated else abs(cash.shares or Decimal(0))
     for old, new in zip(drafts_of(cash), drafts_of(cash._replace(symbol=symbol)), strict=True):
         if not symbol and (cash.amount or 0) > 0:
-            new = draft(cash.source, cash.date, "cash_in_lieu", amount=new.fields["amount"])
+            new = draft_from(cash, "cash_in_lieu", amount=new.fields["amount"])
         new = new.changed(fraction=fraction) if 0 < fraction < 1 and new.row.type == "cash_in_lieu" else new
         yield new if cash.symbol else new.succeeding(old)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from tool.book.models.account import PlanLot, PlanSale
 from tool.brokers.activity_rows import drafts_of
-from tool.brokers.drafts import Draft, Entry, draft, refuse_if_late, typed_draft, with_ids
+from tool.brokers.drafts import Draft, Entry, draft, draft_from, refuse_if_late, typed_draft, with_ids
 from tool.brokers.merging import Merged, Rows
 from tool.brokers.statement import NotUnderstood, PlanReport, PlanShares
 from tool.core import clock
@@ -24,19 +24,17 @@ def merge_plan(rows: Rows, report: PlanReport, symbol: str | None, as_of: date |
     lots = with_ids(list(_lots(pieces, as_of or clock.today())))
     others = with_ids([*(_sale(each) for each in pieces if each.sold), *_income(report)])
     refuse_if_late([*lots, *others])
-    known, result = rows.by_id(), Merged()
+    known, added = rows.by_id(), 0
     for lot in lots:
         if entry := known.get(lot.row.id):
-            is_news = _update(entry, lot)
+            added += _update(entry, lot)
         else:
             _insert_first_of_its_day(rows, lot)
-            is_news = True
-        result.added += is_news
-        result.already_there += not is_news
+            added += 1
     new = [each for each in others if each.row.id not in known]
     _refuse_recut_sales(rows, new, others)
     rows.insert(new)
-    return result + Merged(len(new), len(others) - len(new))
+    return Merged(added + len(new), len(lots) + len(others) - added - len(new))
 
 
 def _lots(pieces: list[PlanShares], as_of: date) -> Iterator[Draft]:
@@ -128,4 +126,4 @@ def _income(report: PlanReport) -> Iterator[Draft]:
         amount = cents(each.amount or Decimal(0))
         yield from drafts_of(each)
         kind = "withdrawal" if amount > 0 else "deposit"
-        yield draft(each.source, each.date, kind, same_if=("paid out", amount), amount=-amount)
+        yield draft_from(each, kind, same_if=("paid out", amount), amount=-amount)

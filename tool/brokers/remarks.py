@@ -1,6 +1,5 @@
 """What is worth telling of an account once its exports are merged."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from tool.book.models.account import CashRow, Trade
@@ -27,12 +26,11 @@ def remarks(ledger: Ledger, rows: Rows, covered: list[Span]) -> Iterator[str]:
     ]
     if unmatched and any(is_imported(each.row) for each in rows.drafts):
         yield f"Typed by hand, and not in the export for those days: {some_of(unmatched)}."
-    unknown = Counter(
+    unknown = [
         lots.symbol
         for lots in ledger.held.values()
-        for lot in lots.open
-        if lot.basis is None or not lot.acquired
-    )
+        if any(lot.basis is None or not lot.acquired for lot in lots.open)
+    ]
     if unknown and ledger.is_taxable:
         yield (
             f"The basis or purchase date of some {some_of(unknown)} is not "

@@ -17,15 +17,9 @@ def with_posting_day(drafts: list[Draft], posted: date | None) -> list[Draft]:
 
 def follows_an_opening(rows: list[Transaction], snapshot: Snapshot, day: date) -> bool:
     """Whether the account starts from positions that were taken earlier on the same day."""
-    taken = snapshot.taken or datetime.combine(day, time.max)
-    return snapshot.is_whole_account and any(
-        type(row) is Count
-        and (row.type, row.date, row.symbol) == ("opening", day, None)
-        and row.taken
-        and row.taken.time() < CLOSE
-        and row.taken < taken.replace(second=0, microsecond=0)
-        for row in rows
-    )
+    taken = (snapshot.taken or datetime.combine(day, time.max)).replace(second=0, microsecond=0)
+    earlier = (each for symbol, each in _opening_times(rows, day) if symbol is None)
+    return snapshot.is_whole_account and any(each.time() < CLOSE and each < taken for each in earlier)
 
 
 def keep_time(rows: Rows, snapshot: Snapshot, day: date, listed: list[Transaction]) -> None:
@@ -65,11 +59,10 @@ def _gives(snapshot: Snapshot, row: Count, counts: list[Count]) -> bool:
 
 def known_through(rows: list[Transaction], day: date) -> date:
     """The last day that is whole in the opening of `day`."""
-    is_early = any(
-        type(row) is Count
-        and (row.type, row.date) == ("opening", day)
-        and row.taken
-        and row.taken < datetime.combine(day, CLOSE)
-        for row in rows
-    )
+    is_early = any(taken < datetime.combine(day, CLOSE) for _, taken in _opening_times(rows, day))
     return day - timedelta(is_early)
+
+
+def _opening_times(rows: list[Transaction], day: date) -> list[tuple[str | None, datetime]]:
+    openings = (row for row in rows if type(row) is Count and (row.type, row.date) == ("opening", day))
+    return [(row.symbol, row.taken) for row in openings if row.taken]

@@ -9,7 +9,7 @@ from decimal import Decimal
 from tool.book.models.account import CashRow
 from tool.brokers.activity_rows import drafts_of
 from tool.brokers.debts import Debt, debt_of, face_value
-from tool.brokers.drafts import Draft, Entry, draft, is_imported, typed_draft
+from tool.brokers.drafts import Draft, Entry, draft, draft_from, is_imported, typed_draft
 from tool.brokers.merging import Rows
 from tool.brokers.payouts import DAYS_APART
 from tool.brokers.statement import Action, Activity, Held
@@ -76,9 +76,8 @@ class UnquotedRows:
     def _trade(self, activity: Activity, symbol: str, cash: Decimal, **more: object) -> None:
         side, shares = "buy" if cash < 0 else "sell", abs(activity.shares or ZERO)
         name = one_line(activity.description if activity.action is Action.BOND else activity.security)
-        made = draft(
-            activity.source,
-            activity.date,
+        made = draft_from(
+            activity,
             side,
             # Not by its symbol, which another file may spell out.
             same_if=("unquoted", side, shares, cents(cash)),

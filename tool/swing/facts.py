@@ -1,5 +1,6 @@
 """The facts of swing rotation: structure, gates and triggers, the sleeves, and what the investor supplied."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
@@ -52,7 +53,7 @@ class Swing:
         self.positions, self._watched, self.supplied = positions, watched, supplied
         self.book, self.day, self._prices = positions.book, positions.day, positions.prices
         known = companies(self.book, self.day)
-        self.tracklist = known.tracklist
+        self.tracklist, self._oldest = known.tracklist, oldest_price(self.book.policy, self.day)
         self._profiles = {
             symbol: profile
             for symbol, profile in known.profiles.items()
@@ -88,7 +89,7 @@ class Swing:
     def facts(self, known: Facts, price_facts: Callable[[str], Facts]) -> Facts:
         """`known` is the run's other facts, and `price_facts` gives any symbol's."""
         policy, found = self.book.policy, dict(known)
-        markets, oldest = benchmarks_of(policy), oldest_price(policy, self.day)
+        markets = benchmarks_of(policy)
 
         def add(facts: Iterable[Fact]) -> None:
             found.update(by_id(facts))
@@ -96,11 +97,13 @@ class Swing:
         stocks = [symbol for symbol, each in self._watched.items() if each.held and each.role == "stock"]
         for symbol in dict.fromkeys([*self.tracklist, *self._profiles, *(stocks if self.tracklist else ())]):
             add(structure.structure_facts(symbol, self._prices, found))
-            add([*structure.strength_facts(symbol, markets, found), *self._beta(symbol, found)])
+            add(list(structure.strength_facts(symbol, markets, found)))
+            if f"{symbol}/beta" not in found:
+                add([beta_fact(symbol, self._risk)])
         if self.tracklist:
             funds = [] if policy.sample else [sector.fund for sector in SECTORS]
             of_funds = {id: fact for fund in funds for id, fact in price_facts(fund).items()}
-            add(list(structure.momentum_facts(self.tracklist, found, oldest, self._price_facts_on)))
+            add(list(structure.momentum_facts(self.tracklist, found, self._oldest, self._price_facts_on)))
             add([structure.regime_fact(markets, found)])
             add([structure.breadth_fact("macro/tracklist_breadth", self.tracklist, found, POLICY_BATCH)])
             if funds:
@@ -110,19 +113,18 @@ class Swing:
         return found | by_id(self._triggers(found))
 
     def _triggers(self, known: Facts) -> Iterator[Fact]:
-        oldest = oldest_price(self.book.policy, self.day)
         for symbol, profile in self._profiles.items():
             doubt = partial(self._levels.doubt, symbol, known)
-            yield from triggers.trigger_facts(symbol, profile, known, self.day, oldest, doubt)
+            yield from triggers.trigger_facts(symbol, profile, known, self.day, self._oldest, doubt)
 
     def past_your_prices(self, facts: Facts) -> list[Fact]:
         """The triggers that have not fired, but would on a close at the investor's own prices."""
-        supposed, oldest = dict(facts), oldest_price(self.book.policy, self.day)
+        supposed = dict(facts)
         for symbol, price in self.supplied.prices.items():
             last = self._prices.history(symbol).latest(self.day)
             is_comparable = (
                 last
-                and (self.day - last.date).days <= oldest
+                and (self.day - last.date).days <= self._oldest
                 and self._prices.price_ratio(symbol, last.date) == 1
             )
             # What the price moves goes, and so do averages that are stale or in other shares.
@@ -152,10 +154,6 @@ class Swing:
     @cached_property
     def _risk(self) -> Risk:
         return Risk(self.positions.portfolio, self._watched, self._prices, self.day)
-
-    def _beta(self, symbol: str, known: Facts) -> Iterator[Fact]:
-        if f"{symbol}/beta" not in known:
-            yield beta_fact(symbol, self._risk)
 
     def _sleeves(self) -> Iterator[Fact]:
         account, sleeves, day = self.account, self.book.policy.sleeves, self.day
@@ -196,11 +194,10 @@ class Swing:
         assumed = ", at assumed rates" if rates_of(self.book.tax)["assumed"] else ""
         for name, aside, value in (("gain", "", sale.gain), ("tax", assumed, sale.tax)):
             fact = declared(f"sleeve/switch_{name}", aside, symbol=account.main, tax=tax_of_sale_on(day))
-            yield (
-                fact.absent("a basis is not known")
-                if value is None
-                else fact.measured(value, day, batch=LEDGER_BATCH)
-            )
+            if value is None:
+                yield fact.absent("a basis is not known")
+            else:
+                yield fact.measured(value, day, batch=LEDGER_BATCH)
         wait = Decimal((settles - account.trade_day).days)
         yield declared("sleeve/switch_days", day=settles).measured(wait, day, batch=LEDGER_BATCH)
 
@@ -208,8 +205,8 @@ class Swing:
         for symbol, price in self.supplied.prices.items():
             fact = declared(f"{symbol}/your_price", time=f"{clock.now():%H:%M}")
             yield fact.measured(price, self.day, batch=USER_BATCH)
-        counts: dict[str, int] = {}
+        counts = Counter[str]()
         for symbol, day, text in self.supplied.leads:
-            counts[symbol] = counts.get(symbol, 0) + 1
+            counts[symbol] += 1
             fact = declared(f"{symbol}/lead_{counts[symbol]}", "" if day else ", of unknown age")
             yield fact.worded(outside_text(text, 300), day, known=self.day, batch=USER_BATCH)

@@ -26,11 +26,8 @@ _LAST_TRADE = time(20)
 
 
 def trade_day(moment: datetime) -> date:
-    return (
-        calendar.sale_day(moment.date())
-        if moment.time() < _LAST_TRADE
-        else calendar.trading_day_after(moment.date())
-    )
+    day = moment.date()
+    return calendar.sale_day(day) if moment.time() < _LAST_TRADE else calendar.trading_day_after(day)
 
 
 def oldest_price(policy: Policy, day: date) -> int:
@@ -39,10 +36,7 @@ def oldest_price(policy: Policy, day: date) -> int:
 
 
 def sleeve_account_of(
-    prices: Prices,
-    portfolio: Portfolio,
-    watched: Mapping[str, Watched],
-    own_prices: Mapping[str, Decimal],
+    prices: Prices, portfolio: Portfolio, watched: Mapping[str, Watched], own_prices: Mapping[str, Decimal]
 ) -> SleeveAccount:
     book, household, day = prices.book, prices.household, prices.day
     policy, known = book.policy, companies(book, day)
@@ -68,11 +62,8 @@ def sleeve_account_of(
         return account.model_copy(update={"cash_doubt": ledger})
     shares = {symbol: rounded(lots.shares, 9) for symbol, lots in ledger.held.items()}
     positions = portfolio.positions
-    unpriced = [
-        symbol
-        for symbol in shares
-        if symbol not in fresh or (symbol in positions and positions[symbol].doubts)
-    ]
+    doubted = {symbol for symbol, position in positions.items() if position.doubts}
+    unpriced = [symbol for symbol in shares if symbol not in fresh or symbol in doubted]
     values = {symbol: shares[symbol] * fresh[symbol] for symbol in shares if symbol not in unpriced}
     value = None if unpriced else cents(ledger.cash + sum(values.values()))
     # At cost where there is no price, so that an unpriced main name is not taken for an empty sleeve.

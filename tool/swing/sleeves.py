@@ -133,33 +133,21 @@ class Sleeves:
             raise WrongCall("usage", "One name cannot fill both sleeves.")
         for symbol in filter(None, (main, scout)):
             if symbol not in self._swing.tracklist:
-                raise ToolError(
-                    "not_tracked",
-                    f"{symbol} is not on the tracklist{did_you_mean(symbol, self._swing.tracklist) or '.'}",
-                )
+                hint = did_you_mean(symbol, self._swing.tracklist) or "."
+                raise ToolError("not_tracked", f"{symbol} is not on the tracklist{hint}")
             close = self._positions.prices.close(symbol)
-            if symbol not in account.prices and close and close.flaw:
-                raise ToolError("no_price", f"There can be no plan: {close.flaw}.", actions.VALIDATE)
             if symbol not in account.prices:
-                raise ToolError(
-                    "no_price",
-                    f"{symbol} has no fresh price. Fetch one, or give it with --price {symbol}=PRICE.",
-                    actions.TRIAGE,
-                )
+                if close and close.flaw:
+                    raise ToolError("no_price", f"There can be no plan: {close.flaw}.", actions.VALIDATE)
+                message = f"{symbol} has no fresh price. Fetch one, or give it with --price {symbol}=PRICE."
+                raise ToolError("no_price", message, actions.TRIAGE)
         if account.value is None:
-            raise ToolError(
-                "unknown_cash",
-                f"There can be no plan: {account.cash_doubt}.",
-                actions.TRIAGE,
-                actions.LIST_ACCOUNTS,
-            )
+            message = f"There can be no plan: {account.cash_doubt}."
+            raise ToolError("unknown_cash", message, actions.TRIAGE, actions.LIST_ACCOUNTS)
         planned = plan_trades(account, policy.sleeves, main, scout)
         if account.cash_doubt:
-            last_buys = {
-                each.symbol: each.model_copy(update={"shares": None})
-                for each in planned
-                if each.side == "buy"
-            }
+            buys = (each for each in planned if each.side == "buy")
+            last_buys = {each.symbol: each.model_copy(update={"shares": None}) for each in buys}
             planned = [*(each for each in planned if each.side == "sell"), *last_buys.values()]
         return planned, list(objections(planned, account, policy, self.facts.get))
 

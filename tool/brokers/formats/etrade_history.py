@@ -1,7 +1,6 @@
 """E*TRADE's DownloadTxnHistory.csv, in its current and its classic layout."""
 
 import re
-from datetime import date
 from fractions import Fraction
 
 from tool.brokers.export import Export, Sheet
@@ -146,13 +145,12 @@ def _meaning(entry: Entry) -> Meaning:
 
 def skip_repeated_ratios(statement: Statement) -> None:
     """Whole and fractional shares can be separate rows, but their split happens once."""
-    seen: set[tuple[date, str | None, Fraction]] = set()
-    kept = []
-    for activity in statement.activities:
-        if activity.ratio and (activity.date, activity.symbol, activity.ratio) in seen:
-            statement.skip(activity.source, "a second row of the same split")
-            continue
-        if activity.ratio:
-            seen.add((activity.date, activity.symbol, activity.ratio))
-        kept.append(activity)
+    seen, kept = set[object](), []
+    for each in statement.activities:
+        split = each.date, each.symbol, each.ratio
+        if each.ratio and split in seen:
+            statement.skip(each.source, "a second row of the same split")
+        else:
+            kept.append(each)
+        seen.add(split)
     statement.activities = kept

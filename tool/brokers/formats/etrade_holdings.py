@@ -30,12 +30,8 @@ def read(export: Export) -> list[Statement] | None:
 
 
 def _portfolio(sheet: Sheet, header: tuple[str, ...]) -> Statement:
-    accounts = [
-        row
-        for table in sheet.tables(_SUMMARY, header)
-        for row in table.rows
-        if row.has(*_SUMMARY) and row.has_figure
-    ]
+    rows = (row for table in sheet.tables(_SUMMARY, header) for row in table.rows)
+    accounts = [row for row in rows if row.has(*_SUMMARY) and row.has_figure]
     if len(accounts) > 1:
         raise accounts[1].refusal("this file adds up several accounts; download each account's portfolio")
     label = accounts[0].text("Account") if accounts else ""

@@ -11,6 +11,7 @@ from tool.brokers.statement import Action, Activity, NotUnderstood, PlanReport, 
 
 _HEADER = ("Date", "Action", "Symbol", "Quantity")
 _MARKS = ("VestFairMarketValue", "FairMarketValuePrice", "PurchaseFairMarketValue")
+_DETAILS = "TransactionDetails"
 _SALES = ("sale", "quick sale", "forced quick sell")
 _INCOME = {
     "dividend": Action.DIVIDEND,
@@ -86,10 +87,7 @@ def _from_json(export: Export) -> list[Transaction]:
 
     try:
         return [
-            (
-                as_row(each),
-                [as_row(part.get("Details", part)) for part in each.get("TransactionDetails") or ()],
-            )
+            (as_row(each), [as_row(part.get("Details", part)) for part in each.get(_DETAILS) or ()])
             for each in json.loads(export.text, parse_float=str, parse_int=str)["Transactions"]
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -84,11 +84,8 @@ def _read_json(export: Export) -> list[Statement]:
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise NotUnderstood(None, f"this Schwab JSON file is damaged ({error}); download it again") from None
-    lines = [
-        number
-        for number, line in enumerate(export.text.split("\n"), 1)
-        for _ in range(line.count('"Action"'))
-    ]
+    counts = (line.count('"Action"') for line in export.text.split("\n"))
+    lines = [number for number, count in enumerate(counts, 1) for _ in range(count)]
     sheet = Sheet()
     for index, record in enumerate(records):
         source = Source(lines[index] if len(lines) == len(records) else 1, json.dumps(record))

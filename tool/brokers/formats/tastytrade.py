@@ -49,12 +49,10 @@ _WITH_ZONE = re.compile(r"20\d\d-\d\d-\d\dT[\d:]+[-+][\d:]+")
 
 
 def read(export: Export) -> list[Statement] | None:
-    for header in (_CURRENT, _OLDER):
-        if sheet := export.sheet(*header):
-            rows = list(sheet.under(*header))
-            break
-    else:
+    header = _CURRENT if export.sheet(*_CURRENT) else _OLDER
+    if not (sheet := export.sheet(*header)):
         return None
+    rows = list(sheet.under(*header))
     costs, dividends = NearbyCash(), NearbyCash()
     for row in rows:
         # A damaged row is refused when its turn comes.

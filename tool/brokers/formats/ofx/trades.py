@@ -44,19 +44,8 @@ def trade_activities(record: Element, security: Security, listing: Activity) -> 
         raise record.unknown("a trade of no shares")
     if not total and not 0 < value < _CENT + (ZERO if is_buy else fees):
         return [trade_without_cash(record, security, listing, units if is_buy else -abs(units))]
-    trade = Activity(
-        listing.source,
-        listing.date,
-        action,
-        security.symbol,
-        abs(units),
-        price or None,
-        total,
-        fees or None,
-        security.name,
-        security.cusip,
-    )
-    return [trade, *withheld]
+    trade = Activity(listing.source, listing.date, action, security.symbol, abs(units), price or None, total)
+    return [trade._replace(fees=fees or None, description=security.name, cusip=security.cusip), *withheld]
 
 
 def _side_and_cash(
