@@ -1,3 +1,4 @@
+import pytest
 from support.csv_exports import activities, read_one, skipped_lines
 
 ORDERS = """Name,Symbol,Side,Status,Filled,Total Qty,Price,Avg Price,Time-in-Force,Placed Time,Filled Time
@@ -22,10 +23,16 @@ def test_fills_count_in_the_order_that_they_took_place(monkeypatch):
     assert skipped_lines(found) == [3]
 
 
-def test_orders_alone_leave_cash_and_income_unknown(book, tool, monkeypatch):
-    monkeypatch.setenv("TOOL_NOW", "2027-06-01")
+@pytest.fixture
+def orders(book, tool, monkeypatch):
+    """The orders for shares, imported into the account `w`."""
+    monkeypatch.setenv("TOOL_NOW", "2026-06-01")
     (book / "orders.csv").write_text("\n".join(line for line in ORDERS.splitlines() if "OAKW" not in line))
     tool("import orders.csv --account w --kind taxable").ok()
+
+
+def test_orders_alone_leave_cash_and_income_unknown(book, tool, orders, monkeypatch):
+    monkeypatch.setenv("TOOL_NOW", "2027-06-01")
     tool("account confirm w").ok()
 
     def known():
@@ -43,10 +50,7 @@ def test_orders_alone_leave_cash_and_income_unknown(book, tool, monkeypatch):
     assert known() == (True, True, True, True)
 
 
-def test_unknown_cash_and_missing_fees_are_said(book, tool, monkeypatch):
-    monkeypatch.setenv("TOOL_NOW", "2026-06-01")
-    (book / "orders.csv").write_text("\n".join(line for line in ORDERS.splitlines() if "OAKW" not in line))
-    tool("import orders.csv --account w --kind taxable").ok()
+def test_unknown_cash_and_missing_fees_are_said(tool, orders):
     check = tool("trade check buy ACME 1 --price 41 --account w").ok().json["data"]
     said = " ".join(check["warnings"])
     assert not check["cash"]["is_known"]
@@ -58,10 +62,7 @@ def test_unknown_cash_and_missing_fees_are_said(book, tool, monkeypatch):
     assert "has no fees" in " ".join(tool("tax gains").ok().json["meta"]["warnings"])
 
 
-def test_an_account_of_the_first_release_is_marked_on_its_next_import(book, tool, monkeypatch):
-    monkeypatch.setenv("TOOL_NOW", "2026-06-01")
-    (book / "orders.csv").write_text("\n".join(line for line in ORDERS.splitlines() if "OAKW" not in line))
-    tool("import orders.csv --account w --kind taxable").ok()
+def test_an_account_of_the_first_release_is_marked_on_its_next_import(book, tool, orders):
     file = book / "holdings/accounts/w.yaml"
     lines = file.read_text().splitlines(keepends=True)
     file.write_text("".join(line for line in lines if not line.startswith(("name:", "trades_only_since:"))))
