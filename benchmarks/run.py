@@ -61,6 +61,7 @@ RATIOS = (
     *((name, "validate") for name in (*LOOK_UPS, NEXT, "trade plan")),
     *((name, "validate --all") for name in ("audit verify", "calibration")),
 )
+LARGEST = (GATHER, FINALIZE, "report", "trade plan", "risk")
 AGAINST_NEW = ("validate", EDITED, COLD, GATHER, FINALIZE)
 
 
@@ -150,10 +151,10 @@ def ratios_of(times, new):
     }
 
 
-def memory_of(found, names):
+def memory_of(found):
     ours = {name: cost.megabytes or 0 for name, cost in found.items() if name not in (OPEN, EVERY, METRICS)}
-    others = [megabytes for name, megabytes in ours.items() if name not in names]
-    return {name: ours.get(name) for name in names} | {"any other command": max(others, default=None)}
+    others = [megabytes for name, megabytes in ours.items() if name not in LARGEST]
+    return {name: ours.get(name) for name in LARGEST} | {"any other command": max(others, default=None)}
 
 
 def print_table(title, by_book, form):
@@ -168,7 +169,7 @@ def show(by_book):
     times = {book: {name: cost.ms for name, cost in found.items()} for book, found in by_book.items()}
     new = times.get("new", {})
     ratios = {book: ratios_of(each, {} if book in ("new", "typed") else new) for book, each in times.items()}
-    memory = {book: memory_of(found, (GATHER, FINALIZE, "report")) for book, found in by_book.items()}
+    memory = {book: memory_of(found) for book, found in by_book.items()}
     print_table("Median, ms", times, ",.0f")
     print_table("Most memory, MB", memory, ".0f")
     print_table("Ratio", ratios, ".2f")

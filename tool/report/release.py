@@ -20,9 +20,8 @@ class ReleaseNote(NamedTuple):
 
 
 def release_note(symbol: str, facts: Facts, day: date) -> ReleaseNote:
-    superseded = next(
-        (each.superseded for each in facts.values() if each.superseded and each.subject == symbol), None
-    )
+    """`facts` are the symbol's own."""
+    superseded = next((each.superseded for each in facts.values() if each.superseded), None)
     quotes = [
         fact._replace(text=shortened(fact.text, most))
         for name, most in _QUOTED.items()

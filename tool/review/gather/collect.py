@@ -20,7 +20,7 @@ from tool.book.yaml.writer import to_yaml
 from tool.calibration.findings import calibration_facts
 from tool.calibration.record import Record
 from tool.calibration.summary import reliability
-from tool.facts.model import RECORD_BATCH, USER_BATCH, Facts, by_id, by_subject, inherit_doubts
+from tool.facts.model import RECORD_BATCH, USER_BATCH, Fact, Facts, by_id, by_subject, inherit_doubts
 from tool.portfolio.drift import drifts
 from tool.portfolio.performance.parts import Parts
 from tool.portfolio.performance.rows import Performance
@@ -118,7 +118,7 @@ class Collection:
 
     @cached_property
     def watchlist(self) -> Watchlist:
-        theses, own = active_theses(self.book), by_subject(self.facts)
+        theses, own = active_theses(self.book), self.by_subject
         symbols = self.watched
         if self.plan.depth == "full":
             symbols = {
@@ -170,6 +170,10 @@ class Collection:
         facts |= by_id(self.context.superseded(facts))
         facts = inherit_doubts(self.swing.facts(facts, self._price_facts))
         return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
+
+    @cached_property
+    def by_subject(self) -> dict[str, list[Fact]]:
+        return by_subject(self.facts)
 
     @property
     def batches(self) -> dict[str, Batch]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tool.book import runs
-from tool.facts.model import Fact
+from tool.facts.model import Fact, by_id
 from tool.facts.store import FactLines
 from tool.facts.triggers import fired
 from tool.lint.carrying import resolved_since
@@ -89,7 +89,7 @@ def holding_page(symbol: str, shared: dict[str, Any], collection: Collection) ->
         watched=watched,
         profile=companies(book, collection.day).profiles.get(symbol),
         own=shared["about"](symbol).unmarked(),
-        release=release_note(symbol, collection.facts, collection.day),
+        release=release_note(symbol, by_id(collection.by_subject.get(symbol, [])), collection.day),
         lots=position.lot_rows(collection.day) if position else [],
         max_lots=MAX_LOTS_SHOWN,
         after_id=after_id,
