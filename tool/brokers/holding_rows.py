@@ -9,6 +9,7 @@ from tool.brokers.debts import debt_of, face_value
 from tool.brokers.export import Row, as_symbol
 from tool.brokers.securities import Asset, as_cusip, asset_of, label_of
 from tool.brokers.statement import Held, Snapshot, Statement
+from tool.core.figures import cents
 
 _METHODS: dict[str, LotMethod] = {
     **dict.fromkeys(("avgcost", "averagecost", "average", "avg", "acsc"), "average"),
@@ -19,7 +20,6 @@ _METHODS: dict[str, LotMethod] = {
 _UNKNOWN = frozenset(("", "incomplete", "unknown", "various", "not available", "missing"))
 _WHAT = {Asset.OPTION: "an option", Asset.BOND: "a bond or CD"}
 _VALUE = ("Current Value", "Total Value", "Market Value", "Mkt Val (Market Value)", "Mkt Val", "Value")
-_CENT = Decimal("0.01")
 
 
 def read_positions(
@@ -107,7 +107,7 @@ def lot_basis(row: Row, total: str, per_share: str, shares: Decimal | None) -> D
     if cost := stated_cost(row, total):
         return cost
     each = stated_cost(row, per_share)
-    return (each * shares).quantize(_CENT) if each and shares else None
+    return cents(each * shares) if each and shares else None
 
 
 def lot_date(row: Row, column: str) -> date | None:

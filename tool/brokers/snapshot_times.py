@@ -6,9 +6,9 @@ from tool.book.models.account import Count, Transaction
 from tool.brokers.drafts import Draft, is_imported, typed_draft
 from tool.brokers.merging import Rows
 from tool.brokers.statement import Snapshot, last_whole_day
+from tool.core.calendar import CLOSING_BELL
 from tool.core.figures import cents
 from tool.ledger.counts import Counted
-from tool.ledger.time_of_day import CLOSE
 
 
 def with_posting_day(drafts: list[Draft], posted: date | None) -> list[Draft]:
@@ -19,7 +19,7 @@ def follows_an_opening(rows: list[Transaction], snapshot: Snapshot, day: date) -
     """Whether the account starts from positions that were taken earlier on the same day."""
     taken = (snapshot.taken or datetime.combine(day, time.max)).replace(second=0, microsecond=0)
     earlier = (each for symbol, each in _opening_times(rows, day) if symbol is None)
-    return snapshot.is_whole_account and any(each.time() < CLOSE and each < taken for each in earlier)
+    return snapshot.is_whole_account and any(each.time() < CLOSING_BELL and each < taken for each in earlier)
 
 
 def keep_time(rows: Rows, snapshot: Snapshot, day: date, listed: list[Transaction]) -> None:
@@ -59,7 +59,7 @@ def _gives(snapshot: Snapshot, row: Count, counts: list[Count]) -> bool:
 
 def known_through(rows: list[Transaction], day: date) -> date:
     """The last day that is whole in the opening of `day`."""
-    is_early = any(taken < datetime.combine(day, CLOSE) for _, taken in _opening_times(rows, day))
+    is_early = any(taken < datetime.combine(day, CLOSING_BELL) for _, taken in _opening_times(rows, day))
     return day - timedelta(is_early)
 
 

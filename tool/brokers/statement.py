@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from tool.book.models.account import AccountKind, LotMethod
 from tool.brokers.securities import Asset
+from tool.core.calendar import LAST_TRADE
 
 # Inside a class with a field named `date`, the type needs another name.
 Day = date
@@ -262,4 +263,4 @@ def holdings_day(taken: datetime) -> date:
 
 def last_whole_day(downloaded: datetime) -> date:
     """The last day that a download made at this New York time is sure to cover. Give midnight for no time."""
-    return downloaded.date() - timedelta(downloaded.time() < time(20))
+    return downloaded.date() - timedelta(downloaded.time() < LAST_TRADE)

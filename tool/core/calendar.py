@@ -5,6 +5,9 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 
 CLOSING_BELL = time(16)
+_EARLY_BELL = time(13)
+# A trade in the extended session still has that day's date.
+LAST_TRADE = time(20)
 _T_PLUS_TWO_FROM = date(2017, 9, 5)
 _T_PLUS_ONE_FROM = date(2024, 5, 28)
 # A day of mourning on which payments ran.
@@ -68,7 +71,15 @@ def _settles_on(day: date) -> bool:
     return day in _CLOSED_BUT_SETTLING or (is_trading_day(day) and not columbus and not veterans)
 
 
+def is_past_the_bell(moment: datetime) -> bool:
+    """Whether that day's close, which is early on the eves of some holidays, had come by this New York time."""
+    day = moment.date()
+    after_thanksgiving = day.month == 11 and day.weekday() == 4 and 23 <= day.day <= 29
+    is_half_day = after_thanksgiving or (day.month, day.day) in ((7, 3), (12, 24))
+    return moment.time() >= (_EARLY_BELL if is_half_day else CLOSING_BELL)
+
+
 def last_close(moment: datetime) -> date:
     """The last trading day that had ended at `moment`, a New York time."""
     day = moment.date()
-    return trading_day_through(day) if moment.time() >= CLOSING_BELL else trading_day_before(day)
+    return trading_day_through(day) if is_past_the_bell(moment) else trading_day_before(day)

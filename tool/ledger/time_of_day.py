@@ -12,12 +12,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from tool.book.models.account import CashRow, Count, OptionTrade, ShortTrade, Trade, Transaction
+from tool.core.calendar import CLOSING_BELL, LAST_TRADE
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.counts import Counted, before
 from tool.ledger.lots import ZERO, cast_doubt
 
-CLOSE = time(16)
 _MIDDAY = time(12, 45)
 # With more rows than this, only the order in which they are listed is tried.
 _ANY_ORDER = 10
@@ -71,7 +71,7 @@ def _taken(count: Count) -> datetime:
 def _may_lack(count: Count, row: Transaction) -> bool:
     return (
         row.date <= count.date
-        and datetime.combine(row.posted or row.date, time(20)) > _taken(count)
+        and datetime.combine(row.posted or row.date, LAST_TRADE) > _taken(count)
         and row.id not in count.shows
     )
 
@@ -124,11 +124,11 @@ class _Question:
         left = leading or exact or likely or [posted_later]
         sold_out = [choice for choice in left if choice and not self._at_end(choice)]
         guess = usual if usual in left else left[0]
-        if self.taken.time() < CLOSE and sold_out and left is likely:
+        if self.taken.time() < CLOSING_BELL and sold_out and left is likely:
             guess = sold_out[0]
         # A purchase and its sale leave the same count whichever side of the moment they fell, but not the same cash.
         outcomes = {(self._at_end(each), Counted(None).after(self.rows[at] for at in each)) for each in left}
-        if leading or len(outcomes) == 1 or self.taken.time() >= CLOSE:
+        if leading or len(outcomes) == 1 or self.taken.time() >= CLOSING_BELL:
             return guess, None
         what = f"{self.counted.symbol} trades" if self.counted.symbol else "payments"
         return guess, Doubt(

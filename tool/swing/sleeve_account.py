@@ -1,7 +1,7 @@
 """The account that the sleeves divide: who is in each, its cash, and whether that can be relied on."""
 
 from collections.abc import Mapping
-from datetime import date, datetime, time
+from datetime import date, datetime
 from decimal import Decimal
 
 from tool.book.models.card import Incoming, PendingPlan, SleeveAccount
@@ -21,13 +21,10 @@ from tool.portfolio.tax.open_options import cash_set_aside
 from tool.portfolio.valuation import Portfolio
 from tool.swing.plan_progress import readable_plan, steps_of
 
-# A trade in the extended session still has that day's date.
-_LAST_TRADE = time(20)
-
 
 def trade_day(moment: datetime) -> date:
     day = moment.date()
-    return calendar.sale_day(day) if moment.time() < _LAST_TRADE else calendar.trading_day_after(day)
+    return calendar.sale_day(day) if moment.time() < calendar.LAST_TRADE else calendar.trading_day_after(day)
 
 
 def oldest_price(policy: Policy, day: date) -> int:

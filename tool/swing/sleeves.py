@@ -166,7 +166,7 @@ class Sleeves:
         notes += [text for symbol, text in purchase_warnings(self._swing).items() if symbol in bought]
         notes += shortfalls(account, self.book.policy.sleeves, main, scout, self._cash_funds)
         notes += self._dropped_sales(planned)
-        if clock.today() == account.trade_day and clock.now().time() >= calendar.CLOSING_BELL:
+        if clock.today() == account.trade_day and calendar.is_past_the_bell(clock.now()):
             notes.append("The regular session has ended. If you trade on the next day instead, plan again.")
         return PlanView(
             today=[row for row in rows if row.date == account.trade_day],

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tool.core import clock
-from tool.core.calendar import CLOSING_BELL, sale_day, trading_day_after
+from tool.core.calendar import is_past_the_bell, sale_day, trading_day_after
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, rounded
 from tool.ledger.doubts import distinct
@@ -87,7 +87,7 @@ def trade_day(day: date) -> date:
     A bare date in `TOOL_NOW` asks about that day's own trades, unless they would be the year's last.
     """
     now, following = clock.now(), trading_day_after(day)
-    is_shut = day == now.date() and now.time() >= CLOSING_BELL
+    is_shut = day == now.date() and is_past_the_bell(now)
     return following if is_shut and (following.year > day.year or not clock.is_bare_date()) else sale_day(day)
 
 
