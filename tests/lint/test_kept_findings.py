@@ -53,12 +53,47 @@ def test_a_change_to_what_the_rules_read_is_seen(holder, tool, open_run, rule, i
     assert rules(tool) == first == rules(tool, "--all")
 
 
-@pytest.mark.parametrize(("path", "rule"), [(ACCOUNT, "oversold"), ("theses/anvils.yaml", "no-thesis")])
+@pytest.mark.parametrize(
+    ("path", "rule"),
+    [
+        (ACCOUNT, "oversold"),
+        ("theses/anvils.yaml", "no-thesis"),
+        ("holdings/prices/ACME.csv", "limit-breached"),
+    ],
+)
 def test_a_file_that_git_was_told_to_overlook_is_still_read(holder, tool, open_run, path, rule):
     rules(tool)
     git(holder, "update-index", "--assume-unchanged", path)
     CHANGES[rule](holder)
     assert rule in dict(rules(tool))
+
+
+def test_facts_that_git_was_told_to_overlook_are_still_read(holder, tool, open_run):
+    write(open_run, {"observations/ACME.md": NOTE})
+    rules(tool)
+    git(holder, "update-index", "--assume-unchanged", open_run / "inputs/facts.json")
+    PROSE_CHANGES["unknown-fact"](open_run)
+    assert "unknown-fact" in dict(rules(tool))
+
+
+def test_an_empty_folder_is_seen_though_git_lists_none(holder, tool, open_run):
+    folder = holder / "reviews/2026-03-01-weekly"
+    folder.mkdir()
+    write(holder, {"theses/anvils/H1.yaml": "claim: Anvils sell\nresolved_in: 2026-03-01-weekly\n"})
+    assert "dangling-reference" not in dict(rules(tool))
+    folder.rmdir()
+    assert "dangling-reference" in dict(rules(tool))
+
+
+def test_a_file_that_git_lists_with_its_text_unchanged_is_checked(holder, tool):
+    path = "theses/anvils/H1.yaml"
+    terms = "claim: It holds\ncreated: 2026-01-07\ndue: 2026-03-13\ntest: ACME/close > $90\n"
+    write(holder, {path: terms + "status: confirmed\nresolved: 2026-03-14\nresolution: It held.\n"})
+    tool("review gather --offline").ok()
+    replace(holder / "holdings/prices/ACME.csv", "13,100", "13,85")
+    rules(tool)
+    git(holder, "rm", "--cached", path)
+    assert "contradicted-resolution" in dict(rules(tool))
 
 
 def test_a_verdict_is_among_what_the_rules_read(holder, tool, open_run, monkeypatch):

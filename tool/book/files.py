@@ -65,6 +65,14 @@ class WorkTree:
     def has(self, path: str) -> bool:
         return os.path.lexists(f"{self.root}/{path}")
 
+    def stamp(self, path: str) -> str:
+        """What a save changes, had without reading the file. Empty if there is none."""
+        try:
+            status = os.lstat(f"{self.root}/{path}")
+        except OSError:
+            return ""
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
     def _on_disk(self, path: str) -> bytes | None:
         if link := self.link_in(path):
             raise Unreadable("unreadable-file", f"{link} {IS_LINK}")

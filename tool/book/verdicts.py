@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from tool.book.models.decision import Decision
     from tool.book.models.trade_plan import PlannedTrade, Side
 
-VERDICTS = "verdicts.yaml"
 REFUSAL_STANDS = timedelta(weeks=8)
 # How long after any other verdict a trade is taken to come of it.
 TIME_TO_TRADE = timedelta(30)
@@ -24,8 +23,8 @@ _LATE_VERDICT = timedelta(weeks=4)
 
 
 def verdict_document(run: Run) -> Document[Verdicts] | None:
-    is_there = VERDICTS in run.book.files.names(run.folder)
-    return run.book.document(run.path(VERDICTS), Verdicts) if is_there else None
+    is_there = runs.VERDICTS in run.book.files.names(run.folder)
+    return run.book.document(run.path(runs.VERDICTS), Verdicts) if is_there else None
 
 
 def verdicts_of(run: Run) -> dict[str, Verdict]:

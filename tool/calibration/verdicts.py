@@ -3,12 +3,11 @@
 from datetime import date
 from typing import NamedTuple
 
-from tool.book import layout
+from tool.book import layout, runs
 from tool.book.cache import remembered
 from tool.book.models.verdict import Verdicts
 from tool.book.past import Past
 from tool.book.reader import Book
-from tool.book.verdicts import VERDICTS
 from tool.calibration.timing import first_close_after, moment_of
 from tool.theses.terms import as_model
 
@@ -19,7 +18,7 @@ class Given(NamedTuple):
 
 
 def ask_for_verdicts(book: Book) -> Past:
-    past = Past(book, f":(glob){layout.REVIEWS}/*/{VERDICTS}")
+    past = Past(book, f":(glob){layout.REVIEWS}/*/{runs.VERDICTS}")
     past.start_asking()
     return past
 

@@ -5,7 +5,7 @@ import click
 from tool.book import runs
 from tool.book.models.verdict import PAST_TENSE, Verdict
 from tool.book.reader import Book
-from tool.book.verdicts import VERDICTS, GivenVerdict
+from tool.book.verdicts import GivenVerdict
 from tool.cli import verdict_views as views
 from tool.cli.call import Call, Parsed
 from tool.cli.options import A_SYMBOL
@@ -67,7 +67,7 @@ def decide(
     if plan and (symbol or harvest):
         raise click.UsageError("--plan covers every symbol in the plan, so it takes no symbol or --harvest.")
     why = one_line(why)
-    heading = with_schema_line(runs.Run(call.book, "any").path(VERDICTS), "")
+    heading = with_schema_line(runs.Run(call.book, "any").path(runs.VERDICTS), "")
     if plan:
         return _follow_plan(call, why, name, heading)
     if not symbol or not word:
@@ -79,7 +79,7 @@ def decide(
     barred, warnings = _barred(Book(call.root), [verdict])
     data = {
         **verdict_state(verdict)._asdict(),
-        "path": call.path(verdict.run.path(VERDICTS)),
+        "path": call.path(verdict.run.path(runs.VERDICTS)),
         "replaced": replaced and replaced.verdict,
         "do_not_buy": barred,
         "follows": list(views.what_follows(verdict)),
@@ -102,7 +102,7 @@ def _follow_plan(call: Call, why: str, name: str | None, heading: str) -> Result
     states = list(map(verdict_state, recorded))
     data = {
         "run": run.name,
-        "path": call.path(run.path(VERDICTS)),
+        "path": call.path(run.path(runs.VERDICTS)),
         "verdicts": as_data(states),
         "kept": list(kept),
         "do_not_buy": barred,

@@ -78,7 +78,7 @@ class Memory:
 
     @cached_property
     def _hashes(self) -> dict[str, str] | None:
-        """Of the files that may differ from HEAD. Git may have been told to overlook one that people write."""
+        """Of the files that differ from the last valid commit, beside the stamps of the rest."""
         differing = self._scope.differing
         if differing is None or self._book.staged:
             return None
@@ -87,12 +87,18 @@ class Memory:
         )
         derived = (f"/{runs.DECISIONS_JSON}", f"/{runs.PAGE}")
         paths = {path for path in differing if not (path.startswith(prose) or path.endswith(derived))}
-        folders = (layout.ACCOUNTS, layout.PROFILES, layout.THESES, "policy")
-        paths.update(path for folder in folders for path in self._book.files.walk(folder))
         try:
-            return {path: self._hash(path) for path in paths}
+            return self._stamps() | {path: self._hash(path) for path in paths}
         except Unreadable:
             return None
+
+    def _stamps(self) -> dict[str, str]:
+        """Git lists no empty folder, and no edit to a file that it was told to overlook."""
+        files = self._book.files
+        folders = (*set(layout.FOLDERS) - {layout.REVIEWS}, *self._in_open_runs(seal.INPUTS))
+        paths = [path for folder in folders for path in files.walk(folder)]
+        paths += [f"{layout.run_folder(name)}/{runs.VERDICTS}" for name in files.names(layout.REVIEWS)]
+        return {path: files.stamp(path) for path in paths}
 
     def _hash(self, path: str) -> str:
         """Of the very text that the rules are given, should the file be saved meanwhile."""

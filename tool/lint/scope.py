@@ -94,8 +94,8 @@ class Scope:
         """Of the runs whose verdicts have changed."""
         paths = self.differing
         if paths is None:
-            paths = {f"{run.folder}/verdicts.yaml" for run in runs.all_runs(self.book)}
-        names = {layout.run_of(path) for path in paths if path.endswith("/verdicts.yaml")}
+            paths = {run.path(runs.VERDICTS) for run in runs.all_runs(self.book)}
+        names = {layout.run_of(path) for path in paths if path.endswith(f"/{runs.VERDICTS}")}
         if not names:
             return []
         from tool.book.verdicts import verdict_document

@@ -11,7 +11,7 @@ from tool.book.git.query import ignored_files
 from tool.book.models.trade_plan import PlannedTrade
 from tool.book.models.verdict import Verdict
 from tool.book.reader import Book
-from tool.book.verdicts import VERDICTS, GivenVerdict, decisions_by_symbol, planned_by_symbol, verdicts_of
+from tool.book.verdicts import GivenVerdict, decisions_by_symbol, planned_by_symbol, verdicts_of
 from tool.book.writes import changing, exclusive
 from tool.book.yaml.edit_verdicts import with_verdict
 from tool.core import clock
@@ -92,8 +92,8 @@ def _deciding(root: Path, run_name: str | None) -> Iterator[tuple[Repository, ru
 def _record(
     repository: Repository, run: runs.Run, given: Mapping[str, Verdict], subject: str, heading: str
 ) -> None:
-    root, path, expected = run.book.root, run.path(VERDICTS), {**verdicts_of(run), **given}
-    content = run.read(VERDICTS) or heading.encode()
+    root, path, expected = run.book.root, run.path(runs.VERDICTS), {**verdicts_of(run), **given}
+    content = run.read(runs.VERDICTS) or heading.encode()
     for symbol, verdict in given.items():
         content = with_verdict(content, symbol, verdict)
     with changing(run.book.files) as change:

@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from tool.book import layout, runs
 from tool.book.derived import is_newer
-from tool.book.verdicts import VERDICTS
 from tool.book.writes import write_file
 from tool.core.errors import ToolError
 from tool.report.markdown import templates_of
@@ -84,7 +83,7 @@ def _link_to_later(run: runs.Run) -> Markup:
 
 def _is_current(run: runs.Run) -> bool:
     """Whether its page has this layout, and the verdicts given since it was sealed."""
-    return has_places(run.read(runs.PAGE)) and not is_newer(run, VERDICTS, runs.PAGE)
+    return has_places(run.read(runs.PAGE)) and not is_newer(run, runs.VERDICTS, runs.PAGE)
 
 
 def _written_beside(run: runs.Run) -> HasPage:
