@@ -1,6 +1,7 @@
 """The one way in which bytes reach the disk: written aside, synced, renamed into place, and the folder synced.
 
-So a kill or a power cut leaves a file old or new, never half. Only a cache, which checks what it reads, skips this.
+So a kill or a crash leaves a file old or new, never half. So does a power cut, except on macOS, whose sync stops at
+the drive's own cache. Only a cache, which checks what it reads, skips this.
 """
 
 import errno
