@@ -7,6 +7,7 @@ from collections import Counter
 from datetime import date, timedelta
 from decimal import Decimal
 
+import pytest
 from support.ledgers import buy, row, sell, set_account, set_price
 
 from tool.book.reader import Book
@@ -84,3 +85,35 @@ def test_years_of_reinvesting_under_hifo_keep_their_totals_in_few_rows(book, too
     distinct = {(each[1], each[2], each[8]) for each in listed}
     assert len(listed) < 1.5 * len(distinct) < sum(piece.sold.year == 2025 for piece in pieces)
     assert abs(sum(Decimal(each[0].split()[0]) for each in listed) - 11 * Decimal("1.5")) < Decimal("1e-6")
+
+
+@pytest.mark.parametrize(
+    ("first_bought", "washed_piece"),
+    [("2025-02-03", "B,-300.00,150.00,I,spouse,A"), ("2024-02-01", "BT,-300.00,150.00,II,spouse,D")],
+)
+def test_without_a_report_the_form_has_the_basis_that_the_broker_knows(
+    book, tool, first_bought, washed_piece
+):
+    # $10 a share is washed into her 30, which cost her $1,800 and sell for $2,250.
+    set_account(book, "main", buy(first_bought, 100, 70), sell("2025-09-15", 100, 60))
+    set_account(book, "spouse", buy("2025-09-25", 30, 60), sell("2025-12-15", 30, 75))
+    (hers,) = (each for each in form(tool, 2025) if each[9] == "spouse")
+    assert ",".join(hers[3:-1]) == f"2250.00,1800.00,{washed_piece}"
+    assert "a wash with ACME in main" in hers[-1]
+
+
+def test_a_wash_within_the_account_is_in_its_brokers_basis(book, tool):
+    loss = buy("2025-02-03", 100, 70), sell("2025-09-15", 100, 60)
+    set_account(book, "main", *loss, buy("2025-09-25", 30, 60), sell("2025-12-15", 30, 75))
+    set_account(book, "spouse", buy("2025-01-06", 1, 60, "BOLT"))
+    assert form(tool, 2025)[-1][3:8] == ["2250.00", "2100.00", "", "", "150.00"]
+
+
+def test_washed_shares_that_came_by_transfer_say_what_their_basis_holds(book, tool):
+    moved = {"symbol": "ACME", "shares": 30}
+    loss = buy("2025-02-03", 100, 70), sell("2025-09-15", 100, 60)
+    set_account(book, "main", *loss, buy("2025-09-25", 30, 60), row("transfer_out", "2025-11-03", **moved))
+    set_account(book, "spouse", row("transfer_in", "2025-11-03", **moved), sell("2025-12-15", 30, 75))
+    line = form(tool, 2025)[-1]
+    assert line[3:8] == ["2250.00", "2100.00", "", "", "150.00"]
+    assert "holds $300.00 of washed loss" in line[-1]

@@ -126,6 +126,30 @@ class Differences:
         found = [each for pairs in self._pairs(year, sales) for each in self._of_day(pairs)]
         return sorted(found, key=lambda each: each.pair.sold)
 
+    def foreseen(self, sales: list[Sale]) -> Iterator[Compared]:
+        """Of sales that no report has, those that a wash elsewhere makes differ from their account played alone."""
+        household = self._household
+        if len(household.ledgers) + len(household.identical) < 2 or not any(
+            sale.disallowed for sale in household.sales
+        ):
+            return
+        alone: dict[str, dict[_Sold, list[Sale]]] = {}
+        for key, own in _by_purchase(sales).items():
+            if key.account not in alone:
+                alone[key.account] = _by_purchase(household.alone(key.account).sales)
+            seen = alone[key.account].get(key, [])
+            our, their = ours(own), ours(seen)
+            is_known = their.basis is not None and abs(our.shares - their.shares) <= _SAME_SHARES
+            pair = Pair(key.account, key.symbol, key.sold, own, list(map(_as_row, seen if is_known else own)))
+            if our.basis is None:
+                continue
+            if not is_known:
+                if washed := sum(sale.lot.deferred for sale in own):
+                    why = f"the basis holds {money(washed)} of washed loss, which the broker's may lack"
+                    yield Compared(pair, {"wash": why})
+            elif _gaps(our, their, pair).keys() - {"disallowed"} or (their.disallowed and not our.disallowed):
+                yield Compared(pair, {"wash": self._wash_elsewhere(pair)})
+
     def _pairs(self, year: int, sales: Iterable[Sale], only: str | None = None) -> Iterator[list[Pair]]:
         reported = self._reported.get(year, {})
         home = {id(row): key for key, rows in reported.items() for row in rows}
@@ -240,6 +264,40 @@ class Differences:
             and any(abs(change.date - day) <= WINDOW for day in (sold if change.moved > 0 else bought))
         )
         return f"a wash with {some_of(places) if places else 'shares held elsewhere'}, which the broker does not see"
+
+
+class _Sold(NamedTuple):
+    """What one row sold of one day's purchases, which is the same however the account is played."""
+
+    account: str
+    symbol: str
+    sold: date
+    row: int | None
+    acquired: date | None
+
+
+def _by_purchase(sales: list[Sale]) -> dict[_Sold, list[Sale]]:
+    found: dict[_Sold, list[Sale]] = {}
+    for sale in sales:
+        if not sale.what:
+            lots = sale.lot.holder
+            key = _Sold(lots.account, lots.symbol, sale.sold, sale.row, sale.lot.acquired)
+            found.setdefault(key, []).append(sale)
+    return found
+
+
+def _as_row(sale: Sale) -> Realized:
+    lot = sale.lot
+    return Realized.model_construct(
+        date=sale.sold,
+        type="realized",
+        symbol=lot.holder.symbol,
+        shares=lot.shares,
+        acquired=lot.acquired,
+        basis=lot.basis,
+        disallowed=sale.disallowed,
+        term=sale.term,
+    )
 
 
 def _paired(sales: list[Sale], rows: list[Realized]) -> Iterator[tuple[list[Sale], list[Realized]]]:

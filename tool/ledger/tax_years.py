@@ -53,7 +53,7 @@ class TaxYears:
                     self._unread[row.date.year].append(doubt)
         self._first_year = min([*self.sales, *self.distributions, *policy.carryover], default=9999)
         self._by_year: dict[int, tuple[Terms, list[Sale]]] = {}
-        self._differences = Differences(household)
+        self.differences = Differences(household)
         self._compared: dict[int, list[Compared]] = {}
         self._carried: dict[int, Terms] = {}
 
@@ -70,7 +70,7 @@ class TaxYears:
 
     def compared(self, year: int) -> list[Compared]:
         if year not in self._compared:
-            self._compared[year] = self._differences.of_year(year, self.sales[year])
+            self._compared[year] = self.differences.of_year(year, self.sales[year])
         return self._compared[year]
 
     def doubts(self, year: int) -> list[Doubt]:
@@ -85,7 +85,7 @@ class TaxYears:
         """Any earlier year may have left a loss, back to one whose carryover the policy states."""
         stated = max((each for each in self.policy.carryover if each <= year), default=0)
         raised = (each.day.year for ledger in self._ledgers for each in ledger.unsettled)
-        for earlier in sorted({*self.sales, *self._unread, *self._differences.years, *raised}, reverse=True):
+        for earlier in sorted({*self.sales, *self._unread, *self.differences.years, *raised}, reverse=True):
             if stated <= earlier < year and (self.unknown(earlier) or self.doubts(earlier)):
                 how = (
                     "leaves out sales of unknown basis"

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from tool.book.models.account import Realized
 from tool.core.figures import cents, cents_or_none, plain, rounded
 from tool.core.text import spreadsheet_text
-from tool.ledger.differences import Compared, ours, theirs
+from tool.ledger.differences import Compared, Differences, ours, theirs
 from tool.ledger.lots import ZERO
 from tool.ledger.sales import Sale, joined
 
@@ -42,6 +42,8 @@ _BOXES: dict[tuple[str | None, bool | None], str] = {
 }
 # Brokers report the basis of stock bought from 2011, and of funds from 2012 (IRC 6045(g)(3)(C)).
 _STOCKS_COVERED, _FUNDS_COVERED = 2011, 2012
+_ASSUMED = "box assumed from the purchase date"
+_FORESEEN = f"no report gives the broker's basis; {_ASSUMED}"
 
 
 class _Line(NamedTuple):
@@ -79,11 +81,17 @@ class _Line(NamedTuple):
         ]
 
 
-def form_8949(sales: list[Sale], compared: list[Compared]) -> str:
+def form_8949(sales: list[Sale], compared: list[Compared], differences: Differences) -> str:
     """Short-term rows first. What is not known is blank."""
     in_report = {sale for each in compared for sale in each.pair.sales}
-    own = joined(sale for sale in sales if sale not in in_report and not sale.is_of_money_fund)
+    unlisted = [sale for sale in sales if sale not in in_report and not sale.is_of_money_fund]
+    foreseen = list(differences.foreseen([sale for sale in unlisted if _assumed_covered(sale)]))
+    corrected = {sale for each in foreseen for sale in each.pair.sales}
+    own = joined(sale for sale in unlisted if sale not in corrected)
     lines = [line for sale in own for line in _finished(_unreported(sale), [sale])]
+    lines += [
+        line._replace(note=f"{line.note}; {_FORESEEN}") for each in foreseen for line in _reported(each)
+    ]
     for each in compared:
         is_inherited = bool(each.pair.sales) and all(sale.lot.is_inherited for sale in each.pair.sales)
         lines += [line._replace(is_inherited=is_inherited) for line in _reported(each)]
@@ -96,8 +104,8 @@ def form_8949(sales: list[Sale], compared: list[Compared]) -> str:
 def _unreported(sale: Sale) -> _Line:
     lot, washed = sale.lot, cents(sale.disallowed)
     symbol = lot.holder.symbol
-    covered = None if sale.what or lot.is_inherited else _covered_by_law([lot.acquired])
-    note = "" if covered is None else "box assumed from the purchase date"
+    covered = _assumed_covered(sale)
+    note = "" if covered is None else _ASSUMED
     return _Line(
         f"{sale.what} on {symbol}" if sale.what else lot.holder.describe(lot.shares),
         {lot.acquired},
@@ -204,12 +212,16 @@ def _finished(line: _Line, sales: list[Sale]) -> Iterator[_Line]:
     if not recast or line.basis is None:
         yield line
         return
-    if any(sale.reported for sale in sales):
+    if "B" in line.codes or any(sale.reported for sale in sales):
         yield line._replace(codes=line.codes + "O", adjustment=line.adjustment + recast)
     else:
         yield line._replace(basis=line.basis - recast)
     description = f"{line.description}, loss made long-term by distributions"
     yield _Line(description, line.acquired, line.sold, line.account, "long", None, cents(ZERO), recast)
+
+
+def _assumed_covered(sale: Sale) -> bool | None:
+    return None if sale.what or sale.lot.is_inherited else _covered_by_law([sale.lot.acquired])
 
 
 def _covered(rows: list[Realized], acquired: Iterable[date | None]) -> bool | None:

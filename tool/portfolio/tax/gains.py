@@ -165,7 +165,7 @@ class Gains:
     def form_8949(self) -> str:
         from tool.portfolio.tax.form_8949 import form_8949
 
-        return form_8949(self.years.sales[self.year], self.compared)
+        return form_8949(self.years.sales[self.year], self.compared, self.years.differences)
 
     def beside_broker(self) -> list[Compared]:
         """Those in doubt first, then the others that differ."""
