@@ -263,6 +263,26 @@ class TestAdvice:
         set_account(book, "a", CHEAP, DEAR, *rows)
         assert complete(tool)
 
+    @pytest.mark.parametrize(
+        ("price", "others", "status"),
+        [
+            (101, [], "clear"),
+            (99, [], "unknown"),
+            # December's sale may have lost $30 a share, which would make these cost $105.
+            (101, [buy("2025-12-22", 10, 75)], "unknown"),
+        ],
+    )
+    def test_a_sale_over_the_cost_of_every_lot_holds_back_no_purchase(
+        self, book, tool, price, others, status
+    ):
+        rows = buy("2024-03-04", 100, 40), DEAR, IMPORTED_SALE, *others, sell("2026-03-09", 10, price)
+        set_account(
+            book, "a", row("deposit", "2024-01-02", amount=20000), *rows, complete_through="2026-03-15"
+        )
+        set_price(book, 100)
+        assert not complete(tool)
+        assert tool("trade check buy ACME 1").data["wash"]["status"] == status
+
 
 class TestDividends:
     @staticmethod

@@ -70,6 +70,8 @@ class Ledger:
         )
         # By row, what a spin-off or a merger left unknown.
         self.incomplete: dict[int, Doubt] = {}
+        # The rows of sales whose lots are in doubt, but whose price is over the cost of every one.
+        self.gains_on_any_lot: set[int] = set()
         # The contracts that are open, and the symbols sold short, once every row is played.
         self.open_positions: set[str] = set()
         self.is_empty = True

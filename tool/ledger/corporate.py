@@ -211,7 +211,7 @@ def _spun_off(parent: Lot, row: Exchange) -> Lot:
     """Until it is known how the basis is divided, neither company's is."""
     basis_share = row.basis_share
     if basis_share is None:
-        parent.doubt = parent.doubt or spinoffs.undivided(row)
+        cast_doubt(spinoffs.undivided(row), [parent])
     child = parent.part(parent.shares)
     if basis_share is None or parent.basis is None:
         parent.basis = child.basis = None
@@ -235,7 +235,7 @@ def _cash_in_merger(lot: Lot, row: Exchange, cash: Decimal, worth: Decimal | Non
     Each lot is judged alone, by what its new shares are `worth` (IRC 356(a)(1), (c) and 358(a); Rev. Rul. 68-23).
     """
     if worth is None:
-        lot.doubt = lot.doubt or _unpriced(row)
+        cast_doubt(_unpriced(row), [lot])
     sold = lot.part(lot.shares)
     if lot.basis is None or worth is None:
         lot.basis = sold.basis = None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tool.book.models.account import CashRow, Exchange
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Ledger
-from tool.ledger.lots import Lot
+from tool.ledger.lots import Lot, WhichLot, cast_doubt
 from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
 from tool.ledger.unsettled import Subject
@@ -29,8 +29,8 @@ class Placed(NamedTuple):
 def spread(ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[[str], str]) -> None:
     """Pass the doubt of a sale to the shares that would replace it, and so to their own sales.
 
-    A sale in doubt may be a loss though it shows a gain, so every purchase in its window is reached. From there the
-    doubt goes on only through losses that were washed.
+    A sale in doubt may be a loss though it shows a gain, so every purchase in its window is reached, unless it gains
+    on any lot that it may have taken. From there the doubt goes on only through losses that were washed.
     """
     sources = {sale for sale in sales if (sale.doubt or sale.gain is None) and not sale.is_of_money_fund}
     if not sources:
@@ -55,16 +55,22 @@ def spread(ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[
         bought[company(holder.symbol)].append(piece)
         if isinstance(holder, OpenPosition) and holder.gains_on_a_rise and not holder.is_short:
             bought[company(holder.underlying)].append(piece)
+    of_unsure_cost = {
+        lot.holder for lot, sale in pieces if (doubt := (sale or lot).doubt) and type(doubt) is not WhichLot
+    }
     for sale in sales:
         if sale.what or not (sale in sources or (sale.doubt and sale.disallowed)):
             continue
-        doubt, near = sale.doubt or _may_be_a_loss(sale), bought[company(sale.lot.holder.symbol)]
+        holder = sale.lot.holder
+        if holder not in of_unsure_cost and sale.row in ledgers[holder.account].gains_on_any_lot:
+            sale.is_sure_gain = True
+            continue
+        doubt, near = Doubt(*(sale.doubt or _may_be_a_loss(sale))), bought[company(holder.symbol)]
         first = bisect_left(near, sale.sold - WINDOW, key=_acquired)
         for lot, later in near[first : bisect_right(near, sale.sold + WINDOW, key=_acquired)]:
             if _could_replace(sale, lot, later):
-                lot.doubt = lot.doubt or doubt
-                if later:
-                    later.doubt = later.doubt or doubt
+                cast_doubt(doubt, [lot, later] if later else [lot])
+                of_unsure_cost.add(lot.holder)
 
 
 def _acquired(piece: tuple[Lot, Sale | None]) -> date:

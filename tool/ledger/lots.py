@@ -35,6 +35,10 @@ class Doubtable(Protocol):
     doubt: Doubt | None
 
 
+class WhichLot(Doubt):
+    """A doubt only of which lots were sold. Each lot's own basis is sure."""
+
+
 class Gift(NamedTuple):
     """Of shares that were, or may have been, `worth` less than their basis when given: that part of it."""
 
@@ -252,9 +256,12 @@ def take_first(lots: list[Lot], shares: Decimal) -> list[Lot]:
 
 
 def cast_doubt(doubt: Doubt | None, on: Iterable[Doubtable]) -> None:
-    """A lot or a sale keeps its first doubt."""
+    """A lot or a sale keeps its first doubt. With one of another kind, that is no longer only of which lot."""
     for each in on if doubt else ():
-        each.doubt = each.doubt or doubt
+        if not each.doubt:
+            each.doubt = doubt
+        elif type(each.doubt) is WhichLot and type(doubt) is not WhichLot:
+            each.doubt = Doubt(*each.doubt)
 
 
 def detached(lots: list[Lot]) -> list[Lot]:

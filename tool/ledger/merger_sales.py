@@ -9,6 +9,7 @@ from collections.abc import Collection
 from tool.book.models.account import Transfer
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Ledger
+from tool.ledger.lots import cast_doubt
 from tool.ledger.sales import Sale
 
 # Brokers post the two rows some days apart.
@@ -41,4 +42,4 @@ def doubt_merger_sales(ledger: Ledger, sales: list[Sale], paired: Collection[tup
         ledger.doubt(sold.date, doubt, "gains", "returns")
         for sale in sales:
             if sale.row == change.row and sale.lot.holder.account == ledger.name:
-                sale.doubt = sale.doubt or doubt
+                cast_doubt(doubt, [sale])

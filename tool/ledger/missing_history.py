@@ -8,7 +8,7 @@ from tool.core.doubts import Doubt
 from tool.core.figures import quantity
 from tool.ledger.account_ledger import Change, Ledger
 from tool.ledger.counts import is_usual_split
-from tool.ledger.lots import DUST
+from tool.ledger.lots import DUST, cast_doubt
 from tool.ledger.sales import Sale
 
 # A dividend is paid weeks after the day that earned it, and a foreign one months after.
@@ -88,7 +88,7 @@ def _doubt_holding(
     ledger.doubt(day, doubt, "shares", symbol=symbol)
     for sale in sales:
         if sale.lot.holder is ledger.lots.get(symbol) and sale.sold >= since and not sale.reported:
-            sale.doubt = sale.doubt or doubt
+            cast_doubt(doubt, [sale])
 
 
 def _is_counted(ledger: Ledger, symbol: str, since: date) -> bool:

@@ -15,7 +15,7 @@ from tool.book.models.account import OptionTrade
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.doubts import open_lots
-from tool.ledger.lots import Lot
+from tool.ledger.lots import Lot, cast_doubt
 from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW
@@ -72,11 +72,11 @@ def doubt_losses(
                 continue
             cause = f"the loss on {holder.symbol} of {sale.sold} may be washed by the {each.what} bought on {each.day}"
             doubt = Doubt(cause, _REMEDY)
-            sale.doubt = sale.doubt or doubt
+            cast_doubt(doubt, [sale])
             for lot, later in kept if ledgers[each.account].is_taxable else ():
-                lot.doubt = lot.doubt or doubt
+                cast_doubt(doubt, [lot])
                 if later:
-                    later.doubt = later.doubt or doubt
+                    cast_doubt(doubt, [later])
             break
 
 

@@ -188,7 +188,7 @@ class Options:
             deliveries.doubted |= dict.fromkeys(near, doubt)
             for lot in ledger.lots_of(contract.symbol).open:
                 if any(lot.acquired == account.transactions[number].date for number in near):
-                    lot.doubt = lot.doubt or doubt
+                    cast_doubt(doubt, [lot])
             return doubt
         if position.may_be_a_close:
             remedy = "add its `expired` row, or the older row that its first trade closed"
@@ -235,7 +235,7 @@ class Options:
             cast_doubt(doubt, self._sales[first_sale:])
             for lot in ledger.lots_of(row.symbol).bought_on(row.date):
                 if lot.purchase > newest or row.order:
-                    lot.doubt = lot.doubt or doubt
+                    cast_doubt(doubt, [lot])
         if row.type != "sell":
             self.lots.find_straddles(row.symbol, row.date)
 

@@ -19,7 +19,7 @@ from tool.ledger.account_ledger import SAME_COUNT, Ledger
 from tool.ledger.advised_sales import Advised, advised_lots
 from tool.ledger.assumed_lots import take_for_sale
 from tool.ledger.lot_choices import Gone, Purchase, Selling, Shares, cost_of_one
-from tool.ledger.lots import DUST, ZERO, Lot, Lots, cast_doubt, detached, shares_in
+from tool.ledger.lots import DUST, ZERO, Lot, Lots, WhichLot, cast_doubt, detached, shares_in
 from tool.ledger.missing_history import doubt_history, unexplained_dividend
 from tool.ledger.reported_sales import ReportedSales, bought
 from tool.ledger.sales import Sale
@@ -131,7 +131,7 @@ class Reconciler:
             return taken
         named = advised_lots(ledger, row, taken, self._advised) if lots.open else []
         if named:
-            doubt = self._unsure[symbol] = Doubt(
+            doubt = self._unsure[symbol] = WhichLot(
                 f"the sale of {symbol} on {row.date} may have named the lot of {named[0].acquired}, "
                 f"though {ledger.name} sells by {lots.method.upper()}",
                 "import its lots or its realized gains, or put `lot` on the sale; if you named no lot, run "
@@ -141,11 +141,27 @@ class Reconciler:
         cast_doubt(doubt, taken)
         sale = _Assumed(index, row, taken, len(ledger.changes[symbol]), named)
         self._assumed.setdefault(symbol, []).append(sale)
+        if doubt and self._gains_on_any_lot(row, lots):
+            ledger.gains_on_any_lot.add(index)
         if not lots.open:
             # Whatever is counted later was bought later, and says nothing of these sales.
             del self._assumed[symbol]
             self._unsure.pop(symbol, None)
         return taken
+
+    def _gains_on_any_lot(self, row: Trade, lots: Lots) -> bool:
+        """Of those that are open, or that only the method says were sold."""
+        price = row.net_amount / row.shares
+
+        def gain(some: Iterable[Lot], each: Decimal) -> bool:
+            return all(
+                lot.basis is not None and not (lot.discount or lot.behind) and lot.basis <= each * lot.shares
+                for lot in some
+            )
+
+        return gain(reversed(lots.open), price) and all(
+            gain(sale.taken, price * self._growth(sale, lots.symbol)) for sale in self._assumed[lots.symbol]
+        )
 
     def check_lots(self, lots: Lots, left: list[Shares], day: date) -> None:
         """Before the broker's lots take over. They are as many shares as the account holds."""
@@ -183,7 +199,7 @@ class Reconciler:
         for sale in self.sales:
             is_since = sale.lot.holder is lots and sale.sold >= since and not sale.what
             if is_since and not self._reports.has(sale.lot) and not self._is_before_spinoff(sale):
-                sale.doubt = sale.doubt or Doubt(cause, "import its realized gains")
+                cast_doubt(Doubt(cause, "import its realized gains"), [sale])
 
     def _is_before_spinoff(self, sale: Sale) -> bool:
         return any(

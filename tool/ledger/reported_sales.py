@@ -128,7 +128,7 @@ class ReportedSales:
             cast_doubt(doubt, (lot for lot in self._ledger.lots_of(row.symbol).open if is_near(lot)))
         for sale in unreported:
             if is_near(sale.lot) and sale.sold >= row.date and not row.date <= counted_on < sale.sold:
-                sale.doubt = sale.doubt or doubt
+                cast_doubt(doubt, [sale])
 
 
 def bought(lots: Lots, day: date | None, cost: Decimal | None) -> list[Lot]:

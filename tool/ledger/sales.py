@@ -40,6 +40,7 @@ class Sale:
         "disallowed",
         "doubt",
         "gain",
+        "is_sure_gain",
         "lost",
         "lot",
         "proceeds",
@@ -64,6 +65,8 @@ class Sale:
         self.proceeds = proceeds
         self.what = what
         self.doubt = lot.doubt
+        # Though it is in doubt which lots it took, none of them makes it a loss.
+        self.is_sure_gain = False
         # Which of the account's rows sold it.
         self.row = row
         # The lot of the broker's report that these shares are, or are a part of.

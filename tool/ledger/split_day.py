@@ -107,7 +107,7 @@ def raise_doubt(ledger: Ledger, split: Split, doubt: Doubt, sales: list[Sale]) -
     cast_doubt(doubt, lots.open)
     for sale in sales:
         if sale.sold == split.date and sale.lot.holder is lots:
-            sale.doubt = sale.doubt or doubt
+            cast_doubt(doubt, [sale])
 
 
 def _ratio(split: Split, held: Decimal) -> Fraction | None:

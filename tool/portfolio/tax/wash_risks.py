@@ -96,7 +96,8 @@ def losses_at_risk(prices: Prices, policy: TaxPolicy) -> dict[str, list[Sale]]:
             break
         if isinstance(holder := sale.lot.holder, OpenPosition) and holder.contract:
             continue
-        if sale.unmatched or ((sale.lot.basis is None or sale.doubt) and sale.lot.shares):
+        may_be_a_loss = (sale.lot.basis is None or sale.doubt) and not sale.is_sure_gain
+        if sale.unmatched or (may_be_a_loss and sale.lot.shares):
             # The ledger moves only a known loss to the new ticker.
             sold = sale.symbol if sale.unmatched else prices.identity.today(sale.symbol, sale.sold)
             for symbol in policy.identical_to(sold) if sold else ():
