@@ -281,7 +281,7 @@ class TestAdvice:
         )
         set_price(book, 100)
         assert not complete(tool)
-        assert tool("trade check buy ACME 1").data["wash"]["status"] == status
+        assert tool("trade check buy ACME 1 --account a").data["wash"]["status"] == status
 
 
 class TestDividends:
