@@ -235,3 +235,19 @@ def test_a_buy_of_most_of_a_share_buys_one(home, tool):
     plan = tool("trade plan").data
     assert [(each["symbol"], each["shares"]) for each in plan["trades"]] == [("BBB", 1)]
     assert "half a share" in plan["unmet"][0]["why"]
+
+
+@pytest.mark.parametrize(
+    ("price", "score", "shares"),
+    [(100, TRIM, []), (80, TRIM, [25]), (100, EXIT, [100])],
+    ids=["nothing new", "a large move", "another action"],
+)
+def test_the_plan_ends_a_refusal_when_the_report_does(home, price, score, shares):
+    home.review(AAA=TRIM)
+    home.tool("decide AAA refuse --why Mine").ok()
+    home.prices["AAA"] = lambda day: price if day > "2026-03-15" else 100
+    home.on("2026-03-22")
+    report = (home.review(AAA=score) / "report.md").read_text()
+    assert ("you refused" in report.lower()) == (not shares)
+    home.on("2026-03-24")
+    assert [each["shares"] for each in home.tool("trade plan").data["trades"]] == shares

@@ -24,12 +24,12 @@ from tool.core.figures import money, plain
 from tool.core.names import counted, parse_symbol, some_of
 from tool.core.text import one_line
 from tool.portfolio.positions import Positions
+from tool.scoring.plan import scored_plan
 from tool.scoring.progress import Progress
 from tool.scoring.wording import action_word, age_text, decision_note, marks
 from tool.setup.context import system_prompt
 from tool.setup.kit import skill_text
 from tool.trades import wording
-from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
 
 _HELP = """/status: the portfolio's value, and where the reviews stand
@@ -97,7 +97,7 @@ def _review(call: Call, name: str) -> Answer:
 
 def _plan(call: Call, _: str) -> Answer:
     positions = Positions(call.book)
-    plan = trade_plan(positions, Request())
+    plan = scored_plan(positions, Request())
     lines = [f"The plan on {positions.day}, at the stored prices:"]
     for number, trade in enumerate(plan.trades, 1):
         lines.append(" ".join([f"{number}. {wording.trade_words(trade)}.", *wording.trade_notes(trade)]))

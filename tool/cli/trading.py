@@ -98,12 +98,12 @@ def plan(
       tool trade plan --invest 10k --account brokerage
     """
     from tool.cli import plan_views, tax_views
-    from tool.trades.plan import trade_plan
+    from tool.scoring.plan import scored_plan
     from tool.trades.plan_csv import plan_csv
     from tool.trades.problem import Request
 
     positions, request = Positions(call.book), Request(invest, account, raise_cash, harvest)
-    found = trade_plan(positions, request)
+    found = scored_plan(positions, request)
     warnings = [*positions.sample_warnings(), *positions.account_warnings()]
     if csv_file == "-" and call.format != "json":
         call.format = "text"

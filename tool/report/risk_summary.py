@@ -27,7 +27,7 @@ from tool.report.risk_rows import (
     RiskSummary,
 )
 from tool.report.risk_trades import drift_after, trade_rows
-from tool.trades.plan import trade_plan
+from tool.scoring.plan import scored_plan
 from tool.trades.problem import Request
 from tool.trades.replay import BrokenPlan
 from tool.trades.wording import NOT_THE_BEST
@@ -122,7 +122,7 @@ def risk_summary(positions: Positions) -> RiskSummary:
 def _plan(positions: Positions) -> tuple[TradePlan, list[str]]:
     """With its warnings. The figures of risk do not rest on the plan, so they outlive one that is withheld."""
     try:
-        plan = trade_plan(positions, Request())
+        plan = scored_plan(positions, Request())
     except BrokenPlan as error:
         return TradePlan(year=positions.day.year), [error.sentence]
     return plan, [] if plan.is_best else [NOT_THE_BEST]

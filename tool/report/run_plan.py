@@ -9,8 +9,8 @@ from tool.core.errors import ToolError
 from tool.core.text import one_line
 from tool.portfolio.positions import Positions
 from tool.scoring.cautions import old_prices
+from tool.scoring.plan import scored_plan
 from tool.scoring.review import Review
-from tool.trades.plan import trade_plan
 from tool.trades.problem import Request
 from tool.trades.replay import BrokenPlan
 
@@ -21,7 +21,7 @@ def review_plan(book: Book, review: Review) -> TradePlan | str:
     if written is None or written.model_dump() != review.policy.model_dump():
         book = Book(book.root, history=book.history, policy=review.policy)
     try:
-        plan = trade_plan(Positions(book, review.manifest.date), Request(), review.decisions)
+        plan = scored_plan(Positions(book, review.manifest.date), Request(), review)
     except ToolError as error:
         return f"No plan could be worked out. {one_line(error.message)}"
     except BrokenPlan as error:

@@ -78,11 +78,20 @@ def standing_refusals(prices: Prices, review: Review) -> dict[str, Refusal]:
         last = latest.get(now.symbol)
         if not (last and last.decision and last.given.verdict == "refused" and day < last.lapses):
             continue
-        if _has_stayed(last, now, day) and not material_changes(
-            prices, now.symbol, last.run, review.facts, now.theses, review.policy
-        ):
+        if not is_overtaken(last, prices, review):
             standing[now.symbol] = Refusal(last.run.name, last.day, _call(last.decision)[0], last.given.why)
     return standing
+
+
+def is_overtaken(refusal: GivenVerdict, prices: Prices, review: Review) -> bool:
+    """By another action or a material change, as of that later review. What is not scored has neither."""
+    symbol = companies(prices.book, prices.day).named(refusal.symbol, refusal.run.date)
+    now = next((each for each in review.decisions.decisions if each.symbol == symbol), None)
+    if now is None or refusal.decision is None:
+        return False
+    return not _has_stayed(refusal, now, prices.day) or bool(
+        material_changes(prices, now.symbol, refusal.run, review.facts, now.theses, review.policy)
+    )
 
 
 def _call(decision: Decision) -> tuple[Action, bool]:

@@ -4,7 +4,7 @@ A review says to trim 100 shares, and 10 are sold: 15 are left. The next review 
 within `wait_days` of the sale. That is the same trim, and still 15 are left.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
@@ -21,6 +21,8 @@ from tool.portfolio.positions import Positions
 
 # A fall in the composite that makes a trim a new one: two points on a dimension that weighs a quarter.
 _WORSE_BY = Decimal("0.05")
+# Whether a later review has ended a refusal before its time, which scoring judges.
+HasEnded = Callable[[GivenVerdict], bool]
 
 
 class Review(NamedTuple):
@@ -89,7 +91,7 @@ class Actions:
         """By default, since the latest review."""
         return any(each.kind == side for each in self._fills(symbol, since or self._reviews[0].day))
 
-    def ruled(self) -> Ruled:
+    def ruled(self, has_ended: HasEnded | None) -> Ruled:
         """The newest verdict on a trade stands. A deferral lasts only until the next review asks again."""
         day, ruled = self._positions.day, Ruled({}, set())
         seen: set[tuple[str, str]] = set()
@@ -99,7 +101,8 @@ class Actions:
                 continue
             if each.given.harvest and (symbol, "sell") not in seen:
                 ruled.harvests.add(symbol)
-            is_standing = word == "refused" or (self.latest and each.run.name == self.latest.name)
+            is_latest = self.latest and each.run.name == self.latest.name
+            is_standing = is_latest or (word == "refused" and not (has_ended and has_ended(each)))
             for side in sorted(each.turned_down) if is_standing else ():
                 if (symbol, side) not in seen:
                     ruled.bars[symbol, side] = _bar(each, symbol, side)

@@ -13,6 +13,7 @@ from tool.ledger.completeness import completeness_in
 from tool.ledger.lots import ZERO, total
 from tool.ledger.washes import WINDOW, safe_from
 from tool.portfolio.positions import Positions
+from tool.trades.actions_left import HasEnded
 from tool.trades.plan_tax import PlanTax
 from tool.trades.problem import Order, Problem, Request, Solution
 from tool.trades.replay import replay
@@ -21,9 +22,14 @@ from tool.trades.solver import solve
 from tool.trades.wishes import problem_of
 
 
-def trade_plan(positions: Positions, request: Request, decisions: Decisions | None = None) -> TradePlan:
+def trade_plan(
+    positions: Positions,
+    request: Request,
+    decisions: Decisions | None = None,
+    has_ended: HasEnded | None = None,
+) -> TradePlan:
     """`decisions` are those of a run that is being sealed; by default, the latest final review's."""
-    problem, unmet = problem_of(positions, request, decisions)
+    problem, unmet = problem_of(positions, request, decisions, has_ended)
     solution = solve(problem)
     unmet = sorted([*unmet, *solution.unmet], key=lambda each: AIMS.index(each.aim))
     return plan_of(positions, problem, solution._replace(unmet=unmet))

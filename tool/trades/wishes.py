@@ -15,7 +15,7 @@ from tool.portfolio.drift import Drift
 from tool.portfolio.limits import Allocation, Weighed
 from tool.portfolio.positions import Positions
 from tool.portfolio.watchlist import watched_symbols
-from tool.trades.actions_left import Actions
+from tool.trades.actions_left import Actions, HasEnded
 from tool.trades.clear_losses import clear_losses
 from tool.trades.problem import Asset, Band, Problem, Request, Shortfall, Wish
 from tool.trades.request import check_request, new_cash
@@ -26,21 +26,26 @@ _FUND_SHARE, _WHOLE_SHARE = Decimal("0.001"), Decimal(1)
 
 
 def problem_of(
-    positions: Positions, request: Request, decisions: Decisions | None = None
+    positions: Positions,
+    request: Request,
+    decisions: Decisions | None = None,
+    has_ended: HasEnded | None = None,
 ) -> tuple[Problem, list[Shortfall]]:
     """With what is known to be unmet before solving. `decisions` are those of a run that is being sealed."""
     check_request(request)
-    draft = _Draft(positions, request, decisions)
+    draft = _Draft(positions, request, decisions, has_ended)
     return draft.problem(), draft.unmet
 
 
 class _Draft:
-    def __init__(self, positions: Positions, request: Request, decisions: Decisions | None) -> None:
+    def __init__(
+        self, positions: Positions, request: Request, decisions: Decisions | None, has_ended: HasEnded | None
+    ) -> None:
         self.positions, self.request = positions, request
         self.portfolio, self.harvest = positions.portfolio, positions.harvest
         self.policy = positions.book.policy
         self.tradable, self.actions = Tradable(positions), Actions(positions, decisions)
-        self.ruled = self.actions.ruled()
+        self.ruled = self.actions.ruled(has_ended)
         self.invest = new_cash(positions, request, self.tradable.locked)
         self.added = (request.invest or ZERO) - self._raisable()
         self.total = max(ZERO, self.portfolio.priced_value + self.added)
