@@ -11,7 +11,7 @@ from tool.core.names import counted
 from tool.core.text import one_line
 from tool.facts import prose
 from tool.facts.citations import OWN, citations, is_formula
-from tool.facts.qualifiers import claim_about
+from tool.facts.qualifiers import qualifiers_of
 from tool.facts.quoting import truth_in_words
 from tool.facts.tally import CheckedFigure, Support, check_text, tally_words, with_marks
 
@@ -87,5 +87,5 @@ class _Outputs:
     def _printing(self, figure_end: int, start: int, end: int) -> Iterator[Printed]:
         for figure in prose.numbers(self._masked, start, end):
             if figure.end == figure_end:
-                claim = claim_about(figure, self._masked, start, end)
+                claim = qualifiers_of(figure, self._masked, start, end)
                 yield from (each for each in self._printed if each.is_written_as(figure, claim))

@@ -11,7 +11,7 @@ from tool.core.figures import json_value
 from tool.facts import prose
 from tool.facts.citations import citations
 from tool.facts.model import Fact
-from tool.facts.qualifiers import Claim
+from tool.facts.qualifiers import Qualifiers
 
 # What the commands call a fact, where that is not a word of its name.
 _KEYS = {"close": "price", "weight": "direct", "made": "gain", "cash": "total"}
@@ -28,7 +28,7 @@ class Printed(NamedTuple):
     # The texts of the records that hold it, such as a symbol.
     about: frozenset[str]
 
-    def is_written_as(self, figure: prose.Figure, claim: Claim) -> bool:
+    def is_written_as(self, figure: prose.Figure, claim: Qualifiers) -> bool:
         # Only of these does the sign tell a rise from a fall: a tax of -50 saves $50.
         if self.key in _SIGNED and self.value * claim.direction < 0:
             return False

@@ -4,28 +4,22 @@ Closes are first brought to the shares of the last day, where a sound split leav
 or squeeze from a fault is that far more than usual was traded, or that the price stayed where it went.
 """
 
-from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
 from math import exp, log
-from operator import truediv
 from statistics import median
 from typing import Literal, NamedTuple
 
+from tool.book.price_steps import NEARBY, SMALL_SPLITS, SMALL_SPLITS_OWN_MOVE, SMALLEST_SPLIT, rows_around
 from tool.book.prices import Bar, PriceHistory, is_plain_to_see
-from tool.core import calendar
 from tool.core.figures import plain, rounded
 
-# Moves are natural logarithms, so that a fall and the rise that undoes it are of one size.
-_SMALLEST_SPLIT = log(1.15)
+# Moves are natural logarithms, as in `price_steps`.
 _WIDE = log(1.15)
 _SPIKE = log(1.25)
 _SPLITS_OWN_MOVE = log(1.04)
-# Of 3:2, 4:3 and 5:4, which real falls resemble, so the fit must be closer.
-_SMALL_SPLITS = (log(3 / 2), log(4 / 3), log(5 / 4))
-_SMALL_SPLITS_OWN_MOVE = log(1.025)
 _JUMP = log(1.4)
 _LEAP = log(1.8)
 _STEEP_RISE = log(4)
@@ -39,7 +33,6 @@ _LONGEST_LEAP_DAYS = 35
 _USUAL_MOVES = 10
 _SURGE = 3
 _STIR = 2
-_NEARBY = 20
 # The smallest steps of a stock that trades at a fraction of a cent can double it.
 _FINEST_STEPS = Decimal("0.0002")
 # Under this, a cent or two halves a price.
@@ -84,7 +77,7 @@ def leaps(bars: Sequence[Bar]) -> list[Flaw]:
             split = "which its split does not explain" if bar.split else "with no split"
             why = f"leaps from {before.close:f} to {bar.close:f} on {bar.date}, {split}"
             found.append(Flaw("leap", [before.date, bar.date], why))
-    for index in closes.larger_than(_SMALLEST_SPLIT):
+    for index in closes.larger_than(SMALLEST_SPLIT):
         if closes.is_small_split(index, without_volume=True):
             found.append(Flaw("leap", [bars[index - 1].date, bars[index].date], _as_at_a_split(bars, index)))
     return found
@@ -96,7 +89,7 @@ def _as_at_a_split(bars: Sequence[Bar], index: int) -> str:
 
 
 def _small_split_of(move: float) -> float | None:
-    return next((size for size in _SMALL_SPLITS if abs(move + size) < _SMALL_SPLITS_OWN_MOVE), None)
+    return next((size for size in SMALL_SPLITS if abs(move + size) < SMALL_SPLITS_OWN_MOVE), None)
 
 
 def flaws_since(
@@ -107,7 +100,7 @@ def flaws_since(
     A source marks its splits, and its last close was checked against later trades, so only a typed file has leaps
     of every size.
     """
-    bars = [Bar.from_row(row) for row in _rows_around(history, since)]
+    bars = [Bar.from_row(row) for row in rows_around(history, since)]
     vouched = {bar.date for bar in bars if bar.split == 1 or bar.date in confirmed}
     found = [
         flaw
@@ -129,38 +122,6 @@ def flaws_since(
     return found + [
         each for each in leaps([bar for bar in bars if bar.date not in ticks]) if each.days[1] not in settled
     ]
-
-
-def _rows_around(history: PriceHistory, since: date) -> list[str]:
-    return history.rows[max(0, bisect_left(history.rows, since.isoformat()) - _NEARBY) :]
-
-
-def may_have_flaws(history: PriceHistory, since: date) -> bool:
-    """Most files have no wide step and no split, and need no closer look."""
-    rows = _rows_around(history, since)
-    return any(row[-1] != "," for row in rows) or _steps_by(rows, _SMALLEST_SPLIT)
-
-
-def may_leap(history: PriceHistory, first: date, last: date) -> bool:
-    start = history.latest(first)
-    return _steps_by(
-        history.between(start.date if start else first, last), _SMALL_SPLITS[-1] - _SMALL_SPLITS_OWN_MOVE
-    )
-
-
-def _steps_by(rows: list[str], size: float) -> bool:
-    closes = [float(row.split(",", 5)[4]) for row in rows]
-    steps = list(map(truediv, closes[1:], closes))
-    return bool(steps) and (max(steps) > exp(size) or min(steps) < exp(-size))
-
-
-def holes(history: PriceHistory, since: date) -> list[date]:
-    """New York trading days with no row, between the first row and the last."""
-    if not history.rows:
-        return []
-    first, last = max(since, history.date_at(0)), history.date_at(-1)
-    present = {row[:10] for row in history.between(first, last)}
-    return [day for day in calendar.trading_days(first, last) if day.isoformat() not in present]
 
 
 class _Point(NamedTuple):
@@ -192,7 +153,7 @@ class _Closes:
 
     def is_unusual(self, index: int, size: float) -> bool:
         """Against the moves around it, leaving out the largest two, which may be the fault itself."""
-        others = sorted(map(abs, self.moves[max(1, index - _NEARBY) : index + _NEARBY]))[:-2]
+        others = sorted(map(abs, self.moves[max(1, index - NEARBY) : index + NEARBY]))[:-2]
         return abs(size) > _USUAL_MOVES * median(others or [0])
 
     def is_market_move(self, index: int) -> bool:
@@ -214,11 +175,11 @@ class _Closes:
         if not size or bar.split or bar.dividend or bar.close < 1 or self.follows_a_gap(index):
             return False
         times = self.times_usual_volume(index)
-        is_quiet = times < _STIR if times else without_volume and size == _SMALL_SPLITS[0]
+        is_quiet = times < _STIR if times else without_volume and size == SMALL_SPLITS[0]
         return is_quiet and self.is_unusual(index, size) and not _fell_in_the_day(bar)
 
     def times_usual_volume(self, index: int) -> float | None:
-        usual = median(point.volume for point in self._points[max(0, index - _NEARBY) : index])
+        usual = median(point.volume for point in self._points[max(0, index - NEARBY) : index])
         volume = self._points[index].volume
         return volume / usual if usual and volume else None
 
@@ -240,7 +201,7 @@ def _unapplied_splits(closes: _Closes) -> Iterator[Flaw]:
     bars, applied = closes.bars, dict.fromkeys(closes.splits, 0)
     wrong: dict[date, set[date]] = {when: set() for when in applied}
     for index in range(len(bars) - 1, 0, -1) if applied else ():
-        if abs(closes.moves[index]) > _SMALLEST_SPLIT / 2:
+        if abs(closes.moves[index]) > SMALLEST_SPLIT / 2:
             for when in applied:
                 if step := _step_of_split(closes, index, when, applied[when]):
                     applied[when] += step
@@ -271,9 +232,7 @@ def _step_of_split(closes: _Closes, index: int, when: date, times_so_far: int) -
     is_its_day = bars[index - 1].date < when <= bars[index].date
     if not is_plain_to_see(ratio):
         is_expected = is_its_day or step == -times_so_far
-        fits = (
-            is_expected and misfit < 0.25 and abs(size) > _SMALLEST_SPLIT and closes.is_unusual(index, size)
-        )
+        fits = is_expected and misfit < 0.25 and abs(size) > SMALLEST_SPLIT and closes.is_unusual(index, size)
     elif is_its_day:
         fits = abs(times) > 0.5
     else:
@@ -369,5 +328,5 @@ def _unlisted_splits(closes: _Closes) -> Iterator[Flaw]:
         can_tell = closes.times_usual_volume(index) or (_is_of_a_fund(before) and _is_of_a_fund(bar))
         if not is_real and can_tell and closes.is_unusual(index, size):
             yield Flaw("leap", [each.date for each in bars[index:]], _as_at_a_split(bars, index))
-    for index in filter(closes.is_small_split, closes.larger_than(_SMALLEST_SPLIT)):
+    for index in filter(closes.is_small_split, closes.larger_than(SMALLEST_SPLIT)):
         yield Flaw("leap", [each.date for each in bars[index:]], _as_at_a_split(bars, index))

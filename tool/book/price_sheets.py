@@ -70,7 +70,8 @@ class _Sheet:
         lines: dict[date, Line] = {}
         for line in self.lines:
             bar = self._bar(line, read_date)
-            lines |= {bar.date: line} if bar else {}
+            if bar:
+                lines[bar.date] = line
             if bar and bars.setdefault(bar.date, bar) != bar:
                 self._report(line, "date", f"{bar.date} is given twice, with different figures; keep one row")
             if len(self.faults) >= MAX_FAULTS:
@@ -83,8 +84,13 @@ class _Sheet:
 
     def _check_as_traded(self, bars: dict[date, Bar], lines: dict[date, Line]) -> None:
         for before, bar in pairwise(bars[day] for day in sorted(bars)):
-            is_telling = bar.split and is_plain_to_see(bar.split) and (bar.date - before.date).days <= 7
-            if bar.split and is_telling and not shows_split(before.close, bar.close, bar.split):
+            is_near = (bar.date - before.date).days <= 7
+            if (
+                bar.split
+                and is_near
+                and is_plain_to_see(bar.split)
+                and not shows_split(before.close, bar.close, bar.split)
+            ):
                 message = (
                     "the close does not move with this split, so the earlier closes are already adjusted; "
                     "prices must be as traded, so delete the earlier rows or multiply them back"

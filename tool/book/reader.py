@@ -128,12 +128,8 @@ class Book:
         placed = []
         for path, group in groupby(sorted(faults, key=lambda fault: fault.path), lambda fault: fault.path):
             in_file = list(group)
-            placed += place(
-                self.text(path)
-                if any(not fault.position and (fault.keys or fault.words) for fault in in_file)
-                else "",
-                in_file,
-            )
+            needs_text = any(not fault.position and (fault.keys or fault.words) for fault in in_file)
+            placed += place(self.text(path) if needs_text else "", in_file)
         return sorted(placed, key=lambda fault: (fault.path, fault.position))
 
     def paths_in(self, folder: str, suffix: str = ".yaml") -> list[str]:
@@ -176,17 +172,14 @@ class Book:
         near_miss = re.compile(
             r"(.+?)\.(ya?ml)(\.\w+)?" if suffix == ".yaml" else r"(.+?)\.(csv|tsv)(\.\w+)?", re.I
         )
-        hidden = (
-            [name for name in self.files.names(folder) if "." not in name]
-            if folder == layout.ACCOUNTS
-            else []
-        )
-        message = f"this is not read; each account is a .yaml file directly in {folder}/"
-        return [Fault(f"{folder}/{name}", message) for name in hidden] + [
-            Fault(f"{folder}/{name}", f"this file is not read; name it {match[1]}{suffix}")
-            for name in self.files.names(folder)
-            if not name.endswith((suffix, ".bak", ".orig")) and (match := near_miss.fullmatch(name))
-        ]
+        faults = []
+        for name in self.files.names(folder):
+            if folder == layout.ACCOUNTS and "." not in name:
+                message = f"this is not read; each account is a .yaml file directly in {folder}/"
+                faults.append(Fault(f"{folder}/{name}", message))
+            elif not name.endswith((suffix, ".bak", ".orig")) and (match := near_miss.fullmatch(name)):
+                faults.append(Fault(f"{folder}/{name}", f"this file is not read; name it {match[1]}{suffix}"))
+        return faults
 
     def paths_by_symbol(self, folder: str, suffix: str = ".yaml") -> dict[str, str]:
         """`brk-b.csv` is the file of BRK.B. A name that is no symbol is left to `validate`."""

@@ -25,7 +25,7 @@ SOUL = "inputs/soul.yaml"
 POLICY = "inputs/policy.yaml"
 RUBRIC = "inputs/rubric.yaml"
 CARD = "card.yaml"
-DESK = "inputs/desk.yaml"
+SLEEVE_ACCOUNT = "inputs/desk.yaml"
 SCORES = "scores"
 OBSERVATIONS = "observations"
 OVERVIEW = "overview.md"
@@ -165,16 +165,19 @@ class Run:
         return {name: content for name, content in contents.items() if self.path(name) not in ignored}
 
     def has_seal(self, expected: str | None) -> bool:
-        # Few runs hold an ignored file, so git is asked only after a mismatch.
-        contents = self.contents()
-        return seal.seal_of(contents) == expected or seal.seal_of(self.without_ignored(contents)) == expected
+        return self._sealed_as(expected) is not None
 
     def seals(self, file: str) -> bool:
         """Whether the run is as it was sealed, with this file in it."""
-        contents, expected = self.contents(), self.head.get("seal")
-        if seal.seal_of(contents) != expected:
-            contents = self.without_ignored(contents)
-        return file in contents and seal.seal_of(contents) == expected
+        return file in (self._sealed_as(self.head.get("seal")) or ())
+
+    def _sealed_as(self, expected: str | None) -> dict[str, bytes] | None:
+        """The files that make that seal. Few runs hold an ignored one, so git is asked only after a mismatch."""
+        contents = self.contents()
+        if seal.seal_of(contents) == expected:
+            return contents
+        contents = self.without_ignored(contents)
+        return contents if seal.seal_of(contents) == expected else None
 
     def read(self, file: str) -> bytes:
         path = self.path(file)
@@ -262,11 +265,12 @@ def next_steps(book: Book) -> list[NextAction]:
         return [actions.STATUS]
     if open_runs(book, "card"):
         return [actions.FINALIZE_CARD]
-    has_account, has_thesis = (bool(book.paths_in(folder)) for folder in (layout.ACCOUNTS, layout.THESES))
+    has_account, has_thesis = bool(book.paths_in(layout.ACCOUNTS)), bool(book.paths_in(layout.THESES))
     steps = [] if has_account else [actions.IMPORT, actions.NEW_ACCOUNT]
     if (policy := book.document(layout.POLICY, Policy).value) and policy.tracklist:
         return [*steps, actions.NEW_CARD, actions.GATHER]
-    steps += [] if has_thesis else [actions.NEW_THESIS]
+    if not has_thesis:
+        steps.append(actions.NEW_THESIS)
     return [*steps, actions.GATHER] if has_account or has_thesis else steps
 
 

@@ -12,7 +12,7 @@ from tool.book.files import MAX_FILE_BYTES
 from tool.book.models.account import Account, AccountKind
 from tool.book.models.treatments import Treatment
 from tool.book.reader import Book
-from tool.book.yaml.edit_account import flow
+from tool.book.yaml.spans import flow
 from tool.brokers import ownership
 from tool.brokers.account_file import open_account, save_account
 from tool.brokers.drafts import Entry

@@ -84,7 +84,7 @@ def new_card(
     with progress_bar("Fetching") as progress:
         gathered = gather(call.book.root, depth="card", request=request, offline=offline, progress=progress)
     run = runs.Run(Book(call.root), gathered.run)
-    account = run.book.load(run.path(runs.DESK), SleeveAccount)
+    account = run.book.load(run.path(runs.SLEEVE_ACCOUNT), SleeveAccount)
     depth, packet = run.book.load(run.path(runs.CARD), Card).depth, call.path(run.path(runs.OVERVIEW))
     data = {
         "run": run.name,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tool.book import layout
-from tool.book.git.query import repository_top
+from tool.book.git.query import prefix_of
 from tool.book.git.status import History
 from tool.cli import finding_views
 from tool.cli.call import Call
@@ -97,8 +97,7 @@ def validate(
 
 def _view(style: str, book: "Book", findings: list[Finding]) -> Callable[[Terminal, Any], None]:
     if style == "github":
-        inside = book.root.relative_to(repository_top(book.root) or book.root).as_posix()
-        return partial(finding_views.github, "" if inside == "." else f"{inside}/")
+        return partial(finding_views.github, prefix_of(book.root))
     return partial(finding_views.with_excerpts, book, findings) if style == "text" else finding_views.concise
 
 

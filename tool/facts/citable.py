@@ -87,8 +87,7 @@ class Citable:
         """The figure in earlier quarters and in recent reviews."""
         if is_formula(id) or "@" in id:
             return []
-        own = layout.run_order(self.run.name)
-        names = [run.name for run in runs.all_runs(self.run.book) if layout.run_order(run.name) < own]
+        names = [run.name for run in runs.before(self.run.name, runs.all_runs(self.run.book))]
         recent = sorted(names, key=layout.run_order)[-_RECENT_REVIEWS:]
         ids = [
             *(quarters_back(id, back) for back in range(1, QUARTERS)),

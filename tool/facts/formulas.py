@@ -4,7 +4,6 @@ A formula's result is a fact like any other. Its id is the formula, and it is mi
 """
 
 import re
-from collections.abc import Callable
 from decimal import Context, Decimal, DecimalException, localcontext
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from tool.core.doubts import all_of
 from tool.core.names import quoted
 from tool.facts import prose
 from tool.facts.citations import FACT_ID
-from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, Fact
+from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, USD, Fact, FactOf
 
 LONGEST = 300
 DEEPEST = 8
@@ -39,10 +38,10 @@ class _Amount(NamedTuple):
     def name(self) -> str:
         if self.power not in (0, 1):
             return "money times money" if self.power > 1 else "a number over money (a price needs its $)"
-        return _NAMES.get(self.unit, "dollars" if self.unit == "USD" else self.unit)
+        return _NAMES.get(self.unit, "dollars" if self.unit == USD else self.unit)
 
 
-def worked_out(formula: str, look_up: Callable[[str], Fact | None]) -> Fact:
+def worked_out(formula: str, look_up: FactOf) -> Fact:
     """`formula` begins with its `=`."""
     try:
         if len(formula) > LONGEST:
@@ -81,7 +80,7 @@ def is_a_change(formula: str) -> bool:
 class _Reader:
     """Recursive descent, working each part out as it is read."""
 
-    def __init__(self, text: str, look_up: Callable[[str], Fact | None]) -> None:
+    def __init__(self, text: str, look_up: FactOf) -> None:
         self.tokens: list[str] = _TOKEN.findall(text.translate(_SPELLINGS))
         self.facts: dict[str, Fact] = {}
         self._left = self.tokens[::-1]
@@ -89,13 +88,16 @@ class _Reader:
 
     def whole(self) -> _Amount:
         result = self._sum(0)
-        if self._left:
-            raise _Unworkable(f"{quoted(self._left[-1])} is out of place; {_SPACING}")
+        self._refuse_leftovers()
         if not self.facts:
             raise _Unworkable("it has no fact in it; follow a figure of your own with [own]")
         if result.power not in (0, 1):
             raise _Unworkable(f"its result is {result.name}")
         return result
+
+    def _refuse_leftovers(self) -> None:
+        if self._left:
+            raise _Unworkable(f"{quoted(self._left[-1])} is out of place; {_SPACING}")
 
     def _take(self, *wanted: str) -> str | None:
         return self._left.pop() if self._left and self._left[-1] in wanted else None
@@ -131,8 +133,7 @@ class _Reader:
             inner = self._sum(depth + 1)
             if self._take(")"):
                 return inner
-            if self._left:
-                raise _Unworkable(f"{quoted(self._left[-1])} is out of place; {_SPACING}")
+            self._refuse_leftovers()
             raise _Unworkable("a bracket is not closed")
         return self._fact(token) if FACT_ID.fullmatch(token) else _number(token)
 

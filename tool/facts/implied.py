@@ -1,7 +1,7 @@
 """Numbers that are honest though they are not the cited fact: its span, its earlier value, a gap to it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import permutations
 
@@ -9,10 +9,8 @@ from tool.core.patterns import lazy_pattern
 from tool.facts import catalog, prose
 from tool.facts.citations import is_formula
 from tool.facts.formulas import worked_out
-from tool.facts.model import DAYS, Fact, Period
+from tool.facts.model import DAYS, USD, Fact, FactOf, Period
 from tool.facts.prose import BARE, MARK, PERCENT, Figure
-
-LookUp = Callable[[str], Fact | None]
 
 # From trading days to calendar days.
 _DAYS_IN = {
@@ -109,7 +107,7 @@ def as_shown(figure: Figure, fact: Fact) -> Iterator[Fact]:
                 yield fact._replace(value=number.size.copy_sign(fact.value))
 
 
-def estimates(figure: Figure, text: str, facts: list[Fact], look_up: LookUp) -> Iterator[Fact]:
+def estimates(figure: Figure, text: str, facts: list[Fact], look_up: FactOf) -> Iterator[Fact]:
     """For "beat the $1.89 consensus", the estimate that a cited result was held against."""
     if _ESTIMATE.search(_beside(figure, text)):
         for fact in facts:
@@ -118,7 +116,7 @@ def estimates(figure: Figure, text: str, facts: list[Fact], look_up: LookUp) -> 
                 yield estimate
 
 
-def gaps(figure: Figure, text: str, facts: list[Fact], look_up: LookUp) -> Iterator[Fact]:
+def gaps(figure: Figure, text: str, facts: list[Fact], look_up: FactOf) -> Iterator[Fact]:
     """For "21% below its 50-day average", the gap between a cited price and the close."""
     found = _GAP.match(_after(figure, text)) if figure.kind == PERCENT else None
     if not found or (found["of"] and "within" not in _before(figure, text)):
@@ -133,10 +131,10 @@ def gaps(figure: Figure, text: str, facts: list[Fact], look_up: LookUp) -> Itera
 
 def _is_a_level(fact: Fact) -> bool:
     entry = catalog.entry(fact.id.partition("@")[0])
-    return entry.unit == "USD" and (entry.per_share or entry.is_a_price) and "/eps" not in fact.id
+    return entry.unit == USD and (entry.per_share or entry.is_a_price) and "/eps" not in fact.id
 
 
-def formulas_of(facts: list[Fact], look_up: LookUp) -> Iterator[Fact]:
+def formulas_of(facts: list[Fact], look_up: FactOf) -> Iterator[Fact]:
     """Each difference, ratio, share and change of two of the facts, or of a price and the close."""
     figures = [fact for fact in facts if fact.value is not None and not is_formula(fact.id)][:6]
     pairs = list(permutations((fact.id for fact in figures), 2))

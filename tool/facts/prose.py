@@ -61,6 +61,10 @@ class Figure(NamedTuple):
     power: int
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 @lru_cache(maxsize=4096)
 def masked(text: str) -> str:
     """With citations marked, and with dates, addresses and names that hold digits blanked out."""
@@ -97,10 +101,11 @@ def numbers(text: str, start: int, end: int) -> tuple[Figure, ...]:
 
 
 def counts_as_figure(number: Figure, text: str) -> bool:
-    if number.kind != BARE:
-        return True
-    is_year = re.fullmatch(r"(19|20)\d\d", text[number.start : number.end])
-    return not is_year and is_before_citation(number, text)
+    return number.kind != BARE or (not is_year(number, text) and is_before_citation(number, text))
+
+
+def is_year(number: Figure, text: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d", text[number.start : number.end]))
 
 
 def is_before_citation(number: Figure, text: str) -> bool:

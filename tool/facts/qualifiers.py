@@ -5,27 +5,22 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tool.core.patterns import lazy_pattern
-from tool.facts.prose import MARK, Figure
+from tool.facts.prose import MARK, Figure, word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_DOWN = _words(
+_DOWN = word_set(
     "fell fall falls falling fallen down dropped drop drops dropping declined decline declines declining lost lose "
     "loses losing loss losses slid slide slides slipped slips shed sheds shrank shrunk shrinks shrinking sank sunk "
     "tumbled plunged slumped dipped dip decreased decrease decreases contracted contraction negative minus retreated "
     "lower drawdown pullback selloff sell-off slump trailed trails lagged lags underperformed underperforms "
     "slip slipping sliding shedding sinking tumbling plunging slumping dips dipping decreasing retreating"
 )
-_UP = _words(
+_UP = word_set(
     "rose rise rises rising risen up grew grow grows growing grown gained gain gains gaining climbed climbs climbing "
     "jumped jump jumps surged surge soared rallied rally advanced increased increase increases higher positive "
     "outperformed outperforms"
 )
 # With any of these in its sentence, a figure with no sign may be the size of a negative fact.
-_ANY_SIGN = _DOWN | _words(
+_ANY_SIGN = _DOWN | word_set(
     "below under off behind underweight underwater red trail trailing lagging lag underperformance underperforming "
     "short shortfall miss missed moved move moves swing swung gap change changed away drift drifted inverted "
     "inversion burn burned burning outflow deficit cut cuts worse weaker cost costs gave erased discount shy "
@@ -34,7 +29,7 @@ _ANY_SIGN = _DOWN | _words(
 )
 # English has more words for a fall than a list can hold. So any verb before a figure, or comparative after it, may be
 # one, except these, which report a value or a rise.
-_NO_FALL = _UP | _words(
+_NO_FALL = _UP | word_set(
     "returned returning posted posting reported reporting delivered delivering generated generating produced producing "
     "yielded yielding earned earning reached reaching recorded printed logged booked showed showing totalled totaled "
     "averaged managed achieved added adding improved improving expanded expanding appreciated accelerated rebounded "
@@ -44,13 +39,13 @@ _NO_FALL = _UP | _words(
     "after over per under quarter year other either whether however together earlier later"
 )
 _NET_DEBT = lazy_pattern(r"\bnet[ -](?:debt|borrowings?)\b")
-_NOUNS_AFTER = _words(
+_NOUNS_AFTER = word_set(
     "lower higher drop decline loss fall pullback selloff slide gain rise jump rally increase decrease"
 )
-_ABOUT = _words(
+_ABOUT = word_set(
     "about around roughly approximately approx nearly almost near some circa ca c ~ ≈ essentially"
 )
-_FILLERS = _ABOUT | _words(
+_FILLERS = _ABOUT | word_set(
     "by of just only a an another further well still sharply fully slightly mere "
     "more less than over under at least most"
 )
@@ -69,7 +64,7 @@ _SIDE = lazy_pattern(
 _NEXT_WORD = lazy_pattern(rf"[\s*{MARK}]*([a-z]+)")
 
 
-class Claim(NamedTuple):
+class Qualifiers(NamedTuple):
     # 1 or -1 if a sign or a word says which, else 0.
     direction: int
     # 1 for "over", -1 for "under", else 0.
@@ -87,13 +82,13 @@ def _around(figure: Figure, text: str, start: int, end: int) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def strictest_claim(figure: Figure, text: str, start: int, end: int) -> Claim:
+def strictest_qualifiers(figure: Figure, text: str, start: int, end: int) -> Qualifiers:
     """Its direction alone. Every other word only allows more, so most figures need no further reading."""
     before, after = _around(figure, text, start, end)
-    return Claim(figure.sign or _direction(_WORD.findall(before), after), 0, False, False, _side(after))
+    return Qualifiers(figure.sign or _direction(_WORD.findall(before), after), 0, False, False, _side(after))
 
 
-def claim_about(figure: Figure, text: str, start: int, end: int) -> Claim:
+def qualifiers_of(figure: Figure, text: str, start: int, end: int) -> Qualifiers:
     """`start` and `end` are those of its sentence, in a masked text."""
     before, after = _around(figure, text, start, end)
     earlier = _WORD.findall(before)
@@ -111,7 +106,7 @@ def claim_about(figure: Figure, text: str, start: int, end: int) -> Claim:
     )
     in_brackets = before.endswith("(") and after.startswith(")")
     may_be_size = in_brackets or _leaves_signs_open(text, start, end) or _may_tell_a_fall(before, after)
-    return Claim(figure.sign or _direction(earlier, after), bound, is_rounded, may_be_size, _side(after))
+    return Qualifiers(figure.sign or _direction(earlier, after), bound, is_rounded, may_be_size, _side(after))
 
 
 @lru_cache(maxsize=8)

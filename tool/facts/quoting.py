@@ -18,10 +18,9 @@ from tool.facts import catalog, implied, prose
 from tool.facts.citable import Citable
 from tool.facts.citations import OWN, Citation, citations, is_formula
 from tool.facts.formulas import is_a_change, worked_out
-from tool.facts.implied import LookUp
-from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact
+from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, RESEARCH, SHARES, Fact, FactOf
 from tool.facts.prose import BARE, MONEY, PERCENT, Figure
-from tool.facts.qualifiers import Claim, claim_about, strictest_claim
+from tool.facts.qualifiers import Qualifiers, qualifiers_of, strictest_qualifiers
 
 _JOINS_A_RANGE = re.compile(r" ?(?:[-–—]|to|and) ?")  # noqa: RUF001
 
@@ -49,7 +48,7 @@ class _Sentence(NamedTuple):
     start: int
     end: int
     cited: Sequence[Citation]
-    look_up: LookUp
+    look_up: FactOf
     hypothesis: str | None
 
     def ids_between(self, start: int, end: int) -> list[str]:
@@ -71,7 +70,7 @@ class _Sentence(NamedTuple):
         return self.facts(self.ids_between(self.start, self.end))
 
     def says(self, figure: Figure, fact: Fact) -> bool:
-        return _agrees(figure, claim_about(figure, self.text, self.start, self.end), fact)
+        return _agrees(figure, qualifiers_of(figure, self.text, self.start, self.end), fact)
 
     def says_as_shown(self, figure: Figure, fact: Fact) -> bool:
         return any(self.says(figure, each) for each in (fact, *implied.as_shown(figure, fact)))
@@ -90,13 +89,13 @@ class Reading(NamedTuple):
     formulas: tuple[str, ...] = ()
 
 
-def misquotes(text: str, look_up: LookUp, hypothesis: str | None = None) -> Iterator[Misquote]:
+def misquotes(text: str, look_up: FactOf, hypothesis: str | None = None) -> Iterator[Misquote]:
     for reading in readings(text, look_up, hypothesis):
         for each in reading.wrong[:1]:
             yield Misquote(each.start, each.end, likeliest_first(each, reading.facts), reading.formulas)
 
 
-def readings(text: str, look_up: LookUp, hypothesis: str | None = None) -> Iterator[Reading]:
+def readings(text: str, look_up: FactOf, hypothesis: str | None = None) -> Iterator[Reading]:
     """`hypothesis` is the id of the one that the text resolves, whose bar it may give with no citation."""
     masked, cited = prose.masked(text), citations(text)
     for start, end in prose.sentences(masked):
@@ -151,7 +150,7 @@ def _reconsidered(reading: Reading, sentence: _Sentence, is_cited_near: bool) ->
 
 def _formulas_for(figure: Figure, sentence: _Sentence) -> Iterator[str]:
     # A gap to the close was tried as the sentence tells it. Turned about, it would prove the opposite.
-    is_a_gap = claim_about(figure, sentence.text, sentence.start, sentence.end).side
+    is_a_gap = qualifiers_of(figure, sentence.text, sentence.start, sentence.end).side
     for each in implied.formulas_of(sentence.every_fact, sentence.look_up):
         if sentence.says(figure, each) and not (is_a_gap and "/close" in each.id):
             yield each.id
@@ -179,8 +178,7 @@ def _moved(figure: Figure, facts: list[Fact], sentence: _Sentence) -> list[Fact]
     """The facts that it may be an earlier value of: it is told as one, and the sentence gives today's too."""
     if not implied.is_told_as_earlier(figure, sentence.text):
         return []
-    span = sentence.text, sentence.start, sentence.end
-    numbers = [*(each for quote in _quotes(*span) for each in quote.figures), *prose.numbers(*span)]
+    numbers = _every_number(sentence.text, sentence.start, sentence.end)
     others = [each for each in numbers if each.kind == figure.kind and each.end != figure.end]
     return [
         fact
@@ -206,6 +204,12 @@ def _quotes(text: str, start: int, end: int) -> list[_Quote]:
     return quotes
 
 
+def _every_number(text: str, start: int, end: int) -> list[Figure]:
+    """The end of a range counts both as written and with what it borrows."""
+    quoted_figures = [each for quote in _quotes(text, start, end) for each in quote.figures]
+    return [*quoted_figures, *prose.numbers(text, start, end)]
+
+
 def _as_pair(text: str, start: int, first: Figure, second: Figure) -> _Quote | None:
     """`4-6%`, `$170 to 190` and `between $4 and $6 billion`: each end borrows what the other spells out."""
     join, before = text[first.end : second.start], text[max(start, first.start - 30) : first.start].lower()
@@ -215,9 +219,7 @@ def _as_pair(text: str, start: int, first: Figure, second: Figure) -> _Quote | N
         return None
     if BARE not in (first.kind, second.kind) and first.kind != second.kind:
         return None
-    if first.kind == BARE and (
-        re.fullmatch(r"(19|20)\d\d", text[first.start : first.end]) or second.kind == MONEY
-    ):
+    if first.kind == BARE and (prose.is_year(first, text) or second.kind == MONEY):
         return None
     if second.kind == BARE and first.kind != BARE:
         if first.kind != MONEY or "to" in join:
@@ -240,14 +242,14 @@ def is_figure_of(figure: Figure, fact: Fact, text: str, start: int, end: int) ->
 
 def _wrong_figures(quote: _Quote, facts: list[Fact], text: str, start: int, end: int) -> list[Figure]:
     if len(quote.figures) == 1:
-        strictest = strictest_claim(quote.figures[0], text, start, end)
+        strictest = strictest_qualifiers(quote.figures[0], text, start, end)
         if any(_agrees(quote.figures[0], strictest, fact) for fact in facts):
             return []
-    claims = [claim_about(figure, text, start, end) for figure in quote.figures]
-    if quote.is_range and any(_in_range(quote.figures, claims, fact) for fact in facts):
+    qualifiers = [qualifiers_of(figure, text, start, end) for figure in quote.figures]
+    if quote.is_range and any(_in_range(quote.figures, qualifiers, fact) for fact in facts):
         return []
-    pairs = zip(quote.figures, claims, strict=True)
-    return [figure for figure, claim in pairs if not any(_agrees(figure, claim, fact) for fact in facts)]
+    pairs = zip(quote.figures, qualifiers, strict=True)
+    return [figure for figure, said in pairs if not any(_agrees(figure, said, fact) for fact in facts)]
 
 
 def _values(figure: Figure, fact: Fact) -> list[tuple[Decimal, int | None]]:
@@ -256,15 +258,11 @@ def _values(figure: Figure, fact: Fact) -> list[tuple[Decimal, int | None]]:
         # A bare number may be copied from a table as it is printed. An amount has the table's scale.
         texts = [fact.in_full, fact.text] if figure.kind == BARE else [fact.in_full or fact.text]
         masked = prose.masked(" | ".join(filter(None, texts)))
-        quotes = _quotes(masked, 0, len(masked))
-        found = [
-            *(each for quote in quotes for each in quote.figures),
-            *prose.numbers(masked, 0, len(masked)),
-        ]
+        found = _every_number(masked, 0, len(masked))
         # A hypothesis's test may give 8% as 0.08.
         kinds = (figure.kind, BARE) if fact.label == "Hypothesis" else (figure.kind,)
         fitting = [each for each in found if figure.kind == BARE or each.kind in kinds]
-        return [(each.size, claim_about(each, masked, 0, len(masked)).direction) for each in fitting]
+        return [(each.size, qualifiers_of(each, masked, 0, len(masked)).direction) for each in fitting]
     units = {MONEY: (figure.currency,), PERCENT: (RATIO,), prose.MULTIPLE: (MULTIPLE, NUMBER)}.get(
         figure.kind
     )
@@ -273,50 +271,52 @@ def _values(figure: Figure, fact: Fact) -> list[tuple[Decimal, int | None]]:
     if fact.value is None or (units and fact.unit not in units):
         return []
     # A bare number before a ratio may be its points.
-    return [(fact.value, None), *([(fact.value * 100, None)] if not units and fact.unit == RATIO else [])]
+    if not units and fact.unit == RATIO:
+        return [(fact.value, None), (fact.value * 100, None)]
+    return [(fact.value, None)]
 
 
-def _readings(figure: Figure, claim: Claim, fact: Fact) -> Iterator[Decimal]:
+def _comparable_values(figure: Figure, said: Qualifiers, fact: Fact) -> Iterator[Decimal]:
     """The fact's values that the figure's size may be compared with, its direction having been checked."""
     is_named_a_fall = fact.subject == RESEARCH and re.search("loss|drawdown|decline|debt", fact.id)
     is_size = catalog.entry(fact.id).is_size or is_named_a_fall or fact.unit in (SHARES, DAYS)
     is_size = is_size or (is_formula(fact.id) and not is_a_change(fact.id))
-    if claim.side and is_a_change(fact.id):
-        claim = claim._replace(direction=claim.direction or claim.side)
+    if said.side and is_a_change(fact.id):
+        said = said._replace(direction=said.direction or said.side)
     for value, direction in _values(figure, fact):
         if direction is not None:
-            if direction * claim.direction >= 0:
+            if direction * said.direction >= 0:
                 yield value
-        elif claim.direction < 0:
+        elif said.direction < 0:
             if value <= 0 or (is_size and not figure.sign):
                 yield abs(value)
-        elif value >= 0 or not claim.direction:
+        elif value >= 0 or not said.direction:
             yield value
-            if value < 0 and (claim.may_be_size or is_size):
+            if value < 0 and (said.may_be_size or is_size):
                 yield -value
 
 
-def _agrees(figure: Figure, claim: Claim, fact: Fact) -> bool:
+def _agrees(figure: Figure, said: Qualifiers, fact: Fact) -> bool:
     step = figure.step
     # After "about", the trailing zeros of a whole number are rounding.
-    if claim.is_rounded and step >= Decimal(1).scaleb(figure.power):
+    if said.is_rounded and step >= Decimal(1).scaleb(figure.power):
         step = max(step, Decimal(1).scaleb(int(figure.size.normalize().as_tuple().exponent)))
     # Below -5% is the larger fall, while "fell more than 5%" speaks of the size.
-    bound = -claim.bound if figure.sign < 0 else claim.bound
-    for value in _readings(figure, claim, fact):
+    bound = -said.bound if figure.sign < 0 else said.bound
+    for value in _comparable_values(figure, said, fact):
         if abs(value - figure.size) * 2 <= step or (bound and (value - figure.size) * bound >= 0):
             return True
-    return figure.sign < 0 < claim.bound and any(value > 0 for value, _ in _values(figure, fact))
+    return figure.sign < 0 < said.bound and any(value > 0 for value, _ in _values(figure, fact))
 
 
-def _in_range(ends: list[Figure], claims: list[Claim], fact: Fact) -> bool:
+def _in_range(ends: list[Figure], qualifiers: list[Qualifiers], fact: Fact) -> bool:
     first, second = ends
     if first.sign or second.sign:
         low, high = sorted(each.size * (each.sign or 1) for each in ends)
         return any(low <= value <= high for value, _ in _values(second, fact))
-    claim = claims[0] if claims[0].direction else claims[1]
+    said = qualifiers[0] if qualifiers[0].direction else qualifiers[1]
     # Half a step of slack would let "4-6%" stand for 6.4%.
-    return any(first.size <= value <= second.size for value in _readings(second, claim, fact))
+    return any(first.size <= value <= second.size for value in _comparable_values(second, said, fact))
 
 
 def likeliest_first(figure: Figure, facts: list[Fact]) -> list[Fact]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from tool.facts.citable import Citable
 from tool.facts.citations import CITATION, OWN
 from tool.facts.meaning.checks import contradictions
 from tool.facts.meaning.sentence import Contradiction
-from tool.facts.model import Fact
+from tool.facts.model import Fact, FactOf
 from tool.facts.quoting import Reading, likeliest_first, readings
 
 _MASKED_CITATION = re.compile(f"{prose.MARK}+")
@@ -45,7 +45,7 @@ class CheckedText(NamedTuple):
 
 
 def check_text(
-    text: str, look_up: Callable[[str], Fact | None], symbol: str | None = None, hypothesis: str | None = None
+    text: str, look_up: FactOf, symbol: str | None = None, hypothesis: str | None = None
 ) -> CheckedText:
     """Meaning is checked against a whole run, so only if `look_up` is one."""
     wrong = list(contradictions(text, look_up, symbol)) if isinstance(look_up, Citable) else []

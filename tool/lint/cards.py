@@ -59,6 +59,6 @@ class OpenCard:
 
 def open_card(run: runs.Run, citable: Citable) -> OpenCard | None:
     card = run.book.document(run.path(runs.CARD), Card).value
-    account = run.book.document(run.path(runs.DESK), SleeveAccount).value
+    account = run.book.document(run.path(runs.SLEEVE_ACCOUNT), SleeveAccount).value
     policy = run.book.document(run.path(runs.POLICY), Policy).value
     return OpenCard(run, card, account, policy, citable) if card and account and policy else None

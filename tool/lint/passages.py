@@ -37,12 +37,10 @@ class Passage(NamedTuple):
         words = self.text[start:end].split("\n")[0]
         return Fault(self.path, message, self.keys, words=(words, self.text.count(words, 0, start)), fix=fix)
 
-    def strict_fault(self, message: str, start: int, end: int, fix: str | None = None) -> Fault:
+    def strict_fault(self, message: str, start: int, end: int) -> Fault:
         """One that release 0.1.0 did not look for. In a run that it gathered, this only warns."""
         manifest = self.citable.run.manifest_document.value
-        return self.fault(message, start, end, fix)._replace(
-            only_warns=not (manifest and manifest.strict_prose)
-        )
+        return self.fault(message, start, end)._replace(only_warns=not (manifest and manifest.strict_prose))
 
 
 class Reason(NamedTuple):

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 from tool.book import layout, runs, seal
 from tool.book.faults import Fault, Unreadable
 from tool.book.git.log import RunCommit
-from tool.book.models.calendar import Calendar
 from tool.book.models.policy import Policy, Rubric, Soul
 from tool.book.models.research import Research
 from tool.book.models.run import ScoreSheet, Watchlist
@@ -225,6 +224,8 @@ class Scope:
             documents += [book.document(run.path(runs.CARD), Card) for run in self.open_cards]
             documents += [book.document(layout.PLAN, PendingPlan)] if book.files.read(layout.PLAN) else []
         if self._is_changed(layout.CALENDAR):
+            from tool.book.models.calendar import Calendar
+
             documents.append(book.document(layout.CALENDAR, Calendar))
         research = [run.path(runs.RESEARCH) for run in self.open_runs if run.read(runs.RESEARCH)]
         return documents + [book.document(path, Research) for path in research]

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from tool.book.price_checks import Flaw, flaws_since, may_have_flaws, may_leap
+from tool.book.price_steps import may_have_flaws, may_leap
 from tool.book.prices import UNKNOWN_CURRENCY, WATCHED, Bar, PriceHistory
 from tool.core.doubts import Doubt
 from tool.ledger.account_ledger import Change
@@ -13,6 +14,9 @@ from tool.portfolio import price_events
 from tool.portfolio.price_events import Doubted, Marked, company_changes
 from tool.portfolio.price_records import PriceRecords
 from tool.portfolio.splits import count_shares, share_splits, unmarked_splits
+
+if TYPE_CHECKING:
+    from tool.book.price_checks import Flaw
 
 _DAY = timedelta(1)
 
@@ -106,6 +110,8 @@ class CompanyPrices:
     def _find_flaws(self, since: date) -> Iterator[Doubted]:
         if not may_have_flaws(self.marked.history, since):
             return
+        from tool.book.price_checks import flaws_since
+
         known = self._records.securities.get(self._symbol)
         confirmed = (known and known.confirmed) or ()
         for flaw in flaws_since(self.marked.history, since, confirmed, is_typed=self._is_typed):
@@ -116,7 +122,7 @@ class CompanyPrices:
                 first, last = first - _DAY, first
             yield Doubted(first, last, doubt, flaw.kind)
 
-    def _remedy(self, flaw: Flaw) -> str:
+    def _remedy(self, flaw: "Flaw") -> str:
         if not self._is_typed:
             return f"run `tool prices repair {self._symbol}`"
         if flaw.kind in ("split", "unit"):

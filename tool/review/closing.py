@@ -69,7 +69,7 @@ def finalize_card(root: Path) -> runs.Run:
         review = _checked_review(run)
         card, account = (
             run.book.load(run.path(runs.CARD), Card),
-            run.book.load(run.path(runs.DESK), SleeveAccount),
+            run.book.load(run.path(runs.SLEEVE_ACCOUNT), SleeveAccount),
         )
         if left := blanks(card, account):
             message = f"{run.path(runs.CARD)} is a {card.depth} card, and lacks {some_of(left, 12)}."

@@ -9,7 +9,7 @@ from typing import Any
 
 from tool.analysis.citing import citable_in
 from tool.book import layout, runs
-from tool.book.models.decision import Bars, Decision, Decisions, Resolution, Restraint, Standing
+from tool.book.models.decision import Decision, Decisions, Resolution, Restraint, Standing, ThresholdsMet
 from tool.book.models.policy import Policy, Rubric
 from tool.book.models.run import Manifest, Notice, Oversight, ScoreSheet, Watchlist
 from tool.core.figures import rounded
@@ -148,7 +148,7 @@ class Review:
             carried_from=sheet.carried_from,
             scores=scores,
             weight_scored=rounded(actions.weight_scored(scores, rubric), 6),
-            thresholds=Bars(**dict(rubric.thresholds)),
+            thresholds=ThresholdsMet(**dict(rubric.thresholds)),
             held_back=judgement.held_back,
             causes=list(judgement.causes),
             flips=actions.flips(scores, rubric, constraints) if self.explains else [],

@@ -12,7 +12,7 @@ def written_card(run: runs.Run) -> str:
     def cited(id: str) -> str:
         return f"{(facts[id].text or facts[id].shown).replace('_', ' ')} [{id}]"
 
-    def standing(symbol: str) -> str:
+    def trend_of(symbol: str) -> str:
         rank = cited(f"{symbol}/momentum_rank")
         return f"Its timeframe is {cited(f'{symbol}/timeframe')}, and its momentum rank {rank}."
 
@@ -20,20 +20,20 @@ def written_card(run: runs.Run) -> str:
         "VOLTA": NameNote(
             hook="YES",
             verdict="Take the main sleeve.",
-            why=f"{standing('VOLTA')} Its gate has passed [VOLTA/gate_1].",
+            why=f"{trend_of('VOLTA')} Its gate has passed [VOLTA/gate_1].",
         ),
         "QUILL": NameNote(
             hook="CONDITIONAL",
             condition="QUILL/close > QUILL/resistance",
             verdict="Keep it as the scout.",
-            why=f"{standing('QUILL')} It has yet to clear {cited('QUILL/resistance')}.",
+            why=f"{trend_of('QUILL')} It has yet to clear {cited('QUILL/resistance')}.",
         ),
         "FERRO": NameNote(
             hook="NO",
             verdict="Sell it today.",
-            why=f"The stop has fired [FERRO/emergency_1]. {standing('FERRO')}",
+            why=f"The stop has fired [FERRO/emergency_1]. {trend_of('FERRO')}",
         ),
-        "BRINE": NameNote(hook="NO", verdict="Leave it.", why=standing("BRINE")),
+        "BRINE": NameNote(hook="NO", verdict="Leave it.", why=trend_of("BRINE")),
     }
     planned = run.book.load(run.path(runs.CARD), Card).actions
     card = Card(
@@ -45,7 +45,7 @@ def written_card(run: runs.Run) -> str:
         names=names,
         cross_view=f"Over a month VOLTA returned {cited('VOLTA/return_1m')}, and FERRO {cited('FERRO/return_1m')}.",
         alignment="VOLTA's trend agrees with the market's. FERRO has none to hold for weeks.",
-        actions=[each.model_copy(update={"why": standing(each.symbol)}) for each in planned],
+        actions=[each.model_copy(update={"why": trend_of(each.symbol)}) for each in planned],
         risk_check=f"The sale realizes {cited('sleeve/switch_gain')}. "
         f"The purchase waits {cited('sleeve/switch_days')} for its cash. "
         f"VOLTA's daily range is {cited('VOLTA/atr_pct')} of its price.",

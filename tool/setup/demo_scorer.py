@@ -87,10 +87,7 @@ def _sheet(symbol: str, facts: Facts, weeks_left: int) -> ScoreSheet:
             f"{_cited(facts, f'{symbol}/sma_50')} and {_cited(facts, f'{symbol}/sma_200')}.",
         ),
     }
-    scores = {
-        name: Answer(score=None if score is None else Decimal(score), why=why)
-        for name, (score, why) in answers.items()
-    }
+    scores = {name: Answer(score=Decimal(score), why=why) for name, (score, why) in answers.items()}
     return ScoreSheet(scorer="demo-script", scores=scores)
 
 

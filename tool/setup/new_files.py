@@ -7,7 +7,7 @@ from string import Template
 from tool.book import layout
 from tool.book.reader import Book
 from tool.book.writes import create
-from tool.book.yaml.edit_account import flow
+from tool.book.yaml.spans import flow
 from tool.core import actions, clock
 from tool.core.errors import ToolError
 from tool.core.text import one_line, printable

@@ -8,6 +8,11 @@ _ESPP = {
     "offered": "The day on which the ESPP's offering began: Form 3922, box 1.",
     "offering_value": "What one share was worth on that day: Form 3922, box 3.",
 }
+_UNQUOTED = {
+    "name": "What a holding with no ticker is called. Imports recognise a plan's fund by it.",
+    "matures": "The day that a bill, a CD or a bond is paid back.",
+}
+_NET_CASH = "The net cash, fees included. It wins over price."
 _SYMBOL = "The ticker, such as NVDA or BRK.B."
 
 HELP: dict[type, dict[str, str]] = {
@@ -209,13 +214,12 @@ HELP: dict[type, dict[str, str]] = {
         "word": "The broker's word, if no reader knew it. Such an adjustment is in doubt until `treat` explains it.",
     },
     account.Trade: {
-        "name": "What a holding with no ticker is called. Imports recognise a plan's fund by it.",
-        "matures": "The day that a bill, a CD or a bond is paid back.",
+        **_UNQUOTED,
         "symbol": _SYMBOL,
         "shares": "How many shares, above zero even for a sale.",
         "price": "The price of one share. For a vest, the value taxed as wages.",
         "fees": "Commission and fees. They add to basis and come off proceeds.",
-        "amount": "The net cash, fees included. It wins over price.",
+        "amount": _NET_CASH,
         "order": "Fills with the same order count as one trade for wash sales.",
         "lot": "The purchase date of the lot sold, in place of the account's lot_method.",
         "lots": "Several lots sold, each with its purchase date and shares.",
@@ -244,14 +248,14 @@ HELP: dict[type, dict[str, str]] = {
         "contracts": "How many, above zero. Left off an expiry, it is all that are open.",
         "price": "The premium for one share. A contract is for 100.",
         "fees": "Commission and fees.",
-        "amount": "The net cash, fees included. It wins over price.",
+        "amount": _NET_CASH,
     },
     account.ShortTrade: {
         "symbol": _SYMBOL,
         "shares": "How many shares, above zero.",
         "price": "The price of one share.",
         "fees": "Commission and fees.",
-        "amount": "The net cash, fees included. It wins over price.",
+        "amount": _NET_CASH,
     },
     account.NamedLot: {"lot": "The lot's purchase date.", "shares": "How many of its shares were sold."},
     account.Split: {
@@ -281,8 +285,7 @@ HELP: dict[type, dict[str, str]] = {
         "to": "On a transfer_out, the name of the account that received the shares.",
     },
     account.Count: {
-        "name": "What a holding with no ticker is called. Imports recognise a plan's fund by it.",
-        "matures": "The day that a bill, a CD or a bond is paid back.",
+        **_UNQUOTED,
         "price": "For a holding with no ticker, the statement's price of one unit or one dollar of face value.",
         "symbol": "The ticker counted. Leave it out to count cash.",
         "shares": "The shares held at the end of the day.",

@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 
 from tool.book.models.security import Batch, Security
-from tool.book.price_checks import Flaw, holes
-from tool.book.prices import WATCHED
+from tool.book.price_checks import Flaw
+from tool.book.prices import WATCHED, PriceHistory
 from tool.book.seal import fingerprint
-from tool.core import clock
+from tool.core import calendar, clock
 from tool.net.terms import Unavailable
 from tool.sources.price_file import PriceFile
 from tool.sources.price_joining import Joining
@@ -77,7 +77,7 @@ class Intake:
         is_daily = (
             self.file.has_calendar and (self.file.known or self.taken) and self.history.currency == "USD"
         )
-        return holes(self.history, self.through - WATCHED) if is_daily else []
+        return _days_without_rows(self.history, self.through - WATCHED) if is_daily else []
 
     def _lacking(self) -> dict[date, date]:
         today, history, earlier = clock.today(), self.history, self.file.lacking
@@ -118,3 +118,12 @@ class Intake:
         return {bar.to_row() for quotes in self.taken for bar in quotes.bars}.issuperset(
             self.file.stored.rows
         )
+
+
+def _days_without_rows(history: PriceHistory, since: date) -> list[date]:
+    """New York trading days, between the first row and the last."""
+    if not history.rows:
+        return []
+    first, last = max(since, history.date_at(0)), history.date_at(-1)
+    present = {row[:10] for row in history.between(first, last)}
+    return [day for day in calendar.trading_days(first, last) if day.isoformat() not in present]

@@ -178,7 +178,7 @@ def _in_todays_tickers(run: runs.Run, card: Card, day: date) -> Iterator[tuple[S
     """Without those of a company that has lost its ticker to another."""
     if not (card.recheck or any(note.condition for note in card.names.values())):
         return
-    account = run.book.document(run.path(runs.DESK), SleeveAccount).value
+    account = run.book.document(run.path(runs.SLEEVE_ACCOUNT), SleeveAccount).value
     if account is None:
         return
     known, facts = companies(run.book, day), FactLines(run)

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from tool.book.git.query import Question, repository_top
+from tool.book.git.query import Question, prefix_of, repository_top
 from tool.book.layout import is_unread
 
 # Each of these overrules a default or a user's setting that would hide a change.
@@ -78,9 +78,8 @@ class Log:
     """Git starts on it at once, and works while the caller does. With no repository or no commit, it is empty."""
 
     def __init__(self, root: Path, *words: str, paths: Iterable[str] = ()) -> None:
-        self._question, self._prefix = None, ""
-        if top := repository_top(root):
-            self._prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
+        self._question, self._prefix = None, prefix_of(root)
+        if repository_top(root):
             form = ("-z", "--format=%H %aI %cI %P%n%an%n%b", "--ignore-missing")
             self._question = Question(root, "log", *form, *words, "--", *paths)
 

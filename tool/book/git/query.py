@@ -83,6 +83,11 @@ def repository_top(root: Path) -> Path | None:
     return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
 
 
+def prefix_of(root: Path) -> str:
+    """What git puts before the paths of a book that lies in a subfolder of its repository."""
+    return "".join(f"{part}/" for part in root.relative_to(repository_top(root) or root).parts)
+
+
 def ignored_files(root: Path, folder: str) -> set[str]:
     if repository_top(root) is None:
         return set()

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tool.book.git.log import Log, RunCommit, run_commits
-from tool.book.git.query import Question, ask_paths, repository_top
+from tool.book.git.query import Question, ask_paths, prefix_of, repository_top
 from tool.book.layout import FOLDERS
 
 _RECENT = 8
@@ -57,11 +57,7 @@ class History:
     @cached_property
     def _status(self) -> tuple[str, dict[str, str]]:
         head, states = "", {}
-        prefix = (
-            len(self.root.relative_to(self._top or self.root).as_posix() + "/")
-            if self._top != self.root
-            else 0
-        )
+        prefix = len(prefix_of(self.root))
         for entry in os.fsdecode(self._status_question.answer()).split("\0")[:-1]:
             if entry.startswith("# branch.oid "):
                 head = entry.rpartition(" ")[2]

@@ -24,7 +24,7 @@ Health = Literal["strong", "mixed", "untested", "weakening", "failing"]
 TimePressure = Literal["early", "mid", "late", "overdue"]
 
 
-class Bars(Model):
+class ThresholdsMet(Model):
     """The thresholds that a decision met. Once raised, one may lie out of reach, above 1."""
 
     buy_more: Number
@@ -85,7 +85,7 @@ class Decision(Model):
     carried_from: str | None = None
     scores: dict[str, Score] = {}
     weight_scored: Share
-    thresholds: Bars
+    thresholds: ThresholdsMet
     held_back: Action | None = None
     causes: list[Restraint] = []
     flips: list[Flip] = []

@@ -1,36 +1,17 @@
 """Changing an account file by replacing spans of it, so that every other byte stays as the investor left it."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import yaml
 
 from tool.book.files import split_mark
+from tool.book.yaml.spans import end_of, end_of_line, flow, newline_of
 
 Fields = Mapping[str, Any]
 
-_PLAIN = re.compile(r"-?[A-Za-z0-9][A-Za-z0-9._+-]*")
-# Other YAML readers would take these tickers for a boolean, a null or a number.
-_NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[0-9].*")
-_TEXT_KEYS = ("symbol", "to", "order", "note", "name", "fingerprint", "word")
 _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
-
-
-def flow(value: Any, key: str = "") -> str:
-    if isinstance(value, str):
-        is_plain = _PLAIN.fullmatch(value) and not (key in _TEXT_KEYS and _NOT_TEXT.fullmatch(value))
-        return value if is_plain else json.dumps(value, ensure_ascii=False)
-    if isinstance(value, list):
-        return f"[{', '.join(map(flow, value))}]"
-    return "{" + ", ".join(f"{_flow_key(name)}: {flow(each, name)}" for name, each in value.items()) + "}"
-
-
-@cache
-def _flow_key(name: str) -> str:
-    return flow(name, "word")
 
 
 class AccountText:
@@ -38,7 +19,7 @@ class AccountText:
 
     def __init__(self, content: bytes) -> None:
         self._mark, self._encoding, self._text = split_mark(content)
-        self._newline = "\r\n" if "\r\n" in self._text else "\n"
+        self._newline = newline_of(self._text)
         self._root: Any = next(node for node in yaml.compose_all(self._text, yaml.CBaseLoader) if node.value)
         self._nodes = {key.value: (key, value) for key, value in self._root.value}
         listed = self._nodes.get("transactions", (None, None))[1]
@@ -49,13 +30,13 @@ class AccountText:
         if key in self._nodes:
             node = self._nodes[key][1]
             space = "" if node.end_mark.index > node.start_mark.index else " "
-            self._edits.append((node.start_mark.index, _end_of(node), space + flow(value, key)))
+            self._edits.append((node.start_mark.index, end_of(node), space + flow(value, key)))
         else:
             self._add_key(f"{key}: {flow(value, key)}", self._nodes["kind"][1])
 
     def replace_row(self, index: int, fields: Fields) -> None:
         row = self._rows[index]
-        start, end = row.start_mark.index, _end_of(row)
+        start, end = row.start_mark.index, end_of(row)
         self._edits.append((start, end, flow(fields)))
         # Comments inside a row of several lines go below it.
         between = re.sub(r'"(\\.|[^"\\])*"|(?<=\s)\'[^\']*\'', "", self._text[start:end])
@@ -68,13 +49,13 @@ class AccountText:
         if not self._rows:
             self._start_list(key, listed, texts)
         elif listed.flow_style:
-            at = self._rows[0].start_mark.index if after is None else _end_of(self._rows[after])
+            at = self._rows[0].start_mark.index if after is None else end_of(self._rows[after])
             gap = f",{self._newline}{' ' * self._rows[0].start_mark.column}"
             self._edits.append((at, at, gap.join([*texts, ""] if after is None else ["", *texts])))
         else:
             dash = self._text.rindex("-", 0, self._rows[0].start_mark.index)
             indent = self._text[self._text.rfind("\n", 0, dash) + 1 : dash]
-            at = key.end_mark.index if after is None else _end_of(self._rows[after])
+            at = key.end_mark.index if after is None else end_of(self._rows[after])
             self._insert_lines(at, [f"{indent}- {text}" for text in texts])
 
     def _start_list(self, key: Any, listed: Any, texts: list[str]) -> None:
@@ -88,7 +69,7 @@ class AccountText:
             return
         lines = [f"{indent}  - {text}" for text in texts]
         if listed is None:
-            self._insert_lines(_end_of(self._root), [f"{indent}transactions:", *lines])
+            self._insert_lines(end_of(self._root), [f"{indent}transactions:", *lines])
         else:
             start = len(self._text[: listed.start_mark.index].rstrip(" "))
             self._edits.append((start, max(start, listed.end_mark.index), ""))
@@ -96,15 +77,14 @@ class AccountText:
 
     def _add_key(self, entry: str, after: Any) -> None:
         if self._root.flow_style:
-            self._edits.append((_end_of(after), _end_of(after), f", {entry}"))
+            self._edits.append((end_of(after), end_of(after), f", {entry}"))
         else:
-            self._insert_lines(_end_of(after), [" " * self._root.value[0][0].start_mark.column + entry])
+            self._insert_lines(end_of(after), [" " * self._root.value[0][0].start_mark.column + entry])
 
     def _insert_lines(self, after: int, lines: list[str]) -> None:
         """Below the line that holds that index, and so after any comment on it."""
-        end = re.compile(r"\r?\n|\Z").search(self._text, after)
-        assert end is not None
-        self._edits.append((end.start(), end.start(), "".join(self._newline + line for line in lines)))
+        end = end_of_line(self._text, after)
+        self._edits.append((end, end, "".join(self._newline + line for line in lines)))
 
     def to_bytes(self) -> bytes:
         pieces, done = [], 0
@@ -112,12 +92,3 @@ class AccountText:
             pieces += [self._text[done:start], text]
             done = max(done, end)
         return self._mark + "".join([*pieces, self._text[done:]]).encode(self._encoding)
-
-
-def _end_of(node: Any) -> int:
-    """A block's own end mark lies past the comments and blank lines that follow it."""
-    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
-    if isinstance(node, yaml.ScalarNode) and node.style in ("|", ">"):
-        return int(node.end_mark.index) - (node.end_mark.column == 0)
-    return int(node.end_mark.index)

@@ -7,16 +7,14 @@ import yaml
 
 from tool.book.files import split_mark
 from tool.book.models.verdict import Verdict
-from tool.book.yaml.edit_account import _end_of, flow
+from tool.book.yaml.spans import end_of, end_of_line, flow, newline_of
 from tool.core.names import parse_symbol
-
-_LINE_END = re.compile(r"\r?\n|\Z")
 
 
 def with_verdict(content: bytes, symbol: str, verdict: Verdict) -> bytes:
     """`content` is a file with no fault."""
     mark, encoding, text = split_mark(content)
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = newline_of(text)
     keys = {"verdict": verdict.verdict, "date": str(verdict.date)}
     if verdict.trade:
         keys["trade"] = verdict.trade
@@ -34,14 +32,14 @@ def with_verdict(content: bytes, symbol: str, verdict: Verdict) -> bytes:
         # Of two spellings of the symbol, the later is the one that is read.
         earlier = [(key, value) for key, value in root.value if parse_symbol(key.value) == symbol]
         if earlier:
-            start, end = earlier[-1][0].start_mark.index, _end_of(earlier[-1][1])
+            start, end = earlier[-1][0].start_mark.index, end_of(earlier[-1][1])
             end = start + len(text[start:end].rstrip())
             entry = indent.join([*_comments(text, start, end), entry])
         elif root.flow_style:
             start = end = root.start_mark.index + 1
             entry += ", " if root.value else ""
         else:
-            start = end = next(_LINE_END.finditer(text, len(text[: _end_of(root)].rstrip()))).start()
+            start = end = end_of_line(text, len(text[: end_of(root)].rstrip()))
             entry = indent + entry
         text = text[:start] + entry + text[end:]
     return mark + text.encode(encoding)

@@ -22,11 +22,10 @@ def place(text: str, faults: Iterable[Fault]) -> list[Fault]:
                 return pair[0] if fault.on_key or length < len(fault.keys) else pair[1]
         return 1, 1
 
-    placed = (
+    return [
         fault if fault.position else _narrowed(text, fault._replace(position=position(fault)))
         for fault in faults
-    )
-    return list(placed)
+    ]
 
 
 def as_written(words: str) -> re.Pattern[str]:
@@ -59,7 +58,7 @@ def _positions(text: str, wanted: set[Keys]) -> dict[Keys, tuple[Position, Posit
     found: dict[Keys, tuple[Position, Position]] = {}
 
     def skip(event: Any) -> None:
-        depth = isinstance(event, yaml.CollectionStartEvent) + 0
+        depth = int(isinstance(event, yaml.CollectionStartEvent))
         while depth:
             event = next_event()
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol, cast
 from tool.book.models.account import Account, AccountKind, CashRow
 from tool.book.models.treatments import how_to_treat
 from tool.book.reader import Book
-from tool.book.yaml.edit_account import flow
+from tool.book.yaml.spans import flow
 from tool.brokers import ownership
 from tool.brokers.account_file import open_account, save_account
 from tool.brokers.account_import import AccountImport

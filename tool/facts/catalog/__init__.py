@@ -97,7 +97,8 @@ def can_exist(id: str) -> bool:
 def gathered_id(id: str) -> str:
     """With the catalogue's own name in place of a synonym."""
     subject, _, name = id.partition("/")
-    return f"{subject}/{_SYNONYMS.get(f'{subject if subject in SUBJECTS else SYMBOL}/{name}', name)}"
+    key = f"{subject if subject in SUBJECTS else SYMBOL}/{name}"
+    return f"{subject}/{_SYNONYMS.get(key, name)}"
 
 
 def figures_like(id: str) -> list[str]:

@@ -20,6 +20,7 @@ _GROWTH = f"{_SALES}, revenue growth, sales growth, top-line growth"
 _GROSS = "gross margin, gross profit margin, gross profit, GM"
 _OPERATING = "operating margin, operating profit margin, operating profit, operating income, EBIT margin, OM"
 _NET = "net margin, profit margin, net profit margin, net income, profit, earnings, bottom line"
+_PERCENTILE = "The share of those weeks in which it was lower than today, so high is "
 _FCF = "free cash flow, FCF, cash flow"
 
 # A table, with an entry a line.
@@ -100,15 +101,15 @@ VALUATION = (
             "`market_cap` less `net_cash`, over `revenue_ttm`", synonyms=("ev_to_sales",)),
     _valued("pe_median_5y", "P/E, median of 5 years", MULTIPLE, "P/E, earnings, price to earnings, median, history", means="Of 260 Fridays, each [as it was known that day](sources.md#valuation)", places=(Place.OWN_PAST,)),
     _valued("pe_percentile_5y", "P/E, percentile in 5 years", RATIO, "P/E, earnings, price to earnings, percentile, history",
-            means="The share of those weeks in which it was lower than today, so high is dear", places=(Place.OWN_PAST,)),
+            means=_PERCENTILE + "dear", places=(Place.OWN_PAST,)),
     _valued("pe_peers", "P/E, median of {peers}", MULTIPLE, "P/E, earnings, price to earnings, peers, median", places=(Place.PEERS,)),
     _valued("ps_median_5y", "P/S, median of 5 years", MULTIPLE, "P/S, sales, revenue, price to sales, median, history", places=()),
     _valued("ps_percentile_5y", "P/S, percentile in 5 years", RATIO, "P/S, sales, revenue, price to sales, percentile, history",
-            means="The share of those weeks in which it was lower than today, so high is dear", places=(Place.OWN_PAST,)),
+            means=_PERCENTILE + "dear", places=(Place.OWN_PAST,)),
     _valued("ps_peers", "P/S, median of {peers}", MULTIPLE, "P/S, sales, revenue, price to sales, peers, median", places=(Place.PEERS,)),
     _valued("fcf_yield_median_5y", "FCF yield, median of 5 years", RATIO, "free cash flow yield, FCF yield, median, history", places=()),
     _valued("fcf_yield_percentile_5y", "FCF yield, percentile in 5 years", RATIO, "free cash flow yield, FCF yield, percentile, history",
-            means="The share of those weeks in which it was lower than today, so high is cheap", places=(Place.OWN_PAST,)),
+            means=_PERCENTILE + "cheap", places=(Place.OWN_PAST,)),
     _valued("fcf_yield_peers", "FCF yield, median of {peers}", RATIO, "free cash flow yield, FCF yield, peers, median", places=()),
     _valued("adr_ratio", "Ordinary shares in a depositary share", NUMBER, "ADR ratio"),
     _valued("exchange_rate", "Dollars for one {currency}", USD, "exchange rate", means="Dollars for one of the statements' currency", is_quote=True),

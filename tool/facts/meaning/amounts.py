@@ -35,6 +35,7 @@ _LINKS = (
     "|delivered|delivering|makes?|accounts?|for|represents?"
 )
 _WHOLE = r" of (?:the |our |my |its |every |each |all )?(?:\w+ )?"
+_OF_ANOTHER = r"\b(?:together|rest|other|costs?|spend\w*|goes|risk|gains?|returns?)\b|['\u2019]s"
 _BEATS = (
     rf"(?:(?P<count>{_NUMBER}|\d)|all|each|every one) (?:out )?of (?:the |its )?(?:last |past )?(?:four"
     r"|4)|all four|four (?:straight|consecutive|quarters (?:running|in a row))"
@@ -60,8 +61,16 @@ def beats(sentence: Sentence) -> Iterator[Contradiction]:
                 word = (claim.match["count"] or "4").lower()
                 said, truth = int(word) if word.isdigit() else _NUMBERS.get(word, 0), cited.fact.value or 0
                 # A quarter that met its estimate is neither a beat nor a miss.
-                if said > 4 - truth if verbs[0] else said != truth and "least" not in claim.head:
+                is_wrong = (said > 4 - truth) if verbs[0] else (said != truth and "least" not in claim.head)
+                if is_wrong:
                     yield claim.refuted("give that count", cited.fact)
+
+
+def _whole_of(name: str) -> str:
+    """What the fact is a fraction of."""
+    if "weight" in name or name.startswith("sector"):
+        return "portfolio|book"
+    return "revenues?|sales" if "margin" in name else "(?!)"
 
 
 def _is_about(claim: Claim, fact: Fact) -> bool:
@@ -73,22 +82,8 @@ def _is_about(claim: Claim, fact: Fact) -> bool:
         return False
     if (match["factor"] or match["flat"]) and (not is_change or "growth" in claim.head or "cpi" in name):
         return False
-    if match["fraction"] and not is_change:
-        whole = (
-            "portfolio|book"
-            if "weight" in name or name.startswith("sector")
-            else "revenues?|sales"
-            if "margin" in name
-            else "(?!)"
-        )
-        if re.match(rf"{_WHOLE}(?:{whole})\b", claim.lead):
-            return (
-                not re.search(
-                    r"\b(?:together|rest|other|costs?|spend\w*|goes|risk|gains?|returns?)\b|['\u2019]s",
-                    claim.head + claim.lead,
-                )
-                and len(claim.facts) == 1
-            )
+    if match["fraction"] and not is_change and re.match(rf"{_WHOLE}(?:{_whole_of(name)})\b", claim.lead):
+        return len(claim.facts) == 1 and not re.search(_OF_ANOTHER, claim.head + claim.lead)
     if match["fraction"] and re.match(r" of (?!(?:its|their) value)", claim.lead):
         return False
     if match["fraction"] and not is_change and words_in(claim.lead):

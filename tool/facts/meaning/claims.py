@@ -152,7 +152,7 @@ class Claim(NamedTuple):
     @property
     def facts(self) -> list[Fact]:
         """The sure figures in its clause's next brackets, or else those before it, or else after a comma."""
-        later = next((each for each in self.sentence.brackets if each.start >= self.match.end()), None)
+        later = self.sentence.brackets_after(self.match.end())
         gap = self.sentence.masked[self.match.end() + len(self.tail) : later.start] if later else ""
         is_near = later and (
             MARK in self.tail

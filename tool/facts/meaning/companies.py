@@ -7,7 +7,8 @@ from tool.facts.catalog.entry import SYMBOL, Place
 from tool.facts.meaning.labels import preceding
 from tool.facts.meaning.mentions import PRESENT, PRONOUNS, TURNS, Mention, is_stated, lists
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
-from tool.facts.meaning.terms import MARKET, Kind, Term, names_of, terms, watched, word_set
+from tool.facts.meaning.terms import MARKET, Kind, Term, names_of, terms, watched
+from tool.facts.prose import word_set
 
 # With one of these, the figure may be of a company that goes unnamed.
 _ANOTHER = word_set(

@@ -264,6 +264,5 @@ def _way(claim: Claim, left: Fact, right: Fact) -> int:
         and name_of(right) not in _LEVELS
     )
     below_zero = [(fact.value or 0) < 0 for fact in (left, right)]
-    return (
-        0 if all(below_zero) or (any(below_zero) and (is_size or not is_return)) or "rank" in left.id else way
-    )
+    is_open = all(below_zero) or (any(below_zero) and (is_size or not is_return)) or "rank" in left.id
+    return 0 if is_open else way

@@ -6,20 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from tool.facts import catalog
-from tool.facts.meaning.claims import (
-    COMPANY,
-    STOCK,
-    Claim,
-    claims,
-    last_noun,
-    name_of,
-    nouns_of,
-)
+from tool.facts.meaning.claims import COMPANY, STOCK, Claim, claims, last_noun, name_of, nouns_of
 from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence
 from tool.facts.model import Fact, Period
 from tool.facts.prose import MARK
-from tool.facts.qualifiers import strictest_claim
+from tool.facts.qualifiers import strictest_qualifiers
 
 RISE = (
     r"up|higher|rose|ris(?:es?|en|ing)|gr(?:ew|ows?|own|owing)|gain(?:s|ed|ing)|(?:climb|jump|soar"
@@ -41,6 +33,8 @@ MOTION = (
     r"|finished|ended|headed|heading|traded|sits?|turned"
 )
 _MARKET = r"(?:the |its )?(?:broad(?:er)? |wider )?(?:market|index|benchmark|s&p|spy|qqq|nasdaq)"
+# As in "three beats, then a miss".
+_OTHER_QUARTERS = r"\b(?:for|after|from|to|needs?)\b|\bmiss.*beat|beat.*miss"
 _PROFITS = r"net_income\w*|eps_(?:ttm|q)|(?:net|operating)_margin(?:_q)?"
 _CASH_FLOWS = r"free_cash_flow\w*|fcf_(?:margin|yield)"
 
@@ -216,7 +210,7 @@ def _signs_a_figure(claim: Claim) -> bool:
     sentence, end = claim.sentence, claim.match.end()
     return any(
         re.fullmatch(" (?:by )?", sentence.masked[end : figure.start])
-        and strictest_claim(figure, sentence.masked, sentence.start, sentence.end).direction
+        and strictest_qualifiers(figure, sentence.masked, sentence.start, sentence.end).direction
         for figure in sentence.figures
     )
 
@@ -241,18 +235,9 @@ def _is_about(claim: Claim, fact: Fact, sign: Sign) -> bool:
     ):
         return False
     if name_of(fact) == "eps_surprise":
-        # "Three beats, then a miss" tells of other quarters too.
         if claim.words.endswith(("beat", "miss")) and claim.words.startswith("a"):
-            return (
-                not (
-                    claim.names_another(fact)
-                    or re.search(
-                        r"\b(?:for|after|from|to|needs?)\b|\bmiss.*beat|beat.*miss",
-                        claim.before + claim.words + claim.tail,
-                    )
-                )
-                and MARK in claim.tail[:40]
-            )
+            of_others = re.search(_OTHER_QUARTERS, claim.before + claim.words + claim.tail)
+            return MARK in claim.tail[:40] and not (of_others or claim.names_another(fact))
         return claim.is_said_of(fact, f"{nouns_of(fact)}|", f"{MOTION}|fell|in|of")
     if re.fullmatch(_PROFITS, name_of(fact)) and re.search(
         r"\b(?:gross|level|basis(?<!gaap basis)|only|ebitda)\b", claim.clause

@@ -3,12 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tool.facts.meaning.claims import (
-    claims,
-    last_noun,
-    name_of,
-    sibling,
-)
+from tool.facts.meaning.claims import claims, last_noun, name_of, sibling
 from tool.facts.meaning.sentence import Contradiction, Sentence
 
 _INSIDERS = (
@@ -16,6 +11,7 @@ _INSIDERS = (
     r"|net|heavy|still|also))* (?:(?P<buy>buying|bought|buyers|purchased|accumulating|adding)|selling"
     r"|sold|sellers|dump\w+|unloading)"
 )
+_FACTS = {"bought": ["insider_buys"], "sold": ["insider_sales", "insider_planned_sales"]}
 
 
 def insiders(sentence: Sentence) -> Iterator[Contradiction]:
@@ -30,22 +26,15 @@ def insiders(sentence: Sentence) -> Iterator[Contradiction]:
             or re.search(r"\b(?:no|nothing|none|zero|absent|nil)\b|\$0\b", claim.tail)
         ):
             continue
-        verb, names = (
-            ("bought", ["insider_buys"])
-            if claim.match["buy"]
-            else ("sold", ["insider_sales", "insider_planned_sales"])
-        )
+        verb = "bought" if claim.match["buy"] else "sold"
+        names = _FACTS[verb]
         facts = [fact for name in names if (fact := sibling(sentence, cited, name))]
         if len(facts) < len(names):
             continue
         # "Insider buying" only names the measure.
         is_noun = re.fullmatch(r"insider \w+(?:ing|ers)", claim.words)
-        if (
-            claim.match["none"]
-            and facts[0].value
-            and "plan" not in claim.clause
-            and name_of(cited)[:9] == names[0][:9]
-        ):
+        cites_that_side = name_of(cited).startswith("insider_buy" if verb == "bought" else "insider_s")
+        if claim.match["none"] and facts[0].value and "plan" not in claim.clause and cites_that_side:
             yield claim.refuted(f"say that insiders {verb}", facts[0])
         elif not (claim.match["none"] or is_noun or any(fact.value for fact in facts)):
             yield claim.refuted(f"say that no insider {verb}", facts[0])

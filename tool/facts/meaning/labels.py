@@ -15,8 +15,9 @@ from tool.facts.meaning.mentions import (
 )
 from tool.facts.meaning.periods import Said, own_and_rival
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
-from tool.facts.meaning.terms import Kind, Term, measures, terms, word_set, words_of
+from tool.facts.meaning.terms import Kind, Term, measures, terms, words_of
 from tool.facts.model import MULTIPLE, NUMBER, RATIO, USD
+from tool.facts.prose import word_set
 
 # These confirm a fact that has them, but are too common to contradict another.
 _VAGUE = word_set(

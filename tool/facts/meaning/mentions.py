@@ -5,9 +5,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tool.facts.meaning.sentence import Cited, Sentence
-from tool.facts.meaning.terms import Kind, Term, terms, word_set
-from tool.facts.prose import Figure
-from tool.facts.quoting import is_figure_of
+from tool.facts.meaning.terms import Kind, Term, terms
+from tool.facts.prose import Figure, word_set
 
 MOVES = word_set(
     "up down rose rise rises risen rising fell fall falls fallen falling grew grow grows grown growing growth gained "
@@ -100,14 +99,13 @@ def mentions(sentence: Sentence) -> list[Mention]:
         return Mention(cited, figure, at, before, after, _near(row, at, len(before)))
 
     for figure in (each for each in sentence.numbers if each.start in places):
-        following = next((each for each in sentence.brackets if each.start >= figure.end), None)
+        following = sentence.brackets_after(figure.end)
         if row[places[figure.start]].kind is not Kind.NUMBER or (following and not following.is_plain):
             continue
         fitting = {
             each.fact.id: each
             for each in (following.cited if following else valued.values())
-            if each.fact.id in valued
-            and is_figure_of(figure, each.fact, sentence.masked, sentence.start, sentence.end)
+            if each.fact.id in valued and sentence.gives(figure, each.fact)
         }
         if len(fitting) == 1:
             found.append(mention(fitting.popitem()[1], figure, places[figure.start]))

@@ -8,10 +8,9 @@ from datetime import date, timedelta
 from tool.core.patterns import lazy_pattern
 from tool.facts.meaning.mentions import MOVES, attached_before
 from tool.facts.meaning.sentence import Cited, Contradiction, Sentence, truth_of
-from tool.facts.meaning.terms import Kind, Term, terms, word_set, words_of
+from tool.facts.meaning.terms import Kind, Term, terms, words_of
 from tool.facts.model import DAYS, MULTIPLE, NUMBER, RATIO, SHARES, USD
-from tool.facts.prose import BARE, Figure
-from tool.facts.quoting import is_figure_of
+from tool.facts.prose import BARE, Figure, is_year, word_set
 
 _REMEDY = "give that, or follow your own number with [own]"
 # What follows a number in a fact's own unit.
@@ -50,12 +49,9 @@ _REPORTS_ON = lazy_pattern(
 
 
 def wrong_numbers(sentence: Sentence) -> Iterator[Contradiction]:
-    def fits(number: Figure, cited: Cited) -> bool:
-        return is_figure_of(number, cited.fact, sentence.masked, sentence.start, sentence.end)
-
     loose = [each for each in sentence.numbers if each.kind == BARE and each not in sentence.figures]
     for number in loose:
-        brackets = next((each for each in sentence.brackets if each.start >= number.end), None)
+        brackets = sentence.brackets_after(number.end)
         row = terms(sentence)
         at = next(
             (at for at, term in enumerate(row) if term.start == number.start and term.kind is Kind.NUMBER),
@@ -64,13 +60,13 @@ def wrong_numbers(sentence: Sentence) -> Iterator[Contradiction]:
         if (
             at is None
             or (brackets and not brackets.is_plain)
-            or any(fits(number, each) for each in sentence.cited)
+            or any(sentence.gives(number, each.fact) for each in sentence.cited)
         ):
             continue
         for cited in (each for each in sentence.cited if each.fact.value is not None):
             if (
                 _claims(sentence, number, cited, row, at)
-                and not any(fits(other, cited) for other in sentence.numbers)
+                and not any(sentence.gives(other, cited.fact) for other in sentence.numbers)
                 and sentence.clause(number.start, number.end).is_stated
             ):
                 yield Contradiction(number.start, number.end, truth_of(cited.fact), _REMEDY)
@@ -80,8 +76,8 @@ def wrong_numbers(sentence: Sentence) -> Iterator[Contradiction]:
 def _claims(sentence: Sentence, number: Figure, cited: Cited, row: list[Term], at: int) -> bool:
     typed, rest = sentence.masked[number.start : number.end], sentence.masked[number.end : sentence.end]
     before, unit = attached_before(row, at), cited.fact.unit or ""
-    links, whole = [term.key for term in before], sentence.masked[sentence.start : sentence.end]
-    if re.fullmatch(r"(19|20)\d\d", typed) or re.match(r" ?(?:to|or|-|\u2013) ?\d", rest):
+    links = [term.key for term in before]
+    if is_year(number, sentence.masked) or re.match(r" ?(?:to|or|-|\u2013) ?\d", rest):
         return False
     if re.search(r"(?:points?|pts?)$", typed) and unit == RATIO:
         # Points are a difference, so only a fact that is one can be claimed.
@@ -90,8 +86,8 @@ def _claims(sentence: Sentence, number: Figure, cited: Cited, row: list[Term], a
     if cited.entry.name == "earnings_beats":
         return (
             bool(re.match(r" (?:out )?of (?:the |its )?(?:last |past )?(?:4|four)\b", rest))
-            and "beat" in whole
-            and "miss" not in whole
+            and "beat" in sentence.words
+            and "miss" not in sentence.words
         )
     if unit in _UNITS and re.match(_UNITS[unit], rest):
         return not (at and row[at - 1].key in _BEFORE_ANOTHER_COUNT) and not re.match(

@@ -47,9 +47,7 @@ def reversed_changes(sentence: Sentence) -> Iterator[Contradiction]:
         if (
             is_earlier_figure(end.cited.fact, of=start.cited.fact)
             and [term.key for term in row[start.at - 1 : end.at] if term.kind is Kind.WORD] == ["from", "to"]
-            and not re.search(
-                r"\b(?:back|would|could|return|if)\b", sentence.masked[sentence.start : sentence.end]
-            )
+            and not re.search(r"\b(?:back|would|could|return|if)\b", sentence.words)
             and is_stated(sentence, start)
         ):
             truth = f"{start.cited.fact.id} is the later figure"

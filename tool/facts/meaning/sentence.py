@@ -11,6 +11,7 @@ from tool.facts.citations import CITATION, citations
 from tool.facts.meaning.clauses import Clause
 from tool.facts.model import Fact
 from tool.facts.prose import Figure
+from tool.facts.quoting import is_figure_of
 
 
 class Contradiction(NamedTuple):
@@ -20,18 +21,12 @@ class Contradiction(NamedTuple):
     end: int
     truth: str
     remedy: str
-    # What the words can safely be replaced with.
-    fix: str | None = None
 
 
 class Cited(NamedTuple):
     fact: Fact
     # Where its id starts.
     start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.fact.id)
 
     @property
     def entry(self) -> Entry:
@@ -77,6 +72,17 @@ class Sentence:
     def figures(self) -> list[Figure]:
         """The numbers that answer to a citation."""
         return [each for each in self.numbers if prose.counts_as_figure(each, self.masked)]
+
+    @property
+    def words(self) -> str:
+        """Its own part of the masked text."""
+        return self.masked[self.start : self.end]
+
+    def brackets_after(self, at: int) -> Brackets | None:
+        return next((each for each in self.brackets if each.start >= at), None)
+
+    def gives(self, number: Figure, fact: Fact) -> bool:
+        return is_figure_of(number, fact, self.masked, self.start, self.end)
 
     def clause(self, start: int, end: int) -> Clause:
         """Its `is_stated` is false under a negation or a condition."""

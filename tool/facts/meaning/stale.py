@@ -7,7 +7,6 @@ from tool.core.patterns import lazy_pattern
 from tool.facts.meaning.mentions import NOW, PRESENT, PRONOUNS, TURNS, Mention, is_stated, mentions
 from tool.facts.meaning.sentence import Contradiction, Sentence, truth_of
 from tool.facts.meaning.terms import Kind, terms
-from tool.facts.quoting import is_figure_of
 
 _EARLIER = lazy_pattern(r"[@~].*")
 _IS = {"is", "are", "remains", "trades", "looks", "seems", "offers", "leaves"}
@@ -24,7 +23,7 @@ def stale_figures(sentence: Sentence) -> Iterator[Contradiction]:
         today = sentence.citable(_EARLIER.sub("", fact.id)) if _EARLIER.search(fact.id) else None
         if not figure or not today or today.value is None:
             continue
-        if is_figure_of(figure, today, sentence.masked, sentence.start, sentence.end):
+        if sentence.gives(figure, today):
             continue
         if _is_given_as_today(sentence, mention) and is_stated(sentence, mention):
             truth = f"{fact.id} is an earlier figure, and {truth_of(today)}"

@@ -50,7 +50,7 @@ _AT, _NEAR = Decimal("0.01"), Decimal("0.2")
 
 def superlatives(sentence: Sentence) -> Iterator[Contradiction]:
     for claim in claims(sentence, f"(?P<most>{_MOST})|{_LEAST}"):
-        whole = sentence.masked[sentence.start : sentence.end].lower()
+        whole = sentence.words.lower()
         if (
             re.search(_HEDGES, claim.clause)
             or re.search(_EXCEPTIONS, whole)

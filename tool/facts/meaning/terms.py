@@ -13,7 +13,7 @@ from tool.facts import catalog
 from tool.facts.catalog.entry import Entry
 from tool.facts.meaning import periods
 from tool.facts.meaning.sentence import Sentence
-from tool.facts.prose import MARK
+from tool.facts.prose import MARK, word_set
 
 MARKET = "SPY"
 
@@ -34,10 +34,6 @@ class Term(NamedTuple):
     key: str
     start: int
     end: int
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 _WORD = r"[^\W_]+(?:[/&.][^\W_]+)*"

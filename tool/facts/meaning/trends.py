@@ -4,14 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from tool.facts.meaning.claims import (
-    Claim,
-    claims,
-    name_of,
-    nouns_of,
-    sibling,
-    sure_value,
-)
+from tool.facts.meaning.claims import Claim, claims, name_of, nouns_of, sibling, sure_value
 from tool.facts.meaning.direction import FALL, MOTION, RISE
 from tool.facts.meaning.periods import Said
 from tool.facts.meaning.sentence import Contradiction, Sentence, is_earlier_figure

@@ -27,9 +27,9 @@ def contradicted_claim(scope: Scope) -> Iterator[Fault]:
     from tool.facts.meaning.checks import contradictions
 
     for passage in citing:
-        for start, end, truth, remedy, fix in contradictions(passage.text, passage.citable, passage.symbol):
+        for start, end, truth, remedy in contradictions(passage.text, passage.citable, passage.symbol):
             words = quoted(" ".join(passage.text[start:end].split()), 60)
-            yield passage.strict_fault(f"{words} does not fit: {truth}; {remedy}", start, end, fix)
+            yield passage.strict_fault(f"{words} does not fit: {truth}; {remedy}", start, end)
 
 
 @rule("error", locked=True)

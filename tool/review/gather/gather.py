@@ -173,7 +173,7 @@ def _inputs(
             ),
         }
     if account:
-        inputs[runs.DESK] = to_yaml(account)
+        inputs[runs.SLEEVE_ACCOUNT] = to_yaml(account)
     manifest = Manifest(
         format=layout.FORMAT,
         status="final" if plan.depth == "light" else "open",

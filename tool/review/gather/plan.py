@@ -192,7 +192,7 @@ def ends_with_run(error: Finding, run: runs.Run) -> bool:
 def _is_being_written(run: runs.Run) -> bool:
     card, account = (
         run.book.document(run.path(runs.CARD), Card).value,
-        run.book.document(run.path(runs.DESK), SleeveAccount).value,
+        run.book.document(run.path(runs.SLEEVE_ACCOUNT), SleeveAccount).value,
     )
     return not (card and card.is_blank) and not (account and account.trade_day < clock.today())
 

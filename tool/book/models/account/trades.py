@@ -54,10 +54,11 @@ class Trade(Row):
             check_face_value(self.symbol, self.price or self.net_amount / self.shares)
         if self.offered and self.offered > self.date:
             raise ValueError("the offering cannot have begun after the purchase")
-        if self.is_espp if self.type == "sell" else self.to_cover:
+        is_sale = self.type == "sell"
+        if (self.is_espp and is_sale) or (self.to_cover and not is_sale):
             raise ValueError("to_cover belongs on a sale, and the ESPP keys on the purchase")
         if self.lot or self.lots:
-            if self.type != "sell":
+            if not is_sale:
                 raise ValueError("only a sale can name lots")
             if self.lot and self.lots:
                 raise ValueError("give lot or lots, not both")
