@@ -238,3 +238,16 @@ def test_a_book_of_a_newer_format_is_refused(book, tool):
 )
 def test_top_values_are_the_files_own_as_far_as_it_can_be_read(content, expected):
     assert dict(top_values(content)) == expected
+
+
+def test_a_folder_named_for_no_real_day_is_no_run(book, tool, open_run):
+    write(book, {"reviews/2026-02-30-weekly/run.yaml": (open_run / "run.yaml").read_text()})
+    tool("validate").ok()
+    assert [each["run"] for each in tool("review list").data] == [open_run.name]
+
+
+def test_sleeves_that_nearly_make_a_whole_are_told_their_sum(book):
+    write(book, {"policy/policy.yaml": "sleeves: {main: 33.3%, scout: 33.3%, cash: 33.3%}\n"})
+    assert [each.message for each in findings(book)] == [
+        "sleeves: main, scout and cash add up to 99.9%, not 100%"
+    ]

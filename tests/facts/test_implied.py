@@ -3,9 +3,14 @@
 from decimal import Decimal
 
 import pytest
+from support import write
 
+from tool.analysis.citing import citable_in
+from tool.book.reader import Book
+from tool.book.runs import Run
 from tool.facts.model import Fact, by_id
 from tool.facts.quoting import misquotes
+from tool.facts.store import to_json
 
 FACTS = by_id(
     Fact(id, label, Decimal(value), unit)
@@ -76,3 +81,15 @@ def test_a_form(form, honest, false):
 )
 def test_the_formula_that_fits_is_offered(text, formulas):
     assert [each.formulas for each in found(text)] == [formulas]
+
+
+@pytest.mark.parametrize(("earlier", "is_true"), [(80, True), (95, True), (70, False)])
+def test_daily_runs_do_not_crowd_out_last_months_review(book, earlier, is_true):
+    closes = {"2026-02-15-weekly": 80, "2026-03-15-weekly": 100}
+    closes |= {f"2026-03-{day:02}-daily": 95 for day in range(1, 15)}
+    for name, close in closes.items():
+        facts = to_json([Fact("A/close", "Close", Decimal(close), "USD")])
+        write(book / "reviews" / name, {"run.yaml": "status: final\n", "inputs/facts.json": facts})
+    citable = citable_in(Run(Book(book), "2026-03-15-weekly"))
+    wrong = list(misquotes(f"It rose from ${earlier} to $100 [A/close].", citable))
+    assert len(wrong) == (0 if is_true else 1)

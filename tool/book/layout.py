@@ -1,6 +1,7 @@
 """Where things are in a book. Paths are relative to its root and use `/`."""
 
 import re
+from datetime import date
 from pathlib import Path
 
 from tool.core import actions
@@ -52,7 +53,10 @@ def is_book(folder: Path) -> bool:
 
 
 def is_run_name(name: str) -> bool:
-    return bool(_RUN_NAME.fullmatch(name))
+    try:
+        return bool(_RUN_NAME.fullmatch(name) and date.fromisoformat(name[:10]))
+    except ValueError:
+        return False
 
 
 def run_order(name: str) -> tuple[str, int]:

@@ -1,4 +1,4 @@
-"""Symbols and slugs. Both become file names, so neither can hold a path."""
+"""Symbols and slugs, and how a message names things. The first two become file names, so neither can hold a path."""
 
 import re
 from collections.abc import Iterable

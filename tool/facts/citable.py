@@ -84,14 +84,15 @@ class Citable:
         )
 
     def history(self, id: str) -> list[Fact]:
-        """The figure in earlier quarters and in recent reviews."""
+        """The figure in earlier quarters and in recent runs, where the daily ones must not crowd out the weekly."""
         if is_formula(id) or "@" in id:
             return []
-        names = [run.name for run in runs.before(self.run.name, runs.all_runs(self.run.book))]
-        recent = sorted(names, key=layout.run_order)[-_RECENT_REVIEWS:]
+        earlier = list(runs.before(self.run.name, runs.all_runs(self.run.book)))
+        weekly = [run for run in earlier if run.is_weekly]
+        recent = dict.fromkeys(run.name for run in (*earlier[:_RECENT_REVIEWS], *weekly[:_RECENT_REVIEWS]))
         ids = [
             *(quarters_back(id, back) for back in range(1, QUARTERS)),
-            *(f"{id}@{name}" for name in recent),
+            *(f"{id}@{name}" for name in sorted(recent, key=layout.run_order)),
         ]
         return [fact for fact in map(self, ids) if fact and fact.value is not None]
 

@@ -20,6 +20,7 @@ from tool.book.models.fields import (
     Whole,
     parse_whole,
 )
+from tool.core.figures import plain
 from tool.core.sectors import sector_named, spelling_key
 
 THESIS_DIMENSION = "thesis_alignment"
@@ -55,9 +56,7 @@ class Limits(Model):
 
 def _fit_in_the_whole(targets: dict[str, Decimal]) -> dict[str, Decimal]:
     if (total := sum(targets.values(), Decimal(0))) > 1:
-        raise ValueError(
-            f"these add up to {(total * 100).normalize():f}%, which is more than the whole portfolio"
-        )
+        raise ValueError(f"these add up to {plain(total * 100)}%, which is more than the whole portfolio")
     return targets
 
 
@@ -89,7 +88,7 @@ class Sleeves(Model):
     @model_validator(mode="after")
     def _make_a_whole(self) -> Self:
         if (total := self.main + self.scout + self.cash) != 1:
-            raise ValueError(f"main, scout and cash add up to {total:.0%}, not 100%")
+            raise ValueError(f"main, scout and cash add up to {plain(total * 100)}%, not 100%")
         return self
 
 
