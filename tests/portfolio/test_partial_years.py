@@ -1,6 +1,7 @@
 """A taxable account's rows cover only part of a year. Today is 2026-03-15."""
 
 import pytest
+from support import write
 from support.ledgers import buy, row, sell, set_account
 
 BOUGHT = row("deposit", "2025-01-02", amount=20000), buy("2025-01-06", 100, 100)
@@ -46,7 +47,6 @@ def test_confirming_settles_it_and_the_year_in_progress_needs_none(book, tool):
         ([opening("2025-09-02")], 2025, False),
         ([opening("2025-09-02")], 2024, False),
         ([opening("2025-09-02", acquired="2025-02-03")], 2024, True),
-        ([opening("2025-09-02")], 2026, True),
         ([opening("2024-12-31")], 2025, True),
         ([*BOUGHT, opening("2025-09-02", acquired="2025-01-06")], 2025, True),
     ],
@@ -54,3 +54,10 @@ def test_confirming_settles_it_and_the_year_in_progress_needs_none(book, tool):
 def test_positions_of_september_say_nothing_of_what_came_before(book, tool, rows, year, is_complete):
     set_account(book, "a", *rows, SOLD, complete_through="2026-03-13")
     assert complete(tool, year) == [is_complete] * 2
+
+
+def test_the_next_year_lacks_only_its_carryover(book, tool):
+    set_account(book, "a", opening("2025-09-02"), SOLD, complete_through="2026-03-13")
+    assert complete(tool, 2026) == [False, True]
+    write(book, {"policy/tax.yaml": "carryover: {2026: {long_term: 0}}\n"})
+    assert complete(tool, 2026) == [True, True]

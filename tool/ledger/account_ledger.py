@@ -39,6 +39,8 @@ class Change(NamedTuple):
     ratio: Decimal | None = None
     # The broker itself gave the count.
     confirmed: bool = False
+    # The number that the lots of this purchase carry.
+    purchase: int | None = None
 
 
 class Ledger:

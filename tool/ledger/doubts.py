@@ -35,28 +35,11 @@ def spread(ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[
     sources = {sale for sale in sales if (sale.doubt or sale.gain is None) and not sale.is_of_money_fund}
     if not sources:
         return
-    renames = sorted(
-        (row.date, row.symbol or "", row.to)
-        for ledger in ledgers.values()
-        for row in ledger.account.transactions
-        if type(row) is Exchange and row.type == "rename"
-    )
-
-    def company(symbol: str) -> str:
-        for _, old, new in renames:
-            symbol = new if symbol == old else symbol
-        return group_of(symbol)
-
-    pieces: list[tuple[Lot, Sale | None]] = [(sale.lot, sale) for sale in sales]
-    pieces += [(lot, None) for ledger in ledgers.values() if ledger.is_taxable for lot in open_lots(ledger)]
-    bought: defaultdict[str, list[tuple[Lot, Sale | None]]] = defaultdict(list)
-    for piece in sorted((each for each in pieces if each[0].acquired), key=_acquired):
-        holder = piece[0].holder
-        bought[company(holder.symbol)].append(piece)
-        if isinstance(holder, OpenPosition) and holder.gains_on_a_rise and not holder.is_short:
-            bought[company(holder.underlying)].append(piece)
+    replacements = Replacements(ledgers, sales, group_of)
     of_unsure_cost = {
-        lot.holder for lot, sale in pieces if (doubt := (sale or lot).doubt) and type(doubt) is not WhichLot
+        lot.holder
+        for lot, sale in replacements.pieces
+        if (doubt := (sale or lot).doubt) and type(doubt) is not WhichLot
     }
     for sale in sales:
         if sale.what or not (sale in sources or (sale.doubt and sale.disallowed)):
@@ -65,12 +48,56 @@ def spread(ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[
         if holder not in of_unsure_cost and sale.row in ledgers[holder.account].gains_on_any_lot:
             sale.is_sure_gain = True
             continue
-        doubt, near = Doubt(*(sale.doubt or _may_be_a_loss(sale))), bought[company(holder.symbol)]
+        doubt = Doubt(*(sale.doubt or _may_be_a_loss(sale)))
+        for lot, later in replacements.of(sale):
+            cast_doubt(doubt, [lot, later] if later else [lot])
+            of_unsure_cost.add(lot.holder)
+
+
+class Replacements:
+    """The taxable shares that would wash a sale if it were a loss, once every row is played."""
+
+    def __init__(
+        self, ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[[str], str]
+    ) -> None:
+        self._group_of = group_of
+        self._renames = sorted(
+            (row.date, row.symbol or "", row.to)
+            for ledger in ledgers.values()
+            for row in ledger.account.transactions
+            if type(row) is Exchange and row.type == "rename"
+        )
+        # A merger or a spin-off takes the basis of a purchase on to another company's shares.
+        bought_as = {
+            change.purchase: symbol
+            for ledger in ledgers.values()
+            for symbol, changes in ledger.changes.items()
+            for change in changes
+        }
+        self.pieces: list[tuple[Lot, Sale | None]] = [(sale.lot, sale) for sale in sales]
+        self.pieces += [
+            (lot, None) for ledger in ledgers.values() if ledger.is_taxable for lot in open_lots(ledger)
+        ]
+        self._bought: defaultdict[str, list[tuple[Lot, Sale | None]]] = defaultdict(list)
+        for piece in sorted((each for each in self.pieces if each[0].acquired), key=_acquired):
+            holder = piece[0].holder
+            symbols = {holder.symbol, bought_as.get(piece[0].purchase, holder.symbol)}
+            if isinstance(holder, OpenPosition) and holder.gains_on_a_rise and not holder.is_short:
+                symbols.add(holder.underlying)
+            for company in set(map(self._company, symbols)):
+                self._bought[company].append(piece)
+
+    def of(self, sale: Sale) -> list[tuple[Lot, Sale | None]]:
+        """Each with its own sale, unless it is still held."""
+        near = [] if sale.what else self._bought[self._company(sale.lot.holder.symbol)]
         first = bisect_left(near, sale.sold - WINDOW, key=_acquired)
-        for lot, later in near[first : bisect_right(near, sale.sold + WINDOW, key=_acquired)]:
-            if _could_replace(sale, lot, later):
-                cast_doubt(doubt, [lot, later] if later else [lot])
-                of_unsure_cost.add(lot.holder)
+        last = bisect_right(near, sale.sold + WINDOW, key=_acquired)
+        return [(lot, later) for lot, later in near[first:last] if _could_replace(sale, lot, later)]
+
+    def _company(self, symbol: str) -> str:
+        for _, old, new in self._renames:
+            symbol = new if symbol == old else symbol
+        return self._group_of(symbol)
 
 
 def _acquired(piece: tuple[Lot, Sale | None]) -> date:

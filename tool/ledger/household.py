@@ -192,7 +192,7 @@ class Household:
             lot.doubt = plan.doubts.get(index)
         lots.add(lot)
         self.washes.bought(lot)
-        ledger.changes[symbol].append(Change(index, day, lots.shares, row.shares, row))
+        ledger.changes[symbol].append(Change(index, day, lots.shares, row.shares, row, purchase=purchase))
 
     def _sell(self, ledger: Ledger, index: int, row: Trade, proceeds: Decimal) -> None:
         sold = self._reconcilers[ledger.name].take(index, row)

@@ -54,6 +54,9 @@ class TaxYears:
         self._first_year = min([*self.sales, *self.distributions, *policy.carryover], default=9999)
         self._by_year: dict[int, tuple[Terms, list[Sale]]] = {}
         self.differences = Differences(household)
+        raised = (each.day.year for ledger in self._ledgers for each in ledger.unsettled)
+        # The years in which the accounts have, or may have, a gain or a loss.
+        self.recorded = {*self.sales, *self.distributions, *self._unread, *self.differences.years, *raised}
         self._compared: dict[int, list[Compared]] = {}
         self._carried: dict[int, Terms] = {}
 
@@ -73,34 +76,13 @@ class TaxYears:
             self._compared[year] = self.differences.of_year(year, self.sales[year])
         return self._compared[year]
 
-    def doubts(self, year: int) -> list[Doubt]:
-        """Why the year's own gains may be wrong, apart from the sales that are `unknown`."""
+    def doubts_in_rows(self, year: int) -> list[Doubt]:
+        """What the accounts alone tell. `YearDoubts` has all of a year's doubts."""
         of_sales = [sale.doubt for sale in self.sales[year] if sale.doubt and not sale.is_of_money_fund]
         of_sales += filter(None, (each.doubt for each in self.compared(year)))
         return doubts.distinct(
             [*of_sales, *doubts.of_year(self._ledgers, "gains", year), *self._unread[year]]
         )
-
-    def doubt_of_carryover(self, year: int) -> Doubt | None:
-        """Any earlier year may have left a loss, back to one whose carryover the policy states."""
-        stated = max((each for each in self.policy.carryover if each <= year), default=0)
-        raised = (each.day.year for ledger in self._ledgers for each in ledger.unsettled)
-        for earlier in sorted({*self.sales, *self._unread, *self.differences.years, *raised}, reverse=True):
-            if stated <= earlier < year and (self.unknown(earlier) or self.doubts(earlier)):
-                how = (
-                    "leaves out sales of unknown basis"
-                    if self.unknown(earlier)
-                    else "rests on gains in doubt"
-                )
-                return Doubt(
-                    f"the carryover {how} in {earlier}",
-                    f"see `tool tax gains --year {earlier}`, or put your own for {year} in policy/tax.yaml",
-                )
-        return None
-
-    def all_doubts(self, year: int) -> list[Doubt]:
-        """Why the year's tax may be wrong, apart from the sales that are `unknown`."""
-        return doubts.distinct([*self.doubts(year), self.doubt_of_carryover(year)])
 
     def carryover(self, year: int) -> Terms:
         """As the policy states it for that year, or else as the ledger's earlier years give it."""

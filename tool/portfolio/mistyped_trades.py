@@ -9,11 +9,10 @@ from weakref import WeakKeyDictionary
 from tool.book.models.account import OptionTrade, Trade
 from tool.book.prices import PriceHistory, split_ratio
 from tool.core.doubts import Doubt
+from tool.core.errors import ToolError
 from tool.core.figures import money
 from tool.core.unquoted import unquoted
 from tool.ledger.account_ledger import Ledger, Problem
-from tool.ledger.lots import Lots
-from tool.ledger.sales import Sale
 from tool.portfolio.prices import Prices
 from tool.portfolio.splits import price_of, sold_out_doubt
 
@@ -40,6 +39,8 @@ class UnlikelyTrade(NamedTuple):
     problem: Problem
     # Nothing speaks for its figure, so what is built on it is in doubt.
     is_unvouched: bool
+    # The number that its lots carry. None for a sale.
+    purchase: int | None
 
     def doubt(self, account: str) -> Doubt:
         remedy = f"correct that row of {account}"
@@ -60,28 +61,14 @@ def unlikely_prices(ledger: Ledger, prices: Prices) -> Iterator[Problem]:
 
 
 def mistyped(ledger: Ledger, symbols: Iterable[str], prices: Prices) -> Iterator[UnlikelyTrade]:
-    return (each for symbol in symbols for each in _unlikely_in(ledger, symbol, prices) if each.is_unvouched)
+    for symbol in symbols:
+        # A broker vouches for the rows that have its id, so their closes need not be read.
+        if _has_typed_trades(ledger, symbol):
+            yield from (each for each in _unlikely_in(ledger, symbol, prices) if each.is_unvouched)
 
 
-def doubts_of_sales(sales: Iterable[Sale], prices: Prices) -> Iterator[Doubt]:
-    """Of the rows that sold or bought these shares."""
-    by_holding: dict[tuple[str, str], list[Sale]] = {}
-    for sale in sales:
-        by_holding.setdefault((sale.lot.holder.account, sale.lot.holder.symbol), []).append(sale)
-    for (name, symbol), own in by_holding.items():
-        for unlikely in mistyped(prices.household.ledgers[name], [symbol], prices):
-            is_sale, day = unlikely.trade.type == "sell", unlikely.trade.date
-            if any(each.row == unlikely.problem.row if is_sale else each.lot.acquired == day for each in own):
-                yield unlikely.doubt(name)
-
-
-def doubts_of_lots(lots: Lots, prices: Prices) -> dict[date | None, Doubt]:
-    """Of the rows that bought these open lots, by their day."""
-    return {
-        unlikely.trade.date: unlikely.doubt(lots.account)
-        for unlikely in mistyped(prices.household.ledgers[lots.account], [lots.symbol], prices)
-        if unlikely.trade.type != "sell" and lots.bought_on(unlikely.trade.date)
-    }
+def _has_typed_trades(ledger: Ledger, symbol: str) -> bool:
+    return any(change.trade and not change.trade.id for change in ledger.changes.get(symbol, ()))
 
 
 def _unlikely_in(ledger: Ledger, symbol: str, prices: Prices) -> list[UnlikelyTrade]:
@@ -94,11 +81,10 @@ def _unlikely_in(ledger: Ledger, symbol: str, prices: Prices) -> list[UnlikelyTr
 def _find_unlikely(ledger: Ledger, symbol: str, prices: Prices) -> list[UnlikelyTrade]:
     changes = ledger.changes.get(symbol, [])
     is_held = bool(changes and changes[-1].left)
-    if not changes or (not is_held and (unquoted(symbol) or not prices.book.readable_prices(symbol))):
+    if not is_held and (unquoted(symbol) or not _has_typed_trades(ledger, symbol)):
         return []
-    history = prices.filed(symbol)
-    has_closes = bool(history.rows) and history.currency == "USD"
     found: list[UnlikelyTrade] = []
+    far: list[UnlikelyTrade] = []
     # Each trade's price over its day's close.
     ratios: list[Decimal] = []
     for change in changes:
@@ -111,9 +97,14 @@ def _find_unlikely(ledger: Ledger, symbol: str, prices: Prices) -> list[Unlikely
                 f"the amount of the {row.type} of {symbol} on {row.date}, which counts, is {money(paid)}, "
                 f"but shares times price is {money(gross)}"
             )
-            found.append(UnlikelyTrade(row, Problem("unlikely-price", index, "amount", message), not row.id))
+            problem = Problem("unlikely-price", index, "amount", message)
+            found.append(UnlikelyTrade(row, problem, not row.id, change.purchase))
             continue
-        if not (has_closes and (each := price_of(row)) and (close := history.close_on(row.date))):
+        # After a rename, the closes are under the company's new ticker.
+        ticker = prices.identity.today(symbol, row.date)
+        if not (ticker and (history := _dollar_closes(prices, ticker))):
+            continue
+        if not ((each := price_of(row)) and (close := history.close_on(row.date))):
             continue
         ratios.append(ratio := each / close)
         if _is_near(ratio) or _is_near(ratio * split_ratio(history.splits, row.date)):
@@ -123,12 +114,21 @@ def _find_unlikely(ledger: Ledger, symbol: str, prices: Prices) -> list[Unlikely
         is_explained = (
             row.id or has_both or _is_at_a_set_price(ledger, row) or _is_vouched_for(history, row.date)
         )
-        is_adjusted = _is_near(ratio / prices.split_ratio(symbol, row.date))
-        found.append(UnlikelyTrade(row, problem, not (is_explained or is_adjusted)))
+        is_adjusted = _is_near(ratio / prices.split_ratio(ticker, row.date))
+        far.append(UnlikelyTrade(row, problem, not (is_explained or is_adjusted), change.purchase))
     # Where every trade is off alike, it is the closes that are of other shares.
-    if ratios[1:] and len(found) == len(ratios) and _is_near(max(ratios) / min(ratios)):
-        return [each._replace(is_unvouched=False) for each in found]
-    return found
+    if ratios[1:] and len(far) == len(ratios) and _is_near(max(ratios) / min(ratios)):
+        far = [each._replace(is_unvouched=False) for each in far]
+    return sorted(found + far, key=lambda each: (each.trade.date, each.problem.row))
+
+
+def _dollar_closes(prices: Prices, ticker: str) -> PriceHistory | None:
+    try:
+        history = prices.filed(ticker)
+    except ToolError:
+        # Whatever needs those closes refuses the file. The gains on other symbols do not.
+        return None
+    return history if history.currency == "USD" else None
 
 
 def _is_near(ratio: Decimal) -> bool:

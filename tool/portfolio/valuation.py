@@ -15,7 +15,7 @@ from tool.ledger.lots import ZERO, Lot, Lots, as_one_lot, total
 from tool.ledger.sales import listed_together
 from tool.portfolio.carried import Carried, carried
 from tool.portfolio.cash_doubts import cash_doubts
-from tool.portfolio.mistyped_trades import doubts_of_lots
+from tool.portfolio.mistyped_lots import mistyped_lots
 from tool.portfolio.prices import NO_PRICE, Close, Prices
 from tool.portfolio.splits import CountDoubt, count_shares
 from tool.portfolio.unlisted import unlisted_event
@@ -39,8 +39,8 @@ class Holding(NamedTuple):
     lots: Lots
     value: Decimal | None
     doubt: CountDoubt | None
-    # The purchases that look mistyped, by their day.
-    mistyped: dict[date | None, Doubt]
+    # The lots that rest on a trade that looks mistyped, by their purchase.
+    mistyped: dict[int, Doubt]
 
     @property
     def price(self) -> Decimal | None:
@@ -176,7 +176,7 @@ class Portfolio:
         position = self.positions.get(lot.holder.symbol)
         for holding in position.holdings if position else ():
             if holding.mistyped and holding.account == lot.holder.account:
-                return holding.mistyped.get(lot.acquired)
+                return holding.mistyped.get(lot.purchase)
         return None
 
     def value_of(self, symbols: Iterable[str]) -> Decimal:
@@ -228,7 +228,7 @@ def _position(symbol: str, accounts: dict[str, Lots], prices: Prices, checked: b
         if count.shares <= 0:
             unvalued = "the shares cannot be squared with the splits"
         value = count.shares * bar.close if bar and not unvalued else None
-        mistyped = doubts_of_lots(lots, prices) if checked else {}
+        mistyped = mistyped_lots(prices).of_lots(lots) if checked else {}
         if close and close.flaw:
             # Either the trade or the closes may be wrong, so there is one thing to settle.
             mistyped = dict.fromkeys(mistyped, close.flaw)

@@ -16,10 +16,10 @@ from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
-from tool.portfolio.mistyped_trades import doubts_of_sales
 from tool.portfolio.prices import Prices
-from tool.portfolio.tax.partial_years import early_ends, late_starts
+from tool.portfolio.tax.partial_years import early_ends
 from tool.portfolio.tax.rows import ByTerm, Held, TaxRates, in_cents, rates_of
+from tool.portfolio.tax.year_doubts import YearDoubts
 
 Source = TypedDict("Source", {"from": str})
 
@@ -92,11 +92,7 @@ class Gains:
         self.years = TaxYears(household, policy)
         self.sales = joined(self.years.sales[year])
         self.compared = self.years.compared(year)
-        self.doubts = [
-            *self.years.all_doubts(year),
-            *doubts_of_sales(self.sales, prices),
-            *late_starts(household, year),
-        ]
+        self.doubts = YearDoubts(self.years, prices).of_tax(year)
 
     def summary(self) -> GainsSummary:
         years, year = self.years, self.year

@@ -18,7 +18,6 @@ from tool.ledger.sales import listed_together
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.identical import in_todays_tickers
-from tool.portfolio.mistyped_trades import doubts_of_sales
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax import open_options, wash_risks
 from tool.portfolio.tax.promised_sales import promised_sales
@@ -31,6 +30,7 @@ from tool.portfolio.tax.rows import (
     rates_of,
 )
 from tool.portfolio.tax.sale_preview import Pick, WhatIf, term_of
+from tool.portfolio.tax.year_doubts import YearDoubts
 from tool.portfolio.valuation import Holding, Portfolio, Position
 
 SOON_DAYS = 30
@@ -60,6 +60,7 @@ class Harvest:
         self.policy = in_todays_tickers(prices.book.tax, prices.identity)
         self.day = prices.day
         self.years = TaxYears(household, self.policy)
+        self.year_doubts = YearDoubts(self.years, prices)
         self.what_if = WhatIf(household, self.years, portfolio.doubt_of)
         self.out_of_date = stale_accounts(household)
         self.reinvestments = list(wash_risks.expected_reinvestments(prices))
@@ -90,8 +91,7 @@ class Harvest:
     @cached_property
     def doubts_of_year(self) -> list[Doubt]:
         """About the gains so far, on which the tax of any further sale depends."""
-        year = self.what_if.year
-        return distinct([*self.years.all_doubts(year), *doubts_of_sales(self.years.sales[year], self.prices)])
+        return self.year_doubts.of_tax(self.what_if.year)
 
     @cached_property
     def losing_lots(self) -> list[list[Pick]]:

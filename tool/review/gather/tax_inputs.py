@@ -80,7 +80,7 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
 
     if not any(ledger.is_taxable for ledger in harvest.household.ledgers.values()):
         return
-    so_far, of_year = harvest.years.realised(day.year), harvest.years.doubts(day.year)
+    so_far, of_year = harvest.years.realised(day.year), harvest.year_doubts.of_gains(day.year)
     for term, realised in (("short_term", cents(so_far.short)), ("long_term", cents(so_far.long))):
         id = f"tax/{term}"
         if harvest.years.unknown(day.year):
