@@ -230,7 +230,13 @@ class TestSnapshots:
     def test_a_later_export_is_reconciled_with_both_figures(self, book, tool, bring):
         bring(positions(("ACME", 24, "$1701.00"), ("BOLT", 1, "$5.00"))).ok()
         later = positions(("ACME", 30, "$2000.00"), day="2026/03/06")
-        assert "disagree" in bring(later).data["notes"][0]
+        reply = bring(later)
+        assert "disagree" in reply.data["notes"][0]
+        # No review is offered until it is settled.
+        assert [each["command"] for each in reply.json["next_actions"]] == [
+            "tool validate",
+            "tool position list",
+        ]
         assert errors(book) == [
             "the balance is 30 ACME, but the transactions give 24, a difference of 6",
             "the balance is 0 BOLT, but the transactions give 1, a difference of 1",

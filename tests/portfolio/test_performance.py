@@ -262,8 +262,8 @@ def test_without_a_sold_symbols_prices_only_the_time_weighted_return_is_missing(
     assert (data["recent"]["since"], data["recent"]["twr"]) == (JUL, Decimal("0.25"))
 
     held = Positions(Book(book), date.fromisoformat(OCT))
-    whole = Measured(held.prices, benchmarks_of(held.book.policy)).summary()
-    facts = performance_facts(whole, held.portfolio, held.prices)
+    measured = Measured(held.prices, benchmarks_of(held.book.policy))
+    facts = performance_facts(measured.summary(), measured.doubts, held.portfolio, held.prices)
     assert {fact.id: fact.value for fact in facts if fact.value is not None} == {
         "portfolio/mwr": Decimal("0.65"),
         "portfolio/gain": 650,

@@ -51,7 +51,9 @@ def test_outside_text_stays_text(demo, words):
 def test_the_phone_gives_a_trade_whole_or_not_at_all():
     trade = "Sell it, " + "and why " * 40 + "by Friday."
     trades = bullets([Item(trade, bullets(["Name this lot."]))] * 12, first_number=1)
-    lines = brief(Report("Review", [Section(PLAN_TITLE, [*trades, Paragraph("In doubt.")])])).splitlines()
+    lines = brief(
+        Report("Review", [Section(PLAN_TITLE, [*trades, Paragraph("In doubt.")], is_about_orders=True)])
+    ).splitlines()
     whole = [f"{number} {trade} Name this lot." for number in ("1.", "2.", "3.", "4.")]
     assert lines[3:] == [*whole, "…and 8 more.", "In doubt."]
 
@@ -75,8 +77,10 @@ def test_a_symbol_of_one_letter_is_a_link_in_a_list(words, linked):
 
 
 def test_what_is_told_of_one_symbol_is_not_told_of_a_shorter_one():
-    assert tells("provisional: A has no close.", "A has no close")
-    assert not tells("NVDA has no close, and BRK.A has no close", "A has no close")
+    assert tells(Notice(subject="A", text="provisional: A has no close."), "A has no close")
+    assert not tells(
+        Notice(subject="NVDA", text="NVDA has no close, and BRK.A has no close"), "A has no close"
+    )
 
 
 def test_a_notice_on_one_account_does_not_hide_the_doubt_of_a_shorter_named_one():

@@ -7,9 +7,10 @@ from support import account, replace, score, watch, write
 from support.yahoo_server import weekdays
 
 from tool.book import runs
+from tool.book.models.run import Notice
 from tool.book.models.trade_plan import StoredDoubt, TradePlan
 from tool.book.reader import Book
-from tool.core.doubts import Doubt
+from tool.core.doubts import Doubt, all_of
 from tool.facts.model import inherit_doubts
 from tool.report.build import build_report
 from tool.report.page.plot import round_ticks
@@ -235,6 +236,22 @@ def test_a_doubt_is_told_once_and_marks_every_figure_that_rests_on_it(book, revi
     # Its close, its value, its loss, the total, and the cash's share of that.
     for figure in ("$80.00", "$8,000.00", "$2,000.00", "$99,000.00", "84.85%"):
         assert text.count(figure) == text.count(f"{figure} (provisional)") > 0
+
+
+def test_a_doubt_is_found_among_the_notices_by_what_they_tell_and_not_by_their_words(book, review):
+    run = runs.Run(Book(book), review(SECOND, confirmed=True).name)
+    judged, told, new = Review.of(run), Doubt("a row is mistyped", "correct it"), Doubt("a lot is lacking")
+    judged.watchlist.notices[:] = [
+        Notice(subject="a", text="see the third row", tells=[told.cause]),
+        Notice(subject="b", text=f"it is not so that {new}", tells=[]),
+    ]
+    judged.facts["BIG/value"] = judged.facts["BIG/value"]._replace(doubt=all_of([told, new]))
+    text = report_markdown(build_report(run.book, judged, final=True))
+    assert text.partition("## Missing or stale\n\n")[2].splitlines()[:3] == [
+        "- **a**: see the third row. Remedy: correct it.",
+        "- **b**: it is not so that a lot is lacking.",
+        "- **BIG**: provisional: a lot is lacking.",
+    ]
 
 
 def test_a_leap_in_a_price_is_explained_once_however_much_it_costs(book, review):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from tool.analysis.portfolio_facts import POLICY_BATCH, PortfolioFacts
 from tool.core.names import some_of
 from tool.facts.declared import declared
-from tool.facts.model import Fact, sector_id
+from tool.facts.model import Fact, Scope, sector_id
 from tool.portfolio.drift import Drift
 
 
@@ -27,7 +27,8 @@ def _of(drift: Drift, weights: PortfolioFacts) -> Iterator[Fact]:
         if partners:
             for each in weights.weight(declared(weight, partners=some_of(drift.stand_ins)), list(drift.held)):
                 yield each if each.value is None else each._replace(doubt=drift.doubt)
-    yield target.measured(drift.target.share, day, batch=POLICY_BATCH)
+    scope = Scope(sector=name) if drift.target.kind == "sector" else None
+    yield target.measured(drift.target.share, day, batch=POLICY_BATCH, scope=scope)
     if drift.drift is None:
         yield fact.absent(str(drift.doubt))
     else:

@@ -19,7 +19,7 @@ from tool.brokers.matching import twins_among
 from tool.brokers.merging import Merged, Rows
 from tool.brokers.payouts import with_cash_on_exchanges
 from tool.brokers.plan_words import with_plan_keys
-from tool.brokers.remarks import remarks
+from tool.brokers.remarks import mismatches, remarks
 from tool.brokers.snapshot_rows import merge_snapshot
 from tool.brokers.statement import Action, NotUnderstood, Statement
 from tool.brokers.unknown_words import explain_share_rows, mend_cash_rows
@@ -46,6 +46,7 @@ class AccountImport:
         # The account's own keys that are to be written.
         self.keys: dict[str, Any] = {}
         self.notes: list[str] = []
+        self.disagrees = False
         self._coverage = Coverage()
         # The transactions of each statement.
         self._listed: dict[int, list[Transaction]] = {}
@@ -233,6 +234,7 @@ class AccountImport:
         for problem in unsound(ledger):
             if (entry := self.rows.entries[problem.row]).draft:
                 yield entry, problem.message.partition("; ")[0]
+        self.disagrees = bool(mismatches(ledger))
         self.notes += remarks(ledger, self.rows, self._coverage.histories)
 
     def mark_trades_only(self) -> None:

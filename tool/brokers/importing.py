@@ -77,6 +77,8 @@ class Imported:
     complete_through: date | None
     files: list[FileRead]
     notes: list[str]
+    # The holdings that an export states are not what the rows come to.
+    disagrees: bool
     rows: list[str]
 
 
@@ -141,6 +143,7 @@ def import_files(book: Book, paths: Sequence[Path], name: str, options: Options)
         complete_through=work.account.complete_through,
         files=files,
         notes=work.notes,
+        disagrees=work.disagrees,
         rows=[flow(each.fields) for each in new],
     )
 

@@ -10,8 +10,13 @@ from tool.core.names import some_of
 from tool.ledger.account_ledger import Ledger
 
 
+def mismatches(ledger: Ledger) -> list[str]:
+    """Where the broker's holdings are not what the rows come to."""
+    return [problem.message for problem in ledger.problems if problem.rule == "balance-mismatch"]
+
+
 def remarks(ledger: Ledger, rows: Rows, covered: list[Span]) -> Iterator[str]:
-    if differences := [problem.message for problem in ledger.problems if problem.rule == "balance-mismatch"]:
+    if differences := mismatches(ledger):
         yield (
             f"The export and the ledger disagree: {'; '.join(differences[:3])}. Look for a missing or an extra "
             "row, or import the positions again with --opening to start from them."

@@ -80,6 +80,7 @@ def import_exports(call: Call, files: tuple[str, ...], name: str, **options: Any
     with exclusive_if_in_git(call.root):
         imported = import_files(call.book, paths, name, Options(**options))
     data = asdict(imported) | {"path": call.path(account_path(name))}
+    del data["disagrees"]
 
     def view(terminal: Terminal, shown: Any) -> None:
         _show_import(terminal, imported, shown.get("rows", []))
@@ -89,8 +90,7 @@ def import_exports(call: Call, files: tuple[str, ...], name: str, **options: Any
         return Result(data, view, [NextAction(words, "Do it")], clip=["rows"])
     del data["rows"]
     steps = [NextAction(("validate",), "Check the account"), actions.LIST_POSITIONS]
-    disagrees = any("disagree" in note for note in imported.notes)
-    return Result(data, view, steps if disagrees else [*steps, *next_steps(call.book)])
+    return Result(data, view, steps if imported.disagrees else [*steps, *next_steps(call.book)])
 
 
 def _show_import(terminal: Terminal, imported: "Imported", rows: list[str]) -> None:

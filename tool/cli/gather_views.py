@@ -37,8 +37,8 @@ def troubles_of(gathered: "Gathered") -> dict[str, object]:
     """For JSON."""
     return {
         "emergencies": [each._asdict() for each in gathered.emergencies],
-        "notices": [each.model_dump() for each in gathered.notices],
-        "gaps": [each.model_dump() for each in gathered.gaps],
+        "notices": [each.shown for each in gathered.notices],
+        "gaps": [each.shown for each in gathered.gaps],
     }
 
 

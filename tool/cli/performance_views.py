@@ -44,7 +44,9 @@ def show_parts(terminal: Terminal, whole: Performance, by: str, parts: list[Part
 
 
 def _note(part: Part) -> str:
-    return ", ".join(filter(None, (part.doubt and "provisional", part.too_short and "too short to tell")))
+    return ", ".join(
+        filter(None, ("provisional" if part.doubt else None, part.too_short and "too short to tell"))
+    )
 
 
 def _period(terminal: Terminal, period: Period, owner: str) -> None:

@@ -124,7 +124,8 @@ class Citable:
         if each := document.value:
             odds = "" if each.probability is None else f"probability {percent(each.probability)}"
             parts = [odds, each.claim, each.invalidated_if, each.test]
-        return Fact(f"{slug}/{name}", "Hypothesis", None, TEXT, text="; ".join(filter(None, parts)))
+        text = "; ".join(filter(None, parts))
+        return Fact(f"{slug}/{name}", "Hypothesis", None, TEXT, text=text, is_hypothesis=True)
 
     def _thesis(self, slug: str, name: str) -> Fact | None:
         document = self.run.book.thesis_documents.get(slug) if name == "thesis" else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tool.core.doubts import Doubt
 from tool.core.figures import six_digits
 from tool.facts import catalog
-from tool.facts.model import RATIO, USD, Fact, Period
+from tool.facts.model import RATIO, USD, Fact, Period, Scope
 
 
 class Declared(NamedTuple):
@@ -30,6 +30,7 @@ class Declared(NamedTuple):
         batch: str | None = None,
         inputs: Iterable[str] = (),
         doubt: Doubt | None = None,
+        scope: Scope | None = None,
     ) -> Fact:
         """Unless `known` says otherwise, it was known on the day that it was true, as a price is."""
         number = six_digits(value) if self.unit == RATIO or isinstance(value, float) else value
@@ -45,6 +46,7 @@ class Declared(NamedTuple):
             tuple(inputs),
             doubt,
             period=self.period,
+            scope=scope,
         )
 
     def worded(

@@ -45,6 +45,27 @@ class Period(StrEnum):
     FISCAL_YEAR = "latest year"
 
 
+class Scope(NamedTuple):
+    """What a gain, a return or a target covers."""
+
+    since: date | None = None
+    # The names of what it does not count.
+    left_out: str = ""
+    # The index fund's dividends are lacking.
+    price_only: bool = False
+    sector: str = ""
+
+    @property
+    def without(self) -> str:
+        """What follows the figure's name."""
+        return f" (without {self.left_out})" if self.left_out else ""
+
+    @property
+    def of_fund(self) -> str:
+        """What follows the index fund's name."""
+        return ", without its dividends" if self.price_only else ""
+
+
 class Fact(NamedTuple):
     """It has a `batch`, or the `inputs` that it was computed from. Money has its currency as its unit."""
 
@@ -71,6 +92,8 @@ class Fact(NamedTuple):
     is_verified: bool = False
     # The text with its table's scale written out, where that differs.
     in_full: str | None = None
+    scope: Scope | None = None
+    is_hypothesis: bool = False
 
     @property
     def subject(self) -> str:

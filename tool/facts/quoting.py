@@ -260,7 +260,7 @@ def _values(figure: Figure, fact: Fact) -> list[tuple[Decimal, int | None]]:
         masked = prose.masked(" | ".join(filter(None, texts)))
         found = _every_number(masked, 0, len(masked))
         # A hypothesis's test may give 8% as 0.08.
-        kinds = (figure.kind, BARE) if fact.label == "Hypothesis" else (figure.kind,)
+        kinds = (figure.kind, BARE) if fact.is_hypothesis else (figure.kind,)
         fitting = [each for each in found if figure.kind == BARE or each.kind in kinds]
         return [(each.size, qualifiers_of(each, masked, 0, len(masked)).direction) for each in fitting]
     units = {MONEY: (figure.currency,), PERCENT: (RATIO,), prose.MULTIPLE: (MULTIPLE, NUMBER)}.get(

@@ -15,10 +15,10 @@ from tool.book import runs
 from tool.book.faults import Fault, Unreadable
 from tool.book.files import decode_lines
 from tool.book.reader import Book
-from tool.core.doubts import Doubt
+from tool.core.doubts import Doubt, in_turn
 from tool.core.figures import json_value
 from tool.core.sectors import respelt_id
-from tool.facts.model import ESTIMATED, Fact, Facts, Period
+from tool.facts.model import ESTIMATED, Fact, Facts, Period, Scope
 
 T = TypeVar("T")
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
@@ -34,12 +34,19 @@ def to_json(facts: Iterable[Fact]) -> str:
 
 def _entry(fact: Fact) -> dict[str, object]:
     entry = fact._asdict() | {
-        "doubt": fact.doubt and fact.doubt._asdict(),
+        "doubt": fact.doubt and _doubt_entry(fact.doubt),
+        "scope": fact.scope and {key: value for key, value in fact.scope._asdict().items() if value},
         "note": fact.note,
         "estimated": fact.estimated or None,
         "is_verified": fact.is_verified or None,
+        "is_hypothesis": fact.is_hypothesis or None,
     }
     return {key: value for key, value in entry.items() if value is not None and value != ()}
+
+
+def _doubt_entry(doubt: Doubt) -> dict[str, object]:
+    entry: dict[str, object] = {"cause": doubt.cause, "remedy": doubt.remedy}
+    return entry if doubt.parts is None else entry | {"parts": list(map(_doubt_entry, doubt.parts))}
 
 
 def sections_json(sections: dict[str, list[Any]]) -> str:
@@ -134,12 +141,22 @@ def _fact(entry: dict[str, Any]) -> Fact:
             entry[key] = sys.intern(entry[key])
     if "period" in entry:
         entry["period"] = Period(entry["period"])
+    if "scope" in entry:
+        since = entry["scope"].get("since")
+        entry["scope"] = Scope(**entry["scope"] | {"since": since and _day(since)})
     note, is_estimate = entry.pop("note", None) or "", entry.pop("estimated", False)
     if "doubt" in entry:
-        entry["doubt"] = Doubt(**entry["doubt"])
+        entry["doubt"] = _doubt(**entry["doubt"])
     elif is_estimate:
         entry["doubt"] = ESTIMATED
     elif note.startswith("provisional: "):
         # Runs of 0.1.0 hold a doubt only as its note.
-        entry["doubt"] = Doubt(note.removeprefix("provisional: "))
+        clauses = note.removeprefix("provisional: ").split("; ")
+        entry["doubt"] = in_turn(
+            [Doubt(each, parts=() if each.startswith("see ") else None) for each in clauses]
+        )
     return Fact(**{**entry, "inputs": tuple(entry.get("inputs", ()))})
+
+
+def _doubt(cause: str, remedy: str = "", parts: list[dict[str, Any]] | None = None) -> Doubt:
+    return Doubt(cause, remedy, None if parts is None else tuple(_doubt(**each) for each in parts))

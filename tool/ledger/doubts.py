@@ -48,7 +48,7 @@ def spread(ledgers: Mapping[str, Ledger], sales: list[Sale], group_of: Callable[
         if holder not in of_unsure_cost and sale.row in ledgers[holder.account].gains_on_any_lot:
             sale.is_sure_gain = True
             continue
-        doubt = Doubt(*(sale.doubt or _may_be_a_loss(sale)))
+        doubt = (sale.doubt or _may_be_a_loss(sale)).plain
         for lot, later in replacements.of(sale):
             cast_doubt(doubt, [lot, later] if later else [lot])
             of_unsure_cost.add(lot.holder)

@@ -261,7 +261,7 @@ def cast_doubt(doubt: Doubt | None, on: Iterable[Doubtable]) -> None:
         if not each.doubt:
             each.doubt = doubt
         elif type(each.doubt) is WhichLot and type(doubt) is not WhichLot:
-            each.doubt = Doubt(*each.doubt)
+            each.doubt = each.doubt.plain
 
 
 def detached(lots: list[Lot]) -> list[Lot]:

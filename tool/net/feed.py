@@ -55,7 +55,7 @@ class Feed:
         if cached and self._can_use(cached, public, fresh):
             return self._parsed(cached, parse)
         if self.offline:
-            raise Offline(*OFFLINE)
+            raise Offline.of(OFFLINE)
         with self._noting_failure():
             recording = Recording(public, clock.now(), self.download(url))
             parsed = self._parsed(recording, parse)
@@ -85,7 +85,7 @@ class Feed:
         with self._noting_failure():
             with self._lock:
                 if self._stopped:
-                    raise Unavailable(*self._stopped.doubt)
+                    raise Unavailable.of(self._stopped.doubt)
                 self._service = self._service or Service(self.terms, is_patient=self._is_patient)
             reply = self._service.get(url)
             if reply.status != 200:

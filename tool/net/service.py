@@ -146,7 +146,7 @@ class Service:
 
     def _refuse_if_given_up(self) -> None:
         if self._given_up:
-            raise Unavailable(*self._given_up.doubt)
+            raise Unavailable.of(self._given_up.doubt)
 
     def _sleep(self, seconds: float) -> None:
         self._stopped.wait(max(0, seconds))

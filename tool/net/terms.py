@@ -26,6 +26,10 @@ class Unavailable(Exception):
         super().__init__(cause)
         self.remedy = remedy
 
+    @classmethod
+    def of(cls, doubt: Doubt) -> "Unavailable":
+        return cls(doubt.cause, doubt.remedy)
+
     @property
     def doubt(self) -> Doubt:
         return Doubt(str(self), self.remedy)

@@ -20,12 +20,12 @@ from tool.portfolio.splits import price_of, sold_out_doubt
 _FAR = Decimal(2)
 
 
-def mistyped_rows(prices: Prices) -> Iterator[tuple[str, str]]:
-    """A line for each account whose figures are in doubt."""
+def mistyped_rows(prices: Prices) -> Iterator[tuple[str, str, Doubt]]:
+    """A line for each account whose figures are in doubt, and the doubt that the line gives."""
     for name, ledger in prices.household.ledgers.items():
         if found := [*ledger.problems, *unlikely_prices(ledger, prices), *vanished(ledger, prices)]:
             more = f" (and {len(found) - 1} more; see tool validate)" if found[1:] else ""
-            yield name, f"a row looks mistyped or missing: {found[0].message}{more}"
+            yield name, f"a row looks mistyped or missing: {found[0].message}{more}", Doubt(found[0].message)
 
 
 def vanished(ledger: Ledger, prices: Prices) -> Iterator[Problem]:

@@ -170,7 +170,7 @@ class Positions:
     def account_warnings(self) -> list[str]:
         by_account = [*mistyped_rows(self.prices), *not_analysed(self.household)]
         doubts = [each.doubt.sentence for each in of_holdings(self.household.ledgers)]
-        return [*(f"{name}: {text}." for name, text in by_account), *doubts]
+        return [*(f"{name}: {text}." for name, text, *_ in by_account), *doubts]
 
     def _sectors(self) -> dict[str, list[PositionRow]]:
         sectors: dict[str, list[PositionRow]] = {}

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple, TypedDict
 
-from tool.core.doubts import Doubt, all_of
+from tool.core.doubts import Doubt, all_of, in_turn, pointer_to
 from tool.core.figures import cents, cents_or_none, money, rounded
 from tool.core.names import some_of
 from tool.ledger.doubts import distinct, of_shares
@@ -80,7 +80,7 @@ class Position:
         """Why its value or gain is not to be acted on: its price is flawed or stale, or its count is in doubt."""
         if self.close and self.close.doubt:
             return self.close.doubt
-        return Doubt("; ".join(self.doubts)) if self.doubts else None
+        return in_turn([*map(Doubt, self.split_doubts), *self.unsettled]) if self.doubts else None
 
     @property
     def shares(self) -> Decimal:
@@ -165,7 +165,7 @@ class Portfolio:
     def doubt(self) -> Doubt | None:
         """About its value, and so about every weight."""
         if doubted := [symbol for symbol, position in self.positions.items() if position.doubt]:
-            return Doubt(f"see {some_of(doubted)}")
+            return pointer_to(some_of(doubted))
         found = [*self.unsettled, *self.cash_doubts.values(), *(each.doubt for each in self.open_positions)]
         return all_of(found) if found else None
 
@@ -186,12 +186,16 @@ class Portfolio:
     def weight(self, value: Decimal | None) -> Decimal | None:
         return value / self.value if value is not None and self.value and self.value > 0 else None
 
-    def cash_warnings(self) -> list[str]:
-        return [f"the account {doubt}" for doubt in self.cash_doubts.values()] + [
+    def cash_warnings(self) -> dict[str, Doubt | None]:
+        """Each with the doubt that it gives, if any."""
+        overdrawn = (
             f"cash in {account} is {money(cash)}"
             for account, cash in self.cash_by_account.items()
             if cash < 0 and account not in self.cash_doubts
-        ]
+        )
+        return {f"the account {doubt}": doubt for doubt in self.cash_doubts.values()} | dict.fromkeys(
+            overdrawn
+        )
 
 
 def value_portfolio(prices: Prices, *, checked: bool = True) -> Portfolio:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tool.facts.model import Fact, Facts
 from tool.report.markdown import shown
 from tool.report.model import Column, Table, figures
-from tool.report.sealed import sector_of
+from tool.report.sealed import scope_of
 
 _OF_SECTOR = "portfolio/target_sector_"
 
@@ -38,7 +38,7 @@ def _sector_row(target: Fact, facts: Facts) -> list[str]:
     drift = facts[target.id.replace("/target_", "/drift_")]
     weight = facts.get(target.id.replace("/target_", "/"))
     return [
-        sector_of(target),
+        scope_of(target).sector or target.label,
         shown(target),
         shown(weight) or (shown(drift) if drift.missing else "not held"),
         shown(drift),

@@ -6,7 +6,7 @@ from tool.facts.model import Fact, over_priced, thesis_fact_id
 from tool.report.context import DOUBTS_TITLE, Context
 from tool.report.markdown import shown
 from tool.report.model import Block, KeyFigure, PageOnly, Paragraph, Strong
-from tool.report.sealed import is_missing_for, price_only_in
+from tool.report.sealed import is_missing_for, scope_of
 from tool.trades.wording import dollars
 
 
@@ -31,7 +31,7 @@ class Gains:
             return self.made_words
         side = "behind" if ahead.value < 0 else "ahead of"
         lead = "level with" if abs(ahead.value) < 1 else f"{dollars(ahead.value)} {side}"
-        return f"{self.made_words} and is {lead} the index{ahead.caution}{price_only_in(ahead)}"
+        return f"{self.made_words} and is {lead} the index{ahead.caution}{scope_of(ahead).of_fund}"
 
     @property
     def figures(self) -> list[KeyFigure]:

@@ -106,6 +106,6 @@ def run_in_full(run: runs.Run) -> FullRun:
         "decisions": decisions,
         "observations": [each._asdict() for each in read_observations(run)],
         "summary": read_prose(run, run.path(runs.SUMMARY)),
-        "notices": [notice.model_dump() for notice in run.watchlist.notices],
-        "gaps": [gap.model_dump() for gap in run.watchlist.gaps],
+        "notices": [notice.shown for notice in run.watchlist.notices],
+        "gaps": [gap.shown for gap in run.watchlist.gaps],
     }

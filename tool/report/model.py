@@ -242,6 +242,8 @@ class Section:
     # The line under its title, which is all that shows while it is folded.
     summary: Text = ""
     folded: bool = False
+    # It gives trades, or warns of them, so no summary cuts its lines short.
+    is_about_orders: bool = False
     tag: Literal["section"] = "section"
 
 
@@ -276,9 +278,11 @@ def bullets(lines: Iterable[Text | Item], first_number: int | None = None) -> li
     return [Items(items, first_number)] if items else []
 
 
-def section_if_any(title: str, blocks: Sequence[Block]) -> Iterator[Section]:
+def section_if_any(
+    title: str, blocks: Sequence[Block], *, is_about_orders: bool = False
+) -> Iterator[Section]:
     if blocks:
-        yield Section(title, blocks)
+        yield Section(title, blocks, is_about_orders=is_about_orders)
 
 
 def figures(*titles: str, minor: bool = False) -> list[Column]:

@@ -14,7 +14,6 @@ _LINE_LENGTH = 260
 _LENGTH = 3000
 # The rest is kept for the plan's doubts and what needs a decision.
 _ORDERS_LENGTH = 1700
-_ABOUT_ORDERS = (model.PLAN_TITLE, model.WARNINGS_TITLE)
 _MORE = "More is in the report."
 
 
@@ -34,7 +33,7 @@ def _lines(blocks: Sequence[Block]) -> Iterator[str]:
                 yield from ("", _line(block.title))
                 if block.summary:
                     yield _line(block.summary)
-                yield from (_orders if block.title in _ABOUT_ORDERS else _lines)(block.blocks)
+                yield from (_orders if block.is_about_orders else _lines)(block.blocks)
             case model.Paragraph():
                 yield _line(block.text)
             case model.KeyFigures():

@@ -27,7 +27,9 @@ def review_plan(book: Book, review: Review) -> TradePlan | str:
     except BrokenPlan as error:
         return error.sentence
     if plan.trades and (old := old_prices(review.manifest.date, review.policy.limits.max_price_age_days)):
-        return plan.model_copy(update={"doubts": [StoredDoubt(**old._asdict()), *plan.doubts]})
+        return plan.model_copy(
+            update={"doubts": [StoredDoubt(cause=old.cause, remedy=old.remedy), *plan.doubts]}
+        )
     return plan
 
 

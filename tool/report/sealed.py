@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
+from tool.book.models.run import Notice
 from tool.core.doubts import Doubt
-from tool.facts.model import Fact
+from tool.facts.model import Fact, Scope
 from tool.report.model import Block, Chart, Drawing, Place, Report, Section
 from tool.report.plain_text import plain_text
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode as Node
 
 _CHARTS = {"Performance": Chart.VALUE, "Risk and drift": Chart.ALLOCATION, "Calibration": Chart.RELIABILITY}
+_ABOUT_ORDERS = ("The plan", "Before you trade")
 _LEFT_OPEN = "**Left open.** "
 
 
@@ -52,7 +54,8 @@ def _nested(nodes: Sequence["Node"], lines: Sequence[str]) -> Iterator[Block]:
         blocks = list(_nested(nodes[start:at], lines))
         if chart:
             blocks.insert(len(blocks) if symbol else 0, Drawing(chart, symbol))
-        yield Section(title, blocks, Place("holding", symbol) if symbol else None, folded=bool(symbol))
+        place = Place("holding", symbol) if symbol else None
+        yield Section(title, blocks, place, folded=bool(symbol), is_about_orders=title in _ABOUT_ORDERS)
 
 
 def with_left_open(markdown: str, why: str) -> str:
@@ -72,37 +75,25 @@ def event_of(fact: Fact) -> tuple[date, str]:
     return date.fromisoformat(day[:10]), name
 
 
-def causes_of(doubt: Doubt) -> list[str]:
-    """A fact stores its causes as one. Those that only point to a holding or an account are left out."""
-    return [cause for cause in doubt.cause.split("; ") if not cause.startswith("see ")]
-
-
 def is_missing_for(fact: Fact, doubts: Iterable[Doubt]) -> bool:
     """A missing fact stores its reason as words alone."""
     return any(str(doubt) in (fact.missing or "") for doubt in doubts)
 
 
-def tells(text: str, clause: str) -> bool:
-    """Whether a stored notice holds a doubt's cause or remedy. What is said of NVDA is not said of A."""
-    return bool(re.search(rf"(?<![\w.&-]){re.escape(clause)}(?![\w-]|\.\w)", text))
+def tells(notice: Notice, clause: str) -> bool:
+    """Whether it gives a doubt's cause or remedy. What is said of NVDA is not said of A."""
+    if notice.tells is not None:
+        return clause in notice.tells
+    return bool(re.search(rf"(?<![\w.&-]){re.escape(clause)}(?![\w-]|\.\w)", notice.text))
 
 
-def first_day_of(lead: Fact) -> date | None:
-    """The day from which `portfolio/ahead` compares."""
-    found = re.search(r" since (\d{4}-\d\d-\d\d)", lead.label)
-    return date.fromisoformat(found[1]) if found else None
-
-
-def sector_of(target: Fact) -> str:
-    """A sector's target keeps the sector's own spelling only in its label."""
-    return target.label.removeprefix("Target weight of ").removesuffix(" stocks")
-
-
-def left_out_of(gain: Fact) -> str:
-    """The accounts that a gain does not count, as ` (without …)`."""
-    return "".join(gain.label.partition(" (without")[1:])
-
-
-def price_only_in(gain: Fact) -> str:
-    """What to add to an index fund's name, if its gain leaves out its dividends."""
-    return ", without its dividends" if "from the price alone" in gain.label else ""
+def scope_of(fact: Fact) -> Scope:
+    """Runs of 0.1.0 hold it only in the label."""
+    if fact.scope is not None:
+        return fact.scope
+    since = re.search(r" since (\d{4}-\d\d-\d\d)", fact.label)
+    return Scope(
+        date.fromisoformat(since[1]) if since else None,
+        fact.label.partition(" (without ")[2].removesuffix(")"),
+        "from the price alone" in fact.label,
+    )

@@ -1,6 +1,6 @@
 """Laying a subject's facts out on a page, so that each is shown once and none is left out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from tool.book.models.run import Notice
@@ -49,13 +49,16 @@ class Topics:
     def title(self, place: str) -> str:
         return Place[place].value
 
-    def doubts(self, notices: Iterable[Notice]) -> list[Doubt]:
+    def doubts(self, notices: Sequence[Notice]) -> list[Doubt]:
         """Each doubt of a figure that a packet shows, once, unless a notice on the page gives its cause."""
-        said = " ".join(notice.text for notice in notices)
         shown = (fact for fact in self._facts if not fact.estimated and catalog.entry(fact.id).places)
-        return list(
-            dict.fromkeys(fact.doubt for fact in shown if fact.doubt and not tells(said, fact.doubt.cause))
-        )
+        return [
+            doubt
+            for doubt in dict.fromkeys(fact.doubt for fact in shown if fact.doubt)
+            if not all(
+                any(tells(notice, each.cause) for notice in notices) for each in doubt.singles or [doubt]
+            )
+        ]
 
     def missing(self, most: int = 6, above: Iterable[Doubt] = ()) -> dict[str, str]:
         """By reason, the names. A doubt that the page gives `above` is not repeated."""

@@ -79,7 +79,7 @@ class _Writer:
         if missing := self._account.missing:
             thin: Text = [Strong("The inputs were too thin for a precise answer."), " For one, supply:"]
             yield Section("What is lacking", [Paragraph(thin), *bullets(map(Prose, missing))])
-        yield from section_if_any(WARNINGS_TITLE, bullets(map(Prose, self._warnings())))
+        yield from section_if_any(WARNINGS_TITLE, bullets(map(Prose, self._warnings())), is_about_orders=True)
         answers = ([holding_ref(each), ": ", self._answer(each)] for each in self._names)
         yield Section("Does it deserve the main sleeve?", bullets(answers))
         yield from section_if_any("Levels to watch", self._watched())

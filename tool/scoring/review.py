@@ -86,10 +86,13 @@ class Review:
 
     def grouped_notices(self) -> list[Notice]:
         """An outage is one line, not one for each symbol."""
-        subjects: dict[str, list[str]] = {}
+        alike: dict[str, list[Notice]] = {}
         for notice in self.watchlist.notices:
-            subjects.setdefault(notice.text, []).append(notice.subject)
-        return [Notice(subject=some_of(names, 50), text=text) for text, names in subjects.items()]
+            alike.setdefault(notice.text, []).append(notice)
+        return [
+            Notice(subject=some_of([each.subject for each in group], 50), text=text, tells=group[0].tells)
+            for text, group in alike.items()
+        ]
 
     @cached_property
     def decisions(self) -> Decisions:

@@ -66,7 +66,7 @@ def _of_sec(edgar: Edgar, day: date) -> Iterator[Probe]:
         company, replies = listed()
         with_figures(edgar.site, company, _STOCK, replies)
         if company.gaps:
-            raise Unavailable(*company.gaps[0])
+            raise Unavailable.of(company.gaps[0])
 
     def document() -> object:
         if form := next((each for each in listed()[0].filings if each.base_form == "4"), None):

@@ -84,7 +84,7 @@ class Nasdaq:
             elif (report := reports.get(symbol)) and (report.actual is not None) == made:
                 return report
         if failure:
-            raise Unavailable(*failure.doubt)
+            raise Unavailable.of(failure.doubt)
         return None
 
     def _on(self, day: date) -> dict[str, Report] | Unavailable:

@@ -71,8 +71,8 @@ class PlanTax:
             )
         losers = dict.fromkeys(sale.symbol for sale in self._sales if sale.unmatched)
         if unseen := [doubt for symbol in losers for doubt in self._harvest.doubts(symbol, [])]:
-            cause, remedy = all_of(unseen)
-            doubts.append(Doubt(f"a wash sale cannot be ruled out, because {cause}", remedy))
+            why = all_of(unseen)
+            doubts.append(Doubt(f"a wash sale cannot be ruled out, because {why.cause}", why.remedy))
         return distinct(doubts)
 
     def waiting(self, sales: list[Sale]) -> list[Wait]:

@@ -63,6 +63,12 @@ class Notice(Model):
 
     subject: str
     text: str
+    # The causes and remedies of doubts that `text` gives. Release 0.1.0 does not write this.
+    tells: list[str] | None = None
+
+    @property
+    def shown(self) -> dict[str, object]:
+        return self.model_dump(exclude={"tells"})
 
 
 class Gap(Notice):

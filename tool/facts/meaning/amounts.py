@@ -57,7 +57,7 @@ def beats(sentence: Sentence) -> Iterator[Contradiction]:
     for cited in sentence.cited:
         for claim in claims(sentence, _BEATS) if name_of(cited.fact) == "earnings_beats" else ():
             verbs = re.findall(r"\b(?:beat|topp|exceed|(miss))", claim.clause)
-            if len(verbs) == 1 and cited.fact in claim.facts and cited.fact.label.endswith("4"):
+            if len(verbs) == 1 and cited.fact in claim.facts:
                 word = (claim.match["count"] or "4").lower()
                 said, truth = int(word) if word.isdigit() else _NUMBERS.get(word, 0), cited.fact.value or 0
                 # A quarter that met its estimate is neither a beat nor a miss.

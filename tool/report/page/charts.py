@@ -15,7 +15,7 @@ from tool.report.page.earlier import Earlier
 from tool.report.page.holding import HoldingPast
 from tool.report.page.plot import Bar, Bars, Figure, Line, Plot, Point, Track, Tracks, point_on, round_money
 from tool.report.run_inputs import ChartInputs
-from tool.report.sealed import left_out_of, price_only_in
+from tool.report.sealed import scope_of
 
 _MOST_BARS = 12
 
@@ -59,9 +59,8 @@ class Charts:
         if len(path) < 2:
             return
         first, last = path[0], path[-1]
-        # The gain's label and note name any account that is left out, and any doubt.
         gain = self._facts.get("portfolio/recent_gain") or self._facts.get("portfolio/gain")
-        scope = left_out_of(gain) + gain.caution if gain else ""
+        scope = scope_of(gain).without + gain.caution if gain else ""
         days = (str(first.date), str(last.date))
         leads = [
             Line(
@@ -93,7 +92,7 @@ class Charts:
         """The fund's gain carries any doubt of its prices, and says if its dividends are lacking."""
         ids = (f"portfolio/{prefix}{fund.lower()}_gain" for prefix in ("recent_", ""))
         gain = next(filter(None, map(self._facts.get, ids)), None)
-        caution = price_only_in(gain) + gain.caution if gain else ""
+        caution = scope_of(gain).of_fund + gain.caution if gain else ""
         return f"{money(abs(lead))} {'behind' if lead < 0 else 'ahead of'} {fund}{caution}"
 
     def _allocation(self) -> Bars | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tool.book import layout
 from tool.book.models.account import Account
 from tool.book.models.run import Gap, Notice
+from tool.core.doubts import Doubt
 from tool.core.names import some_of
 from tool.ledger.completeness import Completeness
 from tool.report import parts, sealed
@@ -15,22 +16,30 @@ from tool.report.model import Block
 def blocks(context: Context) -> Iterator[Block]:
     review = context.review
     notices = [*_stale_accounts(context), *review.grouped_notices()]
-    told = " ".join(each.text for each in notices)
     for doubt, subjects in context.doubts.items():
-        causes = sealed.causes_of(doubt)
-        remedy = "" if sealed.tells(told, doubt.remedy) else doubt.remedy
-        if untold := "; ".join(cause for cause in causes if not sealed.tells(told, cause)):
-            notices.append(Gap(subject=some_of(subjects), text=f"provisional: {untold}", remedy=remedy))
-        elif remedy:
-            notices = [_with_remedy(each, causes, remedy) for each in notices]
-        told += f" {doubt}"
+        untold = []
+        for each in doubt.singles:
+            remedy = each.remedy if each.remedy and not _is_told(each.remedy, notices) else ""
+            if not _is_told(each.cause, notices):
+                untold.append(Doubt(each.cause, remedy))
+            elif remedy:
+                notices = [_with_remedy(notice, each) for notice in notices]
+        if untold:
+            rest = doubt.joined_alike(untold)
+            text = f"provisional: {rest.cause}"
+            notices.append(Gap(subject=some_of(subjects), text=text, remedy=rest.remedy, tells=rest.clauses))
     return parts.missing_or_stale([*notices, *review.watchlist.gaps])
 
 
-def _with_remedy(notice: Notice, causes: list[str], remedy: str) -> Notice:
-    if isinstance(notice, Gap) or not any(sealed.tells(notice.text, cause) for cause in causes):
+def _is_told(clause: str, notices: list[Notice]) -> bool:
+    return any(sealed.tells(notice, clause) for notice in notices)
+
+
+def _with_remedy(notice: Notice, doubt: Doubt) -> Notice:
+    if isinstance(notice, Gap) or not sealed.tells(notice, doubt.cause):
         return notice
-    return Gap(subject=notice.subject, text=notice.text, remedy=remedy)
+    tells = [*(notice.tells or [doubt.cause]), doubt.remedy]
+    return Gap(subject=notice.subject, text=notice.text, remedy=doubt.remedy, tells=tells)
 
 
 def _stale_accounts(context: Context) -> Iterator[Notice]:
@@ -42,5 +51,7 @@ def _stale_accounts(context: Context) -> Iterator[Notice]:
         known = Completeness(row.account, account, review.manifest.date, row.complete_through)
         if known.is_older_than(review.policy.stale_account_days):
             yield Notice(
-                subject=row.account, text=f"nothing is known of this account after {known.last_known}"
+                subject=row.account,
+                text=f"nothing is known of this account after {known.last_known}",
+                tells=[],
             )

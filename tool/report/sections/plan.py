@@ -25,7 +25,7 @@ _ON_ONE_SCREEN = 4
 def blocks(context: Context) -> Iterator[Block]:
     plan = context.plan
     if isinstance(plan, str):
-        yield Section(PLAN_TITLE, [Paragraph(plan)])
+        yield Section(PLAN_TITLE, [Paragraph(plan)], is_about_orders=True)
         return
     due = [deadlines.of_trade(context, trade) for trade in plan.trades]
     # The day that most trades share is said once, below them.
@@ -46,7 +46,8 @@ def blocks(context: Context) -> Iterator[Block]:
     if refused := [each.symbol for each in context.decisions if each.symbol in context.refusals]:
         found.append(Paragraph(["Your refusal stands for ", holding_refs(refused), "."]))
     doubts = list(_doubts(context, plan))
-    yield Section(PLAN_TITLE, [*doubts, *found] if len(items) > _ON_ONE_SCREEN else [*found, *doubts])
+    ordered = [*doubts, *found] if len(items) > _ON_ONE_SCREEN else [*found, *doubts]
+    yield Section(PLAN_TITLE, ordered, is_about_orders=True)
 
 
 def _no_trade(context: Context) -> str:

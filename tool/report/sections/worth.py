@@ -38,10 +38,11 @@ def _lead(context: Context) -> Iterator[KeyFigure]:
     if lead.value is None:
         yield KeyFigure("Against the index fund", "not known", ["because ", parts.why_missing(context, lead)])
         return
-    fund, since = benchmarks_of(context.review.policy)[0], sealed.first_day_of(lead)
+    fund, scope = benchmarks_of(context.review.policy)[0], sealed.scope_of(lead)
+    since = scope.since
     side = "Level with" if abs(lead.value) < 1 else "Ahead of" if lead.value > 0 else "Behind"
     note: list[Text] = [f"against the same deposits in {fund}", f" since {since}" if since else ""]
-    note += [sealed.left_out_of(lead), sealed.price_only_in(lead)]
+    note += [scope.without, scope.of_fund]
     if since and (short := too_short(since, context.review.manifest.date)):
         note.append(f"; {short}")
     if lead.doubt:

@@ -203,7 +203,7 @@ class Collection:
         facts = by_id(tax_facts(self.positions.harvest))
         facts |= by_id(risk_facts(portfolio, self.watched, self.market, known.get(RISK_FREE)))
         if portfolio.cash_by_account:
-            facts |= by_id(performance_facts(self.performance, portfolio, self.market))
+            facts |= by_id(performance_facts(self.performance, self._measured.doubts, portfolio, self.market))
             facts |= by_id(part_facts(Parts(self._measured, portfolio), self.watched))
         # They name the closes of the funds that they compare with as inputs.
         closes = {id for fact in facts.values() for id in fact.inputs if id.endswith("/close")} - known.keys()

@@ -112,7 +112,12 @@ class ContextFacts:
     def gaps(self, of_prices: Hit) -> list[Gap]:
         """With those of the facts made so far: a line for each reason, however many symbols it hit."""
         covered = [
-            Gap(subject=service, text=f"{doubt.cause}, so the keyless source was asked", remedy=doubt.remedy)
+            Gap(
+                subject=service,
+                text=f"{doubt.cause}, so the keyless source was asked",
+                remedy=doubt.remedy,
+                tells=[doubt.cause],
+            )
             for service, doubts in self._context.covered.items()
             for doubt in sorted(doubts)
         ]

@@ -25,6 +25,7 @@ def merged_gaps(hit: Hit) -> list[Gap]:
             text=doubt.cause,
             symbols=sorted({name for kind, names in kinds.items() if kind != MACRO for name in names}),
             remedy=doubt.remedy,
+            tells=[doubt.cause],
         )
         for doubt, kinds in by_doubt.items()
     ]
@@ -46,7 +47,13 @@ def second_source_gaps(prices: PriceUpdate, reviewed: Container[str], *, offline
         return []
     text = "with TOOL_TIINGO_KEY set, Tiingo gives those that Yahoo refuses"
     return [
-        Gap(subject="prices", text=text, symbols=sorted(lacking), remedy=f"set it to {tiingo.SOURCE.where}")
+        Gap(
+            subject="prices",
+            text=text,
+            symbols=sorted(lacking),
+            remedy=f"set it to {tiingo.SOURCE.where}",
+            tells=[],
+        )
     ]
 
 

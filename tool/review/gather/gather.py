@@ -141,7 +141,7 @@ def _sync(root: Path) -> list[Notice]:
     from tool.brokers.online.sync import sync_linked
 
     return [
-        Notice(subject=each.account, text=f"its sync: {each.problem}")
+        Notice(subject=each.account, text=f"its sync: {each.problem}", tells=[])
         for each in sync_linked(root)
         if each.problem
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from tool.book.models.run import Notice
+from tool.core.doubts import Doubt
 from tool.core.names import counted
 from tool.core.unquoted import unquoted
 from tool.ledger import doubts
@@ -24,8 +25,11 @@ def of_prices(
     update: PriceUpdate, prices: Prices, symbols: Iterable[str], *, offline: bool
 ) -> Iterator[Notice]:
     for symbol in sorted(symbols):
-        if text := _of_price(update, prices, symbol, offline=offline):
-            yield Notice(subject=symbol, text=text)
+        if unquoted(symbol):
+            if (close := prices.close(symbol)) and close.stale:
+                yield _notice(symbol, str(close.stale), close.stale)
+        elif text := _of_price(update, prices, symbol, offline=offline):
+            yield _notice(symbol, text)
 
 
 def of_accounts(portfolio: Portfolio, prices: Prices) -> Iterator[Notice]:
@@ -33,24 +37,26 @@ def of_accounts(portfolio: Portfolio, prices: Prices) -> Iterator[Notice]:
     for symbol, position in portfolio.positions.items():
         if position.unvalued:
             text = f"held but not valued, because {position.unvalued}; totals cover the priced holdings only"
-            yield Notice(subject=symbol, text=text)
+            unusable = position.close.unusable if position.close else None
+            yield _notice(symbol, text, unusable if position.unvalued == str(unusable) else None)
         for doubt in position.split_doubts:
-            yield Notice(subject=symbol, text=f"its value is provisional: {doubt}")
-    for name, text in (*mistyped_rows(prices), *not_analysed(household)):
-        yield Notice(subject=name, text=text)
+            yield _notice(symbol, f"its value is provisional: {doubt}", Doubt(doubt))
+    yield from (_notice(*line) for line in mistyped_rows(prices))
+    yield from (_notice(*line) for line in not_analysed(household))
     current = {each.doubt for each in doubts.of_holdings(ledgers)}
     current.update(doubts.of_year(ledgers.values(), "income", household.through.year))
     for each in doubts.every(ledgers, household.sales):
         if each.doubt in current:
-            yield Notice(subject=each.account, text=str(each.doubt))
-    for text in portfolio.cash_warnings():
-        yield Notice(subject="portfolio", text=text)
+            yield _notice(each.account, str(each.doubt), each.doubt)
+    for text, of_cash in portfolio.cash_warnings().items():
+        yield _notice("portfolio", text, of_cash)
+
+
+def _notice(subject: str, text: str, told: Doubt | None = None) -> Notice:
+    return Notice(subject=subject, text=text, tells=told.clauses if told else [])
 
 
 def _of_price(update: PriceUpdate, prices: Prices, symbol: str, *, offline: bool) -> str | None:
-    if unquoted(symbol):
-        close = prices.close(symbol)
-        return str(close.stale) if close and close.stale else None
     day = prices.household.through
     last, failure = update.histories[symbol].latest(day), update.failures.get(symbol)
     if last is None:

@@ -34,7 +34,10 @@ def tax_json(harvest: Harvest, more: dict[str, list[dict[str, Any]]]) -> str:
             | {"do_not_buy_through": harvest.do_not_buy_through}
         ],
         "harvest": [_stored(harvest.row(pieces)) for pieces in harvest.ranked],
-        "caveats": [{"effect": effect, **doubt._asdict()} for doubt, effect in _caveats(harvest)],
+        "caveats": [
+            {"effect": effect, "cause": doubt.cause, "remedy": doubt.remedy}
+            for doubt, effect in _caveats(harvest)
+        ],
         "uncovered": list(harvest.uncovered()),
         "do_not_buy": harvest.do_not_buy,
         "turning_long_term": harvest.summary["turning_long_term"][:ROWS_KEPT],

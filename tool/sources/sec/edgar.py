@@ -68,7 +68,7 @@ class Edgar:
                 found = attempt(with_figures, self.site, company, symbol, replies)
         has_moved = _is_successor(company.filings) and not company.latest_annual
         if isinstance(found, Unavailable):
-            failure = Unavailable(*_MOVED) if has_moved else found
+            failure = Unavailable.of(_MOVED) if has_moved else found
             company = company._replace(why_no_statements=str(_MOVED if has_moved else found))
             company.gaps.append(failure.costing("no reported figures"))
         else:

@@ -37,7 +37,7 @@ def annual_before(edgar: Edgar, symbol: str, cik: int | None, report: Filing) ->
     except NotAFiler:
         return None
     if (earlier := company.latest_annual) is None and company.gaps:
-        raise Unavailable(*company.gaps[0])
+        raise Unavailable.of(company.gaps[0])
     return earlier
 
 
