@@ -1,5 +1,5 @@
 slug: grid-buildout
-title: Data centres force a rebuild of the power grid
+title: Data centers force a rebuild of the power grid
 time_horizon: 2-3 years
 created: 2025-03-03
 status: active

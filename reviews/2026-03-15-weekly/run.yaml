@@ -58,12 +58,12 @@ batches:
   xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-15T18:00:00-04:00', sha256: 83a8503e66fe09d0f22f8066bac311927e08723f29675c71aed5cd51cfd9c600}
   fund:WHOLE: {source: sample, url: 'sample:WHOLE', sha256: fa20975964ad82a17b50434802a3ad29d48facf244e818f93646db535501e177}
 hashes:
-  inputs/facts.json: 4936c05c406e49f45c5696163c3b738a17b55249cc68a14aadb08d9b14b7f2bb
+  inputs/facts.json: 82d515d3472d3a9cdd4bb3058566de66b5840af04f0788b438fac95b5dca0949
   inputs/policy.yaml: d1f67407532feca4191dbe06134472c0615068efd891fa5a8b20088371e5cd4b
-  inputs/watchlist.yaml: 1f01ebf5db9a972f5d7bd58780deb0f38a2da699edd0fa12e6977322fc6ec76d
+  inputs/watchlist.yaml: 1f80413d81f50bf0bf65afc627989f91c2f5033a739c8fbc2f184a2b0df9f856
   inputs/rubric.yaml: 6c95bac0e551ba8367a3b3ee48c6c3e6fd24d4f79cf12e9787b889c3e8bc513e
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/charts.json: 552e510be645fb233150d9eeda640a96a5220b40013c94d76758e577da1d05ea
   inputs/tax.json: 46ed966aa19cdd787207b9d4af941f0b100ee1901286694704479621d877316c
 closed: '2026-03-15T19:00:00-04:00'
-seal: 7c9bd7796c8e6d90c3e579e1959618ce80fa00e6ce7b413e896bf988eece9669
+seal: f4ce67aeaf4a84a542a0f7dab58f8f04d4efc11fd3603a928962e37d01166bbf

@@ -58,12 +58,12 @@ batches:
   xbrl:VOLTA: {source: sample, url: 'sample:xbrl/VOLTA', fetched: '2026-03-22T18:00:00-04:00', sha256: 83a8503e66fe09d0f22f8066bac311927e08723f29675c71aed5cd51cfd9c600}
   fund:WHOLE: {source: sample, url: 'sample:WHOLE', sha256: fa20975964ad82a17b50434802a3ad29d48facf244e818f93646db535501e177}
 hashes:
-  inputs/facts.json: 026b8128f5e8833e70dcc35e413f8f7c1d0add27e10d8226432cbceb3dd388b6
+  inputs/facts.json: 7b01bff7560b2848a35cdf2335dd749eb5875e17cd06dcf1576919589a8a8d76
   inputs/policy.yaml: d1f67407532feca4191dbe06134472c0615068efd891fa5a8b20088371e5cd4b
-  inputs/watchlist.yaml: 7278aebbaf3b02d4a6d6aff4b5402b7a1f9a118d64292bf0cb86e25e3422c6f4
+  inputs/watchlist.yaml: ceb9623b53bf6f0551709f9bd850c8021b90c965faf697d8d4e7149d590a1f21
   inputs/rubric.yaml: 6c95bac0e551ba8367a3b3ee48c6c3e6fd24d4f79cf12e9787b889c3e8bc513e
   inputs/soul.yaml: 65c2980bebfa4621eebf23124ac776366dd5b92b38e8a84e1c4a4f30826a6f08
   inputs/charts.json: f00638fbe1f1f53f13f101c2fc84fbac6223113f89abf1de7d388e2c5493246e
   inputs/tax.json: 0b9ad7c2e81302e1791b2a23fd8cc86df8803de9444639af16e2cac760a24dec
 closed: '2026-03-22T19:00:00-04:00'
-seal: 51095749d6895a57aa8c1240465e2084441c6f23f6351c4ddd333eda67ce78ff
+seal: 300f2fae1bc057e63f2eb46235293d013e779a695efbcb10fd07440316a24053

@@ -84,9 +84,9 @@ def test_a_value_beside_shares_is_not_cash():
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        ("06/01/2026,YOU BOUGHT,EXMP,EXAMPLE,Cash,USD,50,,,-200", "mislabelled"),
-        ("06/01/2026,YOU SOLD,EXMP,EXAMPLE,Cash,50,-4,,,200", "mislabelled"),
-        ("06/01/2026,DIVIDEND RECEIVED,EXMP,EXAMPLE,Cash,,0.000,,,2", "mislabelled"),
+        ("06/01/2026,YOU BOUGHT,EXMP,EXAMPLE,Cash,USD,50,,,-200", "mislabeled"),
+        ("06/01/2026,YOU SOLD,EXMP,EXAMPLE,Cash,50,-4,,,200", "mislabeled"),
+        ("06/01/2026,DIVIDEND RECEIVED,EXMP,EXAMPLE,Cash,,0.000,,,2", "mislabeled"),
     ],
 )
 def test_refused_rows(row, reason):

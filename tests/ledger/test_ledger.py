@@ -307,7 +307,7 @@ def test_other_rows_keep_their_cash(book, tool):
     set_account(book, "a", *rows, row("fee", "2025-01-07", amount=5, refund="true"))
     meta = tool("position list").json["meta"]
     assert meta["cash"] == 900
-    assert "not analysed: 2 bond or option rows; the cash (-$1,100.00) counts" in meta["warnings"][0]
+    assert "not analyzed: 2 bond or option rows; the cash (-$1,100.00) counts" in meta["warnings"][0]
 
 
 class TestSnapshots:

@@ -122,7 +122,7 @@ class AccountImport:
         merged = self.rows.merge_imported([each for each in drafts if id(each) not in twins], covers)
         merged.already_there += sum(id(each) in twins for each in drafts)
         if cancelled := apply_cancels(self.rows, statement.activities):
-            self.notes.append(f"{counted(cancelled, 'trade')} cancelled by the broker will have no effect.")
+            self.notes.append(f"{counted(cancelled, 'trade')} canceled by the broker will have no effect.")
         return merged
 
     def _oversells(self, extra: list[Draft]) -> bool:

@@ -199,7 +199,7 @@ class Entry:
         else:
             return
         raise self.row.refusal(
-            f"{problem}; the columns may be mislabelled, so download the file again or correct the row"
+            f"{problem}; the columns may be mislabeled, so download the file again or correct the row"
         )
 
     def _shares_of_a_ticker(self) -> Decimal:

@@ -101,7 +101,7 @@ def _show_import(terminal: Terminal, imported: "Imported", rows: list[str]) -> N
         for reason, count in file.skipped.items():
             terminal.line(f"  skipped {count}: {reason}")
         if file.holdings_not_analysed:
-            terminal.line(f"  not analysed: {some_of(file.holdings_not_analysed, 3)}")
+            terminal.line(f"  not analyzed: {some_of(file.holdings_not_analysed, 3)}")
     verb = "Would add" if imported.dry_run else "Added"
     where = f"the new {imported.kind} account {imported.account}" if imported.created else imported.account
     terminal.line(
@@ -110,7 +110,7 @@ def _show_import(terminal: Terminal, imported: "Imported", rows: list[str]) -> N
     )
     listed = sum(file.transactions for file in imported.files)
     if listed > imported.added + imported.already_there + sum(len(row.by) for row in imported.replaced):
-        terminal.line("The two halves of a merger, a reverse split or a cancelled trade make one row.")
+        terminal.line("The two halves of a merger, a reverse split or a canceled trade make one row.")
     for text in rows:
         terminal.line(f"  - {text}")
     for row in imported.replaced:
@@ -118,7 +118,7 @@ def _show_import(terminal: Terminal, imported: "Imported", rows: list[str]) -> N
         terminal.line(f"Replaced the {what} that you typed for {row.date} with the broker's own.")
     if imported.not_analysed:
         terminal.paragraph(
-            f"Not analysed: {counted(imported.not_analysed, 'row')} of options, "
+            f"Not analyzed: {counted(imported.not_analysed, 'row')} of options, "
             "bonds or the like. Only their cash counts."
         )
     if imported.complete_through:

@@ -73,7 +73,7 @@ def next_steps(plan: TradePlan, request: Request, positions: Positions) -> list[
         words = ("trade", "check", first.side, first.symbol, plain(first.shares), "--account", first.account)
         steps.append(NextAction(words, "Check the first trade; add --price for today's"))
         steps.append(
-            actions.import_into(first.account)._replace(description="Afterwards, import what you did")
+            actions.import_into(first.account)._replace(description="Afterward, import what you did")
         )
     if not (request.harvest or request.invest or plan.trades) and positions.harvest.losers:
         steps.append(NextAction(("trade", "plan", "--harvest"), "Harvest losses too"))

@@ -84,7 +84,7 @@ def _year(terminal: Terminal, data: RiskSummary) -> None:
 
     labels: dict[Metric, str] = {
         "beta": f"Beta against {data['market']}",
-        "volatility": "Annualised volatility",
+        "volatility": "Annualized volatility",
         "sharpe": f"Sharpe ratio over {over}",
         "max_drawdown": "Largest fall from a peak",
     }

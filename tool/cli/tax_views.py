@@ -130,7 +130,7 @@ def income(terminal: Terminal, earned: "Income", payers: list["Payer"]) -> None:
     labels = {
         "qualified": "Qualified dividends",
         "nonqualified": "Non-qualified dividends",
-        "unclassified": "Dividends not labelled either way",
+        "unclassified": "Dividends not labeled either way",
         "short_term_gain": "Funds' short-term distributions",
         "long_term_gain": "Funds' long-term distributions",
         "interest": "Interest",

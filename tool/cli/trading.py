@@ -199,5 +199,5 @@ def _show_sale(terminal: Terminal, data: "CheckedSale") -> None:
         tax = "an unknown amount" if default["tax"] is None else money(default["tax"])
         terminal.paragraph(
             f"Name these lots at the broker. Its {default['method'].upper()} would change the tax by {tax}. "
-            "Afterwards import its lots or its realized gains, since its history does not show them."
+            "Afterward import its lots or its realized gains, since its history does not show them."
         )

@@ -100,5 +100,5 @@ def not_analysed(household: Household) -> Iterator[tuple[str, str]]:
             listed = counted(len(rows), f"{kinds} row")
             yield (
                 name,
-                f"not analysed: {listed}; the cash ({cash}) counts, but not the value or gains",
+                f"not analyzed: {listed}; the cash ({cash}) counts, but not the value or gains",
             )

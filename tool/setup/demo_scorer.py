@@ -14,7 +14,7 @@ from tool.setup import hypotheses
 _VIEWS = {
     "QUILL": ((9, 9, 8, 8), "The market is paying for the grid story"),
     "VOLTA": ((9, 8, 7, 7), "Substation builders are being rewarded, as the thesis expects"),
-    "BRINE": ((5, 5, 5, 5), "Nothing yet ties it to data centres"),
+    "BRINE": ((5, 5, 5, 5), "Nothing yet ties it to data centers"),
     "FERRO": ((4, 5, 5, 5), "The shares were meant to stop falling within a year"),
 }
 _VALUATIONS = {"QUILL": 7, "VOLTA": 7, "BRINE": 5, "FERRO": 6}
@@ -22,7 +22,7 @@ _NEWS = {"QUILL": 8, "VOLTA": 8, "BRINE": 5, "FERRO": 4}
 _SEGMENTS = {"QUILL": "data_center", "VOLTA": "storage"}
 _OUTLOOK = "quill-outlook"
 _ON_A_SEGMENT = {
-    "claim": "QUILL's data-centre revenue still grows 25% a year at its next report",
+    "claim": "QUILL's data-center revenue still grows 25% a year at its next report",
     "invalidated_if": "It grows by less, whatever the reason",
     "due": date(2026, 5, 15),
     "probability": Decimal("0.7"),

@@ -9,7 +9,7 @@ _ESPP = {
     "offering_value": "What one share was worth on that day: Form 3922, box 3.",
 }
 _UNQUOTED = {
-    "name": "What a holding with no ticker is called. Imports recognise a plan's fund by it.",
+    "name": "What a holding with no ticker is called. Imports recognize a plan's fund by it.",
     "matures": "The day that a bill, a CD or a bond is paid back.",
 }
 _NET_CASH = "The net cash, fees included. It wins over price."
@@ -111,7 +111,7 @@ HELP: dict[type, dict[str, str]] = {
         "strong": "The health from which a thesis is strong.",
         "mixed": "The health from which a thesis is mixed.",
         "weakening": "The health from which a thesis is weakening. Under it, it is failing.",
-        "strong_needs": "How many hypotheses must have ended in a thesis's favour for it to be strong.",
+        "strong_needs": "How many hypotheses must have ended in a thesis's favor for it to be strong.",
         "failing_streak": "This many against a thesis within streak_days make it failing.",
         "streak_days": "How far back failing_streak looks.",
         "weakening_raises": "How much a weakening thesis raises every threshold.",
@@ -189,7 +189,7 @@ HELP: dict[type, dict[str, str]] = {
         "doubt until you add the other transactions and delete this.",
         "earlier_shares_through": "Up to this day, the account may hold shares from before its first row.",
         "broker": "Whose exports this account takes. Set by `tool import`.",
-        "fingerprint": "Recognises this account's exports without its number. Set by `tool import`.",
+        "fingerprint": "Recognizes this account's exports without its number. Set by `tool import`.",
         "treat": "What a broker's word means, where no reader knows it. Set by `tool import --treat`.",
         "offers": "What a 401(k) can buy besides what it has held. Any other account with this list is held to it too.",
         "sync": "The broker that `tool sync` and each gather read this account from. Delete it to unlink.",

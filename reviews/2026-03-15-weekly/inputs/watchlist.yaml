@@ -36,7 +36,7 @@ symbols:
     changes: []
 theses:
   freight-recovery: Freight rates recover as weak carriers leave
-  grid-buildout: Data centres force a rebuild of the power grid
+  grid-buildout: Data centers force a rebuild of the power grid
 horizons:
   freight-recovery: {created: 2025-04-07, ends: 2026-10-07}
   grid-buildout: {created: 2025-03-03, ends: 2028-03-03}

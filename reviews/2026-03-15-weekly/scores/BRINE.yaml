@@ -2,7 +2,7 @@ scorer: demo-script
 scores:
   thesis_alignment:
     score: 5
-    why: Nothing yet ties it to data centres. The price rose 8.28% [BRINE/return_1y] in a year. Last quarter's revenue rose 2.43% [BRINE/revenue_yoy] on the year, from $427.5M [BRINE/revenue_q~4].
+    why: Nothing yet ties it to data centers. The price rose 8.28% [BRINE/return_1y] in a year. Last quarter's revenue rose 2.43% [BRINE/revenue_yoy] on the year, from $427.5M [BRINE/revenue_q~4].
   valuation_signal:
     score: 5
     why: It trades at 22.54x [BRINE/pe] earnings, dearer than in 82.88% [BRINE/pe_percentile_5y] of the last five years.

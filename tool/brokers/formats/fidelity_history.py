@@ -64,7 +64,7 @@ _REORGANISATION = re.compile(r"#REOR *(\w{10}(?=\d{4}\b)|\w+)")
 _PARENT = re.compile(r"SPINOFF FROM:? *\( *([A-Z]{1,5}) *\)")
 _NEW_CORE = re.compile(r"EXCHANGED (?:TO|FROM) (\w+)")
 _AFTER_THE_WORD = re.compile(r" (\(|as of |\S*\d).*", re.IGNORECASE)
-_MISLABELLED = "this file's columns are mislabelled; download the history of all accounts instead"
+_MISLABELLED = "this file's columns are mislabeled; download the history of all accounts instead"
 
 
 def read(export: Export) -> list[Statement] | None:

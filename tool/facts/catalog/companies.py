@@ -42,7 +42,7 @@ REPORTED = (
               "Diluted GAAP EPS of the ticker's class, in the shares of the review's date: the fiscal year's, or the sum of four quarters where all are reported",
               per_share=True, synonyms=("eps_diluted_ttm",)),
     _reported("eps_q", "Diluted {gaap}EPS, {period}", USD, _EPS, Period.QUARTER,
-              "Likewise. A fourth quarter is its profit over its implied average shares; it is labelled \"derived\", and can be a cent from the company's figure.",
+              "Likewise. A fourth quarter is its profit over its implied average shares; it is labeled \"derived\", and can be a cent from the company's figure.",
               per_share=True, synonyms=("eps_quarter", "eps_diluted_q", "eps_diluted_quarter"), has_history=True, places=()),
     _reported("eps_yoy", "Quarter's EPS on a year ago", RATIO, f"{_EPS}, earnings growth, EPS growth, profit growth", Period.QUARTER, synonyms=("eps_diluted_yoy",), has_history=True),
     _reported("free_cash_flow_ttm", "Free cash flow, {period}", USD, _FCF, Period.TTM,

@@ -48,7 +48,7 @@ PORTFOLIO = (
     _weight("overlap_<funds>", "Overlap of {one} and {other}", RATIO, "overlap", partial="",
             means="For each stock, the smaller of its weights in the two funds, added up. The ten largest pairs.", places=(Place.OVERLAP,)),
     _risk("beta", "Beta against {market}" + _HELD, NUMBER, "beta", means="Slope of the daily returns on SPY's, whatever the policy's `benchmark`"),
-    _risk("volatility", "Annualised volatility" + _HELD, RATIO, "volatility", means="The sample standard deviation of the daily returns, times the square root of 252"),
+    _risk("volatility", "Annualized volatility" + _HELD, RATIO, "volatility", means="The sample standard deviation of the daily returns, times the square root of 252"),
     _risk("sharpe", "Sharpe ratio over {over}" + _HELD, NUMBER, "Sharpe ratio",
           means="252 times the mean daily return, less `macro/yield_3m`, over the volatility. Without that rate it is over zero, and its label says so."),
     _risk("max_drawdown", "Largest fall from a peak" + _HELD, RATIO, "drawdown, fall", means="The largest fall from a peak, as a negative number", is_size=True),

@@ -42,7 +42,7 @@ PRICES = (
     _level("high_52w", "Highest close, {period}", USD, "high, peak, 52-week high, closed at", Period.WEEKS_52),
     _level("low_52w", "Lowest close, {period}", USD, "low, 52-week low, closed at", Period.WEEKS_52),
     _level("from_high", "Close against the 52-week high", RATIO, "high, peak, 52-week high, drawdown", Period.WEEKS_52, per_share=False, structure=True, is_size=True),
-    _return("volatility_3m", "Annualised volatility, {period}", RATIO, "volatility, vol", Period.MONTHS_3,
+    _return("volatility_3m", "Annualized volatility, {period}", RATIO, "volatility, vol", Period.MONTHS_3,
             "Sample standard deviation of 63 daily returns, times the square root of 252"),
     _return("dividend_yield", "Dividend yield, past year", RATIO, "dividend yield, yield, dividend, dividends", Period.YEAR,
             "Dividends of 52 weeks over the close; only for a symbol whose price file has some"),

@@ -28,7 +28,7 @@ def corporate_action(leg: Element, listing: Activity, legs: list[Element]) -> Ac
     if not symbol or kind in _RIGHTS:
         return listing._replace(amount=cash, shares=shares if listing.action is Action.BOND else None)
     if "Ca" in codes_of(leg):
-        raise leg.unknown("a cancelled corporate action")
+        raise leg.unknown("a canceled corporate action")
     moved = listing._replace(symbol=symbol, shares=shares, amount=None)
     is_exchange = {figure(each, "quantity").compare(0) for each in legs} >= {-1, 1}
     if kind in _TAKEOVERS and not is_exchange and shares < 0 < cash:

@@ -36,7 +36,7 @@ def trade_activities(record: Element, security: Security, listing: Activity) -> 
         return [listing._replace(amount=total), *withheld]
     if record.text("BUYTYPE") == "BUYTOCOVER" or record.text("SELLTYPE") == "SELLSHORT":
         if action not in (Action.BUY, Action.SELL):
-            raise record.unknown("a cancelled short sale")
+            raise record.unknown("a canceled short sale")
         action = Action.SHORT_SALE
     if not units and not is_buy and "IN LIEU" in memo_of(record):
         return [listing._replace(action=Action.CASH_IN_LIEU, symbol=security.symbol, amount=total)]

@@ -1,3 +1,3 @@
 sector: Utilities
 role: scout
-core_thesis: Data centres may buy its cooling water.
+core_thesis: Data centers may buy its cooling water.

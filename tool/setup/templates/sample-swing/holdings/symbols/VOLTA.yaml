@@ -1,5 +1,5 @@
 sector: Industrials
-core_thesis: Utilities are rebuilding substations for data centres.
+core_thesis: Utilities are rebuilding substations for data centers.
 gates: [VOLTA/revenue_yoy >= 10%]
 triggers:
   entry: [VOLTA/close > VOLTA/sma_20]
