@@ -48,7 +48,7 @@ GIT_STEPS = [
 
 class Trial:
     def __init__(self, root):
-        self.root, self.tool, self.steps, self.seen = root, Tool(root), [], set()
+        self.root, self.steps, self.seen = root, [], set()
 
     def compare(self, step):
         self.steps.append(step)
@@ -79,6 +79,7 @@ def trial(demo, monkeypatch):
 def test_kept_findings_are_those_of_a_fresh_look(trial, seed, monkeypatch):
     chance, start = random.Random(seed), git(trial.root, "rev-parse", "HEAD")
     trial.compare("start")
+    at_start = check(Book(trial.root))
     for number, (path, old, new) in enumerate(chance.sample(EDITS, len(EDITS))):
         replace(trial.root / path, old, new)
         trial.compare(f"{path}: {new}")
@@ -86,9 +87,9 @@ def test_kept_findings_are_those_of_a_fresh_look(trial, seed, monkeypatch):
             for line in chance.choice(GIT_STEPS):
                 trial.git(line)
         git(trial.root, "reset", "--hard", start)
-        trial.compare("undone")
+        assert check(Book(trial.root), cached=True) == at_start, trial.steps
     assert len(trial.seen) > len(EDITS) * 0.8
-    trial.tool("review finalize --allow-unscored").ok()
+    Tool(trial.root)("review finalize --allow-unscored").ok()
     trial.compare("finalized")
     monkeypatch.setenv("TOOL_NOW", "2026-07-01")
     assert "overdue-hypothesis" in trial.compare("a later day")
