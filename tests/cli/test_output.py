@@ -1,5 +1,6 @@
 """The envelope, truncation, errors, and what a terminal shows."""
 
+import io
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ from support.yahoo_server import chart
 
 from tool.cli.commands import COMMANDS
 from tool.cli.main import cli
+from tool.cli.terminal import Column, Terminal
 
 
 @pytest.fixture
@@ -197,3 +199,30 @@ def test_a_closed_pipe_is_not_an_error_message(demo):
         f"{INSTALLED} report --limit 0 --format text | true", shell=True, cwd=demo, capture_output=True
     )
     assert done.stderr == b""
+
+
+@pytest.mark.parametrize("width", [40, 60, 80, 100, 120])
+@pytest.mark.parametrize("is_markdown", [False, True])
+def test_no_table_splits_a_figure_or_a_date(monkeypatch, width, is_markdown):
+    row = {
+        "Account": "brokerage",
+        "Symbol": "KO",
+        "Bought": "2026-02-02",
+        "Shares": "1,067.8833",
+        "Basis": "$7,000.00",
+        "Gain": "-$1,234,567.89",
+        "Long-term on": "2027-02-03",
+        "Note": "washed $308.83 on 2026-09-15 by a purchase in another account",
+    }
+    screen = io.StringIO()
+    monkeypatch.setattr(screen, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", str(width))
+    monkeypatch.setenv("TERM", "xterm")
+    terminal = Terminal(screen, {})
+    if is_markdown:
+        terminal.markdown("\n".join("|".join(each) for each in (row, ["---"] * len(row), row.values())))
+    else:
+        terminal.table([row], *(Column(title, title) for title in row))
+    shown = click.unstyle(screen.getvalue())
+    assert set(" ".join(row.values()).split()) <= set(shown.split())
+    assert max(map(len, shown.splitlines())) <= width

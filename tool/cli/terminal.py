@@ -73,26 +73,18 @@ class Terminal:
         self.line(with_marks(title, marks), bold=True)
 
     def table(self, rows: Sequence[object], *columns: Column) -> None:
-        from rich import box
-        from rich.table import Table
         from rich.text import Text
+
+        from tool.cli.tables import FittedTable
 
         cells = {column: [column.cell(row) for row in rows] for column in columns}
         cells = {column: texts for column, texts in cells.items() if any(texts)}
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for column, texts in cells.items():
-            # Folding, never an ellipsis: half a figure would be a wrong figure.
-            wraps = any(" " in text for text in texts)
-            table.add_column(
-                column.title,
-                justify="right" if column.is_number else "left",
-                overflow="fold",
-                no_wrap=not wraps and self._fits(cells),
-            )
-        for row in zip(*cells.values(), strict=True):
-            table.add_row(*(Text(text, _COLOURS.get(text, "")) for text in row))
-        if rows:
-            self._console.print(table)
+        titles = [Text(each.title, justify="right" if each.is_number else "left") for each in cells]
+        lines = [
+            [Text(text, _COLOURS.get(text, "")) for text in row] for row in zip(*cells.values(), strict=True)
+        ]
+        if lines:
+            self._console.print(FittedTable(titles, lines))
 
     def titled_table(self, title: str, rows: Sequence[object], *columns: Column) -> None:
         if rows:
@@ -105,20 +97,13 @@ class Terminal:
             self.line()
         self.warnings(texts)
 
-    def _fits(self, cells: Mapping[Column, list[str]]) -> bool:
-        words = (
-            [column.title, *(word for text in texts for word in text.split())]
-            for column, texts in cells.items()
-        )
-        return sum(max(map(len, column)) + 2 for column in words) <= self._console.width
-
     def markdown(self, text: str) -> None:
         if not self.stream.isatty():
             self.line(text.rstrip())
             return
-        from rich.markdown import Markdown
+        from tool.cli.markdown import FittedMarkdown
 
-        self._console.print(Markdown(printable(text), hyperlinks=False))
+        self._console.print(FittedMarkdown(printable(text), hyperlinks=False))
 
     def next_steps(self, actions: Sequence[Mapping[str, Any]]) -> None:
         if actions:
