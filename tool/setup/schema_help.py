@@ -40,7 +40,7 @@ HELP: dict[type, dict[str, str]] = {
         "tracklist": "For swing rotation, the names that may fill a sleeve.",
         "sleeves": "For swing rotation, how one account is divided.",
         "sector_targets": "A sector, and the weight that you aim for in its stocks, such as Technology: 30%.",
-        "targets": "A symbol, and the weight that you aim for, such as VTI: 40%. The report shows the drift.",
+        "targets": "A symbol, and the weight that you aim for, such as VTI: 40%. The plan trades toward it.",
     },
     policy.Sizing: {
         "buy": "The share of the portfolio that a BUY_MORE adds.",
@@ -101,9 +101,9 @@ HELP: dict[type, dict[str, str]] = {
         "symbols": "The tickers that it bears on, if not all.",
     },
     policy.Limits: {
-        "max_position": "No buy of a stock at or over this share of the portfolio, such as 15%.",
-        "max_sector": "No buy in a sector at or over this share of the portfolio, such as 40%.",
-        "min_cash": "No buy while cash and cash funds are under this share of the portfolio, such as 2%.",
+        "max_position": "The most in one stock, such as 15%. At it none is bought, and the plan sells what is over.",
+        "max_sector": "The most in one sector, such as 40%. At it none is bought, and the plan sells what is over.",
+        "min_cash": "The least in cash and cash funds, such as 2%. Under it nothing is bought, and the plan sells.",
         "max_price_age_days": "No buy on a price older than this many days.",
     },
     policy.HealthRules: {

@@ -8,13 +8,14 @@ guidance: |
   Treat an unusually high yield as a warning, and a cut as a failed thesis.
   Keep turnover low.
 
-# A limit only ever holds back a buy. Core holdings (funds, by default) are outside the first two.
+# A limit holds back a buy, and the plan sells to mend a breach of the first three.
+# Core holdings (funds, by default) are outside the first two.
 limits:
   max_position: 8%
   max_sector: 25%
   min_cash: 3%
   max_price_age_days: 5
 
-# The weights that you aim for. The report shows the drift from each.
+# The weights that you aim for. The report shows the drift from each, and the plan trades toward them.
 targets:
 #  VTI: 40%

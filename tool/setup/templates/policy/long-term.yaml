@@ -8,13 +8,14 @@ guidance: |
   A falling price is not a reason to sell; a failed thesis is.
   When in doubt, do nothing.
 
-# A limit only ever holds back a buy. Core holdings (funds, by default) are outside the first two.
+# A limit holds back a buy, and the plan sells to mend a breach of the first three.
+# Core holdings (funds, by default) are outside the first two.
 limits:
   max_position: 15%
   max_sector: 40%
   min_cash: 2%
   max_price_age_days: 5
 
-# The weights that you aim for. The report shows the drift from each.
+# The weights that you aim for. The report shows the drift from each, and the plan trades toward them.
 targets:
 #  VTI: 40%

@@ -17,7 +17,8 @@ sleeves:
   scout: 10%
   cash: 30%
 
-# A limit only ever holds back a buy. Core holdings (funds, by default) are outside the first two.
+# A limit holds back a buy. Outside the sleeves, the plan also sells to mend a breach of the first three.
+# Core holdings (funds, by default) are outside the first two.
 limits:
   max_position: 60%
   max_sector: 70%
