@@ -173,6 +173,13 @@ def test_a_pending_sale_is_counted_in_todays_shares(swing, tool, tuesday, rows, 
     assert pending(tool)[0] == expected
 
 
+def test_an_action_that_cannot_be_counted_is_not_called_expired(swing, tool, tuesday, monkeypatch):
+    tool("sleeve plan --main NEW").ok()
+    tuesday(OLD="50,2")
+    monkeypatch.setenv("TOOL_NOW", "2025-12-01T10:00")
+    assert [each[0] for each in pending(tool)] == ["unknown", "expired"]
+
+
 def test_a_split_counts_once_and_for_a_purchase_too(swing, tool):
     record(swing, split(FRIDAY, 2))
     tool("sleeve plan --main NEW").ok()

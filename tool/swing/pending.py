@@ -60,7 +60,7 @@ def pending_actions(book: Book, account: SleeveAccount) -> list[PendingAction]:
         step, is_late = steps[place], account.trade_day > plan.expires
         left = None if action.symbol in account.uncounted else _left(step, funding)
         status: Progress = "done" if left == 0 else "expired" if is_late else "pending"
-        if action.symbol in account.uncounted and not is_late:
+        if action.symbol in account.uncounted:
             status = "unknown"
         rows[place] = PendingAction(
             **action.model_dump(exclude={"why"}),
