@@ -288,3 +288,11 @@ def test_a_holding_with_no_value_in_dollars_leaves_no_figure(measure, file):
 def test_a_period_must_be_past_and_not_empty(holder, tool):
     tool("performance --date 2027-01-01").refused("future_date", 2)
     tool("performance --since 2026-03-15").refused("empty_period", 2)
+
+
+def test_the_doubt_and_the_caveat_of_other_assets_are_each_given_once(measure, tool):
+    measure(cash(JAN, "deposit", 2000), trade(JAN, "buy", 10, 100), cash(APR, "other_asset", -500))
+    shown = tool(f"performance --date {OCT} --format text").ok().out
+    assert [
+        shown.count(each) for each in ("may hold what is not valued", "are left out", "not analysed")
+    ] == [1, 1, 0]

@@ -11,6 +11,7 @@ from tool.cli.output import Result, presented
 from tool.cli.terminal import Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
+from tool.core.doubts import Doubt
 from tool.core.errors import WrongCall
 from tool.portfolio.holdings import require_account
 from tool.portfolio.positions import Positions
@@ -77,7 +78,9 @@ def performance(
         warnings.append(f"The period ends on {positions.day}, with the stored prices.")
     measured = Measured(positions.prices, benchmarks_of(book.policy), since, account)
     data = measured.summary()
-    warnings += positions.ledger_warnings()
+    # The returns have their own doubts, and their own caveat on the rows that are not analysed.
+    said = {Doubt(each).sentence for each in data["doubts"]}
+    warnings += [each for each in positions.ledger_warnings(with_unanalysed=False) if each not in said]
     shown, parts = {**data, "account": account, "warnings": warnings}, []
     del shown["path"]
     if by:

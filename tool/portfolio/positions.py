@@ -158,17 +158,17 @@ class Positions:
         old = f"{some_of(stale)}: the stored price is over {policy.limits.max_price_age_days} days old."
         return [*found, old] if stale else found
 
-    def ledger_warnings(self) -> list[str]:
+    def ledger_warnings(self, *, with_unanalysed: bool = True) -> list[str]:
         positions = self.portfolio.positions.items()
         doubts = [
             f"{symbol}: provisional: {doubt}."
             for symbol, position in positions
             for doubt in position.split_doubts
         ]
-        return doubts + self.account_warnings()
+        return doubts + self.account_warnings(with_unanalysed=with_unanalysed)
 
-    def account_warnings(self) -> list[str]:
-        by_account = [*mistyped_rows(self.prices), *not_analysed(self.household)]
+    def account_warnings(self, *, with_unanalysed: bool = True) -> list[str]:
+        by_account = [*mistyped_rows(self.prices), *(not_analysed(self.household) if with_unanalysed else ())]
         doubts = [each.doubt.sentence for each in of_holdings(self.household.ledgers)]
         return [*(f"{name}: {text}." for name, text, *_ in by_account), *doubts]
 
