@@ -55,3 +55,18 @@ def test_a_header_that_a_spreadsheet_cut_at_the_commas_of_its_html_is_read():
     csv.writer(saved).writerows(csv.reader([CLOSED.strip(), "SEP/02/2025,4,NOV/03/2025,640,600,40,SHORT,,"]))
     (lot,) = read_one(saved.getvalue()).plan.shares
     assert (lot.shares, lot.cost, lot.proceeds) == (4, 600, 640)
+
+
+@pytest.mark.parametrize(
+    "trade",
+    [
+        "date;type;symbol;shares;price;amount\n2026-01-15;buy;ACME;1.200;$150.50;{}",
+        "Account Number;Trade Date;Settlement Date;Transaction Type;Transaction Description;Investment Name;Symbol;"
+        "Shares;Share Price;Principal Amount;Commissions and Fees;Net Amount;Accrued Interest;Account Type\n"
+        "12345678;2026-01-15;2026-01-16;Buy;Buy;ACME INC;ACME;1.200;$150.50;{0};0;{0};0;CASH",
+    ],
+    ids=["plain", "vanguard"],
+)
+def test_the_amount_can_show_that_a_point_groups_digits(trade):
+    assert "1.200 could be 1200 or 1.2000" in refusal(trade.format("-180600"))
+    read_one(trade.format("-180.60"))

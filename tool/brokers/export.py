@@ -257,6 +257,16 @@ class Row:
         except ValueError as error:
             raise self.refusal(f"{what}: {error}") from None
 
+    def check_points(self, shares: Decimal | None, price: Decimal | None, amount: Decimal | None) -> None:
+        """Other figures may show that a point is the decimal mark, and yet this trade add up only if one groups."""
+        if self.sheet.delimiter == ";" and shares and price and amount:
+            worth, paid = abs(shares * price), abs(amount)
+            try:
+                for cell in self.cells if max(worth, paid) > 100 * min(worth, paid) else ():
+                    refuse_if_grouped(cell)
+            except ValueError as error:
+                raise self.refusal(f"shares times price is far from the amount, and {error}") from None
+
     def as_date(self, cell: str, what: str) -> date:
         if not cell:
             raise self.refusal(f"this row has no {what}; fill it in, or delete the row from the file")

@@ -182,6 +182,7 @@ class Entry:
         shares, amount = self._shares_of_a_ticker(), self.amount or Decimal(0)
         if action is Action.REINVESTED_BUY and shares < 0 < amount:
             action = Action.CANCELLED_BUY
+        self.row.check_points(shares, self.price, amount)
         self._check_figures(action, shares, amount)
         return self._activity(action, abs(shares), amount, priced=True)
 

@@ -37,6 +37,7 @@ def read(export: Export) -> list[Statement] | None:
         with statement.keeping_refusal():
             if any(row.cells[len(header.cells) :]):
                 raise row.refusal("this row has more cells than the header; is there a comma in a number?")
+            row.check_points(row.number("shares"), row.number("price"), row.number("amount"))
             keys = (key for key in columns if key != "account" and row.text(key))
             statement.typed.append((row.source, {key: _value(row, key, read_date) for key in keys}))
     for statement in statements.values():
