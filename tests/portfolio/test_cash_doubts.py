@@ -5,6 +5,7 @@ from support.ledgers import buy, row, set_account, set_price
 
 BOUGHT = buy("2025-01-06", 100, 100)
 PAID_HALF = row("deposit", "2025-01-02", amount=5000)
+LOAN = [PAID_HALF, BOUGHT, row("balance", "2025-01-31", amount=-5000)]
 
 
 @pytest.mark.parametrize(
@@ -12,10 +13,21 @@ PAID_HALF = row("deposit", "2025-01-02", amount=5000)
     [
         ([PAID_HALF, BOUGHT], False),
         ([PAID_HALF, row("balance", "2025-01-03", amount=5000), BOUGHT], False),
-        ([PAID_HALF, BOUGHT, row("balance", "2025-01-31", amount=-5000)], True),
+        (LOAN, True),
         ([row("deposit", "2025-01-02", amount=9950), BOUGHT], True),
+        ([row("opening", "2025-01-02", amount=-5), BOUGHT], False),
+        ([*LOAN, row("fee", "2025-02-28", amount=40)], True),
+        ([*LOAN, row("withdrawal", "2025-02-28", amount=2000)], False),
     ],
-    ids=["no deposit", "stated before", "a margin loan", "slight"],
+    ids=[
+        "no deposit",
+        "stated before",
+        "a margin loan",
+        "slight",
+        "an old debit",
+        "interest on a loan",
+        "past the loan",
+    ],
 )
 def test_no_limit_is_breached_by_a_deposit_that_was_left_out(book, tool, rows, is_known):
     set_account(book, "a", *rows, complete_through="2026-03-13")

@@ -11,6 +11,7 @@ from tool.book.models.account import Count
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, money
 from tool.ledger.account_ledger import Ledger
+from tool.ledger.lots import ZERO
 from tool.ledger.trades_only import missing_cash
 
 # An overdraft under this share of the holdings hardly moves a weight, and a fee or a late deposit often makes one.
@@ -23,7 +24,7 @@ def cash_doubts(ledgers: Iterable[Ledger], day: date, held: Decimal) -> dict[str
     for ledger in ledgers:
         if doubt := missing_cash(ledger.name, ledger.account, day):
             found[ledger.name] = doubt
-        elif cents(-ledger.cash) > held * _SLIGHT and not _is_on_margin(ledger, day):
+        elif cents(-ledger.cash - _stated_loan(ledger, day)) > held * _SLIGHT:
             found[ledger.name] = Doubt(
                 f"{ledger.name} has cash of {money(cents(ledger.cash))} by its rows, so a deposit may be missing",
                 "add the deposit, or import its positions with --opening; if it is a margin loan, "
@@ -32,11 +33,11 @@ def cash_doubts(ledgers: Iterable[Ledger], day: date, held: Decimal) -> dict[str
     return found
 
 
-def _is_on_margin(ledger: Ledger, day: date) -> bool:
-    """Whether its cash was below zero when it was last stated."""
+def _stated_loan(ledger: Ledger, day: date) -> Decimal:
+    """How far below zero its cash was when it was last stated. That says nothing for what was overdrawn since."""
     stated = {
         row.date: row.amount
         for row in ledger.account.transactions
         if type(row) is Count and row.amount is not None and row.date <= day
     }
-    return bool(stated) and stated[max(stated)] < 0
+    return max(ZERO, -stated[max(stated)]) if stated else ZERO
