@@ -61,3 +61,20 @@ def test_the_next_year_lacks_only_its_carryover(book, tool):
     assert complete(tool, 2026) == [False, True]
     write(book, {"policy/tax.yaml": "carryover: {2026: {long_term: 0}}\n"})
     assert complete(tool, 2026) == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("sold", "through", "is_complete"),
+    [
+        (SOLD, "2025-10-31", False),
+        (SOLD, "2025-12-31", True),
+        # As an import leaves it.
+        (SOLD, "2025-10-06", True),
+        (f"{SOLD}, id: b0123456789ab", "2025-10-31", True),
+    ],
+)
+def test_a_typed_account_that_says_it_ends_early_leaves_the_year_incomplete(
+    book, tool, sold, through, is_complete
+):
+    set_account(book, "a", *BOUGHT, sold, complete_through=through)
+    assert complete(tool) == [is_complete] * 2

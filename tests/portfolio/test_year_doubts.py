@@ -73,3 +73,11 @@ def test_a_stated_carryover_settles_the_earlier_year(hold, book, tool):
     hold(DEPOSIT, *bolt(1100, "2025-10-06"))
     write(book, {"policy/tax.yaml": "carryover: {2026: {short_term: 0}}\n"})
     assert [tool("tax gains --year", year).data["complete"] for year in (2025, 2026)] == [False, True]
+
+
+def test_a_review_doubts_the_years_gains_and_the_saving_but_not_the_loss(hold, tool):
+    hold(opening("2026-01-20"))
+    tool("review gather --offline").ok()
+    ids = "tax/short_term", "tax/harvest_saving", "tax/harvestable_loss"
+    doubted = ["starts from its holdings" in tool("fact show", id).ok().out for id in ids]
+    assert doubted == [True, True, False]

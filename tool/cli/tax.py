@@ -120,14 +120,14 @@ def income(call: Call, year: int | None) -> Result:
       tool tax income --year 2025
     """
     from tool.portfolio.tax.income import income as income_of
-    from tool.portfolio.tax.partial_years import early_ends
+    from tool.portfolio.tax.partial_years import PartialYears
 
     today = clock.today()
     household = load_household(call.book, today)
     earned = income_of(household, year or today.year)
     data = {key: value for key, value in earned._asdict().items() if key != "by_kind"} | earned.by_kind
     data |= {"complete": not earned.doubts, "doubts": list(map(str, earned.doubts))}
-    warnings = [*(doubt.sentence for doubt in earned.doubts), *early_ends(household, earned.year)]
+    warnings = [*(doubt.sentence for doubt in earned.doubts), *PartialYears(household).warnings(earned.year)]
     meta: dict[str, object] = {"warnings": warnings}
     steps = [NextAction(("tax", "gains", "--year", str(earned.year)), "Show that year's gains")]
     return Result(

@@ -17,7 +17,6 @@ from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
 from tool.portfolio.prices import Prices
-from tool.portfolio.tax.partial_years import early_ends
 from tool.portfolio.tax.rows import ByTerm, Held, TaxRates, in_cents, rates_of
 from tool.portfolio.tax.year_doubts import YearDoubts
 
@@ -92,7 +91,8 @@ class Gains:
         self.years = TaxYears(household, policy)
         self.sales = joined(self.years.sales[year])
         self.compared = self.years.compared(year)
-        self.doubts = YearDoubts(self.years, prices).of_tax(year)
+        self._year_doubts = YearDoubts(self.years, prices)
+        self.doubts = self._year_doubts.of_tax(year)
 
     def summary(self) -> GainsSummary:
         years, year = self.years, self.year
@@ -134,7 +134,7 @@ class Gains:
         if any(sale.lot.basis is None for sale in unknown):
             yield "If one of those was at a loss, the basis of shares bought within 30 days of it is higher than shown."
         yield from (doubt.sentence for doubt in self.doubts)
-        yield from early_ends(self.household, self.year)
+        yield from self._year_doubts.partial_years.warnings(self.year)
         if unlisted := self._not_in_report():
             symbols = some_of(dict.fromkeys(sale.lot.holder.symbol for sale in unlisted))
             yield f"Not in the broker's report, and so not compared: {counted(len(unlisted), 'sale')} of {symbols}."

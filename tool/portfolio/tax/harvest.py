@@ -45,6 +45,9 @@ class Caveat(NamedTuple):
     doubt: Doubt
     effect: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.effect}, because {self.doubt}" if self.effect else str(self.doubt)
+
 
 def turns_soon(lot: Lot, day: date) -> date | None:
     """The day on which it turns long-term, if that is near."""
@@ -232,16 +235,11 @@ class Harvest:
                     }
 
     @cached_property
-    def caveats(self) -> list[Doubt]:
-        return [
-            Doubt(f"{effect}, because {doubt.cause}", doubt.remedy) if effect else doubt
-            for doubt, effect in self.caveats_by_cause
-        ]
+    def caveats(self) -> list[Caveat]:
+        return [*self.caveats_of_loss, *self._caveats_of_saving()]
 
-    @cached_property
-    def caveats_by_cause(self) -> list[Caveat]:
-        """Why the totals may be short or rough."""
-        found = [Caveat(why, f"not assessed: {some_of(names)}") for why, names in self._passed_over().items()]
+    def _caveats_of_saving(self) -> list[Caveat]:
+        found = []
         if unknown := self.years.unknown(self.what_if.year):
             sales = counted(len(unknown), "sale")
             cause = f"this year's gains leave out {sales} of unknown basis or term, so the saving may differ"
@@ -251,6 +249,12 @@ class Harvest:
             for doubt in self.doubts_of_year
             if doubt not in self.doubts_of_losers
         ]
+        return found
+
+    @cached_property
+    def caveats_of_loss(self) -> list[Caveat]:
+        """Why the total of the losses may be short or rough."""
+        found = [Caveat(why, f"not assessed: {some_of(names)}") for why, names in self._passed_over().items()]
         for group in self.policy.identical:
             held = (self.portfolio.positions.get(symbol) for symbol in group)
             closes = [each.close.price for each in held if each and each.close]

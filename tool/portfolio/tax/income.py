@@ -14,7 +14,7 @@ from tool.ledger import doubts
 from tool.ledger.account_ledger import Ledger
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO
-from tool.portfolio.tax.partial_years import late_starts
+from tool.portfolio.tax.partial_years import PartialYears
 
 _DIVIDENDS = ("qualified", "nonqualified", "unclassified", "short_term_gain")
 _NOT_EARNED = ("return_of_capital", "foreign_tax", "withholding")
@@ -80,7 +80,7 @@ def _doubts(household: Household, year: int) -> list[Doubt]:
         and row.date <= household.through
     )
     of_rows = doubts.of_year(household.ledgers.values(), "income", year)
-    return doubts.distinct([*of_rows, *of_bonds, *late_starts(household, year, of_income=True)])
+    return doubts.distinct([*of_rows, *of_bonds, *PartialYears(household, of_income=True).doubts(year)])
 
 
 def _earnings(ledger: Ledger, year: int, through: date) -> Iterator[tuple[str, Decimal, str | None]]:

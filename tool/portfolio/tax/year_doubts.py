@@ -8,12 +8,13 @@ from tool.ledger.doubts import distinct
 from tool.ledger.tax_years import TaxYears
 from tool.portfolio.mistyped_lots import mistyped_lots
 from tool.portfolio.prices import Prices
-from tool.portfolio.tax.partial_years import late_starts
+from tool.portfolio.tax.partial_years import PartialYears
 
 
 class YearDoubts:
     def __init__(self, years: TaxYears, prices: Prices) -> None:
         self._years, self._prices = years, prices
+        self.partial_years = PartialYears(prices.household)
 
     def of_tax(self, year: int) -> list[Doubt]:
         return distinct([*self.of_gains(year), self._of_carryover(year)])
@@ -25,7 +26,7 @@ class YearDoubts:
             [
                 *self._years.doubts_in_rows(year),
                 *(doubt for sale, doubt in mistyped.items() if sale.sold.year == year),
-                *late_starts(self._prices.household, year),
+                *self.partial_years.doubts(year),
             ]
         )
 

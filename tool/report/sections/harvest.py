@@ -45,6 +45,7 @@ def section(context: Context) -> Section:
 
 def _total(context: Context) -> Text:
     tax, totals, caution = context.tax, context.tax.totals, context.harvest_caution
+    of_saving = caution or context.caution("tax/harvest_saving")
     if not totals.lots:
         assessed = " that could be assessed" if totals.warnings else ""
         return f"No taxable lot{assessed} is at a loss. The year's last trading day is {totals.last_trading_day}."
@@ -52,7 +53,7 @@ def _total(context: Context) -> Text:
         f"{counted(totals.lots, 'taxable lot')} {'hold' if totals.lots > 1 else 'holds'} ",
         Strong(money(totals.loss) + caution),
         f" of losses. Realized by {totals.last_trading_day}, ",
-        f"they are worth {money(totals.tax_saving)}{caution} of {context.tax_of_a_sale}{tax.at_rates}",
+        f"they are worth {money(totals.tax_saving)}{of_saving} of {context.tax_of_a_sale}{tax.at_rates}",
         f", and carry {money(totals.carried_forward)} forward." if totals.carried_forward else ".",
         f" {money(totals.disallowed)} would be washed if all were sold today." if totals.disallowed else "",
     ]

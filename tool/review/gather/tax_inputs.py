@@ -63,7 +63,7 @@ def _stored(row: LosingLot) -> dict[str, object]:
 
 def _caveats(harvest: Harvest) -> Iterator[Caveat]:
     """Those of the totals, then why a lot cannot be called clear. An account that is behind is in the summary."""
-    yield from harvest.caveats_by_cause
+    yield from harvest.caveats
     behind = {each.doubt for each in harvest.out_of_date}
     symbols: dict[Doubt, dict[str, None]] = {}
     for pieces in harvest.losing_lots:
@@ -81,6 +81,10 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
     def money(id: str, amount: Decimal, doubt: Doubt | None = None) -> Fact:
         return declared(id).measured(amount, day, batch=LEDGER_BATCH, doubt=doubt)
 
+    def doubt_from(caveats: list[Caveat]) -> Doubt | None:
+        found = [*caveats, *harvest.doubts_of_losers]
+        return Doubt("; ".join(map(str, found))) if found else None
+
     if not any(ledger.is_taxable for ledger in harvest.household.ledgers.values()):
         return
     so_far, of_year = harvest.years.realised(day.year), harvest.year_doubts.of_gains(day.year)
@@ -90,13 +94,11 @@ def tax_facts(harvest: Harvest) -> Iterator[Fact]:
             yield declared(id).absent("the basis or term of some sales is not known")
         else:
             yield money(id, realised, all_of(of_year) if of_year else None)
-    caveats = [*harvest.caveats, *harvest.doubts_of_losers]
-    doubt = Doubt("; ".join(map(str, caveats))) if caveats else None
-    yield money("tax/harvestable_loss", summary["loss"], doubt)
+    yield money("tax/harvestable_loss", summary["loss"], doubt_from(harvest.caveats_of_loss))
     assumed = ", at assumed rates" if summary["rates"]["assumed"] else ""
     when = "this year" if summary["tax_year"] == day.year else f"in {summary['tax_year']}"
     saving = declared("tax/harvest_saving", assumed, when=when)
-    yield saving.measured(summary["tax_saving"], day, batch=LEDGER_BATCH, doubt=doubt)
+    yield saving.measured(summary["tax_saving"], day, batch=LEDGER_BATCH, doubt=doubt_from(harvest.caveats))
     by_symbol: dict[str, Decimal] = {}
     for pick in harvest.losers:
         symbol = pick.lot.holder.symbol
