@@ -86,6 +86,7 @@ def test_the_doubt_follows_the_shares(
     accounts(*rows, event, *([sold] if account == "a" else []), to=[sold] if account == "z" else [])
     gains = tool("tax gains --year 2026").data
     assert (gains["complete"], CAUSE in str(gains["doubts"])) == (not is_doubted, is_doubted)
+    assert [sale["provisional"] for sale in gains["sales"]] == [is_doubted]
 
 
 @pytest.mark.parametrize(("method", "is_doubted"), [("fifo", False), ("average", True)])

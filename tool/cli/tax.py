@@ -79,7 +79,7 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
       tool tax gains --year 2025
     """
     from tool.portfolio.prices import Prices
-    from tool.portfolio.tax.gains import Gains, listed_row
+    from tool.portfolio.tax.gains import Gains
 
     today = clock.today()
     report = Gains(load_household(call.book, today), Prices(call.book, today), year or today.year)
@@ -104,7 +104,7 @@ def gains(call: Call, year: int | None, csv_file: str | None) -> Result:
         [*steps, actions.HARVEST],
         meta,
         clip=["sales", "compared"],
-        expand=listed_row,
+        expand=report.listed_row,
         again=again,
     )
 

@@ -16,6 +16,7 @@ from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale, joined
 from tool.ledger.tax_years import TaxYears
 from tool.ledger.washes import WINDOW
+from tool.portfolio.mistyped_lots import mistyped_lots
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax.rows import ByTerm, Held, TaxRates, in_cents, rates_of
 from tool.portfolio.tax.year_doubts import YearDoubts
@@ -93,6 +94,7 @@ class Gains:
         self.compared = self.years.compared(year)
         self._year_doubts = YearDoubts(self.years, prices)
         self.doubts = self._year_doubts.of_tax(year)
+        self._mistyped = set(map(_origin, mistyped_lots(prices).sales))
 
     def summary(self) -> GainsSummary:
         years, year = self.years, self.year
@@ -163,6 +165,13 @@ class Gains:
 
         return form_8949(self.years.sales[self.year], self.compared, self.years.differences)
 
+    def listed_row(self, item: Sale | Compared) -> SaleRow | ComparedRow:
+        return (
+            _sale_row(item, _origin(item) in self._mistyped)
+            if isinstance(item, Sale)
+            else _compared_row(item)
+        )
+
     def beside_broker(self) -> list[Compared]:
         """Those in doubt first, then the others that differ."""
         return sorted(self.compared, key=lambda each: (not each.doubt, not each.reasons))
@@ -178,11 +187,12 @@ class Gains:
         )
 
 
-def listed_row(item: Sale | Compared) -> SaleRow | ComparedRow:
-    return _sale_row(item) if isinstance(item, Sale) else _compared_row(item)
+def _origin(sale: Sale) -> tuple[str, date, int | None, int]:
+    """What a listed sale shares with its pieces."""
+    return sale.lot.holder.account, sale.sold, sale.row, sale.lot.purchase
 
 
-def _sale_row(sale: Sale) -> SaleRow:
+def _sale_row(sale: Sale, is_mistyped: bool) -> SaleRow:
     lot = sale.lot
     return {
         "account": lot.holder.account,
@@ -197,7 +207,7 @@ def _sale_row(sale: Sale) -> SaleRow:
         "term": sale.term,
         "note": sale.what
         or (lot.holder.describe(lot.shares) if isinstance(lot.holder, OpenPosition) else None),
-        "provisional": sale.doubt is not None,
+        "provisional": is_mistyped or sale.doubt is not None,
     }
 
 
