@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 from support import write
-from support.households import BUY, EXIT, HOLD, TRIM, Household, bought, deposit, sold
+from support.households import BUY, EXIT, TRIM, Household, bought, deposit, sold
 
 from tool.book.reader import Book
 from tool.core.errors import ToolError
@@ -94,7 +94,7 @@ def test_a_refusal_outlasts_its_review_and_a_deferral_does_not(home):
     assert wishes(home) == []
     assert "you deferred" in unmet(home)["buy", "BBB"]
     home.on("2026-03-22")
-    home.review(AAA=HOLD, BBB=BUY)
+    home.review(AAA=TRIM, BBB=BUY)
     assert wishes(home) == [("buy", "BBB", 2000)]
     assert "through 2026-05-10" in str(asked(home)[0].assets["AAA"].no_sale)
     home.on("2026-05-11")
