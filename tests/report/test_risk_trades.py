@@ -100,7 +100,7 @@ def test_nothing_is_traded_in_a_closed_account(plan, tool):
 def test_a_purchase_stops_at_the_position_limit(plan):
     trades, left, _ = plan("LOW: 30%", "max_position: 15%", main=account(deposit(100000)))
     assert trades == ["main buy 150 LOW"]
-    assert "the limit on LOW" in left["LOW"]
+    assert "the max_position of 15% keeps it from its target of 30%" in left["LOW"]
 
 
 def test_nothing_on_the_do_not_buy_list_is_bought(plan):
@@ -111,7 +111,7 @@ def test_nothing_on_the_do_not_buy_list_is_bought(plan):
 
 
 def test_a_sale_that_a_limit_forces_into_a_wash_is_marked(book, plan):
-    write(book, {"policy/tax.yaml": "identical: [[UP, ELSE]]"})
+    write(book, {"policy/tax.yaml": "identical: [[UP, ELSE]]", "holdings/symbols/UP.yaml": "role: stock"})
     trades, _, data = plan(
         "",
         "max_position: 20%",

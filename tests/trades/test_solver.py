@@ -143,7 +143,7 @@ def test_a_past_purchase_bars_a_harvest_but_not_an_exit():
 
 def test_no_loss_is_taken_before_a_reinvestment_unless_that_account_sells_out():
     lots = lot("A", 10, 50, day=OLDER), lot("A", 10, 150), lot("A", "1.5", 90, "ira")
-    assets = {"A": {"reinvested_in": frozenset({"ira"})}}
+    assets = {"A": {"reinvested_in": {"ira": Doubt("it would wash")}}}
     assert solve(problem(*lots, assets=assets, wanted=D(500))).orders[0].lots == ((OLDER, 5),)
     found = solve(problem(*lots, assets=assets, wishes=[wish("exit", "A", 2150)]))
     assert trades(found) == ["ira sell 1.5 A", "main sell 20 A"]
@@ -216,3 +216,13 @@ def test_a_search_that_stops_cents_from_its_bound_is_the_best(monkeypatch, unit,
     program.at_most(spent, 1900)
     program.improve((spent * -1 + 1900) * unit, 0.0)
     assert program.is_best == is_best
+
+
+def test_a_harvest_that_cannot_be_made_is_proved_so_without_trying_each_thousandth(monkeypatch):
+    monkeypatch.setattr(solver_program, "NODES", 15)
+    lots = lot("A", 300, 110), lot("A", 120, 70, "ira"), lot("A", 45, 100, "ira", RECENT)
+    funds = {"A": {"step": D("0.001")}, "B": {"step": D("0.001"), "price": D(130)}}
+    band = Band("A", ("A", "B"), D(48400), D(45700), D(47050))
+    wishes = [wish("harvest", "A", 30000, "B")]
+    found = solve(problem(*lots, cash=20000, ira=9000, assets=funds, wishes=wishes, targets=[band]))
+    assert (found.orders, found.is_best) == ([], True)

@@ -265,7 +265,7 @@ class TestRenames:
     def test_reinvestment_is_still_expected(self, book, tool):
         drips = [row("reinvest", day, "ACME", shares=1, price=70) for day in ("2025-10-01", "2026-01-02")]
         set_account(book, "a", CASH, BOUGHT, *drips, RENAMED, **CURRENT)
-        expected = {"account": "a", "symbol": "NEW", "expected": "2026-04-05"}
+        expected = {"account": "a", "symbol": "NEW", "expected": "2026-04-05", "is_overdue": False}
         assert tool("tax harvest").data[0]["reinvestments"] == [expected]
 
 

@@ -89,9 +89,27 @@ def _edited(content: bytes, work: AccountImport, *, is_new: bool) -> bytes:
 
 
 def confirm_account(book: Book, name: str, through: date, key: str = "complete_through") -> None:
+    _load(book, name)
+    _set(book, name, key, through.isoformat())
+
+
+def stop_reinvestment(book: Book, name: str, symbol: str, day: date) -> None:
+    account = _load(book, name)
+    if not any(
+        symbol in (getattr(row, "symbol", None), getattr(row, "to", None)) for row in account.transactions
+    ):
+        raise ToolError("unknown_symbol", f"{name} has never held {symbol}.", actions.LIST_POSITIONS)
+    days = account.reinvestment_off | {symbol: day}
+    _set(book, name, "reinvestment_off", {each: since.isoformat() for each, since in days.items()})
+
+
+def _load(book: Book, name: str) -> Account:
     require_account(book, name)
+    return book.load(account_path(name), Account)
+
+
+def _set(book: Book, name: str, key: str, value: str | dict[str, str]) -> None:
     path = account_path(name)
-    book.load(path, Account)
     text = AccountText(book.files.read(path) or b"")
-    text.set(key, through.isoformat())
+    text.set(key, value)
     write_file(book.files, path, text.to_bytes())

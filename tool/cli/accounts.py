@@ -16,6 +16,7 @@ from tool.cli.output import Result, presented
 from tool.cli.terminal import Column, Terminal
 from tool.core import actions, clock
 from tool.core.actions import NextAction
+from tool.core.errors import WrongCall
 from tool.core.names import counted, parse_slug, some_of
 from tool.ledger.completeness import completeness
 from tool.portfolio.holdings import account_path
@@ -204,8 +205,14 @@ def list_accounts(call: Call) -> Result:
 @click.option(
     "--lots", is_flag=True, help="Say instead that sales with no `lot` took the lots of lot_method."
 )
+@click.option(
+    "--reinvestment-off",
+    "stopped",
+    type=A_SYMBOL,
+    help="Say instead that you have stopped reinvesting this symbol's dividends.",
+)
 @presented
-def confirm(call: Call, name: str, through: date | None, lots: bool) -> Result:
+def confirm(call: Call, name: str, through: date | None, lots: bool, stopped: str | None) -> Result:
     """Say that no transaction is missing from an account.
 
     A harvest is called clear only when every account is complete through the previous trading day.
@@ -215,10 +222,22 @@ def confirm(call: Call, name: str, through: date | None, lots: bool) -> Result:
       tool account confirm brokerage
     """
     from tool.book.writes import exclusive_if_in_git
-    from tool.brokers.account_file import confirm_account
+    from tool.brokers.account_file import confirm_account, stop_reinvestment
 
     day = through or clock.today()
     clock.refuse_future(day)
+    if stopped:
+        if lots or through:
+            raise WrongCall("usage", "--reinvestment-off goes with no other option.")
+        with exclusive_if_in_git(call.root):
+            stop_reinvestment(call.book, name, stopped, day)
+        return Result(
+            {"account": name, "reinvestment_off": {stopped: day}},
+            lambda terminal, _: terminal.line(
+                f"No reinvestment of {stopped} is expected in {name}.", "green"
+            ),
+            [actions.TRADE_PLAN],
+        )
     key = "lots_confirmed_through" if lots else "complete_through"
     with exclusive_if_in_git(call.root):
         confirm_account(call.book, name, day, key)

@@ -108,7 +108,7 @@ def _plan(call: Call, _: str) -> Answer:
     if not plan.is_best:
         lines.append(wording.NOT_THE_BEST)
     lines += [f"Not met: {wording.unmet_words(each)}" for each in plan.unmet]
-    return Answer("\n".join(map(one_line, [*lines, *positions.warnings()])))
+    return Answer("\n".join(map(one_line, [*lines, *wording.unsaid(plan, positions.warnings())])))
 
 
 def _harvest(call: Call, _: str) -> Answer:

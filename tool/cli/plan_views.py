@@ -10,6 +10,7 @@ from tool.core.names import counted
 from tool.portfolio.positions import Positions
 from tool.trades import wording
 from tool.trades.problem import Request
+from tool.trades.request import harvests_all
 
 
 def show(plan: TradePlan, request: Request, terminal: Terminal, _: object) -> None:
@@ -75,6 +76,7 @@ def next_steps(plan: TradePlan, request: Request, positions: Positions) -> list[
         steps.append(
             actions.import_into(first.account)._replace(description="Afterward, import what you did")
         )
-    if not (request.harvest or request.invest or plan.trades) and positions.harvest.losers:
+    is_timely = not plan.trades or any(each.puts_off for each in plan.trades)
+    if is_timely and not (harvests_all(positions, request) or request.invest) and positions.harvest.losers:
         steps.append(NextAction(("trade", "plan", "--harvest"), "Harvest losses too"))
     return steps or [actions.LIST_POSITIONS]

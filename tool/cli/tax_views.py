@@ -219,10 +219,10 @@ def _harvest_notes(row: "LosingLot", said_below: set[str]) -> Iterator[str]:
         yield f"{money(row['disallowed'])} would be washed{lost} by {purchases}. It clears on {row['clears_on']}."
     yield from (f"{doubt}." for doubt in row["unknown_because"] if doubt not in said_below)
     for each in row["reinvestments"]:
-        yield (
-            f"Turn off reinvestment in {each['account']}: {each['symbol']} is "
-            f"expected to pay about {each['expected']}."
-        )
+        account, symbol = each["account"], each["symbol"]
+        when = "may yet pay" if each["is_overdue"] else f"is expected to pay about {each['expected']}"
+        yield f"Turn off reinvestment in {account}: {symbol} {when}."
+        yield f"Then run `tool account confirm {account} --reinvestment-off {symbol}`."
     if row["carried_forward"]:
         yield f"{money(row['carried_forward'])} would be carried forward."
     if row["swap_partners"]:

@@ -101,10 +101,11 @@ def plan(
     from tool.scoring.plan import scored_plan
     from tool.trades.plan_csv import plan_csv
     from tool.trades.problem import Request
+    from tool.trades.wording import unsaid
 
     positions, request = Positions(call.book), Request(invest, account, raise_cash, harvest)
     found = scored_plan(positions, request)
-    warnings = [*positions.sample_warnings(), *positions.account_warnings()]
+    warnings = unsaid(found, [*positions.sample_warnings(), *positions.account_warnings()])
     if csv_file == "-" and call.format != "json":
         call.format = "text"
         meta = {"warnings": [*plan_views.caveats(found), *warnings]}

@@ -89,6 +89,34 @@ def limits_on(watched: Watched) -> list[Limit]:
     return ["max_position", "max_sector", "min_cash"] if watched.sector else ["max_position", "min_cash"]
 
 
+def _profile_of(symbol: str) -> str:
+    return f"{layout.PROFILES}/{symbol}.yaml"
+
+
+def doubt_of_kind(symbol: str, watched: Watched, target: Decimal, limits: Limits) -> Doubt | None:
+    """Why `max_position` may not apply to what is taken for a stock. It then bars a purchase, and forces no sale.
+
+    A sector shows that it is a stock. So does a thesis, unless its own target is one that no stock may have.
+    """
+    if not watched.is_untyped or watched.sector or (watched.theses and target <= limits.max_position):
+        return None
+    return Doubt(
+        f"nothing says whether {symbol} is a stock, or a fund, which max_position does not limit",
+        f"write `role: core` for a fund, or `role: stock`, in {_profile_of(symbol)}",
+    )
+
+
+def target_past_limit(symbol: str, watched: Watched, target: Decimal, limits: Limits) -> Doubt | None:
+    """The limit outranks the target."""
+    if watched.role != "stock" or target <= limits.max_position:
+        return None
+    return Doubt(
+        f"{symbol} is taken for a stock, so the max_position of {percent(limits.max_position)} "
+        f"keeps it from its target of {percent(target)}",
+        f"if it is a fund, write `role: core` in {_profile_of(symbol)}, or else change the target or the limit",
+    )
+
+
 def bars_buying(limit: Limit, weight: Decimal, limits: Limits) -> bool:
     """A weight that is just at its maximum is no breach, but leaves no room."""
     return weight < limits.min_cash if limit == "min_cash" else weight >= getattr(limits, limit)

@@ -92,6 +92,7 @@ def watched_symbols(
             sector=names.sector(profile.sector.strip() or fetched.get(symbol, "")),
             industry=names.industry(profile.sector) or None,
             role=_role(symbol, profile, security),
+            is_untyped=not (profile.role or (security and security.type)),
             held=symbol in held,
             theses=slugs[symbol],
         )

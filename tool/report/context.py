@@ -41,6 +41,10 @@ class Context:
         return [] if isinstance(self.plan, str) else self.plan.trades
 
     @property
+    def carried_out(self) -> list[str]:
+        return [] if isinstance(self.plan, str) else self.plan.carried_out
+
+    @property
     def unmet(self) -> list[Unmet]:
         """A call that the investor has refused is decided already."""
         every = [] if isinstance(self.plan, str) else self.plan.unmet

@@ -184,6 +184,8 @@ HELP: dict[type, dict[str, str]] = {
         "lot_methods": "The method of single symbols, in place of lot_method. Set by an export that states it.",
         "complete_through": "No transaction is missing up to this day.",
         "lots_confirmed_through": "Up to this day, each sale that names no lot took the lots of lot_method.",
+        "reinvestment_off": "By symbol, the day on which you stopped reinvesting its dividends. None is expected "
+        "until the account lists a later one.",
         "closed": "Nothing happens in the account after this day, so it is always up to date.",
         "trades_only_since": "Set by an import of trades alone. Cash, income and returns from that day are in "
         "doubt until you add the other transactions and delete this.",

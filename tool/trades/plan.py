@@ -1,10 +1,20 @@
 """What should be traded: the review's actions, the limits, the targets and the request, as one plan."""
 
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 
 from tool.book.models.decision import Decisions
-from tool.book.models.trade_plan import AIMS, Aim, PlannedLot, PlannedTrade, StoredDoubt, TradePlan, Unmet
+from tool.book.models.trade_plan import (
+    AIMS,
+    Aim,
+    HeldLoss,
+    PlannedLot,
+    PlannedTrade,
+    StoredDoubt,
+    TradePlan,
+    Unmet,
+)
 from tool.core.calendar import sale_day
 from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, plain
@@ -13,8 +23,10 @@ from tool.ledger.completeness import completeness_in
 from tool.ledger.lots import ZERO, total
 from tool.ledger.washes import WINDOW, safe_from
 from tool.portfolio.positions import Positions
+from tool.portfolio.tax.harvest import Harvest
+from tool.portfolio.tax.wash_risks import risk_of
 from tool.trades.actions_left import HasEnded
-from tool.trades.plan_tax import PlanTax
+from tool.trades.plan_tax import WORTH_SAYING, PlanTax
 from tool.trades.problem import Order, Problem, Request, Solution
 from tool.trades.replay import replay
 from tool.trades.schedule import Schedule
@@ -55,7 +67,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             gain=cents_or_none(total(sale.gain for sale in sold)),
             tax=tax,
             carried=carried,
-            why=_why(order, problem),
+            why=_why(order, problem, solution),
             aims=list(order.aims),
             replaces=order.replaces,
             waits_for=waits_for,
@@ -65,6 +77,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             waiting=taxes.waiting(sold),
             do_not_buy_through=row.date + WINDOW if any(sale.unmatched for sale in sold) else None,
             buy_back_from=sale_day(safe_from(row.date)) if _leaves_cash(order, solution.orders) else None,
+            puts_off=_put_off(positions.harvest, order, row.date),
         )
         for (order, row, waits_for, name_lots), sold, tax, carried in zip(
             scheduled, sales, taxes.of_trades, taxes.carried_by_trades, strict=True
@@ -72,6 +85,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
     ]
     not_raised = sum((each.amount or ZERO for each in solution.unmet if each.aim == "raise"), ZERO)
     doubts = [*problem.left_out, *_old_accounts(positions, trades), *taxes.doubts()]
+    doubts += _overdue_reinvestments(positions.harvest, trades)
     return TradePlan(
         trades=trades,
         tax=taxes.tax,
@@ -83,6 +97,7 @@ def plan_of(positions: Positions, problem: Problem, solution: Solution) -> Trade
             Unmet(aim=aim, name=name, amount=cents_or_none(amount), why=why.cause, remedy=why.remedy)
             for aim, name, amount, why in solution.unmet
         ],
+        carried_out=list(problem.carried_out),
         is_best=solution.is_best,
     )
 
@@ -98,6 +113,28 @@ def _leaves_cash(order: Order, orders: list[Order]) -> bool:
     return order.side == "sell" and order.aims == ("harvest",) and not is_spent
 
 
+def _put_off(harvest: Harvest, order: Order, day: date) -> HeldLoss | None:
+    if order.side == "sell":
+        return None
+    group = harvest.policy.identical_to(order.symbol)
+    loss = cents(sum((each.loss for each in harvest.losers if each.lot.holder.symbol in group), ZERO))
+    return HeldLoss(loss=loss, through=day + WINDOW) if loss >= WORTH_SAYING else None
+
+
+def _overdue_reinvestments(harvest: Harvest, trades: list[PlannedTrade]) -> Iterator[Doubt]:
+    """Those that could wash a loss of the plan's. One ends when its account sells out."""
+    losses = [each.symbol for each in trades if each.do_not_buy_through]
+    at_risk = {twin for symbol in losses for twin in harvest.policy.identical_to(symbol)}
+    ended = {(each.account, each.symbol) for each in trades if each.sells_all}
+    for each in harvest.reinvestments:
+        if (
+            each["is_overdue"]
+            and each["symbol"] in at_risk
+            and (each["account"], each["symbol"]) not in ended
+        ):
+            yield risk_of(each)
+
+
 def _old_accounts(positions: Positions, trades: list[PlannedTrade]) -> Iterator[Doubt]:
     """An account that is seldom traded is seldom imported, so its age is said and stops nothing."""
     for name in sorted({each.account for each in trades}):
@@ -107,9 +144,13 @@ def _old_accounts(positions: Positions, trades: list[PlannedTrade]) -> Iterator[
             yield Doubt(cause, f"import it, or run `tool account confirm {name}`")
 
 
-def _why(order: Order, problem: Problem) -> str:
+def _why(order: Order, problem: Problem, solution: Solution) -> str:
     word = _why_sold if order.side == "sell" else _why_bought
-    return "; ".join(dict.fromkeys(word(aim, order, problem) for aim in order.aims))
+    reasons = [word(aim, order, problem) for aim in order.aims]
+    is_wanted = any((each.aim, each.name) == ("buy", order.symbol) for each in solution.unmet)
+    if is_wanted and order.side == "sell" and order.aims == ("harvest",):
+        reasons.append("the review says to buy more, but a harvest comes first")
+    return "; ".join(dict.fromkeys(reasons))
 
 
 def _why_sold(aim: Aim, order: Order, problem: Problem) -> str:

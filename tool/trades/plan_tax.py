@@ -16,7 +16,7 @@ from tool.ledger.tax_years import by_term
 from tool.portfolio.tax.harvest import SOON_DAYS, Harvest
 
 # Less than this is no reason to wait.
-_WORTH_SAYING = Decimal(1)
+WORTH_SAYING = Decimal(1)
 
 
 class PlanTax:
@@ -92,7 +92,7 @@ class PlanTax:
         saved = ZERO
         for until in sorted({max(each) for each in (soon, days) if each}):
             gain = sum((gain for day, gain in turning if day <= until), ZERO)
-            if (saves := self._saved_by(Terms(-gain, gain))) >= saved + _WORTH_SAYING:
+            if (saves := self._saved_by(Terms(-gain, gain))) >= saved + WORTH_SAYING:
                 saved = saves
                 yield Wait(reason="long_term", until=until, saves=saves)
 

@@ -37,8 +37,8 @@ class Asset(NamedTuple):
     is_cash_fund: bool = False
     no_buy: Doubt | None = None
     no_sale: Doubt | None = None
-    # The accounts in which its dividend is about to be reinvested, which would wash a loss.
-    reinvested_in: frozenset[str] = frozenset()
+    # The accounts in which its dividend is about to be reinvested, each with how that would wash a loss.
+    reinvested_in: Mapping[str, Doubt] = {}
     # Why a purchase that no account holds today, such as a coming vest, would wash a loss.
     no_loss: Doubt | None = None
 
@@ -69,6 +69,8 @@ class Band(NamedTuple):
     most: Decimal
     least: Decimal = Decimal(0)
     target: Decimal | None = None
+    # Why a limit keeps it from its target.
+    conflict: Doubt | None = None
 
 
 class Wish(NamedTuple):
@@ -102,6 +104,8 @@ class Problem(NamedTuple):
     invest: tuple[str, Decimal] | None = None
     # Why accounts that could trade, were they known, have no purse.
     left_out: Sequence[Doubt] = ()
+    # The symbols whose trim or purchase has been made.
+    carried_out: Sequence[str] = ()
 
     def value_of(self, band: Band) -> Decimal:
         """Before any trade."""

@@ -11,6 +11,12 @@ from tool.portfolio.holdings import require_account
 from tool.portfolio.positions import Positions
 from tool.trades.problem import Request
 
+_HARVEST_FROM_MONTH = 11
+
+
+def harvests_all(positions: Positions, request: Request) -> bool:
+    return request.harvest or positions.harvest.what_if.trade_day.month >= _HARVEST_FROM_MONTH
+
 
 def check_request(request: Request) -> None:
     for option, amount in (("--invest", request.invest), ("--raise", request.raise_cash)):

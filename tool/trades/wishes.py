@@ -12,16 +12,16 @@ from tool.core.figures import cents
 from tool.ledger.lots import ZERO
 from tool.ledger.washes import WINDOW
 from tool.portfolio.drift import Drift
-from tool.portfolio.limits import Allocation, Weighed
+from tool.portfolio.limits import Allocation, Weighed, doubt_of_kind, target_past_limit
 from tool.portfolio.positions import Positions
+from tool.portfolio.tax.wash_risks import risk_of
 from tool.portfolio.watchlist import watched_symbols
 from tool.trades.actions_left import Actions, HasEnded
 from tool.trades.clear_losses import clear_losses
 from tool.trades.problem import Asset, Band, Problem, Request, Shortfall, Wish
-from tool.trades.request import check_request, new_cash
+from tool.trades.request import check_request, harvests_all, new_cash
 from tool.trades.tradable import Tradable
 
-_HARVEST_FROM_MONTH = 11
 _FUND_SHARE, _WHOLE_SHARE = Decimal("0.001"), Decimal(1)
 
 
@@ -55,6 +55,7 @@ class _Draft:
         self.drifts = positions.drifts
         self.losers, self.washes, unharvested = clear_losses(self.harvest, self.tradable, self._to_harvest())
         self.unmet = [] if self.invest else unharvested
+        self.carried_out: list[str] = []
         symbols = {*self.portfolio.positions}
         symbols.update(name for name, each in self.actions.decisions.items() if each.action == "BUY_MORE")
         symbols.update(symbol for each in self.drifts for symbol in each.target.symbols)
@@ -71,11 +72,12 @@ class _Draft:
         for symbol in {each.group: each.symbol for each in self.assets.values()}.values():
             lots += self.tradable.fixed_purchases(symbol)
         new = dict([self.invest] if self.invest else [])
+        wishes = [*self._sales(), *self._harvests(), *self._purchases()]
         return Problem(
             purses=[each._replace(cash=each.cash + new.get(each.name, ZERO)) for each in self.purses],
             assets=self.assets,
             lots=lots,
-            wishes=[*self._sales(), *self._harvests(), *self._purchases()],
+            wishes=wishes,
             limits=self.limits,
             targets=list(self._targets()),
             min_cash=self._min_cash(),
@@ -89,6 +91,7 @@ class _Draft:
                 for name, why in sorted(self.tradable.locked.items())
                 if why.remedy
             ],
+            carried_out=sorted(self.carried_out),
         )
 
     def _raisable(self) -> Decimal:
@@ -119,9 +122,11 @@ class _Draft:
             is_cash_fund=role == "cash",
             no_buy=doubt or self._no_buy(symbol),
             no_sale=doubt or self._no_sale(symbol),
-            reinvested_in=frozenset(
-                each["account"] for each in self.harvest.reinvestments if each["symbol"] == symbol
-            ),
+            reinvested_in={
+                each["account"]: risk_of(each)
+                for each in self.harvest.reinvestments
+                if each["symbol"] == symbol and not each["is_overdue"]
+            },
             no_loss=self.tradable.risk_to_a_loss(symbol) if position else None,
         )
 
@@ -133,16 +138,19 @@ class _Draft:
             return Doubt(f"a purchase through {row['through']} could wash a loss: {row['because']}")
         if bar := self.ruled.bars.get((symbol, "buy")):
             return bar
-        if self.invest and (losing := self._awaits_harvest(symbol)):
+        if losing := self._awaits_harvest(symbol):
             cause = f"buying {symbol} would wash the loss on {losing} that is due to be harvested"
-            return Doubt(cause, "run `tool trade plan` without `--invest`")
+            remedy = (
+                "run `tool trade plan` without `--invest`" if self.invest else "buy 31 days after that sale"
+            )
+            return Doubt(cause, remedy)
         # Cash wanted and harvests outrank a purchase, so the next plan must not undo their sales.
         if decision and decision.action == "BUY_MORE" and self.actions.was_traded(symbol, "sell"):
             return Doubt(f"{symbol} was sold since the review", "plan again after the next review")
         return None
 
     def _awaits_harvest(self, symbol: str) -> str | None:
-        """It or its twin, if the plan without new cash would sell that for its loss."""
+        """It or its twin, if that has a clear loss to harvest, though this plan may be unable to sell it."""
         for twin in self.harvest.policy.identical_to(symbol):
             is_refused = (twin, "sell") in self.ruled.bars and twin not in self.ruled.harvests
             is_clear = twin in self.losers and twin not in self.washes and not is_refused
@@ -197,6 +205,8 @@ class _Draft:
             amount = None if asset.price is None else shares * asset.price
             is_begun = aim == "trim" and self.actions.is_begun(symbol, "sell")
             if not shares or (is_begun and amount is not None and self._is_finished(asset, amount)):
+                if is_begun:
+                    self.carried_out.append(symbol)
                 continue
             if why := asset.no_sale or self.ruled.bars.get((symbol, "sell")):
                 self._short(aim, symbol, amount, why)
@@ -211,7 +221,10 @@ class _Draft:
         total = self.portfolio.priced_value + (self.request.invest or ZERO)
         for symbol in sorted(buys, key=lambda name: (-(buys[name].composite or ZERO), name)):
             asset, amount = self.assets[symbol], self.actions.dollars_to_buy(symbol, total)
-            if amount <= 0 or (self.actions.is_begun(symbol, "buy") and self._is_finished(asset, amount)):
+            is_begun = self.actions.is_begun(symbol, "buy")
+            if amount <= 0 or (is_begun and self._is_finished(asset, amount)):
+                if is_begun:
+                    self.carried_out.append(symbol)
                 continue
             if why := asset.no_buy or self.doubt_of_total or self._no_account():
                 self._short("buy", symbol, amount, why)
@@ -223,8 +236,7 @@ class _Draft:
         return all_of(list(locked.values())) if locked and not self.purses else None
 
     def _to_harvest(self) -> Collection[str]:
-        is_season = self.harvest.what_if.trade_day.month >= _HARVEST_FROM_MONTH
-        return self.portfolio.positions if self.request.harvest or is_season else self.ruled.harvests
+        return self.portfolio.positions if harvests_all(self.positions, self.request) else self.ruled.harvests
 
     def _harvests(self) -> Iterator[Wish]:
         for symbol, value in () if self.invest else sorted(self.losers.items()):
@@ -251,6 +263,11 @@ class _Draft:
             elif why := self._doubt_of_weight(each):
                 self._short("breach", each.name, None, why)
                 most = value
+            elif why := self._doubt_of_kind(each):
+                # Raising cash shrinks the total, and then the plan's own sales may well mend it.
+                if value > each.allowed * self.portfolio.priced_value:
+                    self._short("breach", each.name, None, why)
+                most = value
             else:
                 most += each.allowed * allocation.unpriced_cost
             yield Band(each.name, tuple(each.symbols), most)
@@ -258,6 +275,16 @@ class _Draft:
     def _doubt_of_weight(self, weighed: Weighed) -> Doubt | None:
         held = filter(None, map(self.portfolio.positions.get, weighed.symbols))
         return self.doubt_of_total or next(filter(None, (each.doubt for each in held)), None)
+
+    def _doubt_of_kind(self, weighed: Weighed) -> Doubt | None:
+        if weighed.limit != "max_position":
+            return None
+        symbol = weighed.name
+        return doubt_of_kind(symbol, self.watched[symbol], self._target_of(symbol), self.policy.limits)
+
+    def _target_of(self, symbol: str) -> Decimal:
+        targets = (each.target for each in self.drifts if each.target.kind == "symbol")
+        return next((each.share for each in targets if each.name == symbol), ZERO)
 
     def _min_cash(self) -> Decimal:
         """Of the accounts that can trade: what the others hold counts toward the limit."""
@@ -276,7 +303,12 @@ class _Draft:
                     self._short("drift", target.name, None, why)
                 continue
             middle, band = target.share * self.total, target.band * self.total
-            yield Band(target.name, self._toward(each), middle + band, middle - band, middle)
+            conflict = None
+            if target.kind == "symbol":
+                conflict = target_past_limit(
+                    target.name, self.watched[target.name], target.share, self.policy.limits
+                )
+            yield Band(target.name, self._toward(each), middle + band, middle - band, middle, conflict)
 
     def _toward(self, drift: Drift) -> tuple[str, ...]:
         """A partner that is not held yet is bought only where the target's own symbol cannot be."""

@@ -1,11 +1,12 @@
 """A plan in plain words, for the terminal, the report and the phone."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from tool.book.models.trade_plan import Aim, Delay, PlannedLot, PlannedTrade, TradePlan, Unmet, Withdrawal
 from tool.core.figures import money, quantity, rounded
 
-NOT_THE_BEST = "The search stopped at its limit. These trades break no rule, but may not be the cheapest."
+NOT_THE_BEST = "The search stopped at its limit. The plan breaks no rule, but may not be the best."
 
 MOST_LOTS = 2
 _DELAYS: dict[Delay, str] = {
@@ -93,6 +94,11 @@ def trade_notes(trade: PlannedTrade) -> list[str]:
         )
         if trade.buy_back_from:
             notes.append(f"The money is out of the market until you buy back, from {trade.buy_back_from}.")
+    if held := trade.puts_off:
+        notes.append(
+            f"It puts off a harvest: you hold {dollars(held.loss)} of losses that it would wash, share for share, "
+            f"if you sold them through {held.through}."
+        )
     return notes
 
 
@@ -111,6 +117,12 @@ def unmet_words(unmet: Unmet) -> str:
     short = f", {dollars(unmet.amount)} {left}" if unmet.amount else ""
     remedy = f"; {unmet.remedy}" if unmet.remedy else ""
     return f"{AIM_WORDS[unmet.aim].format(unmet.name)}{short}: {unmet.why}{remedy}."
+
+
+def unsaid(plan: TradePlan, warnings: Iterable[str]) -> list[str]:
+    """The book's warnings that are not among the plan's doubts."""
+    said = {each.sentence for each in plan.doubts}
+    return [each for each in warnings if each not in said]
 
 
 def tax_words(plan: TradePlan) -> str:

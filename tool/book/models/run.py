@@ -1,6 +1,8 @@
 """The YAML files of a run."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from tool.book.models.fields import Day, Flag, Model, Score, Symbol, Whole
 from tool.book.models.policy import Format
@@ -47,6 +49,8 @@ class Watched(Model):
     # What the profile calls its sector, where that is only a part of one.
     industry: str | None = None
     role: Role = "stock"
+    # Neither its profile nor a price source says what it is. No run stores this.
+    is_untyped: Annotated[Flag, Field(exclude=True)] = False
     held: Flag = False
     theses: list[str] = []
     # The latest final review that scored it afresh, and what has happened since.

@@ -43,6 +43,13 @@ class Wait(Model):
     saves: Number
 
 
+class HeldLoss(Model):
+    """The loss on lots that are held, which a purchase would wash if they were sold by `through`."""
+
+    loss: Number
+    through: Day
+
+
 class PlannedTrade(Model):
     account: str
     side: Side
@@ -77,6 +84,8 @@ class PlannedTrade(Model):
     do_not_buy_through: Day | None = None
     # Of a harvest whose money the plan leaves in cash: the first trading day after that.
     buy_back_from: Day | None = None
+    # Of a purchase: the harvest that it puts off.
+    puts_off: HeldLoss | None = None
 
 
 class Unmet(Model):
@@ -107,5 +116,7 @@ class TradePlan(Model):
     doubts: list[StoredDoubt] = []
     withdrawals: list[Withdrawal] = []
     unmet: list[Unmet] = []
+    # The symbols whose trim or purchase has been made, so that it is not sized again.
+    carried_out: list[Symbol] = []
     # False if the search stopped at its limit: the trades break no rule, but may not be the cheapest.
     is_best: Flag = True

@@ -11,11 +11,13 @@ from tool.core.errors import ToolError
 from tool.core.figures import percent
 from tool.core.names import counted
 from tool.ledger.completeness import completeness
+from tool.ledger.lots import ZERO
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 from tool.portfolio.companies import companies
+from tool.portfolio.drift import symbol_targets
 from tool.portfolio.holdings import account_path, unsound
-from tool.portfolio.limits import SectorNames, Weighed, breaches
+from tool.portfolio.limits import SectorNames, Weighed, breaches, doubt_of_kind
 from tool.portfolio.valuation import value_portfolio
 from tool.portfolio.watchlist import watched_symbols
 
@@ -150,15 +152,23 @@ def limit_breached(scope: Scope) -> Iterator[Fault]:
     if not policy or not scope.has_every_ledger or any(map(unsound, scope.ledgers.values())):
         return
 
-    def found(*, closely: bool) -> list[Weighed]:
+    def found(*, closely: bool) -> list[Fault]:
         portfolio = value_portfolio(scope.prices, checked=closely)
         watched = _watched(scope, portfolio.positions, with_types=closely)
-        is_known = len(watched) == len(portfolio.positions)
-        return breaches(portfolio, watched, policy.limits) if is_known else []
+        if len(watched) != len(portfolio.positions):
+            return []
+        return [fault(each, watched) for each in breaches(portfolio, watched, policy.limits)]
 
-    for breach in found(closely=False) and found(closely=True):
+    def fault(breach: Weighed, watched: dict[str, Watched]) -> Fault:
         remedy = "raise cash" if breach.limit == "min_cash" else "trim it"
-        yield Fault(layout.POLICY, f"{breach.text}; {remedy}, or change the limit", ("limits", breach.limit))
+        message = f"{breach.text}; {remedy}, or change the limit"
+        if breach.limit == "max_position":
+            target = symbol_targets(policy, scope.prices.identity).get(breach.name, ZERO)
+            if doubt := doubt_of_kind(breach.name, watched[breach.name], target, policy.limits):
+                message = f"{breach.text}, but {doubt}"
+        return Fault(layout.POLICY, message, ("limits", breach.limit))
+
+    yield from found(closely=False) and found(closely=True)
 
 
 @rule("warning")

@@ -49,6 +49,8 @@ class Replacement(Held):
 
 class Reinvestment(Held):
     expected: date
+    # The account is known past its day, and lists none. It may be late, or have been turned off.
+    is_overdue: bool
 
 
 class Barred(Held):

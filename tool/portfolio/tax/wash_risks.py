@@ -8,8 +8,10 @@ from tool.book.models.account import Trade
 from tool.book.models.tax import TaxPolicy
 from tool.book.prices import Bar, PriceHistory
 from tool.core import clock
+from tool.core.calendar import sale_day
 from tool.core.doubts import Doubt
 from tool.core.figures import cents_or_none, money, rounded
+from tool.ledger.completeness import completeness_in
 from tool.ledger.household import Household
 from tool.ledger.lots import ZERO, Lot, total
 from tool.ledger.open_positions import OpenPosition
@@ -66,17 +68,40 @@ def expected_reinvestments(prices: Prices) -> Iterator[Reinvestment]:
     """Where the last dividend was reinvested, the next is taken to be too, one usual interval later."""
     day = prices.day
     for name, ledger in prices.household.ledgers.items():
+        stopped = {prices.identity.meant_by(each): on for each, on in ledger.account.reinvestment_off.items()}
         for symbol in ledger.held:
             trades = (change.trade for change in prices.changes(symbol).get(name, ()))
             days = sorted(
                 {each.date for each in trades if each and (each.reinvested or each.type == "reinvest")}
             )
-            if days:
+            if days and days[-1] > stopped.get(symbol, date.min):
                 expected = days[-1] + (
                     _interval(days) or _interval(_ex_dates(prices.filed(symbol), day)) or _QUARTER
                 )
                 if day - _DRIFT <= expected <= day + WINDOW + _DRIFT:
-                    yield {"account": name, "symbol": symbol, "expected": max(expected, day)}
+                    known = completeness_in(prices.household, name).through or date.min
+                    yield {
+                        "account": name,
+                        "symbol": symbol,
+                        "expected": max(expected, day),
+                        "is_overdue": sale_day(expected) < min(known, day),
+                    }
+
+
+def risk_of(reinvestment: Reinvestment) -> Doubt:
+    """To a loss on its symbol. One that is not overdue keeps a plan from taking the loss."""
+    account, symbol = reinvestment["account"], reinvestment["symbol"]
+    if reinvestment["is_overdue"]:
+        cause = (
+            f"a reinvestment of {symbol} in {account} is overdue, and would wash part of the loss if it came"
+        )
+        return Doubt(cause, "see that it is turned off at the broker")
+    return Doubt(
+        f"{account} is expected to reinvest a dividend of {symbol} about {reinvestment['expected']}, "
+        "which would wash part of the loss",
+        f"turn that off at the broker and run `tool account confirm {account} --reinvestment-off {symbol}`, "
+        "and the plan can take the loss",
+    )
 
 
 def _ex_dates(history: PriceHistory, day: date) -> list[date]:

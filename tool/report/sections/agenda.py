@@ -65,11 +65,13 @@ def blocks(context: Context) -> Iterator[Block]:
 
 
 def _calls(context: Context) -> Iterator[Task]:
-    """The actions that the plan neither trades nor explains."""
+    """The actions that the plan neither trades nor explains, and that have yet to be carried out."""
     planned = {(trade.symbol, trade.side) for trade in context.trades}
     explained = {(each.name, each.aim) for each in context.unmet}
     left_out: dict[tuple[Aim, str], list[str]] = {}
     for decision in filter(wording.asks_for_trade, context.unrefused):
+        if decision.symbol in context.carried_out:
+            continue
         symbol, aim = decision.symbol, AIM_OF_ACTION[decision.action]
         verb = words.action(decision.action, decision.held)
         if context.is_in_doubt(symbol):

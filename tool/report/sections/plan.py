@@ -43,6 +43,10 @@ def blocks(context: Context) -> Iterator[Block]:
         closing.append(wording.NOT_THE_BEST)
     found = bullets(items, first_number=1)
     found.append(Paragraph(" ".join(closing)))
+    if plan.carried_out:
+        found.append(
+            Paragraph(["You have already traded as the scores say for ", holding_refs(plan.carried_out), "."])
+        )
     if refused := [each.symbol for each in context.decisions if each.symbol in context.refusals]:
         found.append(Paragraph(["Your refusal stands for ", holding_refs(refused), "."]))
     doubts = list(_doubts(context, plan))

@@ -182,7 +182,14 @@ class Program:
             return False
         if is_better or found.is_within_gap:
             self._values = found.values
-        return found.is_within_gap or (found.nodes > 0 and self.value(objective) - found.bound < CENTS)
+        if found.is_within_gap or (found.nodes > 0 and self.value(objective) - found.bound < CENTS):
+            return True
+        return not (self.is_large or found.is_out_of_work) and self._is_least_of_any_size(objective, gap)
+
+    def _is_least_of_any_size(self, objective: Sum, gap: float) -> bool:
+        """A search can spend its nodes on thousandths of a share, where the switches alone prove it right."""
+        relaxed = self._run(objective, {"mip_abs_gap": gap, "presolve": "off"}, self._whole - self._sizes, {})
+        return relaxed.is_within_gap and self.value(objective) - relaxed.bound < CENTS
 
     def _run(self, objective: Sum, options: Options, whole: set[int], held: Mapping[int, float]) -> Found:
         if (most := min(_WORK_OF_A_RUN, WORK - self._work)) <= 0:

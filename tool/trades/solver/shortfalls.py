@@ -92,11 +92,7 @@ class _Undone:
         if asset.no_loss:
             yield asset.no_loss
         for twin in self._twins(asset):
-            for account in sorted(twin.reinvested_in):
-                yield Doubt(
-                    f"{twin.symbol}'s dividend is about to be reinvested in {account}, which would wash a loss",
-                    "turn the reinvestment off",
-                )
+            yield from (why for _, why in sorted(twin.reinvested_in.items()))
             if twin is not asset and self._trades("buy", twin.symbol):
                 yield Doubt(
                     f"the plan's purchase of {twin.symbol} would wash a loss", "plan again in 31 days"
@@ -226,6 +222,8 @@ class _Undone:
             yield _short("invest", "cash", left, why or [met])
 
     def _kept_under(self, band: Band) -> list[Doubt]:
+        if band.conflict:
+            return [band.conflict]
         assets = [self.assets[symbol] for symbol in sorted(band.symbols) if symbol in self.assets]
         if not assets:
             return [

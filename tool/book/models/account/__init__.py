@@ -77,6 +77,7 @@ class Account(Model):
     lot_methods: Annotated[dict[Symbol, LotMethod], EACH_SYMBOL_ONCE] = {}
     complete_through: Day | None = None
     lots_confirmed_through: Day | None = None
+    reinvestment_off: Annotated[dict[Symbol, Day], EACH_SYMBOL_ONCE] = {}
     closed: Day | None = None
     earlier_shares_through: Day | None = None
     trades_only_since: Day | None = None
