@@ -22,6 +22,7 @@ trades:
   waiting: []
   do_not_buy_through: null
   buy_back_from: null
+  puts_off: null
 - account: brokerage
   side: buy
   symbol: VOLTA
@@ -44,10 +45,12 @@ trades:
   waiting: []
   do_not_buy_through: null
   buy_back_from: null
+  puts_off: null
 tax: 92.96
 year: 2026
 carried: 0
 doubts: []
 withdrawals: []
 unmet: []
+carried_out: []
 is_best: true

@@ -22,6 +22,7 @@ trades:
   waiting: []
   do_not_buy_through: null
   buy_back_from: null
+  puts_off: null
 - account: brokerage
   side: sell
   symbol: FERRO
@@ -45,6 +46,7 @@ trades:
   waiting: []
   do_not_buy_through: 2026-04-22
   buy_back_from: null
+  puts_off: null
 - account: brokerage
   side: buy
   symbol: VOLTA
@@ -67,6 +69,7 @@ trades:
   waiting: []
   do_not_buy_through: null
   buy_back_from: null
+  puts_off: null
 tax: 12.64
 year: 2026
 carried: 0
@@ -75,4 +78,5 @@ doubts:
   remedy: import its transactions
 withdrawals: []
 unmet: []
+carried_out: []
 is_best: true
