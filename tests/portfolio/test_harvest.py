@@ -160,7 +160,9 @@ def test_the_dates_to_watch(book, tool):
     set_account(book, "a", *WINNER_AND_LOSER, *drips, *sold, buy("2025-04-01", 2, 80), **CURRENT)
     write(book, {"policy/tax.yaml": "identical: [[BOLT, BOLT.B]]"})
     meta = tool("tax harvest").json["meta"]
-    assert meta["reinvestments"] == [{"account": "a", "symbol": "ACME", "expected": "2026-04-05"}]
+    assert meta["reinvestments"] == [
+        {"account": "a", "symbol": "ACME", "expected": "2026-04-05", "is_overdue": False}
+    ]
     assert [(each["lot"], each["gain"], each["long_term_on"]) for each in meta["turning_long_term"]] == [
         ("2025-04-01", 40, "2026-04-02")
     ]

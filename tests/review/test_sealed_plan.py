@@ -202,7 +202,7 @@ def test_what_is_harvested_is_not_also_bought(book, gather, tool):
     assert sealed(folder) == [("sell", 100, "FUND")]
     top = (folder / "report.md").read_text().partition("\n---")[0]
     assert "**Sell all 100 FUND**" in top and "**Buy more FUND.** The plan leaves out" in top
-    assert "FUND is being sold" in top.partition("**Buy more FUND.**")[2]
+    assert "buying FUND would wash the loss" in top.partition("**Buy more FUND.**")[2]
     tool("decide --plan follow").ok()
     assert (verdicts(folder)["FUND"]["verdict"], verdicts(folder)["FUND"]["harvest"]) == ("deferred", True)
 
