@@ -32,7 +32,9 @@ LOAN = [PAID_HALF, BOUGHT, row("balance", "2025-01-31", amount=-5000)]
 def test_no_limit_is_breached_by_a_deposit_that_was_left_out(book, tool, rows, is_known):
     set_account(book, "a", *rows, complete_through="2026-03-13")
     set_price(book, 110)
-    meta = tool("position list").json["meta"]
+    listed = tool("position list")
+    assert (listed.data[0]["weight"] is not None) == is_known
+    meta = listed.json["meta"]
     assert (meta["cash_is_known"], meta["provisional"]) == (is_known, not is_known)
     plan = tool("trade plan")
     assert bool(plan.data["trades"]) == is_known

@@ -57,7 +57,7 @@ class PortfolioFacts:
             portfolio.priced_value, self.day, inputs=inputs, doubt=portfolio.doubt
         )
         yield from self.whole_or_priced(total)
-        of_cash = all_of(list(portfolio.cash_doubts.values())) if portfolio.cash_doubts else None
+        of_cash = portfolio.doubt_of_cash
         yield declared(_CASH).measured(portfolio.cash, self.day, batch=LEDGER_BATCH, doubt=of_cash)
         funds = with_role(portfolio.positions, self.watched, "cash")
         yield from self.weight(declared("portfolio/cash_weight"), funds, with_cash=True)

@@ -104,7 +104,7 @@ def _drift(target: Target, portfolio: Portfolio) -> Drift:
     value = portfolio.value_of(held)
     weight = portfolio.weight(value)
     if weight is None:
-        missing = Doubt("the portfolio has no value above zero")
+        missing = portfolio.doubt_of_cash or Doubt("the portfolio has no value above zero")
         if portfolio.unvalued:
             missing = Doubt(f"there is no value for {some_of(portfolio.unvalued)}")
         return Drift(target, held, None, None, missing, missing)

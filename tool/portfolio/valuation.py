@@ -169,6 +169,10 @@ class Portfolio:
         found = [*self.unsettled, *self.cash_doubts.values(), *(each.doubt for each in self.open_positions)]
         return all_of(found) if found else None
 
+    @property
+    def doubt_of_cash(self) -> Doubt | None:
+        return all_of(list(self.cash_doubts.values())) if self.cash_doubts else None
+
     def doubt_of(self, lot: Lot) -> Doubt | None:
         """About the basis or date of an open lot, or of a part of one."""
         if lot.doubt:
@@ -184,7 +188,9 @@ class Portfolio:
         return sum((self.positions[symbol].value or ZERO for symbol in symbols), ZERO)
 
     def weight(self, value: Decimal | None) -> Decimal | None:
-        return value / self.value if value is not None and self.value and self.value > 0 else None
+        if value is None or self.cash_doubts or not self.value or self.value < 0:
+            return None
+        return value / self.value
 
     def cash_warnings(self) -> dict[str, Doubt | None]:
         """Each with the doubt that it gives, if any."""

@@ -307,7 +307,7 @@ class TradeCheck:
     def _limits(self, moved_in: Decimal) -> Iterator[LimitAfter]:
         portfolio, limits = self.harvest.portfolio, self.book.policy.limits
         watched = watched_symbols(self.book, {*portfolio.positions, self.symbol}, self.book.securities)
-        if self.price_doubt or portfolio.cash_doubts or portfolio.weight(ZERO) is None:
+        if self.price_doubt or portfolio.weight(ZERO) is None:
             if not self.price_doubt:
                 unknown = "the portfolio's value"
                 if portfolio.cash_doubts:

@@ -50,8 +50,7 @@ class _Draft:
         self.added = (request.invest or ZERO) - self._raisable()
         self.total = max(ZERO, self.portfolio.priced_value + self.added)
         # Cash that is not known leaves every weight in doubt.
-        cash_doubts = list(self.portfolio.cash_doubts.values())
-        self.doubt_of_total = all_of(cash_doubts) if cash_doubts else None
+        self.doubt_of_total = self.portfolio.doubt_of_cash
         self.drifts = positions.drifts
         self.losers, self.washes, unharvested = clear_losses(self.harvest, self.tradable, self._to_harvest())
         self.unmet = [] if self.invest else unharvested
