@@ -111,7 +111,7 @@ def test_nothing_on_the_do_not_buy_list_is_bought(plan):
 
 
 def test_a_sale_that_a_limit_forces_into_a_wash_is_marked(book, plan):
-    write(book, {"policy/tax.yaml": "identical: [[UP, ELSE]]", "holdings/symbols/UP.yaml": "role: stock"})
+    write(book, {"policy/tax.yaml": "identical: [[UP, ELSE]]"})
     trades, _, data = plan(
         "",
         "max_position: 20%",

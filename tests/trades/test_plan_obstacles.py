@@ -96,11 +96,13 @@ class TestALimit:
         home.open("main", deposit(100000), bought("AAA", 300))
         home.policy("targets: {AAA: 35%}", LIMITS)
 
-    @pytest.mark.parametrize(
-        ("targets", "in_thesis"), [("{}", False), ("{AAA: 35%}", False), ("{AAA: 35%}", True)]
-    )
-    def test_sells_nothing_that_may_be_a_fund(self, home, tool, targets, in_thesis):
-        home.policy(f"targets: {targets}", LIMITS)
+    def test_holds_for_it_while_nothing_says_that_it_is_a_fund(self, home, tool):
+        home.policy("targets: {}", LIMITS)
+        assert trades(tool) == [("sell", "AAA", 150)]
+        assert any("if it is a fund" in each.message for each in findings(home.book, advice=True))
+
+    @pytest.mark.parametrize("in_thesis", [False, True])
+    def test_sells_nothing_whose_target_says_that_it_may_be_a_fund(self, home, tool, in_thesis):
         if in_thesis:
             write(home.book, {"theses/t.yaml": "title: T\nsymbols: [AAA]\n"})
         assert trades(tool) == []

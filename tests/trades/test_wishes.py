@@ -160,7 +160,6 @@ def test_a_401k_offers_what_it_has_held_and_lists_and_its_funds_are_its_own(home
 
 def test_limits_and_targets_are_of_the_portfolio_as_it_will_be(home):
     home.policy("targets: {AAA: 10%}", limits="max_position: 12%, min_cash: 2%")
-    write(home.book, {"holdings/symbols/AAA.yaml": "role: stock"})
     problem, _ = asked(home, raise_cash=Decimal(20000))
     assert [(each.name, each.most) for each in problem.limits] == [("AAA", 9600)]
     assert (problem.targets[0].target, problem.min_cash) == (8000, 1600)

@@ -96,9 +96,9 @@ def _profile_of(symbol: str) -> str:
 def doubt_of_kind(symbol: str, watched: Watched, target: Decimal, limits: Limits) -> Doubt | None:
     """Why `max_position` may not apply to what is taken for a stock. It then bars a purchase, and forces no sale.
 
-    A sector shows that it is a stock. So does a thesis, unless its own target is one that no stock may have.
+    That is when its own target is one that no stock may have, and neither a type nor a sector shows that it is one.
     """
-    if not watched.is_untyped or watched.sector or (watched.theses and target <= limits.max_position):
+    if not watched.is_untyped or watched.sector or target <= limits.max_position:
         return None
     return Doubt(
         f"nothing says whether {symbol} is a stock, or a fund, which max_position does not limit",

@@ -166,6 +166,8 @@ def limit_breached(scope: Scope) -> Iterator[Fault]:
             target = symbol_targets(policy, scope.prices.identity).get(breach.name, ZERO)
             if doubt := doubt_of_kind(breach.name, watched[breach.name], target, policy.limits):
                 message = f"{breach.text}, but {doubt}"
+            elif watched[breach.name].is_untyped and not watched[breach.name].theses:
+                message += "; if it is a fund, write `role: core` in its profile"
         return Fault(layout.POLICY, message, ("limits", breach.limit))
 
     yield from found(closely=False) and found(closely=True)
