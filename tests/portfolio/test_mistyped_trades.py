@@ -36,6 +36,14 @@ def test_a_sale_puts_the_tax_of_the_years_next_sale_in_doubt(hold, tool, got, is
     assert any(CAUSE in str(doubt) for doubt in tool("trade plan --harvest").data["doubts"]) == is_doubted
 
 
+@pytest.mark.parametrize(("got", "is_doubted"), [(101, False), (1010, True)])
+def test_a_mistyped_gain_may_be_a_loss_and_the_form_says_so(hold, tool, got, is_doubted):
+    hold(sell("2026-03-13", 10, got))
+    assert (CAUSE in tool("tax gains --csv").out) == is_doubted
+    wash = tool("trade check buy ACME 1 --account a").data["wash"]
+    assert wash["status"] == ("unknown" if is_doubted else "clear")
+
+
 DEPOSIT = row("deposit", "2025-01-02", amount=100000)
 MOVED = "2025-09-02"
 

@@ -62,8 +62,14 @@ class Terminal:
         click.secho(printable(text), self.stream, fg=colour, bold=bold or None)
 
     def paragraph(self, text: str, indent: int = 0, colour: str | None = None) -> None:
+        import textwrap
+
         width = min(self._console.width, 120)
-        self.line(click.wrap_text(" ".join(text.split()), width, " " * indent, " " * (indent * 2)), colour)
+        # A date, an option or a symbol with a hyphen stays whole, so that it can be copied.
+        wrapper = textwrap.TextWrapper(
+            width, " " * indent, " " * (indent * 2), break_long_words=False, break_on_hyphens=False
+        )
+        self.line(wrapper.fill(" ".join(text.split())), colour)
 
     def warnings(self, texts: Iterable[str]) -> None:
         for text in texts:

@@ -34,6 +34,11 @@ class MistypedLots:
                     self._purchases[each.purchase] = each.doubt(name)
         if self._purchases or self._selling_rows:
             self._follow(household)
+        self._by_origin = {_origin(sale): doubt for sale, doubt in self.sales.items()}
+
+    def doubt_of(self, sale: Sale) -> Doubt | None:
+        """The ledger's own, or else a mistyped trade's. The sale may be a piece, or the pieces joined."""
+        return sale.doubt or (self._by_origin.get(_origin(sale)) if self._by_origin else None)
 
     def of_lots(self, lots: Lots) -> dict[int, Doubt]:
         """Of the open lots, by their purchase."""
@@ -71,6 +76,10 @@ class MistypedLots:
     def _average_in(self, lot: Lot, day: date, doubt: Doubt) -> None:
         if lot.holder.method == "average":
             self._averages[lot.holder] = min((day, doubt), self._averages.get(lot.holder, (day, doubt)))
+
+
+def _origin(sale: Sale) -> tuple[str, date, int | None, int]:
+    return sale.lot.holder.account, sale.sold, sale.row, sale.lot.purchase
 
 
 # The values and the taxes both ask.

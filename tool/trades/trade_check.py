@@ -16,6 +16,7 @@ from tool.ledger.lots import DUST, ZERO, shares_in
 from tool.portfolio.companies import companies
 from tool.portfolio.holdings import require_account
 from tool.portfolio.limits import Allocation, limits_on
+from tool.portfolio.mistyped_lots import mistyped_lots
 from tool.portfolio.positions import Positions
 from tool.portfolio.prices import Close
 from tool.portfolio.tax import open_options, wash_risks
@@ -242,13 +243,14 @@ class TradeCheck:
             if matched:
                 left -= matched
                 disallowed += sale.open_loss * matched / sale.unmatched
+        doubt_of = mistyped_lots(harvest.prices).doubt_of
         doubts = [str(each.doubt) for each in harvest.out_of_date]
         doubts += [
             f"the sale of {sale.sold} may have been at a loss"
             for sale in at_risk
-            if not sale.unmatched and not sale.doubt
+            if not sale.unmatched and not doubt_of(sale)
         ]
-        doubts += dict.fromkeys(str(sale.doubt) for sale in at_risk if sale.doubt)
+        doubts += dict.fromkeys(map(str, filter(None, map(doubt_of, at_risk))))
         doubts += dict.fromkeys(sale.text for sale in harvest.promised if sale.symbol in self.group)
         barred = next((row for row in harvest.do_not_buy if row["symbol"] == self.symbol), None)
         clears_on = barred["safe_from"] if barred else None

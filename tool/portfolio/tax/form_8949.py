@@ -8,12 +8,13 @@ column (e) itself. Shares that vested at $5,000, sold for $5,200 and were report
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 from tool.book.models.account import Realized
+from tool.core.doubts import Doubt
 from tool.core.figures import cents, cents_or_none, plain, rounded
 from tool.core.text import spreadsheet_text
 from tool.ledger.differences import Compared, Differences, ours, theirs
@@ -81,27 +82,34 @@ class _Line(NamedTuple):
         ]
 
 
-def form_8949(sales: list[Sale], compared: list[Compared], differences: Differences) -> str:
+def form_8949(
+    sales: list[Sale],
+    compared: list[Compared],
+    differences: Differences,
+    doubt_of: Callable[[Sale], Doubt | None],
+) -> str:
     """Short-term rows first. What is not known is blank."""
     in_report = {sale for each in compared for sale in each.pair.sales}
     unlisted = [sale for sale in sales if sale not in in_report and not sale.is_of_money_fund]
     foreseen = list(differences.foreseen([sale for sale in unlisted if _assumed_covered(sale)]))
     corrected = {sale for each in foreseen for sale in each.pair.sales}
     own = joined(sale for sale in unlisted if sale not in corrected)
-    lines = [line for sale in own for line in _finished(_unreported(sale), [sale])]
+    lines = [line for sale in own for line in _finished(_unreported(sale, doubt_of(sale)), [sale])]
     lines += [
-        line._replace(note=f"{line.note}; {_FORESEEN}") for each in foreseen for line in _reported(each)
+        line._replace(note=f"{line.note}; {_FORESEEN}")
+        for each in foreseen
+        for line in _reported(each, doubt_of)
     ]
     for each in compared:
         is_inherited = bool(each.pair.sales) and all(sale.lot.is_inherited for sale in each.pair.sales)
-        lines += [line._replace(is_inherited=is_inherited) for line in _reported(each)]
+        lines += [line._replace(is_inherited=is_inherited) for line in _reported(each, doubt_of)]
     lines.sort(key=lambda line: (_PARTS[line.term] or "~", line.sold))
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *(line.cells() for line in lines)])
     return text.getvalue()
 
 
-def _unreported(sale: Sale) -> _Line:
+def _unreported(sale: Sale, doubt: Doubt | None) -> _Line:
     lot, washed = sale.lot, cents(sale.disallowed)
     symbol = lot.holder.symbol
     covered = _assumed_covered(sale)
@@ -117,15 +125,15 @@ def _unreported(sale: Sale) -> _Line:
         cents_or_none(lot.basis),
         "W" if washed else "",
         washed,
-        f"in doubt: {sale.doubt.cause}" if sale.doubt else note,
+        f"in doubt: {doubt.cause}" if doubt else note,
     )
 
 
-def _reported(compared: Compared) -> Iterator[_Line]:
+def _reported(compared: Compared, doubt_of: Callable[[Sale], Doubt | None]) -> Iterator[_Line]:
     pair, reasons = compared
     if all(sale.is_of_money_fund for sale in pair.sales) and "missing" not in reasons:
         return
-    doubt = compared.doubt or next((sale.doubt for sale in pair.sales if sale.doubt), None)
+    doubt = compared.doubt or next(filter(None, map(doubt_of, pair.sales)), None)
     note = f"in doubt: {doubt.cause}" if doubt else "; ".join(reasons.values())
     by_term: dict[str | None, list[Sale]] = {}
     for sale in pair.sales:

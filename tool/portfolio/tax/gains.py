@@ -94,7 +94,7 @@ class Gains:
         self.compared = self.years.compared(year)
         self._year_doubts = YearDoubts(self.years, prices)
         self.doubts = self._year_doubts.of_tax(year)
-        self._mistyped = set(map(_origin, mistyped_lots(prices).sales))
+        self._doubt_of = mistyped_lots(prices).doubt_of
 
     def summary(self) -> GainsSummary:
         years, year = self.years, self.year
@@ -163,11 +163,11 @@ class Gains:
     def form_8949(self) -> str:
         from tool.portfolio.tax.form_8949 import form_8949
 
-        return form_8949(self.years.sales[self.year], self.compared, self.years.differences)
+        return form_8949(self.years.sales[self.year], self.compared, self.years.differences, self._doubt_of)
 
     def listed_row(self, item: Sale | Compared) -> SaleRow | ComparedRow:
         return (
-            _sale_row(item, _origin(item) in self._mistyped)
+            _sale_row(item, self._doubt_of(item) is not None)
             if isinstance(item, Sale)
             else _compared_row(item)
         )
@@ -187,12 +187,7 @@ class Gains:
         )
 
 
-def _origin(sale: Sale) -> tuple[str, date, int | None, int]:
-    """What a listed sale shares with its pieces."""
-    return sale.lot.holder.account, sale.sold, sale.row, sale.lot.purchase
-
-
-def _sale_row(sale: Sale, is_mistyped: bool) -> SaleRow:
+def _sale_row(sale: Sale, is_doubted: bool) -> SaleRow:
     lot = sale.lot
     return {
         "account": lot.holder.account,
@@ -207,7 +202,7 @@ def _sale_row(sale: Sale, is_mistyped: bool) -> SaleRow:
         "term": sale.term,
         "note": sale.what
         or (lot.holder.describe(lot.shares) if isinstance(lot.holder, OpenPosition) else None),
-        "provisional": is_mistyped or sale.doubt is not None,
+        "provisional": is_doubted,
     }
 
 

@@ -17,6 +17,7 @@ from tool.ledger.lots import ZERO, Lot, total
 from tool.ledger.open_positions import OpenPosition
 from tool.ledger.sales import Sale
 from tool.ledger.washes import WINDOW, safe_from
+from tool.portfolio.mistyped_lots import mistyped_lots
 from tool.portfolio.prices import Prices
 from tool.portfolio.tax.promised_sales import PromisedSale
 from tool.portfolio.tax.rows import Barred, Reinvestment
@@ -121,7 +122,8 @@ def losses_at_risk(prices: Prices, policy: TaxPolicy) -> dict[str, list[Sale]]:
             break
         if isinstance(holder := sale.lot.holder, OpenPosition) and holder.contract:
             continue
-        may_be_a_loss = (sale.lot.basis is None or sale.doubt) and not sale.is_sure_gain
+        is_unsure = (sale.lot.basis is None or sale.doubt) and not sale.is_sure_gain
+        may_be_a_loss = is_unsure or sale in mistyped_lots(prices).sales
         if sale.unmatched or (may_be_a_loss and sale.lot.shares):
             # The ledger moves only a known loss to the new ticker.
             sold = sale.symbol if sale.unmatched else prices.identity.today(sale.symbol, sale.sold)
@@ -136,7 +138,7 @@ def do_not_buy(prices: Prices, policy: TaxPolicy, promised: Iterable[PromisedSal
     for symbol, sales in losses_at_risk(prices, policy).items():
         last, loss = sales[-1], cents_or_none(total(sale.open_loss or None for sale in sales))
         how = "with an unknown basis" if loss is None else f"at a loss of {money(loss)}"
-        if any(sale.doubt for sale in sales):
+        if any(map(mistyped_lots(prices).doubt_of, sales)):
             loss, how = None, "with a basis that is in doubt"
         shares = rounded(sum((sale.unmatched or sale.lot.shares for sale in sales), ZERO), 9)
         because = f"{last.symbol} was sold on {last.sold} {how}"
