@@ -186,3 +186,11 @@ def test_a_run_that_git_would_not_keep_whole_is_refused(holder, tool):
     before = snapshot(holder)
     tool("review gather --offline").refused("ignored_by_git")
     assert snapshot(holder) == before
+
+
+def test_a_run_too_large_to_read_back_is_refused(holder, tool, monkeypatch):
+    monkeypatch.setattr("tool.book.files.MAX_FILE_BYTES", 12_000)
+    before = snapshot(holder)
+    message = tool("review gather --offline").refused("too_large")
+    assert "inputs/facts.json" in message
+    assert snapshot(holder) == before

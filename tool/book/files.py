@@ -5,6 +5,7 @@ import json
 import os
 import re
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 
 from tool.book.faults import Unreadable, position_at
@@ -51,6 +52,15 @@ class WorkTree:
         self._seen.setdefault(path, _fingerprint(content))
         return content
 
+    def line_at(self, path: str, offset: int) -> bytes:
+        """Of a file that has been read, and is too large to keep. Empty if it has gone."""
+        try:
+            with open(f"{self.root}/{path}", "rb") as file:  # noqa: PTH123
+                file.seek(offset)
+                return file.readline(MAX_FILE_BYTES)
+        except OSError:
+            return b""
+
     def was_saved_since_read(self, path: str) -> bool:
         return path in self._seen and self._seen[path] != _fingerprint(self._on_disk(path))
 
@@ -79,10 +89,8 @@ class WorkTree:
         try:
             with open(f"{self.root}/{path}", "rb") as file:  # noqa: PTH123 - a Path costs more than the read
                 size = os.fstat(file.fileno()).st_size
-                if size > MAX_FILE_BYTES:
-                    raise Unreadable(
-                        "unreadable-file", f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB"
-                    )
+                if reason := why_too_large(size):
+                    raise Unreadable("unreadable-file", reason)
                 return file.read(size)
         except (FileNotFoundError, NotADirectoryError):
             return None
@@ -143,6 +151,11 @@ class Index(WorkTree):
             return None
         return self._staged_blobs.get(path) if path in self._unlike_disk else super().read(path)
 
+    def line_at(self, path: str, offset: int) -> bytes:
+        return (
+            line_of(self.read(path), offset) if path in self._unlike_disk else super().line_at(path, offset)
+        )
+
     def names(self, folder: str) -> list[str]:
         return sorted(name for name in self._children.get(folder, ()) if not is_litter(name))
 
@@ -151,6 +164,12 @@ class Index(WorkTree):
         return sorted(
             file for path in paths for file in (self.walk(path) if path in self._children else [path])
         )
+
+
+def line_of(content: bytes | None, offset: int) -> bytes:
+    file = BytesIO(content or b"")
+    file.seek(offset)
+    return file.readline()
 
 
 def split_mark(content: bytes) -> tuple[bytes, str, str]:
@@ -178,6 +197,10 @@ def decode_lines(content: bytes) -> str:
     if reason := why_too_many(text):
         raise Unreadable("unreadable-file", reason)
     return text
+
+
+def why_too_large(size: int) -> str | None:
+    return f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB" if size > MAX_FILE_BYTES else None
 
 
 def why_too_many(text: str, marks: str = "\n,") -> str | None:

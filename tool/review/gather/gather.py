@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tool.book import layout, runs, seal
+from tool.book.files import why_too_large
 from tool.book.models.card import SleeveAccount
 from tool.book.models.run import Gap, Manifest, Notice
 from tool.book.reader import Book
 from tool.book.writes import SavedMeanwhile, changing, exclusive, refuse_if_saved
 from tool.book.yaml.writer import to_yaml
 from tool.core import clock
+from tool.core.errors import ToolError
+from tool.core.names import counted
 from tool.facts.store import parse_figures, sections_json, to_json
 from tool.facts.triggers import fired
 from tool.net import waking
@@ -100,6 +103,7 @@ def _gather(
         files |= _pages(review, collection, account, findings)
         if findings:
             files[seal.MANIFEST] += seal.seal_line({path: text.encode() for path, text in files.items()})
+        _refuse_if_too_large(files, len(review.watchlist.symbols))
         with changing(book.files) as change:
             change.write_all(collection.book_files)
             for run in plan.to_abandon:
@@ -117,6 +121,17 @@ def _gather(
         [run.name for run in plan.to_abandon],
         findings,
     )
+
+
+def _refuse_if_too_large(files: dict[str, str], symbols: int) -> None:
+    """No command could read such a run back."""
+    for path, text in files.items():
+        if reason := why_too_large(len(text.encode())):
+            raise ToolError(
+                "too_large",
+                f"A review of {counted(symbols, 'symbol')} cannot keep its {path}: {reason}. Nothing was changed. "
+                "Take symbols out of your theses, or divide the accounts between two books.",
+            )
 
 
 def _pages(
