@@ -35,3 +35,12 @@ def test_both_readers_give_what_was_written(tmp_path, newline):
 def test_another_file_is_refused(tmp_path, content):
     with pytest.raises(ToolError, match="not the file that gather wrote"):
         load_facts(run_with(tmp_path, content))
+
+
+def test_a_file_that_is_replaced_meanwhile_gives_no_other_fact(tmp_path):
+    run = run_with(tmp_path, to_json([STORY, CLOSE]))
+    lines = FactLines(run)
+    assert lines.get(STORY.id) == STORY
+    (tmp_path / run.path(runs.FACTS)).write_bytes(to_json([STORY, CLOSE._replace(id="ZY/close")]).encode())
+    with pytest.raises(ToolError, match="not the file that gather wrote"):
+        lines.get(CLOSE.id)

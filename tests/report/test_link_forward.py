@@ -14,4 +14,4 @@ def test_the_page_is_the_same_as_one_drawn_again(tmp_path):
     assert (
         page.count('There is a later report: <a href="../2026-12-20-weekly/report.html">2026-12-20</a>.') == 1
     )
-    assert page == page_of(first, report_of(first).report)
+    assert page == page_of(first, report_of(first).report).decode()

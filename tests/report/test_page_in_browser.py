@@ -58,7 +58,7 @@ def pages(browser, _demo, _swing_demo, tmp_path_factory):
     books = {"demo": _demo, "large": large, "card": _swing_demo}
     found = {name: max(root.glob("reviews/*/report.html")) for name, root in books.items()}
     run, text = runs.find_run(Book(_demo)), large.parent / "text.html"
-    text.write_text(page_of(run, read_report(run.read(runs.REPORT).decode()), lambda name: False))
+    text.write_bytes(page_of(run, read_report(run.read(runs.REPORT).decode()), lambda name: False))
     return found | {"text": text}
 
 

@@ -23,6 +23,7 @@ from tool.book.prices import HEADER, PriceHistory, read_as_stored
 from tool.book.yaml import reader as yaml_reader
 from tool.core import actions
 from tool.core.errors import ToolError
+from tool.core.memory import free_cycles
 from tool.core.names import counted, parse_symbol
 
 # The models of an account take a twentieth of a quick command's time to load, and few of those read one.
@@ -65,6 +66,12 @@ class Book:
         """Start with what an earlier reading has parsed, but for the paths that have changed."""
         self.texts_read = {path: text for path, text in earlier.texts_read.items() if path not in changed}
         self._documents = {path: each for path, each in earlier._documents.items() if path not in changed}
+
+    def forget_prices(self) -> None:
+        """They are the largest part of a book in memory. One that is asked for later is read again."""
+        for path in self.price_paths.values():
+            self._documents.pop(path, None)
+        free_cycles()
 
     def document(self, path: str, model: type[M]) -> Document[M]:
         """A file that is absent or empty reads as one with no keys."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tool.book.faults import Unreadable
-from tool.book.files import WorkTree, decode_lines
+from tool.book.files import WorkTree, decode_lines, line_of
 from tool.book.git.query import Question
 from tool.book.git.status import History
 from tool.book.layout import FOLDERS, is_litter, is_unread
@@ -38,6 +38,9 @@ class Overlay(WorkTree):
     def is_stale(self) -> bool:
         root = str(self.root)
         return any(_stamp(f"{root}/{path}") != stamp for path, stamp in self._stamps.items())
+
+    def line_at(self, path: str, offset: int) -> bytes:
+        return line_of(self.unsaved[path], offset) if path in self.unsaved else super().line_at(path, offset)
 
     def lay(self, path: str, text: str | None) -> None:
         """A text that differs from its file only in encoding or line ends is no edit, and breaks no seal."""

@@ -16,6 +16,7 @@ from tool.book.faults import Fault, Unreadable
 from tool.book.files import decode_lines
 from tool.book.reader import Book
 from tool.core.doubts import Doubt, in_turn
+from tool.core.errors import ToolError
 from tool.core.figures import json_value
 from tool.core.sectors import respelt_id
 from tool.facts.model import ESTIMATED, Fact, Facts, Period, Scope
@@ -24,12 +25,19 @@ T = TypeVar("T")
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
 _encode = json.JSONEncoder(default=json_value, ensure_ascii=False).encode
 _day = cache(date.fromisoformat)
-# By run, then by id. The readers of a book share them, since a command has several and the lines are megabytes.
-_LINES: WeakKeyDictionary[Book, dict[str, dict[str, bytes]]] = WeakKeyDictionary()
+# Where each fact's line starts, by run and then by id. The readers of a book share them: a command has several.
+_OFFSETS: WeakKeyDictionary[Book, dict[str, dict[str, int]]] = WeakKeyDictionary()
 
 
 def to_json(facts: Iterable[Fact]) -> str:
-    return "[\n" + ",\n".join(_encode(_entry(fact)) for fact in facts) + "\n]\n"
+    """Line by line into one buffer, since a list of the lines is larger than the whole."""
+    content = BytesIO()
+    content.write(b"[\n")
+    for number, fact in enumerate(facts):
+        content.write(b",\n" if number else b"")
+        content.write(_encode(_entry(fact)).encode())
+    content.write(b"\n]\n")
+    return content.getvalue().decode()
 
 
 def _entry(fact: Fact) -> dict[str, object]:
@@ -70,11 +78,14 @@ def load_input(run: runs.Run, file: str, convert: Callable[[Any], T]) -> T:
 @contextmanager
 def _as_gathered(run: runs.Run, file: str) -> Iterator[str]:
     """The file's text, which the book does not keep: it may be many megabytes."""
-    path = run.path(file)
     try:
-        yield decode_lines(run.book.files.read(path) or b"")
+        yield decode_lines(run.book.files.read(run.path(file)) or b"")
     except (Unreadable, ValueError, TypeError, KeyError, AttributeError):
-        raise run.book.refusal([Fault(path, "this is not the file that gather wrote")]) from None
+        raise _not_as_gathered(run, file) from None
+
+
+def _not_as_gathered(run: runs.Run, file: str) -> ToolError:
+    return run.book.refusal([Fault(run.path(file), "this is not the file that gather wrote")])
 
 
 def load_charts(run: runs.Run) -> dict[str, Any]:
@@ -104,19 +115,20 @@ class FactLines:
         self._parsed: dict[str, Fact | None] = {}
 
     @cached_property
-    def _lines(self) -> dict[str, bytes]:
-        by_run = _LINES.setdefault(self._run.book, {})
+    def _offsets(self) -> dict[str, int]:
+        by_run = _OFFSETS.setdefault(self._run.book, {})
         if self._run.name not in by_run:
-            by_run[self._run.name] = {
-                sys.intern(line.split(b'"', 4)[3].decode(errors="replace")): line
-                for line in BytesIO(self._run.read(runs.FACTS))
-                if line.startswith(b'{"id": "')
-            }
+            offsets, offset = {}, 0
+            for line in BytesIO(self._run.read(runs.FACTS)):
+                if id := _id_in(line):
+                    offsets[sys.intern(id)] = offset
+                offset += len(line)
+            by_run[self._run.name] = offsets
         return by_run[self._run.name]
 
     @property
     def ids(self) -> KeysView[str]:
-        return self._lines.keys()
+        return self._offsets.keys()
 
     def get(self, id: str) -> Fact | None:
         if id in self._parsed:
@@ -124,11 +136,17 @@ class FactLines:
         if (stored := respelt_id(id, self.ids)) != id:
             fact = self.get(stored)
             return fact._replace(id=id) if fact else None
-        if id in self._lines:
+        if id in self._offsets:
+            line = self._run.book.files.line_at(self._run.path(runs.FACTS), self._offsets[id])
+            if _id_in(line) != id:
+                raise _not_as_gathered(self._run, runs.FACTS)
             with suppress(ValueError, TypeError):
-                line = self._lines[id].decode(errors="replace")
-                self._parsed[id] = _fact(parse_figures(line.rstrip(",\r\n")))
+                self._parsed[id] = _fact(parse_figures(line.decode(errors="replace").rstrip(",\r\n")))
         return self._parsed.get(id)
+
+
+def _id_in(line: bytes) -> str:
+    return line.split(b'"', 4)[3].decode(errors="replace") if line.startswith(b'{"id": "') else ""
 
 
 def _fact(entry: dict[str, Any]) -> Fact:
@@ -155,7 +173,7 @@ def _fact(entry: dict[str, Any]) -> Fact:
         entry["doubt"] = in_turn(
             [Doubt(each, parts=() if each.startswith("see ") else None) for each in clauses]
         )
-    return Fact(**{**entry, "inputs": tuple(entry.get("inputs", ()))})
+    return Fact(**{**entry, "inputs": tuple(map(sys.intern, entry.get("inputs", ())))})
 
 
 def _doubt(cause: str, remedy: str = "", parts: list[dict[str, Any]] | None = None) -> Doubt:

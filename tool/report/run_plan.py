@@ -17,6 +17,12 @@ from tool.trades.replay import BrokenPlan
 
 def review_plan(book: Book, review: Review) -> TradePlan | str:
     """For the review's day and under its policy. Where none can be made, the reason, and the review goes on."""
+    plan = _plan_or_reason(book, review)
+    book.forget_prices()
+    return plan
+
+
+def _plan_or_reason(book: Book, review: Review) -> TradePlan | str:
     written = book.document(layout.POLICY, Policy).value
     if written is None or written.model_dump() != review.policy.model_dump():
         book = Book(book.root, history=book.history, policy=review.policy)

@@ -45,7 +45,7 @@ def finalize(root: Path, *, allow_unscored: bool = False) -> runs.Run:
             )
         plan = review_plan(run.book, review)
         report = build_report(run.book, review, plan, final=True)
-        files = {
+        files: dict[str, str | bytes] = {
             run.path(runs.DECISIONS): to_yaml(review.decisions, nulls=True),
             run.path(runs.DECISIONS_JSON): decisions_json(review.decisions),
             run.path(runs.TRADE_PLAN): plan_yaml(plan, review),
@@ -76,7 +76,7 @@ def finalize_card(root: Path) -> runs.Run:
             raise ToolError("incomplete_card", message, actions.ABANDON_CARD)
         earlier = left_standing(Positions(run.book, run.date), review.facts.get, run.name)
         report = card_report(review, card, account, earlier)
-        files = {run.path(runs.REPORT): report_markdown(report)}
+        files: dict[str, str | bytes] = {run.path(runs.REPORT): report_markdown(report)}
         if card.actions or (decides_trades(card, account) and run.book.files.read(layout.PLAN)):
             files[layout.PLAN] = plan_file(account, review.policy, card.actions)
         return _seal(
@@ -119,7 +119,7 @@ def _seal(
     run: runs.Run,
     review: Review,
     report: Report,
-    files: dict[str, str],
+    files: dict[str, str | bytes],
     outcomes: list[str],
 ) -> runs.Run:
     book = run.book

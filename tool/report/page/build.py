@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from itertools import groupby, islice
 
 from markupsafe import Markup
@@ -34,14 +35,14 @@ HasPage = Callable[[str], bool]
 
 def page_to_send(run: runs.Run, report: Report) -> str:
     """It links to no other page, since it is read away from the book."""
-    return page_of(run, report, lambda name: False)
+    return page_of(run, report, lambda name: False).decode()
 
 
 def write_page(run: runs.Run, report: Report) -> None:
     """Write it, and the pages that it links to if they are lacking or stale. Those link only to pages that exist."""
 
     def write(each: runs.Run, its_report: Report, has_page: HasPage) -> None:
-        write_file(run.book.files, each.path(runs.PAGE), page_of(each, its_report, has_page).encode())
+        write_file(run.book.files, each.path(runs.PAGE), page_of(each, its_report, has_page))
 
     @cache
     def provide(name: str) -> bool:
@@ -71,7 +72,7 @@ def _leading_on(run: runs.Run, later: runs.Run) -> bytes:
     """Its page with the link to the later one. A page that lacks nothing else is not drawn again."""
     top, opening, rest = run.read(runs.PAGE).partition(_OPENING)
     if not (opening and _is_current(run)) or rest.startswith(_LATER):
-        return page_of(run, report_of(run).report).encode()
+        return page_of(run, report_of(run).report)
     return top + opening + _link_to_later(later).encode() + rest
 
 
@@ -90,7 +91,7 @@ def _written_beside(run: runs.Run) -> HasPage:
     return lambda name: (run.book.root / layout.run_folder(name) / runs.PAGE).is_file()
 
 
-def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> str:
+def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> bytes:
     """By default it links to the pages that are written already."""
     has_page = has_page or _written_beside(run)
     charts = Charts(run)
@@ -117,7 +118,7 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
     later = _after(run)
     notes = Notes(run)
     body = Body(Places(report), notes, draw, has_page, charts.past.verdict_on)
-    return _TEMPLATES.get_template("page.html.j2").render(
+    page = _TEMPLATES.get_template("page.html.j2").stream(
         title=report.title or run.name,
         opening=Markup(body.blocks(report.opening)),
         rest=Markup(body.blocks(report.rest)),
@@ -127,6 +128,9 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> s
         later=_link_to_later(later) if later and has_page(later.name) else "",
         notes=notes.cited.values(),
     )
+    # As one text it would take two bytes a character, and as much again in its pieces.
+    page.dump(content := BytesIO(), "utf-8")
+    return content.getvalue()
 
 
 def _after(run: runs.Run) -> runs.Run | None:

@@ -34,6 +34,7 @@ from tool.review.gather.plan import Plan
 from tool.sources.context import Context, NotAsked
 from tool.sources.records import Release, Report
 from tool.sources.sec.company import Company, NotAFiler
+from tool.sources.sec.events import awaited_after
 from tool.sources.sec.release import release_filing
 from tool.sources.sec.risk_factors import NothingToCompare
 from tool.sources.sec.share_classes import NO_RATIO
@@ -49,12 +50,13 @@ class ContextFacts:
         self._gaps: dict[tuple[str, Doubt], list[str]] = {}
 
     def of_symbol(self, symbol: str, watched: Watched, prices: Prices) -> list[Fact]:
+        """Once for each symbol: it uses up what was fetched of the company."""
         if not watched.needs_scores:
             return []
         company = self._context.companies.get(symbol)
         company = company.unpacked() if isinstance(company, Company) else company
         reported = self._company(symbol, company, prices.history(symbol), prices.last_break(symbol))
-        return [
+        facts = [
             *reported,
             *self._own_past(symbol, company, reported, prices),
             *self._risk_factors(symbol),
@@ -63,6 +65,11 @@ class ContextFacts:
             *self._release(symbol),
             *self._news(symbol, watched.name, prices),
         ]
+        if isinstance(company, Company):
+            # What is left serves `issuers` and `superseded`. The rest is several times the size of its facts.
+            filings = company.filings if awaited_after(company.filings) else ()
+            self._context.companies[symbol] = company._replace(filings=filings, statements={}, trades=())
+        return facts
 
     def of_peer(self, symbol: str, prices: Prices) -> list[Fact]:
         """For a company that is only compared with."""
