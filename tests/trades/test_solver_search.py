@@ -147,3 +147,41 @@ def test_no_plan_is_better(seed, ages, is_large, monkeypatch):
     assert {each.aim for each in solution.unmet} == {
         aim for aim, left in zip(aims, best, strict=False) if left
     }
+
+
+def test_many_stocks_with_washes_are_each_sold_for_the_least_tax():
+    """The year's gains are so large that no stock's sale changes the rate on another's."""
+    draw, price, lots = random.Random(0), D(100), {}
+    for symbol in (f"S{number}" for number in range(100)):
+        lots[symbol] = []
+        for purchase, age in enumerate((400, 200, 100, 20), 4 * len(lots)):
+            shares, basis = D(draw.randint(1, 3)), D(draw.randint(80, 200))
+            unused = shares if age <= 30 else D(0)
+            lots[symbol].append(
+                OpenLot(
+                    "brokerage", symbol, TODAY - timedelta(age), shares, basis, age > 365, purchase, unused
+                )
+            )
+    problem = household(0, ANY_AGE)._replace(
+        assets={
+            symbol: Asset(symbol, price, price * sum(lot.shares for lot in held), D(1), symbol)
+            for symbol, held in lots.items()
+        },
+        lots=[lot for held in lots.values() for lot in held],
+        wishes=[Wish("trim", symbol, price * 3) for symbol in lots],
+        limits=[],
+        min_trade=D(0),
+        realised=Terms(D(100_000), D(100_000)),
+        wanted=D(0),
+    )
+
+    solution = solve(problem)
+
+    assert [order.symbol for order in solution.orders] == sorted(lots)
+    assert not solution.is_best
+    for order in solution.orders:
+        held = lots[order.symbol]
+        ways = (each for each in product(*(range(int(lot.shares) + 1) for lot in held)) if sum(each) == 3)
+        least = min(taxed(problem, dict(zip(held, way, strict=True))).tax for way in ways)
+        assert order.shares == 3
+        assert taxed(problem, {lot: dict(order.lots).get(lot.acquired, 0) for lot in held}).tax == least

@@ -13,6 +13,8 @@ _EXACT = 0.004
 # one trade of the best, and that for the tax within a dollar, or this share of what is sold.
 _FEW_TRADES, _TAX_GAP = 16, 0.0002
 _LESS_THAN_A_TRADE, _FEW_MORE_TRADES = 0.99, 3.0
+# With more losses than this that a purchase may wash, one search for the tax of them all runs out of work.
+_MANY_WASHES = 200
 _NEEDS: tuple[Goal, ...] = ("exit", "breach", "trim", "raise")
 _OF_TARGETS: tuple[Goal, ...] = ("band", "drift", "invest")
 
@@ -118,7 +120,12 @@ def _least_tax(model: Model, gap: float) -> _Tax:
         return _Tax(Sum(), Sum(), is_at_floor=False)
     tax = tax_on(program, model.problem, short, long)
     floor = -float(policy.loss_limit * policy.short_term_rate)
-    program.improve(tax, gap, least=-inf)
+    if sum(map(len, model.piles.washed.values())) > _MANY_WASHES and len(apart := model.trades_apart()) > 1:
+        program.improve_in_parts(
+            tax, gap, floor, [total(trade.steps for trade in trades) for trades in apart]
+        )
+    else:
+        program.improve(tax, gap, least=-inf)
     if program.value(tax) < floor + gap:
         # Any sale with losses enough reaches the floor, so to stop short of it would be to do worse than a plain one.
         program.improve(tax, _EXACT, least=floor)

@@ -84,6 +84,21 @@ class Model:
             for need in self._met_by_sales:
                 self._cap(need)
 
+    def trades_apart(self) -> list[list[Trade]]:
+        """In sets that share no wash, need or target, though they do share cash, limits and the year's tax."""
+        trades = self.sales + self.buys
+        joined = [need.sales for need in self._met_by_sales]
+        joined += [_of(trades, band.symbols) for band in self.problem.targets]
+        joined += [[buy, *_of(self.sales, [buy.replaces])] for buy in self.buys if buy.replaces]
+        with_group = {trade.asset.group: {trade.asset.group} for trade in trades}
+        for some in joined:
+            groups = {group for trade in some for group in with_group[trade.asset.group]}
+            with_group |= dict.fromkeys(groups, groups)
+        apart: defaultdict[str, list[Trade]] = defaultdict(list)
+        for trade in trades:
+            apart[min(with_group[trade.asset.group])].append(trade)
+        return list(apart.values())
+
     def _sale(self, purse: Purse, asset: Asset) -> Trade | None:
         needs, problem, symbol = self.needs, self.problem, asset.symbol
         if not asset.price or not (sellable := needs.sellable(purse, asset)):

@@ -1,10 +1,12 @@
 """A mixed-integer program that is minimised for one objective after another, each keeping what the last won."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from math import ceil, inf
 
 from tool.trades.solver.highs import Found, Options, minimise
+from tool.trades.solver.parts import grown
 from tool.trades.solver.sums import Sum, Term
 
 # The most nodes and `Found.work` of one run, and the most work of them all, which is some twenty seconds of it.
@@ -136,6 +138,51 @@ class Program:
             self._search_near_a_sketch(objective, gap)
         else:
             self.search(objective, gap)
+
+    def improve_in_parts(self, objective: Sum, gap: float, least: float, seeds: Sequence[Sum]) -> None:
+        """Search the part around each seed's columns in turn, with the other parts held, until it is down to `least`.
+
+        Searched together, the parts' choices multiply, and the work runs out with few of them made.
+        """
+        # The objective's own columns may be new, and have no values yet.
+        held = {column: round(value) for column, value in enumerate(self._values) if column in self._whole}
+        self._values = (
+            self._run(objective, _SKETCH | {"mip_abs_gap": 0}, self._whole, held).values or self._values
+        )
+        parts = grown([seed.weights for seed in seeds], self._rows, len(self._tops))
+        shared = set(range(len(self._tops))).difference(*parts)
+        rows_with = defaultdict(list)
+        for index, row in enumerate(self._rows):
+            for column in row.weights:
+                rows_with[column].append(index)
+        # The largest may spend all the work that is left.
+        for part in sorted(parts, key=len):
+            if not self._is_solved or self.value(objective) <= least + _NOISE:
+                break
+            columns = sorted((part | shared) - self._fixed.keys())
+            rows = sorted({index for column in columns for index in rows_with[column]})
+            self._search_only(columns, [self._rows[index] for index in rows], objective, gap / len(parts))
+        self.is_best &= self._is_solved and self.value(objective) <= least + _NOISE
+
+    def _search_only(self, columns: list[int], rows: list[Sum], objective: Sum, gap: float) -> None:
+        """As a program of its own, in which every other column is a constant."""
+        part, place = Program(), {column: index for index, column in enumerate(columns)}
+
+        def narrowed(term: Sum) -> Sum:
+            own = Sum({place[column]: w for column, w in term.weights.items() if column in place})
+            return own + (self.value(term) - part.value(own))
+
+        part._tops = [self._tops[column] for column in columns]
+        part._values = [self._values[column] for column in columns]
+        part._whole, part._forks, part._sizes = (
+            {place[column] for column in kind & place.keys()}
+            for kind in (self._whole, self._forks, self._sizes)
+        )
+        part._rows, part._work = [narrowed(row) for row in rows], self._work
+        part.search(narrowed(objective), gap)
+        self._work = part._work
+        for column, value in zip(columns, part._values, strict=True):
+            self._values[column] = value
 
     def _search_near_a_sketch(self, objective: Sum, gap: float) -> bool | None:
         """Whether the least was found, or None if a search of everything may yet find it.
