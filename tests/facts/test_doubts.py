@@ -42,7 +42,7 @@ def test_doubts_are_stored_beside_the_keys_of_the_first_release_and_read_from_th
         fact("A/days_to_earnings", doubt=ESTIMATED),
         declared("A/pe").absent("no"),
     ]
-    entries = store.parse_figures(store.to_json(facts))
+    entries = store.parse_figures(store.to_json(facts).decode())
     assert [each.get("estimated") for each in entries] == [None, True, None]
     assert (
         entries[0]["note"] == "provisional: the close halved on 2025-06-12; mark the split in the price file"
@@ -57,7 +57,7 @@ def test_doubts_are_stored_beside_the_keys_of_the_first_release_and_read_from_th
 def test_a_joined_doubt_is_stored_with_its_parts_and_a_pointer_adds_none():
     overdrawn = Doubt("main was overdrawn; the shortfall counts as a deposit")
     doubts = [all_of([LEAP, overdrawn]), in_turn([LEAP, overdrawn, pointer_to("A")]), pointer_to("A")]
-    entries = store.parse_figures(store.to_json(fact("A/value", doubt=each) for each in doubts))
+    entries = store.parse_figures(store.to_json(fact("A/value", doubt=each) for each in doubts).decode())
     read = [store._fact(each).doubt for each in entries]
     assert read == doubts
     assert Doubt(read[0].cause, read[0].remedy) in set(doubts)
@@ -68,5 +68,5 @@ def test_what_a_gain_covers_is_read_from_its_label_only_in_a_run_that_stores_no_
     aside = " (the fund's gain is from the price alone) (without old, ira)"
     lead = declared("portfolio/ahead", aside, fund="SPY", since=" since 2025-04-01")
     assert scope_of(lead.measured(1.0, DAY)) == Scope(date(2025, 4, 1), "old, ira", price_only=True)
-    (entry,) = store.parse_figures(store.to_json([lead.measured(1.0, DAY, scope=Scope(DAY))]))
+    (entry,) = store.parse_figures(store.to_json([lead.measured(1.0, DAY, scope=Scope(DAY))]).decode())
     assert scope_of(store._fact(entry)) == Scope(DAY)

@@ -25,7 +25,7 @@ def run_with(root, content):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_both_readers_give_what_was_written(tmp_path, newline):
-    run = run_with(tmp_path, to_json([STORY, CLOSE]).replace("\n", newline))
+    run = run_with(tmp_path, to_json([STORY, CLOSE]).decode().replace("\n", newline))
     assert load_facts(run) == {STORY.id: STORY, CLOSE.id: CLOSE}
     assert load_facts(run, CLOSE.id.__eq__) == {CLOSE.id: CLOSE}
     assert [FactLines(run).get(id) for id in FactLines(run).ids] == [STORY, CLOSE]
@@ -38,9 +38,9 @@ def test_another_file_is_refused(tmp_path, content):
 
 
 def test_a_file_that_is_replaced_meanwhile_gives_no_other_fact(tmp_path):
-    run = run_with(tmp_path, to_json([STORY, CLOSE]))
+    run = run_with(tmp_path, to_json([STORY, CLOSE]).decode())
     lines = FactLines(run)
     assert lines.get(STORY.id) == STORY
-    (tmp_path / run.path(runs.FACTS)).write_bytes(to_json([STORY, CLOSE._replace(id="ZY/close")]).encode())
+    (tmp_path / run.path(runs.FACTS)).write_bytes(to_json([STORY, CLOSE._replace(id="ZY/close")]))
     with pytest.raises(ToolError, match="not the file that gather wrote"):
         lines.get(CLOSE.id)

@@ -130,12 +130,12 @@ class Change:
         else:
             target.unlink()
 
-    def add_folder(self, path: str, texts: Mapping[str, str]) -> None:
+    def add_folder(self, path: str, contents: Mapping[str, bytes]) -> None:
         target, draft = _target(self._root, path), self._scratch / str(next(self._numbers))
         written = []
-        for name, text in texts.items():
+        for name, content in contents.items():
             written += [*disk.make_folder((draft / name).parent), draft / name]
-            (draft / name).write_bytes(text.encode())
+            (draft / name).write_bytes(content)
         disk.sync(written)
         folders = disk.make_folder(target.parent)
         draft.rename(target)

@@ -29,7 +29,7 @@ _day = cache(date.fromisoformat)
 _OFFSETS: WeakKeyDictionary[Book, dict[str, dict[str, int]]] = WeakKeyDictionary()
 
 
-def to_json(facts: Iterable[Fact]) -> str:
+def to_json(facts: Iterable[Fact]) -> bytes:
     """Line by line into one buffer, since a list of the lines is larger than the whole."""
     content = BytesIO()
     content.write(b"[\n")
@@ -37,7 +37,7 @@ def to_json(facts: Iterable[Fact]) -> str:
         content.write(b",\n" if number else b"")
         content.write(_encode(_entry(fact)).encode())
     content.write(b"\n]\n")
-    return content.getvalue().decode()
+    return content.getvalue()
 
 
 def _entry(fact: Fact) -> dict[str, object]:

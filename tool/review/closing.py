@@ -13,6 +13,7 @@ from tool.book.writes import changing, exclusive, refuse_if_saved
 from tool.book.yaml.writer import to_yaml
 from tool.core import actions
 from tool.core.errors import ToolError
+from tool.core.memory import free_cycles
 from tool.core.names import counted, some_of
 from tool.lint.validate import check, refuse_on
 from tool.report.build import build_report
@@ -109,6 +110,7 @@ def _to_finalize(root: Path, kind: str) -> tuple[runs.Run, bool]:
 def _checked_review(run: runs.Run) -> Review:
     checked = check(run.book)
     refuse_on(blocking(run, checked.findings), "it can be finalized")
+    free_cycles()
     review = Review.of(run)
     review.oversight = oversight(run.book, checked)
     return review

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from tool.book import layout
 from tool.book.faults import Fault, Unreadable, position_at
@@ -12,9 +12,17 @@ from tool.book.yaml import reader as yaml_reader
 from tool.lint.rule import rule
 from tool.lint.scope import Scope
 
+# Weak, since a scope holds the book's prices.
+_PATHS: WeakKeyDictionary[Scope, list[str]] = WeakKeyDictionary()
 
-@lru_cache(maxsize=1)
+
 def _paths(scope: Scope) -> list[str]:
+    if scope not in _PATHS:
+        _PATHS[scope] = _find_paths(scope)
+    return _PATHS[scope]
+
+
+def _find_paths(scope: Scope) -> list[str]:
     """Files that are about to be committed, or that were since the book was last known to be valid."""
     book = scope.book
     in_git = repository_top(book.root) is not None

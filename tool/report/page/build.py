@@ -1,6 +1,6 @@
 """The page: a report, with its charts, a note behind each citation, and links to the reviews before it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
@@ -23,6 +23,7 @@ from tool.report.sealed import has_places
 from tool.report.shown import report_of
 
 _MOST_EARLIER = 3
+_PIECE = 2**16
 _OPENING, _LATER = b'<div class="opening">\n', b'<p class="later">'
 _TEMPLATES = templates_of("tool.report.page")
 _TEMPLATES.autoescape = True
@@ -121,7 +122,7 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> b
     page = _TEMPLATES.get_template("page.html.j2").stream(
         title=report.title or run.name,
         opening=Markup(body.blocks(report.opening)),
-        rest=Markup(body.blocks(report.rest)),
+        rest=_in_pieces(body.blocks(report.rest)),
         contents=body.contents,
         holdings=body.holdings,
         earlier=earlier[::-1],
@@ -131,6 +132,11 @@ def page_of(run: runs.Run, report: Report, has_page: HasPage | None = None) -> b
     # As one text it would take two bytes a character, and as much again in its pieces.
     page.dump(content := BytesIO(), "utf-8")
     return content.getvalue()
+
+
+def _in_pieces(html: str) -> Iterator[Markup]:
+    """A template copies what it is given several times over."""
+    return (Markup(html[start : start + _PIECE]) for start in range(0, len(html), _PIECE))
 
 
 def _after(run: runs.Run) -> runs.Run | None:

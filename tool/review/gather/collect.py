@@ -20,6 +20,7 @@ from tool.book.yaml.writer import to_yaml
 from tool.calibration.findings import calibration_facts
 from tool.calibration.record import Record
 from tool.calibration.summary import reliability
+from tool.core.memory import free_cycles
 from tool.facts.model import RECORD_BATCH, USER_BATCH, Fact, Facts, by_id, by_subject, inherit_doubts
 from tool.portfolio.drift import drifts
 from tool.portfolio.performance.parts import Parts
@@ -161,6 +162,7 @@ class Collection:
         facts |= by_id(self.context.of_market())
         if is_full:
             facts |= self._portfolio_measures(facts)
+            free_cycles()
             facts |= by_id(fact for symbol in self.watched for fact in self.memory.facts(symbol, facts))
             facts |= by_id(fitness_facts(self.book, self.household, facts, self.day))
             facts |= by_id(calibration_facts(self.record))
@@ -168,8 +170,9 @@ class Collection:
             funds = {id: fact for fund in ROTATION_FUNDS for id, fact in self._price_facts(fund).items()}
             facts |= by_id(rotation_facts(funds, self.prices.failures))
         facts |= by_id(self.context.superseded(facts))
-        facts = inherit_doubts(self.swing.facts(facts, self._price_facts))
-        return dict(sorted(facts.items(), key=lambda entry: (entry[1].subject.isupper(), entry[1].subject)))
+        grouped = by_subject(inherit_doubts(self.swing.facts(facts, self._price_facts)))
+        subjects = sorted(grouped, key=lambda subject: (subject.isupper(), subject))
+        return by_id(fact for subject in subjects for fact in grouped[subject])
 
     @cached_property
     def by_subject(self) -> dict[str, list[Fact]]:

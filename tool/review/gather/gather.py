@@ -100,9 +100,9 @@ def _gather(
         findings = (
             triage(review, collection.positions, collection.thesis_status) if depth == "light" else None
         )
-        files |= _pages(review, collection, account, findings)
+        files |= _encoded(_pages(review, collection, account, findings))
         if findings:
-            files[seal.MANIFEST] += seal.seal_line({path: text.encode() for path, text in files.items()})
+            files[seal.MANIFEST] += seal.seal_line(files).encode()
         _refuse_if_too_large(files, len(review.watchlist.symbols))
         with changing(book.files) as change:
             change.write_all(collection.book_files)
@@ -110,6 +110,8 @@ def _gather(
                 refuse_if_saved(book.files, *book.files.read_in(run.folder))
                 change.write(run.path(seal.MANIFEST), commits.closed_manifest(run, "abandoned"))
             change.add_folder(layout.run_folder(plan.run), files)
+            # The commit reads them back.
+            files.clear()
             commits.commit_gather(book, repository, review, [run.name for run in plan.to_abandon])
     return Gathered(
         plan.run,
@@ -123,10 +125,14 @@ def _gather(
     )
 
 
-def _refuse_if_too_large(files: dict[str, str], symbols: int) -> None:
+def _encoded(texts: dict[str, str]) -> dict[str, bytes]:
+    return {path: text.encode() for path, text in texts.items()}
+
+
+def _refuse_if_too_large(files: dict[str, bytes], symbols: int) -> None:
     """No command could read such a run back."""
-    for path, text in files.items():
-        if reason := why_too_large(len(text.encode())):
+    for path, content in files.items():
+        if reason := why_too_large(len(content)):
             raise ToolError(
                 "too_large",
                 f"A review of {counted(symbols, 'symbol')} cannot keep its {path}: {reason}. Nothing was changed. "
@@ -164,12 +170,12 @@ def _sync(root: Path) -> list[Notice]:
 
 def _inputs(
     plan: Plan, collection: Collection, account: SleeveAccount | None, *, offline: bool
-) -> tuple[Review, dict[str, str]]:
+) -> tuple[Review, dict[str, bytes]]:
     """The run, and its manifest and frozen inputs by path."""
     book, is_full = collection.book, plan.depth == "full"
+    facts = to_json(collection.facts.values())
     # With defaults written out, so that a later change of default cannot alter the run.
     inputs = {
-        runs.FACTS: to_json(collection.facts.values()),
         runs.POLICY: to_yaml(book.policy),
         runs.WATCHLIST: to_yaml(collection.watchlist),
     }
@@ -189,6 +195,7 @@ def _inputs(
         }
     if account:
         inputs[runs.SLEEVE_ACCOUNT] = to_yaml(account)
+    files = {runs.FACTS: facts, **_encoded(inputs)}
     manifest = Manifest(
         format=layout.FORMAT,
         status="final" if plan.depth == "light" else "open",
@@ -201,9 +208,9 @@ def _inputs(
         offline=offline,
         strict_prose=True,
         batches=collection.batches,
-        hashes={path: seal.file_hash(text.encode()) for path, text in inputs.items()},
+        hashes=seal.file_hashes(files),
     )
     tax = parse_figures(inputs.get(runs.TAX, "{}"))
     review = Review(plan.run, manifest, book.policy, book.rubric, collection.watchlist, collection.facts, tax)
     review.charts = parse_figures(inputs.get(runs.CHARTS, "{}"))
-    return review, {seal.MANIFEST: to_yaml(manifest), **inputs}
+    return review, {seal.MANIFEST: to_yaml(manifest).encode(), **files}
