@@ -162,6 +162,7 @@ class Repository:
                     content = file.read_bytes()
                     blobs.write(b"blob\ndata %d\n%b\n" % (len(content), content))
             blobs.seek(0)
+            # With deltas, each file would be stored against its neighbor for good, and not against its own past.
             command = [*_GIT, *_PACKING, "fast-import", "--quiet", "--depth=0"]
             # If this fails, the commit stores them itself or says why it cannot.
             self._git.execute(command, istream=blobs, with_exceptions=False)
