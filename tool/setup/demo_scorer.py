@@ -22,7 +22,7 @@ _NEWS = {"QUILL": 8, "VOLTA": 8, "BRINE": 5, "FERRO": 4}
 _SEGMENTS = {"QUILL": "data_center", "VOLTA": "storage"}
 _OUTLOOK = "quill-outlook"
 _ON_A_SEGMENT = {
-    "claim": "QUILL's data-center revenue still grows 25% a year at its next report",
+    "claim": "QUILL's data-centre revenue still grows 25% a year at its next report",
     "invalidated_if": "It grows by less, whatever the reason",
     "due": date(2026, 5, 15),
     "probability": Decimal("0.7"),
