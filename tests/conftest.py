@@ -43,9 +43,12 @@ def pytest_sessionstart():
     compileall.compile_dir(PROJECT / "tool", quiet=2)
 
 
-def pytest_collection():
-    # The command itself never collects garbage. At Python's usual pace, that takes an eighth of the tests' time.
-    gc.set_threshold(200_000)
+def pytest_runtest_logstart():
+    # The command never collects garbage, and within a test the pause could pass for a silent server.
+    gc.disable()
+    # At Python's usual pace, collecting takes an eighth of the tests' time.
+    if gc.get_count()[0] > 200_000:
+        gc.collect(1)
 
 
 def pytest_collection_finish():

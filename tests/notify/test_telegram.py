@@ -77,7 +77,7 @@ def test_a_429_is_waited_out(phone):
     ],
 )
 def test_a_failure_is_explained_without_the_token_and_not_repeated(phone, monkeypatch, caplog, reply, words):
-    monkeypatch.setenv("TOOL_TELEGRAM_TIMEOUT", "0.3")
+    monkeypatch.setenv("TOOL_TELEGRAM_TIMEOUT", "0.3" if reply is hang else "10")
     caplog.set_level(logging.DEBUG)
     phone.replies["sendMessage"] = reply
     with pytest.raises(Unavailable) as raised:

@@ -108,7 +108,7 @@ def test_finnhubs_recordings_on_their_own_day(book, tool, nasdaq, serve, monkeyp
 
 @pytest.mark.parametrize("failure", FAILURES)
 def test_a_failing_calendar_is_soon_left_alone(book, tool, nasdaq, monkeypatch, failure):
-    monkeypatch.setenv("TOOL_NASDAQ_TIMEOUT", "0.2")
+    monkeypatch.setenv("TOOL_NASDAQ_TIMEOUT", "0.2" if failure == "hang" else "10")
     watch(book, "ACME", "BOLT")
     nasdaq.otherwise, words = FAILURES[failure]
     assert words in gaps(tool("review gather"))

@@ -141,7 +141,7 @@ def test_an_edited_price_file_no_longer_claims_to_be_from_yahoo(book, tool, mark
     ids=["404", "403", "503", "html", "cut-off", "hang", "trickle"],
 )
 def test_a_failure_costs_only_its_own_symbol(book, tool, market, monkeypatch, reply, reason):
-    monkeypatch.setenv("TOOL_YAHOO_TIMEOUT", "0.5")
+    monkeypatch.setenv("TOOL_YAHOO_TIMEOUT", "0.5" if "0.5 seconds" in reason else "10")
     market.replies["AAA"] = reply
     assert notices(tool("review gather")) == {"AAA": f"no price: {reason}"}
     assert (tool.fact("AAA/close"), tool.fact("BBB/close")) == (None, 20)

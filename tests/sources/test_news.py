@@ -158,7 +158,7 @@ def test_a_symbol_priced_by_hand_is_sent_to_no_service(book, tool, yahoo, finnhu
 @pytest.mark.parametrize("failure", FAILURES)
 def test_failed_news_is_missing_with_its_reason(book, tool, yahoo, finnhub, monkeypatch, failure):
     for service in ("YAHOO", "FINNHUB"):
-        monkeypatch.setenv(f"TOOL_{service}_TIMEOUT", "0.2")
+        monkeypatch.setenv(f"TOOL_{service}_TIMEOUT", "0.2" if failure == "hang" else "10")
     watch(book, "ACME")
     finnhub.replies[NEWS] = yahoo.replies["search ACME"] = FAILURES[failure][0]
     gathered = tool("review gather")

@@ -104,7 +104,7 @@ def test_a_damaged_count_of_its_allowance_is_a_gap_with_a_remedy(book, tool, tii
     ],
 )
 def test_when_both_fail_both_reasons_are_given(book, tool, tiingo, monkeypatch, reply, words):
-    monkeypatch.setenv("TOOL_TIINGO_TIMEOUT", "0.2")
+    monkeypatch.setenv("TOOL_TIINGO_TIMEOUT", "0.2" if "did not answer" in words else "10")
     watch(book, "ACME")
     tiingo.replies[path("ACME")] = reply
     tool("review gather").ok()
