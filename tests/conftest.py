@@ -43,6 +43,10 @@ def pytest_sessionstart():
     compileall.compile_dir(PROJECT / "tool", quiet=2)
 
 
+def pytest_collection():
+    gc.disable()
+
+
 def pytest_runtest_logstart():
     # The command never collects garbage, and within a test the pause could pass for a silent server.
     gc.disable()
