@@ -44,12 +44,11 @@ def pytest_sessionstart():
 
 
 def pytest_collection():
-    gc.disable()
+    # Within a test, a collection's pause could pass for a silent server. If it were off, each gather would collect.
+    gc.set_threshold(10**9)
 
 
 def pytest_runtest_logstart():
-    # The command never collects garbage, and within a test the pause could pass for a silent server.
-    gc.disable()
     # At Python's usual pace, collecting takes an eighth of the tests' time.
     if gc.get_count()[0] > 200_000:
         gc.collect(1)
