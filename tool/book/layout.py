@@ -100,8 +100,12 @@ def is_hypothesis(path: str) -> bool:
     return bool(THESIS_FILE.fullmatch(path)) and path.count("/") == 2 and not passes_through_litter(path)
 
 
+def profile_path(symbol: str) -> str:
+    return f"{PROFILES}/{symbol}.yaml"
+
+
 def is_profile(path: str) -> bool:
-    return path == f"{PROFILES}/{stem(path)}.yaml"
+    return path == profile_path(stem(path))
 
 
 def is_gathered(path: str) -> bool:

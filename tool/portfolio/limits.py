@@ -89,10 +89,6 @@ def limits_on(watched: Watched) -> list[Limit]:
     return ["max_position", "max_sector", "min_cash"] if watched.sector else ["max_position", "min_cash"]
 
 
-def _profile_of(symbol: str) -> str:
-    return f"{layout.PROFILES}/{symbol}.yaml"
-
-
 def doubt_of_kind(symbol: str, watched: Watched, target: Decimal, limits: Limits) -> Doubt | None:
     """Why `max_position` may not apply to what is taken for a stock. It then bars a purchase, and forces no sale.
 
@@ -102,7 +98,7 @@ def doubt_of_kind(symbol: str, watched: Watched, target: Decimal, limits: Limits
         return None
     return Doubt(
         f"nothing says whether {symbol} is a stock, or a fund, which max_position does not limit",
-        f"write `role: core` for a fund, or `role: stock`, in {_profile_of(symbol)}",
+        f"write `role: core` for a fund, or `role: stock`, in {layout.profile_path(symbol)}",
     )
 
 
@@ -113,7 +109,8 @@ def target_past_limit(symbol: str, watched: Watched, target: Decimal, limits: Li
     return Doubt(
         f"{symbol} is taken for a stock, so the max_position of {percent(limits.max_position)} "
         f"keeps it from its target of {percent(target)}",
-        f"if it is a fund, write `role: core` in {_profile_of(symbol)}, or else change the target or the limit",
+        f"if it is a fund, write `role: core` in {layout.profile_path(symbol)}, "
+        "or else change the target or the limit",
     )
 
 

@@ -111,7 +111,7 @@ class Levels:
         """And the levels that went when it came."""
         if owner not in self._versions:
             # Under each of the company's tickers, so that moving the file makes no level new.
-            former = (f"{layout.PROFILES}/{each}.yaml" for each in self._companies.identity.former(owner))
+            former = map(layout.profile_path, self._companies.identity.former(owner))
             paths = dict.fromkeys([*former, *(each.path for each in self._companies.profile_files[owner])])
             committed = [version for path in paths for version in self._committed(owner, path)]
             now = Version(None, self._prices.day, _levels(self._companies.profiles[owner]))

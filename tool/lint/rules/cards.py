@@ -264,7 +264,7 @@ def unapproved_thesis(scope: Scope) -> Iterator[Fault]:
             places.setdefault(action.symbol, ("actions", index, "symbol"))
         for symbol, keys in places.items():
             files = companies(scope.book).profile_files.get(symbol, ())
-            if changed.keys() & {f"{layout.PROFILES}/{symbol}.yaml", *(file.path for file in files)}:
+            if changed.keys() & {layout.profile_path(symbol), *(file.path for file in files)}:
                 message = (
                     f"the core thesis or a gate of {symbol} has changed; "
                     "the investor must run `tool approve`, or undo it"

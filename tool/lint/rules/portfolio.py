@@ -71,7 +71,7 @@ def no_thesis(scope: Scope) -> Iterator[Fault]:
     for symbol in unexplained(with_types=False) and unexplained(with_types=True):
         message = (
             f"{symbol} is held with no thesis; add it to an active one, "
-            f"or give {layout.PROFILES}/{symbol}.yaml a `core_thesis` or `role: core`"
+            f"or give {layout.profile_path(symbol)} a `core_thesis` or `role: core`"
         )
         yield _at_first_row(scope, holders[symbol], symbol, message)
 
